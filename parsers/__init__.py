@@ -1,0 +1,1 @@
+"""Text in, typed values out. Nothing here knows a rule or has seen a race."""

@@ -1,0 +1,68 @@
+"""Gives dates to lines that carry only the time of day."""
+
+from collections.abc import Iterable
+from datetime import date, datetime, time, timedelta
+
+from parsers.formats.base import Format, Stamp
+
+_DAY = 24 * 3600
+# Summer time ends, and threads write out of order. A longer step back is a new day.
+_LONGEST_STEP_BACK = 3600 + 300
+_LOOKS_PER_BLOCK = 16
+
+
+class Clock:
+    """Counts midnights, by the lines that are read and by a few looks at those in between."""
+
+    def __init__(self, log_format: Format, now: datetime) -> None:
+        self._stamp = log_format.stamp
+        self._midnight = datetime.combine(now, time())
+        self._seconds = (now - self._midnight).seconds
+
+    @property
+    def now(self) -> datetime:
+        return self._midnight + timedelta(0, self._seconds)
+
+    def read(self, data: bytes, start: int) -> bool:
+        """Move to the time on the line at `start`, if it has one."""
+        stamp = self._stamp(data, start)
+        if stamp is None:
+            return False
+        if stamp.day:
+            self._midnight, self._seconds = datetime.combine(stamp.day, time()), stamp.seconds
+        else:
+            step = (stamp.seconds - self._seconds + _LONGEST_STEP_BACK) % _DAY - _LONGEST_STEP_BACK
+            self._seconds += step
+        return True
+
+    def skim(self, data: bytes, start: int, end: int) -> None:
+        """Pass over the lines between two offsets."""
+        stride = len(data) // _LOOKS_PER_BLOCK
+        while 0 < (start := data.find(b"\n", start + stride, end) + 1) < end:
+            self.read(data, start)
+
+    def finish(self, data: bytes, start: int) -> None:
+        """Pass over the rest of a block, to the last time in it."""
+        self.skim(data, start, end := len(data))
+        while end > start:
+            end = data.rfind(b"\n", 0, end - 1) + 1
+            if self.read(data, end):
+                return
+
+
+def first_stamp(log_format: Format, block: bytes) -> Stamp:
+    lines = block.split(b"\n", 1000)
+    return next(filter(None, (log_format.stamp(line, 0) for line in lines)), Stamp(0))
+
+
+def on_day(day: date, stamp: Stamp) -> datetime:
+    return datetime.combine(day, time()) + timedelta(seconds=stamp.seconds)
+
+
+def midnights(log_format: Format, first: Stamp, blocks: Iterable[bytes]) -> timedelta:
+    """How many days after its first line a log ends."""
+    any_day = date(2000, 1, 1)
+    clock = Clock(log_format, on_day(any_day, first))
+    for block in blocks:
+        clock.finish(block, 0)
+    return clock.now.date() - any_day

@@ -1,0 +1,59 @@
+"""Most of a log is noise. Cues find the few lines worth reading, by cheap searches of its bytes."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+
+class Haystack:
+    """A block of a log, which remembers where each cue next occurs."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        self._next: dict[Cue, int] = {}
+
+    @cached_property
+    def lower_case(self) -> bytes:
+        return self.data.lower()
+
+    def find(self, cues: Iterable["Cue"], start: int) -> int:
+        """The nearest offset at which any cue occurs, or else the end."""
+        nearest = end = len(self.data)
+        for cue in cues:
+            at = self._next.get(cue, -1)
+            if at < start:
+                at = cue(self, start)
+                at = self._next[cue] = end if at < 0 else at
+            if at < nearest:
+                nearest = at
+        return nearest
+
+
+Cue = Callable[[Haystack, int], int]
+
+
+def word(text: str) -> Cue:
+    """Occurs wherever this ASCII text does, in any letter case."""
+    needle = text.lower().encode()
+    return lambda haystack, start: haystack.lower_case.find(needle, start)
+
+
+def pattern(regex: bytes, wanted: Callable[[bytes], bool] = bool) -> Cue:
+    """Occurs at each match that is wanted. It is quick only if it starts with a fixed byte."""
+    matches = re.compile(regex).finditer
+
+    def find(haystack: Haystack, start: int) -> int:
+        for found in matches(haystack.data, start):
+            if wanted(found[0]):
+                return found.start()
+        return -1
+
+    return find
+
+
+def every_line(haystack: Haystack, start: int) -> int:
+    return start
+
+
+COLOURED_LETTERS = pattern(rb"\xa7(?:(?<=[A-Za-z]\xc2\xa7)|(?<=[A-Za-z]\xa7)).[A-Za-z\xc2\xa7]")
+"""A colour code inside a word hides it from every other cue."""

@@ -1,0 +1,122 @@
+"""What players and hosts can declare. Names are as written; a blank racer is the speaker."""
+
+from typing import Any
+
+from msgspec import Struct
+
+
+class Declaration(Struct, frozen=True):
+    pass
+
+
+class Open(Declaration, frozen=True):
+    game: str
+    name: str = ""
+    deadline: int = 0
+    """Seconds per turn, or 0 for none."""
+    setup: dict[str, Any] = {}
+
+
+class Start(Declaration, frozen=True):
+    pass
+
+
+class Next(Declaration, frozen=True):
+    pass
+
+
+class Finish(Declaration, frozen=True):
+    pass
+
+
+class Abandon(Declaration, frozen=True):
+    pass
+
+
+class AboutRacer(Declaration, frozen=True):
+    racer: str = ""
+
+
+class Join(AboutRacer, frozen=True):
+    mount: str = ""
+    team: str = ""
+
+
+class Call(AboutRacer, frozen=True):
+    """One of a game's own calls, such as a pit stop."""
+
+    word: str = ""
+    spoken: bool = False
+
+
+class Retire(AboutRacer, frozen=True):
+    by_host: bool = False
+
+
+class Away(AboutRacer, frozen=True):
+    pass
+
+
+class Back(AboutRacer, frozen=True):
+    pass
+
+
+class Skip(AboutRacer, frozen=True):
+    pass
+
+
+class Proxy(AboutRacer, frozen=True):
+    pass
+
+
+class Disqualify(AboutRacer, frozen=True):
+    pass
+
+
+class Rolled(AboutRacer, frozen=True):
+    value: int = 0
+    sides: int = 0
+
+
+class Undo(Declaration, frozen=True):
+    racer: str = ""
+    """Blank for the latest act, whoever made it."""
+
+
+class Season(Declaration, frozen=True):
+    name: str
+    races: int = 0
+
+
+class Adjust(Declaration, frozen=True):
+    racer: str
+    points: int
+    reason: str
+
+
+class Transfer(Declaration, frozen=True):
+    racer: str
+    team: str
+
+
+class Alias(Declaration, frozen=True):
+    name: str
+    other: str
+
+
+class Unalias(Declaration, frozen=True):
+    name: str
+
+
+class Ask(Declaration, frozen=True):
+    """A request for the race's status or the standings."""
+
+    topic: str
+
+
+class Malformed(Declaration, frozen=True):
+    """One of our commands, or nearly, that cannot be read. What was typed is not kept."""
+
+    word: str
+    problem: str
+    usage: str

@@ -1,0 +1,1 @@
+"""One small module per log format. None knows a game."""

@@ -1,0 +1,53 @@
+"""What one line of chat can be. Names are as written."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Roll(Struct, frozen=True):
+    """A roll in the wording of the game or of a dice plugin."""
+
+    name: str
+    value: int
+    dice: str
+    """`d20` for one die from 1 to 20. Anything else is as written: `3d20`, `5-20`."""
+    kind: str
+    """Which wording it came in."""
+    verified: bool = False
+    """No player could have produced the line."""
+    account: str = ""
+    """The roller's account, where the wording gives one that can be trusted."""
+
+
+class Imitation(Struct, frozen=True):
+    """Roll wording inside something that a player typed."""
+
+    name: str
+    value: int
+    dice: str
+
+
+class Speech(Struct, frozen=True):
+    """Something said in public."""
+
+    name: str
+    text: str
+    by_account: bool
+    """The name is an account's, which its owner cannot change at will."""
+    manner: Literal["chat", "emote", "broadcast"] = "chat"
+
+
+class Narration(Struct, frozen=True):
+    """Text with no marked speaker: an unmarked emote, or a notice from the server."""
+
+    text: str
+
+
+class RollRequest(Struct, frozen=True):
+    """A server's note that somebody typed the roll command. It does not give the result."""
+
+    name: str
+
+
+Message = Roll | Imitation | Speech | Narration | RollRequest

@@ -1,0 +1,81 @@
+"""The pieces that commands and spoken calls are built from."""
+
+import re
+
+import pyparsing as pp
+
+from parsers.spelling import is_slip
+from parsers.text import NAME_LIMIT
+
+_UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+_UNITS = r"s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?"
+_LONGEST_DEADLINE_DAYS = 30
+_BARE_WORD = r'[^\s"“”=]+'
+
+
+class Problem(pp.ParseFatalException):
+    """A mistake that we can name better than "this is not the usage"."""
+
+
+def keyword(*words: str) -> pp.ParserElement:
+    """Any one of some words or phrases, in any letter case."""
+    choices = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+    return pp.Regex(rf"(?:{choices})(?![\w'])", re.IGNORECASE).suppress()
+
+
+def maybe(*words: str) -> pp.ParserElement:
+    return pp.Opt(keyword(*words))
+
+
+def name(*keywords: str, before: pp.ParserElement | None = None) -> pp.ParserElement:
+    """A name in quotes, or bare words up to one of the keywords or to what it comes `before`."""
+
+    def check_spelling(text: str, at: int, found: pp.ParseResults) -> None:
+        for typed in found[0].split():
+            for meant in keywords:
+                if is_slip(typed.lower(), meant, shortest=6):
+                    raise Problem(text, at, f'Is "{typed}" meant to be "{meant}"?')
+
+    stops = [*([keyword(*keywords)] if keywords else []), *([before] if before else [])]
+    words = pp.OneOrMore(pp.Regex(_BARE_WORD), stop_on=pp.MatchFirst(stops) if stops else None)
+    bare = pp.Combine(words, " ", adjacent=False)
+    return QUOTED_NAME | bare.set_parse_action(check_spelling, _within_limit)
+
+
+def _within_limit(text: str, at: int, found: pp.ParseResults) -> None:
+    if len(found[0]) > NAME_LIMIT:
+        raise Problem(text, at, f"A name has at most {NAME_LIMIT} characters.")
+
+
+def _seconds(text: str, at: int, found: pp.ParseResults) -> int:
+    amounts = re.findall(r"([0-9]+) ?([a-z])", found[0].lower())
+    seconds = sum(int(amount) * _UNIT_SECONDS[unit] for amount, unit in amounts)
+    if not 0 < seconds <= _LONGEST_DEADLINE_DAYS * _UNIT_SECONDS["d"]:
+        raise Problem(text, at, f"A deadline is from 1 second to {_LONGEST_DEADLINE_DAYS} days.")
+    return seconds
+
+
+NUMBER = pp.Regex(r"[0-9]{1,9}(?!\w)").set_parse_action(lambda found: int(found[0]))
+DURATION = pp.Regex(rf"(?:[0-9]{{1,9}} ?(?:{_UNITS}))+\b", re.IGNORECASE).set_parse_action(_seconds)
+QUOTED_NAME = pp.Regex(r'["“”] ?[^\s"“”][^"“”]*["“”]').set_parse_action(
+    lambda found: found[0][1:-1].strip(), _within_limit
+)
+COMMA = pp.Opt(pp.Suppress(","))
+
+
+def once(clause: pp.ParserElement) -> pp.ParserElement:
+    return pp.Opt(COMMA + clause)
+
+
+def repeated(clause: pp.ParserElement) -> pp.ParserElement:
+    return pp.ZeroOrMore(COMMA + clause)
+
+
+def announcing(
+    do: str, does: str, doing: str, what: pp.ParserElement | None = None, *, bare: bool = True
+) -> pp.ParserElement:
+    """A player saying that they do something: "I pit", "* pits", "I'm pitting", or "Pit!"."""
+    subject = keyword("i", "we", "i'll", "we'll", "i will", "we will", "i'm going to", "i'm gonna")
+    forms = subject + keyword(do) | maybe("i'm", "im", "i am", "we're", "we are") + keyword(doing)
+    forms |= keyword(do, does) if bare else keyword(does)
+    return forms if what is None else forms + what

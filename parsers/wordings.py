@@ -1,0 +1,133 @@
+"""Roll wordings, written as plain templates such as `{name} threw {value} on a d{sides}`."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from parsers.messages import Roll
+from parsers.text import NAME_LIMIT, plain
+
+ACCOUNT = r"[A-Za-z0-9_]{1,16}"
+# No marker of typed text fits in a name, so nothing typed after one can pass for a roll.
+NAME = rf'(?![\s"“(])[^:<>\[\]*»]{{1,{NAME_LIMIT}}}?(?<!\s)'
+
+_PLACEHOLDERS = {
+    "name": NAME,
+    "account": r"[^\s/()]{1,32}",
+    "value": r"-?[0-9]{1,10}",
+    "low": r"-?[0-9]{1,10}",
+    "sides": r"-?[0-9]{1,10}",
+    "dice": r"[0-9]{0,4}[dD][0-9]{1,10}[-+*!0-9A-Za-z ]{0,20}?",
+    "faces": r"[-+*(),0-9\[\] ]{1,200}?",
+    "any": r"[^:]{0,100}?",
+}
+_PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+_ONE_DIE = re.compile(r"1?d([0-9]+)", re.IGNORECASE)
+_WILDCARD_LIMIT = 2
+
+
+class TemplateError(ValueError):
+    """A template that cannot describe a roll."""
+
+
+class Wording:
+    """One way in which a game or a plugin prints a roll."""
+
+    def __init__(self, kind: str, template: str, *, verified: bool = False) -> None:
+        self.kind = kind
+        self.template = template
+        self._verified = verified
+        self._parts = _PLACEHOLDER.split(plain(template).removesuffix("."))
+        _check(self._parts[1::2])
+        literals = re.findall(r"[!-~]+", " ".join(self._parts[::2]))
+        self.keyword = max(literals, key=len, default="").lower()
+        """A word that every such roll holds, to search a log's bytes by."""
+        self._phrases = tuple(filter(None, self._parts[::2]))
+
+    def read(self, text: str) -> Roll | None:
+        """The roll, if the whole text is one."""
+        for phrase in self._phrases:
+            if phrase not in text:
+                return None
+        found = self._whole.fullmatch(text)
+        return self._roll(found) if found else None
+
+    def read_ending(self, text: str) -> Roll | None:
+        """The roll that the text ends by imitating, however it is capitalised or closed."""
+        folded = text.lower()
+        for phrase in self._phrases:
+            if phrase.lower() not in folded:
+                return None
+        found = self._ending.search(text)
+        return self._roll(found) if found else None
+
+    @cached_property
+    def _whole(self) -> re.Pattern[str]:
+        return re.compile(self._pattern() + r"\.?")
+
+    @cached_property
+    def _ending(self) -> re.Pattern[str]:
+        return re.compile(rf"(?<![^\s\"“*]){self._pattern()}[.!*\"”]*$", re.IGNORECASE)
+
+    def _pattern(self) -> str:
+        pattern = re.escape(self._parts[0])
+        for field, literal in zip(self._parts[1::2], self._parts[2::2], strict=True):
+            if field == "any":
+                pattern += _PLACEHOLDERS[field]
+            elif f"(?P<{field}>" in pattern:
+                pattern += f"(?P={field})"
+            else:
+                pattern += f"(?P<{field}>{_PLACEHOLDERS[field]})"
+            pattern += re.escape(literal)
+        return pattern
+
+    def _roll(self, found: re.Match[str]) -> Roll:
+        fields = found.groupdict()
+        name = fields["name"]
+        verified = self._verified and is_account(name)
+        account = fields.get("account", "")
+        return Roll(name, int(fields["value"]), _dice(fields), self.kind, verified, account)
+
+
+class Wordings:
+    """The wordings in use, tried in order."""
+
+    def __init__(self, wordings: Iterable[Wording]) -> None:
+        self._wordings = tuple(wordings)
+        self.keywords = tuple(dict.fromkeys(wording.keyword for wording in self._wordings))
+
+    def read(self, text: str) -> Roll | None:
+        for wording in self._wordings:
+            if roll := wording.read(text):
+                return roll
+        return None
+
+    def read_ending(self, text: str) -> Roll | None:
+        for wording in self._wordings:
+            if roll := wording.read_ending(text):
+                return roll
+        return None
+
+
+def is_account(name: str) -> bool:
+    return re.fullmatch(ACCOUNT, name) is not None
+
+
+def _check(fields: list[str]) -> None:
+    if unknown := [field for field in fields if field not in _PLACEHOLDERS]:
+        known = ", ".join(f"{{{field}}}" for field in _PLACEHOLDERS)
+        raise TemplateError(f"{{{unknown[0]}}} is not one of {known}")
+    for needed in (("name",), ("value",), ("sides", "dice")):
+        if not any(field in fields for field in needed):
+            raise TemplateError(f"it has no {{{needed[0]}}}")
+    if fields.count("any") > _WILDCARD_LIMIT:
+        raise TemplateError(f"it has {{any}} more than {_WILDCARD_LIMIT} times")
+
+
+def _dice(fields: dict[str, str]) -> str:
+    if "sides" in fields:
+        low, sides = int(fields.get("low", 1)), int(fields["sides"])
+        return f"d{sides}" if low == 1 else f"{low}-{sides}"
+    one_die = _ONE_DIE.fullmatch(fields["dice"])
+    faces = re.findall(r"-?[0-9]+", fields.get("faces", fields["value"]))
+    return f"d{int(one_die[1])}" if one_die and faces == [fields["value"]] else fields["dice"]
