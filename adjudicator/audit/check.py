@@ -1,0 +1,113 @@
+"""What a log holds, and what it nearly does. Chatter is counted, and never shown."""
+
+from collections import Counter, defaultdict
+
+from msgspec import Struct
+
+from adjudicator.intake.batch import FinishedLog
+from adjudicator.intake.files import open_log
+from adjudicator.posts.advice import NO_RESULTS, add_template
+from adjudicator.referee.league import grammar_for
+from adjudicator.referee.prose import counted, listed
+from adjudicator.settings.model import Settings
+from parsers.declarations import Malformed
+from parsers.messages import Imitation, Message, Roll, RollRequest, Speech
+from parsers.near_rolls import suggest_template
+from parsers.reader import Line, Reader
+
+_MOST_SHOWN = 10
+
+
+class NearMiss(Struct, frozen=True):
+    lines: list[int]
+    advice: str
+    template: str | None = None
+
+
+class Check(Struct):
+    file: str
+    format: str
+    title: str
+    lines: int = 0
+    messages: int = 0
+    speakers: list[str] = []
+    rolls: dict[str, int] = {}
+    commands: int = 0
+    imitations: list[int] = []
+    near_misses: list[NearMiss] = []
+
+
+class _Checker:
+    def __init__(self, settings: Settings, check: Check) -> None:
+        self.grammar = grammar_for(settings.reading.prefix)
+        self.check = check
+        self.speakers: Counter[str] = Counter()
+        self.requests: list[int] = []
+        self.templates: dict[str, list[int]] = defaultdict(list)
+        self.slips: dict[str, list[int]] = defaultdict(list)
+
+    def note(self, line: Line) -> None:
+        check, message = self.check, line.message
+        match message:
+            case Roll(kind=kind):
+                check.rolls[kind] = check.rolls.get(kind, 0) + 1
+            case Imitation():
+                check.imitations.append(line.number)
+            case RollRequest():
+                self.requests.append(line.number)
+            case Speech(name, text, manner=manner):
+                self.speakers.update([name] if manner != "broadcast" else [])
+                match self.grammar.command(text):
+                    case (_, Malformed(problem=problem)):
+                        self.slips[problem].append(line.number)
+                    case (_, _):
+                        check.commands += 1
+        if template := suggest_template(message):
+            self.templates[template].append(line.number)
+
+
+def check(log: FinishedLog, settings: Settings, settings_path: str) -> Check:
+    checker = _Checker(settings, found := Check(str(log.path), log.format.name, log.format.title))
+    reader = Reader(log.format, settings.wordings, log.first_time)
+    with open_log(log.path) as file:
+        block = b""
+        for block in file.blocks():
+            for line in reader.read(block):
+                checker.note(line)
+                found.messages += log.format.all_chat or _has_speaker(line.message)
+    found.lines = reader.lines + (not block.endswith(b"\n"))
+    found.speakers = [name for name, _ in checker.speakers.most_common()]
+    templates = sorted(checker.templates.items(), key=lambda item: -len(item[1]))[:_MOST_SHOWN]
+    found.near_misses = [
+        NearMiss(lines, add_template(t, settings_path), t) for t, lines in templates
+    ]
+    found.near_misses += [NearMiss(lines, problem) for problem, lines in checker.slips.items()]
+    if checker.requests and not found.rolls:
+        found.near_misses.append(NearMiss(checker.requests, NO_RESULTS))
+    return found
+
+
+def _has_speaker(message: Message) -> bool:
+    is_speech = isinstance(message, Speech) and message.manner != "broadcast"
+    return is_speech or isinstance(message, Roll | Imitation)
+
+
+def as_text(check: Check) -> list[str]:
+    kinds = ", ".join(f"{count} {kind}" for kind, count in check.rolls.items())
+    lines = [
+        f"{check.file}: {check.title} (--format {check.format}), {counted(check.lines, 'line')}",
+        f"  Public messages: {check.messages}",
+        f"  Speakers: {listed(check.speakers) or 'none'}",
+        f"  Rolls: {kinds or 'none'}",
+        f"  Commands: {check.commands}",
+    ]
+    if check.imitations:
+        lines.append(f"  Typed imitations of a roll: {_where(check.imitations)}")
+    if check.near_misses:
+        lines += ["", "Nearly read:"]
+        lines += [f"  {_where(miss.lines)}: {miss.advice}" for miss in check.near_misses]
+    return lines
+
+
+def _where(lines: list[int]) -> str:
+    return f"line{'s' if len(lines) > 1 else ''} {listed(list(map(str, lines)))}"

@@ -1,0 +1,148 @@
+"""The racers' and teams' tables of one season."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from adjudicator.championship.places import placed
+
+Title = Literal["clinched", "can win", "cannot win"]
+
+
+class Score(NamedTuple):
+    """What one racer got from one race or, with no race, from a host."""
+
+    race: int | None
+    racer: str
+    team: str
+    place: int | None
+    points: int
+
+
+class SeasonRules(Struct, frozen=True):
+    points: Sequence[int]
+    drop_worst: int
+    team_seats: int
+    races: int = 0
+    """How many the season has, or 0 if that is not set."""
+
+
+class Row(Struct, frozen=True):
+    place: int
+    name: str
+    points: int
+    wins: int
+    countback: bool
+    """Another has the same points, and countback parted them."""
+    title: Title | None
+    team: str = ""
+
+
+class Tables(Struct, frozen=True):
+    races_run: int
+    racers: list[Row]
+    teams: list[Row]
+
+
+class _Tally(Struct):
+    points: int = 0
+    places: list[int] = []
+
+    def add(self, score: Score) -> None:
+        self.points += score.points
+        if score.place:
+            self.places.append(score.place)
+
+    def rank(self) -> tuple[float, ...]:
+        # Sorted places compare as countback does, once running out of them is the worst of all.
+        return (-self.points, *sorted(self.places), float("inf"))
+
+
+def tables(scores: Sequence[Score], rules: SeasonRules, seats: Mapping[str, str]) -> Tables:
+    """`scores` are in order, and `seats` gives each racer's team today."""
+    races_run = len({score.race for score in scores} - {None})
+    by_racer: dict[str, list[Score]] = defaultdict(list)
+    for score in scores:
+        by_racer[score.racer].append(score)
+
+    racers: dict[str, _Tally] = {}
+    teams: dict[str, _Tally] = defaultdict(_Tally)
+    for name, own in by_racer.items():
+        racers[name] = _Tally()
+        first_team = next((score.team for score in own if score.team), seats.get(name))
+        for score in _counted(own, races_run, rules.drop_worst):
+            racers[name].add(score)
+            if team := score.team or first_team:  # C4
+                teams[team].add(score)
+
+    racer_titles = team_titles = None
+    if rules.races:
+        left = max(0, rules.races - races_run)
+        racer_titles = _racer_titles(by_racer, races_run, left, rules)
+        team_titles = _team_titles(teams, left, rules)
+    return Tables(races_run, _rows(racers, racer_titles, seats), _rows(teams, team_titles, {}))
+
+
+def _counted(own: list[Score], races_run: int, drop_worst: int) -> list[Score]:
+    """C6: the worst scores are worth nothing, though their places still count for countback."""
+    if not drop_worst:
+        return own
+    raced = sorted((score for score in own if score.race is not None), key=lambda s: s.points)
+    dropped = raced[: max(0, drop_worst - (races_run - len(raced)))]
+    return [score._replace(points=0) if score in dropped else score for score in own]
+
+
+def _racer_titles(
+    by_racer: Mapping[str, list[Score]], races_run: int, left: int, rules: SeasonRules
+) -> dict[str, Title]:
+    wins = [Score(-n - 1, "", "", 1, max(rules.points, default=0)) for n in range(left)]
+
+    def final(own: list[Score]) -> _Tally:
+        tally = _Tally()
+        for score in _counted(own, races_run + left, rules.drop_worst):
+            tally.add(score)
+        return tally
+
+    best = {name: final(own + wins) for name, own in by_racer.items()}
+    worst = {name: final(own) for name, own in by_racer.items()}
+    return _titles(best, worst, newcomer=final(wins))
+
+
+def _team_titles(teams: Mapping[str, _Tally], left: int, rules: SeasonRules) -> dict[str, Title]:
+    sweep = _Tally(
+        left * sum(rules.points[: rules.team_seats]), left * list(range(1, rules.team_seats + 1))
+    )
+    best = {n: _Tally(t.points + sweep.points, t.places + sweep.places) for n, t in teams.items()}
+    return _titles(best, teams, newcomer=sweep)
+
+
+def _titles(
+    best: Mapping[str, _Tally], worst: Mapping[str, _Tally], newcomer: _Tally
+) -> dict[str, Title]:
+    """C7: one can win if, by winning all that is left, one matches a leader who scores no more."""
+    to_beat = min((tally.rank() for tally in worst.values()), default=())
+    contenders = [name for name, tally in best.items() if tally.rank() <= to_beat]
+    decided = len(contenders) == 1 and (not newcomer.places or newcomer.rank() > to_beat)
+    title: Title = "clinched" if decided else "can win"
+    return {name: title if name in contenders else "cannot win" for name in best}
+
+
+def _rows(
+    tallies: Mapping[str, _Tally], titles: Mapping[str, Title] | None, teams: Mapping[str, str]
+) -> list[Row]:
+    order = list(placed((tallies[name].rank(), name) for name in sorted(tallies, key=str.casefold)))
+    places_on = Counter(points for _, points in {(at, tallies[n].points) for at, n in order})
+    return [
+        Row(
+            place,
+            name,
+            tallies[name].points,
+            wins=tallies[name].places.count(1),
+            countback=places_on[tallies[name].points] > 1,
+            title=titles[name] if titles else None,
+            team=teams.get(name, ""),
+        )
+        for place, name in order
+    ]

@@ -1,0 +1,102 @@
+"""What the commands share: options, and printing."""
+
+import sys
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from adjudicator.errors import BadInput
+from adjudicator.posts import documents
+from adjudicator.settings.model import Settings
+from parsers.formats.catalogue import FORMATS
+from parsers.text import NAME_LIMIT, plain
+
+PATH = click.Path(path_type=Path)
+
+
+def default_league() -> Path:
+    from platformdirs import user_data_path
+
+    return user_data_path("adjudicator", appauthor=False)
+
+
+def name(typed: str) -> str:
+    if not 0 < len(cleaned := plain(typed).strip("\"' ")) <= NAME_LIMIT:
+        raise click.BadParameter(f"a name has from 1 to {NAME_LIMIT} characters.")
+    return cleaned
+
+
+league = click.option(
+    "--league",
+    "folder",
+    type=PATH,
+    metavar="DIR",
+    default=default_league,
+    envvar="ADJUDICATOR_LEAGUE",
+    help="The league's folder, made on first use. The default is in your data folder.",
+)
+hosts = click.option(
+    "--host",
+    "hosts",
+    multiple=True,
+    metavar="NAME",
+    callback=lambda _context, _option, typed: tuple(map(name, typed)),
+    help="Who may give host commands. May be repeated.",
+)
+log_format = click.option(
+    "--format",
+    "log_format",
+    type=click.Choice(list(FORMATS)),
+    callback=lambda _context, _option, chosen: FORMATS.get(chosen),
+    help="The log's format, if it is not recognised by itself.",
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def read_settings(folder: Path | None, named_hosts: tuple[str, ...] = ()) -> Settings:
+    if folder is None:
+        return Settings().with_hosts(named_hosts)
+    from adjudicator.settings import file
+
+    if folder.is_file():
+        raise BadInput(f"{folder}: a league is a folder, and this is a file.")
+    return file.read(folder).with_hosts(named_hosts)
+
+
+def no_host() -> BadInput:
+    return BadInput("No host is known. Add --host NAME, with the host's Minecraft account name.")
+
+
+def show(lines: Iterable[str]) -> None:
+    click.echo("\n".join(lines))
+
+
+def show_json(document: dict[str, Any]) -> None:
+    click.echo(documents.dump(document))
+
+
+class Progress:
+    """Says how far a job has got, on standard error, once it has taken a while."""
+
+    def __init__(self, doing: str) -> None:
+        self._doing = doing
+        self._in_place = sys.stderr.isatty()
+        self._interval = 0.1 if self._in_place else 2.0
+        self._next = time.monotonic() + (0.2 if self._in_place else 1.0)
+        self._shown = ""
+
+    def __call__(self, done: float) -> None:
+        if time.monotonic() >= self._next:
+            self._next = time.monotonic() + self._interval
+            self._shown = f"{self._doing} [{'#' * int(done * 30):.<30}] {done:4.0%}"
+            click.echo(self._shown + ("\r" if self._in_place else "\n"), nl=False, err=True)
+
+    def __enter__(self) -> "Progress":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._shown and self._in_place:
+            click.echo(" " * len(self._shown) + "\r", nl=False, err=True)

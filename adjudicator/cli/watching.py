@@ -1,0 +1,94 @@
+"""Commands that run the watcher."""
+
+import signal
+import sys
+import threading
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from adjudicator.cli import first_run, options
+from adjudicator.intake.files import open_log
+from adjudicator.posts import documents, text
+from parsers.formats.base import Format
+
+if TYPE_CHECKING:
+    from adjudicator.watch.screens import Screen
+
+
+@click.command()
+@click.argument("sources", nargs=-1, type=options.PATH, metavar="[SOURCE]...")
+@options.hosts
+@options.league
+@options.log_format
+@click.option("--once", is_flag=True, help="Catch up with the logs, and then stop.")
+@options.as_json
+def watch(
+    sources: tuple[Path, ...],
+    hosts: tuple[str, ...],
+    folder: Path,
+    log_format: Format | None,
+    once: bool,
+    as_json: bool,
+) -> None:
+    """Follow the game's log, and rule on each roll as it lands.
+
+    The log and the hosts are remembered, so next time `adjudicator watch` is enough.
+    It starts where it left off. Stop it with Ctrl+C.
+    """
+    from adjudicator.settings import file as settings_file
+    from adjudicator.store.league_file import open_league
+    from adjudicator.watch.watcher import Watcher, sole_watcher
+
+    settings = options.read_settings(folder, hosts)
+    named = sources or tuple(map(Path, settings.reading.logs))
+    paths = list(dict.fromkeys(map(first_run.live_log, named))) or [first_run.find_log()]
+    for path in paths:
+        if path.exists() or once:
+            with open_log(path) as file:
+                file.recognise()
+    if not settings.reading.hosts:
+        if sources and not sys.stdin.isatty():
+            raise options.no_host()
+        settings = settings.with_hosts((first_run.ask_host(paths[0]),))
+
+    stop = threading.Event()
+    with open_league(folder, settings) as league_file, sole_watcher(folder):
+        settings_file.write(folder, hosts=list(settings.reading.hosts), logs=list(map(str, paths)))
+        for stop_signal in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop_signal, lambda *_: stop.set())
+        with _screen(as_json, live=not once) as screen:
+            for path in paths:
+                state = "Following" if path.exists() else "Waiting for the game to write"
+                screen.notice(f"{state} {path}. Settings: {folder / settings_file.FILE_NAME}")
+            watcher = Watcher(league_file, folder, paths, log_format, screen)
+            watcher.run(lambda: once or stop.is_set())
+
+
+@click.command()
+@click.option("--fast", is_flag=True, help="Do not pause between lines.")
+@options.as_json
+def demo(fast: bool, as_json: bool) -> None:
+    """Play a simulated season through the real watcher, in a scratch league."""
+    from adjudicator.demo.player import play
+    from adjudicator.watch.screens import SilentScreen
+
+    paced = sys.stdout.isatty() and not (fast or as_json)
+    sheets, tables = play(SilentScreen() if as_json else _screen(False, live=paced), paced=paced)
+    if as_json:
+        standings = list(map(documents.standings, tables))
+        options.show_json({"races": list(map(documents.race, sheets)), "standings": standings})
+        return
+    paragraphs = [[*text.race_heading(sheet), "", *text.results(sheet)] for sheet in sheets]
+    paragraphs += map(text.standings_tables, tables)
+    paragraphs.append(["That was a simulated log. To host a real race, run: adjudicator watch"])
+    options.show(line for paragraph in paragraphs for line in ("", *paragraph))
+
+
+def _screen(as_json: bool, *, live: bool) -> "Screen":
+    from adjudicator.watch.screens import BoardScreen, JsonScreen, Screen
+
+    if as_json:
+        return JsonScreen()
+    return BoardScreen() if live and sys.stdout.isatty() else Screen()

@@ -1,0 +1,1 @@
+"""A simulated season, played through the real watcher."""

@@ -1,0 +1,3 @@
+from adjudicator.games.snail.game import SNAIL
+
+GAMES = {game.name: game for game in (SNAIL,)}

@@ -1,0 +1,1 @@
+"""Snailula One. Rule ids are those of docs/rules/snail.md."""

@@ -1,0 +1,1 @@
+"""From log files to rulings: the one pipeline that every command uses."""

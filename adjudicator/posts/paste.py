@@ -1,0 +1,134 @@
+"""One line that a host can paste into the game's chat."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import timedelta
+
+from msgspec import Struct
+
+from adjudicator.posts.view import Lane, RaceView
+from adjudicator.referee.prose import duration
+from adjudicator.referee.rulings import Reason, Ruling
+from adjudicator.referee.standings import Standings
+
+LIMIT = 256
+
+# Opening with this, the line is no command to the game or to us, whatever the names in it are.
+_TAG = "[Race] "
+NO_RACE = f"{_TAG}No race has been opened yet."
+_TITLE_LIMIT = 40
+_SHORT_NAME = 8
+_BRIEFLY: dict[Reason, str] = {
+    "not-due": "not your turn",
+    "wrong-die": "wrong die",
+    "not-entered": "not entered",
+    "not-host": "hosts only",
+    "forged": "typed, not rolled",
+    "not-allowed": "not allowed now",
+    "unclear": "command not understood",
+}
+
+
+class _Part(Struct):
+    label: str
+    items: list[str]
+    left_out: int = 0
+
+    def __str__(self) -> str:
+        more = [f"+{self.left_out} more"] if self.left_out else []
+        return f"{self.label}{', '.join(self.items + more)}."
+
+
+def race_line(view: RaceView, refusals: Sequence[Ruling] = (), prefix: str = "!") -> str:
+    """Positions, who is awaited and any refusal. Detail gives way first, then whole names."""
+    everyone = [entrant.racer for entrant in view.sheet.entrants] + [r.who for r in refusals]
+    full = {name: name for name in everyone}
+    for names, detailed in ((full, True), (full, False), (_shortened(everyone), False)):
+        parts = _race_parts(view, names, detailed, prefix)
+        if refusals:
+            refused = (f"{names[r.who]} ({_BRIEFLY[r.reason]})" for r in refusals if r.reason)
+            parts.append(_Part("Refused: ", list(dict.fromkeys(refused))))
+        if _fits(parts):
+            break
+    return _fitted(parts)
+
+
+def standings_line(standings: Standings) -> str:
+    tables = standings.tables
+    racers = [f"{row.place}. {row.name} {row.points}" for row in tables.racers]
+    teams = [f"{row.place}. {row.name} {row.points}" for row in tables.teams]
+    parts = [_Part(f"{_clipped(standings.season, _TITLE_LIMIT)}: ", racers or ["no results yet"])]
+    return _fitted([*parts, _Part("Teams: ", teams)] if teams else parts)
+
+
+def reminder_line(racers: list[str], left: timedelta) -> str:
+    seconds = max(0, int(left.total_seconds()))
+    rounded = next(
+        seconds // unit * unit for unit in (3600, 60, 1) if seconds >= 2 * unit or unit == 1
+    )
+    return _fitted([_Part(f"{duration(rounded)} left to roll: ", racers)])
+
+
+def _race_parts(view: RaceView, names: dict[str, str], detailed: bool, prefix: str) -> list[_Part]:
+    sheet = view.sheet
+    title = _clipped(sheet.title, _TITLE_LIMIT)
+    if sheet.status == "open":
+        entered = [names[entrant.racer] for entrant in sheet.entrants]
+        parts = [
+            _Part(f"{title} is open: ", sheet.course.split(", ")),
+            _Part("Say ", [f"{prefix}join"]),
+        ]
+        return [*parts, _Part("Entered: ", entered)] if entered else parts
+    if sheet.status == "finished":
+        results = [
+            f"{r.place}. {names[r.racer]}{f' ({r.points} pts)' if detailed else ''}"
+            if r.place
+            else f"{names[r.racer]} {r.status}"
+            for r in sheet.entrants
+        ]
+        return [_Part(f"{title} result: ", results)]
+    if sheet.status != "running":
+        return [_Part(f"{title} is ", [sheet.status])]
+
+    label = f"Round {view.round} over: " if view.awaits_next else f"Round {view.round}: "
+    parts = [_Part(label, [_position(lane, names[lane.racer], detailed) for lane in view.lanes])]
+    parts += [
+        _Part("", [f"{mark.name} at {mark.distance}"]) for mark in view.landmarks if mark.news
+    ]
+    for die in dict.fromkeys(awaited.die for awaited in view.awaited):
+        racers = [names[awaited.racer] for awaited in view.awaited if awaited.die == die]
+        all_of_them = not detailed and len(racers) == len(view.lanes)
+        parts.append(_Part(f"To roll {die}: ", ["everybody"] if all_of_them else racers))
+    return parts
+
+
+def _position(lane: Lane, name: str, detailed: bool) -> str:
+    where = {"running": lane.distance, "finished": "home"}.get(lane.status, "out")
+    return f"{name} {where} ({lane.notes[0]})" if detailed and lane.notes else f"{name} {where}"
+
+
+def _shortened(names: Sequence[str]) -> dict[str, str]:
+    """Each name's first word or letters, where that still tells it from the others."""
+    short = {name: name.split(" ")[0][:_SHORT_NAME] for name in names}
+    uses = Counter(short.values())
+    return {name: cut if uses[cut] == 1 else _clipped(name, 24) for name, cut in short.items()}
+
+
+def _clipped(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[: limit - 2]}.."
+
+
+def _line(parts: Sequence[_Part]) -> str:
+    return _TAG + " ".join(map(str, parts))
+
+
+def _fits(parts: Sequence[_Part]) -> bool:
+    return len(_line(parts).encode("utf-16-le")) // 2 <= LIMIT  # As Minecraft counts.
+
+
+def _fitted(parts: Sequence[_Part]) -> str:
+    while not _fits(parts):
+        longest = max((part for part in parts if part.items), key=lambda part: len(str(part)))
+        longest.items.pop()
+        longest.left_out += 1
+    return _line(parts)

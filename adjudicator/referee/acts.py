@@ -1,0 +1,52 @@
+"""What the referee rules on, and where it came from."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from parsers.declarations import AboutRacer, Declaration
+
+Act = Declaration
+
+
+class Throw(AboutRacer, frozen=True):
+    """A native roll, put down to the racer that it is for."""
+
+    value: int = 0
+    dice: str = ""
+    kind: str = ""
+    verified: bool = False
+    proxy: str = ""
+    """The host who rolled it for them."""
+
+
+class Forgery(AboutRacer, frozen=True):
+    value: int = 0
+    dice: str = ""
+
+
+class Origin(Struct, frozen=True):
+    via: Literal["chat", "terminal", "deadline"]
+    at: datetime
+    log: int | None = None
+    line: int = 0
+    """The act's own line or, if it is not from chat, the last line read before it."""
+    digest: int = 0
+    """A checksum of the act's line, by which a copy of the log is known."""
+    series: str = ""
+    """Shared by the files that one game wrote one after another."""
+
+
+class Speaker(Struct, frozen=True):
+    name: str
+    by_account: bool = True
+    at_terminal: bool = False
+
+
+def act_types(base: type[Act] = Act) -> dict[str, type[Act]]:
+    """Every kind of act, by the name that the record gives it."""
+    kinds = {base.__name__: base}
+    for kind in base.__subclasses__():
+        kinds |= act_types(kind)
+    return kinds

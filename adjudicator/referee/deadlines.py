@@ -1,0 +1,35 @@
+"""The time that each racer has left (G12). It runs on the log's clock, so a replay agrees."""
+
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+
+MOST_UNANSWERED = 10
+"""After this many deadlines in a row with no act at all, the race waits for somebody."""
+
+
+class TurnClock:
+    def __init__(self, seconds: int) -> None:
+        self.allowance = timedelta(seconds=seconds)
+        self._ends: dict[str, datetime] = {}
+        self._round = 0
+        self._unanswered: set[datetime] = set()
+
+    @property
+    def paused(self) -> bool:
+        return len(self._unanswered) >= MOST_UNANSWERED
+
+    @property
+    def ends(self) -> dict[str, datetime]:
+        """When each awaited racer's turn runs out."""
+        if self.paused:
+            return {racer: end for racer, end in self._ends.items() if end in self._unanswered}
+        return self._ends
+
+    def update(self, awaited: Iterable[str], round: int, at: datetime, *, expiry: bool) -> None:
+        running = {} if round != self._round or (self.paused and not expiry) else self._ends
+        self._ends = {racer: running.get(racer, at + self.allowance) for racer in awaited}
+        self._round = round
+        self._unanswered = self._unanswered | {at} if expiry else set()
+
+    def restart(self) -> None:
+        self._ends = {}

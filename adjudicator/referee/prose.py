@@ -1,0 +1,25 @@
+"""Small pieces of English."""
+
+from collections.abc import Sequence
+
+_MOST_LISTED = 8
+
+
+def listed(names: Sequence[str]) -> str:
+    if len(names) > _MOST_LISTED:
+        names = [*names[: _MOST_LISTED - 1], f"{len(names) - _MOST_LISTED + 1} more"]
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
+def quoted(name: str) -> str:
+    """A name as it is best typed in a command."""
+    return f'"{name}"' if " " in name else name
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def duration(seconds: int) -> str:
+    size, unit = next(u for u in ((3600, "h"), (60, "m"), (1, "s")) if seconds % u[0] == 0)
+    return f"{seconds // size}{unit}"

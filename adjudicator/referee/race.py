@@ -1,0 +1,292 @@
+"""One race of any game, from sign-up to its end. An act changes it wholly or not at all."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+import msgspec
+
+from adjudicator.championship.places import placed, points_for
+from adjudicator.games.catalogue import GAMES
+from adjudicator.games.play import Due, Event, Illegal, Play, Position
+from adjudicator.referee import events, refusals
+from adjudicator.referee.acts import Act, Origin, Throw
+from adjudicator.referee.deadlines import MOST_UNANSWERED, TurnClock
+from adjudicator.referee.rulings import Ruling
+from adjudicator.referee.sheet import RaceStatus, Result, Sheet, Terms, race_title
+from parsers import declarations as d
+
+FEWEST_RACERS, MOST_RACERS = 2, 200
+ANY_HOST = ""
+
+
+class Race:
+    def __init__(
+        self, number: int, channel: str, opening: d.Open, host: str, origin: Origin, terms: Terms
+    ) -> None:
+        self.number = number
+        self.channel = channel
+        self.opening = opening
+        self.host = host
+        self.origin = origin
+        self.terms = terms
+        self.game = GAMES[opening.game]
+        self.title = race_title(opening.name, number)
+        try:
+            self.course = self.game.course(**opening.setup)
+        except Illegal as illegal:
+            raise refusals.by_game(self.game, illegal.why, "unclear") from None
+
+        self.status: RaceStatus = "open"
+        self.record: list[Ruling] = []
+        self.entrants: dict[str, d.Join] = {}
+        self.play: Play | None = None
+        self.away: set[str] = set()
+        self.proxies: dict[str, str] = {}
+        """Each racer for whom a host is about to roll, and that host."""
+        self.dice_kind = ""
+        self.clock = TurnClock(opening.deadline) if opening.deadline else None
+
+    @property
+    def is_live(self) -> bool:
+        return self.status in ("open", "running")
+
+    @property
+    def owed(self) -> Mapping[str, Due]:
+        return self.play.owed if self.play and self.status == "running" else {}
+
+    @property
+    def turn_ends(self) -> Mapping[str, datetime]:
+        return self.clock.ends if self.clock else {}
+
+    @property
+    def awaits_next(self) -> bool:
+        return self.status == "running" and not self.owed and not self.all_away
+
+    @property
+    def all_away(self) -> bool:
+        return bool(self.away and self.play and self.away.issuperset(self.play.running))
+
+    def accepts(self, act: Act) -> bool:
+        """Whether such an act can still belong to this race."""
+        if isinstance(act, d.Undo):
+            return self.status != "skipped"
+        return self.is_live or (self.status == "finished" and isinstance(act, d.Disqualify))
+
+    def apply(self, act: Act, who: str, origin: Origin) -> list[Event]:
+        """Raises Refused if the act is not legal now."""
+        if not self.accepts(act):
+            raise refusals.no_race()
+        if (
+            isinstance(act, d.AboutRacer)
+            and act.racer not in self.entrants
+            and type(act) is not d.Join
+        ):
+            raise refusals.not_entered(act.racer, self.status == "open")
+        was_open = bool(self.owed)
+        try:
+            happened = self._apply(act, ANY_HOST if origin.via == "terminal" else who)
+        except Illegal as illegal:
+            raise refusals.by_game(self.game, illegal.why) from None
+        if self.status == "running" and (self.away or not self.owed):
+            happened += self._move_on(was_open, called=isinstance(act, d.Start | d.Next))
+        if self.clock and self.play:
+            awaited = [racer for racer in self.owed if racer not in self.away]
+            self.clock.update(awaited, self.play.round, origin.at, expiry=origin.via == "deadline")
+            if self.clock.paused and not self.clock.ends:
+                happened.append(events.DeadlinesPaused("G12", MOST_UNANSWERED))
+        return happened
+
+    def _apply(self, act: Act, host: str) -> list[Event]:
+        match act:
+            case Throw():
+                return self._throw(act)
+            case d.Rolled(racer, value, sides):
+                return self._roll(racer, value, f"d{sides}")
+            case d.Call(racer, word):
+                return self._started().call(racer, word)
+            case d.Join():
+                return self._join(act)
+            case d.Start():
+                return self._start()
+            case d.Away() | d.Back():
+                return self._set_away(act.racer, isinstance(act, d.Away))
+        return self._correct(act, host)
+
+    def _started(self) -> Play:
+        if self.play is None:
+            raise refusals.not_started(self.title)
+        return self.play
+
+    # Sign-up
+
+    def _join(self, join: d.Join) -> list[Event]:
+        if self.play:
+            raise refusals.entries_closed(self.title)
+        entry = self.entrants.get(join.racer)
+        if entry and (join.mount != entry.mount or join.team == entry.team):
+            raise refusals.already_entered(join.racer)
+        if not entry and len(self.entrants) == MOST_RACERS:
+            raise refusals.field_full(MOST_RACERS)
+        self.entrants[join.racer] = join
+        return [events.Accepted("G1")]
+
+    def _start(self) -> list[Event]:
+        if self.play:
+            raise refusals.already_started(self.title)
+        if len(self.entrants) < FEWEST_RACERS:
+            raise refusals.too_few(FEWEST_RACERS)
+        if self.terms.duplicate_of:
+            self.status = "skipped"
+            return [events.AlreadyRecorded("G1", self.terms.duplicate_of)]
+        switches = msgspec.convert(self.terms.switches, self.game.switches)
+        self.play = self.game.start(self.course, list(self.entrants), switches)
+        self.status = "running"
+        if (dice := self.terms.switches["dice"]) != "first":
+            self.dice_kind = dice
+        return [events.Accepted("G1")]
+
+    # Rolls
+
+    def _throw(self, throw: Throw) -> list[Event]:
+        if self.dice_kind not in ("", throw.kind):
+            raise refusals.wrong_kind(throw, self.dice_kind)
+        happened = self._roll(throw.racer, throw.value, throw.dice)
+        self.dice_kind = throw.kind
+        if throw.proxy:
+            self.proxies.pop(throw.racer, None)
+        return happened
+
+    def _roll(self, racer: str, value: int, dice: str) -> list[Event]:
+        if self.play is None:
+            raise refusals.not_started(self.title, "not-due")
+        if racer in self.away and racer in self.play.running:
+            raise refusals.is_away(racer)
+        due = self._due(self.play, racer, self.play.due(racer))
+        for sides in due.dice:
+            if dice == f"d{sides}":
+                if not 1 <= value <= sides:
+                    raise refusals.impossible_value(value, sides)
+                return self.play.roll(racer, value, sides)
+        raise refusals.wrong_die(self.game, racer, dice, due)
+
+    def _due(self, play: Play, racer: str, due: Due | None) -> Due:
+        if due is None and self.awaits_next:
+            raise refusals.round_not_called(play.round)
+        if due is None:
+            raise refusals.not_due(self.game, play.excuse(racer), list(self.owed))
+        return due
+
+    # Corrections
+
+    def _set_away(self, racer: str, away: bool) -> list[Event]:
+        if (racer in self.away) == away:
+            raise refusals.is_away(racer, "not-allowed") if away else refusals.not_away(racer)
+        self.away ^= {racer}
+        return [events.Accepted("G10")]
+
+    def _correct(self, act: Act, host: str) -> list[Event]:
+        match act:
+            case d.Retire(racer) if self.play is None:
+                del self.entrants[racer]
+                self.away.discard(racer)
+                return [events.Accepted("G1")]
+            case d.Retire(racer, by_host):
+                return [events.Accepted("G7"), *self._started().retire(racer, by_host=by_host)]
+            case d.Disqualify(racer):
+                return [events.Accepted("G7"), *self._started().disqualify(racer)]
+            case d.Skip(racer):
+                play = self._started()
+                self._due(play, racer, play.owed.get(racer))
+                return [events.Accepted("G10"), *play.skip(racer)]
+            case d.Proxy(racer):
+                return self._proxy(racer, host)
+            case d.Next():
+                if not self.awaits_next:
+                    raise refusals.round_still_open(self._started().round, list(self.owed))
+                return [events.Accepted("G5")]
+            case d.Finish():
+                self._started()
+                return [events.Accepted("G11"), self._finish()]
+            case d.Abandon():
+                self.status = "abandoned"
+                return [events.Accepted("G11")]
+            case d.Undo():
+                if self.clock:
+                    self.clock.restart()
+                return []
+        raise AssertionError(act)
+
+    def _proxy(self, racer: str, host: str) -> list[Event]:
+        play = self._started()
+        if not self.takes_part(racer):
+            raise refusals.by_game(self.game, play.excuse(racer))
+        self.proxies = {other: by for other, by in self.proxies.items() if by != host}
+        self.proxies[racer] = host
+        return [events.Accepted("G9")]
+
+    def takes_part(self, racer: str) -> bool:
+        """Whether a racer can still have a roll to make."""
+        return self.play is not None and self.play.takes_part(racer)
+
+    # Rounds
+
+    def _move_on(self, was_open: bool, *, called: bool) -> list[Event]:
+        """Skips those who are away and opens rounds, until the race has somebody to wait for."""
+        play = self._started()
+        happened: list[Event] = []
+        while play.running:
+            if self.all_away:
+                return [*happened, events.AllAway("G10")]
+            if absent := next((racer for racer in play.owed if racer in self.away), None):
+                happened += [events.SkippedAway("G10", absent), *play.skip(absent)]
+            elif play.owed:
+                return happened
+            elif called or self.terms.switches["rounds"] == "auto":
+                opening = play.next_round()
+                round_event = events.RoundOpened if play.owed else events.RoundPassed
+                happened += [round_event("G5", play.round), *opening]
+            else:
+                return [*happened, events.RoundClosed("G5", play.round)] if was_open else happened
+        return [*happened, self._finish()]
+
+    def _finish(self) -> Event:
+        self.status = "finished"
+        return events.RaceOver("G6", tuple(p.racer for place, p in self.order() if place == 1))
+
+    # Who is where
+
+    def order(self) -> list[tuple[int | None, Position]]:
+        """Finishers, then those still running by distance (G11), then those with no place (G7)."""
+        positions = self.play.positions() if self.play else []
+        out = [position for position in positions if position.status in ("dnf", "dq")]
+        ranked = (((p.status == "running", p.rank), p) for p in positions if p not in out)
+        return [*placed(ranked), *((None, position) for position in out)]
+
+    def sheet(self) -> Sheet:
+        return Sheet(
+            number=self.number,
+            channel=self.channel,
+            game=self.game.name,
+            name=self.opening.name,
+            course=self.game.wording.course(self.course),
+            status=self.status,
+            terms=self.terms,
+            host=self.host,
+            opened_at=self.origin.at,
+            log=self.origin.log,
+            series=self.origin.series,
+            entrants=self._results(),
+        )
+
+    def _results(self) -> list[Result]:
+        if self.status != "finished":
+            return [
+                Result(e.racer, None, "entered", 0, e.mount, e.team) for e in self.entrants.values()
+            ]
+        results = []
+        for place, position in self.order():
+            entry = self.entrants[position.racer]
+            status = "finished" if place else position.status
+            points = points_for(place, self.terms.switches["points"])
+            results.append(Result(entry.racer, place, status, points, entry.mount, entry.team))
+        return results

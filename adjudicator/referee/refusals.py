@@ -1,0 +1,153 @@
+"""Every refusal that the games share. Each says what to do instead."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+
+from adjudicator.games.game import Game
+from adjudicator.games.play import Due, Event
+from adjudicator.referee.acts import Forgery, Throw
+from adjudicator.referee.prose import listed, quoted
+from adjudicator.referee.rulings import Reason, Refused
+from parsers.declarations import Malformed
+
+
+def _not_allowed(rule: str, message: str) -> Refused:
+    return Refused("not-allowed", rule, message)
+
+
+def by_game(game: Game, why: Event, reason: Reason = "not-allowed") -> Refused:
+    return Refused(reason, why.rule, game.wording.event(why))
+
+
+def malformed(command: Malformed) -> Refused:
+    return Refused("unclear", "G1", f"{command.problem} Type it like this: {command.usage}")
+
+
+def not_host(name: str) -> Refused:
+    return Refused("not-host", "G1", f"{name} is not a host. Ask a host to give that command.")
+
+
+def host_in_character(name: str) -> Refused:
+    return Refused(
+        "not-host",
+        "G14",
+        f"Anybody can name a character {name}. Give host commands in out-of-character chat.",
+    )
+
+
+def no_race() -> Refused:
+    return _not_allowed("G1", "No race is open. A host opens one with !race.")
+
+
+def race_under_way(title: str) -> Refused:
+    return _not_allowed("G1", f"{title} is not over. End it with !finish or !abandon first.")
+
+
+def not_started(title: str, reason: Reason = "not-allowed") -> Refused:
+    return Refused(reason, "G1", f"{title} has not started. Wait for the host's !start.")
+
+
+def already_started(title: str) -> Refused:
+    return _not_allowed("G1", f"{title} has started already. Use !status to see who is awaited.")
+
+
+def entries_closed(title: str) -> Refused:
+    return _not_allowed("G1", f"{title} has started, so nobody can join. Wait for the next race.")
+
+
+def already_entered(racer: str) -> Refused:
+    return _not_allowed("G1", f"{racer} has joined already. To change mounts, !retire and !join.")
+
+
+def too_few(fewest: int) -> Refused:
+    return _not_allowed("G1", f"A race needs {fewest} racers. Wait for more to !join.")
+
+
+def field_full(most: int) -> Refused:
+    return _not_allowed("G1", f"A race takes at most {most} racers. Wait for the next one.")
+
+
+def not_entered(name: str, can_join: bool) -> Refused:
+    advice = "Enter it with !join." if can_join else "They can !join the next one."
+    return Refused("not-entered", "G2", f"{name} is not in this race. {advice}")
+
+
+def unknown_name(name: str, known: Sequence[str], where: str, rule: str) -> Refused:
+    fuller = [other for other in known if name.casefold() in other.casefold()]
+    likely = fuller or get_close_matches(name, known, 1)
+    advice = f"Is it meant to be {quoted(likely[0])}?" if likely else "Check the spelling."
+    return Refused("not-entered", rule, f"Nobody called {name} is in {where}. {advice}")
+
+
+def forged(forgery: Forgery) -> Refused:
+    return Refused(
+        "forged",
+        "G2",
+        f"That {forgery.value} for {forgery.racer} was typed, not rolled. Use the roll command.",
+    )
+
+
+def wrong_kind(throw: Throw, kind: str) -> Refused:
+    return Refused(
+        "wrong-die",
+        "G2",
+        f"This race takes {kind} rolls, and {throw.racer}'s is of the {throw.kind} kind. "
+        "Roll again, with the command that the others use.",
+    )
+
+
+def wrong_die(game: Game, racer: str, dice: str, due: Due) -> Refused:
+    return Refused("wrong-die", "G2", f"{racer} rolled {dice}. Roll a {game.wording.due(due)}.")
+
+
+def impossible_value(value: int, sides: int) -> Refused:
+    return Refused(
+        "wrong-die", "G2", f"A d{sides} cannot show {value}. Roll one from 1 to {sides}."
+    )
+
+
+def not_due(game: Game, why: Event, awaited: Sequence[str]) -> Refused:
+    waiting = f" Waiting for {listed(awaited)}." if awaited else ""
+    return Refused("not-due", why.rule, game.wording.event(why) + waiting)
+
+
+def round_not_called(round: int) -> Refused:
+    return Refused("not-due", "G5", f"Round {round} is over. Wait for the host's !next.")
+
+
+def round_still_open(round: int, awaited: Sequence[str]) -> Refused:
+    whom = listed(awaited) or "somebody to be !back"
+    return _not_allowed("G5", f"Round {round} is waiting for {whom}. Wait, or !skip them.")
+
+
+def is_away(racer: str, reason: Reason = "not-due") -> Refused:
+    return Refused(reason, "G10", f"{racer} is away. Say !back to race again.")
+
+
+def not_away(racer: str) -> Refused:
+    return _not_allowed("G10", f"{racer} is not away. Just roll when it is your turn.")
+
+
+def nothing_to_undo(racer: str) -> Refused:
+    what = f"{racer} has no roll to undo" if racer else "There is nothing to undo"
+    return _not_allowed("G8", f"{what}. To be rid of the whole race, !abandon it.")
+
+
+def team_full(team: str, members: Sequence[str]) -> Refused:
+    return _not_allowed(
+        "C3",
+        f"{team} has no free seat: {listed(members)} hold them. Name another team or none, "
+        "or ask a host to !transfer one of them.",
+    )
+
+
+def both_entered(name: str, other: str) -> Refused:
+    return _not_allowed("G14", f"{name} and {other} are both in this race. First !retire one.")
+
+
+def same_player(name: str, other: str) -> Refused:
+    return _not_allowed("G14", f"{name} and {other} are one player already. Just carry on.")
+
+
+def no_alias(name: str) -> Refused:
+    return _not_allowed("G14", f"{name} is nobody's alias. Name the one that was added.")

@@ -1,0 +1,57 @@
+"""Rebuilds a race from its record: to carry on after a restart, and to undo (G8)."""
+
+from itertools import takewhile
+
+from adjudicator.referee import refusals
+from adjudicator.referee.acts import Act, Throw
+from adjudicator.referee.race import Race
+from adjudicator.referee.rulings import Refused, Ruling
+from adjudicator.referee.sheet import Terms
+from parsers import declarations as d
+
+
+def replay(
+    number: int, channel: str, terms: Terms, record: list[Ruling], without: Ruling | None = None
+) -> tuple[Race, list[Ruling]]:
+    """The race that the standing rulings make, and those of them that are no longer legal."""
+    opening, *later = record
+    assert isinstance(opening.act, d.Open)
+    race = Race(number, channel, opening.act, opening.who, opening.origin, terms)
+    race.record = record
+    fallen = []
+    for ruling in later:
+        act = ruling.act
+        if ruling.reason:
+            continue
+        if ruling.stands and ruling is not without and not _applies(race, ruling):
+            fallen.append(ruling)
+        if isinstance(act, Throw) and act.proxy:
+            race.proxies.pop(act.racer, None)  # A proxy is spent, even if its roll is struck.
+    return race, fallen
+
+
+def _applies(race: Race, ruling: Ruling) -> bool:
+    try:
+        race.apply(ruling.act, ruling.who, ruling.origin)
+    except Refused:
+        return False
+    return True
+
+
+def undo(race: Race, racer: str) -> tuple[Race, list[Ruling]]:
+    """The race without its latest act, or that racer's latest roll, and all that this strikes."""
+    standing = (ruling for ruling in reversed(race.record) if ruling.stands)
+    since_start = takewhile(lambda ruling: not isinstance(ruling.act, d.Start), standing)
+    target = next((ruling for ruling in since_start if _is_target(race, ruling.act, racer)), None)
+    if target is None:
+        raise refusals.nothing_to_undo(racer)
+    rebuilt, fallen = replay(race.number, race.channel, race.terms, race.record, target)
+    return rebuilt, [target, *fallen]
+
+
+def _is_target(race: Race, act: Act, racer: str) -> bool:
+    if racer:
+        return isinstance(act, Throw | d.Rolled) and act.racer == racer
+    if isinstance(act, d.Proxy):
+        return act.racer in race.proxies
+    return not isinstance(act, d.Open | d.Join | d.Undo)

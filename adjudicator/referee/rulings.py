@@ -1,0 +1,51 @@
+"""What the referee decides."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from adjudicator.games.play import Event
+from adjudicator.referee.acts import Act, Origin, Throw
+
+Reason = Literal[
+    "not-due", "wrong-die", "not-entered", "not-host", "forged", "not-allowed", "unclear"
+]
+
+
+class Refused(Exception):
+    """An act does not count. Nothing has changed, and the message says what to do instead."""
+
+    def __init__(self, reason: Reason, rule: str, message: str) -> None:
+        self.reason = reason
+        self.rule = rule
+        self.message = message
+
+
+class Ruling(Struct):
+    """One entry in the record. Only `struck_by` ever changes (G13)."""
+
+    id: int
+    origin: Origin
+    who: str
+    act: Act
+    race: int | None
+    rule: str
+    message: str
+    reason: Reason | None = None
+    """Why it was refused, if it was."""
+    events: tuple[Event, ...] = ()
+    """What the message was made from. The league keeps only the words."""
+    struck_by: int | None = None
+
+    @property
+    def stands(self) -> bool:
+        return self.reason is None and self.struck_by is None
+
+    @property
+    def is_bystanders(self) -> bool:
+        """A bystander's roll is listed in an audit, and never posted."""
+        return self.reason == "not-entered" and isinstance(self.act, Throw)
+
+    @property
+    def line(self) -> int | None:
+        return self.origin.line if self.origin.via == "chat" else None

@@ -1,0 +1,56 @@
+"""A season's tables, from the league's finished races and what hosts gave or took."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from msgspec import Struct
+
+from adjudicator.championship.tables import Score, SeasonRules, Tables, tables
+from adjudicator.games.catalogue import GAMES
+from adjudicator.referee.league import League
+from adjudicator.referee.sheet import Sheet
+
+
+class Standings(Struct, frozen=True):
+    game: str
+    season: str
+    rules: SeasonRules
+    tables: Tables
+
+
+def standings(league: League, game: str, season: str, sheets: Sequence[Sheet]) -> Standings:
+    finished = [
+        sheet
+        for sheet in sheets
+        if sheet.status == "finished" and sheet.game == game and sheet.terms.season == season
+    ]
+    players: dict[str, str] = {}
+    teams: dict[str, str] = {}
+
+    @cache
+    def player(name: str) -> str:
+        return players.setdefault(league.key(name), league.main_name(name))
+
+    @cache
+    def team(name: str) -> str:
+        return teams.setdefault(name.casefold(), name)
+
+    scores = [
+        Score(sheet.number, player(result.racer), team(result.team), result.place, result.points)
+        for sheet in finished
+        for result in sheet.entrants
+    ]
+    scores += (
+        Score(None, player(adjustment.racer), team(adjustment.team), None, adjustment.points)
+        for adjustment in league.adjustments
+        if (adjustment.game, adjustment.season) == (game, season)
+    )
+    seats = {score.racer: score.team for score in scores if score.team and score.race}
+    seats |= {player(p.racer): team(p.team) for p in league.profiles(game) if p.season == season}
+
+    # A season that is over keeps the switches that it ended under.
+    is_over = bool(finished) and season != league.season
+    switches = finished[-1].terms.switches if is_over else league.settings.switches_for(game)
+    races = league.season_named(season).races
+    rules = SeasonRules(switches["points"], switches["drop_worst"], GAMES[game].team_seats, races)
+    return Standings(game, season, rules, tables(scores, rules, seats))

@@ -1,0 +1,138 @@
+"""An accepted act in words."""
+
+from collections.abc import Sequence
+
+from adjudicator.games.play import Event
+from adjudicator.referee import events as e
+from adjudicator.referee.acts import Act, Origin, Throw
+from adjudicator.referee.prose import counted, duration, listed, quoted
+from adjudicator.referee.race import Race
+from adjudicator.referee.rulings import Ruling
+from parsers import declarations as d
+
+_UNCITED = (e.RoundOpened, e.RoundClosed, e.RaceOver)
+
+
+def describe(act: Act, who: str, origin: Origin, race: Race | None, events: Sequence[Event]) -> str:
+    """A sentence for each event. One that rests on another rule than the first cites it."""
+    sentences = []
+    for event in events:
+        if isinstance(event, e.Accepted):
+            sentence = _in_race(act, who, origin, race) if race else _in_league(act, who)
+        else:
+            sentence = _event(event, race)
+        if event.rule != events[0].rule and not isinstance(event, _UNCITED):
+            sentence = f"{sentence[:-1]} ({event.rule}){sentence[-1]}"
+        sentences.append(sentence)
+    if isinstance(act, d.Rolled):
+        sentences.insert(0, f"[Entered by {who}]")
+    elif isinstance(act, Throw) and act.proxy:
+        sentences.insert(0, f"[Proxy by {act.proxy}]")
+    return " ".join(sentences)
+
+
+def _in_race(act: Act, who: str, origin: Origin, race: Race) -> str:
+    match act:
+        case d.Open(deadline=deadline):
+            per_turn = f", {duration(deadline)} a turn" if deadline else ""
+            course = race.game.wording.course(race.course)
+            return f"{who} opens {race.title} ({course}{per_turn}). Enter with !join."
+        case d.Join(racer, mount, team):
+            return f"{racer} joins{mount and f' with {mount}'}{team and f' for {team}'}."
+        case d.Start():
+            return f"{who} starts {race.title}, with {counted(len(race.entrants), 'racer')}."
+        case d.Next():
+            return f"{who} calls the next round."
+        case d.Retire(racer, by_host):
+            return f"{who} retires {racer}." if by_host else f"{racer} retires."
+        case d.Disqualify(racer):
+            return f"{who} disqualifies {racer}."
+        case d.Skip(racer) if origin.via == "deadline":
+            return f"{racer} is out of time, and misses the turn."
+        case d.Skip(racer):
+            return f"{who} skips {racer}'s turn."
+        case d.Proxy(racer):
+            return f"{who}'s next roll counts for {racer}."
+        case d.Away(racer):
+            return f"{racer} is away, and misses every turn until !back."
+        case d.Back(racer):
+            return f"{racer} is back."
+        case d.Finish():
+            return f"{who} ends the race, and those still running are placed by distance."
+        case d.Abandon():
+            return f"{who} abandons {race.title}, with no result."
+    raise AssertionError(act)
+
+
+def _in_league(act: Act, who: str) -> str:
+    match act:
+        case d.Ask(topic):
+            return f"{who} asks for the {topic}."
+        case d.Season(name, races):
+            length = f", of {counted(races, 'race')}" if races else ""
+            return f'{who} sets the season to "{name}"{length}.'
+        case d.Adjust(racer, points, reason):
+            amount = counted(abs(points), "point")
+            change = f"takes {amount} from" if points < 0 else f"gives {amount} to"
+            return f"{who} {change} {racer}: {reason}."
+        case d.Transfer(racer, team):
+            return f"From their next !join, {racer} races for {team or 'no team'}."
+        case d.Alias(name, other):
+            return f"{who} links two names: {other} is {name}."
+        case d.Unalias(name):
+            return f"{name} is a player of their own again."
+    raise AssertionError(act)
+
+
+def _event(event: Event, race: Race | None) -> str:
+    match event:
+        case e.RoundOpened(_, round):
+            return f"Round {round} opens."
+        case e.RoundPassed(_, round):
+            return f"Nobody owes a roll in round {round}."
+        case e.RoundClosed(_, round):
+            return f"Round {round} is over, and the host calls the next with !next."
+        case e.SkippedAway(_, racer):
+            return f"{racer} misses the turn."
+        case e.AllAway():
+            return "Everybody is away, so the race waits."
+        case e.DeadlinesPaused(_, expiries):
+            return f"Nobody has acted for {expiries} deadlines, so the race waits."
+        case e.RaceOver(_, winners):
+            verb = "share the win" if len(winners) > 1 else "wins"
+            return f"The race is over: {listed(winners) or 'nobody'} {verb}."
+        case e.AlreadyRecorded(_, None):
+            return "Skipped: the league has this from another log."
+        case e.AlreadyRecorded(_, number) if race:
+            return f"Skipped {race.title}: the league has it from another log, as race {number}."
+        case e.Struck(_, target, later) if race:
+            return _struck(race, target, later)
+    assert race is not None
+    return race.game.wording.event(event)
+
+
+def _struck(race: Race, target: int, later: tuple[int, ...]) -> str:
+    by_id = {ruling.id: ruling for ruling in race.record}
+    sentence = f"Struck {_name(by_id[target])}."
+    if later:
+        also = ", ".join(_name(by_id[struck]) for struck in later)
+        sentence += f" Also struck, as no longer legal: {also}."
+    return f"{sentence} Waiting for {listed(list(race.owed))}." if race.owed else sentence
+
+
+def _name(ruling: Ruling) -> str:
+    match ruling.act:
+        case Throw(racer, value) | d.Rolled(racer, value):
+            what = f"{racer}'s {value}"
+        case d.Call(racer, word):
+            what = f"{racer}'s {word} call"
+        case d.AboutRacer(racer):
+            what = f"the {type(ruling.act).__name__.lower()} for {racer}"
+        case act:
+            what = f"the !{type(act).__name__.lower()}"
+    return f"{what} (line {ruling.line})" if ruling.line else what
+
+
+def alias_hint(hint: e.AliasHint) -> str:
+    line = f"!alias {quoted(hint.entrant)} = {quoted(hint.stranger)}"
+    return f"{hint.entrant} has never rolled. If they are one player, a host can say: {line}"

@@ -1,0 +1,1 @@
+"""A league's settings, and the league.toml that holds them."""

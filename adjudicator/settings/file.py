@@ -1,0 +1,121 @@
+"""league.toml: written with comments, read with every mistake named by its key."""
+
+import re
+import textwrap
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import tomlkit
+from msgspec import inspect
+from tomlkit.exceptions import ParseError, TOMLKitError
+
+from adjudicator.errors import BadInput
+from adjudicator.settings.model import CUSTOM_DICE, SECTIONS, Settings
+from parsers.formats.catalogue import FORMATS
+from parsers.text import decode
+from parsers.wordings import TemplateError, Wording
+
+FILE_NAME = "league.toml"
+
+_HEADING = (
+    "This league's settings. Change a value and save: a running watcher picks it up. "
+    "A race keeps the rules that it started with."
+)
+_FIELDS = {f.name: f for section in SECTIONS.values() for f in msgspec.structs.fields(section)}
+
+
+def read(folder: Path) -> Settings:
+    path = folder / FILE_NAME
+    if not path.exists():
+        return Settings()
+    values = _parse(path).unwrap()
+    for key, value in values.items():
+        if mistake := _mistake(key, value):
+            raise BadInput(f"{path}: {mistake}")
+    return Settings(values)
+
+
+def write(folder: Path, **changes: list[str]) -> None:
+    """Creates the file if need be, and changes some keys, leaving the host's own edits alone."""
+    path = folder / FILE_NAME
+    document = _parse(path) if path.exists() else tomlkit.parse(template())
+    changes = {key: value for key, value in changes.items() if document.get(key) != value}
+    if changes or not path.exists():
+        document.update(changes)
+        draft = path.with_suffix(".new")
+        draft.write_text(tomlkit.dumps(document).replace("\r\n", "\n"), encoding="utf-8")
+        draft.replace(path)
+
+
+def template() -> str:
+    paragraphs = [_comment(_HEADING)]
+    for title, section in SECTIONS.items():
+        paragraphs.append(f"\n# ---- {title} ----")
+        for field in msgspec.structs.fields(section):
+            help_text = field.type.__metadata__[-1].description
+            default = tomlkit.item(msgspec.to_builtins(field.default)).as_string()
+            paragraphs.append(f"{_comment(help_text)}\n{field.name} = {default}")
+    return "\n\n".join(paragraphs) + "\n"
+
+
+def _comment(text: str) -> str:
+    return textwrap.fill(text, 96, initial_indent="# ", subsequent_indent="# ")
+
+
+def _parse(path: Path) -> tomlkit.TOMLDocument:
+    text = decode(path.read_bytes())
+    try:
+        return tomlkit.parse(text)
+    except TOMLKitError as error:
+        problem = str(error)
+        if isinstance(error, ParseError) and "already exists" not in problem:
+            keys = re.findall(r"(?m)^\s*(\w+)\s*=", "\n".join(text.split("\n")[: error.line]))
+            problem = (
+                f"{keys[-1] if keys else 'a setting'} cannot be read (line {error.line}). "
+                "Text goes in straight quotes, a Windows path in 'single quotes', "
+                "and a list in [brackets]."
+            )
+        raise BadInput(f"{path}: {problem}") from None
+
+
+def _mistake(key: str, value: Any) -> str | None:
+    if key not in _FIELDS:
+        meant = get_close_matches(key.lower(), _FIELDS, 1)
+        advice = f"Is it meant to be {meant[0]}?" if meant else f"They are {', '.join(_FIELDS)}."
+        return f"{key} is not a setting. {advice}"
+    try:
+        msgspec.convert(value, _FIELDS[key].type)
+    except msgspec.ValidationError:
+        return f"{key} must be {_expected(inspect.type_info(_FIELDS[key].type))}, not {value!r}."
+    if key == "dice":
+        kinds = {w.kind for log_format in FORMATS.values() for w in log_format.wordings}
+        if value not in (choices := ("first", *sorted(kinds), CUSTOM_DICE)):
+            return f"dice must be {_one_of(choices)}, not {value!r}."
+    if key == "roll_wordings":
+        for wording in value:
+            try:
+                Wording(CUSTOM_DICE, wording)
+            except TemplateError as error:
+                return f'roll_wordings cannot hold "{wording}": {error}.'
+    return None
+
+
+def _expected(kind: inspect.Type) -> str:
+    match kind:
+        case inspect.Metadata():
+            return _expected(kind.type)
+        case inspect.LiteralType():
+            return _one_of(kind.values)
+        case inspect.VarTupleType():
+            return f"a list in [brackets], each item {_expected(kind.item_type)}"
+        case inspect.IntType():
+            return f"a whole number from {kind.ge} to {kind.le}"
+        case inspect.StrType(pattern=None):
+            return "some text in quotes"
+    return "as its comment describes"
+
+
+def _one_of(choices: tuple[Any, ...]) -> str:
+    return " or ".join(f'"{choice}"' for choice in choices)

@@ -1,0 +1,104 @@
+"""Every setting, with its default and the words that explain it in league.toml."""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from adjudicator.games.catalogue import GAMES
+from parsers.wordings import Wording
+
+Text = Annotated[str, Meta(min_length=1, max_length=1000)]
+Count = Annotated[int, Meta(ge=0, le=1_000_000)]
+
+
+class Switches(Struct, frozen=True):
+    """The switches that every game has."""
+
+    rounds: Annotated[
+        Literal["auto", "called"],
+        Meta(
+            description='G5. With "auto" a round opens as soon as the last one closes. With '
+            '"called" it waits for the host\'s !next, so that a double roll cannot land in it.'
+        ),
+    ] = "auto"
+    points: Annotated[
+        tuple[Count, ...],
+        Meta(description="C1. Championship points for first place, second place, and so on."),
+    ] = (25, 18, 15, 12, 10, 8, 6, 4, 2, 1)
+    drop_worst: Annotated[
+        Count,
+        Meta(
+            description="C6. How many of each racer's worst scores a season leaves out. "
+            "A missed race is a score of 0."
+        ),
+    ] = 0
+
+
+class Reading(Struct, frozen=True):
+    """Whose chat is read, and how."""
+
+    hosts: Annotated[
+        tuple[Text, ...],
+        Meta(
+            description='Who may give host commands, such as ["Marshal", "Wren_7"]. '
+            "On Minecraft, name the account: anybody can rename a character."
+        ),
+    ] = ()
+    logs: Annotated[
+        tuple[Text, ...],
+        Meta(
+            description="What `adjudicator watch` follows when it is given no log. Put a Windows "
+            r"path in single quotes: ['C:\Games\logs\latest.log']."
+        ),
+    ] = ()
+    prefix: Annotated[
+        str,
+        Meta(
+            pattern=r"^[!#$%&+,.;=?@^~-]{1,3}$",
+            description="What chat commands start with: up to three of !#$%&+,-.;=?@^~",
+        ),
+    ] = "!"
+    roll_wordings: Annotated[
+        tuple[Text, ...],
+        Meta(
+            description="How your server prints a roll, if it is not read already, such as "
+            '["{name} threw {value} on a d{sides}"]. `adjudicator check LOG` suggests one.'
+        ),
+    ] = ()
+    dice: Annotated[
+        str,
+        Meta(
+            description='G2. The one kind of roll that counts. With "first", each race keeps to '
+            "the kind of its first roll. `adjudicator check LOG` names the kinds in a log."
+        ),
+    ] = "first"
+
+
+SECTIONS: dict[str, type[Struct]] = {
+    "Hosts and chat": Reading,
+    "Rules of every game": Switches,
+    **{game.title: game.switches for game in GAMES.values()},
+}
+CUSTOM_DICE = "custom"
+
+
+class Settings:
+    def __init__(self, values: dict[str, Any] | None = None) -> None:
+        self.values = values or {}
+        self.reading = msgspec.convert(self.values, Reading)
+        self.switches = msgspec.convert(self.values, Switches)
+        self.wordings = [Wording(CUSTOM_DICE, template) for template in self.reading.roll_wordings]
+
+    def __or__(self, changes: dict[str, Any]) -> "Settings":
+        return Settings(self.values | changes)
+
+    def with_hosts(self, hosts: tuple[str, ...]) -> "Settings":
+        known = {host.casefold(): host for host in self.reading.hosts + hosts}
+        return self | {"hosts": list(known.values())}
+
+    def switches_for(self, game: str) -> dict[str, Any]:
+        """All that a race of this game is run under, defaults included, to be stored with it."""
+        own = msgspec.convert(self.values, GAMES[game].switches)
+        switches = msgspec.to_builtins(self.switches) | msgspec.to_builtins(own)
+        return {"dice": self.reading.dice, **switches}

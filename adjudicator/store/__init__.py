@@ -1,0 +1,1 @@
+"""The league's SQLite file. docs/league-file.md describes its tables."""

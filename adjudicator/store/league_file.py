@@ -1,0 +1,141 @@
+"""A league's folder, and the transactions by which its record grows."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import msgspec
+from sqlite_utils import Database
+
+from adjudicator.errors import BadInput
+from adjudicator.intake.desk import Desk
+from adjudicator.referee.events import Struck
+from adjudicator.referee.league import League
+from adjudicator.settings import file as settings_file
+from adjudicator.settings.model import Settings
+from adjudicator.store import rows
+from adjudicator.store.record import Record
+from adjudicator.store.schema import migrate
+
+FILE_NAME = "league.db"
+
+_WAIT_FOR_WRITER_SECONDS = 600
+
+
+class LeagueFile:
+    def __init__(self, db: Database, settings: Settings) -> None:
+        self._db = db
+        self._desk: Desk | None = None
+        self._data_version = 0
+        self.settings = settings
+        self.record = Record(db)
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether another process has written since the desk was laid."""
+        return self._stored_version() != self._data_version
+
+    def _stored_version(self) -> int:
+        return int(self._db.execute("pragma data_version").fetchone()[0])
+
+    @contextmanager
+    def reading(self) -> Iterator[Desk]:
+        with self._db.atomic():
+            yield self._current_desk()
+
+    @contextmanager
+    def writing(self) -> Iterator[Desk]:
+        """Rulings and the places read to are committed together, or not at all."""
+        self._db.execute("begin immediate")
+        try:
+            yield (desk := self._current_desk())
+            self.save(desk)
+            self._db.commit()
+        except BaseException:
+            self._desk = None
+            self._db.rollback()
+            raise
+
+    def _current_desk(self) -> Desk:
+        if self._desk is None or self.is_stale:
+            record = self.record
+            league = League(self.settings, record, record.facts())
+            self._desk = Desk(league, record.logbook(), record.sources())
+            self._data_version = self._stored_version()
+        self._desk.league.settings = self.settings
+        return self._desk
+
+    def save(self, desk: Desk) -> None:
+        """Moves what is new from memory into the open transaction."""
+        league = desk.league
+        sheets = [race.sheet() for race in league.changed_races.values()]
+        self._put("logs", map(msgspec.to_builtins, desk.logs.changed.values()))
+        self._put(
+            "sources",
+            (
+                msgspec.to_builtins(source) | {"archives": rows.to_json(source.archives)}
+                for source in desk.changed_sources.values()
+            ),
+        )
+        self._put("races", map(rows.race_row, sheets))
+        for sheet in sheets:
+            self._db.execute("delete from results where race = ?", [sheet.number])
+        self._put("results", (row for sheet in sheets for row in rows.result_rows(sheet)))
+        self._put("rulings", map(rows.ruling_row, league.new_rulings))
+        for ruling in league.new_rulings:
+            if ruling.events and isinstance(struck := ruling.events[0], Struck):
+                for struck_id in (struck.target, *struck.later):
+                    self._db.table("rulings").update(struck_id, {"struck_by": ruling.id})
+        for kind, table in rows.FACT_TABLES.items():
+            self._put(table, (msgspec.to_builtins(f) for f in league.new_facts if type(f) is kind))
+        for saved in (
+            desk.logs.changed,
+            desk.changed_sources,
+            league.changed_races,
+            league.new_rulings,
+            league.new_facts,
+        ):
+            saved.clear()
+
+    def _put(self, table: str, new_rows: Iterable[rows.Row]) -> None:
+        if batch := list(new_rows):
+            self._db.table(table).insert_all(batch, replace=True)
+
+
+@contextmanager
+def open_league(folder: Path, settings: Settings) -> Iterator[LeagueFile]:
+    """Makes the league on first use."""
+    path = folder / FILE_NAME
+    with _explained(path):
+        folder.mkdir(parents=True, exist_ok=True)
+        settings_file.write(folder)
+        with closing(sqlite3.connect(path, timeout=_WAIT_FOR_WRITER_SECONDS)) as connection:
+            db = Database(connection, execute_plugins=False)
+            migrate(db, path, back_up=True)
+            db.enable_wal()
+            # A power cut may lose the last commits, but their lines are then simply read again.
+            db.execute("pragma synchronous = normal")
+            yield LeagueFile(db, settings)
+
+
+@contextmanager
+def open_copy(folder: Path, settings: Settings) -> Iterator[LeagueFile]:
+    """The league in memory, so that not even a migration touches its file."""
+    path = folder / FILE_NAME
+    with _explained(path), Database(memory=True, execute_plugins=False) as db:
+        if path.exists():
+            with closing(sqlite3.connect(path)) as connection:
+                connection.backup(db.conn)
+        migrate(db, path, back_up=False)
+        yield LeagueFile(db, settings)
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.ProgrammingError:
+        raise
+    except sqlite3.DatabaseError as error:
+        raise BadInput(f"{path}: the league cannot be read or written ({error}).") from None

@@ -1,0 +1,145 @@
+"""Questions put to the stored league."""
+
+from collections import defaultdict
+from datetime import datetime
+from typing import Any
+
+import msgspec
+from sqlite_utils import Database
+
+from adjudicator.games.catalogue import GAMES
+from adjudicator.intake.desk import Source
+from adjudicator.intake.logbook import Log, LogBook, Mark
+from adjudicator.referee.facts import Fact
+from adjudicator.referee.league import Past
+from adjudicator.referee.race import Race
+from adjudicator.referee.replay import replay
+from adjudicator.referee.rulings import Ruling
+from adjudicator.referee.sheet import Result, Sheet
+from adjudicator.store import rows
+
+_LISTED = "races.status != 'skipped'"
+
+
+class Record(Past):
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def _value(self, sql: str, *parameters: object) -> Any:
+        found = self._db.execute(sql, parameters).fetchone()
+        return found[0] if found else None
+
+    def last_race_number(self) -> int:
+        return self._value("select max(number) from races") or 0
+
+    def last_ruling_id(self) -> int:
+        return self._value("select max(id) from rulings") or 0
+
+    def latest_opening(self) -> datetime | None:
+        latest = self._value("select max(opened_at) from races")
+        return datetime.fromisoformat(latest) if latest else None
+
+    def latest_channel(self) -> str | None:
+        sql = f"select channel from races where {_LISTED} order by number desc limit 1"
+        channel: str | None = self._value(sql)
+        return channel
+
+    def game_raced_last(self) -> str | None:
+        game: str | None = self._value(
+            "select game from races where status = 'finished' order by number desc limit 1"
+        )
+        return game
+
+    def seasons(self, game: str | None = None) -> list[str]:
+        """Those with a finished race, the latest last."""
+        sql = """
+            select season from races where status = 'finished' and game = coalesce(?, game)
+            group by season order by max(number)
+        """
+        return [season for (season,) in self._db.execute(sql, [game])]
+
+    # Races
+
+    def _sheets(self, where: str, *parameters: object) -> list[Sheet]:
+        entrants = defaultdict(list)
+        results = self._db.execute(
+            f"""
+            select race, racer, place, results.status, points, mount, team
+            from races join results on race = number where {where} order by race, position
+            """,
+            parameters,
+        )
+        for race, *result in results:
+            entrants[race].append(Result(*result))
+        races = self._db.query(f"select * from races where {where} order by number", parameters)
+        return [rows.sheet_from(row, entrants[row["number"]]) for row in races]
+
+    def sheets(self) -> list[Sheet]:
+        return self._sheets(_LISTED)
+
+    def sheet(self, number: int) -> Sheet | None:
+        return next(iter(self._sheets("number = ?", number)), None)
+
+    def sheets_of(self, game: str, season: str) -> list[Sheet]:
+        return self._sheets("game = ? and season = ?", game, season)
+
+    def namesakes(self, game: str, name: str, other_than_log: int | None) -> list[Sheet]:
+        where = "name = ? collate nocase and +game = ? and log is not ?"
+        return self._sheets(where, name, game, other_than_log)
+
+    def latest_race(self, channel: str) -> Race | None:
+        sheet = self.sheet(self._value("select max(number) from races where channel = ?", channel))
+        return self.race(sheet) if sheet else None
+
+    def race(self, sheet: Sheet) -> Race | None:
+        """None for one that ended under other rules: it is never replayed, so never rewritten."""
+        has_ended = sheet.status not in ("open", "running")
+        if has_ended and sheet.terms.rules_version != GAMES[sheet.game].rules_version:
+            return None
+        return replay(sheet.number, sheet.channel, sheet.terms, self.rulings_in(sheet.number))[0]
+
+    # Rulings
+
+    def _rulings(self, where: str, *parameters: object) -> list[Ruling]:
+        sql = f"""
+            select rulings.*, series from rulings left join logs on logs.id = log
+            where {where} order by rulings.id
+        """
+        return [rows.ruling_from(row) for row in self._db.query(sql, parameters)]
+
+    def rulings_in(self, race: int) -> list[Ruling]:
+        return self._rulings("race = ?", race)
+
+    def rulings_after(self, ruling_id: int) -> list[Ruling]:
+        return self._rulings("rulings.id > ?", ruling_id)
+
+    def rulings_around(self, log: int) -> list[Ruling]:
+        """Those made on a log's lines or while it was read, and all others of the same races."""
+        return self._rulings(
+            "log = ? or race in (select race from rulings where log = ?)", log, log
+        )
+
+    # What a desk starts from
+
+    def facts(self) -> list[Fact]:
+        return [
+            msgspec.convert(row, kind)
+            for kind, table in rows.FACT_TABLES.items()
+            for row in self._db.table(table).rows_where(order_by="rowid")
+        ]
+
+    def logbook(self) -> LogBook:
+        logs = msgspec.convert(list(self._db.table("logs").rows), list[Log], strict=False)
+        return LogBook(logs, self._marks)
+
+    def _marks(self, log: int) -> list[Mark]:
+        sql = (
+            "select line, digest, kind = 'Throw' from rulings where log = ? and digest order by id"
+        )
+        return [Mark(*row) for row in self._db.execute(sql, [log])]
+
+    def sources(self) -> list[Source]:
+        return [
+            Source(**row | {"archives": msgspec.json.decode(row["archives"])})
+            for row in self._db.table("sources").rows
+        ]

@@ -1,0 +1,146 @@
+"""The file's format, as migrations. One that has been released is never edited: add another."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from sqlite_utils import Database, Migrations
+
+from adjudicator.errors import BadInput
+
+migrations = Migrations("league")
+
+
+@migrations()
+def version_1(db: Database) -> None:
+    db.table("logs").create(
+        {
+            "id": int,
+            "name": str,
+            "format": str,
+            "channel": str,
+            "series": str,
+            "first_digest": int,
+            "offset": int,
+            "lines": int,
+            "last_digest": int,
+            "seal": int,
+            "clock": str,
+            "written_at": float,
+            "torn_digest": int,
+            "torn_counted": int,
+        },
+        pk="id",
+    )
+    db.table("sources").create(
+        {"path": str, "channel": str, "archives": str, "log": int},
+        pk="path",
+        foreign_keys=[("log", "logs", "id")],
+    )
+    db.table("races").create(
+        {
+            "number": int,
+            "name": str,
+            "game": str,
+            "season": str,
+            "status": str,
+            "course": str,
+            "host": str,
+            "opened_at": str,
+            "switches": str,
+            "rules_version": int,
+            "duplicate_of": int,
+            "channel": str,
+            "log": int,
+            "series": str,
+        },
+        pk="number",
+        foreign_keys=[("log", "logs", "id")],
+    )
+    db.table("races").create_index(["game", "season"])
+    db.table("races").create_index(["channel"])
+    db.table("races").create_index(["opened_at"])
+    db.execute("create index idx_races_name on races (name collate nocase)")
+    db.table("results").create(
+        {
+            "race": int,
+            "position": int,
+            "racer": str,
+            "place": int,
+            "status": str,
+            "points": int,
+            "mount": str,
+            "team": str,
+        },
+        pk=("race", "position"),
+        foreign_keys=[("race", "races", "number")],
+    )
+    db.table("rulings").create(
+        {
+            "id": int,
+            "race": int,
+            "at": str,
+            "who": str,
+            "rule": str,
+            "message": str,
+            "reason": str,
+            "struck_by": int,
+            "kind": str,
+            "act": str,
+            "via": str,
+            "log": int,
+            "line": int,
+            "digest": int,
+        },
+        pk="id",
+        foreign_keys=[("race", "races", "number"), ("log", "logs", "id")],
+    )
+    db.table("rulings").create_index(["race"])
+    db.table("rulings").create_index(["log"])
+    db.table("links").create({"entry": int, "name": str, "player": str})
+    db.table("seasons").create({"entry": int, "name": str, "races": int})
+    db.table("profiles").create(
+        {"entry": int, "game": str, "season": str, "racer": str, "mount": str, "team": str}
+    )
+    db.table("adjustments").create(
+        {
+            "entry": int,
+            "game": str,
+            "season": str,
+            "racer": str,
+            "team": str,
+            "points": int,
+            "reason": str,
+            "at": str,
+            "log": int,
+            "series": str,
+        }
+    )
+    db.create_view(
+        "finished_results",
+        """
+        select game, season, number as race, name, opened_at,
+               place, racer, results.status, points, team, mount
+        from races join results on results.race = races.number
+        where races.status = 'finished'
+        order by number, position
+        """,
+    )
+
+
+VERSIONS = ("version_1",)
+
+
+def migrate(db: Database, path: Path, *, back_up: bool) -> None:
+    """Brings a file up to date, keeping a copy of how it was. Refuses one that is newer."""
+    applied = [migration.name for migration in migrations.applied(db)]
+    if set(applied) - set(VERSIONS):
+        raise BadInput(f"{path}: a newer adjudicator wrote this league. Upgrade to open it.")
+    if not migrations.pending(db):
+        return
+    if applied and back_up:
+        with closing(sqlite3.connect(path.with_suffix(f".{applied[-1]}.backup"))) as backup:
+            db.conn.backup(backup)
+    db.execute("begin immediate")  # Two first runs may get here together.
+    migrations.apply(db)
+    db.commit()

@@ -1,0 +1,77 @@
+"""Turns what the watcher rules into what the host sees, and decides when a line is to be pasted."""
+
+from collections import defaultdict
+from pathlib import Path
+
+from adjudicator.games.catalogue import GAMES
+from adjudicator.intake.desk import Desk
+from adjudicator.posts import paste
+from adjudicator.posts.view import view_of
+from adjudicator.referee.league import League
+from adjudicator.referee.race import Race
+from adjudicator.referee.rulings import Ruling
+from adjudicator.referee.standings import Standings
+from adjudicator.store.league_file import LeagueFile
+from adjudicator.store.lookup import find_standings
+from adjudicator.watch.screens import News, Scene
+from parsers.declarations import Ask, Undo
+
+
+class _Commentary:
+    """One channel's lines. Each mentions the refusals since the one before."""
+
+    def __init__(self) -> None:
+        self._phase: object = None
+        self._told: list[Ruling] = []
+        self._untold: list[Ruling] = []
+
+    def after(self, ruling: Ruling, race: Race, league: League) -> str | None:
+        """A line, if the race has moved on to another round or state."""
+        if ruling.reason:
+            is_stranger = ruling.reason == "forged" and not league.find(ruling.who, race.entrants)
+            if not (ruling.is_bystanders or is_stranger):
+                self._untold.append(ruling)
+            return None
+        phase = race.number, race.status, race.play and race.play.round, race.awaits_next
+        if phase == self._phase and not isinstance(ruling.act, Undo):
+            return None
+        self._phase, self._told, self._untold = phase, self._untold, []
+        return self.now(race, league)
+
+    def now(self, race: Race, league: League) -> str:
+        refusals = [r for r in (*self._told, *self._untold) if r.race == race.number]
+        return paste.race_line(view_of(race), refusals, league.settings.reading.prefix)
+
+
+class Announcer:
+    def __init__(self, league_file: LeagueFile) -> None:
+        self._league_file = league_file
+        self._commentary: dict[str, _Commentary] = defaultdict(_Commentary)
+        self._standings: tuple[object, Standings] | None = None
+
+    def news(self, ruling: Ruling, desk: Desk, channel: str) -> News:
+        """To be called inside the transaction, before the next ruling is made."""
+        race, line = desk.referee(channel).race, None
+        if ruling.act == Ask("standings"):
+            self._league_file.save(desk)
+            line = paste.standings_line(self._tables(desk.league))
+        elif ruling.act == Ask("status"):
+            line = self._commentary[channel].now(race, desk.league) if race else paste.NO_RACE
+        elif race and ruling.race == race.number:
+            line = self._commentary[channel].after(ruling, race, desk.league)
+        return News(ruling, desk.logs.name_of(ruling.origin.log), line)
+
+    def scene(self, desk: Desk, channel: str, path: Path) -> Scene:
+        league, race = desk.league, desk.referee(channel).race
+        heading = f"{league.season}. {'Following' if path.exists() else 'Waiting for'} {path}"
+        if race is None:
+            opening = " or ".join(f"{league.settings.reading.prefix}race {game}" for game in GAMES)
+            return Scene(heading, None, f"No race yet. In the game's chat, say: {opening}", None)
+        line = self._commentary[channel].now(race, league)
+        return Scene(heading, view_of(race), line, None if race.is_live else self._tables(league))
+
+    def _tables(self, league: League) -> Standings:
+        state = league.last_ruling_id, league.settings
+        if self._standings is None or self._standings[0] != state:
+            self._standings = state, find_standings(self._league_file.record, league)
+        return self._standings[1]

@@ -1,0 +1,134 @@
+"""Follows one path through torn lines, rotation and truncation.
+
+The log is opened, read and closed at each look: on Windows, holding it could block its rotation.
+"""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from adjudicator.errors import BadInput
+from adjudicator.intake.desk import Desk, Source
+from adjudicator.intake.feed import Feed
+from adjudicator.intake.files import ARCHIVE_NAME, LogFile, archive_order, open_log
+from adjudicator.referee.rulings import Ruling
+from parsers.formats.base import Format
+from parsers.messages import Message
+
+_ARCHIVING_SECONDS = 5
+
+
+class Follower:
+    def __init__(
+        self,
+        path: Path,
+        log_format: Format | None,
+        notify: Callable[[str], None],
+        on_chatter: Callable[[Message], None],
+    ) -> None:
+        self.path = path
+        self.is_behind = True
+        """Something is known to be unread, so the log's silence means nothing."""
+        self._format = log_format
+        self._notify = notify
+        self._on_chatter = on_chatter
+        self._signature: object = None
+        self._last_look = 0.0
+
+    def register(self, desk: Desk, channel: str) -> None:
+        """Archives that are there before the first look are past races, and are left alone."""
+        key = str(self.path)
+        source = desk.sources.get(key) or Source(key, channel, sorted(self._archives()))
+        source.channel = channel
+        desk.sources[key] = desk.changed_sources[key] = source
+
+    def source(self, desk: Desk) -> Source:
+        return desk.sources[str(self.path)]
+
+    def has_news(self) -> bool:
+        signature = signature_of(self.path), signature_of(self.path.parent)
+        changed, self._signature = signature != self._signature, signature
+        if not changed:
+            self._last_look = time.time()
+        return changed or self.is_behind
+
+    def catch_up(self, desk: Desk) -> Iterator[Ruling]:
+        self.is_behind = True
+        if self.path.exists():
+            # Opened first: whatever came before this file is among the archives by now.
+            with open_log(self.path) as file:
+                yield from self._read_archives(desk)
+                if not self.is_behind:
+                    yield from self._read(desk, file, finished=False)
+        else:
+            yield from self._read_archives(desk)
+
+    def _archives(self) -> dict[str, str]:
+        """By name, and by size too while they are plain, since those may still be growing."""
+        folder, archives = self.path.parent, {}
+        for name in os.listdir(folder) if folder.is_dir() else ():  # noqa: PTH208 - twice as quick
+            if ARCHIVE_NAME.fullmatch(name) or name.startswith(f"{self.path.name}."):
+                size = "" if name.endswith(".gz") else f":{signature_of(folder / name)[0]}"
+                archives[name + size] = name
+        return archives
+
+    def _read_archives(self, desk: Desk) -> Iterator[Ruling]:
+        source, archives = self.source(desk), self._archives()
+        new = archives.keys() - set(source.archives)
+        paths = {key: self.path.with_name(archives[key]) for key in new}
+        for key in sorted(new, key=lambda k: (archive_order(paths[k]), signature_of(paths[k])[1])):
+            path = paths[key]
+            try:
+                self._check_whole(path)
+            except BadInput as problem:
+                if (
+                    not path.exists()
+                    or abs(time.time() - path.stat().st_mtime) < _ARCHIVING_SECONDS
+                ):
+                    return
+                self._notify(f"{problem} Its lines are not counted.")
+            else:
+                with open_log(path) as file:
+                    yield from self._read(desk, file, finished=path.suffix == ".gz")
+            source.archives = [*(known for known in source.archives if known in archives), key]
+            desk.changed_sources[source.path] = source
+        self.is_behind = False
+
+    def _check_whole(self, archive: Path) -> None:
+        with open_log(archive) as file:
+            if not sum(map(len, file.blocks())) and archive.suffix == ".gz":
+                raise file.not_a_log()
+            file.recognise()
+
+    def _read(self, desk: Desk, file: LogFile, *, finished: bool) -> Iterator[Ruling]:
+        source = self.source(desk)
+        if match := desk.logs.identify(file, desk.logs.logs.get(source.log or 0)):
+            log = desk.resume(file, match)
+        elif (log_format := self._format or file.recognise()) and file.has_timed_line(log_format):
+            series = file.series or source.path
+            log = desk.begin(file, log_format, file.first_time(log_format), source.channel, series)
+        else:
+            log = None
+        if log is None:
+            return
+        log.channel = source.channel
+        if source.log != log.id:
+            source.log = log.id
+            desk.changed_sources[source.path] = source
+        feed = Feed(desk, file, log)
+        feed.followed, feed.on_chatter = True, self._on_chatter
+        offset = log.offset
+        yield from feed.rulings(finished=finished)
+        if log.offset != offset or not log.written_at:
+            log.written_at = min(time.time(), max(file.modified, self._last_look))
+            desk.logs.changed[log.id] = log
+
+
+def signature_of(path: Path) -> tuple[int, int, int]:
+    """Changes whenever the file does."""
+    try:
+        status = path.stat()
+    except OSError:
+        return (0, 0, 0)
+    return status.st_size, status.st_mtime_ns, status.st_ino

@@ -1,0 +1,45 @@
+"""watchdog as a wake-up call. It is silent on Windows while the game holds the log, so whoever
+waits here also gives a timeout."""
+
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+
+from watchdog.events import (
+    FileCreatedEvent,
+    FileModifiedEvent,
+    FileMovedEvent,
+    FileSystemEvent,
+    FileSystemEventHandler,
+)
+from watchdog.observers import Observer
+
+
+class Wakeup(FileSystemEventHandler):
+    def __init__(self, folders: Iterable[Path]) -> None:
+        self._unwatched = set(folders)
+        self._woken = threading.Event()
+        self._observer = Observer()
+
+    def __enter__(self) -> "Wakeup":
+        self._observer.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._observer.stop()
+        self._observer.join()
+
+    def dispatch(self, event: FileSystemEvent) -> None:
+        self._woken.set()
+
+    def wait(self, seconds: float) -> None:
+        for folder in [folder for folder in self._unwatched if folder.is_dir()]:
+            self._unwatched.remove(folder)
+            try:
+                # Not opening and closing: our own reads would wake us.
+                writes = [FileCreatedEvent, FileModifiedEvent, FileMovedEvent]
+                self._observer.schedule(self, folder, event_filter=writes)
+            except OSError:
+                continue  # Some network drives have no events. The timeout still serves.
+        self._woken.wait(seconds)
+        self._woken.clear()
