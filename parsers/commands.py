@@ -14,13 +14,17 @@ from parsers.terms import COMMA, DURATION, NUMBER, Problem, keyword, maybe, name
 class Command(Struct, frozen=True):
     word: str
     usage: str
-    """What follows the word, for people to read."""
+    """What follows the word, for people to read. Each form has a line."""
     summary: str
     build: Callable[..., d.Declaration]
     """Takes the named results of `arguments`."""
     arguments: Callable[[], pp.ParserElement] = pp.Empty
     """Called on first use, since most logs hold few of the commands."""
     host_only: bool = False
+
+    @property
+    def usages(self) -> list[str]:
+        return self.usage.split("\n")
 
 
 class SpokenCall(Struct, frozen=True):
@@ -30,7 +34,7 @@ class SpokenCall(Struct, frozen=True):
     summary: str
     phrases: Callable[[], pp.ParserElement]
     cues: tuple[str, ...]
-    """Every phrase holds one of these."""
+    """Every phrase has a word that starts with one of these."""
 
 
 class Dialect(Struct, frozen=True):
@@ -47,7 +51,7 @@ def all_commands(dialects: Iterable[Dialect]) -> list[Command]:
     dialects = list(dialects)
     race = Command(
         "race",
-        " or ".join(dialect.example for dialect in dialects),
+        "\n".join(dialect.example for dialect in dialects),
         "Opens a race. Everything after the game is optional.",
         _open,
         lambda: pp.MatchFirst([_race(dialect) for dialect in dialects]),

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
+_CLOSING_BYTES = 60
+
 
 class Haystack:
     """A block of a log, which remembers where each cue next occurs."""
@@ -38,7 +40,23 @@ def word(text: str) -> Cue:
     return lambda haystack, start: haystack.lower_case.find(needle, start)
 
 
-def pattern(regex: bytes, wanted: Callable[[bytes], bool] = bool) -> Cue:
+def closing_word(text: str) -> Cue:
+    """Occurs where a word starts with this text, near the end of a line that asks nothing."""
+    needle = re.escape(text.lower()).encode()
+    # A colour code ends in a letter, so it is no sign of being in the middle of a word.
+    starts_word = rb"(?:(?<![a-z]%s)|(?<=[\xa7\x7f].%s)|(?<=\dm%s))" % (needle, needle, needle)
+    search = re.compile(
+        needle + starts_word + rb"[^?\n]{0,%d}+[ \r]*+$" % _CLOSING_BYTES, re.M
+    ).search
+
+    def find(haystack: Haystack, start: int) -> int:
+        found = search(haystack.lower_case, start)
+        return found.start() if found else -1
+
+    return find
+
+
+def pattern(regex: bytes, wanted: Callable[[bytes], object] = bool) -> Cue:
     """Occurs at each match that is wanted. It is quick only if it starts with a fixed byte."""
     matches = re.compile(regex).finditer
 

@@ -39,7 +39,7 @@ class Grammar:
 
         self.command_cue = cues.pattern(
             re.escape(prefix).encode() + rb"[A-Za-z]{2,20}",
-            lambda found: self._meant(found[len(prefix) :].decode().lower()) is not None,
+            lru_cache(4096)(lambda found: self._meant(found[len(prefix) :].decode().lower())),
         )
 
     def _parse_command(self, text: str) -> tuple[str, Declaration] | None:
@@ -48,18 +48,18 @@ class Grammar:
         word = found and self._meant(found[1].lower())
         if not found or not word:
             return None
-        if word != found[1].lower():
-            return word, self._malformed(word, f"Is !{found[1]} meant to be !{word}?")
-        if len(text) > COMMAND_LIMIT:
-            return word, self._malformed(word, f"A command has at most {COMMAND_LIMIT} characters.")
         try:
+            if word != found[1].lower():
+                raise Problem(text, 0, f"Is !{found[1]} meant to be !{word}?")
+            if len(text) > COMMAND_LIMIT:
+                raise Problem(text, 0, f"A command has at most {COMMAND_LIMIT} characters.")
             parsed = self._arguments(word).parse_string(found[2], parse_all=True)
         except Problem as problem:
-            return word, self._malformed(word, problem.msg)
+            return word, self._malformed(word, problem.msg, found[2])
         except pp.ParseBaseException as error:
             rest = found[2][error.loc :].split()
-            where = f'at "{rest[0][:20]}"' if rest else "as something is missing"
-            return word, self._malformed(word, f"!{word} cannot be read {where}.")
+            where = f' at "{rest[0][:20]}"' if rest else ": something is missing"
+            return word, self._malformed(word, f"!{word} cannot be read{where}.", found[2])
         return word, self.commands[word].build(**parsed.as_dict())
 
     def _parse_spoken_call(self, text: str) -> Call | None:
@@ -91,8 +91,11 @@ class Grammar:
             return None
         return next((word for word in self.commands if is_slip(typed, word)), None)
 
-    def _malformed(self, word: str, problem: str) -> Malformed:
-        return Malformed(word, problem, f"!{word} {self.commands[word].usage}".strip())
+    def _malformed(self, word: str, problem: str, typed: str) -> Malformed:
+        """Shows the form that shares a keyword with what was typed, or else the first."""
+        words = set(typed.lower().split())
+        usage = max(self.commands[word].usages, key=lambda form: len(words & set(form.split())))
+        return Malformed(word, problem, f"!{word} {usage}".strip())
 
 
 def _unwrapped(text: str) -> str:

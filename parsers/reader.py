@@ -41,7 +41,12 @@ class Reader:
         self.wordings = Wordings((*templates, *log_format.wordings))
         self.clock = Clock(log_format, now)
         self.lines = lines
+        self._latest = cues.Haystack(b""), 0, 0
         self.cues: Sequence[cues.Cue] = (cues.every_line,)
+
+    def is_resent(self) -> bool:
+        """Whether the latest line only repeats an old message. Too slow to ask of every line."""
+        return self._format.is_resent(*self._latest)
 
     def read(self, block: bytes) -> Iterator[Line]:
         data = self.recent + block
@@ -59,7 +64,8 @@ class Reader:
             if self.clock.read(data, start) and end - start <= LINE_LIMIT:
                 raw = data[start:end]
                 message = self._format.read(decode(raw), self.wordings)
-                if message and not self._format.is_resent(data, start, end):
+                if message:
+                    self._latest = haystack, start, end
                     yield Line(number, self.clock.now, raw, message)
         self.clock.finish(data, done)
         self.lines += data.count(b"\n", done)

@@ -40,7 +40,9 @@ class Wording:
         self._parts = _PLACEHOLDER.split(plain(template).removesuffix("."))
         _check(self._parts[1::2])
         literals = re.findall(r"[!-~]+", " ".join(self._parts[::2]))
-        self.keyword = max(literals, key=len, default="").lower()
+        self.keyword = max(
+            literals, key=lambda word: (word.isalpha(), len(word)), default=""
+        ).lower()
         """A word that every such roll holds, to search a log's bytes by."""
         self._phrases = tuple(filter(None, self._parts[::2]))
 
@@ -97,16 +99,23 @@ class Wordings:
         self.keywords = tuple(dict.fromkeys(wording.keyword for wording in self._wordings))
 
     def read(self, text: str) -> Roll | None:
-        for wording in self._wordings:
+        for wording in self._holding_keyword(text):
             if roll := wording.read(text):
                 return roll
         return None
 
     def read_ending(self, text: str) -> Roll | None:
-        for wording in self._wordings:
+        for wording in self._holding_keyword(text):
             if roll := wording.read_ending(text):
                 return roll
         return None
+
+    def _holding_keyword(self, text: str) -> Iterable[Wording]:
+        folded = text.lower()
+        for keyword in self.keywords:
+            if keyword in folded:
+                return self._wordings
+        return ()
 
 
 def is_account(name: str) -> bool:

@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so that all start quickly."""
 
+import gc
 import io
 import sys
 
@@ -32,6 +33,7 @@ for command in (
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # Rulings pile up and hold no cycles. Collecting only costs time.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(

@@ -16,6 +16,7 @@ from parsers.messages import Message
 from parsers.reader import LOOK_BACK, Line, Reader
 
 _word_cue = cache(cues.word)
+_call_cue = cache(cues.closing_word)
 
 
 class Feed:
@@ -89,6 +90,8 @@ class Feed:
             if self.on_chatter:
                 self.on_chatter(line.message)
             return None
+        if self._reader.is_resent():
+            return None
         checksum, torn = digest(line.raw), not line.raw.endswith(b"\n")
         if line.number == log.lines + 1 and (log.torn_counted or log.torn_digest == checksum):
             return None
@@ -115,8 +118,8 @@ class Feed:
         if thorough or (race and race.clock):
             reader.cues = (cues.every_line,)
         elif race:
-            calls = (cue for call in race.game.dialect.calls for cue in call.cues)
-            words = map(_word_cue, (*reader.wordings.keywords, *calls))
-            reader.cues = (*words, commands, cues.COLOURED_LETTERS)
+            rolls = map(_word_cue, reader.wordings.keywords)
+            calls = (_call_cue(cue) for call in race.game.dialect.calls for cue in call.cues)
+            reader.cues = (*rolls, *calls, commands, cues.COLOURED_LETTERS)
         else:
             reader.cues = (commands,)

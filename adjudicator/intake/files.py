@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date, datetime
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -94,9 +94,9 @@ class LogFile:
         stamp = clock.first_stamp(log_format, self.opening)
         day = stamp.day or _date_in(self.path.name)
         if day is None:
-            day = date.fromtimestamp(self.modified) - clock.midnights(
-                log_format, stamp, self.blocks()
-            )
+            self.stream.seek(self.top)
+            pieces = iter(partial(self.stream.read, BLOCK), b"")
+            day = date.fromtimestamp(self.modified) - clock.midnights(log_format, stamp, pieces)
         return clock.on_day(day, stamp)
 
 

@@ -1,5 +1,6 @@
 """A race drawn for a terminal. Everything is `Text`, so a name is never read as markup."""
 
+import textwrap
 from collections import defaultdict
 
 from rich.cells import cell_len
@@ -79,7 +80,9 @@ def awaited(view: RaceView) -> list[Text]:
     ]
 
 
-def ruling_line(ruling: Ruling) -> Text:
-    line = Text(text.ruling_line(ruling), "red" if ruling.reason else "")
-    line.stylize("dim", 0, line.plain.index(ruling.rule))
-    return line
+def ruling_lines(ruling: Ruling, width: int) -> Text:
+    line = text.ruling_line(ruling)
+    margin = line.index(ruling.rule) + len("S10  ")
+    words = textwrap.wrap(line[margin:], max(20, width - margin - 1))
+    body = ("\n" + " " * margin).join(words)
+    return Text.assemble((line[:margin], "dim"), (body, "red" if ruling.reason else ""))

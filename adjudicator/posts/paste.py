@@ -43,10 +43,15 @@ def race_line(view: RaceView, refusals: Sequence[Ruling] = (), prefix: str = "!"
     """Positions, who is awaited and any refusal. Detail gives way first, then whole names."""
     everyone = [entrant.racer for entrant in view.sheet.entrants] + [r.who for r in refusals]
     full = {name: name for name in everyone}
-    for names, detailed in ((full, True), (full, False), (_shortened(everyone), False)):
+    for names, detailed, in_full in (
+        (full, True, True),
+        (full, True, False),
+        (full, False, False),
+        (_shortened(everyone), False, False),
+    ):
         parts = _race_parts(view, names, detailed, prefix)
         if refusals:
-            refused = (f"{names[r.who]} ({_BRIEFLY[r.reason]})" for r in refusals if r.reason)
+            refused = (_refusal(ruling, names[ruling.who], in_full) for ruling in refusals)
             parts.append(_Part("Refused: ", list(dict.fromkeys(refused))))
         if _fits(parts):
             break
@@ -105,6 +110,15 @@ def _race_parts(view: RaceView, names: dict[str, str], detailed: bool, prefix: s
 def _position(lane: Lane, name: str, detailed: bool) -> str:
     where = {"running": lane.distance, "finished": "home"}.get(lane.status, "out")
     return f"{name} {where} ({lane.notes[0]})" if detailed and lane.notes else f"{name} {where}"
+
+
+def _refusal(ruling: Ruling, name: str, in_full: bool) -> str:
+    assert ruling.reason
+    # Whom the race was waiting for is stale by the time that this is pasted.
+    if in_full and ruling.reason in ("wrong-die", "not-allowed", "unclear"):
+        message = ruling.message.removesuffix(".")
+        return message if message.startswith(name) else f"{name}: {message}"
+    return f"{name} ({_BRIEFLY[ruling.reason]})"
 
 
 def _shortened(names: Sequence[str]) -> dict[str, str]:

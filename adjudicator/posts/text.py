@@ -76,11 +76,11 @@ def standings_tables(standings: Standings) -> list[str]:
     lines = [f"{GAMES[standings.game].title}, {standings.season}: after {run}{dropped}"]
     for who, rows in (("Racer", tables.racers), ("Team", tables.teams)):
         if rows:
-            cells = ((r.place, r.name, r.team, r.points, r.wins, _remarks(r)) for r in rows)
+            cells = ((r.place, r.name, r.team, r.points, r.wins, remarks(r)) for r in rows)
             lines += ["", *columns(("Place", who, "Team", "Points", "Wins", ""), cells)]
     return lines
 
 
-def _remarks(row: Row) -> str:
+def remarks(row: Row) -> str:
     title = {"clinched": "champion", "can win": "can still win"}.get(row.title or "")
     return ", ".join(filter(None, (title, "by countback" if row.countback else None)))

@@ -20,7 +20,7 @@ def describe(act: Act, who: str, origin: Origin, race: Race | None, events: Sequ
         if isinstance(event, e.Accepted):
             sentence = _in_race(act, who, origin, race) if race else _in_league(act, who)
         else:
-            sentence = _event(event, race)
+            sentence = _event(event, who, race)
         if event.rule != events[0].rule and not isinstance(event, _UNCITED):
             sentence = f"{sentence[:-1]} ({event.rule}){sentence[-1]}"
         sentences.append(sentence)
@@ -84,7 +84,7 @@ def _in_league(act: Act, who: str) -> str:
     raise AssertionError(act)
 
 
-def _event(event: Event, race: Race | None) -> str:
+def _event(event: Event, who: str, race: Race | None) -> str:
     match event:
         case e.RoundOpened(_, round):
             return f"Round {round} opens."
@@ -106,14 +106,14 @@ def _event(event: Event, race: Race | None) -> str:
         case e.AlreadyRecorded(_, number) if race:
             return f"Skipped {race.title}: the league has it from another log, as race {number}."
         case e.Struck(_, target, later) if race:
-            return _struck(race, target, later)
+            return _struck(who, race, target, later)
     assert race is not None
     return race.game.wording.event(event)
 
 
-def _struck(race: Race, target: int, later: tuple[int, ...]) -> str:
+def _struck(who: str, race: Race, target: int, later: tuple[int, ...]) -> str:
     by_id = {ruling.id: ruling for ruling in race.record}
-    sentence = f"Struck {_name(by_id[target])}."
+    sentence = f"{who} strikes {_name(by_id[target])}."
     if later:
         also = ", ".join(_name(by_id[struck]) for struck in later)
         sentence += f" Also struck, as no longer legal: {also}."

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-import msgspec
 from sqlite_utils import Database
 
 from adjudicator.errors import BadInput
@@ -70,11 +69,11 @@ class LeagueFile:
         """Moves what is new from memory into the open transaction."""
         league = desk.league
         sheets = [race.sheet() for race in league.changed_races.values()]
-        self._put("logs", map(msgspec.to_builtins, desk.logs.changed.values()))
+        self._put("logs", map(rows.row_of, desk.logs.changed.values()))
         self._put(
             "sources",
             (
-                msgspec.to_builtins(source) | {"archives": rows.to_json(source.archives)}
+                rows.row_of(source) | {"archives": rows.to_json(source.archives)}
                 for source in desk.changed_sources.values()
             ),
         )
@@ -88,7 +87,7 @@ class LeagueFile:
                 for struck_id in (struck.target, *struck.later):
                     self._db.table("rulings").update(struck_id, {"struck_by": ruling.id})
         for kind, table in rows.FACT_TABLES.items():
-            self._put(table, (msgspec.to_builtins(f) for f in league.new_facts if type(f) is kind))
+            self._put(table, (rows.row_of(f) for f in league.new_facts if type(f) is kind))
         for saved in (
             desk.logs.changed,
             desk.changed_sources,

@@ -26,6 +26,11 @@ def to_json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
+def row_of(value: msgspec.Struct) -> Row:
+    fields = msgspec.structs.asdict(value).items()
+    return {key: item.isoformat() if isinstance(item, datetime) else item for key, item in fields}
+
+
 def ruling_row(ruling: Ruling) -> Row:
     origin = ruling.origin
     return {
@@ -62,10 +67,9 @@ def ruling_from(row: Row) -> Ruling:
 
 
 def race_row(sheet: Sheet) -> Row:
-    row: Row = msgspec.to_builtins(msgspec.structs.replace(sheet, entrants=[]))
-    del row["entrants"]
-    row |= row.pop("terms")
-    return row | {"switches": to_json(sheet.terms.switches)}
+    row = row_of(sheet) | row_of(sheet.terms) | {"switches": to_json(sheet.terms.switches)}
+    del row["entrants"], row["terms"]
+    return row
 
 
 def result_rows(sheet: Sheet) -> Iterable[Row]:

@@ -63,7 +63,7 @@ class Announcer:
 
     def scene(self, desk: Desk, channel: str, path: Path) -> Scene:
         league, race = desk.league, desk.referee(channel).race
-        heading = f"{league.season}. {'Following' if path.exists() else 'Waiting for'} {path}"
+        heading = f"{'Following' if path.exists() else 'Waiting for'} {path}  ({league.season})"
         if race is None:
             opening = " or ".join(f"{league.settings.reading.prefix}race {game}" for game in GAMES)
             return Scene(heading, None, f"No race yet. In the game's chat, say: {opening}", None)

@@ -1,10 +1,13 @@
 """Where a watcher's news goes: a live board in a terminal, or else lines of text or JSON."""
 
+import math
 import sys
 from collections import deque
 from collections.abc import Callable, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
+from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
@@ -42,8 +45,10 @@ class Screen:
         print(message, file=sys.stderr, flush=True)
 
     def show(self, news: Sequence[News], scenes: Callable[[], list[Scene]]) -> None:
-        if news:
-            print("\n".join(map(self._line, news)), flush=True)
+        # As each was when it was made, however many lines were read at once.
+        made = [replace(item, ruling=replace(item.ruling, struck_by=None)) for item in news]
+        if made:
+            print("\n".join(map(self._line, made)), flush=True)
 
     def _line(self, news: News) -> str:
         line = text.ruling_line(news.ruling)
@@ -106,7 +111,9 @@ class BoardScreen(Screen):
 
         room = self._console.height - self._height(bottom) - 3
         top = self._fitting(top, room)
-        rulings = [board.ruling_line(ruling) for ruling in reversed(self._rulings)]
+        rulings = [
+            board.ruling_lines(ruling, self._console.width) for ruling in reversed(self._rulings)
+        ]
         tables = [
             Text(line)
             for scene in self._scenes
@@ -124,7 +131,8 @@ class BoardScreen(Screen):
                 self._console.print(page, soft_wrap=True)
 
     def _height(self, lines: Sequence[Text]) -> int:
-        return sum(max(1, -(-line.cell_len // self._console.width)) for line in lines)
+        rows = (row for line in lines for row in line.plain.split("\n"))
+        return sum(max(1, math.ceil(cell_len(row) / self._console.width)) for row in rows)
 
     def _fitting(self, lines: list[Text], room: int) -> list[Text]:
         while lines and self._height(lines) > room:

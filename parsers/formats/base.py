@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from parsers.cues import Haystack
 from parsers.messages import Message
 from parsers.wordings import Wording, Wordings
 
@@ -30,7 +31,7 @@ class Format(Struct, frozen=True, kw_only=True):
     wordings: tuple[Wording, ...]
     all_chat: bool = True
     """False where text with no speaker is mostly the program's own notes."""
-    is_resent: Callable[[bytes, int, int], bool] = lambda data, start, end: False
+    is_resent: Callable[[Haystack, int, int], bool] = lambda haystack, start, end: False
     """Whether the line between two offsets only repeats an old message."""
     owner: re.Pattern[bytes] | None = None
     """Finds the account of whoever's log it is."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from itertools import pairwise
 
+from parsers import cues
 from parsers.formats.base import Stamp
 from parsers.text import decode
 
@@ -13,6 +14,7 @@ MOST_RESENT = 50
 _REACH = MOST_RESENT * 400
 _HISTORY = 2 * _REACH
 _BLANK = re.compile(rb"\[CHAT\](?:[ \r]|\xc2?\xa7.|\[\d\d?:\d\d(?::\d\d)?\])*\n")
+_BLANK_CUES = (cues.pattern(_BLANK.pattern),)
 
 
 class ResendDetector:
@@ -26,8 +28,11 @@ class ResendDetector:
         self._chat_text = chat_text
         self._stamp = stamp
 
-    def __call__(self, data: bytes, start: int, end: int) -> bool:
-        if len(_BLANK.findall(data, max(0, start - _REACH), start)) < BLANKS:
+    def __call__(self, haystack: cues.Haystack, start: int, end: int) -> bool:
+        data, reach = haystack.data, max(0, start - _REACH)
+        if haystack.find(_BLANK_CUES, reach) >= start:
+            return False
+        if len(_BLANK.findall(data, reach, start)) < BLANKS:
             return False
         lines = data[max(0, start - _REACH - _HISTORY) : end].split(b"\n")
         chat = [

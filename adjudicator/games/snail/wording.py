@@ -114,7 +114,7 @@ def _refusal(event: Event) -> str:
         case e.Held(_, racer, spot):
             return f"{racer} is held on spot {spot}. Roll to move once the Safety Snail is in."
         case e.OutOfTheRace(_, racer, status):
-            return f"{racer} {_OUT[status]}, and has nothing more to do in this race."
+            return f"{racer} {_OUT[status]}. Wait for the next one."
         case e.OwnWreck(_, racer):
             return f"{racer} cannot retire a wreck. Roll a d20 each round to clear it."
         case e.MidStop(_, racer):

@@ -1,0 +1,157 @@
+"""Writes simulated Minecraft logs, for the demo, the tests and the benchmark.
+
+    python -m scripts.simulate --seed 1 --races 3 > latest.log
+
+The players ask the real referee what they owe, so no rule is written here.
+"""
+
+import argparse
+import random
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from adjudicator.referee.acts import Origin
+from adjudicator.referee.league import League, Past
+from adjudicator.referee.race import Race
+from adjudicator.referee.referee import Referee
+from adjudicator.settings.model import Settings
+from parsers.formats.minecraft import CLIENT
+from parsers.wordings import Wordings
+
+HOST = "Marshal"
+BYSTANDER = "Old_Pell"
+RACERS = ("Wren_7", "Tam", "Isolde", "Bram", "Katya", "Osric", "Nell", "Dov", "Fenna", "Quill")
+TEAMS = ("Red Shells", "Slime Trail", "Garden Guild", "Fast Food", "Escargo")
+CHATTER = (
+    "good luck all",
+    "come on, come on!",
+    "should I pit?",
+    "not pitting yet",
+    "that was fast",
+    "who's next?",
+    "my heart is in the pit of my stomach",
+    "selling lettuce by the north gate, three coins a head, ask for the tall one",
+)
+SMALL_TALK = (
+    "lol",
+    "anyone selling iron? paying well!",
+    "Good evening, traveller. The tavern is just past the well, on your left.",
+    "brb, dinner",
+    "has anybody seen the blacksmith today",
+    "The council meets at dawn, and you had better be there with the papers!",
+    "gg",
+    "how do I get to the capital from the southern docks?",
+    "Welcome back!",
+)
+NOTES = (
+    "Loaded 1287 advancements",
+    "Reloading ResourceManager: vanilla, fabric, file/FaithfulShells.zip",
+    "Created: 1024x512x4 minecraft:textures/atlas/blocks.png-atlas",
+    "[System] [CHAT] Nell joined the game",
+    "[System] [CHAT] Tam whispers to you: meet me at the docks",
+)
+CALLS = {"snail": ("!pit", "box box", "!stay", "!shortcut", "I take the shortcut")}
+
+
+@dataclass
+class Style:
+    """How a server prints things."""
+
+    line: str = "[{at:%H:%M:%S}] [Render thread/INFO]: [System] [CHAT] {text}"
+    speech: str = "<{name}> {text}"
+    host_speech: str = "<{name}> {text}"
+    roll: str = "{name} has rolled {value} out of {sides}"
+
+
+class Simulation:
+    def __init__(self, seed: int, style: Style | None = None, mishaps: float = 0.08) -> None:
+        self.random = random.Random(seed)
+        self.style = style or Style()
+        self.mishaps = mishaps
+        self.at = datetime(2026, 3, 7, 20)
+        self.referee = Referee(League(Settings().with_hosts((HOST,)), Past()), "simulation")
+        self._wordings = Wordings(CLIENT.wordings)
+
+    def header(self) -> str:
+        return f"[{self.at:%H:%M:%S}] [Render thread/INFO]: Setting user: {HOST}"
+
+    def season(self, races: int, racers: int = 6, game: str = "snail") -> Iterator[str]:
+        yield self.header()
+        for number in range(1, races + 1):
+            yield from self.race(f'{game} "Grand Prix {number}"', RACERS[:racers])
+
+    def race(self, opening: str, racers: Sequence[str]) -> Iterator[str]:
+        yield self.say(HOST, f"!race {opening}")
+        for racer in racers:
+            yield self.say(racer, f'!join team "{TEAMS[RACERS.index(racer) // 2]}"')
+        yield self.say(HOST, "!start")
+        while race := self.referee.live_race:
+            racer = self.random.choice(list(race.owed))
+            if self.random.random() < self.mishaps:
+                yield from self._mishap(race, racer)
+            elif self.random.random() < 0.1:
+                yield self.say(racer, self.random.choice(CALLS[race.game.name] + CHATTER))
+            else:
+                yield self.roll(racer, self._die(race, racer))
+
+    def noise(self) -> str:
+        """A line that has nothing to do with a race, and takes no time."""
+        name, kind = self.random.choice(RACERS), self.random.random()
+        if kind < 0.3:
+            return f"[{self.at:%H:%M:%S}] [Render thread/INFO]: {self.random.choice(NOTES)}"
+        said = self.random.choice(SMALL_TALK if kind < 0.97 else (*CHATTER, "!weather"))
+        text = self.style.speech.format(name=name, text=said)
+        return self.style.line.format(at=self.at, text=text)
+
+    def say(self, name: str, text: str) -> str:
+        speech = self.style.host_speech if name == HOST else self.style.speech
+        return self._post(speech.format(name=name, text=text))
+
+    def roll(self, name: str, sides: int) -> str:
+        value = self.random.randint(1, sides)
+        return self._post(self.style.roll.format(name=name, value=value, sides=sides))
+
+    def _die(self, race: Race, racer: str) -> int:
+        usual, *others = race.owed[racer].dice
+        return self.random.choice(others) if others and self.random.random() < 0.12 else usual
+
+    def _mishap(self, race: Race, racer: str) -> Iterator[str]:
+        sides = race.owed[racer].dice[0]
+        match self.random.randrange(8):
+            case 0:
+                yield self.roll(BYSTANDER, 20)
+            case 1:
+                yield self.roll(racer, 100)
+            case 2:
+                yield self.say(racer, self.style.roll.format(name=racer, value=sides, sides=sides))
+            case 3:
+                yield self.say(racer, "!finish")
+            case 4:
+                yield self.say(HOST, "!undo")
+            case 5:
+                yield self.say(HOST, f"!rolled {racer} {self.random.randint(1, sides)} of {sides}")
+            case 6:
+                yield self.say(HOST, f"!proxy {racer}")
+                yield self.roll(HOST, sides)
+            case 7:
+                yield self.roll(self.random.choice(list(race.entrants)), 20)
+
+    def _post(self, text: str) -> str:
+        self.at += timedelta(seconds=self.random.randint(0, 5))
+        message = CLIENT.read(Style.line.format(at=self.at, text=text), self._wordings)
+        if message and (heard := self.referee.listen(message)):
+            self.referee.rule(heard, Origin("chat", self.at))
+        return self.style.line.format(at=self.at, text=text)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--races", type=int, default=3)
+    parser.add_argument("--racers", type=int, default=6, choices=range(2, len(RACERS) + 1))
+    asked = parser.parse_args()
+    sys.stdout.writelines(
+        f"{line}\n" for line in Simulation(asked.seed).season(asked.races, asked.racers)
+    )
