@@ -1,0 +1,37 @@
+"""Stores the demo's season as the fixture for the newest format version. Run it once per version.
+
+python -m scripts.make_league_fixture
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from adjudicator.games.catalogue import GAMES
+from adjudicator.store.schema import VERSIONS
+from scripts.make_demo import DEMO_LOG
+from scripts.simulate import HOST
+
+FIXTURE = Path(__file__).parent.parent / "fixtures" / "leagues" / VERSIONS[-1]
+
+
+def adjudicator(*arguments: str) -> dict:
+    command = [sys.executable, "-m", "adjudicator", *arguments, "--league", str(FIXTURE), "--json"]
+    return json.loads(subprocess.check_output(command))
+
+
+if __name__ == "__main__":
+    FIXTURE.mkdir(parents=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)  # So that the league holds no path of this computer's.
+        adjudicator("import", shutil.copy(DEMO_LOG, "season-2026-03-07.log"), "--host", HOST)
+        os.chdir(FIXTURE)
+    adjudicator("say", "!penalty Tam 2 salted the track")
+    adjudicator("say", '!alias Wren_7 = "Wren Ashby"')
+    questions = ["races", "races 2", *(f"standings --game {game}" for game in GAMES)]
+    answers = {question: adjudicator(*question.split()) for question in questions}
+    (FIXTURE / "expected.json").write_text(json.dumps(answers, indent=1) + "\n")

@@ -1,0 +1,68 @@
+import gc
+import json
+import signal
+import sys
+from typing import NamedTuple
+
+import pytest
+from hypothesis import settings
+
+from adjudicator.cli import main
+from tests.support import Chat
+
+pytest.register_assert_rewrite("tests.rule_cases")
+
+settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def league(tmp_path, monkeypatch):
+    """No test sees the real home folder, or the league in it."""
+    for variable in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "XDG_DATA_HOME"):
+        monkeypatch.setenv(variable, str(tmp_path / "home"))
+    monkeypatch.setenv("ADJUDICATOR_LEAGUE", str(tmp_path / "league"))
+    return tmp_path / "league"
+
+
+@pytest.fixture
+def log(tmp_path):
+    (tmp_path / "logs").mkdir()
+    return tmp_path / "logs" / "latest.log"
+
+
+@pytest.fixture
+def chat():
+    return Chat()
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    """Runs a command line in this process. It must succeed, unless it `fails` with one line."""
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    monkeypatch.setattr(gc, "set_threshold", lambda *_: None)
+
+    def run(*arguments, fails=False):
+        monkeypatch.setattr(sys, "argv", ["adjudicator", *map(str, arguments)])
+        try:
+            main()
+            status = 0
+        except SystemExit as stop:
+            status = stop.code
+        outcome = Outcome(status, *capsys.readouterr())
+        assert bool(status) == fails, outcome
+        if fails:
+            assert (outcome.out, outcome.err.count("\n")) == ("", 1)
+        return outcome
+
+    return run

@@ -1,0 +1,162 @@
+"""Plays the cases in fixtures/rules through the real pipeline. fixtures/README.md is the key."""
+
+import re
+import tomllib
+from datetime import timedelta
+from typing import NamedTuple
+
+from adjudicator.intake.desk import Desk
+from adjudicator.intake.feed import Feed
+from adjudicator.intake.files import open_log
+from adjudicator.intake.logbook import LogBook
+from adjudicator.posts.text import remarks
+from adjudicator.posts.view import view_of
+from adjudicator.referee.league import League, Past
+from adjudicator.referee.standings import standings
+from parsers.formats.minecraft import CLIENT
+from tests.support import FIXTURES, HOSTED, Chat, append
+
+STEPS = []
+
+
+class Case(NamedTuple):
+    rule: str
+    title: str
+    lines: list[str]
+
+
+def all_cases():
+    for path in sorted((FIXTURES / "rules").glob("*.txt")):
+        for text in re.split(r"(?m)^# ", path.read_text(encoding="utf-8"))[1:]:
+            heading, *lines = filter(None, text.splitlines())
+            yield Case(*heading.split(": ", 1), lines)
+
+
+def step(pattern, *, answers_refusal=False):
+    def register(method):
+        STEPS.append((re.compile(pattern), method, answers_refusal))
+        return method
+
+    return register
+
+
+class Table:
+    def __init__(self, path):
+        self.path, self.chat = path, Chat()
+        self.desk = Desk(League(HOSTED, Past()), LogBook())
+        self.league = self.desk.league
+        with open_log(append(path, self.chat("Welcome!"))) as file:
+            self.log = self.desk.begin(file, CLIENT, self.chat.at, "main", "")
+        self.ruling = self.unanswered = None
+
+    @property
+    def view(self):
+        return view_of(self.desk.referee("main").race)
+
+    def play(self, lines):
+        for line in lines:
+            found, method, answers = next(
+                (found, method, answers)
+                for pattern, method, answers in STEPS
+                if (found := pattern.fullmatch(line))
+            )
+            assert answers or not self.unanswered, f"before {line!r}: {self.unanswered.message}"
+            method(self, *found.groups())
+        assert not self.unanswered, self.unanswered.message
+
+    @step(r"set (.*)")
+    def set(self, setting):
+        self.league.settings |= tomllib.loads(setting)
+
+    @step(r"wait (\d+)")
+    def wait(self, seconds):
+        self.chat.at += timedelta(seconds=int(seconds) - 1)
+
+    @step(r"chat (.*)")
+    def post(self, text):
+        assert not self.unanswered, self.unanswered.message
+        with open_log(append(self.path, self.chat(text))) as file:
+            rulings = list(Feed(self.desk, file, self.log).rulings(finished=False))
+        self.ruling = next((ruling for ruling in rulings if ruling.line), None)
+        self.unanswered = self.ruling if self.ruling and self.ruling.reason else None
+
+    @step(r"(\w+): (.*)")
+    def say(self, name, text):
+        self.post(f"<{name}> {text}")
+
+    @step(r"(\w+ rolls .*)")
+    def roll(self, rolls):
+        for name, values in re.findall(r"(\w+) rolls ([\d/ ]+)", rolls):
+            for value, _, sides in (die.partition("/") for die in values.split()):
+                self.post(f"{name} has rolled {value} out of {sides or 20}")
+
+    @step(r"start (.*) with (.*)")
+    def start(self, race, racers):
+        self.say("Marshal", f"!race {race}")
+        for racer, team in re.findall(r"(\w+)(?: \((\w+)\))?", racers):
+            self.say(racer, f"!join team {team}" if team else "!join")
+        self.say("Marshal", "!start")
+
+    @step(r"race won by (.*)")
+    def whole_race(self, order):
+        self.start("snail length 100", order.replace("out ", ""))
+        for racer in re.findall(r"out (\w+)", order):
+            self.say(racer, "!retire")
+        groups = [re.findall(r"(?:^|= )(\w+)", g) for g in order.split(", ") if "out " not in g]
+        for moving in range(1, len(groups)):
+            for index, group in enumerate(groups):
+                self.roll(", ".join(f"{r} rolls {12 if index < moving else 5}" for r in group))
+        self.say("Marshal", "!finish")
+
+    @step(r"refused (\S+) (\w+)", answers_refusal=True)
+    def refused(self, reason, rule):
+        assert (self.ruling.reason, self.ruling.rule) == (reason, rule), self.ruling.message
+        self.unanswered = None
+
+    @step(r"ignored")
+    def ignored(self):
+        assert self.ruling is None
+
+    @step(r"expect ruling says (.*)")
+    def ruling_says(self, text):
+        assert text in self.ruling.message
+
+    @step(r"expect round (\d+)")
+    def round(self, number):
+        assert self.view.round == int(number)
+
+    @step(r"expect race (\w+)")
+    def status(self, status):
+        assert self.view.sheet.status == status
+
+    @step(r"expect waiting for (.*)")
+    def waiting(self, expected):
+        assert _listed(f"{a.racer} {a.die}" for a in self.view.awaited) == expected
+
+    @step(r"expect (?:no Safety Snail|Safety Snail at (\d+))")
+    def safety_snail(self, spot):
+        spots = [str(mark.distance) for mark in self.view.landmarks if mark.name == "Safety Snail"]
+        assert spots == ([spot] if spot else [])
+
+    @step(r"expect result (.*)")
+    def result(self, expected):
+        assert self.view.sheet.status == "finished"
+        results = self.view.sheet.entrants
+        assert _listed(f"{r.place or r.status} {r.racer} {r.points}" for r in results) == expected
+
+    @step(r"expect (racers|teams) (.*)")
+    def standings(self, which, expected):
+        sheets = [race.sheet() for race in self.league.changed_races.values()]
+        tables = standings(self.league, sheets[-1].game, self.league.season, sheets).tables
+        rows = (f"{r.place} {r.name} {r.points} ({remarks(r)})" for r in getattr(tables, which))
+        assert _listed(row.removesuffix(" ()") for row in rows) == expected
+
+    @step(r"expect (\w+) at (.*)")
+    def position(self, racer, expected):
+        lane = next(lane for lane in self.view.lanes if lane.racer == racer)
+        status = [] if lane.status == "running" else [lane.status]
+        assert _listed([str(lane.distance), *status, *lane.notes]) == expected
+
+
+def _listed(items):
+    return ", ".join(items) or "nobody"

@@ -1,0 +1,61 @@
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+from sqlite_utils import Migrations
+
+from adjudicator.store import schema
+from tests.support import FIXTURES
+
+
+@pytest.fixture
+def stored(league):
+    def stored(version):
+        shutil.copytree(FIXTURES / "leagues" / version, league)
+        return json.loads((league / "expected.json").read_text())
+
+    return stored
+
+
+def contains(whole, part):
+    """Whether a document holds all that an older one did. It may have gained keys."""
+    if isinstance(part, dict):
+        return all(contains(whole[key], value) for key, value in part.items())
+    if isinstance(part, list):
+        return len(whole) == len(part) and all(map(contains, whole, part))
+    return whole == part
+
+
+@pytest.mark.parametrize("version", schema.VERSIONS)
+def test_a_league_of_each_format_version_opens_whole(version, stored, run):
+    for command, expected in stored(version).items():
+        assert contains(run(*command.split(), "--json").json, expected), command
+    assert "strikes" in run("say", "!undo").out
+
+
+def test_a_newer_league_is_refused(run, league):
+    run("races")
+    with closing(sqlite3.connect(league / "league.db")) as db, db:
+        db.execute("insert into _sqlite_migrations (migration_set, name) values ('league', 'v99')")
+    assert "newer" in run("races", fails=True).err
+
+
+def test_a_league_is_backed_up_before_it_is_migrated(run, league, monkeypatch):
+    run("say", "!race snail Kept")
+    later = Migrations("league")
+    for migration in schema.migrations.pending(schema.Database(memory=True)):
+        later(name=migration.name)(migration.fn)
+    later(name="next")(lambda db: db.table("races").add_column("weather"))
+    monkeypatch.setattr(schema, "migrations", later)
+
+    assert "Kept" in run("races").out
+    with closing(sqlite3.connect(league / f"league.{schema.VERSIONS[-1]}.backup")) as backup:
+        assert backup.execute("select name from races").fetchall() == [("Kept",)]
+
+
+def test_a_damaged_league_gets_one_line(run, league):
+    league.mkdir()
+    (league / "league.db").write_text("This is no database, though it is long enough. " * 20)
+    assert "league.db" in run("standings", fails=True).err

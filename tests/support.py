@@ -1,0 +1,103 @@
+"""Ways to drive the product, shared by the tests."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from adjudicator.audit.replay import audit
+from adjudicator.intake.batch import survey
+from adjudicator.settings.model import Settings
+
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "fixtures"
+ADJUDICATOR = [sys.executable, "-m", "adjudicator"]
+HOSTED = Settings({"hosts": ["Marshal"]})
+
+
+class Chat:
+    """Writes client log lines, a second apart."""
+
+    def __init__(self, start=datetime(2026, 3, 7, 20)):
+        self.at = start
+
+    def __call__(self, *texts):
+        lines = []
+        for text in texts:
+            self.at += timedelta(seconds=1)
+            lines.append(f"[{self.at:%H:%M:%S}] [Render thread/INFO]: [System] [CHAT] {text}\n")
+        return "".join(lines)
+
+    def opening(self, race='snail "Cup"', racers=("Wren", "Tam")):
+        joins = (f"<{racer}> !join" for racer in racers)
+        return self(f"<Marshal> !race {race}", *joins, "<Marshal> !start")
+
+    def rolls(self, *rolls):
+        return self(*(f"{name} has rolled {value} out of 20" for name, value in rolls))
+
+    def race(self, name="Cup", winner="Wren", loser="Tam"):
+        return (
+            self.opening(f'snail "{name}"', sorted((winner, loser)))
+            + self.rolls((winner, 20), (loser, 5))
+            + self("<Marshal> !finish")
+        )
+
+
+def append(path, text):
+    with path.open("ab") as log:
+        log.write(text if isinstance(text, bytes) else text.encode())
+    return path
+
+
+def audited(*paths, settings=HOSTED):
+    return audit(survey(paths, None), settings, None, lambda _: None)
+
+
+def verdicts(rulings):
+    return [(ruling.line, ruling.reason, ruling.message) for ruling in rulings]
+
+
+def places(document):
+    return [[(r["racer"], r["place"]) for r in race["results"]] for race in document["races"]]
+
+
+def table(rows):
+    return [(row["place"], row["name"], row["points"]) for row in rows]
+
+
+def eventually(condition, seconds=20):
+    give_up = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < give_up, "it never happened"
+        time.sleep(0.01)
+    return result
+
+
+class WatchProcess:
+    """A real `adjudicator watch --json`."""
+
+    def __init__(self, folder, *arguments):
+        self._out, self._err = (folder / f"{name}-{time.time_ns()}" for name in ("out", "err"))
+        with self._out.open("wb") as out, self._err.open("wb") as err:
+            self.process = subprocess.Popen(
+                [*ADJUDICATOR, "watch", "--json", *map(os.fspath, arguments)],
+                stdin=subprocess.DEVNULL,
+                stdout=out,
+                stderr=err,
+            )
+
+    def rulings(self):
+        return [json.loads(line) for line in self._out.read_text().split("\n")[:-1]]
+
+    def notices(self):
+        return self._err.read_text(errors="replace")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()

@@ -1,0 +1,45 @@
+from contextlib import ExitStack
+
+import pytest
+
+from adjudicator.settings import file as settings_file
+from adjudicator.store.league_file import open_league
+from adjudicator.watch.screens import Screen
+from adjudicator.watch.watcher import Watcher
+
+
+class Watching(Screen):
+    """A watcher that looks only when told to, and all that it has shown."""
+
+    def __init__(self, league, logs):
+        self.league, self.logs = league, logs
+        self.news, self.notices = [], []
+        self.stack = ExitStack()
+        league.mkdir()
+        settings_file.write(league, hosts=["Marshal"])
+
+    def start(self, screen=None):
+        self.stack.close()
+        settings = settings_file.read(self.league)
+        league_file = self.stack.enter_context(open_league(self.league, settings))
+        self.watcher = Watcher(league_file, self.league, self.logs, None, screen or self)
+        return self.look()
+
+    def look(self):
+        """The new rulings."""
+        seen = len(self.news)
+        self.watcher.look()
+        return [item.ruling for item in self.news[seen:]]
+
+    def show(self, news, scenes):
+        self.news += news
+
+    def notice(self, message):
+        self.notices.append(message)
+
+
+@pytest.fixture
+def watching(league, log):
+    watching = Watching(league, [log])
+    yield watching
+    watching.stack.close()

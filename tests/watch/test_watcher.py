@@ -1,0 +1,115 @@
+import io
+from datetime import datetime
+
+import pytest
+from freezegun import freeze_time
+from rich.console import Console
+
+from adjudicator.watch.screens import BoardScreen
+from tests.support import append, audited, verdicts
+
+
+@pytest.fixture
+def clock():
+    """In another time zone than the log's, as a server's log may be."""
+    with freeze_time(datetime(2026, 3, 7, 15)) as frozen:
+        yield frozen
+
+
+def test_a_deadline_reminds_and_then_skips_as_a_replay_does(clock, watching, log, chat):
+    append(log, chat.opening("snail deadline 90s") + chat.rolls(("Wren", 12)))
+    rulings = watching.start()
+    clock.tick(58)
+    assert (watching.look(), watching.notices) == ([], [])
+    clock.tick(1)
+    assert (watching.look(), watching.notices) == ([], ["[Race] 30s left to roll: Tam."])
+    clock.tick(30)
+    assert watching.look() == []
+    clock.tick(1)
+    [skip] = watching.look()
+    assert (skip.rule, skip.act.racer, skip.origin.at.time().isoformat()) == (
+        "G12",
+        "Tam",
+        "20:01:34",
+    )
+
+    chat.at = datetime(2026, 3, 7, 20, 1, 40)
+    append(log, chat.rolls(("Wren", 12)))
+    rulings += [skip, *watching.look()]
+    assert verdicts(rulings) == verdicts(audited(log).desk.league.new_rulings)
+
+
+def test_a_deadline_holds_across_a_restart(clock, watching, log, chat):
+    append(log, chat.opening("snail deadline 48h"))
+    watching.start()
+    clock.tick(47 * 3600)
+    assert watching.start() == []
+    clock.tick(3601)
+    assert [ruling.act.racer for ruling in watching.start()] == ["Wren", "Tam"]
+
+
+def test_rolls_made_in_time_while_the_watcher_was_stopped_count(clock, watching, log, chat):
+    append(log, chat.opening("snail deadline 90s"))
+    watching.start()
+    append(log, chat.rolls(("Wren", 12), ("Tam", 12)) + chat("<Marshal> !finish"))
+    clock.tick(3600)
+    assert [ruling.origin.via for ruling in watching.start()] == ["chat"] * 3
+
+
+def test_a_command_from_the_terminal_is_seen_and_built_on(watching, log, chat, run):
+    append(log, chat.opening() + chat.rolls(("Wren", 12)))
+    watching.start()
+    run("say", "!skip", "Tam")
+    append(log, chat.rolls(("Wren", 12)))
+    assert [(ruling.line, ruling.reason) for ruling in watching.look()] == [(None, None), (6, None)]
+
+
+def test_each_round_gives_a_line_to_paste_with_its_refusals(watching, log, chat):
+    append(log, chat.opening() + chat.rolls(("Wren", 20), ("Wren", 20), ("Pell", 3), ("Tam", 1)))
+    append(log, chat("<Tam> !standings"))
+    watching.start()
+    assert [item.paste for item in watching.news if item.paste][1:] == [
+        "[Race] Round 1: Wren 0, Tam 0. To roll d20: Wren, Tam.",
+        "[Race] Round 2: Wren 2, Tam 0 (at risk). To roll d20: Wren, Tam. "
+        "Refused: Wren (not your turn).",
+        "[Race] Season 1: no results yet.",
+    ]
+
+
+def test_an_unknown_wording_is_reported_and_can_be_added_while_watching(
+    watching, log, chat, league
+):
+    append(log, chat.opening() + chat("Wren threw 14 on a d20", "Tam threw 3 on a d20"))
+    watching.start()
+    [notice] = watching.notices
+    settings = league / "league.toml"
+    advised = notice[notice.index("roll_wordings") :]
+    settings.write_text(settings.read_text().replace("roll_wordings = []", advised))
+    append(log, chat("Wren threw 14 on a d20"))
+    assert [ruling.rule for ruling in watching.look()] == ["S3"]
+
+
+def test_a_mistake_in_the_settings_does_not_stop_a_race(watching, log, chat, league):
+    watching.start()
+    (league / "league.toml").write_text("rounds = 3")
+    append(log, chat.opening())
+    assert not any(ruling.reason for ruling in watching.look())
+    assert "rounds must be" in watching.notices[0]
+
+
+def test_a_server_log_with_no_results_says_so(watching, log):
+    append(log, "[20:00:00] [Server thread/INFO]: Wren issued server command: /roll 20\n" * 3)
+    watching.start()
+    assert "not their results" in watching.notices[0]
+
+
+def test_the_board_shows_the_track_who_owes_what_and_the_rulings(watching, log, chat):
+    console = Console(file=io.StringIO(), width=100, height=30)
+    append(log, chat.opening('snail "[bold]Cup" length 4') + chat.rolls(("Wren", 20)))
+    watching.start(BoardScreen(console))
+    board = console.file.getvalue()
+    assert "[bold]Cup: round 1" in board
+    assert "1 Wren · · ● · | 2" in board
+    assert "Tam: d20 to move" in board
+    assert "line 5     S3   Wren rolls 20: two spots, 0 + 2 = 2." in board
+    assert "\n[Race] Round 1: Wren 2, Tam 0. To roll d20: Tam.\n" in board
