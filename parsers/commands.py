@@ -1,74 +1,98 @@
 """The commands that every game shares, and the forms in which a game adds its own."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import pyparsing as pp
 from msgspec import Struct
+from msgspec.structs import replace
 
 from parsers import declarations as d
-from parsers.terms import COMMA, DURATION, NUMBER, Problem, keyword, maybe, name, once
+from parsers.terms import (
+    COMMA,
+    DURATION,
+    NUMBER,
+    QUOTED_NAME,
+    Problem,
+    choice,
+    keyword,
+    maybe,
+    name,
+    once,
+)
 
 
 class Command(Struct, frozen=True):
+    """One form of a command. Several may share a word."""
+
     word: str
     usage: str
-    """What follows the word, for people to read. Each form has a line."""
+    """What follows the word, for people to read."""
     summary: str
     build: Callable[..., d.Declaration]
     """Takes the named results of `arguments`."""
     arguments: Callable[[], pp.ParserElement] = pp.Empty
     """Called on first use, since most logs hold few of the commands."""
     host_only: bool = False
+    common_word: bool = False
+    """Other bots use it too, so it is ours only from somebody with a career in its game."""
+    game: str = ""
 
-    @property
-    def usages(self) -> list[str]:
-        return self.usage.split("\n")
+
+class Phrase(Struct, frozen=True):
+    """A way to declare something in plain speech."""
+
+    build: Callable[..., d.Declaration]
+    words: Callable[[], pp.ParserElement]
+    cues: tuple[str, ...]
+    """It always has a word that starts with one of these."""
 
 
 class SpokenCall(Struct, frozen=True):
-    """A call that is a command, and can be made in plain speech too."""
+    """A call in a race, which is both a command and a phrase."""
 
     word: str
     summary: str
-    phrases: Callable[[], pp.ParserElement]
+    words: Callable[[], pp.ParserElement]
     cues: tuple[str, ...]
-    """Every phrase has a word that starts with one of these."""
+
+    def build(self) -> d.Call:
+        return d.Call(word=self.word)
 
 
 class Dialect(Struct, frozen=True):
     """What one game adds to the grammar."""
 
     game: str
-    clauses: Mapping[str, pp.ParserElement]
+    clauses: Callable[[], Mapping[str, pp.ParserElement]]
     """The set-up that `!race` takes, by first word. Each is `once` or `repeated`."""
     example: str
-    calls: tuple[SpokenCall, ...]
+    calls: tuple[SpokenCall, ...] = ()
+    commands: tuple[Command, ...] = ()
+    phrases: tuple[Phrase, ...] = ()
 
 
-def all_commands(dialects: Iterable[Dialect]) -> list[Command]:
-    dialects = list(dialects)
-    race = Command(
-        "race",
-        "\n".join(dialect.example for dialect in dialects),
-        "Opens a race. Everything after the game is optional.",
-        _open,
-        lambda: pp.MatchFirst([_race(dialect) for dialect in dialects]),
-        host_only=True,
-    )
-    calls = [
-        Command(call.word, "", call.summary, partial(d.Call, word=call.word))
+def all_commands(dialects: Sequence[Dialect]) -> list[Command]:
+    summary = "Opens a race. Everything after the game is optional."
+    races = [_host("race", g.example, summary, _open, partial(_race, g)) for g in dialects]
+    own = [
+        replace(command, game=dialect.game)
         for dialect in dialects
-        for call in dialect.calls
+        for command in (
+            *(Command(call.word, "", call.summary, call.build) for call in dialect.calls),
+            *dialect.commands,
+        )
     ]
-    return [race, *_FOR_HOSTS, *_FOR_ANYONE, *calls]
+    return [*races, *_FOR_HOSTS, *_FOR_ANYONE, *own]
 
 
 def _race(dialect: Dialect) -> pp.ParserElement:
-    clauses = {**dialect.clauses, "deadline": once(keyword("deadline") + DURATION("deadline"))}
-    game = keyword(dialect.game).add_parse_action(pp.replace_with(dialect.game))
-    return game("game") + pp.Opt(name(*clauses)("name")) + pp.Each(clauses.values())
+    clauses = {**dialect.clauses(), "deadline": once(keyword("deadline") + DURATION("deadline"))}
+    distinct = {id(clause): clause for clause in clauses.values()}
+    return (
+        choice(dialect.game)("game") + pp.Opt(name(*clauses)("name")) + pp.Each(distinct.values())
+    )
 
 
 def _open(game: str, name: str = "", deadline: int = 0, **setup: Any) -> d.Open:
@@ -81,6 +105,12 @@ def _racer() -> pp.ParserElement:
 
 def _any_racer() -> pp.ParserElement:
     return pp.Opt(_racer())
+
+
+def _mount() -> pp.ParserElement:
+    new = pp.FollowedBy(keyword("new") + name("team")).set_parse_action(pp.replace_with(True))
+    new_and_quoted = pp.Combine(choice("new") + QUOTED_NAME, " ", adjacent=False)
+    return pp.Opt(new("new")) + (new_and_quoted | name("team"))("mount")
 
 
 def _team() -> pp.ParserElement:
@@ -125,10 +155,10 @@ _FOR_HOSTS = (
     _host("dq", "NAME", "Disqualifies a racer, even after the finish.", d.Disqualify, _racer),
     _host(
         "enter",
-        'NAME [team "Red Shells"]',
+        'NAME [with MOUNT] [team "Red Shells"]',
         "Joins the race for a player.",
         d.Join,
-        lambda: name("team")("racer") + _team(),
+        lambda: name("with", "team")("racer") + pp.Opt(keyword("with") + _mount()) + _team(),
     ),
     _host("season", '"391 E.S." [races 8]', "Starts or resumes a season.", d.Season, _season),
     _host("penalty", "NAME 5 reason", "Takes championship points.", _penalty, _points),
@@ -156,7 +186,7 @@ _FOR_ANYONE = (
         '[MOUNT] [team "Red Shells"]',
         "Enters the open race. Your mount and team are remembered.",
         d.Join,
-        lambda: pp.Opt(name("team")("mount")) + _team(),
+        lambda: pp.Opt(_mount()) + _team(),
     ),
     Command("retire", "[NAME]", "Leaves the race. A host may name a racer.", d.Retire, _any_racer),
     Command("away", "[NAME]", "Skips every turn until `!back`.", d.Away, _any_racer),

@@ -1,6 +1,6 @@
 """What players and hosts can declare. Names are as written; a blank racer is the speaker."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from msgspec import Struct
 
@@ -40,13 +40,14 @@ class AboutRacer(Declaration, frozen=True):
 class Join(AboutRacer, frozen=True):
     mount: str = ""
     team: str = ""
+    new: bool = False
+    """The mount's name starts with a bare "new"."""
 
 
 class Call(AboutRacer, frozen=True):
     """One of a game's own calls, such as a pit stop."""
 
     word: str = ""
-    spoken: bool = False
 
 
 class Retire(AboutRacer, frozen=True):
@@ -112,6 +113,12 @@ class Ask(Declaration, frozen=True):
     """A request for the race's status or the standings."""
 
     topic: str
+
+
+class GameAct(Declaration, frozen=True):
+    """A command of one game's own, about careers rather than a race."""
+
+    game: ClassVar[str]
 
 
 class Malformed(Declaration, frozen=True):

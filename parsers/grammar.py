@@ -1,14 +1,16 @@
 """The one grammar for chat commands and spoken calls."""
 
 import re
-from collections.abc import Iterable
-from functools import cache, cached_property, lru_cache
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 import pyparsing as pp
 
 from parsers import cues
-from parsers.commands import Dialect, all_commands
-from parsers.declarations import Call, Declaration, Malformed
+from parsers.commands import Command, Dialect, Phrase, SpokenCall, all_commands
+from parsers.declarations import Declaration, Malformed
 from parsers.spelling import is_slip
 from parsers.terms import Problem
 
@@ -18,84 +20,113 @@ _WRAPPED = re.compile(r'["“](.*)["”][.!]?')
 _LONGEST_CALL = 60
 # Each is one letter from a command of ours, and far more likely to be meant for another bot.
 _OTHER_WORDS = (
-    "always bank black brace center coin face fish hack grace pack rage rank rare rate reason "
-    "rice roller say ship skin slay smart star stat state stats statue text trace uno"
+    "always bank black blow brace cast center coin credit east face fact feast fish fist flow glow "
+    "grace hack last pack past rage rank rare rate reason rice river roller say ship show skin "
+    "slay slot smart snow star stat state stats statue text trace uno"
 ).split()
 
 
+class Parsed(NamedTuple):
+    command: Command
+    declaration: Declaration
+
+
 class Grammar:
-    def __init__(self, dialects: Iterable[Dialect], prefix: str = "!") -> None:
-        self._dialects = tuple(dialects)
-        self._prefix = prefix
+    def __init__(self, dialects: Sequence[Dialect], prefix: str = "!") -> None:
         self._command = re.compile(rf"{re.escape(prefix)}([A-Za-z]+)(?![\w'-]) ?(.*)")
-        self._calls = [call for dialect in self._dialects for call in dialect.calls]
-        self.commands = {command.word: command for command in all_commands(self._dialects)}
+        self.commands: dict[str, list[Command]] = defaultdict(list)
+        for command in all_commands(dialects):
+            self.commands[command.word].append(command)
 
         # pyparsing is slow and players repeat themselves.
         self.command = lru_cache(4096)(self._parse_command)
-        self.spoken_call = lru_cache(4096)(self._parse_spoken_call)
         self._meant = lru_cache(4096)(self._word_meant)
-        self._arguments = cache(lambda word: self.commands[word].arguments())
+        self.calls = {dialect.game: Phrases(dialect.calls) for dialect in dialects}
+        self.phrases = {dialect.game: Phrases(dialect.phrases) for dialect in dialects}
 
         self.command_cue = cues.pattern(
             re.escape(prefix).encode() + rb"[A-Za-z]{2,20}",
             lru_cache(4096)(lambda found: self._meant(found[len(prefix) :].decode().lower())),
         )
 
-    def _parse_command(self, text: str) -> tuple[str, Declaration] | None:
-        """The word of the command that the whole text is, and what it declares."""
+    def _parse_command(self, text: str) -> Parsed | None:
+        """The command that the whole text is, or nearly is."""
         found = self._command.fullmatch(_unwrapped(text))
         word = found and self._meant(found[1].lower())
         if not found or not word:
             return None
-        try:
-            if word != found[1].lower():
-                raise Problem(text, 0, f"Is !{found[1]} meant to be !{word}?")
-            if len(text) > COMMAND_LIMIT:
-                raise Problem(text, 0, f"A command has at most {COMMAND_LIMIT} characters.")
-            parsed = self._arguments(word).parse_string(found[2], parse_all=True)
-        except Problem as problem:
-            return word, self._malformed(word, problem.msg, found[2])
-        except pp.ParseBaseException as error:
-            rest = found[2][error.loc :].split()
-            where = f' at "{rest[0][:20]}"' if rest else ": something is missing"
-            return word, self._malformed(word, f"!{word} cannot be read{where}.", found[2])
-        return word, self.commands[word].build(**parsed.as_dict())
-
-    def _parse_spoken_call(self, text: str) -> Call | None:
-        """The call that the whole text could be. Whether it can be made now is not known here."""
-        words = _unwrapped(text).strip("* ").rstrip(".!").lower().replace("’", "'")
-        if len(words) > _LONGEST_CALL or not any(cue in words for cue in self._call_cues):
-            return None
-        try:
-            parsed = self._spoken.parse_string(re.sub("[,!]", "", words), parse_all=True)
-        except pp.ParseException:
-            return None
-        return Call(word=parsed[0], spoken=True)
-
-    @cached_property
-    def _call_cues(self) -> tuple[str, ...]:
-        return tuple(cue for call in self._calls for cue in call.cues)
-
-    @cached_property
-    def _spoken(self) -> pp.ParserElement:
-        return pp.MatchFirst(
-            (call.phrases() + pp.StringEnd()).set_parse_action(pp.replace_with(call.word))
-            for call in self._calls
-        )
+        forms, arguments = self.commands[word], found[2]
+        if word != found[1].lower():
+            return _malformed(forms[0], f"Is !{found[1]} meant to be !{word}?")
+        if len(text) > COMMAND_LIMIT:
+            return _malformed(forms[0], f"A command has at most {COMMAND_LIMIT} characters.")
+        failures = []
+        for form in forms:
+            try:
+                parsed = _arguments(form).parse_string(arguments, parse_all=True)
+                return Parsed(form, form.build(**parsed.as_dict()))
+            except pp.ParseBaseException as error:
+                failures.append((form, error))
+        form, failure = _nearest(failures, arguments)
+        if isinstance(failure, Problem):
+            return _malformed(form, failure.msg)
+        rest = arguments[failure.loc :].split()
+        where = f' at "{rest[0][:20]}"' if rest else ": something is missing"
+        return _malformed(form, f"!{word} cannot be read{where}.")
 
     def _word_meant(self, typed: str) -> str | None:
         if typed in self.commands:
             return typed
         if typed in _OTHER_WORDS:
             return None
-        return next((word for word in self.commands if is_slip(typed, word)), None)
+        for word, (form, *_) in self.commands.items():
+            if is_slip(typed, word, shortest=7 if form.common_word else 4):
+                return word
+        return None
 
-    def _malformed(self, word: str, problem: str, typed: str) -> Malformed:
-        """Shows the form that shares a keyword with what was typed, or else the first."""
-        words = set(typed.lower().split())
-        usage = max(self.commands[word].usages, key=lambda form: len(words & set(form.split())))
-        return Malformed(word, problem, f"!{word} {usage}".strip())
+
+class Phrases:
+    """Reads what a whole message could declare. Whether it can be made now is not known here."""
+
+    def __init__(self, phrases: Sequence[Phrase | SpokenCall]) -> None:
+        self._phrases = phrases
+        self._words = tuple(word for phrase in phrases for word in phrase.cues)
+        self.cues = tuple(map(cues.closing_word, self._words))
+        self.read = lru_cache(4096)(self._read)
+
+    def _read(self, text: str) -> Declaration | None:
+        folded = text.lower()
+        if not any(word in folded for word in self._words):
+            return None
+        words = re.sub("[,!]", "", _unwrapped(text).strip("* ").rstrip(".").replace("’", "'"))
+        for phrase in self._phrases if len(words) <= _LONGEST_CALL else ():
+            try:
+                return phrase.build(**_words(phrase).parse_string(words, parse_all=True).as_dict())
+            except pp.ParseBaseException:
+                continue
+        return None
+
+
+@cache
+def _arguments(form: Command) -> pp.ParserElement:
+    return form.arguments()
+
+
+@cache
+def _words(phrase: Phrase | SpokenCall) -> pp.ParserElement:
+    return phrase.words()
+
+
+def _nearest(
+    failures: list[tuple[Command, pp.ParseBaseException]], arguments: str
+) -> tuple[Command, pp.ParseBaseException]:
+    """The form that shares the most words with what was typed, and then the one read furthest."""
+    typed = set(arguments.lower().split())
+    return max(failures, key=lambda pair: (len(typed & set(pair[0].usage.split())), pair[1].loc))
+
+
+def _malformed(form: Command, problem: str) -> Parsed:
+    return Parsed(form, Malformed(form.word, problem, f"!{form.word} {form.usage}".strip()))
 
 
 def _unwrapped(text: str) -> str:

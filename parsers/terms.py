@@ -1,6 +1,7 @@
 """The pieces that commands and spoken calls are built from."""
 
 import re
+from collections.abc import Sequence
 
 import pyparsing as pp
 
@@ -17,10 +18,31 @@ class Problem(pp.ParseFatalException):
     """A mistake that we can name better than "this is not the usage"."""
 
 
-def keyword(*words: str) -> pp.ParserElement:
-    """Any one of some words or phrases, in any letter case."""
+def choice(*words: str) -> pp.ParserElement:
+    """Any one of some words or phrases, in any letter case. Gives it in lower case."""
     choices = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
-    return pp.Regex(rf"(?:{choices})(?![\w'])", re.IGNORECASE).suppress()
+    either = pp.Regex(rf"(?:{choices})(?![\w'’])", re.IGNORECASE)
+    return either.set_parse_action(lambda found: found[0].lower())
+
+
+def keyword(*words: str) -> pp.ParserElement:
+    return choice(*words).suppress()
+
+
+def spelt(*words: str) -> pp.ParserElement:
+    """A `choice` that says so when it was nearly typed."""
+
+    def hint(text: str, at: int, found: pp.ParseResults) -> None:
+        _check_spelling(text, at, found[0], words, shortest=4)
+        raise pp.ParseException(text, at)
+
+    return choice(*words) | pp.Regex(r"\w+").set_parse_action(hint, call_during_try=True)
+
+
+def _check_spelling(text: str, at: int, typed: str, words: Sequence[str], shortest: int) -> None:
+    for meant in words:
+        if is_slip(typed.lower(), meant, shortest=shortest):
+            raise Problem(text, at, f'Is "{typed}" meant to be "{meant}"?')
 
 
 def maybe(*words: str) -> pp.ParserElement:
@@ -32,9 +54,7 @@ def name(*keywords: str, before: pp.ParserElement | None = None) -> pp.ParserEle
 
     def check_spelling(text: str, at: int, found: pp.ParseResults) -> None:
         for typed in found[0].split():
-            for meant in keywords:
-                if is_slip(typed.lower(), meant, shortest=6):
-                    raise Problem(text, at, f'Is "{typed}" meant to be "{meant}"?')
+            _check_spelling(text, at, typed, keywords, shortest=6)
 
     stops = [*([keyword(*keywords)] if keywords else []), *([before] if before else [])]
     words = pp.OneOrMore(pp.Regex(_BARE_WORD), stop_on=pp.MatchFirst(stops) if stops else None)

@@ -54,13 +54,13 @@ class Wording:
         found = self._whole.fullmatch(text)
         return self._roll(found) if found else None
 
-    def read_ending(self, text: str) -> Roll | None:
-        """The roll that the text ends by imitating, however it is capitalised or closed."""
+    def find(self, text: str) -> Roll | None:
+        """A roll anywhere in the text, however it is capitalised."""
         folded = text.lower()
         for phrase in self._phrases:
             if phrase.lower() not in folded:
                 return None
-        found = self._ending.search(text)
+        found = self._inside.search(text)
         return self._roll(found) if found else None
 
     @cached_property
@@ -68,8 +68,8 @@ class Wording:
         return re.compile(self._pattern() + r"\.?")
 
     @cached_property
-    def _ending(self) -> re.Pattern[str]:
-        return re.compile(rf"(?<![^\s\"“*]){self._pattern()}[.!*\"”]*$", re.IGNORECASE)
+    def _inside(self) -> re.Pattern[str]:
+        return re.compile(rf"(?<![^\s\"“*]){self._pattern()}(?!\w)", re.IGNORECASE)
 
     def _pattern(self) -> str:
         pattern = re.escape(self._parts[0])
@@ -104,9 +104,9 @@ class Wordings:
                 return roll
         return None
 
-    def read_ending(self, text: str) -> Roll | None:
+    def find(self, text: str) -> Roll | None:
         for wording in self._holding_keyword(text):
-            if roll := wording.read_ending(text):
+            if roll := wording.find(text):
                 return roll
         return None
 

@@ -8,8 +8,9 @@ from pathlib import Path
 import click
 
 from adjudicator.cli import cli
-from adjudicator.referee.league import grammar_for
+from adjudicator.games.catalogue import GAMES
 from adjudicator.settings.file import template
+from parsers.commands import all_commands
 
 PAGE = Path(__file__).parent.parent / "docs" / "commands.md"
 IN_CHAT = """\
@@ -26,11 +27,11 @@ error and another status, and leaves the league as it was. `ADJUDICATOR_LEAGUE` 
 
 def reference() -> str:
     parts = ["# Commands and settings\n", "<!-- Written by scripts/make_reference.py. -->\n"]
-    parts += ["## In chat\n", IN_CHAT, "| command | who | does |\n|---|---|---|"]
-    for command in grammar_for("!").commands.values():
-        usages = [f"!{command.word} {usage}".strip() for usage in command.usages]
+    parts += ["## In chat\n", IN_CHAT, "| command | who | game | does |\n|---|---|---|---|"]
+    for command in all_commands([game.dialect for game in GAMES.values()]):
+        usage = f"!{command.word} {command.usage}".strip()
         who = "host" if command.host_only else "anyone"
-        parts.append(f"| {'<br>'.join(f'`{u}`' for u in usages)} | {who} | {command.summary} |")
+        parts.append(f"| `{usage}` | {who} | {command.game} | {command.summary} |")
     parts += ["\n## At the terminal\n", AT_THE_TERMINAL]
     group = click.Context(cli, info_name="adjudicator", terminal_width=96, **cli.context_settings)
     for name, command in cli.commands.items():

@@ -51,7 +51,7 @@ class Table:
 
     @property
     def view(self):
-        return view_of(self.desk.referee("main").race)
+        return view_of(self.desk.referee("main").race, self.league)
 
     def play(self, lines):
         for line in lines:
@@ -123,7 +123,7 @@ class Table:
 
     @step(r"expect round (\d+)")
     def round(self, number):
-        assert self.view.round == int(number)
+        assert self.desk.referee("main").race.play.round == int(number)
 
     @step(r"expect race (\w+)")
     def status(self, status):

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 
 from msgspec import Struct
 
+from adjudicator.games.prose import counted, listed
 from adjudicator.intake.batch import FinishedLog
 from adjudicator.intake.files import open_log
 from adjudicator.posts.advice import NO_RESULTS, add_template
 from adjudicator.referee.league import grammar_for
-from adjudicator.referee.prose import counted, listed
 from adjudicator.settings.model import Settings
 from parsers.declarations import Malformed
 from parsers.messages import Imitation, Message, Roll, RollRequest, Speech

@@ -6,6 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from adjudicator.games.catalogue import GAMES
 from adjudicator.intake.desk import Desk
 from adjudicator.intake.files import LogFile
 from adjudicator.intake.logbook import Log
@@ -46,11 +47,16 @@ class Precedent:
                 yield line, partial(_repeat, desk, log, ruling)
 
     def _recall_facts(self, desk: Desk, before: int | None) -> None:
-        """Aliases, teams and the season, as they stood when the first log began."""
+        """Aliases, teams, careers and the season, as they stood when the first log began."""
         self._done.add(0)
         for fact in self._facts:
             if not isinstance(fact, Adjustment) and (before is None or fact.entry < before):
                 desk.league.note(fact)
+        for game in GAMES.values():
+            entries = self._record.career_entries(game.name)
+            earlier = [entry for entry in entries if before is None or entry.entry < before]
+            # Race numbers start again in an audit, and must not be taken for these.
+            desk.league.recall_careers(game, [replace(entry, race=None) for entry in earlier])
 
     def _use_terms(self, desk: Desk, race: int) -> None:
         sheet = self._record.sheet(race)

@@ -20,6 +20,8 @@ if TYPE_CHECKING:  # Only an audit with a league pays for loading the store.
 class Audit(Struct, frozen=True):
     desk: Desk
     races: list[Race]
+    templates: list[str]
+    """For the wordings of rolls that could not be read."""
 
 
 def audit(
@@ -29,10 +31,12 @@ def audit(
     progress: Callable[[float], None],
 ) -> Audit:
     desk = Desk(League(settings, Past()), LogBook())
+    templates = []
     for file, feed in batch.feeds(desk, logs, progress):
         for line, intervene in precedent.interventions(file, desk, feed.log) if precedent else ():
             feed.read(until=line)
             intervene()
         feed.read()
+        templates += feed.templates
     races = desk.league.changed_races.values()
-    return Audit(desk, [race for race in races if race.status != "skipped"])
+    return Audit(desk, [race for race in races if race.status != "skipped"], templates)

@@ -3,10 +3,11 @@
 from collections import defaultdict
 
 from adjudicator.audit.replay import Audit
+from adjudicator.games.career import Deed
+from adjudicator.games.prose import counted, listed
 from adjudicator.posts import documents, text
+from adjudicator.posts.advice import add_template
 from adjudicator.referee.acts import Throw
-from adjudicator.referee.events import AlreadyRecorded
-from adjudicator.referee.prose import counted, listed
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.standings import standings
@@ -23,18 +24,13 @@ def notes(audit: Audit) -> list[str]:
         found.append(
             f"No host was named, so whoever opened a race is taken as its host: {openers}."
         )
-    found += [
-        ruling.message
-        for ruling in league.new_rulings
-        if ruling.events and isinstance(ruling.events[0], AlreadyRecorded)
-    ]
+    found += [ruling.message for ruling in league.new_rulings if ruling.is_repeat]
     if not audit.races:
         found.append("No race was opened by a host. `adjudicator check LOG` shows what was read.")
-    found += [
-        f"{race.title} has no roll that counts. `adjudicator check LOG` shows unread wordings."
-        for race in audit.races
-        if race.status == "running" and not _throws(race)
-    ]
+    found += [add_template(template, "league.toml") for template in audit.templates[:1]]
+    for race in audit.races:
+        if assumed := list(map(race.game.wording.event, _assumptions(race))):
+            found.append(f"Assumed in {race.title}, with no earlier record: {' '.join(assumed)}")
     return found
 
 
@@ -71,9 +67,19 @@ def as_text(audit: Audit, *, full: bool) -> list[str]:
         ]
     if shown[None]:
         paragraphs.append(["Outside any race", *shown[None]])
-    seasons = dict.fromkeys((s.game, s.terms.season) for s in sheets if s.status == "finished")
+    seasons = dict.fromkeys(
+        (s.game, s.terms.season)
+        for s in sheets
+        if s.status == "finished" and s.division is not None
+    )
     paragraphs += [text.standings_tables(standings(league, *season, sheets)) for season in seasons]
     return [line for paragraph in paragraphs if paragraph for line in (*paragraph, "")][:-1]
+
+
+def _assumptions(race: Race) -> list[Deed]:
+    """A career that begins with a `!join` may really have begun before these logs."""
+    joins = (ruling for ruling in race.record if isinstance(ruling.act, d.Join))
+    return [event for ruling in joins for event in ruling.events if isinstance(event, Deed)]
 
 
 def _is_correction(ruling: Ruling) -> bool:

@@ -16,7 +16,8 @@ class Score(NamedTuple):
 
     race: int | None
     racer: str
-    team: str
+    team: str | None
+    """Blank if they had none, and None if theirs could not score."""
     place: int | None
     points: int
 
@@ -74,7 +75,7 @@ def tables(scores: Sequence[Score], rules: SeasonRules, seats: Mapping[str, str]
         first_team = next((score.team for score in own if score.team), seats.get(name))
         for score in _counted(own, races_run, rules.drop_worst):
             racers[name].add(score)
-            if team := score.team or first_team:  # C4
+            if score.team is not None and (team := score.team or first_team):  # C4
                 teams[team].add(score)
 
     racer_titles = team_titles = None

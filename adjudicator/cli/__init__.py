@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from adjudicator.cli import league, logs, watching
+from adjudicator.cli import careers, league, logs, watching
 from adjudicator.errors import BadInput
 
 
@@ -28,6 +28,8 @@ for command in (
     league.races,
     league.standings,
     league.say,
+    careers.sheet,
+    careers.roster,
 ):
     cli.add_command(command)
 

@@ -1,15 +1,22 @@
 """Commands on the stored league."""
 
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from adjudicator.cli import options
+from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
+from adjudicator.games.prose import quoted
 from adjudicator.posts import documents, paste, text
 from adjudicator.posts.view import view_of
-from adjudicator.referee.prose import quoted
 from parsers.declarations import Ask
+
+if TYPE_CHECKING:
+    from adjudicator.intake.desk import Desk
+    from adjudicator.store.league_file import LeagueFile
 
 
 @click.command()
@@ -36,7 +43,9 @@ def races(race: tuple[str, ...], folder: Path, as_json: bool) -> None:
         rulings = [
             (r, desk.logs.name_of(r.origin.log)) for r in league.record.rulings_in(sheet.number)
         ]
-        running = league.record.race(sheet) if sheet.status == "running" else None
+        running = None
+        if sheet.status == "running" and (replayed := league.record.race(sheet)):
+            running = view_of(replayed, desk.league)
     if as_json:
         entries = [documents.ruling(*ruling) for ruling in rulings]
         refused = [entry for entry in entries if not entry["accepted"]]
@@ -44,7 +53,7 @@ def races(race: tuple[str, ...], folder: Path, as_json: bool) -> None:
             {"races": [documents.race(sheet) | {"rulings": entries}], "refused": refused}
         )
         return
-    state = [line.plain for line in board.race_lines(view_of(running))[1:]] if running else None
+    state = [line.plain for line in board.race_lines(running)[1:]] if running else None
     lines = [*text.race_heading(sheet), "", *(state or text.results(sheet))]
     last_file = None
     for ruling, file in rulings:
@@ -62,15 +71,24 @@ def races(race: tuple[str, ...], folder: Path, as_json: bool) -> None:
     help="The default is the game raced last.",
 )
 @click.option("--season", metavar="NAME", help="The default is the current season.")
+@click.option(
+    "--cup",
+    type=click.Choice(
+        [cup for game in GAMES.values() for cup in game.divisions], case_sensitive=False
+    ),
+    help="Count only this cup's races.",
+)
 @options.league
 @options.as_json
-def standings(game: str | None, season: str | None, folder: Path, as_json: bool) -> None:
+def standings(
+    game: str | None, season: str | None, cup: str | None, folder: Path, as_json: bool
+) -> None:
     """Show the racers' and teams' tables."""
     from adjudicator.store.league_file import open_league
     from adjudicator.store.lookup import find_standings
 
     with open_league(folder, options.read_settings(folder)) as league, league.reading() as desk:
-        found = find_standings(league.record, desk.league, game, season)
+        found = find_standings(league.record, desk.league, game, season, cup or "")
     if as_json:
         options.show_json(documents.standings(found))
     else:
@@ -96,15 +114,30 @@ def say(
 
     settings = options.read_settings(folder)
     act = terminal.parse(" ".join(map(quoted, words)) if len(words) > 1 else words[0], settings)
-    with open_league(folder, settings) as league, league.writing() as desk:
+    with open_league(folder, settings) as league, _caught_up(league, folder) as desk:
         referee = terminal.referee_for(act, desk, find_race(league.record, race) if race else None)
         ruling = terminal.say(desk, referee, act, hosts[0] if hosts else None)
         line = None
         if act == Ask("standings"):
             line = paste.standings_line(find_standings(league.record, desk.league))
         elif referee.race and (ruling.race or act == Ask("status")) and not ruling.reason:
-            line = paste.race_line(view_of(referee.race), prefix=settings.reading.prefix)
+            line = paste.race_line(
+                view_of(referee.race, desk.league), prefix=settings.reading.prefix
+            )
     if as_json:
         options.show_json(documents.ruling(ruling, None) | ({"paste": line} if line else {}))
     else:
         options.show(filter(None, (text.ruling_line(ruling), line)))
+
+
+def _caught_up(league: "LeagueFile", folder: Path) -> AbstractContextManager["Desk"]:
+    """With the watcher stopped, a command must still come after what the log already holds."""
+    with league.reading() as desk:
+        paths = [Path(log) for log in league.settings.reading.logs if log in desk.sources]
+    if paths:
+        from adjudicator.watch.screens import SilentScreen
+        from adjudicator.watch.watcher import Watcher, sole_watcher
+
+        with suppress(BadInput), sole_watcher(folder):
+            Watcher(league, folder, paths, None, SilentScreen()).look()
+    return league.writing()

@@ -7,9 +7,9 @@ import click
 import msgspec
 
 from adjudicator.cli import options
+from adjudicator.games.prose import counted
 from adjudicator.intake.batch import survey
 from adjudicator.posts import documents, text
-from adjudicator.referee.prose import counted
 from parsers.formats.base import Format
 
 _files = click.argument("files", nargs=-1, required=True, type=options.PATH, metavar="FILE...")
@@ -50,21 +50,23 @@ def import_(
         raise options.no_host()
     with open_league(folder, settings) as league_file, options.Progress("Importing") as progress:
         imported = import_logs(league_file, logs, season, progress)
-    settings_file.write(folder, hosts=list(settings.reading.hosts))
+    if not imported.held_back:
+        settings_file.write(folder, hosts=list(settings.reading.hosts))
 
     sheets = [sheet for sheet in imported.races.values() if sheet.status != "skipped"]
     if as_json:
         counts = {"accepted": imported.accepted, "refused": imported.refused}
         races = list(map(documents.race, sheets))
-        options.show_json({"races": races, "acts": counts, "notes": imported.skipped})
+        options.show_json({"races": races, "acts": counts, "notes": imported.notes})
     elif imported.accepted or imported.refused:
         acts = f"{counted(imported.accepted, 'act')} accepted, {imported.refused} refused"
         summary = (
             f"Imported {counted(len(sheets), 'race')} from {counted(len(logs), 'log')}: {acts}."
         )
-        options.show([*text.race_list(sheets), *imported.skipped, summary])
+        options.show([*text.race_list(sheets), *imported.notes, summary])
     else:
-        options.show(["Nothing new: the league has these logs already, or they hold no race."])
+        nothing = "Nothing new: the league has these logs already, or they hold no race."
+        options.show(imported.notes or [nothing])
 
 
 @click.command()

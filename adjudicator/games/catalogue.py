@@ -1,3 +1,4 @@
+from adjudicator.games.rat.game import RAT
 from adjudicator.games.snail.game import SNAIL
 
-GAMES = {game.name: game for game in (SNAIL,)}
+GAMES = {game.name: game for game in (SNAIL, RAT)}

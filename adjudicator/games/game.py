@@ -1,12 +1,14 @@
 """What a game's folder hands to the rest of the program."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
 from msgspec import Struct
 
-from adjudicator.games.play import Due, Event, Play
+from adjudicator.games.career import Careers
+from adjudicator.games.play import Course, Due, Event, Play
 from parsers.commands import Dialect
+from parsers.declarations import GameAct, Open
 
 
 class Wording(Protocol):
@@ -14,11 +16,31 @@ class Wording(Protocol):
 
     def course(self, course: Any) -> str: ...
 
+    def stage(self, play: Any) -> str:
+        """How far the race has got, such as "round 5"."""
+
+    def outlook(self, play: Any) -> str:
+        """What racers should know that positions do not show, if anything."""
+
+    def due(self, due: Due) -> str:
+        """The die, what it is for, and what it takes."""
+
     def event(self, event: Event) -> str:
         """A sentence with the arithmetic or, for a refusal, with what to do instead."""
 
-    def due(self, due: Due) -> str:
-        """What the roll is for, and what it takes."""
+
+class Roster(Struct, frozen=True):
+    """A spreadsheet from which a host registers many careers at once."""
+
+    columns: Mapping[str, tuple[str, ...]]
+    """Each column that it may have, with the other headings that people give it."""
+    required: tuple[str, ...]
+    read: Callable[[Mapping[str, str]], GameAct]
+    """Raises ValueError with what is wrong in the row."""
+
+
+class NoCatalogue(Struct, frozen=True):
+    pass
 
 
 class Game(Struct, frozen=True, kw_only=True):
@@ -27,10 +49,24 @@ class Game(Struct, frozen=True, kw_only=True):
     rules_version: int
     """Goes up whenever the same acts could give another result."""
     switches: type[Struct]
-    course: Callable[..., Any]
+    catalogue: type[Struct] = NoCatalogue
+    """Its other settings, which a race has no need to keep."""
+    course: Callable[..., Course]
     """Takes the set-up that the dialect read from `!race`. Raises Illegal if it is no course."""
-    start: Callable[[Any, Sequence[str], Any], Play]
-    """Takes the course, the racers and the switches."""
+    prepare: Callable[[Open, Any], tuple[Open, list[Event]]] = lambda opening, _: (opening, [])
+    """Fills in a `!race` from the catalogue, with any remarks for the host."""
+    start: Callable[[Any, Sequence[str], Any, Any], Play]
+    """Takes the course, the racers, the switches and the stats."""
+    stats: Any = None
+    """The type of one racer's stats, which its careers line up."""
+    careers: type[Careers] = Careers
+    roster: Roster | None = None
     dialect: Dialect
     wording: Wording
     team_seats: int
+    divisions: tuple[str, ...] = ()
+    """The parts of its championship that have tables of their own."""
+    can_skip: bool = True
+    prompts_in_chat: bool = False
+    """What a roll takes differs so much that racers need to be told each time."""
+    unit: str = ""

@@ -1,11 +1,14 @@
 """A race of any game answers three questions: what is owed, what an act does, and who is where."""
 
 from collections.abc import Mapping
-from typing import Literal, Protocol
+from typing import ClassVar, Literal, Protocol
 
 from msgspec import Struct
 
 Status = Literal["running", "finished", "dnf", "dq"]
+
+HOST = "the host"
+"""Stands for a racer, where a roll is the host's own to make."""
 
 
 class Event(Struct, frozen=True):
@@ -13,12 +16,39 @@ class Event(Struct, frozen=True):
 
     rule: str
 
+    quiet: ClassVar[bool] = False
+    """It belongs in a career's history, and would only clutter a ruling."""
+
 
 class Illegal(Exception):
     """The rules forbid an act. Nothing has changed."""
 
     def __init__(self, why: Event) -> None:
         self.why = why
+
+
+class RoundOpened(Event, frozen=True):
+    round: int
+
+
+class RoundPassed(Event, frozen=True):
+    """Nobody owed a roll in it."""
+
+    round: int
+
+
+class OutOfTheRace(Event, frozen=True):
+    racer: str
+    status: Status
+
+
+class Course(Struct, frozen=True):
+    """A race's set-up, once it is checked."""
+
+    @property
+    def division(self) -> str | None:
+        """The part of the championship that it is in, if any. None if it scores nothing."""
+        return ""
 
 
 class Due(Struct, frozen=True):
@@ -40,6 +70,18 @@ class Position(Struct, frozen=True):
     """Short labels, the most pressing first."""
     details: tuple[str, ...] = ()
     """Labels that are left out where room is short."""
+    extras: Mapping[str, int] = {}
+    """What the game adds to the racer's result."""
+
+
+class Result(Struct, frozen=True):
+    racer: str
+    place: int | None
+    status: Status | Literal["entered"]
+    points: int
+    mount: str
+    team: str
+    extras: Mapping[str, int] = {}
 
 
 class Landmark(Struct, frozen=True):
@@ -47,15 +89,18 @@ class Landmark(Struct, frozen=True):
     name: str
     symbol: str
     """One character, to draw it by."""
-    news: bool = False
-    """It comes and goes, so a short report should mention it."""
 
 
 class Play(Protocol):
     """One race of one game: a state machine with no I/O, clock, randomness or words."""
 
     round: int
-    length: int
+    host_rolls: bool
+    """Whether the host makes the racers' rolls for them."""
+
+    @property
+    def length(self) -> int | None:
+        """The distance to the line, or None if distances only say who is ahead."""
 
     @property
     def owed(self) -> Mapping[str, Due]:
@@ -81,7 +126,7 @@ class Play(Protocol):
     def call(self, racer: str, word: str) -> list[Event]: ...
 
     def skip(self, racer: str) -> list[Event]:
-        """Makes a racer who owes a roll miss the turn."""
+        """Makes a racer who owes a roll miss the turn. A game with no skips gets only deadlines."""
 
     def retire(self, racer: str, *, by_host: bool) -> list[Event]: ...
 

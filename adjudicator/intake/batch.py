@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -13,8 +13,6 @@ from adjudicator.intake.desk import Desk
 from adjudicator.intake.feed import Feed
 from adjudicator.intake.files import LogFile, archive_order, logs_in, open_log
 from parsers.formats.base import Format
-
-_LONGEST_LOG = timedelta(days=2)
 
 
 class FinishedLog(Struct, frozen=True):
@@ -47,31 +45,23 @@ def survey(
 def feeds(
     desk: Desk, logs: list[FinishedLog], progress: Callable[[float], None]
 ) -> Iterator[tuple[LogFile, Feed]]:
-    """A feed for each log that may hold something new, to be read before the next is asked for.
-
-    Each log carries on in the channel where the one before it left off.
-    """
-    channel = channels.HISTORY if is_history(desk, logs) else desk.watched_channel()
+    """A feed for each log that may hold something new, to be read before the next is asked for."""
+    chooser = channels.Chooser(desk)
     done, total = 0, sum(finished.size for finished in logs)
     for finished in logs:
         with open_log(finished.path) as file:
             if match := desk.logs.identify(file):
                 log = desk.resume(file, match)
             else:
+                channel = chooser.channel(finished.first_time, file.series)
                 log = desk.begin(file, finished.format, finished.first_time, channel, file.series)
             if log:
                 feed = Feed(desk, file, log)
                 feed.on_block = partial(_report, progress, file, done, total)
                 yield file, feed
-                channel = log.channel
+                chooser.previous = log.channel
         done += finished.size
 
 
 def _report(progress: Callable[[float], None], file: LogFile, done: int, total: int) -> None:
     progress((done + file.on_disk.tell()) / total)
-
-
-def is_history(desk: Desk, logs: list[FinishedLog]) -> bool:
-    """Whether these logs are from days before the league's latest race."""
-    latest = desk.league.past.latest_opening()
-    return bool(logs and latest and logs[-1].first_time < latest - _LONGEST_LOG)

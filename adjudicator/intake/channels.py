@@ -1,29 +1,57 @@
 """A channel holds one race at a time (G1). These decide which channel an imported log is."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from adjudicator.referee.acts import Origin
-from adjudicator.referee.listener import Heard
+from adjudicator.intake.desk import Desk
+from adjudicator.referee import twins
+from adjudicator.referee.acts import Act, Origin
 from adjudicator.referee.race import Race
+from adjudicator.referee.referee import Referee
 from parsers.declarations import Open
 
-MAIN = "main"
 HISTORY = "history"
 """For logs from before the league's latest race, which must not disturb today's."""
 
+_LONGEST_LOG = timedelta(days=2)
 _OVERLAP = timedelta(seconds=5)
+_RESTART = timedelta(minutes=30)
 
 
-def is_another_race(race: Race | None, heard: Heard, origin: Origin) -> bool:
-    """Whether a log cannot be the sequel of the one that left this race unfinished."""
-    if race is None or (race.record[-1].origin.log == origin.log and race.record[-1].stands):
+class Chooser:
+    """Gives each new log of a batch the channel of the log that it follows."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._latest = desk.league.past.latest_opening()
+        self.previous = desk.watched_channel()
+
+    def channel(self, first_time: datetime, series: str) -> str:
+        desk, latest = self._desk, self._latest
+        if latest:
+            margin = timedelta() if series and series == latest.series else _LONGEST_LOG
+            if first_time < latest.at - margin:
+                return f"{HISTORY} {series}".strip()
+        kin = (log.channel for log in reversed(desk.logs.logs.values()) if log.series == series)
+        channels = (*(kin if series else (self.previous,)), desk.watched_channel())
+        channel = next(channel for channel in channels if not channel.startswith(HISTORY))
+        race = desk.referee(channel).live_race
+        last = _last_heard(race) if race else None
+        return series if series and last and last.series not in ("", series) else channel
+
+
+def is_apart(act: Act, origin: Origin, referee: Referee) -> bool:
+    """Whether an act shows that its log is no sequel to what the channel has heard."""
+    if isinstance(act, Open) and any(twins.namesakes(act, origin, referee.league)):
+        return True
+    race = referee.live_race
+    last = _last_heard(race) if race else None
+    if last is None or last.log == origin.log or (origin.series and origin.series == last.series):
         return False
-    heard_in = [r.origin for r in race.record if r.stands and r.origin.via == "chat"]
-    if not heard_in or any(earlier.log == origin.log for earlier in heard_in):
-        return False
-    last = heard_in[-1]
-    if origin.series and origin.series == last.series:
-        return origin.at.date() < last.at.date()
     return origin.at < last.at - _OVERLAP or (
-        isinstance(heard.act, Open) and heard.act == race.opening
+        isinstance(act, Open) and origin.at > last.at + _RESTART
     )
+
+
+def _last_heard(race: Race) -> Origin | None:
+    heard = (r.origin for r in reversed(race.record) if r.reason is None and r.line)
+    return next(heard, None)

@@ -5,7 +5,6 @@ from datetime import datetime, timedelta
 
 from msgspec import Struct
 
-from adjudicator.intake.channels import MAIN
 from adjudicator.intake.files import LogFile
 from adjudicator.intake.logbook import Log, LogBook, Match, first_digest
 from adjudicator.referee.acts import Origin
@@ -13,6 +12,8 @@ from adjudicator.referee.league import League
 from adjudicator.referee.referee import Referee
 from parsers.formats.base import Format
 from parsers.formats.catalogue import FORMATS
+
+MAIN = "main"
 
 
 class Source(Struct):

@@ -4,23 +4,28 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from functools import cache
 
+from adjudicator.games.catalogue import GAMES
 from adjudicator.intake import channels
 from adjudicator.intake.desk import Desk
 from adjudicator.intake.files import BLOCK, LogFile
 from adjudicator.intake.logbook import Log, Mark, digest, seal
 from adjudicator.referee.acts import Origin, Throw
+from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
 from parsers import cues
+from parsers.declarations import Start
 from parsers.formats.catalogue import FORMATS
 from parsers.messages import Message
+from parsers.near_rolls import suggest_template
 from parsers.reader import LOOK_BACK, Line, Reader
 
+_CLOSE_LOOKS = 200
 _word_cue = cache(cues.word)
-_call_cue = cache(cues.closing_word)
 
 
 class Feed:
-    def __init__(self, desk: Desk, file: LogFile, log: Log) -> None:
+    def __init__(self, desk: Desk, file: LogFile, log: Log, *, followed: bool = False) -> None:
+        """A `followed` log is live: it keeps its channel, and its new lines are all looked at."""
         self._desk = desk
         self._file = file
         self.log = log
@@ -29,10 +34,12 @@ class Feed:
         self._reader = Reader(
             FORMATS[log.format], desk.league.settings.wordings, log.clock, log.lines, recent
         )
-        self.followed = False
-        """The log is live, so it belongs to its channel whatever is in it."""
-        self.on_chatter: Callable[[Message], None] | None = None
-        """Shown what was no act, at least while the log is read as it is written."""
+        self._has_channel = followed or log.channel.endswith(f" | log {log.id}")
+        self._followed = followed
+        self._close_looks = 0
+        self.templates: list[str] = []
+        """For what looked like a roll in a wording that is not known."""
+        self.on_chatter: Callable[[Message], None] = lambda _: None
         self.on_block: Callable[[], None] = lambda: None
 
     def read(self, until: int | None = None) -> None:
@@ -71,7 +78,7 @@ class Feed:
     def _read(self, block: bytes) -> Iterator[Ruling]:
         reader = self._reader
         self._desk.logs.changed[self.log.id] = self.log
-        thorough = self.on_chatter is not None and len(block) < BLOCK
+        thorough = self._followed and len(block) < BLOCK
         self._set_cues(thorough)
         for line in reader.read(block):
             race = self._referee.live_race
@@ -79,16 +86,28 @@ class Feed:
                 yield from self._referee.expire(line.at, self._origin(line.number - 1))
             if ruling := self._hear(line):
                 yield ruling
-            if self._referee.live_race is not race:
+            if self._cues_change(race, ruling):
                 self._set_cues(thorough)
         yield from self._referee.expire(reader.clock.now, self._origin(reader.lines))
+
+    def _cues_change(self, race_before: Race | None, ruling: Ruling | None) -> bool:
+        """From a start until the first roll, every line is looked at for an unknown wording."""
+        if ruling and isinstance(ruling.act, Start):
+            self._close_looks = _CLOSE_LOOKS
+            return True
+        if self._close_looks:
+            is_roll = ruling is not None and isinstance(ruling.act, Throw)
+            self._close_looks = 0 if is_roll else self._close_looks - 1
+            return not self._close_looks
+        return self._referee.live_race is not race_before or bool(ruling and ruling.race is None)
 
     def _hear(self, line: Line) -> Ruling | None:
         log = self.log
         heard = self._referee.listen(line.message)
         if heard is None:
-            if self.on_chatter:
-                self.on_chatter(line.message)
+            self.on_chatter(line.message)
+            if template := suggest_template(line.message):
+                self.templates.append(template)
             return None
         if self._reader.is_resent():
             return None
@@ -96,8 +115,9 @@ class Feed:
         if line.number == log.lines + 1 and (log.torn_counted or log.torn_digest == checksum):
             return None
         origin = Origin("chat", line.at, log.id, line.number, 0 if torn else checksum, log.series)
-        if not self.followed and channels.is_another_race(self._referee.live_race, heard, origin):
-            log.channel = f"log {log.id}"
+        if not self._has_channel and channels.is_apart(heard.act, origin, self._referee):
+            log.channel = log.channel.partition(" | ")[0] + f" | log {log.id}"
+            self._has_channel = True
             self._referee = self._desk.referee(log.channel)
             return self._hear(line)
         ruling = self._referee.rule(heard, origin)
@@ -113,13 +133,15 @@ class Feed:
         return Origin("deadline", self.log.clock, self.log.id, line, series=self.log.series)
 
     def _set_cues(self, thorough: bool) -> None:
-        race, reader = self._referee.live_race, self._reader
-        commands = self._desk.league.grammar.command_cue
-        if thorough or (race and race.clock):
+        race, league, reader = self._referee.live_race, self._desk.league, self._reader
+        if thorough or self._close_looks or (race and race.clock):
             reader.cues = (cues.every_line,)
-        elif race:
-            rolls = map(_word_cue, reader.wordings.keywords)
-            calls = (_call_cue(cue) for call in race.game.dialect.calls for cue in call.cues)
-            reader.cues = (*rolls, *calls, commands, cues.COLOURED_LETTERS)
-        else:
-            reader.cues = (commands,)
+            return
+        wanted, wants_dice = [league.grammar.command_cue], race is not None
+        for game in GAMES.values():
+            careers = league.careers(game)
+            wanted += league.grammar.phrases[game.name].cues if careers.awaits_speech else ()
+            wants_dice |= careers.awaits_dice
+        wanted += league.grammar.calls[race.game.name].cues if race else ()
+        wanted += map(_word_cue, reader.wordings.keywords) if wants_dice else ()
+        reader.cues = (*wanted, cues.COLOURED_LETTERS) if len(wanted) > 1 else wanted

@@ -26,9 +26,9 @@ def parse(text: str, settings: Settings) -> Act:
     if command is None:
         known = ", ".join(grammar.commands)
         raise BadInput(f'"{words[:40]}" is not a command. They are: {known}.')
-    if isinstance(command[1], d.Malformed):
-        raise BadInput(refusals.malformed(command[1]).message)
-    return command[1]
+    if isinstance(command.declaration, d.Malformed):
+        raise BadInput(refusals.malformed(command.declaration).message)
+    return command.declaration
 
 
 def referee_for(act: Act, desk: Desk, named: Sheet | None = None) -> Referee:
@@ -46,7 +46,8 @@ def referee_for(act: Act, desk: Desk, named: Sheet | None = None) -> Referee:
 
 def say(desk: Desk, referee: Referee, act: Act, host: str | None) -> Ruling:
     host = host or next(iter(desk.league.settings.reading.hosts), None)
-    if host is None and isinstance(act, d.AboutRacer) and not act.racer:
+    is_personal = isinstance(act, d.AboutRacer) and not act.racer
+    if host is None and is_personal:
         raise BadInput("That command is about whoever gives it. Say who you are, with --host NAME.")
     heard = Heard(Speaker(host or UNNAMED_HOST, at_terminal=True), act)
     ruling = referee.rule(heard, desk.here(referee.channel, time.time()))

@@ -3,7 +3,6 @@
 import textwrap
 from collections import defaultdict
 
-from rich.cells import cell_len
 from rich.text import Text
 
 from adjudicator.posts import text
@@ -11,26 +10,34 @@ from adjudicator.posts.view import Lane, RaceView
 from adjudicator.referee.rulings import Ruling
 
 _TRACK_WIDTH = 30
-_NAME_WIDTH = 22
+_NAME_WIDTH = 26
 _MARKERS = {"running": ("●", "bold cyan"), "finished": ("●", "bold green")}
 _OUT = ("x", "red")
 
 
 def race_lines(view: RaceView) -> list[Text]:
     sheet = view.sheet
-    state = f"round {view.round}" if sheet.status == "running" else sheet.status
+    state = view.stage if sheet.status == "running" else sheet.status
     heading = Text.assemble((f"{sheet.title}: {state}", "bold"), (f"  {sheet.course}", "dim"))
     if sheet.status == "running":
         return [heading, *track(view), *awaited(view)]
-    return [heading, *map(Text, text.results(sheet))]
+    reminder = [Text(view.reminder, "yellow")] if view.reminder else []
+    return [heading, *map(Text, text.results(sheet)), *reminder]
 
 
 def track(view: RaceView) -> list[Text]:
-    name_width = min(_NAME_WIDTH, max(cell_len(lane.racer) for lane in view.lanes))
     dice = {awaited.racer: awaited.die for awaited in view.awaited}
+    names = [
+        Text.assemble(
+            (lane.racer, "bold" * (lane.racer in dice)), (f" {lane.mount}".rstrip(), "dim")
+        )
+        for lane in view.lanes
+    ]
+    name_width = min(_NAME_WIDTH, max(name.cell_len for name in names))
+    distance_width = max(len(str(lane.distance)) for lane in view.lanes)
+    die_width = max(map(len, dice.values()), default=0)
     lines = []
-    for lane in view.lanes:
-        name = Text(lane.racer, "bold" if lane.racer in dice else "")
+    for lane, name in zip(view.lanes, names, strict=True):
         name.truncate(name_width, overflow="ellipsis", pad=True)
         labels = (lane.status,) * (lane.status != "running") + lane.notes
         lines.append(
@@ -39,28 +46,28 @@ def track(view: RaceView) -> list[Text]:
                 name,
                 " ",
                 _lane(view, lane),
-                f" {lane.distance:>{len(str(view.length))}} ",
-                (f"{dice.get(lane.racer, ''):<4}", "bold yellow"),
+                f" {lane.distance:>{distance_width}}{view.unit} ",
+                (f"{dice.get(lane.racer, ''):<{max(3, die_width)}} ", "bold yellow"),
                 ", ".join(labels),
                 (", " * bool(labels and lane.details) + ", ".join(lane.details), "dim"),
             )
         )
     key = dict.fromkeys(f"{landmark.symbol} {landmark.name}" for landmark in view.landmarks)
-    return [*lines, Text(" " * (name_width + 5) + "  ".join(key), "dim")] if key else lines
+    below = "  ".join(key) or view.outlook
+    return [*lines, Text(" " * (name_width + 5) + below, "dim")] if below else lines
 
 
 def _lane(view: RaceView, lane: Lane) -> Text:
-    steps = min(view.length, _TRACK_WIDTH)
+    distances = [other.distance for other in view.lanes]
+    start, end = (0, view.length) if view.length else (min(distances), max(distances))
+    steps = min(view.length or _TRACK_WIDTH, _TRACK_WIDTH)
 
     def step(distance: int) -> int:
-        return min(steps, max(0, distance) * steps // view.length)
+        return min(steps, (distance - start) * steps // (end - start)) if end > start else steps
 
-    cells = [("·", "dim")] * steps + [("|", "bold")]
+    cells = [("·", "dim")] * steps + [("|", "bold") if view.length else ("·", "dim")]
     for landmark in view.landmarks:
-        cells[step(landmark.distance)] = (
-            landmark.symbol,
-            "bold yellow" if landmark.news else "blue",
-        )
+        cells[step(landmark.distance)] = (landmark.symbol, "bold yellow")
     cells[step(lane.distance)] = _MARKERS.get(lane.status, _OUT)
     gap = " " if 2 * steps <= _TRACK_WIDTH else ""
     return Text(gap).join(Text(*cell) for cell in cells)

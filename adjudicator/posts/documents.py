@@ -5,6 +5,8 @@ from typing import Any
 
 import msgspec
 
+from adjudicator.games.catalogue import GAMES
+from adjudicator.games.play import Result
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet
 from adjudicator.referee.standings import Standings
@@ -30,8 +32,16 @@ def race(sheet: Sheet) -> Document:
         "opened_at": sheet.opened_at.isoformat(),
         "switches": sheet.terms.switches,
         "entrants": [entrant.racer for entrant in sheet.entrants],
-        "results": msgspec.to_builtins(sheet.entrants) if finished else [],
+        "results": list(map(_result, sheet.entrants)) if finished else [],
+        **({"stats": sheet.terms.stats} if sheet.terms.stats else {}),
+        **({"cup": sheet.division} if GAMES[sheet.game].divisions else {}),
     }
+
+
+def _result(result: Result) -> Document:
+    fields = msgspec.structs.asdict(result)
+    del fields["extras"]
+    return {**fields, **result.extras}
 
 
 def ruling(ruling: Ruling, file: str | None) -> Document:
@@ -57,6 +67,7 @@ def standings(standings: Standings) -> Document:
     return {
         "game": standings.game,
         "season": standings.season,
+        "cup": standings.division or None,
         "season_races": standings.rules.races or None,
         **msgspec.to_builtins(standings.tables),
     }

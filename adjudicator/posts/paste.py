@@ -6,8 +6,8 @@ from datetime import timedelta
 
 from msgspec import Struct
 
+from adjudicator.games.prose import capitalised, duration
 from adjudicator.posts.view import Lane, RaceView
-from adjudicator.referee.prose import duration
 from adjudicator.referee.rulings import Reason, Ruling
 from adjudicator.referee.standings import Standings
 
@@ -43,13 +43,16 @@ def race_line(view: RaceView, refusals: Sequence[Ruling] = (), prefix: str = "!"
     """Positions, who is awaited and any refusal. Detail gives way first, then whole names."""
     everyone = [entrant.racer for entrant in view.sheet.entrants] + [r.who for r in refusals]
     full = {name: name for name in everyone}
-    for names, detailed, in_full in (
-        (full, True, True),
-        (full, True, False),
-        (full, False, False),
-        (_shortened(everyone), False, False),
+    short = _shortened(everyone)
+    for names, detailed, prompting, in_full in (
+        (full, True, view.prompts_in_chat, True),
+        (full, True, view.prompts_in_chat, False),
+        (full, False, view.prompts_in_chat, False),
+        (short, False, view.prompts_in_chat, False),
+        (full, True, False, False),
+        (short, False, False, False),
     ):
-        parts = _race_parts(view, names, detailed, prefix)
+        parts = _race_parts(view, names, detailed, prompting, prefix)
         if refusals:
             refused = (_refusal(ruling, names[ruling.who], in_full) for ruling in refusals)
             parts.append(_Part("Refused: ", list(dict.fromkeys(refused))))
@@ -66,6 +69,11 @@ def standings_line(standings: Standings) -> str:
     return _fitted([*parts, _Part("Teams: ", teams)] if teams else parts)
 
 
+def answer_line(message: str) -> str:
+    """A ruling that is about no race, for the player who is waiting to hear it."""
+    return _fitted(_aside(message))
+
+
 def reminder_line(racers: list[str], left: timedelta) -> str:
     seconds = max(0, int(left.total_seconds()))
     rounded = next(
@@ -74,7 +82,9 @@ def reminder_line(racers: list[str], left: timedelta) -> str:
     return _fitted([_Part(f"{duration(rounded)} left to roll: ", racers)])
 
 
-def _race_parts(view: RaceView, names: dict[str, str], detailed: bool, prefix: str) -> list[_Part]:
+def _race_parts(
+    view: RaceView, names: dict[str, str], detailed: bool, prompting: bool, prefix: str
+) -> list[_Part]:
     sheet = view.sheet
     title = _clipped(sheet.title, _TITLE_LIMIT)
     if sheet.status == "open":
@@ -91,24 +101,31 @@ def _race_parts(view: RaceView, names: dict[str, str], detailed: bool, prefix: s
             else f"{names[r.racer]} {r.status}"
             for r in sheet.entrants
         ]
-        return [_Part(f"{title} result: ", results)]
+        return [_Part(f"{title} result: ", results), *_aside(view.reminder)]
     if sheet.status != "running":
         return [_Part(f"{title} is ", [sheet.status])]
 
-    label = f"Round {view.round} over: " if view.awaits_next else f"Round {view.round}: "
-    parts = [_Part(label, [_position(lane, names[lane.racer], detailed) for lane in view.lanes])]
-    parts += [
-        _Part("", [f"{mark.name} at {mark.distance}"]) for mark in view.landmarks if mark.news
-    ]
+    label = f"{capitalised(view.stage)}{' is over' * view.awaits_next}: "
+    positions = [_position(lane, names[lane.racer], view.unit, detailed) for lane in view.lanes]
+    parts = [_Part(label, positions), *_aside(view.outlook)]
+    if prompting:
+        for purpose in dict.fromkeys(awaited.purpose for awaited in view.awaited):
+            racers = [names.get(a.racer, a.racer) for a in view.awaited if a.purpose == purpose]
+            parts.append(_Part(f"{', '.join(racers)} to roll: ", [purpose]))
+        return parts
     for die in dict.fromkeys(awaited.die for awaited in view.awaited):
-        racers = [names[awaited.racer] for awaited in view.awaited if awaited.die == die]
+        racers = [names.get(a.racer, a.racer) for a in view.awaited if a.die == die]
         all_of_them = not detailed and len(racers) == len(view.lanes)
         parts.append(_Part(f"To roll {die}: ", ["everybody"] if all_of_them else racers))
     return parts
 
 
-def _position(lane: Lane, name: str, detailed: bool) -> str:
-    where = {"running": lane.distance, "finished": "home"}.get(lane.status, "out")
+def _aside(words: str) -> list[_Part]:
+    return [_Part("", words.removesuffix(".").split(", "))] if words else []
+
+
+def _position(lane: Lane, name: str, unit: str, detailed: bool) -> str:
+    where = {"running": f"{lane.distance}{unit}", "finished": "home"}.get(lane.status, "out")
     return f"{name} {where} ({lane.notes[0]})" if detailed and lane.notes else f"{name} {where}"
 
 

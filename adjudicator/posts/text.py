@@ -6,7 +6,7 @@ from rich.cells import cell_len
 
 from adjudicator.championship.tables import Row
 from adjudicator.games.catalogue import GAMES
-from adjudicator.referee.prose import counted
+from adjudicator.games.prose import counted
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet
 from adjudicator.referee.standings import Standings
@@ -63,8 +63,12 @@ def results(sheet: Sheet) -> list[str]:
         return columns(
             ("Entered", "Mount", "Team"), ((r.racer, r.mount, r.team) for r in sheet.entrants)
         )
-    rows = ((r.place or r.status, r.racer, r.mount, r.team, r.points) for r in sheet.entrants)
-    return columns(("Place", "Racer", "Mount", "Team", "Points"), rows)
+    extras = list(sheet.entrants[0].extras)
+    rows = (
+        (r.place or r.status, r.racer, r.mount, r.team, *map(r.extras.get, extras), r.points)
+        for r in sheet.entrants
+    )
+    return columns(("Place", "Racer", "Mount", "Team", *map(str.title, extras), "Points"), rows)
 
 
 def standings_tables(standings: Standings) -> list[str]:
@@ -73,7 +77,8 @@ def standings_tables(standings: Standings) -> list[str]:
     if rules.races:
         run = f"{tables.races_run} of {counted(rules.races, 'race')}"
     dropped = f", without each racer's worst {rules.drop_worst}" if rules.drop_worst else ""
-    lines = [f"{GAMES[standings.game].title}, {standings.season}: after {run}{dropped}"]
+    cup = f", {standings.division} cup" if standings.division else ""
+    lines = [f"{GAMES[standings.game].title}{cup}, {standings.season}: after {run}{dropped}"]
     for who, rows in (("Racer", tables.racers), ("Team", tables.teams)):
         if rows:
             cells = ((r.place, r.name, r.team, r.points, r.wins, remarks(r)) for r in rows)

@@ -4,13 +4,15 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from adjudicator.games.play import Landmark
+from adjudicator.games.play import Due, Landmark
+from adjudicator.referee.league import League
 from adjudicator.referee.race import Race
 from adjudicator.referee.sheet import Sheet
 
 
 class Lane(Struct, frozen=True):
     racer: str
+    mount: str
     place: int | None
     status: str
     distance: int
@@ -28,20 +30,27 @@ class Awaited(Struct, frozen=True):
 
 class RaceView(Struct, frozen=True):
     sheet: Sheet
-    round: int
-    length: int
+    stage: str
+    length: int | None
+    """None where there is no line to draw, and distances are only against each other."""
+    unit: str
     lanes: list[Lane]
     """From the front."""
     landmarks: list[Landmark]
+    outlook: str
     awaited: list[Awaited]
+    prompts_in_chat: bool
     awaits_next: bool
+    reminder: str
+    """What racers should do, now that the race is over."""
 
 
-def view_of(race: Race) -> RaceView:
-    play, ends = race.play, race.turn_ends
+def view_of(race: Race, league: League) -> RaceView:
+    game, play, ends = race.game, race.play, race.turn_ends
     lanes = [
         Lane(
             p.racer,
+            race.entrants[p.racer].mount,
             place,
             p.status,
             p.distance,
@@ -51,15 +60,25 @@ def view_of(race: Race) -> RaceView:
         for place, p in race.order()
     ]
     awaited = [
-        Awaited(racer, f"d{due.dice[0]}", race.game.wording.due(due), ends.get(racer))
+        Awaited(racer, _die(due), game.wording.due(due), ends.get(racer))
         for racer, due in race.owed.items()
     ]
+    reminder = None if race.is_live else league.careers(game).reminder(list(race.entrants))
     return RaceView(
         race.sheet(),
-        play.round if play else 0,
-        play.length if play else 0,
+        race.stage,
+        play.length if play else None,
+        game.unit,
         lanes,
         play.landmarks() if play else [],
+        game.wording.outlook(play) if play else "",
         awaited,
+        game.prompts_in_chat,
         race.awaits_next,
+        league.with_prefix(game.wording.event(reminder)) if reminder else "",
     )
+
+
+def _die(due: Due) -> str:
+    """The usual die or, where none is usual, all that are offered."""
+    return "/".join(f"d{sides}" for sides in (due.dice if len(due.dice) > 2 else due.dice[:1]))

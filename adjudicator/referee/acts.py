@@ -42,11 +42,3 @@ class Speaker(Struct, frozen=True):
     name: str
     by_account: bool = True
     at_terminal: bool = False
-
-
-def act_types(base: type[Act] = Act) -> dict[str, type[Act]]:
-    """Every kind of act, by the name that the record gives it."""
-    kinds = {base.__name__: base}
-    for kind in base.__subclasses__():
-        kinds |= act_types(kind)
-    return kinds

@@ -25,11 +25,12 @@ class TurnClock:
             return {racer: end for racer, end in self._ends.items() if end in self._unanswered}
         return self._ends
 
-    def update(self, awaited: Iterable[str], round: int, at: datetime, *, expiry: bool) -> None:
-        running = {} if round != self._round or (self.paused and not expiry) else self._ends
+    def update(self, awaited: Iterable[str], round: int, at: datetime, expired: str | None) -> None:
+        running = {} if round != self._round or (self.paused and not expired) else self._ends
+        running.pop(expired or "", None)
         self._ends = {racer: running.get(racer, at + self.allowance) for racer in awaited}
         self._round = round
-        self._unanswered = self._unanswered | {at} if expiry else set()
+        self._unanswered = self._unanswered | {at} if expired else set()
 
     def restart(self) -> None:
         self._ends = {}

@@ -1,7 +1,5 @@
 """What a league knows apart from its races. A later fact overrides an earlier one."""
 
-from datetime import datetime
-
 from msgspec import Struct
 
 
@@ -39,6 +37,3 @@ class Adjustment(Fact, frozen=True):
     team: str
     points: int
     reason: str
-    at: datetime
-    log: int | None
-    series: str

@@ -1,10 +1,17 @@
 """The league as a referee sees it: settings, players, seasons, and what is newly ruled."""
 
-from collections.abc import Iterable
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from functools import cache
 
+from adjudicator.games.career import Careers
 from adjudicator.games.catalogue import GAMES
+from adjudicator.games.game import Game
+from adjudicator.games.play import Event, Illegal
+from adjudicator.referee.acts import Act, Origin
+from adjudicator.referee.careers import CareerBook, CareerEntry
 from adjudicator.referee.facts import Adjustment, Fact, Link, Profile, SeasonSet
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
@@ -13,6 +20,8 @@ from adjudicator.settings.model import Settings
 from parsers.grammar import Grammar
 
 FIRST_SEASON = "Season 1"
+
+_COMMAND_MARK = re.compile(r"(?<![^\s(])!(?=[A-Za-z])")
 
 
 class Past:
@@ -30,11 +39,17 @@ class Past:
     def namesakes(self, game: str, name: str, other_than_log: int | None) -> list[Sheet]:
         return []
 
-    def latest_opening(self) -> datetime | None:
+    def latest_opening(self) -> Origin | None:
         return None
 
     def latest_channel(self) -> str | None:
         return None
+
+    def career_entries(self, game: str) -> list[CareerEntry]:
+        return []
+
+    def paperwork_by(self, who: str, kind: str, other_than_log: int | None) -> list[Ruling]:
+        return []
 
 
 class League:
@@ -49,6 +64,7 @@ class League:
         """Takes the place of `season` for all that is ruled while it is set."""
         self.seasons: dict[str, SeasonSet] = {}
         self.adjustments: list[Adjustment] = []
+        self._career_books: dict[str, CareerBook] = {}
         self._links: dict[str, str] = {}
         self._profile_history: list[Profile] = []
         self._profiles: dict[tuple[str, str], Profile] = {}
@@ -59,14 +75,37 @@ class League:
         self.new_rulings: list[Ruling] = []
         self.new_facts: list[Fact] = []
         self.changed_races: dict[int, Race] = {}
+        self.new_career_entries: list[CareerEntry] = []
+        self.revoked: list[tuple[int, int]] = []
+        """Races whose awards were taken back, and the rulings that did it."""
+        self.new_paperwork: dict[tuple[str, type[Act]], list[Ruling]] = defaultdict(list)
 
     @property
     def grammar(self) -> Grammar:
         return grammar_for(self.settings.reading.prefix)
 
+    def with_prefix(self, message: str) -> str:
+        """Messages are written with `!`, which a league may have changed."""
+        prefix = self.settings.reading.prefix
+        return message if prefix == "!" else _COMMAND_MARK.sub(prefix, message)
+
     @property
     def next_ruling_id(self) -> int:
         return self.last_ruling_id + 1
+
+    def record(self, ruling: Ruling, race: Race | None) -> None:
+        self.last_ruling_id = ruling.id
+        self.new_rulings.append(ruling)
+        if race:
+            race.add_to_record(ruling)
+            self.changed_races[race.number] = race
+        elif ruling.stands:
+            self.new_paperwork[ruling.who, type(ruling.act)].append(ruling)
+
+    def paperwork_by(self, who: str, kind: type[Act], other_than_log: int | None) -> list[Ruling]:
+        """Their accepted commands of one kind that were about no race."""
+        unsaved = (r for r in self.new_paperwork[who, kind] if r.origin.log != other_than_log)
+        return [*self.past.paperwork_by(who, kind.__name__, other_than_log), *unsaved]
 
     def note(self, fact: Fact) -> None:
         self._learn(fact)
@@ -78,7 +117,7 @@ class League:
                 self._link(name, player)
             case SeasonSet(_, name):
                 self.season = name
-                self.seasons[name.casefold()] = fact
+                self.seasons[season_key(name)] = fact
             case Profile():
                 self._profile_history.append(fact)
                 self._profiles[fact.game, self.key(fact.racer)] = fact
@@ -86,6 +125,20 @@ class League:
                 self.adjustments.append(fact)
 
     # Players
+
+    def relink(self, link: Link) -> None:
+        """Raises Illegal, and changes nothing, if the careers could not have been lived so."""
+        books = [self.career_book(game) for game in GAMES.values()]
+        before = self._links.get(link.name.casefold(), "")
+        self._link(link.name, link.player)
+        try:
+            rebuilt = [book.rebuilt() for book in books]
+        except Illegal:
+            self._link(link.name, before)
+            raise
+        for book, careers in zip(books, rebuilt, strict=True):
+            book.careers = careers
+        self.new_facts.append(link)
 
     def _link(self, name: str, player: str) -> None:
         if player:
@@ -113,6 +166,26 @@ class League:
     def profiles(self, game: str) -> list[Profile]:
         return [profile for profile in self._profiles.values() if profile.game == game]
 
+    # Careers
+
+    def career_book(self, game: Game) -> CareerBook:
+        if game.name not in self._career_books:
+            self.recall_careers(game, self.past.career_entries(game.name))
+        return self._career_books[game.name]
+
+    def recall_careers(self, game: Game, entries: Iterable[CareerEntry]) -> None:
+        self._career_books[game.name] = CareerBook(game, self.key, entries)
+
+    def careers(self, game: Game) -> Careers:
+        return self.career_book(game).careers
+
+    def write_deeds(
+        self, game: Game, events: Sequence[Event], at: datetime, race: int | None = None
+    ) -> None:
+        self.new_career_entries += self.career_book(game).write(
+            events, self.next_ruling_id, at, race
+        )
+
     # Seasons
 
     @property
@@ -121,8 +194,8 @@ class League:
 
     def season_named(self, name: str) -> SeasonSet:
         """A season as it was first spelt, whether or not it has been set before."""
-        spelt = FIRST_SEASON if name.casefold() == FIRST_SEASON.casefold() else name
-        return self.seasons.get(name.casefold(), SeasonSet(0, spelt, 0))
+        spelt = FIRST_SEASON if season_key(name) == season_key(FIRST_SEASON) else name
+        return self.seasons.get(season_key(name), SeasonSet(0, spelt, 0))
 
     def set_season(self, entry: int, name: str, races: int = 0) -> SeasonSet:
         known = self.season_named(name)
@@ -132,6 +205,11 @@ class League:
     def terms(self, game: str) -> Terms:
         switches = self.settings.switches_for(game)
         return Terms(self.scoring_season, switches, GAMES[game].rules_version)
+
+
+def season_key(name: str) -> str:
+    """A bare name loses its full stop at the end of a command, and is still the same season."""
+    return name.casefold().rstrip(".")
 
 
 @cache

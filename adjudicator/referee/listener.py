@@ -4,6 +4,8 @@ from difflib import SequenceMatcher
 
 from msgspec import Struct
 
+from adjudicator.games.catalogue import GAMES
+from adjudicator.games.play import HOST
 from adjudicator.referee.acts import Act, Forgery, Speaker, Throw
 from adjudicator.referee.events import AliasHint
 from adjudicator.referee.league import League
@@ -15,23 +17,21 @@ class Heard(Struct, frozen=True):
     speaker: Speaker
     act: Act
     host_only: bool = False
+    spoken: bool = False
+    """It was plain speech, which is only chatter unless it can be done now."""
 
 
 def listen(message: Message, league: League, race: Race | None) -> Heard | None:
-    if isinstance(message, Speech) and (command := league.grammar.command(message.text)):
-        speaker = Speaker(message.name, message.by_account)
-        return Heard(speaker, command[1], league.grammar.commands[command[0]].host_only)
-    if race is None or not race.is_live:
-        return None
+    """`race` is the channel's, if one is open or running."""
     match message:
         case Roll():
             return _roll(message, league, race)
-        case Imitation(name, value, dice) if race.play:
+        case Speech():
+            return _speech(message, league, race)
+        case Imitation(name, value, dice) if race and race.play:
             return Heard(Speaker(name), Forgery(entrant(name, league, race) or name, value, dice))
-        case Speech(name, text) if race.play:
-            return _spoken_call(name, text, league, race)
-        case Narration(text) if race.play:
-            return _unmarked_emote(text, league, race)
+        case Narration(text) if race and race.play and (emoter := _emoter(text, league, race)):
+            return _spoken_call(emoter, text[len(emoter) + 1 :], league, race)
     return None
 
 
@@ -39,38 +39,28 @@ def entrant(name: str, league: League, race: Race) -> str | None:
     return name if name in race.entrants else league.find(name, race.entrants)
 
 
-def _roll(roll: Roll, league: League, race: Race) -> Heard | None:
-    name = roll.name
-    if roll.account and not entrant(name, league, race) and not _emoter(name, league, race):
-        known = league.find(roll.account, [*race.entrants, *league.settings.reading.hosts])
-        name = roll.account if known else name
-    proxied = _proxied(name, league, race) if race.proxies else None
-    racer = proxied or entrant(name, league, race)
-    if racer is None and race.play is None:
-        return None
-    throw = Throw(
-        racer or name, roll.value, roll.dice, roll.kind, roll.verified, name if proxied else ""
-    )
-    return Heard(Speaker(name), throw)
+def is_host(name: str, league: League, race: Race) -> bool:
+    """Whether a roll under this name is a host's. It gives no authority to command."""
+    return league.find(name, league.settings.reading.hosts or (race.host,)) is not None
 
 
-def _proxied(name: str, league: League, race: Race) -> str | None:
-    for racer, host in race.proxies.items():
-        hosts = league.settings.reading.hosts if host == ANY_HOST else (host,)
-        if league.find(name, hosts) and race.takes_part(racer):
-            return racer
-    return None
+def _speech(speech: Speech, league: League, race: Race | None) -> Heard | None:
+    grammar, speaker = league.grammar, Speaker(speech.name, speech.by_account)
+    if parsed := grammar.command(speech.text):
+        command = parsed.command
+        if command.common_word and not league.careers(GAMES[command.game]).knows(speech.name):
+            return None
+        return Heard(speaker, parsed.declaration, command.host_only)
+    for phrases in grammar.phrases.values():
+        if act := phrases.read(speech.text):
+            return Heard(speaker, act, spoken=True)
+    return _spoken_call(speech.name, speech.text, league, race) if race and race.play else None
 
 
 def _spoken_call(name: str, text: str, league: League, race: Race) -> Heard | None:
-    racer = entrant(name, league, race)
-    call = league.grammar.spoken_call(text) if racer else None
-    return Heard(Speaker(name), call) if call else None
-
-
-def _unmarked_emote(text: str, league: League, race: Race) -> Heard | None:
-    name = _emoter(text, league, race)
-    return _spoken_call(name, text[len(name) + 1 :], league, race) if name else None
+    calls = league.grammar.calls[race.game.name]
+    call = calls.read(text) if entrant(name, league, race) else None
+    return Heard(Speaker(name), call, spoken=True) if call else None
 
 
 def _emoter(text: str, league: League, race: Race) -> str | None:
@@ -81,13 +71,57 @@ def _emoter(text: str, league: League, race: Race) -> str | None:
     return next((start for start in starts if league.key(start) in keys), None)
 
 
+def _roll(roll: Roll, league: League, race: Race | None) -> Heard | None:
+    if race is None:
+        return _career_roll(roll, league)
+    name = roll.name
+    if roll.account and not entrant(name, league, race) and not _emoter(name, league, race):
+        known = entrant(roll.account, league, race) or is_host(roll.account, league, race)
+        name = roll.account if known else name
+    on_behalf = _on_behalf(name, roll.dice, league, race) if race.awaits_host else None
+    racer = on_behalf or entrant(name, league, race)
+    if not (racer and race.wants(racer, roll.dice)) and (claimed := _career_roll(roll, league)):
+        return claimed
+    if racer is None and race.play is None:
+        return None
+    proxy = name if on_behalf and on_behalf != HOST else ""
+    throw = Throw(racer or name, roll.value, roll.dice, roll.kind, roll.verified, proxy)
+    return Heard(Speaker(name), throw)
+
+
+def _on_behalf(name: str, dice: str, league: League, race: Race) -> str | None:
+    """Whom a host's roll is for, if it is not their own as a racer."""
+    if not is_host(name, league, race):
+        return None
+    if race.wants(HOST, dice):
+        return HOST
+    for racer, host in race.proxies.items():
+        if (host == ANY_HOST or league.find(name, [host])) and race.takes_part(racer):
+            return racer
+    if race.play and race.play.host_rolls:
+        return next((racer for racer in race.owed if racer != HOST), HOST)
+    return HOST if HOST in race.owed and not entrant(name, league, race) else None
+
+
+def _career_roll(roll: Roll, league: League) -> Heard | None:
+    if league.settings.reading.dice not in ("first", roll.kind):
+        return None
+    for game in GAMES.values():
+        for name in filter(None, (roll.name, roll.account)):
+            if act := league.careers(game).claim(name, roll.value, roll.dice):
+                return Heard(Speaker(name), act)
+    return None
+
+
 def alias_hint(stranger: str, race: Race) -> AliasHint | None:
     """G14: a stranger who keeps rolling may be an entrant who never has."""
-    rollers = [r.act.racer for r in race.record if isinstance(r.act, Throw) and not r.act.proxy]
-    silent = [racer for racer in race.entrants if racer not in rollers and race.takes_part(racer)]
-    if stranger not in rollers or not silent:
+    silent = [r for r in race.entrants if r not in race.rollers and race.takes_part(r)]
+    if stranger not in race.rollers or not silent or (race.play and race.play.host_rolls):
         return None
-    likeliest = max(
-        silent, key=lambda r: SequenceMatcher(None, r.lower(), stranger.lower()).ratio()
-    )
-    return AliasHint("G14", likeliest, stranger)
+    likeness = SequenceMatcher(b=stranger.lower())
+
+    def like_stranger(racer: str) -> float:
+        likeness.set_seq1(racer.lower())
+        return likeness.ratio()
+
+    return AliasHint("G14", max(silent, key=like_stranger), stranger)

@@ -2,17 +2,18 @@
 
 from collections.abc import Mapping
 from datetime import datetime
+from typing import Any
 
 import msgspec
 
 from adjudicator.championship.places import placed, points_for
 from adjudicator.games.catalogue import GAMES
-from adjudicator.games.play import Due, Event, Illegal, Play, Position
+from adjudicator.games.play import HOST, Due, Event, Illegal, Play, Position, Result
 from adjudicator.referee import events, refusals
 from adjudicator.referee.acts import Act, Origin, Throw
 from adjudicator.referee.deadlines import MOST_UNANSWERED, TurnClock
 from adjudicator.referee.rulings import Ruling
-from adjudicator.referee.sheet import RaceStatus, Result, Sheet, Terms, race_title
+from adjudicator.referee.sheet import RaceStatus, Sheet, Terms, race_title
 from parsers import declarations as d
 
 FEWEST_RACERS, MOST_RACERS = 2, 200
@@ -31,13 +32,12 @@ class Race:
         self.terms = terms
         self.game = GAMES[opening.game]
         self.title = race_title(opening.name, number)
-        try:
-            self.course = self.game.course(**opening.setup)
-        except Illegal as illegal:
-            raise refusals.by_game(self.game, illegal.why, "unclear") from None
+        self.course = self.game.course(**opening.setup)
 
         self.status: RaceStatus = "open"
         self.record: list[Ruling] = []
+        self.rollers: set[str] = set()
+        """All who have rolled for themselves, whether or not it counted."""
         self.entrants: dict[str, d.Join] = {}
         self.play: Play | None = None
         self.away: set[str] = set()
@@ -53,6 +53,32 @@ class Race:
     @property
     def owed(self) -> Mapping[str, Due]:
         return self.play.owed if self.play and self.status == "running" else {}
+
+    @property
+    def switches(self) -> Any:
+        return msgspec.convert(self.terms.switches, self.game.switches)
+
+    @property
+    def stats(self) -> dict[str, Any]:
+        return {r: msgspec.convert(own, self.game.stats) for r, own in self.terms.stats.items()}
+
+    @property
+    def stage(self) -> str:
+        return self.game.wording.stage(self.play) if self.play else ""
+
+    @property
+    def awaits_host(self) -> bool:
+        """Whether a host's roll could be for somebody else, or for the race itself."""
+        return bool(self.play and (self.proxies or self.play.host_rolls or HOST in self.play.owed))
+
+    def wants(self, racer: str, dice: str) -> bool:
+        due = self.owed.get(racer)
+        return due is not None and any(dice == f"d{sides}" for sides in due.dice)
+
+    def add_to_record(self, ruling: Ruling) -> None:
+        self.record.append(ruling)
+        if isinstance(ruling.act, Throw) and not ruling.act.proxy:
+            self.rollers.add(ruling.act.racer)
 
     @property
     def turn_ends(self) -> Mapping[str, datetime]:
@@ -76,41 +102,50 @@ class Race:
         """Raises Refused if the act is not legal now."""
         if not self.accepts(act):
             raise refusals.no_race()
-        if (
-            isinstance(act, d.AboutRacer)
-            and act.racer not in self.entrants
-            and type(act) is not d.Join
-        ):
+        if isinstance(act, d.AboutRacer) and not self._can_be_about(act):
             raise refusals.not_entered(act.racer, self.status == "open")
         was_open = bool(self.owed)
         try:
-            happened = self._apply(act, ANY_HOST if origin.via == "terminal" else who)
+            happened = self._apply(act, who, origin)
         except Illegal as illegal:
             raise refusals.by_game(self.game, illegal.why) from None
         if self.status == "running" and (self.away or not self.owed):
             happened += self._move_on(was_open, called=isinstance(act, d.Start | d.Next))
         if self.clock and self.play:
-            awaited = [racer for racer in self.owed if racer not in self.away]
-            self.clock.update(awaited, self.play.round, origin.at, expiry=origin.via == "deadline")
-            if self.clock.paused and not self.clock.ends:
+            awaited = [racer for racer in self.owed if racer not in self.away and racer != HOST]
+            expired = act.racer if origin.via == "deadline" and isinstance(act, d.Skip) else None
+            self.clock.update(awaited, self.play.round, origin.at, expired)
+            if self.clock.paused and not self.clock.ends and self.is_live:
                 happened.append(events.DeadlinesPaused("G12", MOST_UNANSWERED))
         return happened
 
-    def _apply(self, act: Act, host: str) -> list[Event]:
+    def _can_be_about(self, act: d.AboutRacer) -> bool:
+        if act.racer == HOST:
+            return isinstance(act, Throw | d.Rolled) and HOST in self.owed
+        return act.racer in self.entrants or isinstance(act, d.Join)
+
+    def _apply(self, act: Act, who: str, origin: Origin) -> list[Event]:
         match act:
             case Throw():
                 return self._throw(act)
             case d.Rolled(racer, value, sides):
                 return self._roll(racer, value, f"d{sides}")
             case d.Call(racer, word):
+                if all(call.word != word for call in self.game.dialect.calls):
+                    raise refusals.another_games_call(word, self.game)
                 return self._started().call(racer, word)
+            case d.Join() | d.Start() if self.terms.duplicate_of:
+                self.status = "skipped"
+                return [events.AlreadyRecorded("G1", self.terms.duplicate_of)]
             case d.Join():
                 return self._join(act)
             case d.Start():
                 return self._start()
+            case d.Away() | d.Skip() if not self.game.can_skip and origin.via != "deadline":
+                raise refusals.no_skips(act.racer)
             case d.Away() | d.Back():
                 return self._set_away(act.racer, isinstance(act, d.Away))
-        return self._correct(act, host)
+        return self._correct(act, ANY_HOST if origin.via == "terminal" else who)
 
     def _started(self) -> Play:
         if self.play is None:
@@ -119,14 +154,18 @@ class Race:
 
     # Sign-up
 
-    def _join(self, join: d.Join) -> list[Event]:
+    def check_entry(self, join: d.Join) -> None:
+        """A second `!join` may only change the team."""
         if self.play:
             raise refusals.entries_closed(self.title)
         entry = self.entrants.get(join.racer)
-        if entry and (join.mount != entry.mount or join.team == entry.team):
+        if entry and (join.mount not in ("", entry.mount) or join.team == entry.team):
             raise refusals.already_entered(join.racer)
         if not entry and len(self.entrants) == MOST_RACERS:
             raise refusals.field_full(MOST_RACERS)
+
+    def _join(self, join: d.Join) -> list[Event]:
+        self.check_entry(join)
         self.entrants[join.racer] = join
         return [events.Accepted("G1")]
 
@@ -135,21 +174,19 @@ class Race:
             raise refusals.already_started(self.title)
         if len(self.entrants) < FEWEST_RACERS:
             raise refusals.too_few(FEWEST_RACERS)
-        if self.terms.duplicate_of:
-            self.status = "skipped"
-            return [events.AlreadyRecorded("G1", self.terms.duplicate_of)]
-        switches = msgspec.convert(self.terms.switches, self.game.switches)
-        self.play = self.game.start(self.course, list(self.entrants), switches)
+        self.play = self.game.start(self.course, list(self.entrants), self.switches, self.stats)
         self.status = "running"
         if (dice := self.terms.switches["dice"]) != "first":
             self.dice_kind = dice
-        return [events.Accepted("G1")]
+        return [events.Accepted("G1"), *self.play.next_round()]
 
     # Rolls
 
     def _throw(self, throw: Throw) -> list[Event]:
         if self.dice_kind not in ("", throw.kind):
             raise refusals.wrong_kind(throw, self.dice_kind)
+        if self.play and self.play.host_rolls and not throw.proxy and throw.racer != HOST:
+            raise refusals.host_rolls(throw.racer)
         happened = self._roll(throw.racer, throw.value, throw.dice)
         self.dice_kind = throw.kind
         if throw.proxy:
@@ -167,11 +204,12 @@ class Race:
                 if not 1 <= value <= sides:
                     raise refusals.impossible_value(value, sides)
                 return self.play.roll(racer, value, sides)
+        self._due(self.play, racer, self.play.owed.get(racer))  # It may only have been optional.
         raise refusals.wrong_die(self.game, racer, dice, due)
 
     def _due(self, play: Play, racer: str, due: Due | None) -> Due:
         if due is None and self.awaits_next:
-            raise refusals.round_not_called(play.round)
+            raise refusals.round_not_called(self.stage)
         if due is None:
             raise refusals.not_due(self.game, play.excuse(racer), list(self.owed))
         return due
@@ -202,7 +240,8 @@ class Race:
                 return self._proxy(racer, host)
             case d.Next():
                 if not self.awaits_next:
-                    raise refusals.round_still_open(self._started().round, list(self.owed))
+                    self._started()
+                    raise refusals.round_still_open(self.stage, list(self.owed))
                 return [events.Accepted("G5")]
             case d.Finish():
                 self._started()
@@ -242,11 +281,9 @@ class Race:
             elif play.owed:
                 return happened
             elif called or self.terms.switches["rounds"] == "auto":
-                opening = play.next_round()
-                round_event = events.RoundOpened if play.owed else events.RoundPassed
-                happened += [round_event("G5", play.round), *opening]
+                happened += play.next_round()
             else:
-                return [*happened, events.RoundClosed("G5", play.round)] if was_open else happened
+                return [*happened, events.RoundClosed("G5")] if was_open else happened
         return [*happened, self._finish()]
 
     def _finish(self) -> Event:
@@ -269,6 +306,7 @@ class Race:
             game=self.game.name,
             name=self.opening.name,
             course=self.game.wording.course(self.course),
+            division=self.course.division,
             status=self.status,
             terms=self.terms,
             host=self.host,
@@ -280,13 +318,14 @@ class Race:
 
     def _results(self) -> list[Result]:
         if self.status != "finished":
-            return [
-                Result(e.racer, None, "entered", 0, e.mount, e.team) for e in self.entrants.values()
-            ]
+            entrants = self.entrants.values()
+            return [Result(e.racer, None, "entered", 0, e.mount, e.team) for e in entrants]
+        scale = () if self.course.division is None else self.terms.switches["points"]
         results = []
         for place, position in self.order():
-            entry = self.entrants[position.racer]
+            entry, points = self.entrants[position.racer], points_for(place, scale)
             status = "finished" if place else position.status
-            points = points_for(place, self.terms.switches["points"])
-            results.append(Result(entry.racer, place, status, points, entry.mount, entry.team))
+            results.append(
+                Result(entry.racer, place, status, points, entry.mount, entry.team, position.extras)
+            )
         return results

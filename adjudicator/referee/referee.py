@@ -1,24 +1,33 @@
 """The referee of one channel: hears each message, and rules on those that are acts."""
 
-import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from msgspec.structs import replace
 
-from adjudicator.games.play import Event
-from adjudicator.referee import events, hosts, listener, paperwork, refusals, replay, seats, wording
+from adjudicator.games.catalogue import GAMES
+from adjudicator.games.play import HOST, Event
+from adjudicator.referee import (
+    events,
+    hosts,
+    listener,
+    paperwork,
+    refusals,
+    replay,
+    steward,
+    twins,
+    wording,
+)
 from adjudicator.referee.acts import Act, Forgery, Origin, Speaker, Throw
 from adjudicator.referee.league import League
 from adjudicator.referee.listener import Heard
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Reason, Refused, Ruling
-from adjudicator.referee.twins import twin_of
 from parsers import declarations as d
 from parsers.messages import Message
 
 _DEADLINE = Speaker("deadline", at_terminal=True)
-_COMMAND_MARK = re.compile(r"(?<![^\s(])!(?=[A-Za-z])")
+_OUTSIDE_RACES = paperwork.Paperwork | d.GameAct | d.Ask
 
 Outcome = tuple[Act, Sequence[Event]]
 
@@ -35,23 +44,21 @@ class Referee:
         return self.race if self.race and self.race.is_live else None
 
     def listen(self, message: Message) -> Heard | None:
-        heard = listener.listen(message, self.league, self.race)
+        heard = listener.listen(message, self.league, self.live_race)
         if heard and self.race and self.race.status == "skipped":
-            return heard if isinstance(heard.act, d.Open | paperwork.Paperwork) else None
+            return heard if isinstance(heard.act, d.Open | _OUTSIDE_RACES) else None
         return heard
 
     def rule(self, heard: Heard, origin: Origin) -> Ruling | None:
-        """Gives None for a spoken call that cannot be made now: that was only chatter."""
+        """Gives None for speech that cannot be acted on now: that was only chatter."""
         speaker, act = heard.speaker, heard.act
         try:
             if heard.host_only:
                 self._check_host(speaker, act)
             act, happened = self._decide(act, speaker, origin)
         except Refused as refused:
-            if isinstance(act, d.Call) and act.spoken:
-                return None
-            return self._refuse(act, speaker.name, origin, refused)
-        race = None if isinstance(act, paperwork.Paperwork | d.Ask) else self.race
+            return None if heard.spoken else self._refuse(act, speaker.name, origin, refused)
+        race = None if isinstance(act, _OUTSIDE_RACES) else self.race
         message = wording.describe(act, speaker.name, origin, race, happened)
         rule = "G12" if origin.via == "deadline" else happened[0].rule
         return self._record(act, speaker.name, origin, race, rule, message, None, happened)
@@ -72,10 +79,10 @@ class Referee:
         hosts.check(speaker, self.league.settings.reading.hosts, None if opening else self._opener)
 
     def _decide(self, act: Act, speaker: Speaker, origin: Origin) -> Outcome:
-        race = self.race
+        race, league = self.race, self.league
         match act:
             case Throw() if race:
-                return act, race.apply(act, speaker.name, origin)
+                return act, [*race.apply(act, speaker.name, origin), *self._settled(origin)]
             case Forgery():
                 raise refusals.forged(act)
             case d.Malformed():
@@ -84,45 +91,64 @@ class Referee:
                 return act, [events.Accepted("G5" if act.topic == "status" else "C2")]
             case d.Open():
                 return self._open(act, speaker, origin)
+            case d.GameAct() | d.Adjust() if twins.is_repeat(
+                act, speaker.name, origin, league, race
+            ):
+                return act, [events.AlreadyRecorded("G1")]
+            case d.GameAct():
+                return act, steward.decide(act, speaker.name, origin, league, race)
         if isinstance(act, paperwork.Paperwork):
-            act, event = paperwork.file(act, origin, self.league, race)
-            return act, [event]
+            return paperwork.file(act, league, race)
         if race is None or not race.accepts(act):
             raise refusals.no_race()
+        if race.is_live:
+            act, happened = self._in_race(race, act, speaker, origin)
+        else:
+            with steward.reopening(race, league):
+                act, happened = self._in_race(race, act, speaker, origin)
+        return act, [*happened, *self._settled(origin)]
+
+    def _in_race(self, race: Race, act: Act, speaker: Speaker, origin: Origin) -> Outcome:
         match act:
             case d.Join():
                 return self._join(race, act, speaker, origin)
             case d.Undo():
                 return self._undo(race, act, speaker, origin)
             case d.Start() if race.status == "open":
-                terms = self.league.terms(race.game.name)
-                race.terms = replace(terms, duplicate_of=twin_of(race, self.league))
+                terms = steward.starting_terms(race, self.league)
+                race.terms = replace(terms, duplicate_of=twins.twin_of(race, self.league))
             case d.AboutRacer():
                 act = self._about_entrant(race, act, speaker)
         return act, race.apply(act, speaker.name, origin)
 
+    def _settled(self, origin: Origin) -> Sequence[Event]:
+        if self.race and self.race.status in ("finished", "abandoned"):
+            return steward.settle(self.race, origin, self.league)
+        return ()
+
     def _open(self, act: d.Open, speaker: Speaker, origin: Origin) -> Outcome:
         if self.live_race:
             raise refusals.race_under_way(self.live_race.title)
-        number, terms = self.league.last_race_number + 1, self.league.terms(act.game)
-        self.race = Race(number, self.channel, act, speaker.name, origin, terms)
-        self.league.last_race_number = number
+        league, game = self.league, GAMES[act.game]
+        number, terms = league.last_race_number + 1, league.terms(game.name)
+        with refusals.by_rules_of(game, "unclear"):
+            act, remarks = game.prepare(act, league.settings.of_game(game.name)[1])
+            self.race = Race(number, self.channel, act, speaker.name, origin, terms)
+        league.last_race_number = number
         self._opener = speaker
-        return act, [events.Accepted("G1")]
+        return act, [events.Accepted("G1"), *remarks]
 
     def _join(self, race: Race, act: d.Join, speaker: Speaker, origin: Origin) -> Outcome:
         name = act.racer or speaker.name
-        racer = listener.entrant(name, self.league, race) or name
-        if race.play:
-            raise refusals.entries_closed(race.title)
-        changes = seats.seat(self.league, race.game, racer, act.mount, act.team)
-        act = d.Join(racer, changes[-1].mount, changes[-1].team)
-        happened = race.apply(act, speaker.name, origin)
-        seats.take(self.league, changes)
-        return act, happened
+        act = replace(act, racer=listener.entrant(name, self.league, race) or name)
+        is_first = race.game.careers.is_kept and not race.entrants
+        if is_first and (twin := twins.twin_of(race, self.league, joining=name)):
+            race.terms = replace(race.terms, duplicate_of=twin)
+            return act, race.apply(act, speaker.name, origin)
+        return steward.enter(race, act, speaker.name, origin, self.league)
 
     def _undo(self, race: Race, act: d.Undo, speaker: Speaker, origin: Origin) -> Outcome:
-        act = d.Undo(act.racer and self._named_entrant(race, act.racer))
+        act = d.Undo(act.racer and self._named(race, act.racer, or_host=True))
         self.race, struck = replay.undo(race, act.racer)
         for ruling in struck:
             ruling.struck_by = self.league.next_ruling_id
@@ -134,7 +160,8 @@ class Referee:
         own = listener.entrant(speaker.name, self.league, race) or speaker.name
         if not act.racer:
             return replace(act, racer=own)
-        racer = self._named_entrant(race, act.racer)
+        hosts_die = isinstance(act, d.Rolled) and race.wants(HOST, f"d{act.sides}")
+        racer = HOST if hosts_die else self._named(race, act.racer, or_host=False)
         try:
             self._check_host(speaker, act)
         except Refused:
@@ -143,11 +170,16 @@ class Referee:
             return replace(act, racer=own)
         return d.Retire(racer, by_host=True) if type(act) is d.Retire else replace(act, racer=racer)
 
-    def _named_entrant(self, race: Race, name: str) -> str:
-        racer = listener.entrant(name, self.league, race)
-        if racer is None:
+    def _named(self, race: Race, name: str, *, or_host: bool) -> str:
+        """The entrant with this name, or else with the only mount of this name."""
+        if racer := listener.entrant(name, self.league, race):
+            return racer
+        if or_host and (name == HOST or listener.is_host(name, self.league, race)):
+            return HOST
+        riders = [e.racer for e in race.entrants.values() if e.mount.casefold() == name.casefold()]
+        if len(riders) != 1:
             raise refusals.unknown_name(name, list(race.entrants), "this race", "G2")
-        return racer
+        return riders[0]
 
     def _refuse(self, act: Act, who: str, origin: Origin, refused: Refused) -> Ruling:
         race, message, hints = self.live_race, refused.message, []
@@ -167,16 +199,8 @@ class Referee:
         reason: Reason | None,
         happened: Sequence[Event],
     ) -> Ruling:
-        league = self.league
-        if (prefix := league.settings.reading.prefix) != "!":
-            message = _COMMAND_MARK.sub(prefix, message)
-        league.last_ruling_id += 1
-        number = race.number if race else None
-        ruling = Ruling(
-            league.last_ruling_id, origin, who, act, number, rule, message, reason, tuple(happened)
-        )
-        league.new_rulings.append(ruling)
-        if race:
-            race.record.append(ruling)
-            league.changed_races[race.number] = race
+        message = self.league.with_prefix(message)
+        entry, number = self.league.next_ruling_id, race.number if race else None
+        ruling = Ruling(entry, origin, who, act, number, rule, message, reason, tuple(happened))
+        self.league.record(ruling, race)
         return ruling

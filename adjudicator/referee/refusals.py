@@ -1,12 +1,14 @@
 """Every refusal that the games share. Each says what to do instead."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 from adjudicator.games.game import Game
-from adjudicator.games.play import Due, Event
+from adjudicator.games.play import HOST, Due, Event, Illegal
+from adjudicator.games.prose import capitalised, listed, quoted
 from adjudicator.referee.acts import Forgery, Throw
-from adjudicator.referee.prose import listed, quoted
+from adjudicator.referee.game_words import game_event
 from adjudicator.referee.rulings import Reason, Refused
 from parsers.declarations import Malformed
 
@@ -16,7 +18,15 @@ def _not_allowed(rule: str, message: str) -> Refused:
 
 
 def by_game(game: Game, why: Event, reason: Reason = "not-allowed") -> Refused:
-    return Refused(reason, why.rule, game.wording.event(why))
+    return Refused(reason, why.rule, game_event(game, why))
+
+
+@contextmanager
+def by_rules_of(game: Game, reason: Reason = "not-allowed") -> Iterator[None]:
+    try:
+        yield
+    except Illegal as illegal:
+        raise by_game(game, illegal.why, reason) from None
 
 
 def malformed(command: Malformed) -> Refused:
@@ -97,7 +107,8 @@ def wrong_kind(throw: Throw, kind: str) -> Refused:
 
 
 def wrong_die(game: Game, racer: str, dice: str, due: Due) -> Refused:
-    return Refused("wrong-die", "G2", f"{racer} rolled {dice}. Roll a {game.wording.due(due)}.")
+    who = "The host" if racer == HOST else racer
+    return Refused("wrong-die", "G2", f"{who} rolled {dice}. Roll again: {game.wording.due(due)}.")
 
 
 def impossible_value(value: int, sides: int) -> Refused:
@@ -108,16 +119,16 @@ def impossible_value(value: int, sides: int) -> Refused:
 
 def not_due(game: Game, why: Event, awaited: Sequence[str]) -> Refused:
     waiting = f" Waiting for {listed(awaited)}." if awaited else ""
-    return Refused("not-due", why.rule, game.wording.event(why) + waiting)
+    return Refused("not-due", why.rule, game_event(game, why) + waiting)
 
 
-def round_not_called(round: int) -> Refused:
-    return Refused("not-due", "G5", f"Round {round} is over. Wait for the host's !next.")
+def round_not_called(stage: str) -> Refused:
+    return Refused("not-due", "G5", f"{capitalised(stage)} is over. Wait for the host's !next.")
 
 
-def round_still_open(round: int, awaited: Sequence[str]) -> Refused:
+def round_still_open(stage: str, awaited: Sequence[str]) -> Refused:
     whom = listed(awaited) or "somebody to be !back"
-    return _not_allowed("G5", f"Round {round} is waiting for {whom}. Wait, or !skip them.")
+    return _not_allowed("G5", f"{capitalised(stage)} is not over. Wait for {whom}.")
 
 
 def is_away(racer: str, reason: Reason = "not-due") -> Refused:
@@ -131,6 +142,34 @@ def not_away(racer: str) -> Refused:
 def nothing_to_undo(racer: str) -> Refused:
     what = f"{racer} has no roll to undo" if racer else "There is nothing to undo"
     return _not_allowed("G8", f"{what}. To be rid of the whole race, !abandon it.")
+
+
+def already_spent(title: str) -> Refused:
+    return _not_allowed(
+        "G8", f"An entrant has spent what {title} gave, so it stands. Use !penalty or !bonus."
+    )
+
+
+def another_games_call(word: str, game: Game) -> Refused:
+    return _not_allowed("G4", f"There is no !{word} in {game.title}. Just roll when it is due.")
+
+
+def no_skips(racer: str) -> Refused:
+    return _not_allowed("G10", f"No turn can be missed in this game. !proxy or !retire {racer}.")
+
+
+def host_rolls(racer: str) -> Refused:
+    return Refused("not-due", "G2", f"The host rolls for {racer} in this race. Leave it to them.")
+
+
+def not_their_team(racer: str, team: str) -> Refused:
+    return _not_allowed("C3", f"{racer} is no member of {team}. Use !team to join or found one.")
+
+
+def careers_clash(name: str) -> Refused:
+    return _not_allowed(
+        "G14", f"That would leave {name}'s career impossible. Use !register to set it instead."
+    )
 
 
 def team_full(team: str, members: Sequence[str]) -> Refused:

@@ -17,7 +17,8 @@ def replay(
     opening, *later = record
     assert isinstance(opening.act, d.Open)
     race = Race(number, channel, opening.act, opening.who, opening.origin, terms)
-    race.record = record
+    for ruling in record:
+        race.add_to_record(ruling)
     fallen = []
     for ruling in later:
         act = ruling.act

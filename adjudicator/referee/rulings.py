@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from adjudicator.games.play import Event
 from adjudicator.referee.acts import Act, Origin, Throw
+from adjudicator.referee.events import AlreadyRecorded
 
 Reason = Literal[
     "not-due", "wrong-die", "not-entered", "not-host", "forged", "not-allowed", "unclear"
@@ -45,6 +46,11 @@ class Ruling(Struct):
     def is_bystanders(self) -> bool:
         """A bystander's roll is listed in an audit, and never posted."""
         return self.reason == "not-entered" and isinstance(self.act, Throw)
+
+    @property
+    def is_repeat(self) -> bool:
+        """It was skipped, since another log had already given it."""
+        return bool(self.events) and isinstance(self.events[0], AlreadyRecorded)
 
     @property
     def line(self) -> int | None:

@@ -14,9 +14,14 @@ def seat(league: League, game: Game, racer: str, mount: str, team: str) -> list[
     """The profiles that seating a racer would change, theirs last. A blank keeps what they had."""
     season, entry = league.scoring_season, league.next_ruling_id
     held = league.profile(game.name, racer) or Profile(entry, game.name, season, racer, "", "")
+    membership = league.careers(game).team_of(racer)
+    if membership is not None and team.casefold() not in ("", membership.casefold()):
+        raise refusals.not_their_team(racer, team)
     team = "" if team.casefold() == NO_TEAM else team or held.team
     displaced = []
-    if team and team.casefold() == held.team.casefold():
+    if membership is not None:
+        team = membership
+    elif team and team.casefold() == held.team.casefold():
         team = held.team
     elif team:
         members = [p for p in league.profiles(game.name) if p.team.casefold() == team.casefold()]

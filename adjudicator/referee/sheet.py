@@ -5,7 +5,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from adjudicator.games.play import Status
+from adjudicator.games.play import Result
+from adjudicator.referee.acts import Origin
 
 RaceStatus = Literal["open", "running", "finished", "abandoned", "skipped"]
 
@@ -17,15 +18,9 @@ class Terms(Struct, frozen=True):
     switches: dict[str, Any]
     rules_version: int
     duplicate_of: int | None = None
-
-
-class Result(Struct, frozen=True):
-    racer: str
-    place: int | None
-    status: Status | Literal["entered"]
-    points: int
-    mount: str
-    team: str
+    stats: dict[str, Any] = {}
+    """By racer, in a game with careers."""
+    dormant_teams: list[str] = []
 
 
 class Sheet(Struct, frozen=True, kw_only=True):
@@ -35,6 +30,8 @@ class Sheet(Struct, frozen=True, kw_only=True):
     name: str
     """As the host gave it, if they did."""
     course: str
+    division: str | None
+    """None if it scores nothing."""
     status: RaceStatus
     terms: Terms
     host: str
@@ -43,6 +40,10 @@ class Sheet(Struct, frozen=True, kw_only=True):
     series: str
     entrants: list[Result]
     """In the order of the result. They have places and points only in a finished race."""
+
+    @property
+    def opening(self) -> Origin:
+        return Origin("chat", self.opened_at, self.log, series=self.series)
 
     @property
     def title(self) -> str:

@@ -14,15 +14,23 @@ from adjudicator.referee.sheet import Sheet
 class Standings(Struct, frozen=True):
     game: str
     season: str
+    division: str
     rules: SeasonRules
     tables: Tables
 
 
-def standings(league: League, game: str, season: str, sheets: Sequence[Sheet]) -> Standings:
+def standings(
+    league: League, game: str, season: str, sheets: Sequence[Sheet], division: str = ""
+) -> Standings:
+    """A division's table has only its own races, and no points that a host gave or took."""
     finished = [
         sheet
         for sheet in sheets
-        if sheet.status == "finished" and sheet.game == game and sheet.terms.season == season
+        if sheet.status == "finished"
+        and sheet.game == game
+        and sheet.terms.season == season
+        and sheet.division is not None
+        and division in ("", sheet.division)
     ]
     players: dict[str, str] = {}
     teams: dict[str, str] = {}
@@ -36,14 +44,20 @@ def standings(league: League, game: str, season: str, sheets: Sequence[Sheet]) -
         return teams.setdefault(name.casefold(), name)
 
     scores = [
-        Score(sheet.number, player(result.racer), team(result.team), result.place, result.points)
+        Score(
+            sheet.number,
+            player(result.racer),
+            None if result.team in sheet.terms.dormant_teams else team(result.team),
+            result.place,
+            result.points,
+        )
         for sheet in finished
         for result in sheet.entrants
     ]
     scores += (
         Score(None, player(adjustment.racer), team(adjustment.team), None, adjustment.points)
         for adjustment in league.adjustments
-        if (adjustment.game, adjustment.season) == (game, season)
+        if (adjustment.game, adjustment.season) == (game, season) and not division
     )
     seats = {score.racer: score.team for score in scores if score.team and score.race}
     seats |= {player(p.racer): team(p.team) for p in league.profiles(game) if p.season == season}
@@ -51,6 +65,6 @@ def standings(league: League, game: str, season: str, sheets: Sequence[Sheet]) -
     # A season that is over keeps the switches that it ended under.
     is_over = bool(finished) and season != league.season
     switches = finished[-1].terms.switches if is_over else league.settings.switches_for(game)
-    races = league.season_named(season).races
+    races = 0 if division else league.season_named(season).races
     rules = SeasonRules(switches["points"], switches["drop_worst"], GAMES[game].team_seats, races)
-    return Standings(game, season, rules, tables(scores, rules, seats))
+    return Standings(game, season, division, rules, tables(scores, rules, seats))

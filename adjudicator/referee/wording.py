@@ -1,27 +1,35 @@
 """An accepted act in words."""
 
 from collections.abc import Sequence
+from typing import cast
 
+from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import Event
+from adjudicator.games.prose import counted, duration, listed, quoted
 from adjudicator.referee import events as e
 from adjudicator.referee.acts import Act, Origin, Throw
-from adjudicator.referee.prose import counted, duration, listed, quoted
+from adjudicator.referee.game_words import game_event
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
 from parsers import declarations as d
 
-_UNCITED = (e.RoundOpened, e.RoundClosed, e.RaceOver)
+_UNCITED = ("G5", "G6")
 
 
 def describe(act: Act, who: str, origin: Origin, race: Race | None, events: Sequence[Event]) -> str:
-    """A sentence for each event. One that rests on another rule than the first cites it."""
-    sentences = []
+    """A sentence for each event. Each further rule that it rests on is cited, once."""
+    sentences, cited = [], {events[0].rule, *_UNCITED}
     for event in events:
+        if event.quiet:
+            continue
         if isinstance(event, e.Accepted):
             sentence = _in_race(act, who, origin, race) if race else _in_league(act, who)
-        else:
+        elif isinstance(event, e.RefereeEvent):
             sentence = _event(event, who, race)
-        if event.rule != events[0].rule and not isinstance(event, _UNCITED):
+        else:
+            sentence = game_event(race.game if race else GAMES[cast(d.GameAct, act).game], event)
+        if event.rule not in cited:
+            cited.add(event.rule)
             sentence = f"{sentence[:-1]} ({event.rule}){sentence[-1]}"
         sentences.append(sentence)
     if isinstance(act, d.Rolled):
@@ -48,7 +56,7 @@ def _in_race(act: Act, who: str, origin: Origin, race: Race) -> str:
         case d.Disqualify(racer):
             return f"{who} disqualifies {racer}."
         case d.Skip(racer) if origin.via == "deadline":
-            return f"{racer} is out of time, and misses the turn."
+            return f"{racer} is out of time{', and misses the turn' * race.game.can_skip}."
         case d.Skip(racer):
             return f"{who} skips {racer}'s turn."
         case d.Proxy(racer):
@@ -86,12 +94,8 @@ def _in_league(act: Act, who: str) -> str:
 
 def _event(event: Event, who: str, race: Race | None) -> str:
     match event:
-        case e.RoundOpened(_, round):
-            return f"Round {round} opens."
-        case e.RoundPassed(_, round):
-            return f"Nobody owes a roll in round {round}."
-        case e.RoundClosed(_, round):
-            return f"Round {round} is over, and the host calls the next with !next."
+        case e.RoundClosed():
+            return "The race waits for the host's !next."
         case e.SkippedAway(_, racer):
             return f"{racer} misses the turn."
         case e.AllAway():
@@ -107,8 +111,7 @@ def _event(event: Event, who: str, race: Race | None) -> str:
             return f"Skipped {race.title}: the league has it from another log, as race {number}."
         case e.Struck(_, target, later) if race:
             return _struck(who, race, target, later)
-    assert race is not None
-    return race.game.wording.event(event)
+    raise AssertionError(event)
 
 
 def _struck(who: str, race: Race, target: int, later: tuple[int, ...]) -> str:

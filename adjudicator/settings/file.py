@@ -12,6 +12,7 @@ from msgspec import inspect
 from tomlkit.exceptions import ParseError, TOMLKitError
 
 from adjudicator.errors import BadInput
+from adjudicator.games.catalogue import GAMES
 from adjudicator.settings.model import CUSTOM_DICE, SECTIONS, Settings
 from parsers.formats.catalogue import FORMATS
 from parsers.text import decode
@@ -23,7 +24,11 @@ _HEADING = (
     "This league's settings. Change a value and save: a running watcher picks it up. "
     "A race keeps the rules that it started with."
 )
-_FIELDS = {f.name: f for section in SECTIONS.values() for f in msgspec.structs.fields(section)}
+_SECTIONS = {
+    title: [field for kind in kinds for field in msgspec.structs.fields(kind)]
+    for title, kinds in SECTIONS.items()
+}
+_FIELDS = {field.name: field for fields in _SECTIONS.values() for field in fields}
 
 
 def read(folder: Path) -> Settings:
@@ -34,7 +39,13 @@ def read(folder: Path) -> Settings:
     for key, value in values.items():
         if mistake := _mistake(key, value):
             raise BadInput(f"{path}: {mistake}")
-    return Settings(values)
+    settings = Settings(values)
+    try:
+        for game in GAMES:
+            settings.of_game(game)
+    except msgspec.ValidationError as error:  # A catalogue checks its own entries, by key.
+        raise BadInput(f"{path}: {error}") from None
+    return settings
 
 
 def write(folder: Path, **changes: list[str]) -> None:
@@ -51,13 +62,21 @@ def write(folder: Path, **changes: list[str]) -> None:
 
 def template() -> str:
     paragraphs = [_comment(_HEADING)]
-    for title, section in SECTIONS.items():
+    for title, fields in _SECTIONS.items():
         paragraphs.append(f"\n# ---- {title} ----")
-        for field in msgspec.structs.fields(section):
+        for field in fields:
             help_text = field.type.__metadata__[-1].description
-            default = tomlkit.item(msgspec.to_builtins(field.default)).as_string()
-            paragraphs.append(f"{_comment(help_text)}\n{field.name} = {default}")
+            paragraphs.append("\n".join([_comment(help_text), *_default_lines(field)]))
     return "\n\n".join(paragraphs) + "\n"
+
+
+def _default_lines(field: msgspec.structs.FieldInfo) -> list[str]:
+    """A table is written with dotted keys, so that a key added below it is not swallowed."""
+    if field.default is msgspec.NODEFAULT:
+        values = {f"{field.name}.{key}": item for key, item in field.default_factory().items()}
+    else:
+        values = {field.name: msgspec.to_builtins(field.default)}
+    return [f"{key} = {tomlkit.item(value).as_string()}" for key, value in values.items()]
 
 
 def _comment(text: str) -> str:
@@ -71,7 +90,7 @@ def _parse(path: Path) -> tomlkit.TOMLDocument:
     except TOMLKitError as error:
         problem = str(error)
         if isinstance(error, ParseError) and "already exists" not in problem:
-            keys = re.findall(r"(?m)^\s*(\w+)\s*=", "\n".join(text.split("\n")[: error.line]))
+            keys = re.findall(r"(?m)^\s*([\w.]+)\s*=", "\n".join(text.split("\n")[: error.line]))
             problem = (
                 f"{keys[-1] if keys else 'a setting'} cannot be read (line {error.line}). "
                 "Text goes in straight quotes, a Windows path in 'single quotes', "
@@ -110,6 +129,8 @@ def _expected(kind: inspect.Type) -> str:
             return _one_of(kind.values)
         case inspect.VarTupleType():
             return f"a list in [brackets], each item {_expected(kind.item_type)}"
+        case inspect.DictType():
+            return "lines of the form its comment shows, each with some text in quotes"
         case inspect.IntType():
             return f"a whole number from {kind.ge} to {kind.le}"
         case inspect.StrType(pattern=None):

@@ -75,10 +75,10 @@ class Reading(Struct, frozen=True):
     ] = "first"
 
 
-SECTIONS: dict[str, type[Struct]] = {
-    "Hosts and chat": Reading,
-    "Rules of every game": Switches,
-    **{game.title: game.switches for game in GAMES.values()},
+SECTIONS: dict[str, tuple[type[Struct], ...]] = {
+    "Hosts and chat": (Reading,),
+    "Rules of every game": (Switches,),
+    **{game.title: (game.switches, game.catalogue) for game in GAMES.values()},
 }
 CUSTOM_DICE = "custom"
 
@@ -86,9 +86,18 @@ CUSTOM_DICE = "custom"
 class Settings:
     def __init__(self, values: dict[str, Any] | None = None) -> None:
         self.values = values or {}
+        self._of_games: dict[str, tuple[Any, Any]] = {}
         self.reading = msgspec.convert(self.values, Reading)
         self.switches = msgspec.convert(self.values, Switches)
         self.wordings = [Wording(CUSTOM_DICE, template) for template in self.reading.roll_wordings]
+
+    def of_game(self, name: str) -> tuple[Any, Any]:
+        """A game's own switches, and its catalogue."""
+        if name not in self._of_games:
+            kinds = SECTIONS[GAMES[name].title]
+            switches, catalogue = (msgspec.convert(self.values, kind) for kind in kinds)
+            self._of_games[name] = switches, catalogue
+        return self._of_games[name]
 
     def __or__(self, changes: dict[str, Any]) -> "Settings":
         return Settings(self.values | changes)
@@ -99,6 +108,6 @@ class Settings:
 
     def switches_for(self, game: str) -> dict[str, Any]:
         """All that a race of this game is run under, defaults included, to be stored with it."""
-        own = msgspec.convert(self.values, GAMES[game].switches)
+        own, _ = self.of_game(game)
         switches = msgspec.to_builtins(self.switches) | msgspec.to_builtins(own)
         return {"dice": self.reading.dice, **switches}

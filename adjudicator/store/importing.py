@@ -1,42 +1,151 @@
 """Adds finished logs to a league: all of them, or on any error none."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 
 from msgspec import Struct
 
+from adjudicator.errors import BadInput
+from adjudicator.games.career import Deed
+from adjudicator.games.prose import listed
 from adjudicator.intake import batch
 from adjudicator.intake.batch import FinishedLog
-from adjudicator.referee.events import AlreadyRecorded
+from adjudicator.intake.channels import HISTORY
+from adjudicator.intake.desk import Desk
+from adjudicator.intake.feed import Feed
+from adjudicator.posts.advice import add_template
+from adjudicator.referee.acts import Throw
+from adjudicator.referee.league import League
+from adjudicator.referee.present import Present
+from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet
+from adjudicator.settings.file import FILE_NAME
 from adjudicator.store.league_file import LeagueFile
+from adjudicator.store.record import Record
+from parsers.declarations import GameAct, Join, Open
 
 
 class Imported(Struct):
     accepted: int = 0
     refused: int = 0
     races: dict[int, Sheet] = {}
-    skipped: list[str] = []
+    notes: list[str] = []
+    held_back: bool = False
+    """Nothing was stored, so that the same logs can be tried again once a setting is mended."""
+
+
+class _HoldBack(Exception):
+    pass
 
 
 def import_logs(
     league_file: LeagueFile, logs: list[FinishedLog], season: str, progress: Callable[[float], None]
 ) -> Imported:
     imported = Imported()
-    with league_file.writing() as desk:
-        league = desk.league
-        current_season, is_history = league.season, batch.is_history(desk, logs)
-        league.pinned_season = season and league.season_named(season).name
-        for _, feed in batch.feeds(desk, logs, progress):
-            for ruling in feed.rulings(finished=True):
-                imported.accepted += ruling.reason is None
-                imported.refused += ruling.reason is not None
-                if ruling.events and isinstance(ruling.events[0], AlreadyRecorded):
-                    imported.skipped.append(ruling.message)
-            imported.races |= {n: race.sheet() for n, race in league.changed_races.items()}
-            league_file.save(desk)
-        if season and imported.races:
-            league.set_season(league.last_ruling_id, season)
-        if is_history and league.season != current_season:
-            league.set_season(league.last_ruling_id, current_season)
-        league.pinned_season = ""
+    with suppress(_HoldBack), league_file.writing() as desk:
+        importer = _Importer(league_file, desk, imported)
+        desk.league.pinned_season = season and desk.league.season_named(season).name
+        for file, feed in batch.feeds(desk, logs, progress):
+            importer.read(file.path, feed)
+        if advice := importer.advice():
+            imported = Imported(notes=[f"Nothing was imported. {advice}"], held_back=True)
+            raise _HoldBack
+        importer.finish()
     return imported
+
+
+class _Importer:
+    def __init__(self, league_file: LeagueFile, desk: Desk, imported: Imported) -> None:
+        self._league_file = league_file
+        self._desk = desk
+        self._league = desk.league
+        self._imported = imported
+        self._career_order = _CareerOrder(league_file.record, desk.league)
+        self._season = desk.league.season
+        self._set_aside: Present | None = None
+        self._has_news = self._has_rolls = False
+        self._templates: list[str] = []
+        self._strangers: dict[str, None] = {}
+
+    def read(self, path: Path, feed: Feed) -> None:
+        league, imported = self._league, self._imported
+        is_history = feed.log.channel.startswith(HISTORY)
+        if is_history and not self._set_aside:
+            self._set_aside = Present.set_aside(league)
+        elif not is_history:
+            self._return_to_present()
+        before = Present(league)
+        for ruling in feed.rulings(finished=True):
+            self._career_order.check(ruling, path)
+            self._count(ruling)
+        self._templates += feed.templates
+
+        sheets = {number: race.sheet() for number, race in league.changed_races.items()}
+        if sheets and all(sheet.status == "skipped" for sheet in sheets.values()):
+            before.restore()
+        elif sheets and not is_history:
+            self._has_news = True
+        imported.races |= sheets
+        self._league_file.save(self._desk)
+
+    def _count(self, ruling: Ruling) -> None:
+        self._imported.accepted += ruling.reason is None
+        self._imported.refused += ruling.reason is not None
+        self._has_rolls |= isinstance(ruling.act, Throw)
+        if ruling.is_repeat:
+            self._imported.notes.append(ruling.message)
+        if ruling.reason == "not-host" and isinstance(ruling.act, Open):
+            self._strangers[ruling.who] = None
+
+    def advice(self) -> str | None:
+        """Set when a wrong setting has plainly kept every race from counting."""
+        if self._strangers and not self._imported.races:
+            openers = listed(list(self._strangers))
+            return f"Races were opened by {openers}, but not as a host. Check the --host name."
+        if self._templates and not self._has_rolls:
+            return add_template(self._templates[0], FILE_NAME)
+        return None
+
+    def finish(self) -> None:
+        league, season = self._league, self._league.pinned_season
+        self._return_to_present()
+        if season and self._imported.races:
+            league.set_season(league.last_ruling_id, season)
+            # A league that is being watched has a season of its own, which only its host changes.
+            if self._desk.sources or not self._has_news:
+                league.set_season(league.last_ruling_id, self._season)
+        league.pinned_season = ""
+
+    def _return_to_present(self) -> None:
+        if self._set_aside:
+            self._set_aside.restore()
+        self._set_aside = None
+
+
+class _CareerOrder:
+    """A career is built in order, so an earlier race cannot be slipped in under a later one."""
+
+    def __init__(self, record: Record, league: League) -> None:
+        self._league = league
+        self._times = {
+            (game, league.key(racer)): at
+            for game, racer, at in sorted(record.last_career_times(), key=lambda row: row[2])
+        }
+
+    def check(self, ruling: Ruling, path: Path) -> None:
+        if isinstance(ruling.act, Join) and ruling.race and not ruling.is_repeat:
+            game = self._league.changed_races[ruling.race].game.name
+            racers = [ruling.act.racer or ruling.who]
+        elif isinstance(ruling.act, GameAct):
+            game, racers = ruling.act.game, [e.racer for e in ruling.events if isinstance(e, Deed)]
+        else:
+            return
+        for racer in racers:
+            last = self._times.get((game, self._league.key(racer)))
+            if last and last > ruling.origin.at:
+                raise BadInput(
+                    f"{path}: line {ruling.line} is from {ruling.origin.at:%Y-%m-%d %H:%M}, but "
+                    f"{racer}'s {game} career has later entries, so nothing was imported. Use "
+                    "`adjudicator audit` to see the result, and !bonus or !register to apply it."
+                )

@@ -86,6 +86,10 @@ class LeagueFile:
             if ruling.events and isinstance(struck := ruling.events[0], Struck):
                 for struck_id in (struck.target, *struck.later):
                     self._db.table("rulings").update(struck_id, {"struck_by": ruling.id})
+        self._put("careers", map(rows.career_row, league.new_career_entries))
+        for race, undo in league.revoked:
+            where = "race = ? and entry < ? and struck_by is null"
+            self._db.execute(f"update careers set struck_by = ? where {where}", [undo, race, undo])
         for kind, table in rows.FACT_TABLES.items():
             self._put(table, (rows.row_of(f) for f in league.new_facts if type(f) is kind))
         for saved in (
@@ -94,6 +98,9 @@ class LeagueFile:
             league.changed_races,
             league.new_rulings,
             league.new_facts,
+            league.new_career_entries,
+            league.new_paperwork,
+            league.revoked,
         ):
             saved.clear()
 

@@ -2,7 +2,7 @@
 
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
-from adjudicator.referee.league import League
+from adjudicator.referee.league import League, season_key
 from adjudicator.referee.sheet import Sheet
 from adjudicator.referee.standings import Standings, standings
 from adjudicator.store.record import Record
@@ -25,18 +25,29 @@ def find_race(record: Record, wanted: str) -> Sheet:
 
 
 def find_standings(
-    record: Record, league: League, game: str | None = None, season: str | None = None
+    record: Record,
+    league: League,
+    game: str | None = None,
+    season: str | None = None,
+    division: str = "",
 ) -> Standings:
+    if division:
+        games = [game.name for game in GAMES.values() if division in game.divisions]
+        if game and game not in games:
+            raise BadInput(f"{GAMES[game].title} has no {division} cup.")
+        game = game or games[0]
     game = game or record.game_raced_last() or next(iter(GAMES))
     raced = record.seasons(game)
     if season is None:
         # A game that has sat out the others' new season still shows its own last one.
         sat_out = raced and league.season not in raced and league.season in record.seasons()
         season = raced[-1] if sat_out else league.season
-    known = {name.casefold(): name for name in (*raced, *(s.name for s in league.seasons.values()))}
-    known.setdefault(league.season.casefold(), league.season)
-    if season.casefold() not in known:
+    known = {
+        season_key(name): name for name in (*raced, *(s.name for s in league.seasons.values()))
+    }
+    known.setdefault(season_key(league.season), league.season)
+    if season_key(season) not in known:
         names = ", ".join(f'"{name}"' for name in known.values())
         raise BadInput(f'The league has no season "{season}". It has {names}.')
-    season = known[season.casefold()]
-    return standings(league, game, season, record.sheets_of(game, season))
+    season = known[season_key(season)]
+    return standings(league, game, season, record.sheets_of(game, season), division)

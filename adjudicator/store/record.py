@@ -8,14 +8,17 @@ import msgspec
 from sqlite_utils import Database
 
 from adjudicator.games.catalogue import GAMES
+from adjudicator.games.play import Result
 from adjudicator.intake.desk import Source
 from adjudicator.intake.logbook import Log, LogBook, Mark
+from adjudicator.referee.acts import Origin
+from adjudicator.referee.careers import CareerEntry
 from adjudicator.referee.facts import Fact
 from adjudicator.referee.league import Past
 from adjudicator.referee.race import Race
 from adjudicator.referee.replay import replay
 from adjudicator.referee.rulings import Ruling
-from adjudicator.referee.sheet import Result, Sheet
+from adjudicator.referee.sheet import Sheet
 from adjudicator.store import rows
 
 _LISTED = "races.status != 'skipped'"
@@ -35,9 +38,9 @@ class Record(Past):
     def last_ruling_id(self) -> int:
         return self._value("select max(id) from rulings") or 0
 
-    def latest_opening(self) -> datetime | None:
-        latest = self._value("select max(opened_at) from races")
-        return datetime.fromisoformat(latest) if latest else None
+    def latest_opening(self) -> Origin | None:
+        sheet = self.sheet(self._value("select number from races order by opened_at desc limit 1"))
+        return sheet.opening if sheet else None
 
     def latest_channel(self) -> str | None:
         sql = f"select channel from races where {_LISTED} order by number desc limit 1"
@@ -64,13 +67,14 @@ class Record(Past):
         entrants = defaultdict(list)
         results = self._db.execute(
             f"""
-            select race, racer, place, results.status, points, mount, team
+            select race, racer, place, results.status, points, mount, team, extras
             from races join results on race = number where {where} order by race, position
             """,
             parameters,
         )
-        for race, *result in results:
-            entrants[race].append(Result(*result))
+        for race, racer, place, status, points, mount, team, extras in results:
+            extras = msgspec.json.decode(extras) if extras else {}
+            entrants[race].append(Result(racer, place, status, points, mount, team, extras))
         races = self._db.query(f"select * from races where {where} order by number", parameters)
         return [rows.sheet_from(row, entrants[row["number"]]) for row in races]
 
@@ -118,6 +122,25 @@ class Record(Past):
         return self._rulings(
             "log = ? or race in (select race from rulings where log = ?)", log, log
         )
+
+    def paperwork_by(self, who: str, kind: str, other_than_log: int | None) -> list[Ruling]:
+        where = "race is null and who = ? and kind = ? and reason is null and log is not ?"
+        return self._rulings(where, who, kind, other_than_log)
+
+    # Careers
+
+    def career_entries(self, game: str) -> list[CareerEntry]:
+        found = self._db.table("careers").rows_where("game = ?", [game], order_by="rowid")
+        return list(map(rows.career_entry_from, found))
+
+    def last_career_times(self) -> list[tuple[str, str, datetime]]:
+        """For each game and racer, when chat last changed their career."""
+        sql = """
+            select game, racer, max(careers.at) from careers join rulings on rulings.id = entry
+            where via = 'chat' and careers.struck_by is null group by game, racer
+        """
+        found = self._db.execute(sql)
+        return [(game, racer, datetime.fromisoformat(at)) for game, racer, at in found]
 
     # What a desk starts from
 

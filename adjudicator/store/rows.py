@@ -2,16 +2,20 @@
 
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
-from adjudicator.referee.acts import Origin, act_types
+from adjudicator.games.career import Deed
+from adjudicator.games.play import Result
+from adjudicator.referee.acts import Act, Origin
+from adjudicator.referee.careers import CareerEntry
 from adjudicator.referee.facts import Adjustment, Fact, Link, Profile, SeasonSet
 from adjudicator.referee.rulings import Ruling
-from adjudicator.referee.sheet import Result, Sheet, Terms
+from adjudicator.referee.sheet import Sheet
 
 Row = dict[str, Any]
+T = TypeVar("T")
 
 FACT_TABLES: dict[type[Fact], str] = {
     Link: "links",
@@ -19,7 +23,20 @@ FACT_TABLES: dict[type[Fact], str] = {
     Profile: "profiles",
     Adjustment: "adjustments",
 }
-_ACTS = act_types()
+_JSON_TERMS = ("switches", "stats", "dormant_teams")
+
+
+def _kinds(base: type[T]) -> dict[str, type[T]]:
+    """A class and all below it, by the names that the record gives them."""
+    kinds = {base.__name__: base}
+    for kind in base.__subclasses__():
+        below = _kinds(kind)
+        assert kinds.keys().isdisjoint(below)
+        kinds |= below
+    return kinds
+
+
+_ACTS, _DEEDS = _kinds(Act), _kinds(Deed)
 
 
 def to_json(value: object) -> str:
@@ -67,19 +84,31 @@ def ruling_from(row: Row) -> Ruling:
 
 
 def race_row(sheet: Sheet) -> Row:
-    row = row_of(sheet) | row_of(sheet.terms) | {"switches": to_json(sheet.terms.switches)}
+    row = row_of(sheet) | row_of(sheet.terms)
     del row["entrants"], row["terms"]
-    return row
+    return row | {key: to_json(row[key]) for key in _JSON_TERMS}
 
 
 def result_rows(sheet: Sheet) -> Iterable[Row]:
     for position, result in enumerate(sheet.entrants, 1):
-        yield {"race": sheet.number, "position": position, **msgspec.structs.asdict(result)}
+        extras = to_json(result.extras) if result.extras else None
+        row = msgspec.structs.asdict(result) | {"extras": extras}
+        yield {"race": sheet.number, "position": position, **row}
 
 
 def sheet_from(row: Row, entrants: list[Result]) -> Sheet:
-    switches = msgspec.json.decode(row["switches"])
-    terms = Terms(row["season"], switches, row["rules_version"], row["duplicate_of"])
-    sheet = msgspec.convert(row | {"terms": terms, "entrants": []}, Sheet)
+    row |= {key: msgspec.json.decode(row[key]) for key in _JSON_TERMS}
+    sheet = msgspec.convert(row | {"terms": row, "entrants": []}, Sheet)
     sheet.entrants.extend(entrants)
     return sheet
+
+
+def career_row(entry: CareerEntry) -> Row:
+    deed = entry.deed
+    return row_of(entry) | {"racer": deed.racer, "kind": type(deed).__name__, "deed": to_json(deed)}
+
+
+def career_entry_from(row: Row) -> CareerEntry:
+    deed = msgspec.json.decode(row["deed"], type=_DEEDS[row["kind"]])
+    at = datetime.fromisoformat(row["at"])
+    return CareerEntry(row["entry"], row["game"], at, deed, row["race"], row["struck_by"])

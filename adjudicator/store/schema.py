@@ -45,9 +45,12 @@ def version_1(db: Database) -> None:
             "season": str,
             "status": str,
             "course": str,
+            "division": str,
             "host": str,
             "opened_at": str,
             "switches": str,
+            "stats": str,
+            "dormant_teams": str,
             "rules_version": int,
             "duplicate_of": int,
             "channel": str,
@@ -71,6 +74,7 @@ def version_1(db: Database) -> None:
             "points": int,
             "mount": str,
             "team": str,
+            "extras": str,
         },
         pk=("race", "position"),
         foreign_keys=[("race", "races", "number")],
@@ -97,6 +101,7 @@ def version_1(db: Database) -> None:
     )
     db.table("rulings").create_index(["race"])
     db.table("rulings").create_index(["log"])
+    db.execute("create index idx_rulings_paperwork on rulings (who, kind) where race is null")
     db.table("links").create({"entry": int, "name": str, "player": str})
     db.table("seasons").create({"entry": int, "name": str, "races": int})
     db.table("profiles").create(
@@ -111,16 +116,26 @@ def version_1(db: Database) -> None:
             "team": str,
             "points": int,
             "reason": str,
-            "at": str,
-            "log": int,
-            "series": str,
         }
+    )
+    db.table("careers").create(
+        {
+            "entry": int,
+            "game": str,
+            "racer": str,
+            "at": str,
+            "race": int,
+            "kind": str,
+            "deed": str,
+            "struck_by": int,
+        },
+        foreign_keys=[("entry", "rulings", "id"), ("race", "races", "number")],
     )
     db.create_view(
         "finished_results",
         """
-        select game, season, number as race, name, opened_at,
-               place, racer, results.status, points, team, mount
+        select game, season, division, number as race, name, opened_at,
+               place, racer, results.status, points, team, mount, extras
         from races join results on results.race = races.number
         where races.status = 'finished'
         order by number, position

@@ -14,7 +14,7 @@ from adjudicator.referee.standings import Standings
 from adjudicator.store.league_file import LeagueFile
 from adjudicator.store.lookup import find_standings
 from adjudicator.watch.screens import News, Scene
-from parsers.declarations import Ask, Undo
+from parsers.declarations import Ask, GameAct, Join, Undo
 
 
 class _Commentary:
@@ -32,7 +32,7 @@ class _Commentary:
             if not (ruling.is_bystanders or is_stranger):
                 self._untold.append(ruling)
             return None
-        phase = race.number, race.status, race.play and race.play.round, race.awaits_next
+        phase = race.number, race.status, race.stage, race.awaits_next
         if phase == self._phase and not isinstance(ruling.act, Undo):
             return None
         self._phase, self._told, self._untold = phase, self._untold, []
@@ -40,7 +40,12 @@ class _Commentary:
 
     def now(self, race: Race, league: League) -> str:
         refusals = [r for r in (*self._told, *self._untold) if r.race == race.number]
-        return paste.race_line(view_of(race), refusals, league.settings.reading.prefix)
+        return paste.race_line(view_of(race, league), refusals, league.settings.reading.prefix)
+
+
+def _is_entry(ruling: Ruling, race: Race | None) -> bool:
+    """A refused entry cannot wait for the first round, when it would be too late to mend."""
+    return isinstance(ruling.act, Join) and race is not None and race.status == "open"
 
 
 class Announcer:
@@ -57,6 +62,8 @@ class Announcer:
             line = paste.standings_line(self._tables(desk.league))
         elif ruling.act == Ask("status"):
             line = self._commentary[channel].now(race, desk.league) if race else paste.NO_RACE
+        elif isinstance(ruling.act, GameAct) or (ruling.reason and _is_entry(ruling, race)):
+            line = paste.answer_line(ruling.message)
         elif race and ruling.race == race.number:
             line = self._commentary[channel].after(ruling, race, desk.league)
         return News(ruling, desk.logs.name_of(ruling.origin.log), line)
@@ -68,7 +75,9 @@ class Announcer:
             opening = " or ".join(f"{league.settings.reading.prefix}race {game}" for game in GAMES)
             return Scene(heading, None, f"No race yet. In the game's chat, say: {opening}", None)
         line = self._commentary[channel].now(race, league)
-        return Scene(heading, view_of(race), line, None if race.is_live else self._tables(league))
+        return Scene(
+            heading, view_of(race, league), line, None if race.is_live else self._tables(league)
+        )
 
     def _tables(self, league: League) -> Standings:
         state = league.last_ruling_id, league.settings

@@ -6,6 +6,7 @@ The log is opened, read and closed at each look: on Windows, holding it could bl
 import os
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from adjudicator.errors import BadInput
@@ -39,9 +40,18 @@ class Follower:
     def register(self, desk: Desk, channel: str) -> None:
         """Archives that are there before the first look are past races, and are left alone."""
         key = str(self.path)
-        source = desk.sources.get(key) or Source(key, channel, sorted(self._archives()))
+        source = desk.sources.get(key) or Source(key, channel, self._past_archives(desk))
         source.channel = channel
         desk.sources[key] = desk.changed_sources[key] = source
+
+    def _past_archives(self, desk: Desk) -> list[str]:
+        """All but a newest one that the league has begun, as `import` may have."""
+        archives = self._archives()
+        past = sorted(archives, key=lambda key: archive_order(Path(archives[key])))
+        if past and desk.logs.logs:
+            with suppress(BadInput), open_log(self.path.with_name(archives[past[-1]])) as newest:
+                return past[:-1] if desk.logs.identify(newest) else past
+        return past
 
     def source(self, desk: Desk) -> Source:
         return desk.sources[str(self.path)]
@@ -116,8 +126,8 @@ class Follower:
         if source.log != log.id:
             source.log = log.id
             desk.changed_sources[source.path] = source
-        feed = Feed(desk, file, log)
-        feed.followed, feed.on_chatter = True, self._on_chatter
+        feed = Feed(desk, file, log, followed=True)
+        feed.on_chatter = self._on_chatter
         offset = log.offset
         yield from feed.rulings(finished=finished)
         if log.offset != offset or not log.written_at:

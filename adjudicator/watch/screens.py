@@ -93,7 +93,8 @@ class BoardScreen(Screen):
             if item.ruling.events or not item.ruling.is_bystanders:  # An alias hint is an event.
                 self._rulings.append(item.ruling)
             if item.paste:
-                self._answer = item.paste if item.ruling.race is None else ""
+                is_answer = item.ruling.race is None or item.ruling.reason
+                self._answer = item.paste if is_answer else ""
         if any(item.paste and item.ruling.race for item in news):
             self._notices.clear()
         self._scenes = scenes()

@@ -9,8 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from adjudicator.errors import BadInput
-from adjudicator.intake.channels import MAIN
-from adjudicator.intake.desk import Desk
+from adjudicator.intake.desk import MAIN, Desk
 from adjudicator.posts import paste
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
@@ -31,7 +30,7 @@ _GRACE = timedelta(seconds=1)
 @contextmanager
 def sole_watcher(folder: Path) -> Iterator[None]:
     try:
-        lock = FileLock(folder / "watch.lock").acquire(timeout=0)
+        lock = FileLock(folder / "watch.lock").acquire(timeout=0.5)  # `say` holds it for a moment.
     except Timeout:
         raise BadInput(
             f"{folder}: another watcher is running on this league. Use that one."

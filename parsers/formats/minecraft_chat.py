@@ -51,9 +51,9 @@ def read(text: str, wordings: Wordings, *, unquoted_speech: bool = True) -> Mess
         return None
     speech = speech or _in_character(text, unquoted_speech)
     if speech:
-        typed = wordings.read_ending(f"{speech.name} {speech.text}")
+        typed = wordings.find(f"{speech.name} {speech.text}")
         return Imitation(speech.name, typed.value, typed.dice) if typed else speech
-    if (in_range or text.startswith((_ANONYMOUS, "* "))) and (typed := wordings.read_ending(text)):
+    if (in_range or text.startswith((_ANONYMOUS, "* "))) and (typed := wordings.find(text)):
         return Imitation(typed.name, typed.value, typed.dice)
     return Narration(text)
 

@@ -47,12 +47,19 @@ class ResendDetector:
                 gaps = [later - time for time, later in pairwise(times[first - BLANKS :])]
                 # A redraw comes as fast as its blanks did. After a pause, chat is new again.
                 at_once = max(gaps[BLANKS - 1 :]) <= max(1, *gaps[: BLANKS - 1])
-                return at_once and _repeats(texts[first:], texts[:first])
+                history = list(filter(None, texts[:first]))
+                # Early in a log, what is resent may be from the log before. Only time can tell.
+                has_own_second = times[first - BLANKS] == times[-1] and not (
+                    history and times[: first - BLANKS].count(times[-1])
+                )
+                if has_own_second and len(history) < MOST_RESENT:
+                    return True
+                return at_once and _repeats(texts[first:], history)
         return False
 
 
 def _repeats(latest: list[str], history: list[str]) -> bool:
-    latest, history = list(filter(None, latest)), list(filter(None, history))
+    latest = [text for text in latest[:-1] if text in history] + latest[-1:]
     if any(history[at : at + len(latest)] == latest for at in range(len(history))):
         return True
     # The plugin leaves out what other plugins said, and stops at the newest message.

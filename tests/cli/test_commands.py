@@ -114,3 +114,14 @@ def test_watching_needs_a_host_and_a_log_that_is_one(run, log, chat, league):
 
 def test_a_mistaken_option_gets_one_line(run):
     assert "--jsn" in run("races", "--jsn", fails=True).err
+
+
+def test_a_command_comes_after_what_a_stopped_watcher_has_not_read(run, log, chat):
+    run("watch", append(log, chat.opening()), "--host", "Marshal", "--once")
+    append(log, chat.rolls(("Tam", 20)))
+    assert "Tam wins" in run("say", "!finish").out
+
+
+def test_a_bare_season_name_is_the_same_with_or_without_its_full_stop(run):
+    run("say", "!season 391 E.S. races 3")
+    assert '"391 E.S.", of 3 races' in run("say", "!season 391 E.S.").out

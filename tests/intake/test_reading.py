@@ -81,3 +81,11 @@ def test_a_roll_after_a_cleared_chat_is_new(log, chat):
     chat("A pause")
     append(log, chat.rolls(("Wren", 12)))
     assert "1 + 1 = 2" in rulings(log)[-1].message
+
+
+def test_messages_resent_from_the_log_before_are_not_new(log, chat):
+    earlier = append(log.with_name("2026-03-07-1.log"), chat.opening() + chat.rolls(("Wren", 12)))
+    blank = chat("")
+    append(log, blank * 20 + blank.replace("\n", "Wren has rolled 12 out of 20\n"))
+    append(log, chat.rolls(("Tam", 5)))
+    assert [ruling.line for ruling in audited(earlier, log).desk.league.new_rulings][4:] == [5, 22]

@@ -87,10 +87,10 @@ def test_the_prefix_is_a_setting():
 )
 def test_spoken_calls(word, texts):
     for text in texts:
-        call = GRAMMAR.spoken_call(text)
+        call = GRAMMAR.calls["snail"].read(text)
         assert (call and call.word) == word, text
 
 
 @given(st.sampled_from(sorted(GRAMMAR.commands)), st.text('ab 19"“=-/,. teamlength', max_size=30))
 def test_any_arguments_are_either_read_or_malformed(word, arguments):
-    assert GRAMMAR.command(f"!{word} {arguments}")[0] == word
+    assert GRAMMAR.command(f"!{word} {arguments}").command.word == word

@@ -22,7 +22,10 @@ def line_for(racers, refusing=()):
     for racer in refusing:
         simulation.roll(racer, 100)
     race = simulation.referee.race
-    return paste.race_line(view_of(race), [ruling for ruling in race.record if ruling.reason])
+    return paste.race_line(
+        view_of(race, simulation.referee.league),
+        [ruling for ruling in race.record if ruling.reason],
+    )
 
 
 @given(st.lists(NAMES, min_size=2, max_size=40, unique=True))
@@ -45,7 +48,7 @@ def test_names_are_shortened_before_anybody_is_left_out():
 
 
 def test_a_refusal_says_what_to_do_when_there_is_room():
-    assert "Refused: Tam rolled d100. Roll a d20 to move" in line_for(["Wren", "Tam"], ["Tam"])
+    assert "Refused: Tam rolled d100. Roll again: d20 to move" in line_for(["Wren", "Tam"], ["Tam"])
 
 
 def test_a_reminder_rounds_the_time_down():

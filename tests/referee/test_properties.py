@@ -82,7 +82,7 @@ def state(race):
 @given(STREAMS, SWITCHES)
 def test_any_stream_of_acts_leaves_a_legal_state(stream, switches):
     for race, _, _ in rulings(stream, switches):
-        assert len(paste.race_line(view_of(race))) <= paste.LIMIT
+        assert len(paste.race_line(view_of(race, League(HOSTED, Past())))) <= paste.LIMIT
         if race.status != "running":
             continue
         play = race.play

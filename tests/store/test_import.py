@@ -143,3 +143,68 @@ def test_an_import_needs_a_host_and_remembers_it(run, log, chat, league):
     run("import", log, "--host", "marshal")
     run("import", append(log, chat.race("Second")))
     assert len(names(run)) == 2
+
+
+def test_a_friends_log_of_the_evening_is_not_merged_into_a_later_race(add, run):
+    def evening(hour):
+        chat = Chat(datetime(2026, 3, 7, hour))
+        return chat.race("GP") + chat.opening('snail "B"'), chat
+
+    add("host.log", evening(20)[0])
+    start, chat = evening(21)
+    add("friend.log", start + chat.rolls(("Tam", 20)) + chat("<Marshal> !finish"))
+    assert names(run) == [("GP", "finished"), ("B", "running")]
+
+
+def test_a_skipped_copy_leaves_the_season_and_the_undo_alone(add, run):
+    def evening(hour):
+        chat = Chat(datetime(2026, 3, 7, hour, hour))
+        return chat("<Marshal> !season A") + chat.race()
+
+    add("host.log", evening(20))
+    run("say", "!season B")
+    add("friend.log", evening(21))
+    assert run("standings", "--json").json["season"] == "B"
+    assert "strikes" in run("say", "!undo").out
+
+
+def test_two_peoples_folders_each_keep_their_own_race_across_midnight(run, tmp_path):
+    for folder, minute in (("a", 50), ("b", 51)):
+        (tmp_path / folder).mkdir()
+        chat = Chat(datetime(2026, 3, 7, 23, minute))
+        append(tmp_path / folder / "2026-03-07-1.log", chat.opening())
+        chat.at = datetime(2026, 3, 8, 0, minute)
+        rest = chat.rolls(("Wren", 20)) + chat("<Marshal> !finish")
+        append(tmp_path / folder / "2026-03-08-1.log", rest)
+    run("import", tmp_path / "a", tmp_path / "b", "--host", "Marshal")
+    assert places(run("races", "--json").json) == [WREN_WINS]
+
+
+def test_importing_the_games_folder_after_watching_it_leaves_today_alone(run, log, chat):
+    def race(name, team):
+        return chat.race(name).replace("<Wren> !join", f"<Wren> !join {team}")
+
+    old = chat("<Marshal> !season 390") + race("Old", "team Red") + chat.opening()
+    append(log.with_name("2026-01-01-1.log"), old)
+    append(log, chat("<Marshal> !season 391") + race("New", "team Blue"))
+    run("watch", log, "--host", "Marshal", "--once")
+    run("import", log.parent)
+    append(log, race("Next", ""))
+    run("watch", "--once")
+    assert table(run("standings", "--json").json["teams"]) == [(1, "Blue", 50)]
+    assert table(run("standings", "--season", "390", "--json").json["teams"]) == [(1, "Red", 25)]
+
+
+def test_the_same_penalty_in_a_later_heat_counts_again(add, run, chat):
+    for heat in ("A", "B"):
+        add(f"{heat}.log", chat.race(heat) + chat("<Marshal> !penalty Wren 5 late"))
+    assert table(run("standings", "--json").json["racers"])[0] == (1, "Wren", 40)
+
+
+def test_an_import_that_a_wrong_setting_spoils_can_be_tried_again(run, log, chat, league):
+    append(log, chat.opening() + chat("Wren threw 20 on a d20", "<Marshal> !finish"))
+    assert "Check the --host" in run("import", log, "--host", "Marshall").out
+    advice = run("import", log, "--host", "Marshal").out
+    (league / "league.toml").write_text(advice[advice.index("roll_wordings") :])
+    run("import", log, "--host", "Marshal")
+    assert places(run("races", "--json").json) == [WREN_WINS]

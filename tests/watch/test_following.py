@@ -138,3 +138,9 @@ def test_each_source_has_its_own_race(watching, log, run):
     append(other, Chat().opening('snail "There"', ("Ann", "Bo")))
     assert len(said(watching.start())) == 8
     assert "abandons Here" in run("say", "!abandon", "--race", "Here").out
+
+
+def test_a_first_watch_finishes_an_archive_that_an_import_began(watching, log, chat, run):
+    run("import", append(log, chat.opening()))
+    archive(append(log, chat.rolls(("Wren", 12))))
+    assert said(watching.start()) == ["Wren rolls 12"]

@@ -5,7 +5,13 @@ import pyparsing as pp
 from parsers.commands import Dialect, SpokenCall
 from parsers.terms import NUMBER, announcing, keyword, maybe, once, repeated
 
-_SHORTCUT = NUMBER + pp.one_of("- – — to").suppress() + NUMBER + keyword("in") + NUMBER
+
+def _circuit() -> dict[str, pp.ParserElement]:
+    shortcut = NUMBER + pp.one_of("- – — to").suppress() + NUMBER + keyword("in") + NUMBER
+    return {
+        "length": once(keyword("length") + NUMBER("length")),
+        "shortcut": repeated(keyword("shortcut") + pp.Group(shortcut)("shortcuts*")),
+    }
 
 
 def _pit() -> pp.ParserElement:
@@ -34,10 +40,7 @@ def _shortcut() -> pp.ParserElement:
 
 DIALECT = Dialect(
     game="snail",
-    clauses={
-        "length": once(keyword("length") + NUMBER("length")),
-        "shortcut": repeated(keyword("shortcut") + pp.Group(_SHORTCUT)("shortcuts*")),
-    },
+    clauses=_circuit,
     example='snail "Karosgrad GP" length 12 shortcut 3-7 in 2 deadline 90s',
     calls=(
         SpokenCall("pit", "Calls a pit stop for your next turn.", _pit, ("pit", "box")),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from adjudicator.games.play import Illegal
+from adjudicator.games.play import Course, Illegal
 from adjudicator.games.snail import events
 
 SHORTEST, LONGEST = 2, 1000
@@ -16,7 +16,7 @@ class Shortcut(Struct, frozen=True):
     steps: int
 
 
-class Circuit(Struct, frozen=True):
+class Circuit(Course, frozen=True):
     length: int = 10
     shortcuts: tuple[Shortcut, ...] = (Shortcut(2, 5, 2), Shortcut(6, 9, 2))
 

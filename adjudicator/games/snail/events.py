@@ -1,6 +1,6 @@
 """What can happen in a snail race, and why an act can be refused."""
 
-from adjudicator.games.play import Event, Status
+from adjudicator.games.play import Event
 from adjudicator.games.snail.dice import Purpose
 
 
@@ -106,10 +106,6 @@ class InThePit(SnailEvent, frozen=True):
 
 class Held(SnailEvent, frozen=True):
     spot: int
-
-
-class OutOfTheRace(SnailEvent, frozen=True):
-    status: Status
 
 
 class OwnWreck(SnailEvent, frozen=True):

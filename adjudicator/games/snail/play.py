@@ -4,7 +4,16 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from adjudicator.games.play import Event, Illegal, Landmark, Position, Status
+from adjudicator.games.play import (
+    Event,
+    Illegal,
+    Landmark,
+    OutOfTheRace,
+    Position,
+    RoundOpened,
+    RoundPassed,
+    Status,
+)
 from adjudicator.games.snail import dice, events
 from adjudicator.games.snail.circuit import Circuit
 from adjudicator.games.snail.dice import SnailDue
@@ -29,7 +38,11 @@ class Snail(Struct):
 
 
 class SnailRace:
-    def __init__(self, circuit: Circuit, racers: Sequence[str], switches: Switches) -> None:
+    host_rolls = False
+
+    def __init__(
+        self, circuit: Circuit, racers: Sequence[str], switches: Switches, stats: object
+    ) -> None:
         self.circuit = circuit
         self.switches = switches
         self.length = circuit.length
@@ -90,7 +103,7 @@ class SnailRace:
     def excuse(self, racer: str) -> Event:
         snail = self.snails[racer]
         if not self.takes_part(racer):
-            return events.OutOfTheRace("G3", racer, snail.status)
+            return OutOfTheRace("G3", racer, snail.status)
         if snail.burst_rolls and self.round < snail.burst_round:
             return events.InThePit("S14", racer, snail.burst_round)
         if snail.held and not snail.turn_taken:
@@ -104,7 +117,7 @@ class SnailRace:
             snail.turn_taken = False
             snail.held = snail.spot == self.safety_limit
             self._update_owed(snail)
-        return happened
+        return [(RoundOpened if self.owed else RoundPassed)("G5", self.round), *happened]
 
     def _move_safety_snail(self) -> list[Event]:
         wanted = any(snail.wreck for snail in self.snails.values())
@@ -237,7 +250,7 @@ class SnailRace:
     def disqualify(self, racer: str) -> list[Event]:
         snail = self.snails[racer]
         if snail.status == "dq":
-            raise Illegal(events.OutOfTheRace("G7", racer, snail.status))
+            raise Illegal(OutOfTheRace("G7", racer, snail.status))
         snail.status = "dq"
         return self._clear(snail, "S10")
 
@@ -249,7 +262,7 @@ class SnailRace:
     def _still_running(self, racer: str) -> Snail:
         snail = self.snails[racer]
         if snail.status != "running":
-            raise Illegal(events.OutOfTheRace("G7", racer, snail.status))
+            raise Illegal(OutOfTheRace("G7", racer, snail.status))
         return snail
 
     # Who is where
@@ -276,5 +289,5 @@ class SnailRace:
     def landmarks(self) -> list[Landmark]:
         landmarks = [Landmark(s.entrance, "shortcut", "»") for s in self.circuit.shortcuts]
         if self.safety_limit is not None:
-            landmarks.append(Landmark(self.safety_limit + 1, "Safety Snail", "S", news=True))
+            landmarks.append(Landmark(self.safety_limit + 1, "Safety Snail", "S"))
         return landmarks

@@ -4,14 +4,22 @@ from adjudicator.games.play import Due, Event
 from adjudicator.games.snail import dice
 from adjudicator.games.snail import events as e
 from adjudicator.games.snail.circuit import Circuit
+from adjudicator.games.snail.play import SnailRace
 
 _SPOTS = ("no move", "one spot", "two spots")
-_OUT = {"finished": "has finished", "dnf": "is out of the race", "dq": "is disqualified"}
 
 
 def course(course: Circuit) -> str:
     shortcuts = (f", shortcut {s.entrance}-{s.rejoin} in {s.steps}" for s in course.shortcuts)
     return f"length {course.length}{''.join(shortcuts)}"
+
+
+def stage(play: SnailRace) -> str:
+    return f"round {play.round}"
+
+
+def outlook(play: SnailRace) -> str:
+    return "" if play.safety_limit is None else f"Safety Snail at {play.safety_limit + 1}"
 
 
 def due(due: Due) -> str:
@@ -112,9 +120,7 @@ def _refusal(event: Event) -> str:
         case e.InThePit(_, racer, burst_round):
             return f"{racer} is in the pit. Roll the burst in round {burst_round}."
         case e.Held(_, racer, spot):
-            return f"{racer} is held on spot {spot}. Roll to move once the Safety Snail is in."
-        case e.OutOfTheRace(_, racer, status):
-            return f"{racer} {_OUT[status]}. Wait for the next one."
+            return f"{racer} is held on spot {spot}. Wait for the Safety Snail to go in."
         case e.OwnWreck(_, racer):
             return f"{racer} cannot retire a wreck. Roll a d20 each round to clear it."
         case e.MidStop(_, racer):

@@ -1,0 +1,47 @@
+"""Commands on careers."""
+
+from pathlib import Path
+
+import click
+
+from adjudicator.cli import options
+from adjudicator.errors import BadInput
+from adjudicator.posts import documents
+
+
+@click.command()
+@click.argument("name", nargs=-1, required=True, metavar="NAME")
+@options.league
+@options.as_json
+def sheet(name: tuple[str, ...], folder: Path, as_json: bool) -> None:
+    """Show a player's or a mount's career, with its history."""
+    from adjudicator.posts import dossier
+    from adjudicator.store.league_file import open_league
+
+    wanted = options.name(" ".join(name))
+    with open_league(folder, options.read_settings(folder)) as league, league.reading() as desk:
+        sheets = dossier.sheets_of(wanted, desk.league)
+    if not sheets:
+        raise BadInput(f'No player or mount called "{wanted}" has a career in this league.')
+    if as_json:
+        options.show_json({"sheets": list(map(dossier.as_json, sheets))})
+    else:
+        options.show(["\n\n".join("\n".join(dossier.as_text(s, desk.league)) for s in sheets)])
+
+
+@click.command()
+@click.argument("file", type=options.PATH)
+@options.league
+@options.as_json
+def roster(file: Path, folder: Path, as_json: bool) -> None:
+    """Register careers from a CSV file. One that has moved on since it was registered is kept."""
+    from adjudicator.store.league_file import open_league
+    from adjudicator.store.rosters import read_roster, register
+
+    acts = read_roster(file)
+    with open_league(folder, options.read_settings(folder)) as league:
+        rulings = register(league, file, acts)
+    if as_json:
+        options.show_json({"rulings": [documents.ruling(ruling, None) for ruling in rulings]})
+    else:
+        options.show([ruling.message for ruling in rulings] or ["The roster has no rows."])

@@ -1,0 +1,112 @@
+"""What lasts from race to race. Careers are the sum of their deeds, and as pure as a race."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from adjudicator.games.play import Event, Result
+from parsers.declarations import GameAct, Join
+
+
+class Deed(Event, frozen=True):
+    """An event that is stored, since it changes a career."""
+
+    racer: str
+
+
+class Entries(Struct, frozen=True):
+    """A race of this game, as careers see it."""
+
+    number: int
+    course: Any
+    started: bool
+    mounts: Mapping[str, str]
+    """By racer."""
+
+
+class Context(Struct, frozen=True):
+    player: str
+    """Who is acting."""
+    switches: Any
+    catalogue: Any
+    race: Entries | None
+
+
+class Ending(Struct, frozen=True):
+    race: Entries
+    switches: Any
+    stats: Mapping[str, Any]
+    results: Sequence[Result]
+    """Empty if it was abandoned."""
+
+
+class Dossier(Struct, frozen=True):
+    """One career, for showing."""
+
+    summary: Event
+    covers: Callable[[Deed], bool]
+    """Picks the deeds of its history."""
+
+
+class Careers:
+    """All of a league's careers in one game. As it stands, this suits a game that has none.
+
+    Only `learn` changes anything. The others return events, of which the deeds are then learnt.
+    Any of them raises Illegal to refuse.
+    """
+
+    is_kept = False
+
+    def __init__(self, key: Callable[[str], str]) -> None:
+        self.key = key
+        """Gives the same for all of one player's names."""
+
+    def learn(self, deed: Deed) -> None:
+        """Raises Illegal if the deed cannot follow those before it, as after an undo."""
+
+    def knows(self, player: str) -> bool:
+        return False
+
+    def decide(self, act: GameAct, context: Context) -> list[Event]:
+        raise NotImplementedError
+
+    def enter(self, join: Join, last_mount: str, context: Context) -> tuple[str, list[Event]]:
+        """The mount that a player enters with."""
+        return join.mount or last_mount, []
+
+    def line_up(self, race: Entries, context: Context) -> dict[str, Any]:
+        """Each racer's stats, which are stored with the race."""
+        return {}
+
+    def settle(self, ending: Ending) -> list[Event]:
+        return []
+
+    def reminder(self, racers: Sequence[str]) -> Event | None:
+        """What they should do before their next race."""
+        return None
+
+    @property
+    def awaits_speech(self) -> bool:
+        """Whether somebody could now make one of the dialect's spoken acts."""
+        return False
+
+    @property
+    def awaits_dice(self) -> bool:
+        return False
+
+    def claim(self, player: str, value: int, dice: str) -> GameAct | None:
+        """What a roll that no race is waiting for is to this player's career, if anything."""
+        return None
+
+    def team_of(self, player: str) -> str | None:
+        """None where teams are no part of a career, and a racer just names one."""
+        return None
+
+    def dormant_teams(self) -> list[str]:
+        """Those that cannot score now."""
+        return []
+
+    def dossiers(self, name: str) -> list[Dossier]:
+        """Those of the player or the mount with this name."""
+        return []

@@ -1,0 +1,1 @@
+"""Rat racing. Rule ids are those of docs/rules/rat.md."""

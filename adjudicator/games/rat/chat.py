@@ -1,0 +1,73 @@
+"""How a rat race is set up in chat, and how careers are managed there."""
+
+import pyparsing as pp
+
+from adjudicator.games.rat import acts
+from adjudicator.games.rat.rats import ATTRIBUTES, CUPS, UNSANCTIONED
+from parsers.commands import Command, Dialect, Phrase
+from parsers.terms import NUMBER, announcing, choice, keyword, maybe, name, once, spelt
+
+
+def _cups() -> dict[str, pp.ParserElement]:
+    cups = (*CUPS, UNSANCTIONED)
+    return dict.fromkeys(cups, once(spelt(*cups)("cup") + maybe("cup")))
+
+
+def _allocation() -> pp.ParserElement:
+    rat = maybe("for", "to", "on") + name()("rat")
+    return maybe("to", "in") + spelt(*ATTRIBUTES)("attribute") + pp.Opt(rat)
+
+
+def _spoken_allocation() -> pp.ParserElement:
+    point = keyword("my", "the", "a", "one", "their") + maybe("new") + keyword("point")
+    put = announcing("put", "puts", "putting") | announcing("spend", "spends", "spending")
+    where = keyword("in", "into", "on", "to") + choice(*ATTRIBUTES)("attribute")
+    rat = keyword("for") + ~keyword("now") + name()("rat")
+    return (put + point | point + maybe("goes")) + where + pp.Opt(rat) + maybe("please")
+
+
+def _registration() -> pp.ParserElement:
+    numbers = (*ATTRIBUTES, "plus")
+    owner = name(before=keyword("rat"))("owner") + keyword("rat")
+    stats = [once(keyword(word) + pp.Opt("+").suppress() + NUMBER(word)) for word in numbers]
+    return owner + name(*numbers)("rat") + pp.Each(stats)
+
+
+DIALECT = Dialect(
+    game="rat",
+    clauses=_cups,
+    example='rat "Spring Cup" beginner',
+    commands=(
+        Command(
+            "allocate",
+            "guts [RAT]",
+            "Spends a rat's point on Zoomies, Gumption, Rotundity or Guts.",
+            acts.Allocate,
+            _allocation,
+        ),
+        Command(
+            "cheese",
+            "RAT",
+            "Resets your rat to Base. Its points are gone for good.",
+            acts.Cheese,
+            lambda: name()("rat"),
+        ),
+        Command(
+            "rats",
+            "[NAME]",
+            "Asks for the sheets of your rats, or of a player's or a rat's.",
+            acts.AskRats,
+            lambda: pp.Opt(name()("name")),
+            common_word=True,
+        ),
+        Command(
+            "register",
+            "NAME rat Brie zoomies 4 guts 2 [plus 4]",
+            "Sets a rat's sheet. Attributes not named are 1, and `plus` counts unspent points too.",
+            acts.RegisterRat,
+            _registration,
+            host_only=True,
+        ),
+    ),
+    phrases=(Phrase(acts.Allocate, _spoken_allocation, ("point",)),),
+)

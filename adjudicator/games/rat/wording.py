@@ -1,0 +1,180 @@
+"""Rat racing in words."""
+
+from adjudicator.games.career import Deed
+from adjudicator.games.play import Due, Event
+from adjudicator.games.prose import counted, listed, ordinal, quoted
+from adjudicator.games.rat import deeds as c
+from adjudicator.games.rat import events as e
+from adjudicator.games.rat.antics import antic
+from adjudicator.games.rat.dice import LENGTH, ObstacleDue, RatDue
+from adjudicator.games.rat.play import RatRace
+from adjudicator.games.rat.rats import ATTRIBUTES, CUPS, MOST_POINTS, TOP_BONUS, Cup, Rat
+
+_CUPS = {
+    "beginner": "Beginner's Cup",
+    "intermediate": "Intermediate Cup",
+    "champion": "Champion's Cup",
+    "unsanctioned": "unsanctioned",
+}
+_HOW_TO_SPEND = "!allocate zoomies (or gumption, rotundity or guts)"
+
+
+def course(course: Cup) -> str:
+    return f"{_CUPS[course.cup]}, {LENGTH} fulms"
+
+
+def stage(play: RatRace) -> str:
+    return f"round {play.round}" if play.round else "the line-up"
+
+
+def outlook(play: RatRace) -> str:
+    return ""
+
+
+def due(due: Due) -> str:
+    if isinstance(due, ObstacleDue):
+        return f"d4 for the obstacle at {due.distance}"
+    assert isinstance(due, RatDue)
+    if due.obstacle is None:
+        purpose = f"{due.rat}'s initiative" if due.purpose == "initiative" else f"{due.rat} to run"
+        return f"{_sum('d20', due)} for {purpose}"
+    needed, working = due.obstacle.above + 1 - due.total(0), _sum("d20", due)
+    needs = f"needs {needed} or more on" if needed > 1 else "cannot fail"
+    return f"{due.rat} {needs} the {due.obstacle.name}: {working}, above {due.obstacle.above}"
+
+
+def _sum(roll: object, due: RatDue) -> str:
+    bonuses = (f"{b.amount} {' x '.join(map(str.title, b.attributes))}" for b in due.bonuses)
+    return " + ".join([str(roll), *bonuses])
+
+
+def _working(rolled: e.Rolled) -> str:
+    total = f" = {rolled.due.total(rolled.roll)}" if rolled.due.bonuses else ""
+    return f"{rolled.due.rat} rolls {_sum(rolled.roll, rolled.due)}{total}"
+
+
+def event(event: Event) -> str:
+    return _deed(event) if isinstance(event, Deed) else _in_race(event) or _of_career(event)
+
+
+def _in_race(event: Event) -> str | None:
+    match event:
+        case e.UpNext(_, racer, owed):
+            return f"Next is {racer}: {due(owed)}."
+        case e.Advanced(_, owed, roll, start):
+            distance = owed.total(roll)
+            return f"{_working(event)}, and runs: {start} + {distance} = {start + distance}."
+        case e.Blocked(_, rat, distance, obstacle):
+            return f"{rat} stops at the {obstacle.name}, on {distance}."
+        case e.Passed(_, RatDue(obstacle=obstacle)) if obstacle:
+            return f"{_working(event)}, above {obstacle.above}, and is past the {obstacle.name}."
+        case e.Failed(_, RatDue(rat=rat, obstacle=obstacle), _, failures) if obstacle:
+            silly = antic(rat, obstacle.name, failures)
+            return f"{_working(event)}, not above {obstacle.above}. {rat} {silly}."
+        case e.Finished(_, rat):
+            return f"{rat} is home!"
+        case e.Initiative():
+            return f"{_working(event)} for initiative."
+        case e.ObstacleSet(_, roll, distance, obstacle):
+            check = f"d20 + {obstacle.attribute.title()}, above {obstacle.above}"
+            return f"The host rolls {roll}: the {obstacle.name} at {distance} ({check})."
+        case e.OrderSet(_, rats):
+            return f"The order is {', '.join(rats)}."
+        case e.GoesLast(_, rat):
+            return f"{rat} goes last."
+        case e.Preparing(_, host_rolls):
+            who = "then a d20 for each rat" if host_rolls else "and each owner a d20"
+            return f"The host rolls three d4 for the obstacles, {who} for initiative."
+        case e.InitiativeRolled(_, racer):
+            return f"{racer}'s initiative is in. Roll again once it is your turn."
+        case e.NotTheirTurn(_, racer):
+            return f"It is not {racer}'s turn. Roll when it is."
+        case e.SoundsLikeACup():
+            return (
+                "It names no cup, so it earns no points of either kind. For a cup, !abandon it, "
+                f"and add one of these to the !race: {', '.join(CUPS)}."
+            )
+    return None
+
+
+def _deed(deed: Deed) -> str:
+    match deed:
+        case c.RatBorn(_, owner, rat):
+            return f"{rat} is a new Base rat of {owner}'s."
+        case c.RatRegistered(_, owner, _, sheet):
+            return f"Registered {owner}'s {_sheet(sheet)}."
+        case c.RatRaced(_, _, rat, cup, place, earned):
+            result = f"comes {ordinal(place)}" if place else "does not finish"
+            return f"{rat} {result} ({_CUPS[cup]}){', and earns a point' * earned}."
+        case c.PointSpent(_, _, rat, attribute, value):
+            return f"{rat}'s {attribute.title()} goes from {value - 1} to {value}."
+        case c.Cheesed(_, _, rat, plus):
+            return (
+                f"CHEESE! {rat} loses {counted(plus, 'point')}, and is Base, with 1 in everything."
+            )
+    raise AssertionError(deed)
+
+
+def _plus(value: int) -> str:
+    return {0: "Base", MOST_POINTS: "Champion"}.get(value, f"+{value}")
+
+
+def _sheet(rat: Rat) -> str:
+    attributes = ", ".join(f"{name.title()} {rat.value(name)}" for name in ATTRIBUTES)
+    unspent = f", {counted(rat.unspent, 'point')} to spend" if rat.unspent else ""
+    return f"{rat.name} ({_plus(rat.plus)}): {attributes}{unspent}"
+
+
+def _of_career(event: Event) -> str:
+    match event:
+        case c.Summary(_, owner, rat):
+            return f"{owner}'s {_sheet(rat)}; races in the {_CUPS[rat.cup]}."
+        case c.BonusCapped():
+            return f"Its bonus stays +{TOP_BONUS}."
+        case c.RosterRowKept(_, owner, name):
+            return f"Kept {owner}'s {name} as the league has it."
+        case c.PointsToSpend(_, owners):
+            return f"Spend your point with {_HOW_TO_SPEND}: {', '.join(owners)}."
+        case c.NoRat(_, owner):
+            return f"{owner} has no rat yet. Name one to enter a race, as in !join Brie."
+        case c.UnknownRat(_, owner, name, owned, joining):
+            new = f", or make it with !join new {quoted(name)}" if joining else ""
+            return f"{owner} has no rat called {name}. Name {listed(owned, 'or')}{new}."
+        case c.WhichRat(_, owned):
+            return f"Which rat? Add {listed(owned, 'or')} to the command."
+        case c.RatExists(_, name):
+            return f"{name} is not new. Say !join {quoted(name)}, or pick another name."
+        case c.WrongCup():
+            return _wrong_cup(event)
+        case c.PointUnspent(_, name):
+            return f"{name} has a point to spend. Say {_HOW_TO_SPEND}, and !join again."
+        case c.NoPoint(_, rat) if rat.plus == MOST_POINTS:
+            return (
+                f"{rat.name} has spent all its points. !cheese {quoted(rat.name)} starts it over."
+            )
+        case c.NoPoint(_, rat):
+            return f"{rat.name} has no point to spend. Finish in the {_CUPS[rat.cup]} to earn one."
+        case c.RatEntered(_, name, started):
+            advice = "Wait for the finish" if started else "Wait for the finish, or first !retire"
+            return f"{name} cannot change while it is entered in a race. {advice}."
+        case c.ImpossibleRat(_, rat):
+            return (
+                f"{rat.name} would have spent {rat.spent} of {rat.plus} points. Give attributes of "
+                f"1 or more, raised by at most {MOST_POINTS} in all, and a plus from that to "
+                f"{MOST_POINTS}."
+            )
+    raise AssertionError(event)
+
+
+def _wrong_cup(refusal: c.WrongCup) -> str:
+    rat, takes = refusal.rat, listed([_plus(value) for value in CUPS[refusal.cup]])
+    options = [f"enter it in the {_CUPS[rat.cup]} or an unsanctioned race"]
+    if refusal.eligible:
+        options.append(f"!join with {listed(refusal.eligible, 'or')}")
+    elif 0 in CUPS[refusal.cup]:
+        options.append("!join new NAME")
+    advice = ", or ".join(reversed(options))
+    return (
+        f"{rat.name} is {_plus(rat.plus)}, and the {_CUPS[refusal.cup]} takes {takes} rats. "
+        f"You can {advice}."
+    )

@@ -1,0 +1,98 @@
+"""Where a channel's races meet the league's careers: entries, stats, commands and awards."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import msgspec
+from msgspec.structs import replace
+
+from adjudicator.games.career import Context, Deed, Ending, Entries
+from adjudicator.games.catalogue import GAMES
+from adjudicator.games.game import Game
+from adjudicator.games.play import Event, Illegal
+from adjudicator.referee import refusals, seats
+from adjudicator.referee.acts import Origin
+from adjudicator.referee.league import League
+from adjudicator.referee.race import Race
+from adjudicator.referee.sheet import Terms
+from parsers import declarations as d
+
+
+def decide(
+    act: d.GameAct, who: str, origin: Origin, league: League, race: Race | None
+) -> list[Event]:
+    game = GAMES[act.game]
+    careers = league.careers(game)
+    with refusals.by_rules_of(game):
+        happened = careers.decide(act, _context(who, league, game, race))
+    league.write_deeds(game, happened, origin.at)
+    for racer in {event.racer for event in happened if isinstance(event, Deed)}:
+        if careers.team_of(racer) is not None:
+            seats.take(league, seats.seat(league, game, racer, "", ""))
+    return happened
+
+
+def enter(
+    race: Race, join: d.Join, who: str, origin: Origin, league: League
+) -> tuple[d.Join, list[Event]]:
+    game, profile = race.game, league.profile(race.game.name, join.racer)
+    race.check_entry(join)
+    entered = race.entrants.get(join.racer)
+    last_mount = entered.mount if entered else profile.mount if profile else ""
+    with refusals.by_rules_of(game):
+        context = _context(join.racer, league, game, race)
+        mount, happened = league.careers(game).enter(join, last_mount, context)
+    changes = seats.seat(league, game, join.racer, mount, join.team)
+    join = d.Join(join.racer, mount, changes[-1].team)
+    happened = race.apply(join, who, origin) + happened
+    league.write_deeds(game, happened, origin.at)
+    seats.take(league, changes)
+    return join, happened
+
+
+def starting_terms(race: Race, league: League) -> Terms:
+    game, careers = race.game, league.careers(race.game)
+    with refusals.by_rules_of(game):
+        stats = careers.line_up(_entries(race), _context(race.host, league, game, race))
+    terms = league.terms(game.name)
+    return replace(terms, stats=msgspec.to_builtins(stats), dormant_teams=careers.dormant_teams())
+
+
+def settle(race: Race, origin: Origin, league: League) -> Sequence[Event]:
+    """Gives what a race that has just ended earns or costs."""
+    careers = league.careers(race.game)
+    if not careers.is_kept:
+        return []
+    results = race.sheet().entrants if race.status == "finished" else []
+    happened = careers.settle(Ending(_entries(race), race.switches, race.stats, results))
+    league.write_deeds(race.game, happened, origin.at, race.number)
+    reminder = careers.reminder([result.racer for result in results])
+    return [*happened, reminder] if reminder else happened
+
+
+@contextmanager
+def reopening(race: Race, league: League) -> Iterator[None]:
+    """Takes back what a race's ending gave, if the act inside is accepted (G8)."""
+    book = league.career_book(race.game)
+    given = book.given_by(race.number)
+    try:
+        without = book.rebuilt(without_race=race.number) if given else book.careers
+    except Illegal:
+        raise refusals.already_spent(race.title) from None
+    yield
+    book.careers = without
+    for entry in given:
+        entry.struck_by = league.next_ruling_id
+    if given:
+        league.revoked.append((race.number, league.next_ruling_id))
+
+
+def _entries(race: Race) -> Entries:
+    mounts = {racer: join.mount for racer, join in race.entrants.items()}
+    return Entries(race.number, race.course, race.play is not None, mounts)
+
+
+def _context(who: str, league: League, game: Game, race: Race | None) -> Context:
+    entries = _entries(race) if race and race.is_live and race.game is game else None
+    switches, catalogue = league.settings.of_game(game.name)
+    return Context(league.main_name(who), switches, catalogue, entries)
