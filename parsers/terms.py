@@ -1,7 +1,7 @@
 """The pieces that commands and spoken calls are built from."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import pyparsing as pp
 
@@ -99,3 +99,40 @@ def announcing(
     forms = subject + keyword(do) | maybe("i'm", "im", "i am", "we're", "we are") + keyword(doing)
     forms |= keyword(do, does) if bare else keyword(does)
     return forms if what is None else forms + what
+
+
+def number(what: str, low: int, high: int) -> pp.ParserElement:
+    def check(text: str, at: int, found: pp.ParseResults) -> int:
+        if not low <= int(found[0]) <= high:
+            raise Problem(text, at, f"{what} must be from {low} to {high}.")
+        return int(found[0])
+
+    return pp.Regex(r"[-+]?[0-9]{1,9}(?![\w.])").set_parse_action(check)
+
+
+def fields(
+    values: Mapping[str, pp.ParserElement], optional: Collection[str] = ()
+) -> pp.ParserElement:
+    """Keywords, each with its value, in any order. A mistake is named by its keyword."""
+
+    def refuse(message: str) -> pp.ParserElement:
+        def action(text: str, at: int, found: pp.ParseResults) -> None:
+            raise Problem(text, at, message)
+
+        return pp.Empty().set_parse_action(action, call_during_try=True)
+
+    def collect(text: str, at: int, found: pp.ParseResults) -> None:
+        given = [word for word, _ in found]
+        for word in values:
+            if given.count(word) > 1 or (word not in given and word not in optional):
+                problem = "given twice" if word in given else "missing"
+                raise Problem(text, at, f"{word} is {problem}.")
+        for word, value in list(found):
+            found[word] = value
+
+    pairs = (
+        choice(word) + (value | refuse(f"{word} cannot be read.")) for word, value in values.items()
+    )
+    return pp.ZeroOrMore(
+        COMMA + pp.Group(pp.MatchFirst([*pairs, spelt(*values)]))
+    ).set_parse_action(collect)

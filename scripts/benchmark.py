@@ -1,6 +1,6 @@
 """Measures what docs/speed.md reports. Every command is timed as a whole process.
 
-python -m scripts.benchmark [--seed N] [audit] [watch] [league]
+python -m scripts.benchmark [--seed N] [audit] [games] [watch] [league]
 """
 
 import argparse
@@ -95,6 +95,19 @@ def audit(scratch: Path, seed: int) -> Iterator[str]:
         yield f"audit 100 MB, {title}: {ratio}, {memory:.0f} MB"
 
 
+def games(scratch: Path, seed: int) -> Iterator[str]:
+    per_act = {}
+    for game, races in (("snail", 300), ("rat", 220), ("car", 600)):
+        log, simulation = scratch / f"{game}.log", Simulation(seed)
+        log.write_text(
+            "".join(f"{line}\n" for line in simulation.season(races, game=game)), "utf-8"
+        )
+        acts = simulation.referee.league.last_ruling_id
+        per_act[game] = 1e6 * median(*ADJUDICATOR, "audit", log, "--json") / acts
+        ratio = f"{per_act[game] / per_act['snail']:.2f}x a snail's"
+        yield f"audit {acts:,} {game} acts: {per_act[game]:.0f} microseconds each, {ratio}"
+
+
 def watch(scratch: Path, seed: int) -> Iterator[str]:
     log, simulation = scratch / "latest.log", Simulation(seed)
     log.write_text(f"{simulation.header()}\n", encoding="utf-8")
@@ -146,7 +159,7 @@ def league(scratch: Path, seed: int) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    benchmarks = {benchmark.__name__: benchmark for benchmark in (audit, watch, league)}
+    benchmarks = {benchmark.__name__: benchmark for benchmark in (audit, games, watch, league)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="|".join(benchmarks))
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))

@@ -1,35 +1,70 @@
-"""Writes the demo's log: the first simulated season that is short and shows every feature.
+"""Writes the demo's logs: for each game, the first simulation that is short and shows it well.
 
 python -m scripts.make_demo
 """
 
+from datetime import timedelta
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from scripts.simulate import HOST, RACERS, Simulation
 
-DEMO_LOG = Path(__file__).parent.parent / "adjudicator" / "demo" / "season.log"
-RACES = (
-    'snail "Karosgrad GP" length 7 shortcut 2-5 in 2',
-    'snail "Cabbage Patch Sprint" length 4',
-    'snail "Garden Wall GP" length 5 shortcut 1-4 in 2',
-)
-FEATURES = ("Safety Snail is out", "takes the shortcut", "typed, not rolled", "strikes")
-MOST_LINES = 135
+DEMO = Path(__file__).parent.parent / "adjudicator" / "demo"
 
 
-def season(seed: int) -> list[str] | None:
-    simulation = Simulation(seed, mishaps=0.04)
-    lines = [simulation.header(), simulation.say(HOST, f'!season "391 E.S." races {len(RACES)}')]
-    for race in RACES:
-        lines += simulation.race(race, RACERS[:4])
+class Show(NamedTuple):
+    races: tuple[str, ...]
+    racers: int
+    features: tuple[str, ...]
+    most_lines: int
+    before: tuple[tuple[str, str], ...] = ()
+    after: tuple[tuple[str, str], ...] = ()
+
+
+SHOWS = {
+    "snail": Show(
+        (
+            '"Karosgrad GP" length 7 shortcut 2-5 in 2',
+            '"Cabbage Patch Sprint" length 4',
+            '"Garden Wall GP" length 5 shortcut 1-4 in 2',
+        ),
+        racers=4,
+        features=("Safety Snail is out", "takes the shortcut", "typed, not rolled", "strikes"),
+        most_lines=135,
+        before=((HOST, '!season "391 E.S."'),),
+    ),
+    "rat": Show(
+        ('"Spring Cup" beginner',),
+        racers=3,
+        features=("+ 1 Guts", "cheese trap"),
+        most_lines=68,
+        after=(("Tam", "put my point in Guts"), ("Wren_7", "!allocate zoomies")),
+    ),
+    "car": Show(
+        ('"Dock Run" track street',),
+        racers=3,
+        features=("a serious wreck", "has the line", "will take the next turn"),
+        most_lines=50,
+    ),
+}
+
+
+def attempt(game: str, seed: int) -> list[str] | None:
+    show, simulation = SHOWS[game], Simulation(seed, mishaps=0.04)
+    simulation.at += timedelta(minutes=20 * list(SHOWS).index(game))
+    lines = [simulation.header(), *(simulation.say(*speech) for speech in show.before)]
+    for race in show.races:
+        lines += simulation.race(f"{game} {race}", RACERS[: show.racers])
+    lines += (simulation.say(*speech) for speech in show.after)
     rulings = simulation.referee.league.new_rulings
     said = " ".join(ruling.message for ruling in rulings)
     is_tidy = sum(ruling.reason is not None for ruling in rulings) <= 4
-    shows_all = all(feature in said for feature in FEATURES)
-    return lines if len(lines) <= MOST_LINES and is_tidy and shows_all else None
+    shows_all = all(feature in said for feature in show.features)
+    return lines if len(lines) <= show.most_lines and is_tidy and shows_all else None
 
 
 if __name__ == "__main__":
-    chosen = next(filter(None, map(season, count())))
-    DEMO_LOG.write_bytes("".join(f"{line}\n" for line in chosen).encode())
+    for name in SHOWS:
+        chosen = next(filter(None, (attempt(name, seed) for seed in count())))
+        (DEMO / f"{name}.log").write_bytes("".join(f"{line}\n" for line in chosen).encode())

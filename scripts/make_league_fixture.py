@@ -5,7 +5,6 @@ python -m scripts.make_league_fixture
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,7 +12,7 @@ from pathlib import Path
 
 from adjudicator.games.catalogue import GAMES
 from adjudicator.store.schema import VERSIONS
-from scripts.make_demo import DEMO_LOG
+from scripts.make_demo import DEMO
 from scripts.simulate import HOST
 
 FIXTURE = Path(__file__).parent.parent / "fixtures" / "leagues" / VERSIONS[-1]
@@ -28,10 +27,12 @@ if __name__ == "__main__":
     FIXTURE.mkdir(parents=True)
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)  # So that the league holds no path of this computer's.
-        adjudicator("import", shutil.copy(DEMO_LOG, "season-2026-03-07.log"), "--host", HOST)
+        log = Path("season-2026-03-07.log")
+        log.write_bytes(b"".join((DEMO / f"{game}.log").read_bytes() for game in GAMES))
+        adjudicator("import", log.name, "--host", HOST)
         os.chdir(FIXTURE)
     adjudicator("say", "!penalty Tam 2 salted the track")
     adjudicator("say", '!alias Wren_7 = "Wren Ashby"')
-    questions = ["races", "races 2", *(f"standings --game {game}" for game in GAMES)]
+    questions = ["races", "races 2", "sheet Tam", *(f"standings --game {game}" for game in GAMES)]
     answers = {question: adjudicator(*question.split()) for question in questions}
     (FIXTURE / "expected.json").write_text(json.dumps(answers, indent=1) + "\n")

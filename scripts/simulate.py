@@ -12,6 +12,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from adjudicator.games.catalogue import GAMES
+from adjudicator.games.rat.rats import ATTRIBUTES
 from adjudicator.referee.acts import Origin
 from adjudicator.referee.league import League, Past
 from adjudicator.referee.race import Race
@@ -52,7 +54,14 @@ NOTES = (
     "[System] [CHAT] Nell joined the game",
     "[System] [CHAT] Tam whispers to you: meet me at the docks",
 )
-CALLS = {"snail": ("!pit", "box box", "!stay", "!shortcut", "I take the shortcut")}
+RATS = ("Brie", "Feta", "Edam", "Gouda", "Stilton", "Comte", "Colby", "Paneer", "Havarti", "Tilsit")
+RATS_CUPS = ("champion", "beginner", "beginner", "intermediate", "intermediate")
+TRACKS = ("hill", "oval", "street")
+CALLS = {
+    "snail": ("!pit", "box box", "!stay", "!shortcut", "I take the shortcut"),
+    "rat": (),
+    "car": ("!slow", "I take it medium", "Fast!", "taking this one fast"),
+}
 
 
 @dataclass
@@ -80,21 +89,53 @@ class Simulation:
     def season(self, races: int, racers: int = 6, game: str = "snail") -> Iterator[str]:
         yield self.header()
         for number in range(1, races + 1):
-            yield from self.race(f'{game} "Grand Prix {number}"', RACERS[:racers])
+            setup = {"rat": RATS_CUPS[number % 5], "car": f"track {TRACKS[number % 3]}"}.get(
+                game, ""
+            )
+            yield from self.race(f'{game} "Grand Prix {number}" {setup}'.strip(), RACERS[:racers])
 
     def race(self, opening: str, racers: Sequence[str]) -> Iterator[str]:
+        game = opening.split()[0]
         yield self.say(HOST, f"!race {opening}")
         for racer in racers:
-            yield self.say(racer, f'!join team "{TEAMS[RACERS.index(racer) // 2]}"')
+            yield from getattr(self, f"_enter_{game}")(racer)
         yield self.say(HOST, "!start")
         while race := self.referee.live_race:
             racer = self.random.choice(list(race.owed))
-            if self.random.random() < self.mishaps:
+            if racer not in race.entrants:
+                yield self.roll(HOST, self._die(race, racer))
+            elif self.random.random() < self.mishaps:
                 yield from self._mishap(race, racer)
             elif self.random.random() < 0.1:
                 yield self.say(racer, self.random.choice(CALLS[race.game.name] + CHATTER))
             else:
                 yield self.roll(racer, self._die(race, racer))
+
+    def _enter_snail(self, racer: str) -> Iterator[str]:
+        yield self.say(racer, f'!join team "{TEAMS[RACERS.index(racer) // 2]}"')
+
+    def _enter_rat(self, racer: str) -> Iterator[str]:
+        name = RATS[RACERS.index(racer)]
+        rat = self.referee.league.careers(GAMES["rat"]).rat(racer, name)
+        if rat and rat.cup != self.referee.race.course.cup:
+            yield self.say(racer, f"!cheese {name}")
+        elif rat and rat.unspent:
+            yield self.say(racer, f"put my point in {self.random.choice(ATTRIBUTES).title()}")
+        yield self.say(racer, f"!join {name}")
+
+    def _enter_car(self, racer: str) -> Iterator[str]:
+        garage = self.referee.league.careers(GAMES["car"]).garage
+        if not (cars := garage.cars_of(racer)):
+            iq, me, ma, pp = (self.random.randint(8, 15) for _ in range(4))
+            yield self.say(racer, f"!driver iq {iq} me {me} ma {ma} pp {pp}")
+            yield from (self.roll(racer, 20) for _ in range(2))
+            yield self.say(HOST, f"!approve {racer}")
+            yield self.say(racer, f"!buy {self.random.choice(('hatch', 'coupe', 'muscle'))}")
+        elif cars[0].bill:
+            if garage.credits[racer.casefold()] < cars[0].bill:
+                yield self.say(HOST, f"!credits {racer} +1000 a sponsor")
+            yield self.say(racer, "!fixcar")
+        yield self.say(racer, "!join")
 
     def noise(self) -> str:
         """A line that has nothing to do with a race, and takes no time."""
@@ -115,7 +156,8 @@ class Simulation:
 
     def _die(self, race: Race, racer: str) -> int:
         usual, *others = race.owed[racer].dice
-        return self.random.choice(others) if others and self.random.random() < 0.12 else usual
+        daring = 0.6 if race.game.name == "car" else 0.12
+        return self.random.choice(others) if others and self.random.random() < daring else usual
 
     def _mishap(self, race: Race, racer: str) -> Iterator[str]:
         sides = race.owed[racer].dice[0]
@@ -151,7 +193,8 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--races", type=int, default=3)
     parser.add_argument("--racers", type=int, default=6, choices=range(2, len(RACERS) + 1))
+    parser.add_argument("--game", default="snail", choices=GAMES)
     asked = parser.parse_args()
     sys.stdout.writelines(
-        f"{line}\n" for line in Simulation(asked.seed).season(asked.races, asked.racers)
+        f"{line}\n" for line in Simulation(asked.seed).season(asked.races, asked.racers, asked.game)
     )

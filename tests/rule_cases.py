@@ -9,6 +9,7 @@ from adjudicator.intake.desk import Desk
 from adjudicator.intake.feed import Feed
 from adjudicator.intake.files import open_log
 from adjudicator.intake.logbook import LogBook
+from adjudicator.posts.dossier import sheets_of
 from adjudicator.posts.text import remarks
 from adjudicator.posts.view import view_of
 from adjudicator.referee.league import League, Past
@@ -17,6 +18,15 @@ from parsers.formats.minecraft import CLIENT
 from tests.support import FIXTURES, HOSTED, Chat, append
 
 STEPS = []
+STOCK_DRIVER = {
+    "skill": 10,
+    "races": 100,
+    "accel": 7,
+    "top": 200,
+    "corner": 4,
+    "grip": 6,
+    "control": 5,
+}
 
 
 class Case(NamedTuple):
@@ -93,9 +103,17 @@ class Table:
     @step(r"start (.*) with (.*)")
     def start(self, race, racers):
         self.say("Marshal", f"!race {race}")
-        for racer, team in re.findall(r"(\w+)(?: \((\w+)\))?", racers):
-            self.say(racer, f"!join team {team}" if team else "!join")
+        for racer, mount, team in re.findall(r"(\w+)(?: on (\w+))?(?: \((\w+)\))?", racers):
+            self.say(racer, f"!join {mount}{team and f' team {team}'}")
         self.say("Marshal", "!start")
+
+    @step(r"drivers? (\w+(?:, \w+)*)(.*)")
+    def drivers(self, names, changes):
+        stats = STOCK_DRIVER | dict(re.findall(r"(\w+) (\S+)", changes))
+        words = [f"{key} {value}" for key, value in stats.items()]
+        for name in names.split(", "):
+            self.say("Marshal", f"!register {name} driver {' '.join(words[:2])}")
+            self.say("Marshal", f"!register {name} car {name}mobile {' '.join(words[2:])}")
 
     @step(r"race won by (.*)")
     def whole_race(self, order):
@@ -121,6 +139,17 @@ class Table:
     def ruling_says(self, text):
         assert text in self.ruling.message
 
+    @step(r"expect (\w+) is told (.*)")
+    def told(self, racer, text):
+        assert [a.purpose for a in self.view.awaited if a.racer == racer] == [text]
+
+    @step(r"expect (\w+)'s sheet (says|lacks) (.*)")
+    def sheet(self, name, verb, text):
+        sheets = sheets_of(name, self.league)
+        words = " ".join(sheet.game.wording.event(sheet.dossier.summary) for sheet in sheets)
+        assert sheets
+        assert (text in words) == (verb == "says"), words
+
     @step(r"expect round (\d+)")
     def round(self, number):
         assert self.desk.referee("main").race.play.round == int(number)
@@ -131,7 +160,8 @@ class Table:
 
     @step(r"expect waiting for (.*)")
     def waiting(self, expected):
-        assert _listed(f"{a.racer} {a.die}" for a in self.view.awaited) == expected
+        awaited = _listed(f"{a.racer} {a.die}" for a in self.view.awaited)
+        assert sorted(awaited.split(", ")) == sorted(expected.split(", "))
 
     @step(r"expect (?:no Safety Snail|Safety Snail at (\d+))")
     def safety_snail(self, spot):

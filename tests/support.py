@@ -68,6 +68,15 @@ def table(rows):
     return [(row["place"], row["name"], row["points"]) for row in rows]
 
 
+def contains(whole, part):
+    """Whether a document holds all that another does. It may have more keys."""
+    if isinstance(part, dict):
+        return all(contains(whole[key], value) for key, value in part.items())
+    if isinstance(part, list):
+        return len(whole) == len(part) and all(map(contains, whole, part))
+    return whole == part
+
+
 def eventually(condition, seconds=20):
     give_up = time.monotonic() + seconds
     while not (result := condition()):

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from tests.rule_cases import Table, all_cases
-from tests.support import FIXTURES, ROOT
+from tests.support import FIXTURES, ROOT, contains
 
 CASES = list(all_cases())
 
@@ -25,10 +25,5 @@ def test_example_log_gives_its_true_results_and_refusals(log, run):
     expected = json.loads(log.with_suffix(".expected.json").read_text())
     report = run("audit", log, "--host", expected["host"], "--json").json
 
-    keys = expected["races"][0]["results"][0].keys()
-    assert [
-        {key: race[key] for key in ("name", "game", "status")}
-        | {"results": [{key: result[key] for key in keys} for result in race["results"]]}
-        for race in report["races"]
-    ] == expected["races"]
+    assert contains(report["races"], expected["races"])
     assert [refusal["line"] for refusal in report["refused"]] == expected["refused_lines"]

@@ -25,7 +25,7 @@ class Score(NamedTuple):
 class SeasonRules(Struct, frozen=True):
     points: Sequence[int]
     drop_worst: int
-    team_seats: int
+    team_seats: int | None
     races: int = 0
     """How many the season has, or 0 if that is not set."""
 
@@ -112,9 +112,8 @@ def _racer_titles(
 
 
 def _team_titles(teams: Mapping[str, _Tally], left: int, rules: SeasonRules) -> dict[str, Title]:
-    sweep = _Tally(
-        left * sum(rules.points[: rules.team_seats]), left * list(range(1, rules.team_seats + 1))
-    )
+    top_places = rules.points[: rules.team_seats]
+    sweep = _Tally(left * sum(top_places), left * list(range(1, len(top_places) + 1)))
     best = {n: _Tally(t.points + sweep.points, t.places + sweep.places) for n, t in teams.items()}
     return _titles(best, teams, newcomer=sweep)
 

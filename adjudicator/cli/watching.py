@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from adjudicator.cli import first_run, options
+from adjudicator.games.catalogue import GAMES
 from adjudicator.intake.files import open_log
 from adjudicator.posts import documents, text
 from parsers.formats.base import Format
@@ -67,15 +68,20 @@ def watch(
 
 
 @click.command()
+@click.option("--game", type=click.Choice(list(GAMES)), help="Play only this game's races.")
 @click.option("--fast", is_flag=True, help="Do not pause between lines.")
 @options.as_json
-def demo(fast: bool, as_json: bool) -> None:
-    """Play a simulated season through the real watcher, in a scratch league."""
+def demo(game: str | None, fast: bool, as_json: bool) -> None:
+    """Play a simulated season through the real watcher, in a scratch league.
+
+    Ctrl+C skips to the results.
+    """
     from adjudicator.demo.player import play
     from adjudicator.watch.screens import SilentScreen
 
     paced = sys.stdout.isatty() and not (fast or as_json)
-    sheets, tables = play(SilentScreen() if as_json else _screen(False, live=paced), paced=paced)
+    screen = SilentScreen() if as_json else _screen(False, live=paced)
+    sheets, tables = play([game] if game else list(GAMES), screen, paced=paced)
     if as_json:
         standings = list(map(documents.standings, tables))
         options.show_json({"races": list(map(documents.race, sheets)), "standings": standings})

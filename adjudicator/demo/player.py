@@ -1,12 +1,12 @@
-"""Writes the bundled log, a line at a time, into a file that a watcher follows."""
+"""Writes the bundled logs, a line at a time, into a file that a watcher follows."""
 
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from adjudicator.games.catalogue import GAMES
 from adjudicator.referee.sheet import Sheet
 from adjudicator.referee.standings import Standings
 from adjudicator.settings.model import Settings
@@ -17,17 +17,19 @@ from adjudicator.watch.watcher import Watcher
 
 HOST = "Marshal"
 
-_SECONDS_PER_LINE = 0.3
+_SECONDS_PER_LINE = 0.25
 
 
-def play(screen: Screen, *, paced: bool) -> tuple[list[Sheet], list[Standings]]:
+def play(
+    games: Sequence[str], screen: Screen, *, paced: bool
+) -> tuple[list[Sheet], list[Standings]]:
     """Ctrl+C skips to the end."""
     hurry = threading.Event()
     if not paced:
         hurry.set()
     with TemporaryDirectory() as scratch:
         folder, log = Path(scratch, "league"), Path(scratch, "latest.log")
-        writer = threading.Thread(target=_write, args=(log, hurry))
+        writer = threading.Thread(target=_write, args=(games, log, hurry))
         with open_league(folder, Settings().with_hosts((HOST,))) as league_file:
             watcher = Watcher(league_file, folder, [log], None, screen)
             with screen:
@@ -39,12 +41,13 @@ def play(screen: Screen, *, paced: bool) -> tuple[list[Sheet], list[Standings]]:
                 watcher.look()
             with league_file.reading() as desk:
                 record = league_file.record
-                tables = [find_standings(record, desk.league, game) for game in GAMES]
+                tables = [find_standings(record, desk.league, game) for game in games]
                 return record.sheets(), tables
 
 
-def _write(log: Path, hurry: threading.Event) -> None:
+def _write(games: Sequence[str], log: Path, hurry: threading.Event) -> None:
     with log.open("ab", buffering=0) as stream:
-        for line in (files(__package__) / "season.log").read_bytes().splitlines(keepends=True):
+        text = b"".join((files(__package__) / f"{game}.log").read_bytes() for game in games)
+        for line in text.splitlines(keepends=True):
             stream.write(line)
             hurry.wait(_SECONDS_PER_LINE)

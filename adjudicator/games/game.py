@@ -63,10 +63,11 @@ class Game(Struct, frozen=True, kw_only=True):
     roster: Roster | None = None
     dialect: Dialect
     wording: Wording
-    team_seats: int
+    team_seats: int | None
+    """None for no limit."""
     divisions: tuple[str, ...] = ()
     """The parts of its championship that have tables of their own."""
     can_skip: bool = True
-    prompts_in_chat: bool = False
-    """What a roll takes differs so much that racers need to be told each time."""
+    prompt: Callable[[Due], str] = lambda _: ""
+    """A few words for chat, for a roll whose racer could not work out what it takes."""
     unit: str = ""

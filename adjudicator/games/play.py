@@ -70,7 +70,7 @@ class Position(Struct, frozen=True):
     """Short labels, the most pressing first."""
     details: tuple[str, ...] = ()
     """Labels that are left out where room is short."""
-    extras: Mapping[str, int] = {}
+    extras: Mapping[str, int | None] = {}
     """What the game adds to the racer's result."""
 
 
@@ -81,7 +81,7 @@ class Result(Struct, frozen=True):
     points: int
     mount: str
     team: str
-    extras: Mapping[str, int] = {}
+    extras: Mapping[str, int | None] = {}
 
 
 class Landmark(Struct, frozen=True):

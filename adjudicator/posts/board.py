@@ -29,7 +29,7 @@ def track(view: RaceView) -> list[Text]:
     dice = {awaited.racer: awaited.die for awaited in view.awaited}
     names = [
         Text.assemble(
-            (lane.racer, "bold" * (lane.racer in dice)), (f" {lane.mount}".rstrip(), "dim")
+            (lane.racer, "bold" * (lane.racer in dice)), (lane.mount and f" ({lane.mount})", "dim")
         )
         for lane in view.lanes
     ]

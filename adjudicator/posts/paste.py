@@ -45,10 +45,10 @@ def race_line(view: RaceView, refusals: Sequence[Ruling] = (), prefix: str = "!"
     full = {name: name for name in everyone}
     short = _shortened(everyone)
     for names, detailed, prompting, in_full in (
-        (full, True, view.prompts_in_chat, True),
-        (full, True, view.prompts_in_chat, False),
-        (full, False, view.prompts_in_chat, False),
-        (short, False, view.prompts_in_chat, False),
+        (full, True, True, True),
+        (full, True, True, False),
+        (full, False, True, False),
+        (short, False, True, False),
         (full, True, False, False),
         (short, False, False, False),
     ):
@@ -108,13 +108,13 @@ def _race_parts(
     label = f"{capitalised(view.stage)}{' is over' * view.awaits_next}: "
     positions = [_position(lane, names[lane.racer], view.unit, detailed) for lane in view.lanes]
     parts = [_Part(label, positions), *_aside(view.outlook)]
-    if prompting:
-        for purpose in dict.fromkeys(awaited.purpose for awaited in view.awaited):
-            racers = [names.get(a.racer, a.racer) for a in view.awaited if a.purpose == purpose]
-            parts.append(_Part(f"{', '.join(racers)} to roll: ", [purpose]))
-        return parts
-    for die in dict.fromkeys(awaited.die for awaited in view.awaited):
-        racers = [names.get(a.racer, a.racer) for a in view.awaited if a.die == die]
+    prompted = [awaited for awaited in view.awaited if prompting and awaited.prompt]
+    for prompt in dict.fromkeys(awaited.prompt for awaited in prompted):
+        racers = [names[awaited.racer] for awaited in prompted if awaited.prompt == prompt]
+        parts.append(_Part(f"{', '.join(racers)} to roll: ", [prompt]))
+    others = [awaited for awaited in view.awaited if awaited not in prompted]
+    for die in dict.fromkeys(awaited.die for awaited in others):
+        racers = [names.get(a.racer, a.racer) for a in others if a.die == die]
         all_of_them = not detailed and len(racers) == len(view.lanes)
         parts.append(_Part(f"To roll {die}: ", ["everybody"] if all_of_them else racers))
     return parts

@@ -25,6 +25,8 @@ class Awaited(Struct, frozen=True):
     die: str
     purpose: str
     """The die, what it is for, and what it takes."""
+    prompt: str
+    """Short words for chat, if the racer needs any."""
     until: datetime | None
 
 
@@ -39,7 +41,6 @@ class RaceView(Struct, frozen=True):
     landmarks: list[Landmark]
     outlook: str
     awaited: list[Awaited]
-    prompts_in_chat: bool
     awaits_next: bool
     reminder: str
     """What racers should do, now that the race is over."""
@@ -50,7 +51,7 @@ def view_of(race: Race, league: League) -> RaceView:
     lanes = [
         Lane(
             p.racer,
-            race.entrants[p.racer].mount,
+            race.entrants[p.racer].mount.removeprefix(f"{p.racer}'s "),
             place,
             p.status,
             p.distance,
@@ -60,7 +61,7 @@ def view_of(race: Race, league: League) -> RaceView:
         for place, p in race.order()
     ]
     awaited = [
-        Awaited(racer, _die(due), game.wording.due(due), ends.get(racer))
+        Awaited(racer, _die(due), game.wording.due(due), game.prompt(due), ends.get(racer))
         for racer, due in race.owed.items()
     ]
     reminder = None if race.is_live else league.careers(game).reminder(list(race.entrants))
@@ -73,7 +74,6 @@ def view_of(race: Race, league: League) -> RaceView:
         play.landmarks() if play else [],
         game.wording.outlook(play) if play else "",
         awaited,
-        game.prompts_in_chat,
         race.awaits_next,
         league.with_prefix(game.wording.event(reminder)) if reminder else "",
     )

@@ -141,8 +141,8 @@ class Referee:
     def _join(self, race: Race, act: d.Join, speaker: Speaker, origin: Origin) -> Outcome:
         name = act.racer or speaker.name
         act = replace(act, racer=listener.entrant(name, self.league, race) or name)
-        is_first = race.game.careers.is_kept and not race.entrants
-        if is_first and (twin := twins.twin_of(race, self.league, joining=name)):
+        cannot_wait = race.game.careers.is_kept and race.play is None
+        if cannot_wait and (twin := twins.twin_of(race, self.league, joining=name)):
             race.terms = replace(race.terms, duplicate_of=twin)
             return act, race.apply(act, speaker.name, origin)
         return steward.enter(race, act, speaker.name, origin, self.league)

@@ -26,7 +26,7 @@ def seat(league: League, game: Game, racer: str, mount: str, team: str) -> list[
     elif team:
         members = [p for p in league.profiles(game.name) if p.team.casefold() == team.casefold()]
         team = members[0].team if members else team
-        if len(members) >= game.team_seats:
+        if game.team_seats and len(members) >= game.team_seats:
             # A seat from an earlier season is not held against somebody who is racing now.
             absent = min((p for p in members if p.season != season), key=_entry, default=None)
             if absent is None:

@@ -17,7 +17,7 @@ _CLOCK_ERROR = 30
 def twin_of(race: Race, league: League, joining: str = "") -> int | None:
     """The number of the race with this game, name and entrants from another log, if any.
 
-    Where joining changes a career, that cannot wait for the start: the first `joining` decides.
+    Where joining changes a career, that cannot wait for the start: one racer `joining` decides.
     """
     entrants = set(map(league.key, [joining] if joining else race.entrants))
     for sheet in namesakes(race.opening, race.origin, league):

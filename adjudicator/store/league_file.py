@@ -105,8 +105,14 @@ class LeagueFile:
             saved.clear()
 
     def _put(self, table: str, new_rows: Iterable[rows.Row]) -> None:
+        """`insert_all` would inspect every value, and take a fifth of an import's time."""
         if batch := list(new_rows):
-            self._db.table(table).insert_all(batch, replace=True)
+            columns, marks = (
+                ", ".join(f'"{key}"' for key in batch[0]),
+                ", ".join("?" * len(batch[0])),
+            )
+            sql = f"insert or replace into {table} ({columns}) values ({marks})"
+            self._db.conn.executemany(sql, (tuple(row.values()) for row in batch))
 
 
 @contextmanager

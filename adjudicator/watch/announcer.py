@@ -22,18 +22,23 @@ class _Commentary:
 
     def __init__(self) -> None:
         self._phase: object = None
+        self._prompted: set[str] = set()
         self._told: list[Ruling] = []
         self._untold: list[Ruling] = []
 
     def after(self, ruling: Ruling, race: Race, league: League) -> str | None:
-        """A line, if the race has moved on to another round or state."""
+        """A line, if the race has moved on to another round or state, or somebody needs telling."""
         if ruling.reason:
             is_stranger = ruling.reason == "forged" and not league.find(ruling.who, race.entrants)
             if not (ruling.is_bystanders or is_stranger):
                 self._untold.append(ruling)
             return None
         phase = race.number, race.status, race.stage, race.awaits_next
-        if phase == self._phase and not isinstance(ruling.act, Undo):
+        told, self._prompted = (
+            self._prompted,
+            {r for r, d in race.owed.items() if race.game.prompt(d)},
+        )
+        if phase == self._phase and self._prompted <= told and not isinstance(ruling.act, Undo):
             return None
         self._phase, self._told, self._untold = phase, self._untold, []
         return self.now(race, league)

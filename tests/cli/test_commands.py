@@ -9,7 +9,7 @@ from tests.support import FIXTURES, append, places, table
 def test_the_demo_plays_a_season_and_leaves_no_league(run, league):
     out = run("demo").out
     assert "The Safety Snail is out" in out
-    assert "after 3 of 3 races" in out
+    assert out.count("391 E.S.: after") == 3
     assert not league.exists()
 
 

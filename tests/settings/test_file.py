@@ -10,7 +10,7 @@ def test_the_new_file_holds_every_default_under_a_comment(tmp_path):
     assert written.switches_for("snail") == Settings().switches_for("snail")
     lines = (tmp_path / file.FILE_NAME).read_text().splitlines()
     for key in written.values:
-        at = next(n for n, line in enumerate(lines) if line.startswith(f"{key} = "))
+        at = next(n for n, line in enumerate(lines) if line.startswith(key))
         assert lines[at - 1].startswith("# ")
 
 
@@ -34,6 +34,9 @@ def test_a_hosts_own_edits_survive_however_notepad_saved_them(tmp_path, encoding
         ('points = [25, "x"]', "points must be a list"),
         ('hosts = "Marshal"', "hosts must be a list"),
         ('dice = "loaded"', "dice must be"),
+        ('cars.van = "price 5 accel 9 top 99 corner 1 control 1"', "cars.van: grip is missing"),
+        ('tracks.loop = "straight, bend 4"', "tracks.loop: Part 2"),
+        ("parts.horn = 3", "parts must be"),
         ('prefix = "/"', "prefix must be"),
         ('roll_wordings = ["{name} threw {value}"]', "roll_wordings cannot hold"),
         ('prefix = "!"\nrounds = called', "rounds cannot be read (line 2)"),

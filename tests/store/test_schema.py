@@ -7,7 +7,7 @@ import pytest
 from sqlite_utils import Migrations
 
 from adjudicator.store import schema
-from tests.support import FIXTURES
+from tests.support import FIXTURES, contains
 
 
 @pytest.fixture
@@ -17,15 +17,6 @@ def stored(league):
         return json.loads((league / "expected.json").read_text())
 
     return stored
-
-
-def contains(whole, part):
-    """Whether a document holds all that an older one did. It may have gained keys."""
-    if isinstance(part, dict):
-        return all(contains(whole[key], value) for key, value in part.items())
-    if isinstance(part, list):
-        return len(whole) == len(part) and all(map(contains, whole, part))
-    return whole == part
 
 
 @pytest.mark.parametrize("version", schema.VERSIONS)

@@ -113,3 +113,28 @@ def test_the_board_shows_the_track_who_owes_what_and_the_rulings(watching, log, 
     assert "Tam: d20 to move" in board
     assert "line 5     S3   Wren rolls 20: two spots, 0 + 2 = 2." in board
     assert "\n[Race] Round 1: Wren 2, Tam 0. To roll d20: Tam.\n" in board
+
+
+def test_players_are_told_what_they_need_before_a_check_or_a_turn(watching, log, chat):
+    append(
+        log,
+        chat("<Marshal> !race rat", "<Wren> !join Brie", "<Tam> !join Feta", "<Marshal> !start"),
+    )
+    append(log, chat(*["Marshal has rolled 2 out of 4"] * 3))
+    append(log, chat.rolls(*[("Wren", 20), ("Tam", 1)] * 4) + chat("<Marshal> !abandon"))
+    for name, accel in (("Wren", 5), ("Tam", 7)):
+        car = f"car Comet accel {accel} top 200 corner 4 grip 4 control 1"
+        append(
+            log, chat(*(f"<Marshal> !register {name} {what}" for what in ("driver skill 50", car)))
+        )
+    append(log, chat.opening("car track corner 17, curve +1"))
+    watching.start()
+    pastes = [item.paste for item in watching.news if item.paste]
+    assert (
+        "[Race] Round 4: Wren 50 (rocks), Tam 4. "
+        "Wren to roll: Brie needs 14 or more on the rocks: d20 + 1 Gumption, above 14."
+    ) in pastes
+    assert pastes[-1] == (
+        "[Race] Part 1 of 2 (corner 17): Wren 10 m, Tam 0 m. Next turn: curve 15. "
+        "Wren, Tam to roll: 3+ (slow 80%, medium 67%, fast 50%)."
+    )

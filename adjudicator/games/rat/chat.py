@@ -5,7 +5,7 @@ import pyparsing as pp
 from adjudicator.games.rat import acts
 from adjudicator.games.rat.rats import ATTRIBUTES, CUPS, UNSANCTIONED
 from parsers.commands import Command, Dialect, Phrase
-from parsers.terms import NUMBER, announcing, choice, keyword, maybe, name, once, spelt
+from parsers.terms import announcing, choice, fields, keyword, maybe, name, number, once, spelt
 
 
 def _cups() -> dict[str, pp.ParserElement]:
@@ -27,10 +27,9 @@ def _spoken_allocation() -> pp.ParserElement:
 
 
 def _registration() -> pp.ParserElement:
-    numbers = (*ATTRIBUTES, "plus")
+    stats = {word: number(word, 0, 99) for word in (*ATTRIBUTES, "plus")}
     owner = name(before=keyword("rat"))("owner") + keyword("rat")
-    stats = [once(keyword(word) + pp.Opt("+").suppress() + NUMBER(word)) for word in numbers]
-    return owner + name(*numbers)("rat") + pp.Each(stats)
+    return owner + name(*stats)("rat") + fields(stats, optional=stats)
 
 
 DIALECT = Dialect(

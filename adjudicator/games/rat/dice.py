@@ -42,4 +42,6 @@ class RatDue(Due, frozen=True):
     obstacle: Obstacle | None = None
 
     def total(self, roll: int) -> int:
-        return roll + sum(bonus.amount for bonus in self.bonuses)
+        for bonus in self.bonuses:
+            roll += bonus.amount
+        return roll

@@ -33,5 +33,5 @@ RAT = Game(
     wording=wording,
     team_seats=2,
     divisions=tuple(CUPS),
-    prompts_in_chat=True,
+    prompt=wording.prompt,
 )

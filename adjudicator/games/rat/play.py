@@ -117,9 +117,10 @@ class RatRace:
     def _go_on(self) -> list[Event]:
         """Passes the turn on, once nothing is owed."""
         happened: list[Event] = []
-        if not self.running:
+        if not any(map(self.takes_part, self.runners)):
             self.owed.clear()
-        if self.owed or not self.running:
+            return happened
+        if self.owed:
             return happened
         if not self.order:
             self.order = sorted(self.running, key=lambda owner: self.runners[owner].initiative)

@@ -1,12 +1,14 @@
 """Rat racing in words."""
 
+from functools import cache, lru_cache
+
 from adjudicator.games.career import Deed
 from adjudicator.games.play import Due, Event
 from adjudicator.games.prose import counted, listed, ordinal, quoted
 from adjudicator.games.rat import deeds as c
 from adjudicator.games.rat import events as e
 from adjudicator.games.rat.antics import antic
-from adjudicator.games.rat.dice import LENGTH, ObstacleDue, RatDue
+from adjudicator.games.rat.dice import LENGTH, Bonus, ObstacleDue, RatDue
 from adjudicator.games.rat.play import RatRace
 from adjudicator.games.rat.rats import ATTRIBUTES, CUPS, MOST_POINTS, TOP_BONUS, Cup, Rat
 
@@ -31,6 +33,7 @@ def outlook(play: RatRace) -> str:
     return ""
 
 
+@lru_cache(4096)
 def due(due: Due) -> str:
     if isinstance(due, ObstacleDue):
         return f"d4 for the obstacle at {due.distance}"
@@ -43,9 +46,17 @@ def due(due: Due) -> str:
     return f"{due.rat} {needs} the {due.obstacle.name}: {working}, above {due.obstacle.above}"
 
 
+def prompt(owed: Due) -> str:
+    return due(owed) if owed.purpose == "check" else ""
+
+
 def _sum(roll: object, due: RatDue) -> str:
-    bonuses = (f"{b.amount} {' x '.join(map(str.title, b.attributes))}" for b in due.bonuses)
-    return " + ".join([str(roll), *bonuses])
+    return f"{roll}{_added(due.bonuses)}"
+
+
+@cache
+def _added(bonuses: tuple[Bonus, ...]) -> str:
+    return "".join(f" + {b.amount} {' x '.join(map(str.title, b.attributes))}" for b in bonuses)
 
 
 def _working(rolled: e.Rolled) -> str:

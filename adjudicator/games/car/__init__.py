@@ -1,0 +1,1 @@
+"""Palladium street racing. Rule ids are those of docs/rules/car.md."""

@@ -1,0 +1,182 @@
+"""How a car race is set up in chat, what its drivers say, and the garage's commands."""
+
+import re
+from functools import partial
+
+import pyparsing as pp
+
+from adjudicator.games.car import acts, specs
+from adjudicator.games.car.track import DICE
+from parsers.commands import Command, Dialect, SpokenCall
+from parsers.terms import COMMA, NUMBER, announcing, fields, keyword, maybe, name, number, once
+
+
+def _track() -> dict[str, pp.ParserElement]:
+    return {"track": once(keyword("track") + specs.track()), "difficulty": specs.difficulty()}
+
+
+def _speed(speed: str) -> pp.ParserElement:
+    turn = keyword("it", "this", "this one") | keyword("the", "this") + keyword(
+        "corner", "curve", "turn"
+    )
+    doing = announcing("take", "takes", "taking", turn) | announcing(
+        "go", "goes", "going", bare=False
+    )
+    return pp.Opt(doing) + keyword(speed)
+
+
+def _attributes() -> pp.ParserElement:
+    return fields({word: number(word, 1, 30) for word in ("iq", "me", "ma", "pp")})
+
+
+def _driver_registration() -> pp.ParserElement:
+    stats = {"skill": number("skill", 1, 999), "races": number("races", 0, 99999)}
+    driver = name(before=keyword("driver"))("driver") + keyword("driver")
+    return driver + fields(stats, optional=("races",))
+
+
+def _car_registration() -> pp.ParserElement:
+    driver = name(before=keyword("car"))("driver") + keyword("car")
+    first_rating = keyword(*specs.RATINGS, "sdc") + pp.Regex(r"[-+0-9]")
+    return driver + name(before=first_rating)("car") + specs.car()
+
+
+def _credits() -> pp.ParserElement:
+    amount = pp.FollowedBy(pp.one_of("+ -")) + number("The amount", -1_000_000, 1_000_000)("amount")
+    reason = maybe("credits") + pp.Regex(r".{1,200}")("reason")
+    return name(before=pp.Regex(r"[-+]?[0-9]+\b"))("driver") + amount + reason
+
+
+def _purchase() -> pp.ParserElement:
+    paying = pp.Opt(keyword("paying") + NUMBER("partner_pays"))
+    partner = pp.Opt(keyword("with") + name("paying")("partner") + paying)
+    called = pp.Opt(keyword("as") + name("with")("name"))
+    return maybe("a", "the") + name("as", "with")("item") + called + partner
+
+
+def _part_and_car(*joining: str) -> pp.ParserElement:
+    return name(*joining)("part") + pp.Opt(keyword(*joining) + name()("car"))
+
+
+def _loan() -> pp.ParserElement:
+    percent = keyword("for") + number("The share", 0, 100)("percent") + "%"
+    return name("to")("car") + keyword("to") + name("for")("borrower") + percent
+
+
+def _wager() -> pp.ParserElement:
+    def stake(*ends: str) -> pp.ParserElement:
+        credits = number("A stake", 1, 1_000_000) + maybe("credits")
+        return pp.ungroup(credits) | pp.ungroup(maybe("my", "their") + name(*ends))
+
+    theirs = pp.Opt(keyword("for") + stake()("rival_stake"))
+    return stake("with")("stake") + keyword("with") + name("for")("rival") + theirs
+
+
+def _founding() -> pp.ParserElement:
+    founder = pp.Regex(r'"[^"]{1,100}"|“[^”]{1,100}”|(?:(?! and )[^,"“]){1,100}', re.IGNORECASE)
+    founder.set_parse_action(lambda found: found[0].strip('"“” '))
+    others = pp.Group(founder + pp.ZeroOrMore(COMMA + maybe("and") + founder))
+    return keyword("found") + name("with")("team") + keyword("with") + others("others")
+
+
+def _found_team(team: str, others: list[str]) -> acts.FoundTeam:
+    return acts.FoundTeam(team, tuple(others))
+
+
+def _optional(what: str) -> pp.ParserElement:
+    return pp.Opt(name()(what))
+
+
+def _offer() -> pp.ParserElement:
+    return pp.Opt(maybe("offer") + NUMBER("offer"))
+
+
+_host = partial(Command, host_only=True)
+_shop = partial(Command, common_word=True)
+
+_COMMANDS = (
+    Command(
+        "driver",
+        "iq 12 me 10 ma 9 pp 14",
+        "Makes you a driver. Your next two d20 complete the skill.",
+        acts.DeclareDriver,
+        _attributes,
+    ),
+    _host("approve", "NAME", "Lets a new driver race.", acts.Approve, lambda: name()("driver")),
+    _host(
+        "register",
+        "NAME driver skill 63 [races 7]",
+        "Sets a driver's total skill, and the races that they have run.",
+        acts.RegisterDriver,
+        _driver_registration,
+    ),
+    _host(
+        "register",
+        "NAME car Comet accel 7.5 top 205 corner 4 grip 4 control 9 [sdc 100/80/90]",
+        "Gives a driver a car, or changes its ratings.",
+        acts.RegisterCar,
+        _car_registration,
+    ),
+    _host(
+        "credits", "NAME +500 reason", "Gives credits, or takes them.", acts.GiveCredits, _credits
+    ),
+    _shop(
+        "garage", "[NAME]", "Asks for a driver's sheet.", acts.AskGarage, partial(_optional, "name")
+    ),
+    _shop("shop", "", "Asks what is for sale.", acts.AskShop),
+    _shop(
+        "buy",
+        "hatch [as Comet] [with NAME [paying 400]]",
+        "Buys a car or a part. A partner pays half, unless you say otherwise.",
+        acts.Buy,
+        _purchase,
+    ),
+    _shop(
+        "fit", "turbo [to CAR]", "Fits a spare part.", acts.Fit, partial(_part_and_car, "to", "on")
+    ),
+    _shop(
+        "unfit", "turbo [from CAR]", "Takes a part off.", acts.Unfit, partial(_part_and_car, "from")
+    ),
+    Command("fixcar", "[CAR]", "Pays a car's repair bill.", acts.Fixcar, partial(_optional, "car")),
+    _shop(
+        "lend", "CAR to NAME for 30%", "Offers a car for a share of its prizes.", acts.Lend, _loan
+    ),
+    _shop(
+        "enddeal",
+        "[CAR]",
+        "Ends a loan, from either side.",
+        acts.EndDeal,
+        partial(_optional, "car"),
+    ),
+    _shop(
+        "wager",
+        "200 with NAME [for STAKE]",
+        "Offers a wager of credits, a spare part, or a car. `car` is the one entered.",
+        acts.Bet,
+        _wager,
+    ),
+    _shop("team", "found TEAM with NAME, NAME", "Offers to found a team.", _found_team, _founding),
+    _shop(
+        "team",
+        "join TEAM",
+        "Asks to join one.",
+        acts.JoinTeam,
+        lambda: keyword("join") + name()("team"),
+    ),
+    _shop("team", "leave", "Leaves yours.", acts.LeaveTeam, partial(keyword, "leave")),
+    _shop("accept", "[NUMBER]", "Agrees to an offer.", acts.Accept, _offer),
+    _shop(
+        "decline", "[NUMBER]", "Turns an offer down, or withdraws your own.", acts.Decline, _offer
+    ),
+)
+
+DIALECT = Dialect(
+    game="car",
+    clauses=_track,
+    example='car "Dock Run" track straight, corner 18, curve +2, straight uphill',
+    calls=tuple(
+        SpokenCall(speed, f"Takes your next turn on a d{sides}.", partial(_speed, speed), (speed,))
+        for speed, sides in DICE.items()
+    ),
+    commands=_COMMANDS,
+)

@@ -1,0 +1,233 @@
+"""What can happen to drivers, their credits and their cars."""
+
+from typing import ClassVar, Literal
+
+from msgspec import Struct
+
+from adjudicator.games.car.ratings import Ratings
+from adjudicator.games.career import Deed
+from adjudicator.games.play import Event
+
+
+class Terms(Struct, frozen=True, tag=True):
+    """What an offer would do."""
+
+
+class Purchase(Terms, frozen=True):
+    model: str
+    name: str
+    ratings: Ratings
+    shares: dict[str, int]
+    """What each buyer pays."""
+
+
+class Loan(Terms, frozen=True):
+    car: int
+    name: str
+    lender: str
+    borrower: str
+    percent: int
+    """Of its prizes, for its owners."""
+
+
+class Stake(Struct, frozen=True):
+    racer: str
+    name: str = ""
+    credits: int = 0
+    car: int = 0
+    part: int = 0
+
+
+class Wager(Terms, frozen=True):
+    race: int
+    stakes: tuple[Stake, Stake]
+
+
+class Membership(Terms, frozen=True):
+    team: str
+    newcomers: tuple[str, ...]
+    founding: bool
+
+
+AnyTerms = Purchase | Loan | Wager | Membership
+
+
+class GarageDeed(Deed, frozen=True):
+    @property
+    def others(self) -> tuple[str, ...]:
+        """Those besides the racer whose history it is in."""
+        return ()
+
+
+class DriverDeclared(GarageDeed, frozen=True):
+    attributes: tuple[int, ...]
+
+
+class SkillRolled(GarageDeed, frozen=True):
+    value: int
+    total: int
+    is_last: bool
+
+
+class DriverApproved(GarageDeed, frozen=True):
+    skill: int
+    races: int
+
+
+class DriverRaced(GarageDeed, frozen=True):
+    place: int | None
+
+    quiet: ClassVar[bool] = True
+
+
+class Paid(GarageDeed, frozen=True):
+    """Credits come to the racer, or leave them if negative. The other side gets the opposite."""
+
+    amount: int
+    purpose: str
+    other: str = ""
+    """Another driver, or blank for the league."""
+
+    @property
+    def others(self) -> tuple[str, ...]:
+        return (self.other,)
+
+
+class StakePaid(Paid, frozen=True):
+    """The other side is the stakes that the league holds."""
+
+
+class CarDeed(GarageDeed, frozen=True):
+    car: int
+    name: str
+    owners: tuple[str, ...]
+
+    @property
+    def others(self) -> tuple[str, ...]:
+        return self.owners
+
+
+class CarAcquired(CarDeed, frozen=True):
+    shares: tuple[int, ...]
+    model: str
+    ratings: Ratings
+
+
+class CarRerated(CarDeed, frozen=True):
+    ratings: Ratings
+
+
+class CarWon(CarDeed, frozen=True):
+    new_name: str
+
+
+class CarDamaged(CarDeed, frozen=True):
+    bill: int
+
+    quiet: ClassVar[bool] = True
+
+
+class CarRepaired(CarDeed, frozen=True):
+    bill: int
+
+
+class CarLent(CarDeed, frozen=True):
+    percent: int
+
+
+class CarReturned(CarDeed, frozen=True):
+    pass
+
+
+class PartDeed(GarageDeed, frozen=True):
+    part: int
+    name: str
+
+
+class PartBought(PartDeed, frozen=True):
+    changes: Ratings
+
+
+class PartFitted(PartDeed, frozen=True):
+    car: int
+    """0 when it is taken off."""
+    car_name: str
+
+
+class PartWon(PartDeed, frozen=True):
+    loser: str
+
+    @property
+    def others(self) -> tuple[str, ...]:
+        return (self.loser,)
+
+
+class Offered(GarageDeed, frozen=True):
+    offer: int
+    terms: AnyTerms
+    asked: tuple[str, ...]
+
+    @property
+    def others(self) -> tuple[str, ...]:
+        return self.asked
+
+
+class Answered(GarageDeed, frozen=True):
+    offer: int
+    answer: Literal["accepts", "declines", "withdraws"]
+    awaited: tuple[str, ...] = ()
+    """The offer is closed, unless somebody is."""
+
+
+class WagerStruck(GarageDeed, frozen=True):
+    offer: int
+    wager: Wager
+
+    @property
+    def others(self) -> tuple[str, ...]:
+        return tuple(stake.racer for stake in self.wager.stakes)
+
+
+class WagerClosed(WagerStruck, frozen=True):
+    winner: str
+    """Blank if the stakes go back."""
+
+
+class TeamJoined(GarageDeed, frozen=True):
+    team: str
+
+
+class TeamLeft(GarageDeed, frozen=True):
+    team: str
+    remaining: int
+
+
+class CarSheet(Struct, frozen=True):
+    name: str
+    ratings: Ratings
+    owners: tuple[str, ...]
+    parts: tuple[str, ...]
+    bill: int
+    borrower: str
+    staked: bool
+
+
+class DriverSheet(Event, frozen=True):
+    driver: str
+    approved: bool
+    skill: int
+    races: int
+    skill_in_use: int
+    credits: int
+    team: str
+    cars: tuple[CarSheet, ...]
+    spare_parts: tuple[str, ...]
+
+
+class ShopList(Event, frozen=True):
+    cars: tuple[tuple[str, int], ...]
+    parts: tuple[tuple[str, int], ...]
+
+
+class RepairsDue(Event, frozen=True):
+    bills: tuple[tuple[str, int], ...]

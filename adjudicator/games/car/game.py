@@ -1,0 +1,28 @@
+from adjudicator.games.car import wording
+from adjudicator.games.car.careers import CarCareers
+from adjudicator.games.car.catalogue import Catalogue, with_track
+from adjudicator.games.car.chat import DIALECT
+from adjudicator.games.car.play import CarRace
+from adjudicator.games.car.ratings import Starter
+from adjudicator.games.car.switches import Switches
+from adjudicator.games.car.track import lay_out
+from adjudicator.games.game import Game
+
+CAR = Game(
+    name="car",
+    title="Palladium street racing",
+    rules_version=1,
+    switches=Switches,
+    catalogue=Catalogue,
+    course=lay_out,
+    prepare=with_track,
+    start=CarRace,
+    stats=Starter,
+    careers=CarCareers,
+    dialect=DIALECT,
+    wording=wording,
+    team_seats=None,
+    can_skip=False,
+    prompt=wording.prompt,
+    unit=" m",
+)

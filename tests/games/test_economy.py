@@ -1,0 +1,119 @@
+"""The garage under any sequence of commands, races and undos."""
+
+import random
+from collections import Counter
+
+import pytest
+
+from adjudicator.games.car import deeds
+from adjudicator.games.catalogue import GAMES
+from scripts.simulate import HOST, Simulation
+
+DRIVERS = ("Wren", "Tam", "Bo", "Kit")
+COMMANDS = (
+    *["!accept", "!accept {offer}", "!join", "!join {car}"] * 4,
+    *["!fixcar", "!wager {stake} with {other} for {stake}", "!wager car with {other}"] * 2,
+    *["!wager 300 with {other}"] * 2,
+    "!buy hatch",
+    "!buy coupe as {car} with {other} paying 700",
+    "!buy turbo",
+    "!fit turbo to {car}",
+    "!unfit turbo",
+    "!lend {car} to {other} for 33%",
+    "!enddeal",
+    "!decline {offer}",
+    "!retire",
+    "!team found Reds with Wren, Tam",
+    "!team join Reds",
+    "!team leave",
+)
+HOST_COMMANDS = (
+    *["!race car track corner +4, straight", "!undo"] * 3,
+    "!start",
+    "!finish",
+    "!abandon",
+    "!dq {other}",
+    "!credits {other} -900 a fine",
+    "!credits {other} +900 a grant",
+    "!register {other} car {car} accel 7 top 200 corner 4 grip 4 control 5",
+    "!alias Kit = Bo",
+    "!unalias Bo",
+)
+
+
+def play(seed):
+    """Yields the league after each act."""
+    chance, simulation = random.Random(seed), Simulation(seed)
+    league = simulation.referee.league
+    for driver in DRIVERS:
+        simulation.say(HOST, f"!register {driver} driver skill 60")
+    for _ in range(600):
+        race, garage = simulation.referee.live_race, league.careers(GAMES["car"]).garage
+        if race and race.owed and chance.random() < 0.7:
+            racer = chance.choice(list(race.owed))
+            simulation.roll(racer, chance.choice(race.owed[racer].dice))
+        else:
+            who = HOST if chance.random() < 0.15 else chance.choice(DRIVERS)
+            command = chance.choice(HOST_COMMANDS if who == HOST else COMMANDS).format(
+                other=chance.choice(DRIVERS),
+                car=chance.choice(("Comet", "Bolt", "hatch")),
+                stake=chance.choice((300, 1500, "turbo", "Comet", "car")),
+                offer=garage.last_offer,
+            )
+            simulation.say(who, command)
+        yield league
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_ledger_balances_and_nothing_is_duplicated_or_lost(seed):
+    for league in play(seed):
+        book = league.career_book(GAMES["car"])
+        garage = book.careers.garage
+        made = Counter(type(entry.deed) for entry in book.entries)
+        staked = [stake for wager in garage.wagers.values() for stake in wager.stakes]
+
+        assert sum(garage.credits.values()) + garage.held_credits + garage.league_credits == 0
+        assert min(garage.credits.values()) >= 0
+        assert garage.held_credits == sum(stake.credits for stake in staked)
+        assert len(garage.cars) == made[deeds.CarAcquired]
+        assert len(garage.parts) == made[deeds.PartBought]
+        for car in garage.cars.values():
+            assert car.shares
+            assert car.staked == [stake.car for stake in staked].count(car.id)
+        for part in garage.parts.values():
+            assert not part.car or part.owner in garage.cars[part.car].shares
+            assert part.staked == [stake.part for stake in staked].count(part.id)
+    again = book.rebuilt().garage
+    assert (again.credits, again.cars, again.parts) == (garage.credits, garage.cars, garage.parts)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_nothing_leaves_a_player_without_their_consent(seed):
+    *_, league = play(seed)
+    agreed = {}
+    for ruling in league.new_rulings:
+        for event in ruling.events:
+            if isinstance(event, deeds.Offered | deeds.Answered):
+                agreed.setdefault(event.offer, set()).add(event.racer)
+        answered = [e for e in ruling.events if isinstance(e, deeds.Answered)]
+        consenting = {ruling.who, *(agreed[answered[0].offer] if answered else ())}
+        consenting |= {"Kit", "Bo"} if consenting & {"Kit", "Bo"} else set()
+        for event in ruling.events if ruling.who != HOST and not ruling.race else ():
+            if isinstance(event, deeds.Paid) and event.amount < 0:
+                assert event.racer in consenting
+            if isinstance(event, deeds.CarLent):
+                assert {event.racer, *event.owners} <= consenting
+
+
+def test_these_runs_reach_every_kind_of_deed():
+    reached = set()
+    for seed in range(12):
+        *_, league = play(seed)
+        reached |= {type(entry.deed) for entry in league.career_book(GAMES["car"]).entries}
+    assert reached >= {
+        deeds.CarWon,
+        deeds.CarLent,
+        deeds.PartFitted,
+        deeds.CarRepaired,
+        deeds.StakePaid,
+    }
