@@ -36,7 +36,7 @@ class Command(Struct, frozen=True):
     """Called on first use, since most logs hold few of the commands."""
     host_only: bool = False
     common_word: bool = False
-    """Other bots use it too, so it is ours only from somebody with a career in its game."""
+    """Other bots use it too, so it is ours only in a league that plays its game."""
     game: str = ""
 
 

@@ -4,6 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+OWN_TAG = "[Race] "
+"""Starts all that we put in chat. Echoed back into a log, such a line is never read."""
+
 
 class Roll(Struct, frozen=True):
     """A roll in the wording of the game or of a dice plugin."""

@@ -75,7 +75,7 @@ def _seconds(text: str, at: int, found: pp.ParseResults) -> int:
     return seconds
 
 
-NUMBER = pp.Regex(r"[0-9]{1,9}(?!\w)").set_parse_action(lambda found: int(found[0]))
+NUMBER = pp.Regex(r"[0-9]{1,9}(?!\w|[.,][0-9])").set_parse_action(lambda found: int(found[0]))
 DURATION = pp.Regex(rf"(?:[0-9]{{1,9}} ?(?:{_UNITS}))+\b", re.IGNORECASE).set_parse_action(_seconds)
 QUOTED_NAME = pp.Regex(r'["“”] ?[^\s"“”][^"“”]*["“”]').set_parse_action(
     lambda found: found[0][1:-1].strip(), _within_limit
@@ -107,7 +107,13 @@ def number(what: str, low: int, high: int) -> pp.ParserElement:
             raise Problem(text, at, f"{what} must be from {low} to {high}.")
         return int(found[0])
 
-    return pp.Regex(r"[-+]?[0-9]{1,9}(?![\w.])").set_parse_action(check)
+    return pp.Regex(r"[-+]?[0-9]{1,9}(?![\w.]|,[0-9])").set_parse_action(check)
+
+
+def _label(word: str) -> pp.ParserElement:
+    """Initials may have their full stops, as in I.Q."""
+    dotted = pp.Regex(r"\.".join(word) + r"\.?", re.IGNORECASE)
+    return choice(word) | dotted.set_parse_action(pp.replace_with(word))
 
 
 def fields(
@@ -131,7 +137,7 @@ def fields(
             found[word] = value
 
     pairs = (
-        choice(word) + (value | refuse(f"{word} cannot be read.")) for word, value in values.items()
+        _label(word) + (value | refuse(f"{word} cannot be read.")) for word, value in values.items()
     )
     return pp.ZeroOrMore(
         COMMA + pp.Group(pp.MatchFirst([*pairs, spelt(*values)]))

@@ -1,6 +1,6 @@
 """Measures what docs/speed.md reports. Every command is timed as a whole process.
 
-python -m scripts.benchmark [--seed N] [audit] [games] [watch] [league]
+python -m scripts.benchmark [--seed N] [audit] [games] [watch] [page] [pictures] [league]
 """
 
 import argparse
@@ -9,6 +9,8 @@ import json
 import os
 import platform
 import random
+import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -16,8 +18,13 @@ import tempfile
 import time
 from collections.abc import Iterator
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
+from timeit import timeit
 
+from adjudicator.posts.view import view_of
+from adjudicator.referee.replay import legs_of
+from adjudicator.referee.standings import standings
 from scripts.simulate import HOST, RACERS, Simulation, Style
 
 ADJUDICATOR = [sys.executable, "-m", "adjudicator"]
@@ -27,6 +34,11 @@ chat = re.compile(r"\[(\d\d:\d\d:\d\d)\] \[[^\]]*\]: (?:\[System\] )?\[CHAT\] (.
 for line in open(sys.argv[1], encoding="utf-8"):
     chat.match(line)
 """
+PEAK_MEMORY = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], capture_output=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 ROLEPLAY = Style(
     speech="§7{name}: §f“{text}”",
     host_speech="§8[LOOC] {name}: {text}",
@@ -35,23 +47,22 @@ ROLEPLAY = Style(
 RUNS = 7
 
 
-def run(*command: object) -> tuple[float, float]:
-    """Seconds taken, and peak memory in MB where the system reports it."""
+def run(*command: object) -> float:
     started = time.perf_counter()
-    process = subprocess.Popen(
-        list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    if hasattr(os, "wait4"):
-        _, status, usage = os.wait4(process.pid, 0)
-        memory = usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10))
-    else:
-        status, memory = process.wait(), float("nan")
-    assert status == 0, command
-    return time.perf_counter() - started, memory
+    subprocess.run(list(map(str, command)), capture_output=True, check=True)
+    return time.perf_counter() - started
+
+
+def peak_memory(*command: object) -> str:
+    """Measured from a small process, since a child starts out with its parent's figure."""
+    if sys.platform != "linux":
+        return "memory not measured"
+    kilobytes = subprocess.check_output([sys.executable, "-c", PEAK_MEMORY, *map(str, command)])
+    return f"{int(kilobytes) / 1024:.0f} MB"
 
 
 def median(*command: object) -> float:
-    return statistics.median(run(*command)[0] for _ in range(RUNS))
+    return statistics.median(run(*command) for _ in range(RUNS))
 
 
 def write_noisy_log(path: Path, simulation: Simulation, megabytes: int, *, spread: bool) -> None:
@@ -89,10 +100,10 @@ def audit(scratch: Path, seed: int) -> Iterator[str]:
             (run(*ADJUDICATOR, "audit", log, "--json"), run(sys.executable, "-c", BARE_LOOP, log))
             for _ in range(RUNS)
         ]
-        ours, bare = (statistics.median(pair[side][0] for pair in pairs) for side in (0, 1))
-        memory = max(pair[0][1] for pair in pairs)
+        ours, bare = (statistics.median(pair[side] for pair in pairs) for side in (0, 1))
+        memory = peak_memory(*ADJUDICATOR, "audit", log, "--json")
         ratio = f"{ours / bare:.2f}x ({ours:.2f} s / {bare:.2f} s)"
-        yield f"audit 100 MB, {title}: {ratio}, {memory:.0f} MB"
+        yield f"audit 100 MB, {title}: {ratio}, {memory}"
 
 
 def games(scratch: Path, seed: int) -> Iterator[str]:
@@ -140,12 +151,65 @@ def watch(scratch: Path, seed: int) -> Iterator[str]:
     yield f"watch, line to ruling: median {percentiles[49]:.1f} ms, p99 {percentiles[98]:.1f} ms"
 
 
+def page(scratch: Path, seed: int) -> Iterator[str]:
+    from playwright.sync_api import sync_playwright
+
+    log, simulation = scratch / "latest.log", Simulation(seed, mishaps=0)
+    command = [
+        *ADJUDICATOR,
+        "watch",
+        log,
+        "--host",
+        HOST,
+        "--league",
+        scratch / "live",
+        "--port",
+        "0",
+    ]
+    watcher = subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+    )
+    with watcher, sync_playwright() as playwright, log.open("ab", buffering=0) as stream:
+        url = next(filter(None, (re.search(r"http://\S+", line) for line in watcher.stderr)))[0]
+        tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        tab.goto(url)
+        rulings, delays = simulation.referee.league.new_rulings, []
+        for line in simulation.season(1):
+            started = time.perf_counter()
+            stream.write(f"{line}\n".encode())
+            if "has rolled" in line:
+                shown = "text => document.querySelector('.rulings span')?.textContent == text"
+                tab.wait_for_function(shown, arg=rulings[-1].message)
+                delays.append(1000 * (time.perf_counter() - started))
+        watcher.terminate()
+    typical, worst = statistics.median(delays), max(delays)
+    yield f"page, line to screen: median {typical:.0f} ms, worst {worst:.0f} ms"
+
+
+def pictures(scratch: Path, seed: int) -> Iterator[str]:
+    from adjudicator.pictures.race import race_picture
+    from adjudicator.pictures.season import season_picture
+
+    for racers in (10, 40):
+        simulation = Simulation(seed)
+        for _ in range(10):
+            list(simulation.race("snail", [f"Racer_{racers}_{number}" for number in range(racers)]))
+        race, league = simulation.referee.race, simulation.referee.league
+        sheets = [other.sheet() for other in league.changed_races.values()]
+        tables = standings(league, "snail", league.season, sheets)
+        for title, draw in (
+            ("race", partial(race_picture, view_of(race, league), legs_of(race))),
+            ("season", partial(season_picture, tables)),
+        ):
+            yield f"picture of a {title}, {racers} racers: {1000 * timeit(draw, number=1):.0f} ms"
+
+
 def league(scratch: Path, seed: int) -> Iterator[str]:
     for races in (10, 1000):
         log, simulation = scratch / f"{races}.log", Simulation(seed)
         log.write_text("".join(f"{line}\n" for line in simulation.season(races)), encoding="utf-8")
         options = ("--league", scratch / f"league-{races}")
-        seconds, _ = run(*ADJUDICATOR, "import", log, "--host", HOST, *options)
+        seconds = run(*ADJUDICATOR, "import", log, "--host", HOST, *options)
         acts = simulation.referee.league.last_ruling_id
         yield f"{races} races: import {seconds:.2f} s ({acts / seconds:,.0f} acts a second)"
         for command in (
@@ -159,7 +223,9 @@ def league(scratch: Path, seed: int) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    benchmarks = {benchmark.__name__: benchmark for benchmark in (audit, games, watch, league)}
+    benchmarks = {
+        benchmark.__name__: benchmark for benchmark in (audit, games, watch, page, pictures, league)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="|".join(benchmarks))
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))

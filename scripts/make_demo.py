@@ -8,9 +8,15 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from adjudicator.pictures.race import race_picture
+from adjudicator.pictures.season import season_picture
+from adjudicator.posts.view import view_of
+from adjudicator.referee.replay import legs_of
+from adjudicator.referee.standings import standings
 from scripts.simulate import HOST, RACERS, Simulation
 
 DEMO = Path(__file__).parent.parent / "adjudicator" / "demo"
+DOCS = Path(__file__).parent.parent / "docs"
 
 
 class Show(NamedTuple):
@@ -64,7 +70,24 @@ def attempt(game: str, seed: int) -> list[str] | None:
     return lines if len(lines) <= show.most_lines and is_tidy and shows_all else None
 
 
+def draw_pictures() -> None:
+    """For the manual: the demo's first race with the Safety Snail out, and its season."""
+    simulation, shown = Simulation(0), None
+    league = simulation.referee.league
+    for line in (DEMO / "snail.log").read_text("utf-8").splitlines():
+        simulation.post(line.partition("[CHAT] ")[2])
+        race = simulation.referee.live_race
+        if not shown and race and (view := view_of(race, league)).outlook:
+            shown = race_picture(view, legs_of(race))
+    sheets = [race.sheet() for race in league.changed_races.values()]
+    (DOCS / "race.png").write_bytes(shown)
+    (DOCS / "season.png").write_bytes(
+        season_picture(standings(league, "snail", league.season, sheets))
+    )
+
+
 if __name__ == "__main__":
     for name in SHOWS:
         chosen = next(filter(None, (attempt(name, seed) for seed in count())))
         (DEMO / f"{name}.log").write_bytes("".join(f"{line}\n" for line in chosen).encode())
+    draw_pictures()

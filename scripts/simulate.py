@@ -112,7 +112,8 @@ class Simulation:
                 yield self.roll(racer, self._die(race, racer))
 
     def _enter_snail(self, racer: str) -> Iterator[str]:
-        yield self.say(racer, f'!join team "{TEAMS[RACERS.index(racer) // 2]}"')
+        team = f' team "{TEAMS[RACERS.index(racer) // 2]}"' if racer in RACERS else ""
+        yield self.say(racer, f"!join{team}")
 
     def _enter_rat(self, racer: str) -> Iterator[str]:
         name = RATS[RACERS.index(racer)]
@@ -148,11 +149,11 @@ class Simulation:
 
     def say(self, name: str, text: str) -> str:
         speech = self.style.host_speech if name == HOST else self.style.speech
-        return self._post(speech.format(name=name, text=text))
+        return self.post(speech.format(name=name, text=text))
 
     def roll(self, name: str, sides: int) -> str:
         value = self.random.randint(1, sides)
-        return self._post(self.style.roll.format(name=name, value=value, sides=sides))
+        return self.post(self.style.roll.format(name=name, value=value, sides=sides))
 
     def _die(self, race: Race, racer: str) -> int:
         usual, *others = race.owed[racer].dice
@@ -180,7 +181,7 @@ class Simulation:
             case 7:
                 yield self.roll(self.random.choice(list(race.entrants)), 20)
 
-    def _post(self, text: str) -> str:
+    def post(self, text: str) -> str:
         self.at += timedelta(seconds=self.random.randint(0, 5))
         message = CLIENT.read(Style.line.format(at=self.at, text=text), self._wordings)
         if message and (heard := self.referee.listen(message)):

@@ -1,5 +1,6 @@
 import gc
 import json
+import os
 import signal
 import sys
 from typing import NamedTuple
@@ -19,8 +20,17 @@ settings.load_profile("quick")
 @pytest.fixture(autouse=True)
 def league(tmp_path, monkeypatch):
     """No test sees the real home folder, or the league in it."""
-    for variable in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "XDG_DATA_HOME"):
+    for variable in (
+        "HOME",
+        "USERPROFILE",
+        "APPDATA",
+        "LOCALAPPDATA",
+        "XDG_DATA_HOME",
+        "XDG_CONFIG_HOME",
+    ):
         monkeypatch.setenv(variable, str(tmp_path / "home"))
+    for variable in [name for name in os.environ if name.startswith("ADJUDICATOR_")]:
+        monkeypatch.delenv(variable)
     monkeypatch.setenv("ADJUDICATOR_LEAGUE", str(tmp_path / "league"))
     return tmp_path / "league"
 

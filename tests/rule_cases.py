@@ -10,7 +10,7 @@ from adjudicator.intake.feed import Feed
 from adjudicator.intake.files import open_log
 from adjudicator.intake.logbook import LogBook
 from adjudicator.posts.dossier import sheets_of
-from adjudicator.posts.text import remarks
+from adjudicator.posts.layout import remarks
 from adjudicator.posts.view import view_of
 from adjudicator.referee.league import League, Past
 from adjudicator.referee.standings import standings

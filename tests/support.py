@@ -15,6 +15,13 @@ from adjudicator.settings.model import Settings
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "fixtures"
 ADJUDICATOR = [sys.executable, "-m", "adjudicator"]
+HOSTILE = (
+    "@everyone",
+    "<script>alert(1)</script>",
+    "[url=http://a.example]x[/url]",
+    "=cmd()",
+    "``` *a* | _b_ &amp;",
+)
 HOSTED = Settings({"hosts": ["Marshal"]})
 
 
@@ -44,6 +51,11 @@ class Chat:
             + self.rolls((winner, 20), (loser, 5))
             + self("<Marshal> !finish")
         )
+
+    def hostile_race(self):
+        entries = (f'<Marshal> !enter "{name}" with "{name}" team "{name}"' for name in HOSTILE)
+        opening = f'<Marshal> !race snail "{HOSTILE[1]}"'
+        return self(opening, *entries, "<Marshal> !start", "<Marshal> !finish")
 
 
 def append(path, text):

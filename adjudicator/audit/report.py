@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 
+from msgspec.structs import replace
+
 from adjudicator.audit.replay import Audit
 from adjudicator.games.career import Deed
 from adjudicator.games.prose import counted, listed
-from adjudicator.posts import documents, text
+from adjudicator.posts import documents, layout, markup, text
 from adjudicator.posts.advice import add_template
 from adjudicator.referee.acts import Throw
 from adjudicator.referee.race import Race
@@ -31,6 +33,13 @@ def notes(audit: Audit) -> list[str]:
     for race in audit.races:
         if assumed := list(map(race.game.wording.event, _assumptions(race))):
             found.append(f"Assumed in {race.title}, with no earlier record: {' '.join(assumed)}")
+    in_careers = (
+        ruling for race in audit.races if race.game.careers.is_kept for ruling in race.record
+    )
+    if any(isinstance(ruling.act, d.Join) and ruling.reason for ruling in in_careers):
+        found.append(
+            "Careers from before these logs count only with --league, or the earlier logs."
+        )
     return found
 
 
@@ -60,11 +69,9 @@ def as_text(audit: Audit, *, full: bool) -> list[str]:
     paragraphs = [notes(audit)]
     sheets = [race.sheet() for race in audit.races]
     for race, sheet in zip(audit.races, sheets, strict=True):
-        paragraphs += [
-            text.race_heading(sheet) + _proof(race),
-            text.results(sheet),
-            shown[race.number],
-        ]
+        post = layout.race(sheet)
+        post = replace(post, notes=[*post.notes, *_proof(race)])
+        paragraphs += [[markup.plain(post)], shown[race.number]]
     if shown[None]:
         paragraphs.append(["Outside any race", *shown[None]])
     seasons = dict.fromkeys(
@@ -72,7 +79,9 @@ def as_text(audit: Audit, *, full: bool) -> list[str]:
         for s in sheets
         if s.status == "finished" and s.division is not None
     )
-    paragraphs += [text.standings_tables(standings(league, *season, sheets)) for season in seasons]
+    paragraphs += [
+        [markup.plain(layout.season(standings(league, *season, sheets)))] for season in seasons
+    ]
     return [line for paragraph in paragraphs if paragraph for line in (*paragraph, "")][:-1]
 
 
@@ -98,8 +107,6 @@ def _unverified(race: Race) -> list[int | None]:
 def _proof(race: Race) -> list[str]:
     rolls, unverified = len(_throws(race)), len(_unverified(race))
     if not unverified:
-        return [f"  {counted(rolls, 'roll')}, in the game's own wording"] if rolls else []
+        return [f"{counted(rolls, 'roll')}, in the game's own wording"] if rolls else []
     share = "all" if unverified == rolls else unverified
-    return [
-        f"  {counted(rolls, 'roll')}, {share} unverified: an emote could print the same wording"
-    ]
+    return [f"{counted(rolls, 'roll')}, {share} unverified: an emote could print the same wording"]

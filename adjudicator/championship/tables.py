@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from adjudicator.championship.places import placed
 
@@ -39,6 +40,8 @@ class Row(Struct, frozen=True):
     """Another has the same points, and countback parted them."""
     title: Title | None
     team: str = ""
+    movement: int | None = 0
+    """Places gained in the latest race. None for a newcomer."""
 
 
 class Tables(Struct, frozen=True):
@@ -63,6 +66,21 @@ class _Tally(Struct):
 
 def tables(scores: Sequence[Score], rules: SeasonRules, seats: Mapping[str, str]) -> Tables:
     """`scores` are in order, and `seats` gives each racer's team today."""
+    now = _tables(scores, rules, seats)
+    if now.races_run < 2:
+        return now
+    latest = max(score.race or 0 for score in scores)
+    earlier = [score for score in scores if score.race != latest]
+    before = _tables(earlier, replace(rules, races=0), seats)
+    return Tables(now.races_run, _moved(now.racers, before.racers), _moved(now.teams, before.teams))
+
+
+def _moved(rows: list[Row], before: list[Row]) -> list[Row]:
+    was = {row.name: row.place for row in before}
+    return [replace(r, movement=was[r.name] - r.place if r.name in was else None) for r in rows]
+
+
+def _tables(scores: Sequence[Score], rules: SeasonRules, seats: Mapping[str, str]) -> Tables:
     races_run = len({score.race for score in scores} - {None})
     by_racer: dict[str, list[Score]] = defaultdict(list)
     for score in scores:

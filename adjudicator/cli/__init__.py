@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from adjudicator.cli import careers, league, logs, watching
+from adjudicator.cli import careers, league, logs, posting, say, watching
 from adjudicator.errors import BadInput
 
 
@@ -27,9 +27,12 @@ for command in (
     logs.check,
     league.races,
     league.standings,
-    league.say,
+    say.say,
     careers.sheet,
     careers.roster,
+    posting.connect,
+    posting.test_post,
+    posting.publish,
 ):
     cli.add_command(command)
 
@@ -38,9 +41,8 @@ def main() -> None:
     gc.set_threshold(100_000)  # Rulings pile up and hold no cycles. Collecting only costs time.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(
-                errors="replace"
-            )  # A name that a console lacks must not stop a race.
+            # Piped output is pasted into forums, so it is UTF-8 whatever the system's own is.
+            stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         cli.main(prog_name="adjudicator", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as no_command:

@@ -16,10 +16,9 @@ from adjudicator.posts import documents
 def sheet(name: tuple[str, ...], folder: Path, as_json: bool) -> None:
     """Show a player's or a mount's career, with its history."""
     from adjudicator.posts import dossier
-    from adjudicator.store.league_file import open_league
 
     wanted = options.name(" ".join(name))
-    with open_league(folder, options.read_settings(folder)) as league, league.reading() as desk:
+    with options.opened(folder) as league, league.reading() as desk:
         sheets = dossier.sheets_of(wanted, desk.league)
     if not sheets:
         raise BadInput(f'No player or mount called "{wanted}" has a career in this league.')
@@ -35,11 +34,10 @@ def sheet(name: tuple[str, ...], folder: Path, as_json: bool) -> None:
 @options.as_json
 def roster(file: Path, folder: Path, as_json: bool) -> None:
     """Register careers from a CSV file. One that has moved on since it was registered is kept."""
-    from adjudicator.store.league_file import open_league
     from adjudicator.store.rosters import read_roster, register
 
     acts = read_roster(file)
-    with open_league(folder, options.read_settings(folder)) as league:
+    with options.opened(folder) as league:
         rulings = register(league, file, acts)
     if as_json:
         options.show_json({"rulings": [documents.ruling(ruling, None) for ruling in rulings]})

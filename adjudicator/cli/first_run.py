@@ -1,11 +1,14 @@
 """Finds the log and asks for the host, when neither the command nor the league names them."""
 
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
 from adjudicator.cli import options
+from adjudicator.cli.posting import ask_and_connect
+from adjudicator.delivery.connections import connected
 from adjudicator.errors import BadInput
 from adjudicator.intake.files import BLOCK, LIVE_NAME, open_log
 from parsers.formats.catalogue import FORMATS
@@ -47,6 +50,19 @@ def ask_host(log: Path) -> str:
         return str(click.prompt(question, default=_owner(log), value_proc=options.name, err=True))
     except click.Abort:
         raise options.no_host() from None
+
+
+def offer_discord(folder: Path) -> None:
+    question = (
+        "Post races to a Discord channel? You can also do it later, with `adjudicator connect`"
+    )
+    with suppress(click.Abort):
+        while not connected(folder) and click.confirm(question, err=True):
+            try:
+                ask_and_connect("discord", folder)
+            except BadInput as failure:
+                click.echo(failure, err=True)
+                question = "Try again?"
 
 
 def _owner(log: Path) -> str | None:

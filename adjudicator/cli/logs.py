@@ -9,7 +9,7 @@ import msgspec
 from adjudicator.cli import options
 from adjudicator.games.prose import counted
 from adjudicator.intake.batch import survey
-from adjudicator.posts import documents, text
+from adjudicator.posts import documents, layout, markup
 from parsers.formats.base import Format
 
 _files = click.argument("files", nargs=-1, required=True, type=options.PATH, metavar="FILE...")
@@ -63,7 +63,7 @@ def import_(
         summary = (
             f"Imported {counted(len(sheets), 'race')} from {counted(len(logs), 'log')}: {acts}."
         )
-        options.show([*text.race_list(sheets), *imported.notes, summary])
+        options.show([*markup.columns(layout.race_list(sheets).grids[0]), *imported.notes, summary])
     else:
         nothing = "Nothing new: the league has these logs already, or they hold no race."
         options.show(imported.notes or [nothing])

@@ -3,8 +3,9 @@
 import sys
 import time
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -14,13 +15,16 @@ from adjudicator.settings.model import Settings
 from parsers.formats.catalogue import FORMATS
 from parsers.text import NAME_LIMIT, plain
 
+if TYPE_CHECKING:
+    from adjudicator.store.league_file import LeagueFile
+
 PATH = click.Path(path_type=Path)
 
 
 def default_league() -> Path:
     from platformdirs import user_data_path
 
-    return user_data_path("adjudicator", appauthor=False)
+    return user_data_path("adjudicator", appauthor=False) / "league"
 
 
 def name(typed: str) -> str:
@@ -64,6 +68,18 @@ def read_settings(folder: Path | None, named_hosts: tuple[str, ...] = ()) -> Set
     if folder.is_file():
         raise BadInput(f"{folder}: a league is a folder, and this is a file.")
     return file.read(folder).with_hosts(named_hosts)
+
+
+def opened(folder: Path) -> AbstractContextManager["LeagueFile"]:
+    from adjudicator.store.league_file import open_league
+
+    return open_league(folder, read_settings(folder))
+
+
+def save_picture(path: Path, png: bytes) -> None:
+    if path.suffix.lower() != ".png":
+        raise BadInput(f"{path}: a picture's name must end in .png")
+    path.write_bytes(png)
 
 
 def no_host() -> BadInput:

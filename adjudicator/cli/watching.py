@@ -4,18 +4,15 @@ import signal
 import sys
 import threading
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from adjudicator.cli import first_run, options
 from adjudicator.games.catalogue import GAMES
 from adjudicator.intake.files import open_log
-from adjudicator.posts import documents, text
+from adjudicator.posts import documents, layout, markup
+from adjudicator.posts.screen import Screen
 from parsers.formats.base import Format
-
-if TYPE_CHECKING:
-    from adjudicator.watch.screens import Screen
 
 
 @click.command()
@@ -23,6 +20,8 @@ if TYPE_CHECKING:
 @options.hosts
 @options.league
 @options.log_format
+@click.option("--web", is_flag=True, help="Serve a live page, to this computer only.")
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="The live page's port.")
 @click.option("--once", is_flag=True, help="Catch up with the logs, and then stop.")
 @options.as_json
 def watch(
@@ -30,6 +29,8 @@ def watch(
     hosts: tuple[str, ...],
     folder: Path,
     log_format: Format | None,
+    web: bool,
+    port: int | None,
     once: bool,
     as_json: bool,
 ) -> None:
@@ -38,8 +39,10 @@ def watch(
     The log and the hosts are remembered, so next time `adjudicator watch` is enough.
     It starts where it left off. Stop it with Ctrl+C.
     """
+    from adjudicator.delivery.connections import posters
     from adjudicator.settings import file as settings_file
     from adjudicator.store.league_file import open_league
+    from adjudicator.watch.screens import Screens
     from adjudicator.watch.watcher import Watcher, sole_watcher
 
     settings = options.read_settings(folder, hosts)
@@ -49,7 +52,8 @@ def watch(
         if path.exists() or once:
             with open_log(path) as file:
                 file.recognise()
-    if not settings.reading.hosts:
+    is_first_run = not settings.reading.hosts
+    if is_first_run:
         if sources and not sys.stdin.isatty():
             raise options.no_host()
         settings = settings.with_hosts((first_run.ask_host(paths[0]),))
@@ -57,12 +61,22 @@ def watch(
     stop = threading.Event()
     with open_league(folder, settings) as league_file, sole_watcher(folder):
         settings_file.write(folder, hosts=list(settings.reading.hosts), logs=list(map(str, paths)))
+        if is_first_run and sys.stdin.isatty():
+            first_run.offer_discord(folder)
+        terminal = _screen(as_json, live=not once)
+        screens = [terminal, *posters(league_file, folder, terminal.notice)]
+        notices = [f"Settings: {folder / settings_file.FILE_NAME}"]
+        if web or port is not None:
+            from adjudicator.web.live import LivePage
+
+            screens.append(page := LivePage(port))
+            notices.append(f"Live page: {page.url}  For a stream overlay: {page.url}?overlay")
         for stop_signal in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop_signal, lambda *_: stop.set())
-        with _screen(as_json, live=not once) as screen:
-            for path in paths:
-                state = "Following" if path.exists() else "Waiting for the game to write"
-                screen.notice(f"{state} {path}. Settings: {folder / settings_file.FILE_NAME}")
+        with Screens(*screens) as screen:
+            following = [f"{'Following' if p.exists() else 'Waiting for'} {p}" for p in paths]
+            for notice in (". ".join([*following, notices[0]]), *notices[1:]):
+                screen.notice(notice)
             watcher = Watcher(league_file, folder, paths, log_format, screen)
             watcher.run(lambda: once or stop.is_set())
 
@@ -77,24 +91,22 @@ def demo(game: str | None, fast: bool, as_json: bool) -> None:
     Ctrl+C skips to the results.
     """
     from adjudicator.demo.player import play
-    from adjudicator.watch.screens import SilentScreen
 
     paced = sys.stdout.isatty() and not (fast or as_json)
-    screen = SilentScreen() if as_json else _screen(False, live=paced)
+    screen = Screen() if as_json else _screen(False, live=paced)
     sheets, tables = play([game] if game else list(GAMES), screen, paced=paced)
     if as_json:
         standings = list(map(documents.standings, tables))
         options.show_json({"races": list(map(documents.race, sheets)), "standings": standings})
         return
-    paragraphs = [[*text.race_heading(sheet), "", *text.results(sheet)] for sheet in sheets]
-    paragraphs += map(text.standings_tables, tables)
-    paragraphs.append(["That was a simulated log. To host a real race, run: adjudicator watch"])
-    options.show(line for paragraph in paragraphs for line in ("", *paragraph))
+    posts = [*map(layout.race, sheets), *map(layout.season, tables)]
+    closing = "That was a simulated log. To host a real race, run: adjudicator watch"
+    options.show(f"\n{paragraph}" for paragraph in (*map(markup.plain, posts), closing))
 
 
-def _screen(as_json: bool, *, live: bool) -> "Screen":
-    from adjudicator.watch.screens import BoardScreen, JsonScreen, Screen
+def _screen(as_json: bool, *, live: bool) -> Screen:
+    from adjudicator.watch.screens import BoardScreen, JsonScreen, LineScreen
 
     if as_json:
         return JsonScreen()
-    return BoardScreen() if live and sys.stdout.isatty() else Screen()
+    return BoardScreen() if live and sys.stdout.isatty() else LineScreen()

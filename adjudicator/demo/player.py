@@ -7,12 +7,12 @@ from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from adjudicator.posts.screen import Screen
 from adjudicator.referee.sheet import Sheet
 from adjudicator.referee.standings import Standings
 from adjudicator.settings.model import Settings
 from adjudicator.store.league_file import open_league
 from adjudicator.store.lookup import find_standings
-from adjudicator.watch.screens import Screen
 from adjudicator.watch.watcher import Watcher
 
 HOST = "Marshal"

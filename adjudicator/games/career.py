@@ -65,9 +65,6 @@ class Careers:
     def learn(self, deed: Deed) -> None:
         """Raises Illegal if the deed cannot follow those before it, as after an undo."""
 
-    def knows(self, player: str) -> bool:
-        return False
-
     def decide(self, act: GameAct, context: Context) -> list[Event]:
         raise NotImplementedError
 

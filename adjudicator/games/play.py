@@ -89,6 +89,8 @@ class Landmark(Struct, frozen=True):
     name: str
     symbol: str
     """One character, to draw it by."""
+    until: int = 0
+    """Where it ends, if it is a stretch of the course."""
 
 
 class Play(Protocol):

@@ -16,6 +16,10 @@ def quoted(name: str) -> str:
     return f'"{name}"' if " " in name else name
 
 
+def clipped(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[: limit - 2]}.."
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 

@@ -4,8 +4,10 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from functools import cache
 
+from msgspec.structs import replace
+
 from adjudicator.games.catalogue import GAMES
-from adjudicator.intake import channels
+from adjudicator.intake import channels, witness
 from adjudicator.intake.desk import Desk
 from adjudicator.intake.files import BLOCK, LogFile
 from adjudicator.intake.logbook import Log, Mark, digest, seal
@@ -37,6 +39,7 @@ class Feed:
         self._has_channel = followed or log.channel.endswith(f" | log {log.id}")
         self._followed = followed
         self._close_looks = 0
+        self._repeated: dict[int, int] = {}
         self.templates: list[str] = []
         """For what looked like a roll in a wording that is not known."""
         self.on_chatter: Callable[[Message], None] = lambda _: None
@@ -48,7 +51,9 @@ class Feed:
 
     def rulings(self, *, finished: bool, until: int | None = None) -> Iterator[Ruling]:
         """Reads on, to line `until` at most. Only a `finished` log may lack its last newline."""
-        log = self.log
+        log, league = self.log, self._desk.league
+        if self._desk.logs.has_rival(log) and (finished or not log.lines):
+            self._repeated |= witness.repeated_races(self._file, log, league)
         for block in self._file.blocks(log.offset):
             if until is not None and log.lines + block.count(b"\n") >= until:
                 *_, rest = block.split(b"\n", max(0, until - log.lines))
@@ -120,6 +125,10 @@ class Feed:
             self._has_channel = True
             self._referee = self._desk.referee(log.channel)
             return self._hear(line)
+        if self._repeated:
+            heard = replace(
+                heard, second_witness=True, duplicate_of=self._repeated.get(line.number)
+            )
         ruling = self._referee.rule(heard, origin)
         if ruling and torn:
             log.torn_digest, log.torn_counted = checksum, ruling.stands

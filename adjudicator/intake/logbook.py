@@ -3,7 +3,7 @@
 import heapq
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import islice
 from typing import NamedTuple
 from zlib import crc32
@@ -13,6 +13,7 @@ from msgspec import Struct
 from adjudicator.intake.files import LogFile
 
 _SEAL_BYTES = 4096
+_RIVAL_SPAN = timedelta(days=1)
 
 
 class Log(Struct, kw_only=True):
@@ -72,6 +73,15 @@ class LogBook:
         self.changed: dict[int, Log] = {}
         self._stored_marks = stored_marks
         self._marks: dict[int, list[Mark]] = {}
+
+    def has_rival(self, log: Log) -> bool:
+        """Whether somebody else's log could be of the same days."""
+        return any(
+            other.clock > log.clock - _RIVAL_SPAN
+            and not (log.series and log.series == other.series)
+            for other in self.logs.values()
+            if other is not log
+        )
 
     def name_of(self, log_id: int | None) -> str | None:
         return self.logs[log_id].name if log_id else None

@@ -1,11 +1,10 @@
 """A race drawn for a terminal. Everything is `Text`, so a name is never read as markup."""
 
 import textwrap
-from collections import defaultdict
 
 from rich.text import Text
 
-from adjudicator.posts import text
+from adjudicator.posts import layout, markup, text
 from adjudicator.posts.view import Lane, RaceView
 from adjudicator.referee.rulings import Ruling
 
@@ -22,7 +21,7 @@ def race_lines(view: RaceView) -> list[Text]:
     if sheet.status == "running":
         return [heading, *track(view), *awaited(view)]
     reminder = [Text(view.reminder, "yellow")] if view.reminder else []
-    return [heading, *map(Text, text.results(sheet)), *reminder]
+    return [heading, *map(Text, markup.columns(layout.results(sheet))), *reminder]
 
 
 def track(view: RaceView) -> list[Text]:
@@ -39,7 +38,6 @@ def track(view: RaceView) -> list[Text]:
     lines = []
     for lane, name in zip(view.lanes, names, strict=True):
         name.truncate(name_width, overflow="ellipsis", pad=True)
-        labels = (lane.status,) * (lane.status != "running") + lane.notes
         lines.append(
             Text.assemble(
                 f"{lane.place or '':>3} ",
@@ -48,8 +46,8 @@ def track(view: RaceView) -> list[Text]:
                 _lane(view, lane),
                 f" {lane.distance:>{distance_width}}{view.unit} ",
                 (f"{dice.get(lane.racer, ''):<{max(3, die_width)}} ", "bold yellow"),
-                ", ".join(labels),
-                (", " * bool(labels and lane.details) + ", ".join(lane.details), "dim"),
+                ", ".join(lane.labels),
+                (", " * bool(lane.labels and lane.details) + ", ".join(lane.details), "dim"),
             )
         )
     key = dict.fromkeys(f"{landmark.symbol} {landmark.name}" for landmark in view.landmarks)
@@ -57,33 +55,28 @@ def track(view: RaceView) -> list[Text]:
     return [*lines, Text(" " * (name_width + 5) + below, "dim")] if below else lines
 
 
-def _lane(view: RaceView, lane: Lane) -> Text:
-    distances = [other.distance for other in view.lanes]
-    start, end = (0, view.length) if view.length else (min(distances), max(distances))
-    steps = min(view.length or _TRACK_WIDTH, _TRACK_WIDTH)
-
-    def step(distance: int) -> int:
-        return min(steps, (distance - start) * steps // (end - start)) if end > start else steps
-
+def lane_cells(view: RaceView, lane: Lane, width: int) -> list[tuple[str, str]]:
+    """A character and a style for each step along a lane."""
+    steps = min(view.length or width, width)
     cells = [("·", "dim")] * steps + [("|", "bold") if view.length else ("·", "dim")]
-    for landmark in view.landmarks:
-        cells[step(landmark.distance)] = (landmark.symbol, "bold yellow")
-    cells[step(lane.distance)] = _MARKERS.get(lane.status, _OUT)
-    gap = " " if 2 * steps <= _TRACK_WIDTH else ""
+    marks = [(landmark.distance, (landmark.symbol, "bold yellow")) for landmark in view.landmarks]
+    for distance, cell in (*marks, (lane.distance, _MARKERS.get(lane.status, _OUT))):
+        cells[int(view.share(distance) * steps + 1e-9)] = cell
+    return cells
+
+
+def _lane(view: RaceView, lane: Lane) -> Text:
+    cells = lane_cells(view, lane, _TRACK_WIDTH)
+    gap = " " if 2 * (len(cells) - 1) <= _TRACK_WIDTH else ""
     return Text(gap).join(Text(*cell) for cell in cells)
 
 
 def awaited(view: RaceView) -> list[Text]:
     if view.awaits_next:
         return [Text("Waiting for the host to call the next round.", "yellow")]
-    racers = defaultdict(list)
-    for owed in view.awaited:
-        racers[owed.purpose + (f", by {owed.until:%H:%M:%S}" if owed.until else "")].append(
-            owed.racer
-        )
     return [
         Text.assemble((", ".join(names), "bold yellow"), f": {purpose}")
-        for purpose, names in racers.items()
+        for purpose, names in view.awaited_by_purpose.items()
     ]
 
 

@@ -6,16 +6,15 @@ from datetime import timedelta
 
 from msgspec import Struct
 
-from adjudicator.games.prose import capitalised, duration
+from adjudicator.games.prose import capitalised, clipped, duration
 from adjudicator.posts.view import Lane, RaceView
 from adjudicator.referee.rulings import Reason, Ruling
 from adjudicator.referee.standings import Standings
+from parsers.messages import OWN_TAG
 
 LIMIT = 256
 
-# Opening with this, the line is no command to the game or to us, whatever the names in it are.
-_TAG = "[Race] "
-NO_RACE = f"{_TAG}No race has been opened yet."
+NO_RACE = f"{OWN_TAG}No race has been opened yet."
 _TITLE_LIMIT = 40
 _SHORT_NAME = 8
 _BRIEFLY: dict[Reason, str] = {
@@ -65,7 +64,7 @@ def standings_line(standings: Standings) -> str:
     tables = standings.tables
     racers = [f"{row.place}. {row.name} {row.points}" for row in tables.racers]
     teams = [f"{row.place}. {row.name} {row.points}" for row in tables.teams]
-    parts = [_Part(f"{_clipped(standings.season, _TITLE_LIMIT)}: ", racers or ["no results yet"])]
+    parts = [_Part(f"{clipped(standings.season, _TITLE_LIMIT)}: ", racers or ["no results yet"])]
     return _fitted([*parts, _Part("Teams: ", teams)] if teams else parts)
 
 
@@ -86,7 +85,7 @@ def _race_parts(
     view: RaceView, names: dict[str, str], detailed: bool, prompting: bool, prefix: str
 ) -> list[_Part]:
     sheet = view.sheet
-    title = _clipped(sheet.title, _TITLE_LIMIT)
+    title = clipped(sheet.title, _TITLE_LIMIT)
     if sheet.status == "open":
         entered = [names[entrant.racer] for entrant in sheet.entrants]
         parts = [
@@ -142,15 +141,11 @@ def _shortened(names: Sequence[str]) -> dict[str, str]:
     """Each name's first word or letters, where that still tells it from the others."""
     short = {name: name.split(" ")[0][:_SHORT_NAME] for name in names}
     uses = Counter(short.values())
-    return {name: cut if uses[cut] == 1 else _clipped(name, 24) for name, cut in short.items()}
-
-
-def _clipped(text: str, limit: int) -> str:
-    return text if len(text) <= limit else f"{text[: limit - 2]}.."
+    return {name: cut if uses[cut] == 1 else clipped(name, 24) for name, cut in short.items()}
 
 
 def _line(parts: Sequence[_Part]) -> str:
-    return _TAG + " ".join(map(str, parts))
+    return OWN_TAG + " ".join(map(str, parts))
 
 
 def _fits(parts: Sequence[_Part]) -> bool:

@@ -1,13 +1,19 @@
 """A race at one moment, as any destination shows it."""
 
+from collections import defaultdict
+from copy import copy
 from datetime import datetime
+from itertools import islice
 
 from msgspec import Struct
 
 from adjudicator.games.play import Due, Landmark
 from adjudicator.referee.league import League
 from adjudicator.referee.race import Race
+from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet
+
+LATEST_RULINGS = 6
 
 
 class Lane(Struct, frozen=True):
@@ -18,6 +24,10 @@ class Lane(Struct, frozen=True):
     distance: int
     notes: tuple[str, ...]
     details: tuple[str, ...]
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.notes if self.status == "running" else (self.status, *self.notes)
 
 
 class Awaited(Struct, frozen=True):
@@ -44,6 +54,31 @@ class RaceView(Struct, frozen=True):
     awaits_next: bool
     reminder: str
     """What racers should do, now that the race is over."""
+    latest: list[Ruling]
+
+    @property
+    def span(self) -> tuple[int, int]:
+        distances = [lane.distance for lane in self.lanes] or [0]
+        return (0, self.length) if self.length else (min(distances), max(distances))
+
+    def share(self, distance: int) -> float:
+        """How far along a drawing of the course a distance is, from 0 to 1."""
+        start, end = self.span
+        return min(1, max(0, (distance - start) / (end - start))) if end > start else 1
+
+    @property
+    def awaited_by_purpose(self) -> dict[str, list[str]]:
+        racers = defaultdict(list)
+        for awaited in self.awaited:
+            deadline = f", by {awaited.until:%a %H:%M:%S}" if awaited.until else ""
+            racers[awaited.purpose + deadline].append(awaited.racer)
+        return racers
+
+
+def is_public(ruling: Ruling, race: Race, league: League) -> bool:
+    """What bystanders roll, or pretend to, is for audits only."""
+    is_stranger = ruling.reason == "forged" and not league.find(ruling.who, race.entrants)
+    return not (ruling.is_bystanders or is_stranger)
 
 
 def view_of(race: Race, league: League) -> RaceView:
@@ -64,6 +99,8 @@ def view_of(race: Race, league: League) -> RaceView:
         Awaited(racer, _die(due), game.wording.due(due), game.prompt(due), ends.get(racer))
         for racer, due in race.owed.items()
     ]
+    public = (ruling for ruling in reversed(race.record) if is_public(ruling, race, league))
+    latest = [copy(ruling) for ruling in islice(public, LATEST_RULINGS)][::-1]
     reminder = None if race.is_live else league.careers(game).reminder(list(race.entrants))
     return RaceView(
         race.sheet(),
@@ -76,6 +113,7 @@ def view_of(race: Race, league: League) -> RaceView:
         awaited,
         race.awaits_next,
         league.with_prefix(game.wording.event(reminder)) if reminder else "",
+        latest,
     )
 
 

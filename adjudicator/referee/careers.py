@@ -1,6 +1,6 @@
 """Keeps one game's careers in step with the record."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import datetime
 
 from msgspec import Struct
@@ -11,9 +11,11 @@ from adjudicator.games.play import Event
 
 
 class CareerEntry(Struct):
+    game: str
+    number: int
+    """Its place among the game's entries, from 0."""
     entry: int
     """The id of the ruling that made it."""
-    game: str
     at: datetime
     deed: Deed
     race: int | None
@@ -30,11 +32,11 @@ class CareerBook:
         self.entries = list(entries)
         self.careers = self.rebuilt()
 
-    def rebuilt(self, without_race: int = 0) -> Careers:
+    def rebuilt(self, without: Collection[CareerEntry] = (), before: int | None = None) -> Careers:
         """Raises Illegal if a later deed depends on what is left out, or on the names."""
-        careers = self._game.careers(self._key)
-        for entry in self.entries:
-            if entry.struck_by is None and entry.race != without_race:
+        careers, left_out = self._game.careers(self._key), {entry.number for entry in without}
+        for entry in self.entries[:before]:
+            if entry.struck_by is None and entry.number not in left_out:
                 careers.learn(entry.deed)
         return careers
 
@@ -47,6 +49,9 @@ class CareerBook:
         deeds = [event for event in events if isinstance(event, Deed)]
         for deed in deeds:
             self.careers.learn(deed)
-        written = [CareerEntry(entry, self._game.name, at, deed, race) for deed in deeds]
+        written = [
+            CareerEntry(self._game.name, number, entry, at, deed, race)
+            for number, deed in enumerate(deeds, len(self.entries))
+        ]
         self.entries += written
         return written

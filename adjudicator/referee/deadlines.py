@@ -1,6 +1,6 @@
 """The time that each racer has left (G12). It runs on the log's clock, so a replay agrees."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from datetime import datetime, timedelta
 
 MOST_UNANSWERED = 10
@@ -11,6 +11,7 @@ class TurnClock:
     def __init__(self, seconds: int) -> None:
         self.allowance = timedelta(seconds=seconds)
         self._ends: dict[str, datetime] = {}
+        self._awaited: Mapping[str, str] = {}
         self._round = 0
         self._unanswered: set[datetime] = set()
 
@@ -25,9 +26,20 @@ class TurnClock:
             return {racer: end for racer, end in self._ends.items() if end in self._unanswered}
         return self._ends
 
-    def update(self, awaited: Iterable[str], round: int, at: datetime, expired: str | None) -> None:
+    def update(
+        self,
+        awaited: Mapping[str, str],
+        round: int,
+        at: datetime,
+        roller: str | None,
+        expired: str | None,
+    ) -> None:
+        """`awaited` says what each roll is for. A roll that leads to another kind gets new time."""
         running = {} if round != self._round or (self.paused and not expired) else self._ends
         running.pop(expired or "", None)
+        if roller and awaited.get(roller) != self._awaited.get(roller):
+            running.pop(roller, None)
+        self._awaited = awaited
         self._ends = {racer: running.get(racer, at + self.allowance) for racer in awaited}
         self._round = round
         self._unanswered = self._unanswered | {at} if expired else set()

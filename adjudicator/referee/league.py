@@ -45,6 +45,9 @@ class Past:
     def latest_channel(self) -> str | None:
         return None
 
+    def rulings_in(self, race: int) -> list[Ruling]:
+        return []
+
     def career_entries(self, game: str) -> list[CareerEntry]:
         return []
 
@@ -75,9 +78,7 @@ class League:
         self.new_rulings: list[Ruling] = []
         self.new_facts: list[Fact] = []
         self.changed_races: dict[int, Race] = {}
-        self.new_career_entries: list[CareerEntry] = []
-        self.revoked: list[tuple[int, int]] = []
-        """Races whose awards were taken back, and the rulings that did it."""
+        self.changed_career_entries: list[CareerEntry] = []
         self.new_paperwork: dict[tuple[str, type[Act]], list[Ruling]] = defaultdict(list)
 
     @property
@@ -182,7 +183,7 @@ class League:
     def write_deeds(
         self, game: Game, events: Sequence[Event], at: datetime, race: int | None = None
     ) -> None:
-        self.new_career_entries += self.career_book(game).write(
+        self.changed_career_entries += self.career_book(game).write(
             events, self.next_ruling_id, at, race
         )
 

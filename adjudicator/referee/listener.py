@@ -19,6 +19,10 @@ class Heard(Struct, frozen=True):
     host_only: bool = False
     spoken: bool = False
     """It was plain speech, which is only chatter unless it can be done now."""
+    second_witness: bool = False
+    """Its log has a race that the league has from another."""
+    duplicate_of: int | None = None
+    """Set on the `!race` of such a race."""
 
 
 def listen(message: Message, league: League, race: Race | None) -> Heard | None:
@@ -48,13 +52,17 @@ def _speech(speech: Speech, league: League, race: Race | None) -> Heard | None:
     grammar, speaker = league.grammar, Speaker(speech.name, speech.by_account)
     if parsed := grammar.command(speech.text):
         command = parsed.command
-        if command.common_word and not league.careers(GAMES[command.game]).knows(speech.name):
+        if command.common_word and not _is_played(command.game, league, race):
             return None
         return Heard(speaker, parsed.declaration, command.host_only)
     for phrases in grammar.phrases.values():
         if act := phrases.read(speech.text):
             return Heard(speaker, act, spoken=True)
     return _spoken_call(speech.name, speech.text, league, race) if race and race.play else None
+
+
+def _is_played(game: str, league: League, race: Race | None) -> bool:
+    return bool(race and race.game.name == game) or bool(league.career_book(GAMES[game]).entries)
 
 
 def _spoken_call(name: str, text: str, league: League, race: Race) -> Heard | None:

@@ -34,7 +34,7 @@ class Race:
         self.title = race_title(opening.name, number)
         self.course = self.game.course(**opening.setup)
 
-        self.status: RaceStatus = "open"
+        self.status: RaceStatus = "skipped" if terms.duplicate_of else "open"
         self.record: list[Ruling] = []
         self.rollers: set[str] = set()
         """All who have rolled for themselves, whether or not it counted."""
@@ -112,9 +112,14 @@ class Race:
         if self.status == "running" and (self.away or not self.owed):
             happened += self._move_on(was_open, called=isinstance(act, d.Start | d.Next))
         if self.clock and self.play:
-            awaited = [racer for racer in self.owed if racer not in self.away and racer != HOST]
             expired = act.racer if origin.via == "deadline" and isinstance(act, d.Skip) else None
-            self.clock.update(awaited, self.play.round, origin.at, expired)
+            awaited = {
+                racer: due.purpose
+                for racer, due in self.owed.items()
+                if racer not in self.away and racer != HOST
+            }
+            roller = act.racer if isinstance(act, Throw | d.Rolled) else None
+            self.clock.update(awaited, self.play.round, origin.at, roller, expired)
             if self.clock.paused and not self.clock.ends and self.is_live:
                 happened.append(events.DeadlinesPaused("G12", MOST_UNANSWERED))
         return happened
@@ -134,7 +139,7 @@ class Race:
                 if all(call.word != word for call in self.game.dialect.calls):
                     raise refusals.another_games_call(word, self.game)
                 return self._started().call(racer, word)
-            case d.Join() | d.Start() if self.terms.duplicate_of:
+            case d.Start() if self.terms.duplicate_of:
                 self.status = "skipped"
                 return [events.AlreadyRecorded("G1", self.terms.duplicate_of)]
             case d.Join():

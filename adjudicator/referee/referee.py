@@ -55,7 +55,7 @@ class Referee:
         try:
             if heard.host_only:
                 self._check_host(speaker, act)
-            act, happened = self._decide(act, speaker, origin)
+            act, happened = self._decide(heard, origin)
         except Refused as refused:
             return None if heard.spoken else self._refuse(act, speaker.name, origin, refused)
         race = None if isinstance(act, _OUTSIDE_RACES) else self.race
@@ -78,8 +78,8 @@ class Referee:
         opening = isinstance(act, d.Open) and not self.live_race
         hosts.check(speaker, self.league.settings.reading.hosts, None if opening else self._opener)
 
-    def _decide(self, act: Act, speaker: Speaker, origin: Origin) -> Outcome:
-        race, league = self.race, self.league
+    def _decide(self, heard: Heard, origin: Origin) -> Outcome:
+        act, speaker, race, league = heard.act, heard.speaker, self.race, self.league
         match act:
             case Throw() if race:
                 return act, [*race.apply(act, speaker.name, origin), *self._settled(origin)]
@@ -90,9 +90,9 @@ class Referee:
             case d.Ask():
                 return act, [events.Accepted("G5" if act.topic == "status" else "C2")]
             case d.Open():
-                return self._open(act, speaker, origin)
-            case d.GameAct() | d.Adjust() if twins.is_repeat(
-                act, speaker.name, origin, league, race
+                return self._open(act, speaker, origin, heard.duplicate_of)
+            case d.GameAct() | d.Adjust() if heard.second_witness and twins.is_repeat(
+                act, speaker.name, origin, league
             ):
                 return act, [events.AlreadyRecorded("G1")]
             case d.GameAct():
@@ -101,59 +101,61 @@ class Referee:
             return paperwork.file(act, league, race)
         if race is None or not race.accepts(act):
             raise refusals.no_race()
-        if race.is_live:
-            act, happened = self._in_race(race, act, speaker, origin)
-        else:
-            with steward.reopening(race, league):
-                act, happened = self._in_race(race, act, speaker, origin)
-        return act, [*happened, *self._settled(origin)]
+        return self._in_race(race, act, speaker, origin)
 
     def _in_race(self, race: Race, act: Act, speaker: Speaker, origin: Origin) -> Outcome:
+        league = self.league
         match act:
             case d.Join():
-                return self._join(race, act, speaker, origin)
+                name = act.racer or speaker.name
+                act = replace(act, racer=listener.entrant(name, league, race) or name)
+                return steward.enter(race, act, speaker.name, origin, league)
             case d.Undo():
                 return self._undo(race, act, speaker, origin)
             case d.Start() if race.status == "open":
-                terms = steward.starting_terms(race, self.league)
-                race.terms = replace(terms, duplicate_of=twins.twin_of(race, self.league))
+                terms = steward.starting_terms(race, league)
+                race.terms = replace(terms, duplicate_of=twins.twin_of(race, league))
             case d.AboutRacer():
                 act = self._about_entrant(race, act, speaker)
-        return act, race.apply(act, speaker.name, origin)
+        if race.is_live:
+            return act, [*race.apply(act, speaker.name, origin), *self._settled(origin)]
+        # On a copy, since the careers may yet refuse it.
+        corrected, _ = replay.replay(race.number, race.channel, race.terms, race.record)
+        happened = corrected.apply(act, speaker.name, origin)
+        happened += steward.settle_again(corrected, origin, league)
+        self.race = corrected
+        return act, happened
 
     def _settled(self, origin: Origin) -> Sequence[Event]:
         if self.race and self.race.status in ("finished", "abandoned"):
             return steward.settle(self.race, origin, self.league)
         return ()
 
-    def _open(self, act: d.Open, speaker: Speaker, origin: Origin) -> Outcome:
+    def _open(self, act: d.Open, speaker: Speaker, origin: Origin, twin: int | None) -> Outcome:
         if self.live_race:
             raise refusals.race_under_way(self.live_race.title)
         league, game = self.league, GAMES[act.game]
-        number, terms = league.last_race_number + 1, league.terms(game.name)
+        number = league.last_race_number + 1
+        terms = replace(league.terms(game.name), duplicate_of=twin)
         with refusals.by_rules_of(game, "unclear"):
             act, remarks = game.prepare(act, league.settings.of_game(game.name)[1])
             self.race = Race(number, self.channel, act, speaker.name, origin, terms)
         league.last_race_number = number
         self._opener = speaker
+        if twin:
+            return act, [events.AlreadyRecorded("G1", twin)]
         return act, [events.Accepted("G1"), *remarks]
-
-    def _join(self, race: Race, act: d.Join, speaker: Speaker, origin: Origin) -> Outcome:
-        name = act.racer or speaker.name
-        act = replace(act, racer=listener.entrant(name, self.league, race) or name)
-        cannot_wait = race.game.careers.is_kept and race.play is None
-        if cannot_wait and (twin := twins.twin_of(race, self.league, joining=name)):
-            race.terms = replace(race.terms, duplicate_of=twin)
-            return act, race.apply(act, speaker.name, origin)
-        return steward.enter(race, act, speaker.name, origin, self.league)
 
     def _undo(self, race: Race, act: d.Undo, speaker: Speaker, origin: Origin) -> Outcome:
         act = d.Undo(act.racer and self._named(race, act.racer, or_host=True))
-        self.race, struck = replay.undo(race, act.racer)
+        rebuilt, struck = replay.undo(race, act.racer)
+        if given := self.league.career_book(race.game).given_by(race.number):
+            steward.amend(race, origin, self.league, given)
+        self.race = rebuilt
         for ruling in struck:
             ruling.struck_by = self.league.next_ruling_id
         event = events.Struck("G8", struck[0].id, tuple(ruling.id for ruling in struck[1:]))
-        return act, [event, *self.race.apply(act, speaker.name, origin)]
+        return act, [event, *rebuilt.apply(act, speaker.name, origin), *self._settled(origin)]
 
     def _about_entrant(self, race: Race, act: d.AboutRacer, speaker: Speaker) -> Act:
         """A command is about the speaker, unless a host names somebody."""

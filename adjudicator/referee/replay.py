@@ -1,7 +1,11 @@
 """Rebuilds a race from its record: to carry on after a restart, and to undo (G8)."""
 
+from collections.abc import Callable
 from itertools import takewhile
 
+from msgspec import Struct
+
+from adjudicator.games.play import Position
 from adjudicator.referee import refusals
 from adjudicator.referee.acts import Act, Throw
 from adjudicator.referee.race import Race
@@ -11,7 +15,12 @@ from parsers import declarations as d
 
 
 def replay(
-    number: int, channel: str, terms: Terms, record: list[Ruling], without: Ruling | None = None
+    number: int,
+    channel: str,
+    terms: Terms,
+    record: list[Ruling],
+    without: Ruling | None = None,
+    after_each: Callable[[Ruling, str, Race], None] | None = None,
 ) -> tuple[Race, list[Ruling]]:
     """The race that the standing rulings make, and those of them that are no longer legal."""
     opening, *later = record
@@ -21,14 +30,35 @@ def replay(
         race.add_to_record(ruling)
     fallen = []
     for ruling in later:
-        act = ruling.act
-        if ruling.reason:
-            continue
+        act, stage = ruling.act, race.stage if after_each else ""
         if ruling.stands and ruling is not without and not _applies(race, ruling):
             fallen.append(ruling)
-        if isinstance(act, Throw) and act.proxy:
+        if isinstance(act, Throw) and act.proxy and not ruling.reason:
             race.proxies.pop(act.racer, None)  # A proxy is spent, even if its roll is struck.
+        if after_each:
+            after_each(ruling, stage, race)
     return race, fallen
+
+
+class Leg(Struct):
+    """One stage of a race: the rulings in it, and where they left everybody."""
+
+    stage: str
+    rulings: list[Ruling]
+    order: list[tuple[int | None, Position]]
+
+
+def legs_of(race: Race) -> list[Leg]:
+    legs: list[Leg] = []
+
+    def note(ruling: Ruling, stage: str, replayed: Race) -> None:
+        if not legs or legs[-1].stage != stage:
+            legs.append(Leg(stage, [], []))
+        legs[-1].rulings.append(ruling)
+        legs[-1].order = replayed.order()
+
+    replay(race.number, race.channel, race.terms, race.record, after_each=note)
+    return legs
 
 
 def _applies(race: Race, ruling: Ruling) -> bool:

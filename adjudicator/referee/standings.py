@@ -7,8 +7,19 @@ from msgspec import Struct
 
 from adjudicator.championship.tables import Score, SeasonRules, Tables, tables
 from adjudicator.games.catalogue import GAMES
+from adjudicator.games.play import Result
 from adjudicator.referee.league import League
 from adjudicator.referee.sheet import Sheet
+
+ROUNDS_SHOWN = 14
+
+
+class Round(Struct, frozen=True):
+    number: int
+    """Within the season."""
+    title: str
+    results: dict[str, Result]
+    """By the racer's name in the table."""
 
 
 class Standings(Struct, frozen=True):
@@ -17,6 +28,7 @@ class Standings(Struct, frozen=True):
     division: str
     rules: SeasonRules
     tables: Tables
+    latest_rounds: list[Round]
 
 
 def standings(
@@ -67,4 +79,8 @@ def standings(
     switches = finished[-1].terms.switches if is_over else league.settings.switches_for(game)
     races = 0 if division else league.season_named(season).races
     rules = SeasonRules(switches["points"], switches["drop_worst"], GAMES[game].team_seats, races)
-    return Standings(game, season, division, rules, tables(scores, rules, seats))
+    rounds = [
+        Round(number, sheet.title, {player(result.racer): result for result in sheet.entrants})
+        for number, sheet in list(enumerate(finished, 1))[-ROUNDS_SHOWN:]
+    ]
+    return Standings(game, season, division, rules, tables(scores, rules, seats), rounds)

@@ -1,7 +1,6 @@
 """Where a channel's races meet the league's careers: entries, stats, commands and awards."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 import msgspec
 from msgspec.structs import replace
@@ -12,6 +11,7 @@ from adjudicator.games.game import Game
 from adjudicator.games.play import Event, Illegal
 from adjudicator.referee import refusals, seats
 from adjudicator.referee.acts import Origin
+from adjudicator.referee.careers import CareerEntry
 from adjudicator.referee.league import League
 from adjudicator.referee.race import Race
 from adjudicator.referee.sheet import Terms
@@ -63,28 +63,53 @@ def settle(race: Race, origin: Origin, league: League) -> Sequence[Event]:
     careers = league.careers(race.game)
     if not careers.is_kept:
         return []
-    results = race.sheet().entrants if race.status == "finished" else []
-    happened = careers.settle(Ending(_entries(race), race.switches, race.stats, results))
+    happened = careers.settle(_ending(race))
     league.write_deeds(race.game, happened, origin.at, race.number)
-    reminder = careers.reminder([result.racer for result in results])
+    reminder = careers.reminder(list(race.entrants)) if race.status == "finished" else None
     return [*happened, reminder] if reminder else happened
 
 
-@contextmanager
-def reopening(race: Race, league: League) -> Iterator[None]:
-    """Takes back what a race's ending gave, if the act inside is accepted (G8)."""
+def settle_again(race: Race, origin: Origin, league: League) -> Sequence[Event]:
+    """After its result has changed. The awards that are still the same stay where they are."""
     book = league.career_book(race.game)
-    given = book.given_by(race.number)
+    stale = book.given_by(race.number)
+    if not stale:
+        return []
+    new = []
+    for event in book.rebuilt(before=stale[0].number).settle(_ending(race)):
+        if same := next((entry for entry in stale if entry.deed == event), None):
+            stale.remove(same)
+        else:
+            new.append(event)
+    return amend(race, origin, league, stale, new)
+
+
+def amend(
+    race: Race,
+    origin: Origin,
+    league: League,
+    stale: Sequence[CareerEntry],
+    new: Sequence[Event] = (),
+) -> Sequence[Event]:
+    """Strikes some of a race's awards and gives others, unless an entrant has spent them (G8)."""
+    book = league.career_book(race.game)
     try:
-        without = book.rebuilt(without_race=race.number) if given else book.careers
+        careers = book.rebuilt(without=stale)
+        for deed in (event for event in new if isinstance(event, Deed)):
+            careers.learn(deed)
     except Illegal:
         raise refusals.already_spent(race.title) from None
-    yield
-    book.careers = without
-    for entry in given:
+    for entry in stale:
         entry.struck_by = league.next_ruling_id
-    if given:
-        league.revoked.append((race.number, league.next_ruling_id))
+    league.changed_career_entries += stale
+    book.careers = book.rebuilt() if new else careers
+    league.write_deeds(race.game, new, origin.at, race.number)
+    return new
+
+
+def _ending(race: Race) -> Ending:
+    results = race.sheet().entrants if race.status == "finished" else []
+    return Ending(_entries(race), race.switches, race.stats, results)
 
 
 def _entries(race: Race) -> Entries:

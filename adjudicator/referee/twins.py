@@ -1,30 +1,43 @@
 """Two people's logs of one evening must not count it twice."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 
 from adjudicator.referee.acts import Act, Origin
 from adjudicator.referee.league import League
 from adjudicator.referee.race import Race
 from adjudicator.referee.sheet import Sheet
-from parsers.declarations import Open
+from parsers.declarations import Join, Open
 
 _DAY = timedelta(days=1)
 _TIME_ZONE_STEP = 15 * 60
 _CLOCK_ERROR = 30
 
 
-def twin_of(race: Race, league: League, joining: str = "") -> int | None:
-    """The number of the race with this game, name and entrants from another log, if any.
-
-    Where joining changes a career, that cannot wait for the start: one racer `joining` decides.
-    """
-    entrants = set(map(league.key, [joining] if joining else race.entrants))
+def twin_of(race: Race, league: League) -> int | None:
+    """The number of the race with this game, name and entrants from another log, if any."""
     for sheet in namesakes(race.opening, race.origin, league):
-        theirs = {league.key(entrant.racer) for entrant in sheet.entrants}
-        if entrants <= theirs if joining else entrants == theirs:
+        if _entrants(sheet, league) == set(map(league.key, race.entrants)):
             return sheet.number
     return None
+
+
+def twin_by_joins(
+    opening: Open, origin: Origin, joins: Iterable[str], league: League
+) -> int | None:
+    """The same, from who tried to join. Some of them may have been refused, in both logs."""
+    tried = set(map(league.key, joins))
+    for sheet in namesakes(opening, origin, league):
+        race = league.changed_races.get(sheet.number)
+        record = race.record if race else league.past.rulings_in(sheet.number)
+        tried_there = {league.key(r.act.racer or r.who) for r in record if isinstance(r.act, Join)}
+        if _entrants(sheet, league) <= tried <= tried_there:
+            return sheet.number
+    return None
+
+
+def _entrants(sheet: Sheet, league: League) -> set[str]:
+    return {league.key(entrant.racer) for entrant in sheet.entrants}
 
 
 def namesakes(opening: Open, origin: Origin, league: League) -> Iterator[Sheet]:
@@ -42,18 +55,10 @@ def namesakes(opening: Open, origin: Origin, league: League) -> Iterator[Sheet]:
             yield sheet
 
 
-def is_repeat(act: Act, who: str, origin: Origin, league: League, race: Race | None) -> bool:
-    """Whether another log has already given the league this command, which is about no race."""
-    same = [
-        ruling.origin
-        for ruling in league.paperwork_by(who, type(act), origin.log)
-        if ruling.act == act
-        and ruling.origin.via == "chat"
-        and _seen_elsewhere(origin, ruling.origin)
-    ]
-    if same and race and race.origin.log == origin.log:
-        return any(namesakes(race.opening, race.origin, league))
-    return any(_at_one_moment(origin.at, earlier.at) for earlier in same)
+def is_repeat(act: Act, who: str, origin: Origin, league: League) -> bool:
+    """Whether another log has given the league this command. Asked only of a second witness."""
+    earlier = league.paperwork_by(who, type(act), origin.log)
+    return any(r.act == act and r.line and _seen_elsewhere(origin, r.origin) for r in earlier)
 
 
 def _seen_elsewhere(origin: Origin, earlier: Origin) -> bool:

@@ -15,7 +15,6 @@ from adjudicator.intake.channels import HISTORY
 from adjudicator.intake.desk import Desk
 from adjudicator.intake.feed import Feed
 from adjudicator.posts.advice import add_template
-from adjudicator.referee import twins
 from adjudicator.referee.acts import Throw
 from adjudicator.referee.league import League
 from adjudicator.referee.present import Present
@@ -88,7 +87,7 @@ class _Importer:
         elif sheets and not is_history:
             self._has_news = True
         imported.races |= sheets
-        self._league_file.save(self._desk)
+        self._league_file.save(self._desk, imported=True)
 
     def _count(self, ruling: Ruling) -> None:
         self._imported.accepted += ruling.reason is None
@@ -135,11 +134,9 @@ class _CareerOrder:
         }
 
     def check(self, ruling: Ruling, path: Path) -> None:
-        if isinstance(ruling.act, Join) and ruling.race and not ruling.is_repeat:
-            race = self._league.changed_races[ruling.race]
-            game, racers = race.game.name, [ruling.act.racer or ruling.who]
-            if ruling.reason and any(twins.namesakes(race.opening, race.origin, self._league)):
-                return
+        if isinstance(ruling.act, Join) and ruling.race:
+            game = self._league.changed_races[ruling.race].game.name
+            racers = [ruling.act.racer or ruling.who]
         elif isinstance(ruling.act, GameAct):
             game, racers = ruling.act.game, [e.racer for e in ruling.events if isinstance(e, Deed)]
         else:

@@ -14,6 +14,7 @@ from adjudicator.referee.league import League
 from adjudicator.settings import file as settings_file
 from adjudicator.settings.model import Settings
 from adjudicator.store import rows
+from adjudicator.store.outbox import Outbox
 from adjudicator.store.record import Record
 from adjudicator.store.schema import migrate
 
@@ -26,17 +27,18 @@ class LeagueFile:
     def __init__(self, db: Database, settings: Settings) -> None:
         self._db = db
         self._desk: Desk | None = None
-        self._data_version = 0
+        self._revision = 0
         self.settings = settings
         self.record = Record(db)
+        self.outbox = Outbox(db)
 
     @property
     def is_stale(self) -> bool:
         """Whether another process has written since the desk was laid."""
-        return self._stored_version() != self._data_version
+        return self._stored_revision() != self._revision
 
-    def _stored_version(self) -> int:
-        return int(self._db.execute("pragma data_version").fetchone()[0])
+    def _stored_revision(self) -> int:
+        return int(self._db.execute("select number from revision").fetchone()[0])
 
     @contextmanager
     def reading(self) -> Iterator[Desk]:
@@ -47,9 +49,13 @@ class LeagueFile:
     def writing(self) -> Iterator[Desk]:
         """Rulings and the places read to are committed together, or not at all."""
         self._db.execute("begin immediate")
+        changes = self._db.conn.total_changes
         try:
             yield (desk := self._current_desk())
             self.save(desk)
+            if self._db.conn.total_changes != changes:
+                self._db.execute("update revision set number = number + 1")
+                self._revision += 1
             self._db.commit()
         except BaseException:
             self._desk = None
@@ -61,11 +67,11 @@ class LeagueFile:
             record = self.record
             league = League(self.settings, record, record.facts())
             self._desk = Desk(league, record.logbook(), record.sources())
-            self._data_version = self._stored_version()
+            self._revision = self._stored_revision()
         self._desk.league.settings = self.settings
         return self._desk
 
-    def save(self, desk: Desk) -> None:
+    def save(self, desk: Desk, *, imported: bool = False) -> None:
         """Moves what is new from memory into the open transaction."""
         league = desk.league
         sheets = [race.sheet() for race in league.changed_races.values()]
@@ -81,15 +87,12 @@ class LeagueFile:
         for sheet in sheets:
             self._db.execute("delete from results where race = ?", [sheet.number])
         self._put("results", (row for sheet in sheets for row in rows.result_rows(sheet)))
-        self._put("rulings", map(rows.ruling_row, league.new_rulings))
+        self._put("rulings", (rows.ruling_row(ruling, imported) for ruling in league.new_rulings))
         for ruling in league.new_rulings:
             if ruling.events and isinstance(struck := ruling.events[0], Struck):
                 for struck_id in (struck.target, *struck.later):
                     self._db.table("rulings").update(struck_id, {"struck_by": ruling.id})
-        self._put("careers", map(rows.career_row, league.new_career_entries))
-        for race, undo in league.revoked:
-            where = "race = ? and entry < ? and struck_by is null"
-            self._db.execute(f"update careers set struck_by = ? where {where}", [undo, race, undo])
+        self._put("careers", map(rows.career_row, league.changed_career_entries))
         for kind, table in rows.FACT_TABLES.items():
             self._put(table, (rows.row_of(f) for f in league.new_facts if type(f) is kind))
         for saved in (
@@ -98,9 +101,8 @@ class LeagueFile:
             league.changed_races,
             league.new_rulings,
             league.new_facts,
-            league.new_career_entries,
+            league.changed_career_entries,
             league.new_paperwork,
-            league.revoked,
         ):
             saved.clear()
 

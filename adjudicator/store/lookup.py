@@ -2,6 +2,7 @@
 
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
+from adjudicator.posts.view import RaceView, view_of
 from adjudicator.referee.league import League, season_key
 from adjudicator.referee.sheet import Sheet
 from adjudicator.referee.standings import Standings, standings
@@ -24,6 +25,11 @@ def find_race(record: Record, wanted: str) -> Sheet:
     return found[0]
 
 
+def find_view(record: Record, league: League, sheet: Sheet) -> RaceView | None:
+    race = record.race(sheet)
+    return view_of(race, league) if race else None
+
+
 def find_standings(
     record: Record,
     league: League,
@@ -36,7 +42,9 @@ def find_standings(
         if game and game not in games:
             raise BadInput(f"{GAMES[game].title} has no {division} cup.")
         game = game or games[0]
-    game = game or record.game_raced_last() or next(iter(GAMES))
+    if game is None:
+        raced_last = record.latest_sheet("finished")
+        game = raced_last.game if raced_last else next(iter(GAMES))
     raced = record.seasons(game)
     if season is None:
         # A game that has sat out the others' new season still shows its own last one.

@@ -43,15 +43,8 @@ class Record(Past):
         return sheet.opening if sheet else None
 
     def latest_channel(self) -> str | None:
-        sql = f"select channel from races where {_LISTED} order by number desc limit 1"
-        channel: str | None = self._value(sql)
-        return channel
-
-    def game_raced_last(self) -> str | None:
-        game: str | None = self._value(
-            "select game from races where status = 'finished' order by number desc limit 1"
-        )
-        return game
+        sheet = self.latest_sheet()
+        return sheet.channel if sheet else None
 
     def seasons(self, game: str | None = None) -> list[str]:
         """Those with a finished race, the latest last."""
@@ -83,6 +76,11 @@ class Record(Past):
 
     def sheet(self, number: int) -> Sheet | None:
         return next(iter(self._sheets("number = ?", number)), None)
+
+    def latest_sheet(self, status: str | None = None) -> Sheet | None:
+        where = f"{_LISTED} and status = coalesce(?, status)"
+        sql = f"select number from races where {where} order by number desc limit 1"
+        return self.sheet(self._value(sql, status))
 
     def sheets_of(self, game: str, season: str) -> list[Sheet]:
         return self._sheets("game = ? and season = ?", game, season)
@@ -130,7 +128,7 @@ class Record(Past):
     # Careers
 
     def career_entries(self, game: str) -> list[CareerEntry]:
-        found = self._db.table("careers").rows_where("game = ?", [game], order_by="rowid")
+        found = self._db.table("careers").rows_where("game = ?", [game], order_by="number")
         return list(map(rows.career_entry_from, found))
 
     def last_career_times(self) -> list[tuple[str, str, datetime]]:

@@ -48,7 +48,7 @@ def row_of(value: msgspec.Struct) -> Row:
     return {key: item.isoformat() if isinstance(item, datetime) else item for key, item in fields}
 
 
-def ruling_row(ruling: Ruling) -> Row:
+def ruling_row(ruling: Ruling, imported: bool) -> Row:
     origin = ruling.origin
     return {
         "id": ruling.id,
@@ -65,6 +65,7 @@ def ruling_row(ruling: Ruling) -> Row:
         "log": origin.log,
         "line": origin.line,
         "digest": origin.digest,
+        "imported": imported,
     }
 
 
@@ -111,4 +112,6 @@ def career_row(entry: CareerEntry) -> Row:
 def career_entry_from(row: Row) -> CareerEntry:
     deed = msgspec.json.decode(row["deed"], type=_DEEDS[row["kind"]])
     at = datetime.fromisoformat(row["at"])
-    return CareerEntry(row["entry"], row["game"], at, deed, row["race"], row["struck_by"])
+    return CareerEntry(
+        row["game"], row["number"], row["entry"], at, deed, row["race"], row["struck_by"]
+    )

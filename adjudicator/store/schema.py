@@ -95,6 +95,7 @@ def version_1(db: Database) -> None:
             "log": int,
             "line": int,
             "digest": int,
+            "imported": int,
         },
         pk="id",
         foreign_keys=[("race", "races", "number"), ("log", "logs", "id")],
@@ -120,8 +121,9 @@ def version_1(db: Database) -> None:
     )
     db.table("careers").create(
         {
-            "entry": int,
             "game": str,
+            "number": int,
+            "entry": int,
             "racer": str,
             "at": str,
             "race": int,
@@ -129,8 +131,16 @@ def version_1(db: Database) -> None:
             "deed": str,
             "struck_by": int,
         },
+        pk=("game", "number"),
         foreign_keys=[("entry", "rulings", "id"), ("race", "races", "number")],
     )
+    db.table("destinations").create({"id": str, "name": str, "posted_to": int}, pk="id")
+    db.table("messages").create(
+        {"destination": str, "key": str, "message_id": str, "digest": str, "created": float},
+        pk=("destination", "key"),
+        foreign_keys=[("destination", "destinations", "id")],
+    )
+    db.table("revision").insert({"number": 0})
     db.create_view(
         "finished_results",
         """

@@ -6,14 +6,14 @@ from pathlib import Path
 from adjudicator.games.catalogue import GAMES
 from adjudicator.intake.desk import Desk
 from adjudicator.posts import paste
-from adjudicator.posts.view import view_of
+from adjudicator.posts.screen import News, Scene
+from adjudicator.posts.view import is_public, view_of
 from adjudicator.referee.league import League
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.standings import Standings
 from adjudicator.store.league_file import LeagueFile
 from adjudicator.store.lookup import find_standings
-from adjudicator.watch.screens import News, Scene
 from parsers.declarations import Ask, GameAct, Join, Undo
 
 
@@ -29,15 +29,12 @@ class _Commentary:
     def after(self, ruling: Ruling, race: Race, league: League) -> str | None:
         """A line, if the race has moved on to another round or state, or somebody needs telling."""
         if ruling.reason:
-            is_stranger = ruling.reason == "forged" and not league.find(ruling.who, race.entrants)
-            if not (ruling.is_bystanders or is_stranger):
+            if is_public(ruling, race, league):
                 self._untold.append(ruling)
             return None
         phase = race.number, race.status, race.stage, race.awaits_next
-        told, self._prompted = (
-            self._prompted,
-            {r for r, d in race.owed.items() if race.game.prompt(d)},
-        )
+        told = self._prompted
+        self._prompted = {racer for racer, due in race.owed.items() if race.game.prompt(due)}
         if phase == self._phase and self._prompted <= told and not isinstance(ruling.act, Undo):
             return None
         self._phase, self._told, self._untold = phase, self._untold, []
@@ -64,28 +61,32 @@ class Announcer:
         race, line = desk.referee(channel).race, None
         if ruling.act == Ask("standings"):
             self._league_file.save(desk)
-            line = paste.standings_line(self._tables(desk.league))
+            line = paste.standings_line(self._tables(desk.league, race))
         elif ruling.act == Ask("status"):
             line = self._commentary[channel].now(race, desk.league) if race else paste.NO_RACE
         elif isinstance(ruling.act, GameAct) or (ruling.reason and _is_entry(ruling, race)):
             line = paste.answer_line(ruling.message)
         elif race and ruling.race == race.number:
             line = self._commentary[channel].after(ruling, race, desk.league)
-        return News(ruling, desk.logs.name_of(ruling.origin.log), line)
+        if ruling.race is None or not (race and race.is_live) or isinstance(ruling.act, Undo):
+            self._standings = None
+        public = race is None or is_public(ruling, race, desk.league)
+        return News(ruling, desk.logs.name_of(ruling.origin.log), line, public)
 
     def scene(self, desk: Desk, channel: str, path: Path) -> Scene:
         league, race = desk.league, desk.referee(channel).race
         heading = f"{'Following' if path.exists() else 'Waiting for'} {path}  ({league.season})"
         if race is None:
             opening = " or ".join(f"{league.settings.reading.prefix}race {game}" for game in GAMES)
-            return Scene(heading, None, f"No race yet. In the game's chat, say: {opening}", None)
+            welcome = f"No race yet. In the game's chat, say: {opening}"
+            return Scene(heading, None, welcome, self._tables(league, race))
         line = self._commentary[channel].now(race, league)
-        return Scene(
-            heading, view_of(race, league), line, None if race.is_live else self._tables(league)
-        )
+        return Scene(heading, view_of(race, league), line, self._tables(league, race))
 
-    def _tables(self, league: League) -> Standings:
-        state = league.last_ruling_id, league.settings
+    def _tables(self, league: League, race: Race | None) -> Standings:
+        """Worked out again only after a ruling that could change them."""
+        game = race.game.name if race else None
+        state = league, league.settings, game
         if self._standings is None or self._standings[0] != state:
-            self._standings = state, find_standings(self._league_file.record, league)
+            self._standings = state, find_standings(self._league_file.record, league, game)
         return self._standings[1]

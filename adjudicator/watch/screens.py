@@ -2,49 +2,62 @@
 
 import math
 import sys
+import threading
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import ExitStack
+from functools import cache
+from typing import Self
 
-from msgspec import Struct
 from msgspec.structs import replace
 from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from adjudicator.posts import board, documents, text
-from adjudicator.posts.view import RaceView
+from adjudicator.posts import board, documents, layout, markup, text
+from adjudicator.posts.screen import News, Scene, Scenes, Screen
+from adjudicator.referee.acts import Throw
 from adjudicator.referee.rulings import Ruling
-from adjudicator.referee.standings import Standings
+
+_NOTICE_LIFE = 20
 
 
-class News(Struct, frozen=True):
-    ruling: Ruling
-    file: str | None
-    paste: str | None = None
+class Screens(Screen):
+    """Several at once."""
 
+    def __init__(self, *screens: Screen) -> None:
+        self._screens = screens
+        self._entered = ExitStack()
 
-class Scene(Struct, frozen=True):
-    """How one channel stands."""
-
-    heading: str
-    race: RaceView | None
-    paste: str
-    standings: Standings | None
-
-
-class Screen:
-    """Plain lines."""
-
-    def __enter__(self) -> "Screen":
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            for screen in self._screens:
+                stack.enter_context(screen)
+            self._entered = stack.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
-        pass
+        self._entered.close()
 
+    def notice(self, message: str) -> None:
+        for screen in self._screens:
+            screen.notice(message)
+
+    def remind(self, line: str) -> None:
+        for screen in self._screens:
+            screen.remind(line)
+
+    def show(self, news: Sequence[News], scenes: Scenes) -> None:
+        scenes = cache(scenes)
+        for screen in self._screens:
+            screen.show(news, scenes)
+
+
+class LineScreen(Screen):
     def notice(self, message: str) -> None:
         print(message, file=sys.stderr, flush=True)
 
-    def show(self, news: Sequence[News], scenes: Callable[[], list[Scene]]) -> None:
+    def show(self, news: Sequence[News], scenes: Scenes) -> None:
         # As each was when it was made, however many lines were read at once.
         made = [replace(item, ruling=replace(item.ruling, struck_by=None)) for item in news]
         if made:
@@ -55,15 +68,10 @@ class Screen:
         return f"{line}\n{news.paste}" if news.paste else line
 
 
-class JsonScreen(Screen):
+class JsonScreen(LineScreen):
     def _line(self, news: News) -> str:
         extra = {"paste": news.paste} if news.paste else {}
         return documents.dump(documents.ruling(news.ruling, news.file) | extra, indent=0)
-
-
-class SilentScreen(Screen):
-    def show(self, news: Sequence[News], scenes: Callable[[], list[Scene]]) -> None:
-        pass
 
 
 class BoardScreen(Screen):
@@ -72,12 +80,14 @@ class BoardScreen(Screen):
     def __init__(self, console: Console | None = None) -> None:
         self._console = console or Console(highlight=False)
         self._rulings: deque[Ruling] = deque(maxlen=12)
-        self._notices: deque[str] = deque(maxlen=2)
+        self._notices: deque[str] = deque(maxlen=3)
         self._scenes: list[Scene] = []
+        self._rolls_since_notice = 0
         self._answer = ""
         self._drawn: object = None
+        self._drawing = threading.Lock()
 
-    def __enter__(self) -> "BoardScreen":
+    def __enter__(self) -> Self:
         self._console.set_alt_screen(True)
         return self
 
@@ -85,20 +95,33 @@ class BoardScreen(Screen):
         self._console.set_alt_screen(False)
 
     def notice(self, message: str) -> None:
-        self._notices.append(message)
-        self._draw()
+        with self._drawing:
+            self._notices.append(message)
+            self._rolls_since_notice = 0
+            self._draw()
 
-    def show(self, news: Sequence[News], scenes: Callable[[], list[Scene]]) -> None:
+    def remind(self, line: str) -> None:
+        with self._drawing:
+            self._answer = line
+            self._draw()
+
+    def show(self, news: Sequence[News], scenes: Scenes) -> None:
+        with self._drawing:
+            self._take(news)
+            self._scenes = scenes()
+            self._draw()
+
+    def _take(self, news: Sequence[News]) -> None:
         for item in news:
             if item.ruling.events or not item.ruling.is_bystanders:  # An alias hint is an event.
                 self._rulings.append(item.ruling)
             if item.paste:
                 is_answer = item.ruling.race is None or item.ruling.reason
                 self._answer = item.paste if is_answer else ""
-        if any(item.paste and item.ruling.race for item in news):
+            if isinstance(item.ruling.act, Throw) and item.ruling.stands:
+                self._rolls_since_notice += 1
+        if self._rolls_since_notice > _NOTICE_LIFE:
             self._notices.clear()
-        self._scenes = scenes()
-        self._draw()
 
     def _draw(self) -> None:
         top: list[Text] = []
@@ -118,8 +141,8 @@ class BoardScreen(Screen):
         tables = [
             Text(line)
             for scene in self._scenes
-            if scene.standings
-            for line in ("", *text.standings_tables(scene.standings))
+            if scene.race and scene.race.sheet.status == "finished"
+            for line in ("", *markup.plain(layout.season(scene.standings)).split("\n"))
         ]
         top += self._fitting(tables, room - self._height(top) - self._height(rulings[:2]))
         rulings = self._fitting(rulings, room - self._height(top))

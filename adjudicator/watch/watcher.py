@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from adjudicator.errors import BadInput
 from adjudicator.intake.desk import MAIN, Desk
 from adjudicator.posts import paste
+from adjudicator.posts.screen import Scene, Screen
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
 from adjudicator.settings import file as settings_file
@@ -18,7 +19,6 @@ from adjudicator.store.league_file import LeagueFile
 from adjudicator.watch.advice import Adviser
 from adjudicator.watch.announcer import Announcer
 from adjudicator.watch.follower import Follower, signature_of
-from adjudicator.watch.screens import Scene, Screen
 from adjudicator.watch.wakeup import Wakeup
 from parsers.formats.base import Format
 
@@ -28,9 +28,9 @@ _GRACE = timedelta(seconds=1)
 
 
 @contextmanager
-def sole_watcher(folder: Path) -> Iterator[None]:
+def sole_watcher(folder: Path, patience: float = 0.5) -> Iterator[None]:
     try:
-        lock = FileLock(folder / "watch.lock").acquire(timeout=0.5)  # `say` holds it for a moment.
+        lock = FileLock(folder / "watch.lock").acquire(timeout=patience)  # `say` takes it briefly.
     except Timeout:
         raise BadInput(
             f"{folder}: another watcher is running on this league. Use that one."
@@ -148,7 +148,7 @@ class Watcher:
         }
         if late:
             self._reminded |= late
-            self._screen.notice(paste.reminder_line(list(late), min(late.values()) - now))
+            self._screen.remind(paste.reminder_line(list(late), min(late.values()) - now))
 
     def _expire(self, desk: Desk, channel: str) -> Iterator[Ruling]:
         here = desk.here(channel, time.time())

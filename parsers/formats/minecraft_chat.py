@@ -2,7 +2,7 @@
 
 import re
 
-from parsers.messages import Imitation, Message, Narration, Speech
+from parsers.messages import OWN_TAG, Imitation, Message, Narration, Speech
 from parsers.wordings import ACCOUNT, NAME, Wording, Wordings
 
 WORDINGS = (
@@ -41,7 +41,9 @@ def without_clock(text: str) -> str:
 
 
 def read(text: str, wordings: Wordings, *, unquoted_speech: bool = True) -> Message | None:
-    """What the text is, or None when it is private."""
+    """What the text is, or None when it is private or our own."""
+    if text.startswith(OWN_TAG):
+        return None
     if roll := wordings.read(text):
         return roll
     in_range = _RANGE.match(text)
@@ -50,6 +52,8 @@ def read(text: str, wordings: Wordings, *, unquoted_speech: bool = True) -> Mess
     if (speech is None or speech.manner == "broadcast") and _PRIVATE.match(text):
         return None
     speech = speech or _in_character(text, unquoted_speech)
+    if speech and speech.text.lstrip('“"').startswith(OWN_TAG):
+        return None
     if speech:
         typed = wordings.find(f"{speech.name} {speech.text}")
         return Imitation(speech.name, typed.value, typed.dice) if typed else speech

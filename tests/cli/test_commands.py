@@ -9,7 +9,7 @@ from tests.support import FIXTURES, append, places, table
 def test_the_demo_plays_a_season_and_leaves_no_league(run, league):
     out = run("demo").out
     assert "The Safety Snail is out" in out
-    assert out.count("391 E.S.: after") == 3
+    assert out.count("391 E.S.\n  After") == 3
     assert not league.exists()
 
 
@@ -46,7 +46,7 @@ def test_an_audit_with_a_league_uses_its_set_up_and_corrections(run, league, log
 def test_a_whole_race_can_be_run_from_the_terminal(run):
     for command in ("!race snail", "enter Wren", "enter Tam", "start", "rolled Tam 20 of 20"):
         run("say", command)
-    assert "Wren: d20 to move" in run("races", "1").out
+    assert "d20 to move" in run("races", "1").out
     assert "Refused (not-due)" in run("say", "skip", "Tam").out
     run("say", "finish")
     assert places(run("races", "--json").json) == [[("Tam", 1), ("Wren", 2)]]

@@ -125,3 +125,18 @@ def test_a_drivers_sheet_shows_their_cars_and_ledger(run, log, chat):
     out = run("sheet", "Comet").out
     assert "Wren: skill 12 of 63 in race 1, 1000 credits\n  Comet (Accel 8" in out
     assert "Wren pays 1000 for Comet." in out
+
+
+def test_a_second_persons_log_repeats_nothing_that_came_before_its_race(run, tmp_path):
+    for name, minute in (("mine", 0), ("theirs", 7)):
+        chat = Chat(datetime(2026, 3, 7, 20, minute))
+        before = chat("<Marshal> !register Wren rat Brie guts 2")
+        evening = before + rat_race(chat, "beginner", "Heat") + chat("<Wren> !allocate Brie guts")
+        run("import", append(tmp_path / f"{name}.log", evening), "--host", "Marshal")
+    assert contains(brie(run)["rat"], {"plus": 2, "guts": 3})
+
+
+def test_a_namesake_with_other_entrants_is_another_race(run, tmp_path, chat):
+    append(tmp_path / "one.log", rat_race(chat, "", "Heat"))
+    append(tmp_path / "two.log", rat_race(chat, "", "Heat").replace("Tam", "Bo"))
+    assert len(run("audit", *tmp_path.glob("*.log"), "--json").json["races"]) == 2

@@ -34,7 +34,7 @@ def test_a_line_fits_in_chat_and_is_no_act_when_pasted(racers):
     assert len(line.encode("utf-16-le")) <= 2 * paste.LIMIT
     assert all(part in line for part in ("Round 1: ", "To roll d20: ", "Refused: "))
     echo = CLIENT.read(Chat()(f"<{HOST}> {line}"), Wordings(CLIENT.wordings))
-    assert Simulation(1).referee.listen(echo) is None
+    assert echo is None
 
 
 def test_names_are_shortened_before_anybody_is_left_out():

@@ -10,13 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from adjudicator.posts import paste
+from adjudicator.posts.screen import Screen
 from adjudicator.posts.view import view_of
 from adjudicator.referee.acts import Origin
 from adjudicator.referee.league import League, Past
 from adjudicator.referee.referee import Referee
 from adjudicator.referee.replay import replay
 from adjudicator.store.league_file import open_league
-from adjudicator.watch.screens import SilentScreen
 from adjudicator.watch.watcher import Watcher
 from parsers.messages import Roll, Speech
 from scripts.simulate import Simulation
@@ -126,6 +126,6 @@ def test_a_log_gives_the_same_rulings_however_it_is_cut(seed, shares, deadline):
         for start, end in pairwise(cuts):
             append(log, text[start:end])
             with open_league(folder, HOSTED) as league_file:
-                Watcher(league_file, folder, [log], None, SilentScreen()).look()
+                Watcher(league_file, folder, [log], None, Screen()).look()
                 stored = league_file.record.rulings_after(0)
         assert verdicts(stored) == verdicts(audited(log).desk.league.new_rulings)

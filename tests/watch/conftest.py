@@ -2,9 +2,9 @@ from contextlib import ExitStack
 
 import pytest
 
+from adjudicator.posts.screen import Screen
 from adjudicator.settings import file as settings_file
 from adjudicator.store.league_file import open_league
-from adjudicator.watch.screens import Screen
 from adjudicator.watch.watcher import Watcher
 
 

@@ -27,7 +27,7 @@ class Approve(CarAct, frozen=True):
 class RegisterDriver(CarAct, frozen=True):
     driver: str
     skill: int
-    races: int = 0
+    races: int | None = None
 
 
 class RegisterCar(CarAct, frozen=True):

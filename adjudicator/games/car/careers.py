@@ -47,9 +47,6 @@ class CarCareers(Careers):
         assert isinstance(deed, deeds.GarageDeed)
         self.garage.learn(deed)
 
-    def knows(self, player: str) -> bool:
-        return self.key(player) in self.garage.names
-
     def decide(self, act: GameAct, context: Context) -> list[Event]:
         if not isinstance(act, acts.AskGarage):
             return _HANDLERS[type(act)](act, Counter(self.garage, self.key, context))
@@ -98,7 +95,9 @@ class CarCareers(Careers):
         for racer, mount in race.mounts.items():
             car, driver = self._raceable(racer, mount, "", at), self.garage.drivers[self.key(racer)]
             skill = skill_in_use(driver.skill, driver.races + 1)
-            grid[racer] = Starter(skill, car.id, self.garage.ratings(car))
+            lenders = {self.garage.names[owner]: share for owner, share in car.shares.items()}
+            deal = (car.percent, lenders) if car.borrower else (0, {})
+            grid[racer] = Starter(skill, car.id, self.garage.ratings(car), *deal)
         return grid
 
     def settle(self, ending: Ending) -> list[Event]:
@@ -113,7 +112,11 @@ class CarCareers(Careers):
     def dossiers(self, name: str) -> list[Dossier]:
         garage = self.garage
         cars = (car for car in garage.cars.values() if car.name.casefold() == name.casefold())
-        keys = [self.key(name)] if self.knows(name) else [key for car in cars for key in car.shares]
+        keys = (
+            [self.key(name)]
+            if self.key(name) in garage.names
+            else [key for car in cars for key in car.shares]
+        )
         return [
             Dossier(self._sheet(key), partial(self._concerns, key)) for key in dict.fromkeys(keys)
         ]

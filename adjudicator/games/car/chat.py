@@ -59,7 +59,7 @@ def _part_and_car(*joining: str) -> pp.ParserElement:
 
 
 def _loan() -> pp.ParserElement:
-    percent = keyword("for") + number("The share", 0, 100)("percent") + "%"
+    percent = keyword("for") + number("The share", 0, 100)("percent") + pp.Opt("%")
     return name("to")("car") + keyword("to") + name("for")("borrower") + percent
 
 

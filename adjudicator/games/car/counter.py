@@ -1,7 +1,6 @@
 """One player at the garage's counter: finds what their words name, and checks that it is theirs."""
 
 from collections.abc import Callable, Iterable
-from itertools import count
 
 from adjudicator.games.car import deeds
 from adjudicator.games.car.garage import Car, Garage, Part
@@ -83,22 +82,8 @@ class Counter:
         return self.race is not None and self.race.number == race and not self.race.started
 
     def check_name_free(self, name: str, players: Iterable[str]) -> None:
-        if free_name(self.garage, name, players) != name:
+        if self.garage.free_name(name, players) != name:
             raise objection("P21", Fault.NAME_TAKEN, item=name)
-
-
-def free_name(
-    garage: Garage,
-    wanted: str,
-    players: Iterable[str],
-    besides: Car | None = None,
-    also_taken: Iterable[str] = (),
-) -> str:
-    """A name that none of their other cars has."""
-    cars = (car for player in players for car in garage.cars_of(player) if car is not besides)
-    taken = {name.casefold() for name in (*_names(cars), *also_taken)}
-    names = (f"{wanted} {number}" if number > 1 else wanted for number in count(1))
-    return next(name for name in names if name.casefold() not in taken)
 
 
 def _names(cars: Iterable[Car]) -> list[str]:

@@ -118,7 +118,7 @@ class CarRerated(CarDeed, frozen=True):
 
 
 class CarWon(CarDeed, frozen=True):
-    new_name: str
+    pass
 
 
 class CarDamaged(CarDeed, frozen=True):

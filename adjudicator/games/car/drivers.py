@@ -30,7 +30,8 @@ def approve(act: acts.Approve, at: Counter) -> list[Event]:
 def register(act: acts.RegisterDriver, at: Counter) -> list[Event]:
     key = at.key(act.driver)
     driver, name = at.garage.drivers.get(key), at.garage.names.get(key, act.driver)
-    approved = deeds.DriverApproved("P1", name, act.skill, act.races)
+    races = (driver.races if driver else 0) if act.races is None else act.races
+    approved = deeds.DriverApproved("P1", name, act.skill, races)
     if driver and driver.approved:
         return [approved]
     return [approved, deeds.Paid("P20", name, at.switches.starting_credits, "to start with")]

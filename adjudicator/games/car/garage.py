@@ -1,7 +1,8 @@
 """Every driver, credit, car, part, offer and team, as the deeds so far leave them."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import count
 
 from msgspec import Struct
 
@@ -98,6 +99,13 @@ class Garage:
             self.names[key] for key, own in self.teams.items() if own.casefold() == team.casefold()
         ]
 
+    def free_name(self, wanted: str, players: Iterable[str], besides: Car | None = None) -> str:
+        """A name that none of their other cars has."""
+        cars = (car for player in players for car in self.cars_of(player) if car is not besides)
+        taken = {car.name.casefold() for car in cars}
+        names = (f"{wanted} {number}" if number > 1 else wanted for number in count(1))
+        return next(name for name in names if name.casefold() not in taken)
+
     def check_affordable(self, player: str, price: int) -> None:
         if (held := self.credits[self._key(player)]) < price:
             raise objection("P20", Fault.TOO_POOR, name=player, credits=held, price=price)
@@ -162,14 +170,16 @@ class Garage:
     def _change_car(self, player: str, deed: deeds.CarDeed) -> None:
         if isinstance(deed, deeds.CarAcquired):
             shares = dict(zip(map(self.key, deed.owners), deed.shares, strict=True))
-            self.cars[deed.car] = Car(deed.car, deed.name, deed.model, deed.ratings, shares)
+            name = self.free_name(deed.name, deed.owners)  # An undo may have given a namesake back.
+            self.cars[deed.car] = Car(deed.car, name, deed.model, deed.ratings, shares)
             return
         car = self.cars[deed.car]
         match deed:
             case deeds.CarRerated():
                 car.base = deed.ratings
             case deeds.CarWon():
-                car.name, car.shares, car.borrower = deed.new_name, {player: 1}, ""
+                car.name = self.free_name(car.name, [deed.racer], besides=car)
+                car.shares, car.borrower = {player: 1}, ""
                 for part in self.fitted_to(car):
                     part.owner = player
             case deeds.CarDamaged():

@@ -14,7 +14,7 @@ _OBJECTIONS = {
     Fault.NOT_APPROVED: "{name} is not approved yet. Ask a host to !approve them.",
     Fault.DICE_OWED: "{name}'s skill is not complete. Roll a d20 for it, two in all.",
     Fault.ALREADY_A_DRIVER: "{name}'s skill is settled. Only a host's !register can change it.",
-    Fault.TOO_POOR: "{name} has {credits} credits, and that takes {price}. Race to earn more.",
+    Fault.TOO_POOR: "{name} has {credits} credits, and that takes {price}. Try less, or earn more.",
     Fault.NOT_IN_SHOP: 'The shop has no "{item}". Name {options}.',
     Fault.PART_NOT_SHARED: "A part has one owner, and no name of its own. Say !buy {item}.",
     Fault.BAD_SPLIT: "A {item} costs {price}. Name a share from 0 to that.",
@@ -23,6 +23,7 @@ _OBJECTIONS = {
     Fault.NO_SUCH_CAR: '{name} has no car called "{item}". Name {options}.',
     Fault.WHICH_CAR: "Which car? Name {options}.",
     Fault.NO_SUCH_PART: '{name} has no {where} "{item}". See your !garage.',
+    Fault.ALREADY_OWNS: "{name} owns a share of {item}, and can just !join with it.",
     Fault.NOT_OWNER: "{name} does not own {item}. Ask its owner.",
     Fault.ALREADY_FITTED: "{item} has a {part} already. Fit this one to another car.",
     Fault.DAMAGED: "{item} is damaged. Pay its {bill} credits with !fixcar, and !join again.",
@@ -136,9 +137,8 @@ def _of_property(event: Event) -> str | None:
             )
         case d.CarRerated(name=name, ratings=ratings):
             return f"{name} now has {_ratings(ratings)}."
-        case d.CarWon(_, winner, _, name, owners, new_name):
-            renamed = f", now called {new_name}" if new_name != name else ""
-            return f"{winner} takes {name} from {listed(owners)}{renamed}."
+        case d.CarWon(_, winner, _, name, owners):
+            return f"{winner} takes {name} from {listed(owners)}."
         case d.CarDamaged(name=name, bill=bill):
             return f"{name} needs a Fixcar of {bill}."
         case d.CarRepaired(name=name):

@@ -19,6 +19,7 @@ class Fault(Enum):
     NO_SUCH_CAR = auto()
     WHICH_CAR = auto()
     NO_SUCH_PART = auto()
+    ALREADY_OWNS = auto()
     NOT_OWNER = auto()
     ALREADY_FITTED = auto()
     DAMAGED = auto()

@@ -109,6 +109,8 @@ def _loan(loan: deeds.Loan, at: Counter) -> tuple[list[Event], list[str]]:
     at.check_not_entered(car)
     if car.borrower:
         raise objection("P23", Fault.CAR_ON_LOAN, item=car.name, name=at.garage.names[car.borrower])
+    if at.key(loan.borrower) in car.shares:
+        raise objection("P23", Fault.ALREADY_OWNS, name=loan.borrower, item=car.name)
     at.check_name_free(car.name, [loan.borrower])
     owners = at.garage.owners(car)
     lent = deeds.CarLent("P23", loan.borrower, car.id, car.name, owners, loan.percent)

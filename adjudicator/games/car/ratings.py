@@ -42,6 +42,9 @@ class Starter(Struct, frozen=True):
     """Their Base Racing Skill for this race."""
     car: int
     ratings: Ratings
+    percent: int = 0
+    """Of a prize, for the `lenders` of a borrowed car, by their shares in it."""
+    lenders: dict[str, int] = {}
 
 
 def skill_in_use(total: int, race_number: int) -> int:

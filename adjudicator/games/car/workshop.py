@@ -1,7 +1,7 @@
 """What a driver can do alone: buy, fit, repair, and end a deal."""
 
 from adjudicator.games.car import acts, deeds, offers
-from adjudicator.games.car.counter import Counter, free_name
+from adjudicator.games.car.counter import Counter
 from adjudicator.games.car.garage import Car
 from adjudicator.games.car.objections import Fault, objection
 from adjudicator.games.car.ratings import Stock
@@ -39,7 +39,7 @@ def _buy_car(act: acts.Buy, model: Stock, buyer: str, at: Counter) -> list[Event
         if theirs > model.price:
             raise objection("P23", Fault.BAD_SPLIT, item=model.name, price=model.price)
         shares = {buyer: model.price - theirs, at.another_driver(act.partner): theirs}
-    name = act.name or free_name(at.garage, f"{buyer}'s {model.name}", shares)
+    name = act.name or at.garage.free_name(f"{buyer}'s {model.name}", shares)
     return offers.propose(deeds.Purchase(model.name, name, model.ratings, shares), at)
 
 

@@ -29,9 +29,6 @@ class RatCareers(Careers):
     def rat(self, owner: str, name: str) -> Rat | None:
         return self._rats.get(self.key(owner), {}).get(name.casefold())
 
-    def knows(self, player: str) -> bool:
-        return self.key(player) in self._rats
-
     def learn(self, deed: Deed) -> None:
         assert isinstance(deed, deeds.RatDeed)
         rat = self.rat(deed.racer, deed.rat) or Rat(deed.rat)

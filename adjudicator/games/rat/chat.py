@@ -1,5 +1,7 @@
 """How a rat race is set up in chat, and how careers are managed there."""
 
+import re
+
 import pyparsing as pp
 
 from adjudicator.games.rat import acts
@@ -10,12 +12,15 @@ from parsers.terms import announcing, choice, fields, keyword, maybe, name, numb
 
 def _cups() -> dict[str, pp.ParserElement]:
     cups = (*CUPS, UNSANCTIONED)
-    return dict.fromkeys(cups, once(spelt(*cups)("cup") + maybe("cup")))
+    possessive = pp.Regex(rf"({'|'.join(CUPS)})['’]s", re.IGNORECASE)
+    possessive.set_parse_action(lambda found: found[0][:-2].lower())
+    return dict.fromkeys(cups, once((possessive | spelt(*cups))("cup") + maybe("cup")))
 
 
 def _allocation() -> pp.ParserElement:
     rat = maybe("for", "to", "on") + name()("rat")
-    return maybe("to", "in") + spelt(*ATTRIBUTES)("attribute") + pp.Opt(rat)
+    attribute = maybe("to", "in") + spelt(*ATTRIBUTES)("attribute")
+    return attribute + pp.Opt(rat) | name(before=attribute)("rat") + attribute
 
 
 def _spoken_allocation() -> pp.ParserElement:

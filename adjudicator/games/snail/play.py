@@ -287,7 +287,9 @@ class SnailRace:
         return Position(name, status, spot, (-spot,), labels, details)
 
     def landmarks(self) -> list[Landmark]:
-        landmarks = [Landmark(s.entrance, "shortcut", "»") for s in self.circuit.shortcuts]
+        landmarks = [
+            Landmark(s.entrance, "shortcut", "»", s.rejoin) for s in self.circuit.shortcuts
+        ]
         if self.safety_limit is not None:
             landmarks.append(Landmark(self.safety_limit + 1, "Safety Snail", "S"))
         return landmarks

@@ -1,0 +1,65 @@
+"""A host's command from the terminal."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from adjudicator.cli import options
+from adjudicator.errors import BadInput
+from adjudicator.games.prose import quoted
+from adjudicator.posts import documents, paste, text
+from adjudicator.posts.screen import Screen
+from adjudicator.posts.view import view_of
+from parsers.declarations import Ask
+
+if TYPE_CHECKING:
+    from adjudicator.store.league_file import LeagueFile
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("words", nargs=-1, required=True, metavar="TEXT")
+@options.hosts
+@click.option("--race", metavar="RACE", help="Which race it is for, if several are running.")
+@options.league
+@options.as_json
+def say(
+    words: tuple[str, ...], hosts: tuple[str, ...], race: str | None, folder: Path, as_json: bool
+) -> None:
+    """Give a host command, as if in chat: adjudicator say "!skip Wren".
+
+    It works while `watch` runs. The ! may be left off.
+    """
+    from adjudicator.intake import terminal
+    from adjudicator.store.lookup import find_race, find_standings
+
+    settings = options.read_settings(folder)
+    act = terminal.parse(" ".join(map(quoted, words)) if len(words) > 1 else words[0], settings)
+    with options.opened(folder) as league:
+        _catch_up(league, folder)
+        with league.writing() as desk:
+            named = find_race(league.record, race) if race else None
+            referee = terminal.referee_for(act, desk, named)
+            ruling = terminal.say(desk, referee, act, hosts[0] if hosts else None)
+            line = None
+            if act == Ask("standings"):
+                line = paste.standings_line(find_standings(league.record, desk.league))
+            elif referee.race and (ruling.race or act == Ask("status")) and not ruling.reason:
+                view = view_of(referee.race, desk.league)
+                line = paste.race_line(view, prefix=settings.reading.prefix)
+    if as_json:
+        options.show_json(documents.ruling(ruling, None) | ({"paste": line} if line else {}))
+    else:
+        options.show(filter(None, (text.ruling_line(ruling), line)))
+
+
+def _catch_up(league: "LeagueFile", folder: Path) -> None:
+    """With the watcher stopped, a command must still come after what the log already holds."""
+    with league.reading() as desk:
+        paths = [Path(log) for log in league.settings.reading.logs if log in desk.sources]
+    if paths:
+        from adjudicator.watch.watcher import Watcher, sole_watcher
+
+        with suppress(BadInput), sole_watcher(folder, patience=0):
+            Watcher(league, folder, paths, None, Screen()).look()

@@ -1,0 +1,95 @@
+"""The services that a league can be connected to, and what each needs to be told."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from adjudicator.delivery import secrets
+from adjudicator.delivery.failures import Failure
+from adjudicator.errors import BadInput
+from adjudicator.posts.screen import Screen
+from parsers.messages import OWN_TAG
+
+if TYPE_CHECKING:  # A watcher that posts nowhere does not pay for loading these.
+    from adjudicator.delivery.destination import Destination
+    from adjudicator.delivery.rcon import Server
+    from adjudicator.store.league_file import LeagueFile
+
+
+class Question(NamedTuple):
+    name: str
+    words: str
+    is_secret: bool = False
+
+
+SERVICES = {
+    "discord": (
+        Question("discord_webhook", "The webhook's URL (channel settings, Integrations)", True),
+    ),
+    "discourse": (
+        Question("discourse_topic", "The topic's address"),
+        Question("discourse_user", "The user to post as"),
+        Question("discourse_key", "That user's API key", True),
+    ),
+    "rcon": (
+        Question("rcon_address", "The server's RCON address, such as localhost:25575"),
+        Question("rcon_password", "Its RCON password", True),
+    ),
+}
+
+
+def connected(folder: Path) -> dict[str, dict[str, str]]:
+    """Each service that is set up, with its answers."""
+    known, found = secrets.read(folder), {}
+    for service, questions in SERVICES.items():
+        answers = {question.name: known.get(question.name, "") for question in questions}
+        if missing := [name for name, answer in answers.items() if not answer]:
+            if len(missing) < len(answers):
+                raise BadInput(f"Posting to {service} also needs {secrets.variable(missing[0])}.")
+        else:
+            found[service] = answers
+    return found
+
+
+def _open(service: str, answers: dict[str, str]) -> "Destination | Server":
+    if service == "discord":
+        from adjudicator.delivery.discord import Discord
+
+        return Discord(**answers)
+    if service == "discourse":
+        from adjudicator.delivery.discourse import Discourse
+
+        return Discourse(**answers)
+    from adjudicator.delivery.rcon import Server
+
+    return Server(**answers)
+
+
+def posters(league: "LeagueFile", folder: Path, notify: Callable[[str], None]) -> Iterator[Screen]:
+    for service, answers in connected(folder).items():
+        from adjudicator.delivery.courier import Courier
+        from adjudicator.delivery.rcon import Crier, Server
+
+        try:
+            end = _open(service, answers)
+        except Failure as failure:
+            raise BadInput(f"Posting to {service} cannot work: {failure}.") from None
+        yield (
+            Crier(end, notify) if isinstance(end, Server) else Courier(end, league, folder, notify)
+        )
+
+
+def send_trial(service: str, answers: dict[str, str], league: "LeagueFile") -> None:
+    """Raises BadInput with the cause, if the post does not arrive."""
+    from adjudicator.delivery.courier import send_trial as send_letter
+    from adjudicator.delivery.rcon import Server
+
+    try:
+        with closing(_open(service, answers)) as end:
+            if isinstance(end, Server):
+                end.tell(f"{OWN_TAG}The adjudicator can speak here.")
+            else:
+                send_letter(end, league.outbox)
+    except Failure as failure:
+        raise BadInput(f"The test post to {service} failed: {failure}.") from None

@@ -1,0 +1,49 @@
+"""A place that keeps messages which can be edited. It needs to know nothing of any game."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any, Protocol
+
+from msgspec import Struct
+
+from adjudicator.posts.view import RaceView
+from adjudicator.referee.replay import Leg
+from adjudicator.referee.sheet import Sheet
+from adjudicator.referee.standings import Standings
+
+
+class Bulletin(Struct, frozen=True):
+    race: RaceView
+    legs: Callable[[], Sequence[Leg]]
+    standings: Standings
+    """As that race left them."""
+    season: Sequence[Sheet]
+
+
+class Letter(Struct, frozen=True):
+    """What one message should say. It is sent again only when `body` changes."""
+
+    key: str
+    body: dict[str, Any]
+    pictures: Mapping[str, Callable[[], bytes]] = {}
+
+
+class Destination(Protocol):
+    name: str
+    identity: str
+    """Secret, and only ever stored as a hash."""
+    pace: float
+    """The least time between two rounds of edits, in seconds."""
+
+    def letters(self, bulletin: Bulletin, sent: Collection[str]) -> list[Letter]:
+        """`sent` has the keys that start with "race N " and have been posted."""
+
+    def answer(
+        self, question: str, race: RaceView | None, standings: Standings
+    ) -> Letter | None: ...
+
+    def trial(self) -> Letter: ...
+
+    def send(self, letter: Letter, message_id: str | None) -> str:
+        """Posts or edits, and gives the message's id. Raises a Failure."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,118 @@
+"""A Discord webhook: one message per race, edited as it runs, and then its result."""
+
+import json
+import time
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
+from typing import Any
+
+from adjudicator.delivery import discord_messages as messages
+from adjudicator.delivery import http
+from adjudicator.delivery.destination import Bulletin, Letter
+from adjudicator.delivery.discord_messages import Embed
+from adjudicator.delivery.failures import Disconnected, MessageGone, Rejected, TryLater
+from adjudicator.pictures.race import race_picture
+from adjudicator.pictures.season import season_picture
+from adjudicator.posts.view import RaceView
+from adjudicator.referee.standings import Standings
+
+MOST_RESULT_MESSAGES = 7
+
+_UNKNOWN_MESSAGE, _TOO_MANY_EDITS = 10008, 30046
+
+
+class Discord:
+    name = "Discord"
+    pace = 1.5
+
+    def __init__(self, discord_webhook: str) -> None:
+        self.identity = discord_webhook
+        self._url = http.address(discord_webhook, "The webhook")
+        self._service = http.Service()
+        self._free_at = 0.0
+
+    def letters(self, bulletin: Bulletin, sent: Collection[str]) -> list[Letter]:
+        view = bulletin.race
+        prefix = f"race {view.sheet.number} "
+        letters = [_letter(f"{prefix}live", [messages.race_embed(view)])]
+        if view.sheet.status == "finished":
+            embeds = messages.result_embeds(view)
+            pictures = {"race.png": lambda: race_picture(view, bulletin.legs())}
+            embeds[-1]["image"] = {"url": "attachment://race.png"}
+            if view.sheet.division is not None:
+                embeds += messages.table_embeds(bulletin.standings)
+                pictures["season.png"] = partial(season_picture, bulletin.standings)
+                embeds[-1]["image"] = {"url": "attachment://season.png"}
+            for part, own in enumerate(messages.packed(embeds)[:MOST_RESULT_MESSAGES], 1):
+                letters.append(_letter(f"{prefix}result {part}", own, pictures))
+        stale = set(sent) - {letter.key for letter in letters}
+        withdrawn = [{"description": "The host has withdrawn this result."}]
+        return letters + [_letter(key, withdrawn) for key in sorted(stale)]
+
+    def answer(self, question: str, race: RaceView | None, standings: Standings) -> Letter:
+        if question == "standings":
+            embeds = messages.packed(messages.table_embeds(standings))[0]
+        else:
+            embeds = [messages.race_embed(race) if race else {"description": "No race yet."}]
+        return _letter(question, embeds)
+
+    def trial(self) -> Letter:
+        return _letter(f"trial {time.time()}", [{"description": "The adjudicator can post here."}])
+
+    def send(self, letter: Letter, message_id: str | None) -> str:
+        time.sleep(max(0, self._free_at - time.monotonic()))
+        if message_id:
+            path = f"{self._url.path.rstrip('/')}/messages/{message_id}"
+            method, url = "PATCH", self._url.copy_with(path=path)
+        else:
+            method, url = "POST", self._url.copy_set_param("wait", "true")
+        response, body = self._service.request(method, url, **_content(letter))
+        status, code, headers = response.status_code, body.get("code"), response.headers
+        if headers.get("X-RateLimit-Remaining") == "0":
+            wait = http.seconds(headers.get("X-RateLimit-Reset-After")) or 0
+            self._free_at = time.monotonic() + wait
+        if response.is_success:
+            return str(body.get("id") or message_id or "")
+        if message_id and (
+            code in (_UNKNOWN_MESSAGE, _TOO_MANY_EDITS) or (status, code) == (404, None)
+        ):
+            raise MessageGone
+        if status == 429:
+            raise TryLater(
+                "it asked us to slow down",
+                http.seconds(body.get("retry_after"), headers.get("Retry-After")),
+            )
+        if status in (400, 413):
+            raise Rejected(f"it turned a post down (HTTP {status})")
+        raise Disconnected(
+            f"it does not know this webhook (HTTP {status}). Copy its URL again, from the "
+            "channel's settings, under Integrations"
+        )
+
+    def close(self) -> None:
+        self._service.close()
+
+
+def _letter(
+    key: str, embeds: list[Embed], pictures: Mapping[str, Callable[[], bytes]] = {}
+) -> Letter:
+    shown = [
+        embed["image"]["url"].removeprefix("attachment://") for embed in embeds if "image" in embed
+    ]
+    body = {
+        "embeds": embeds,
+        "allowed_mentions": {"parse": []},
+        # An edit keeps only the files that are listed, and these are all sent anew.
+        "attachments": [{"id": index, "filename": name} for index, name in enumerate(shown)],
+    }
+    return Letter(key, body, {name: pictures[name] for name in shown})
+
+
+def _content(letter: Letter) -> dict[str, Any]:
+    if not letter.pictures:
+        return {"json": letter.body}
+    files = {
+        f"files[{index}]": (name, draw(), "image/png")
+        for index, (name, draw) in enumerate(letter.pictures.items())
+    }
+    return {"data": {"payload_json": json.dumps(letter.body)}, "files": files}

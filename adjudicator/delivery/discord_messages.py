@@ -1,0 +1,143 @@
+"""Races and tables as Discord embeds, within Discord's limits."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from adjudicator.championship.tables import Row
+from adjudicator.games.play import Result
+from adjudicator.games.prose import clipped, counted
+from adjudicator.posts import layout
+from adjudicator.posts.board import lane_cells
+from adjudicator.posts.markup import inert
+from adjudicator.posts.markup import markdown_text as escaped
+from adjudicator.posts.view import RaceView
+from adjudicator.referee.rulings import Ruling
+from adjudicator.referee.standings import Standings
+
+Embed = dict[str, Any]
+
+TITLE, FIELD, MESSAGE, EMBEDS = 256, 1024, 6000, 10
+
+_COLOURS = {"open": 0x5AA9FF, "running": 0x5FD39A, "finished": 0xF5C542}
+_GREY = 0x929BB4
+_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+_MOST_ROWS = 40
+_TRACK_STEPS = 20
+
+
+def size(text: str) -> int:
+    """In UTF-16 units, which is the stricter way to count."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def race_embed(view: RaceView) -> Embed:
+    sheet = view.sheet
+    state = view.stage if sheet.status == "running" else sheet.status
+    course = f"*{escaped(clipped(sheet.course, 300))}*"
+    if view.lanes:
+        body = f"```\n{_fitted(list(_track(view)), 2800)}\n```{escaped(view.outlook)}"
+    else:
+        body = _fitted([f"• {_entrant(entrant)}" for entrant in sheet.entrants], 2800)
+    awaited = [
+        f"**{escaped(', '.join(clipped(name, 24) for name in racers[:16]))}**"
+        f"{f' and {len(racers) - 16} more' * (len(racers) > 16)}: {escaped(purpose)}"
+        for purpose, racers in view.awaited_by_purpose.items()
+    ]
+    latest = list(map(_ruling, reversed(view.latest)))
+    fields = {
+        "Waiting for": _fitted(awaited, FIELD) or "The host's next call" * view.awaits_next,
+        "Latest rulings, newest first": _fitted(latest, FIELD, note=False),
+    }
+    return _embed(
+        f"{sheet.title}: {state}", f"{course}\n{body}", _COLOURS.get(sheet.status, _GREY)
+    ) | {"fields": [{"name": name, "value": value} for name, value in fields.items() if value]}
+
+
+def _track(view: RaceView) -> Iterator[str]:
+    for lane in view.lanes:
+        cells = "".join(symbol for symbol, _ in lane_cells(view, lane, _TRACK_STEPS))
+        # Last on the line, a name of any width keeps the lanes straight. A backtick would end them.
+        name = inert(clipped(lane.racer, 24)).replace("`", "ˋ")
+        labels = f" ({', '.join(lane.labels)})" if lane.labels else ""
+        yield f"{lane.place or '':>2} {cells} {lane.distance:>3}{view.unit} {name}{labels}"
+    if key := dict.fromkeys(f"{mark.symbol} {mark.name}" for mark in view.landmarks):
+        yield "   " + "  ".join(key)
+
+
+def result_embeds(view: RaceView) -> list[Embed]:
+    sheet = view.sheet
+    lines = [_result(result) for result in sheet.entrants]
+    reminder = ["", escaped(clipped(view.reminder, 500))] if view.reminder else []
+    return _embeds(f"{sheet.title}: result", [*lines, *reminder])
+
+
+def _result(result: Result) -> str:
+    place = _MEDALS.get(result.place or 0) or f"`{result.place or result.status}`"
+    extras = [f"{name} {value}" for name, value in result.extras.items() if value]
+    points = counted(result.points, "point")
+    return f"{place} {_entrant(result)}: {', '.join([points, *extras])}"
+
+
+def _entrant(result: Result) -> str:
+    about = ", ".join(clipped(text, 24) for text in (result.mount, result.team) if text)
+    return f"**{escaped(result.racer)}**{about and f' ({escaped(about)})'}"
+
+
+def table_embeds(standings: Standings) -> list[Embed]:
+    title, tables = layout.season_title(standings), standings.tables
+    racers = [f"*{layout.progress(standings)}*", *_rows(tables.racers)]
+    return _embeds(title, racers) + (_embeds("Teams", _rows(tables.teams)) if tables.teams else [])
+
+
+def _rows(rows: Sequence[Row]) -> list[str]:
+    lines = []
+    for row in rows[:_MOST_ROWS]:
+        notes = "  ".join(filter(None, (layout.movement(row), layout.remarks(row))))
+        name = escaped(clipped(row.name, 48))
+        lines.append(f"`{row.place}` **{name}**: {counted(row.points, 'point')}  {notes}".strip())
+    return lines + [f"and {len(rows) - _MOST_ROWS} more"] * (len(rows) > _MOST_ROWS)
+
+
+def _embeds(title: str, lines: Sequence[str]) -> list[Embed]:
+    """Two of them always fit in one message."""
+    pages = [""]
+    for line in lines:
+        if size(pages[-1] + line) >= MESSAGE // 2 - TITLE:
+            pages.append("")
+        pages[-1] += f"{line}\n"
+    gold = _COLOURS["finished"]
+    return [_embed(title * (not at), page.strip(), gold) for at, page in enumerate(pages)]
+
+
+def _embed(title: str, description: str, colour: int) -> Embed:
+    title = escaped(title)
+    while size(title) > TITLE:
+        title = clipped(title, len(title) - 1)
+    return {"description": description, "color": colour} | ({"title": title} if title else {})
+
+
+def packed(embeds: Sequence[Embed]) -> list[list[Embed]]:
+    """In as few messages as will hold them."""
+    messages: list[list[Embed]] = []
+    room = 0
+    for embed in embeds:
+        needed = size(embed.get("title", "") + embed["description"])
+        if needed > room or len(messages[-1]) == EMBEDS:
+            messages.append([])
+            room = MESSAGE
+        messages[-1].append(embed)
+        room -= needed
+    return messages
+
+
+def _ruling(ruling: Ruling) -> str:
+    words = "Refused: " * bool(ruling.reason) + escaped(clipped(ruling.message, 240))
+    return f"`{ruling.rule}` {f'~~{words}~~' if ruling.struck_by else words}"
+
+
+def _fitted(lines: list[str], limit: int, *, note: bool = True) -> str:
+    for kept in range(len(lines), -1, -1):
+        more = [f"and {len(lines) - kept} more"] if note and kept < len(lines) else []
+        if size(text := "\n".join(lines[:kept] + more)) <= limit:
+            break
+    return text

@@ -1,0 +1,24 @@
+"""How a post can fail. The words are always our own: a library's would hold the secret address."""
+
+
+class Failure(Exception):
+    pass
+
+
+class TryLater(Failure):
+    def __init__(self, why: str, seconds: float | None = None) -> None:
+        super().__init__(why)
+        self.seconds = seconds
+        """How long the service asked us to wait, if it did."""
+
+
+class MessageGone(Failure):
+    """It can no longer be edited, so it has to be posted anew."""
+
+
+class Rejected(Failure):
+    """This post will never be taken, though others may."""
+
+
+class Disconnected(Failure):
+    """Nothing will be taken until the host mends the set-up."""

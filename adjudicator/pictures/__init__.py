@@ -1,0 +1,1 @@
+"""A race and a season as PNG pictures."""

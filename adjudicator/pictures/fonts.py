@@ -1,0 +1,45 @@
+"""Fonts that come with the program, so that a name looks the same on every computer."""
+
+import io
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import groupby
+
+import noto_cjk_sans_otc
+import pymupdf_fonts
+from PIL.ImageFont import FreeTypeFont
+
+_UNASSIGNED = "\U0010ffff"
+_FALLBACKS = ("figo", "cjk", "symbol2")
+
+
+@cache
+def _data(face: str) -> bytes:
+    return bytes(pymupdf_fonts.myfont(face))
+
+
+@cache
+def _font(face: str, size: int) -> FreeTypeFont:
+    return FreeTypeFont(
+        str(noto_cjk_sans_otc.FONT_PATH) if face == "cjk" else io.BytesIO(_data(face)), size
+    )
+
+
+@lru_cache(8192)
+def _face_for(character: str, first: str) -> str | None:
+    """Pillow has no fallback of its own. A font lacks what it draws as its missing-glyph box."""
+    if character.isascii():
+        return first
+    for face in (first, *_FALLBACKS):
+        font = _font(face, 12)
+        if bytes(font.getmask(character)) != bytes(font.getmask(_UNASSIGNED)):
+            return face
+    return None
+
+
+def runs(text: str, size: int, bold: bool) -> Iterator[tuple[str, FreeTypeFont]]:
+    """The text in pieces, each with a font that has it. What no font has is left out."""
+    first = "figbo" if bold else "figo"
+    for face, characters in groupby(text, lambda character: _face_for(character, first)):
+        if face:
+            yield "".join(characters), _font(face, size)

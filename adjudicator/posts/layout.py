@@ -1,0 +1,139 @@
+"""What is said about a race or a season, before it is given any markup."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from adjudicator.championship.tables import Row
+from adjudicator.games.catalogue import GAMES
+from adjudicator.games.prose import counted
+from adjudicator.posts.view import RaceView
+from adjudicator.referee.sheet import Sheet
+from adjudicator.referee.standings import Standings
+
+Cell = str | int | None
+
+
+class Grid(Struct, frozen=True):
+    title: str
+    heading: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+    def trimmed(self) -> "Grid":
+        """Without the columns that have nothing in them."""
+        used = [
+            at
+            for at in range(len(self.heading))
+            if any(row[at] not in (None, "") for row in self.rows)
+        ]
+        rows = [[row[at] for at in used] for row in self.rows]
+        return Grid(self.title, [self.heading[at] for at in used], rows)
+
+    @property
+    def numeric(self) -> list[bool]:
+        return [
+            any(isinstance(cell, int) for cell in column) for column in zip(*self.rows, strict=True)
+        ]
+
+
+class Post(Struct, frozen=True):
+    title: str
+    notes: Sequence[str]
+    grids: Sequence[Grid]
+    subject: str = "table"
+    """What its grids' titles name."""
+
+
+def race_list(sheets: Sequence[Sheet]) -> Post:
+    rows = [
+        (
+            sheet.number,
+            f"{sheet.opened_at:%Y-%m-%d %H:%M}",
+            sheet.game,
+            sheet.terms.season,
+            sheet.title,
+            sheet.status,
+            len(sheet.entrants),
+            ", ".join(result.racer for result in sheet.entrants if result.place == 1),
+        )
+        for sheet in sheets
+    ]
+    heading = ("No.", "Opened", "Game", "Season", "Race", "Status", "Racers", "Winner")
+    return Post(counted(len(sheets), "race"), [], [Grid("Races", heading, rows)])
+
+
+def race(sheet: Sheet, view: RaceView | None = None) -> Post:
+    """With its view, a running race shows its positions."""
+    opened = f"{sheet.opened_at:%Y-%m-%d at %H:%M}"
+    notes = [
+        f"{GAMES[sheet.game].title}, {sheet.course}",
+        f"Race {sheet.number}, in {sheet.terms.season}, opened by {sheet.host} on {opened}",
+    ]
+    if view and sheet.status == "running":
+        return Post(f"{sheet.title}: {view.stage}", notes, [positions(view)], "race")
+    return Post(f"{sheet.title}: {sheet.status}", notes, [results(sheet)], "race")
+
+
+def results(sheet: Sheet) -> Grid:
+    if sheet.status != "finished":
+        entered = [(entrant.racer, entrant.mount, entrant.team) for entrant in sheet.entrants]
+        return Grid(sheet.title, ("Entered", "Mount", "Team"), entered)
+    extras = list(sheet.entrants[0].extras)
+    rows = [
+        (r.place or r.status, r.racer, r.mount, r.team, *map(r.extras.get, extras), r.points)
+        for r in sheet.entrants
+    ]
+    return Grid(
+        sheet.title, ("Place", "Racer", "Mount", "Team", *map(str.title, extras), "Points"), rows
+    )
+
+
+def positions(view: RaceView) -> Grid:
+    owed = {awaited.racer: awaited.purpose for awaited in view.awaited}
+    rows = [
+        (
+            lane.place,
+            lane.racer,
+            lane.mount,
+            lane.distance,
+            ", ".join(lane.labels),
+            owed.get(lane.racer),
+        )
+        for lane in view.lanes
+    ]
+    return Grid(view.sheet.title, ("Place", "Racer", "Mount", "At", "Notes", "To roll"), rows)
+
+
+def season(standings: Standings) -> Post:
+    grids = [
+        Grid(
+            f"{who}s",
+            ("Place", "Move", who, "Team", "Points", "Wins", "Notes"),
+            [(r.place, movement(r), r.name, r.team, r.points, r.wins, remarks(r)) for r in rows],
+        )
+        for who, rows in (("Racer", standings.tables.racers), ("Team", standings.tables.teams))
+    ]
+    return Post(season_title(standings), [progress(standings)], grids)
+
+
+def season_title(standings: Standings) -> str:
+    cup = f", {standings.division} cup" if standings.division else ""
+    return f"{GAMES[standings.game].title}{cup}, {standings.season}"
+
+
+def progress(standings: Standings) -> str:
+    run, rules = standings.tables.races_run, standings.rules
+    races = f"{run} of {counted(rules.races, 'race')}" if rules.races else counted(run, "race")
+    dropped = f", without each racer's worst {rules.drop_worst}" if rules.drop_worst else ""
+    return f"After {races}{dropped}"
+
+
+def movement(row: Row) -> str:
+    if row.movement is None:
+        return "new"
+    return f"{'▲' if row.movement > 0 else '▼'}{abs(row.movement)}" if row.movement else ""
+
+
+def remarks(row: Row) -> str:
+    title = {"clinched": "champion", "can win": "can still win"}.get(row.title or "")
+    return ", ".join(filter(None, (title, "by countback" if row.countback else None)))

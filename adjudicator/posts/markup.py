@@ -1,0 +1,125 @@
+"""A post in each markup that forums take. In all of them, players' text stays text."""
+
+import csv
+import html
+import io
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from rich.cells import cell_len
+
+from adjudicator.posts.layout import Cell, Grid, Post
+
+# A word joiner is invisible, and keeps a mention, a link or an emoji code from being seen as one.
+_LIVE_TEXT = re.compile(r"[@#](?=\S)|:(?=//|\w+:)|(?<=\w)\.(?=[A-Za-z]{2})")
+_MARKDOWN = re.compile(r"[\\`*\[\]|~<>$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+_FORMULA = ("=", "+", "-", "@", "\t", "\r")
+
+
+def inert(text: str) -> str:
+    return _LIVE_TEXT.sub("\\g<0>\u2060", text)
+
+
+def markdown_text(cell: Cell) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", inert(_text(cell)))
+
+
+def _text(cell: Cell) -> str:
+    return "" if cell is None else str(cell)
+
+
+def _filled(post: Post) -> list[Grid]:
+    return [grid.trimmed() for grid in post.grids if grid.rows]
+
+
+def columns(grid: Grid) -> list[str]:
+    grid, padded = grid.trimmed(), []
+    for is_number, *cells in zip(grid.numeric, grid.heading, *grid.rows, strict=True):
+        texts = list(map(_text, cells))
+        width, pad = max(map(cell_len, texts)), str.rjust if is_number else str.ljust
+        padded.append([pad(text, width - cell_len(text) + len(text)) for text in texts])
+    return [f"  {'  '.join(line)}".rstrip() for line in zip(*padded, strict=True)]
+
+
+def plain(post: Post) -> str:
+    heading = [post.title, *(f"  {note}" for note in post.notes)]
+    return "\n\n".join(map("\n".join, [heading, *map(columns, _filled(post))]))
+
+
+def markdown(post: Post) -> str:
+    def table(grid: Grid) -> Iterator[str]:
+        rules = ["--:" if is_number else "---" for is_number in grid.numeric]
+        rows = ([markdown_text(cell) for cell in row] for row in grid.rows)
+        return (f"| {' | '.join(cells)} |" for cells in (grid.heading, rules, *rows))
+
+    notes = [f"*{markdown_text(note)}*" for note in post.notes]
+    paragraphs = [
+        f"## {markdown_text(post.title)}",
+        *notes,
+        *map("\n".join, map(table, _filled(post))),
+    ]
+    return "\n\n".join(paragraphs)
+
+
+def bbcode(post: Post) -> str:
+    def text(cell: Cell) -> str:
+        # BBCode has no escape that every forum knows, so brackets become their look-alikes.
+        return inert(_text(cell)).replace("[", "［").replace("]", "］")
+
+    def row(cells: Sequence[Cell], tag: str) -> str:
+        return f"[tr]{''.join(f'[{tag}]{text(cell)}[/{tag}]' for cell in cells)}[/tr]"
+
+    lines = [f"[b]{text(post.title)}[/b]", *(f"[i]{text(note)}[/i]" for note in post.notes)]
+    for grid in _filled(post):
+        lines += [
+            "",
+            "[table]",
+            row(grid.heading, "th"),
+            *(row(r, "td") for r in grid.rows),
+            "[/table]",
+        ]
+    return "\n".join(lines)
+
+
+def html_table(grid: Grid) -> str:
+    grid = grid.trimmed()
+    aligned = [' align="right"' * is_number for is_number in grid.numeric]
+
+    def row(cells: Sequence[Cell], tag: str) -> str:
+        pairs = zip(aligned, map(html.escape, map(_text, cells)), strict=True)
+        return f"<tr>{''.join(f'<{tag}{align}>{text}</{tag}>' for align, text in pairs)}</tr>"
+
+    return "\n".join(
+        ["<table>", row(grid.heading, "th"), *(row(r, "td") for r in grid.rows), "</table>"]
+    )
+
+
+def html_post(post: Post) -> str:
+    notes = (f"<p>{html.escape(note)}</p>" for note in post.notes)
+    return "\n".join(
+        [f"<h2>{html.escape(post.title)}</h2>", *notes, *map(html_table, _filled(post))]
+    )
+
+
+def spreadsheet(post: Post) -> str:
+    """The post's grids share one heading, after a column that says which each row is from."""
+    sheet = io.StringIO()
+    rows = csv.writer(sheet, lineterminator="\n")
+    rows.writerow(map(str.lower, [post.subject, *post.grids[0].heading]))
+    for grid in post.grids:
+        for row in grid.rows:
+            rows.writerow(map(_no_formula, (grid.title, *row)))
+    return sheet.getvalue().removesuffix("\n")
+
+
+def _no_formula(cell: Cell) -> Cell:
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA) else cell
+
+
+MARKUPS: dict[str, Callable[[Post], str]] = {
+    "text": plain,
+    "markdown": markdown,
+    "bbcode": bbcode,
+    "html": html_post,
+    "csv": spreadsheet,
+}

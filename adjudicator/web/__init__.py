@@ -1,0 +1,1 @@
+"""The live page and the static site, from one set of templates."""

@@ -1,0 +1,92 @@
+"""The live page and the static site, in a real browser."""
+
+import re
+import shutil
+
+import httpx2
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support import HOSTILE, WatchProcess, append, eventually
+
+CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
+PHONE = {"width": 360, "height": 740}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def page(browser):
+    """On a phone. It fails a test that loads anything from outside, or breaks a script."""
+    context = browser.new_context(viewport=PHONE, permissions=["clipboard-read", "clipboard-write"])
+    page, loaded, errors = context.new_page(), [], []
+    page.on("request", lambda request: loaded.append(request.url))
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("dialog", lambda dialog: errors.append(dialog))
+    yield page
+    context.close()
+    assert errors == []
+    assert all(url.startswith(("http://127.0.0.1:", "file:")) for url in loaded)
+
+
+@pytest.fixture
+def url(tmp_path, log):
+    with WatchProcess(tmp_path, log, "--host", "Marshal", "--web", "--port", "0") as watcher:
+        yield eventually(lambda: re.search(r"http://\S+", watcher.notices()))[0]
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+def test_the_live_page_follows_a_race_without_a_reload(page, url, log, chat):
+    page.goto(url)
+    append(log, chat.opening() + chat.rolls(("Wren", 20), ("Pell", 20)))
+    expect(page.locator(".rulings")).to_contain_text("Wren rolls 20")
+    expect(page.locator(".awaited")).to_contain_text("Tam: d20 to move")
+    assert "Pell" not in page.content()
+    page.get_by_role("button", name="Copy").click()
+    expect(page.get_by_role("button")).to_have_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()").startswith("[Race] Round 1: Wren 2")
+
+    append(log, chat("<Marshal> !finish") + chat.hostile_race())
+    expect(page.get_by_text("After 2 races")).to_be_visible()
+    assert set(HOSTILE) <= set(page.locator("td").all_text_contents())
+    assert fits(page)
+
+
+def test_the_overlay_has_only_the_race_on_a_clear_background(page, url, log, chat):
+    append(log, chat.opening())
+    page.goto(f"{url}?overlay")
+    expect(page.locator(".lanes")).to_be_visible()
+    expect(page.locator(".paste")).to_be_hidden()
+    expect(page.locator("body")).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+
+
+def test_the_live_page_is_read_only_and_for_this_computer(url):
+    assert httpx2.post(url).status_code == 405
+    assert httpx2.get(url, headers={"Host": "elsewhere.example"}).status_code == 400
+
+
+def test_the_published_site_opens_from_disk(page, run, log, chat, tmp_path):
+    run("import", append(log, chat.race("Spring GP") + chat.hostile_race()), "--host", "Marshal")
+    run("publish", tmp_path / "site")
+    page.goto((tmp_path / "site" / "index.html").as_uri())
+    assert set(HOSTILE) <= set(page.locator("td").all_text_contents())
+    assert fits(page)
+    page.get_by_role("link", name="Spring GP").click()
+    expect(page.locator(".rulings")).to_contain_text("Wren rolls 20")
+    expect(page.locator(".lanes li")).to_have_count(2)
+
+
+def test_publishing_overwrites_only_its_own_site(run, tmp_path):
+    run("publish", tmp_path / "site")
+    run("publish", tmp_path / "site")
+    append(tmp_path / "index.html", "My home page")
+    assert "some other site" in run("publish", tmp_path, fails=True).err
