@@ -120,6 +120,16 @@ class GameAct(Declaration, frozen=True):
 
     game: ClassVar[str]
 
+    @property
+    def mount(self) -> str:
+        """The one that it registers, if any."""
+        return ""
+
+    @property
+    def is_beginners(self) -> bool:
+        """It registers no more than a first `!join` would."""
+        return False
+
 
 class Malformed(Declaration, frozen=True):
     """One of our commands, or nearly, that cannot be read. What was typed is not kept."""

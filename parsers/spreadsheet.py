@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from parsers.text import decode, plain
@@ -20,6 +21,11 @@ class SheetError(ValueError):
 class Row(NamedTuple):
     number: int
     cells: dict[str, str]
+
+
+def load(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(SIZE_LIMIT + 1)
 
 
 def read(data: bytes, columns: Mapping[str, Sequence[str]], required: Sequence[str]) -> list[Row]:
@@ -42,7 +48,7 @@ def read(data: bytes, columns: Mapping[str, Sequence[str]], required: Sequence[s
             headings = [names.get(_heading(cell)) for cell in row]
             if all(name in headings for name in required):
                 return _below(headings, rows[at + 1 :], first=at + 2)
-    raise SheetError(f"no row has the headings {' and '.join(required)}")
+    raise SheetError(f"no row has the headings {', '.join(required)}")
 
 
 def _heading(cell: str) -> str:

@@ -1,10 +1,11 @@
 """Measures what docs/speed.md reports. Every command is timed as a whole process.
 
-python -m scripts.benchmark [--seed N] [audit] [games] [watch] [page] [pictures] [league]
+python -m scripts.benchmark [--seed N] [NAME...]
 """
 
 import argparse
 import compileall
+import gzip
 import json
 import os
 import platform
@@ -17,15 +18,20 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 from timeit import timeit
 
+from adjudicator.audit import replay
+from adjudicator.games.catalogue import GAMES
+from adjudicator.intake.batch import survey
 from adjudicator.posts.view import view_of
 from adjudicator.referee.replay import legs_of
 from adjudicator.referee.standings import standings
+from adjudicator.settings.model import Settings
 from scripts.simulate import HOST, RACERS, Simulation, Style
+from scripts.simulate_past import past_race
 
 ADJUDICATOR = [sys.executable, "-m", "adjudicator"]
 BARE_LOOP = r"""
@@ -204,6 +210,38 @@ def pictures(scratch: Path, seed: int) -> Iterator[str]:
             yield f"picture of a {title}, {racers} racers: {1000 * timeit(draw, number=1):.0f} ms"
 
 
+def accuracy(scratch: Path, seed: int) -> Iterator[str]:
+    """How often a race with no commands comes out right, with the racers not named."""
+    log, races = scratch / "past.log", 400
+    for game, missed, round_calls in (
+        *((game, 0, False) for game in GAMES),
+        ("snail", 0.03, True),
+        *((game, 0.03, False) for game in GAMES),
+    ):
+        right = 0
+        for number in range(races):
+            past = past_race(game, seed * races + number, missed, round_calls)
+            log.write_text("".join(f"{line}\n" for line in past.lines), "utf-8")
+            found = replay.audit(replay.Request(survey([log], None), Settings(), past.card)).races
+            right += [{r.racer: r.place for r in race.sheet().entrants} for race in found] == [
+                past.results
+            ]
+        calls = ", with round calls" * round_calls
+        yield f"{game}, {missed:.0%} of turns missed{calls}: {right / races:.1%} of {races} right"
+
+
+def archives(scratch: Path, seed: int) -> Iterator[str]:
+    simulation = Simulation(seed)
+    noise = [simulation.noise() for _ in range(3000)]
+    for day in range(365):
+        lines = noise + (past_race("snail", seed + day).lines if day % 7 == 0 else [])
+        name = f"{date(2025, 1, 1) + timedelta(day)}-1.log.gz"
+        (scratch / name).write_bytes(gzip.compress("\n".join([*lines, ""]).encode(), 1))
+    report = subprocess.run([*ADJUDICATOR, "audit", scratch, "--json"], capture_output=True).stdout
+    seconds, found = median(*ADJUDICATOR, "audit", scratch), len(json.loads(report)["stretches"])
+    yield f"search 365 archives (100 MB unpacked): {seconds:.1f} s, {found} of 53 races found"
+
+
 def league(scratch: Path, seed: int) -> Iterator[str]:
     for races in (10, 1000):
         log, simulation = scratch / f"{races}.log", Simulation(seed)
@@ -224,7 +262,8 @@ def league(scratch: Path, seed: int) -> Iterator[str]:
 
 if __name__ == "__main__":
     benchmarks = {
-        benchmark.__name__: benchmark for benchmark in (audit, games, watch, page, pictures, league)
+        benchmark.__name__: benchmark
+        for benchmark in (audit, games, watch, page, pictures, accuracy, archives, league)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="|".join(benchmarks))

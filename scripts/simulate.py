@@ -103,13 +103,13 @@ class Simulation:
         while race := self.referee.live_race:
             racer = self.random.choice(list(race.owed))
             if racer not in race.entrants:
-                yield self.roll(HOST, self._die(race, racer))
+                yield self.roll(HOST, self.die(race, racer))
             elif self.random.random() < self.mishaps:
                 yield from self._mishap(race, racer)
             elif self.random.random() < 0.1:
                 yield self.say(racer, self.random.choice(CALLS[race.game.name] + CHATTER))
             else:
-                yield self.roll(racer, self._die(race, racer))
+                yield self.roll(racer, self.die(race, racer))
 
     def _enter_snail(self, racer: str) -> Iterator[str]:
         team = f' team "{TEAMS[RACERS.index(racer) // 2]}"' if racer in RACERS else ""
@@ -155,7 +155,7 @@ class Simulation:
         value = self.random.randint(1, sides)
         return self.post(self.style.roll.format(name=name, value=value, sides=sides))
 
-    def _die(self, race: Race, racer: str) -> int:
+    def die(self, race: Race, racer: str) -> int:
         usual, *others = race.owed[racer].dice
         daring = 0.6 if race.game.name == "car" else 0.12
         return self.random.choice(others) if others and self.random.random() < daring else usual

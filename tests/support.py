@@ -8,7 +8,7 @@ import time
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from adjudicator.audit.replay import audit
+from adjudicator.audit.replay import Request, audit
 from adjudicator.intake.batch import survey
 from adjudicator.settings.model import Settings
 
@@ -65,7 +65,7 @@ def append(path, text):
 
 
 def audited(*paths, settings=HOSTED):
-    return audit(survey(paths, None), settings, None, lambda _: None)
+    return audit(Request(survey(paths, None), settings))
 
 
 def verdicts(rulings):

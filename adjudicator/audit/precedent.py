@@ -3,6 +3,7 @@ said at the terminal."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -22,7 +23,8 @@ Intervention = tuple[int, Callable[[], None]]
 
 
 class Precedent:
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Record, overrides: dict[str, Any]) -> None:
+        self._overrides = overrides
         self._record = record
         self._logs = record.logbook()
         self._facts = record.facts()
@@ -33,7 +35,7 @@ class Precedent:
         stored = self._record.rulings_around(match.log.id) if match else []
         own = {ruling.id for ruling in stored if match and ruling.origin.log == match.log.id}
         if not self._done:
-            self._recall_facts(desk, before=min(own, default=None))
+            self.recall(desk, before=min(own, default=None))
         length = sum(block.count(b"\n") for block in file.blocks()) + 1 if own else 0
         last = max(own, default=0)
         for ruling in stored:
@@ -46,7 +48,7 @@ class Precedent:
             if ruling.line is None:
                 yield line, partial(_repeat, desk, log, ruling)
 
-    def _recall_facts(self, desk: Desk, before: int | None) -> None:
+    def recall(self, desk: Desk, before: int | None) -> None:
         """Aliases, teams, careers and the season, as they stood when the first log began."""
         self._done.add(0)
         for fact in self._facts:
@@ -61,7 +63,7 @@ class Precedent:
     def _use_terms(self, desk: Desk, race: int) -> None:
         sheet = self._record.sheet(race)
         assert sheet is not None
-        desk.league.settings |= sheet.terms.switches
+        desk.league.settings |= sheet.terms.switches | self._overrides
         desk.league.pinned_season = sheet.terms.season
 
 

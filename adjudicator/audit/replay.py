@@ -1,7 +1,7 @@
 """Replays logs in an empty league in memory."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
@@ -9,34 +9,55 @@ from adjudicator.intake import batch
 from adjudicator.intake.batch import FinishedLog
 from adjudicator.intake.desk import Desk
 from adjudicator.intake.logbook import LogBook
+from adjudicator.reconstruction.card import Card
 from adjudicator.referee.league import League, Past
 from adjudicator.referee.race import Race
 from adjudicator.settings.model import Settings
 
-if TYPE_CHECKING:  # Only an audit with a league pays for loading the store.
-    from adjudicator.audit.precedent import Precedent
+if TYPE_CHECKING:  # A plain audit does not pay for loading these.
+    from adjudicator.reconstruction.director import Reconstructed
+    from adjudicator.store.record import Record
 
 
-class Audit(Struct, frozen=True):
+class Request(Struct, frozen=True):
+    logs: list[FinishedLog]
+    settings: Settings
+    card: Card = Card()
+    record: "Record | None" = None
+    overrides: dict[str, Any] = {}
+    """Switches that win over the league's, and over those stored with a race."""
+
+
+class Audit(Struct):
     desk: Desk
-    races: list[Race]
-    templates: list[str]
+    races: list[Race] = []
+    templates: list[str] = []
     """For the wordings of rolls that could not be read."""
+    reconstructed: "dict[int, Reconstructed]" = {}
 
 
-def audit(
-    logs: list[FinishedLog],
-    settings: Settings,
-    precedent: "Precedent | None",
-    progress: Callable[[float], None],
-) -> Audit:
-    desk = Desk(League(settings, Past()), LogBook())
-    templates = []
-    for file, feed in batch.feeds(desk, logs, progress):
-        for line, intervene in precedent.interventions(file, desk, feed.log) if precedent else ():
-            feed.read(until=line)
-            intervene()
-        feed.read()
-        templates += feed.templates
-    races = desk.league.changed_races.values()
-    return Audit(desk, [race for race in races if race.status != "skipped"], templates)
+def audit(request: Request, progress: Callable[[float], None] = lambda _: None) -> Audit:
+    desk = Desk(League(request.settings | request.overrides, Past()), LogBook())
+    found, precedent = Audit(desk), None
+    if request.record:
+        from adjudicator.audit.precedent import Precedent
+
+        precedent = Precedent(request.record, request.overrides)
+    if request.card.race:
+        from adjudicator.reconstruction.director import reconstruct
+
+        if precedent:
+            precedent.recall(desk, before=None)
+        made = reconstruct(desk, request.logs, request.card, progress)
+        found.reconstructed = {each.race.number: each for each in made}
+    else:
+        for file, feed in batch.feeds(desk, request.logs, progress):
+            for line, intervene in (
+                precedent.interventions(file, desk, feed.log) if precedent else ()
+            ):
+                feed.read(until=line)
+                intervene()
+            feed.read()
+            found.templates += feed.templates
+    found.races = [race for race in desk.league.changed_races.values() if race.status != "skipped"]
+    return found

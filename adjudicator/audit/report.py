@@ -1,112 +1,131 @@
-"""An audit's findings, as text or JSON."""
+"""An audit as text or JSON."""
 
-from collections import defaultdict
+from collections.abc import Iterator
 
-from msgspec.structs import replace
+import msgspec
 
-from adjudicator.audit.replay import Audit
-from adjudicator.games.career import Deed
-from adjudicator.games.prose import counted, listed
+from adjudicator.audit.case import Case
+from adjudicator.audit.fairness import Luck
+from adjudicator.audit.findings import Finding, throws
+from adjudicator.games.prose import listed
 from adjudicator.posts import documents, layout, markup, text
-from adjudicator.posts.advice import add_template
-from adjudicator.referee.acts import Throw
-from adjudicator.referee.race import Race
+from adjudicator.posts.documents import Document
+from adjudicator.referee.acts import Origin
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.standings import standings
-from parsers import declarations as d
-
-_CORRECTIONS = (d.Undo, d.Rolled, d.Skip, d.Disqualify, d.Finish, d.Abandon, d.Adjust, d.Alias)
 
 
-def notes(audit: Audit) -> list[str]:
-    """What a reader should know before trusting the rest."""
-    league, found = audit.desk.league, []
-    if audit.races and not league.settings.reading.hosts:
-        openers = listed(list(dict.fromkeys(race.host for race in audit.races)))
-        found.append(
-            f"No host was named, so whoever opened a race is taken as its host: {openers}."
-        )
-    found += [ruling.message for ruling in league.new_rulings if ruling.is_repeat]
-    if not audit.races:
-        found.append("No race was opened by a host. `adjudicator check LOG` shows what was read.")
-    found += [add_template(template, "league.toml") for template in audit.templates[:1]]
-    for race in audit.races:
-        if assumed := list(map(race.game.wording.event, _assumptions(race))):
-            found.append(f"Assumed in {race.title}, with no earlier record: {' '.join(assumed)}")
-    in_careers = (
-        ruling for race in audit.races if race.game.careers.is_kept for ruling in race.record
-    )
-    if any(isinstance(ruling.act, d.Join) and ruling.reason for ruling in in_careers):
-        found.append(
-            "Careers from before these logs count only with --league, or the earlier logs."
-        )
-    return found
+def as_json(case: Case) -> Document:
+    def entry(ruling: Ruling) -> Document:
+        return documents.ruling(ruling, case.file_of(ruling.origin.log))
 
+    def place(origin: Origin | None) -> Document | None:
+        if origin is None:
+            return None
+        file = case.file_of(origin.log)
+        return {"file": file, "line": origin.line, "time": origin.at.isoformat()}
 
-def as_json(audit: Audit) -> documents.Document:
-    def entry(ruling: Ruling) -> documents.Document:
-        return documents.ruling(ruling, audit.desk.logs.name_of(ruling.origin.log))
+    def finding(found: Finding) -> Document:
+        fields = msgspec.structs.asdict(found)
+        return fields | (place(fields.pop("origin")) or {})
 
-    return {
+    numbers, verdict = {None, *(race.number for race in case.races)}, case.verdict
+    document = {
         "races": [
             documents.race(race.sheet())
-            | {"unverified_lines": _unverified(race), "rulings": list(map(entry, race.record))}
-            for race in audit.races
+            | {
+                "unverified_lines": [
+                    r.line for r, t in throws(race) if r.stands and not t.verified
+                ],
+                "rulings": list(map(entry, race.record)),
+            }
+            for race in case.races
         ],
-        "refused": [entry(ruling) for ruling in audit.desk.league.new_rulings if ruling.reason],
-        "notes": notes(audit),
+        "refused": [
+            entry(r) for r in case.audit.desk.league.new_rulings if r.reason and r.race in numbers
+        ],
+        "notes": case.notes,
+        "findings": list(map(finding, case.findings)),
+        "fairness": msgspec.to_builtins(case.luck),
+        "stretches": msgspec.to_builtins(case.leads),
     }
+    if verdict:
+        document["verdict"] = msgspec.structs.asdict(verdict) | {
+            "parts_at": place(verdict.parts_at)
+        }
+    if case.differences:
+        document["what_if"] = [
+            msgspec.structs.asdict(it)
+            | {
+                "differs_from": place(it.differs_from),
+                "stops_fitting_at": place(it.stops_fitting_at),
+            }
+            for it in case.differences
+        ]
+    return document
 
 
-def as_text(audit: Audit, *, full: bool) -> list[str]:
-    league, logs = audit.desk.league, audit.desk.logs
-    shown = defaultdict(list)
-    for ruling in league.new_rulings:
-        if full or ruling.reason or _is_correction(ruling):
-            file = logs.name_of(ruling.origin.log) if len(logs.logs) > 1 else None
-            shown[ruling.race].append(f"  {text.ruling_line(ruling, file or '')}")
+def as_text(case: Case, *, full: bool) -> str:
+    return "\n\n".join("\n".join(lines) for lines in _paragraphs(case, full) if lines)
 
-    paragraphs = [notes(audit)]
-    sheets = [race.sheet() for race in audit.races]
-    for race, sheet in zip(audit.races, sheets, strict=True):
-        post = layout.race(sheet)
-        post = replace(post, notes=[*post.notes, *_proof(race)])
-        paragraphs += [[markup.plain(post)], shown[race.number]]
-    if shown[None]:
-        paragraphs.append(["Outside any race", *shown[None]])
-    seasons = dict.fromkeys(
-        (s.game, s.terms.season)
-        for s in sheets
-        if s.status == "finished" and s.division is not None
-    )
-    paragraphs += [
-        [markup.plain(layout.season(standings(league, *season, sheets)))] for season in seasons
+
+def _paragraphs(case: Case, full: bool) -> Iterator[list[str]]:
+    league = case.audit.desk.league
+    if verdict := case.verdict:
+        where = f" ({_where(case, verdict.parts_at)})" if verdict.parts_at else ""
+        yield [f"Verdict: {verdict.answer}{where}. {verdict.message}"]
+    if case.differences:
+        changes = (f"  {case.title_of(it.race)}: {it.message}" for it in case.differences)
+        yield [
+            "All below is under the switches in --set. Against the races as they were run:",
+            *changes,
+        ]
+    yield case.notes
+    for race in case.races:
+        yield [markup.plain(layout.race(race.sheet()))]
+        yield [_finding_line(case, found) for found in case.findings if found.race == race.number]
+        yield [f"  {text.ruling_line(ruling)}" for ruling in race.record if full]
+    if others := [r for r in league.new_rulings if r.race is None and (full or r.reason)]:
+        yield ["Outside any race", *(f"  {text.ruling_line(ruling)}" for ruling in others)]
+    if case.luck:
+        yield [markup.plain(luck_post(case.luck))] if full else _luck_summary(case.luck)
+    sheets = [race.sheet() for race in case.races]
+    scoring = [
+        sheet for sheet in sheets if sheet.status == "finished" and sheet.division is not None
     ]
-    return [line for paragraph in paragraphs if paragraph for line in (*paragraph, "")][:-1]
+    for season in dict.fromkeys(
+        (sheet.game, sheet.terms.season) for sheet in scoring if scoring[1:]
+    ):
+        yield [markup.plain(layout.season(standings(league, *season, sheets)))]
+    if case.leads:
+        yield ["These look like races with no commands. Add the course to --race, if you know it."]
+    for lead in case.leads:
+        heading = (
+            f"{lead.time:%Y-%m-%d %H:%M}  {lead.game}, {lead.rolls} rolls: {listed(lead.racers)}"
+        )
+        yield [heading, f"  {lead.command}"]
 
 
-def _assumptions(race: Race) -> list[Deed]:
-    """A career that begins with a `!join` may really have begun before these logs."""
-    joins = (ruling for ruling in race.record if isinstance(ruling.act, d.Join))
-    return [event for ruling in joins for event in ruling.events if isinstance(event, Deed)]
+def _where(case: Case, origin: Origin) -> str:
+    file = (
+        f"{case.file_of(origin.log)} " if len(case.audit.desk.logs.logs) > 1 and origin.log else ""
+    )
+    return f"{file}line {origin.line}" if origin.log else origin.via
 
 
-def _is_correction(ruling: Ruling) -> bool:
-    by_proxy = isinstance(ruling.act, Throw) and ruling.act.proxy
-    return bool(by_proxy or ruling.struck_by or isinstance(ruling.act, _CORRECTIONS))
+def _finding_line(case: Case, found: Finding) -> str:
+    kind = found.kind.capitalize() + " (inferred)" * found.inferred
+    message = found.message.removeprefix("[Inferred] ")
+    where = _where(case, found.origin)
+    return f"  {found.origin.at:%H:%M:%S}  {where:<9}  {found.rule:<3}  {kind}: {message}"
 
 
-def _throws(race: Race) -> list[tuple[Ruling, Throw]]:
-    return [(r, r.act) for r in race.record if r.stands and isinstance(r.act, Throw)]
+def _luck_summary(luck: list[Luck]) -> list[str]:
+    flagged = [f"Dice of {each.player}: {each.message}" for each in luck if each.flagged]
+    return flagged or ["Dice: nobody's rolls are beyond what chance would give."]
 
 
-def _unverified(race: Race) -> list[int | None]:
-    return [ruling.line for ruling, throw in _throws(race) if not throw.verified]
-
-
-def _proof(race: Race) -> list[str]:
-    rolls, unverified = len(_throws(race)), len(_unverified(race))
-    if not unverified:
-        return [f"{counted(rolls, 'roll')}, in the game's own wording"] if rolls else []
-    share = "all" if unverified == rolls else unverified
-    return [f"{counted(rolls, 'roll')}, {share} unverified: an emote could print the same wording"]
+def luck_post(luck: list[Luck]) -> layout.Post:
+    rows = [(e.player, e.rolls, str(e.d20_average or ""), e.twenties, e.message) for e in luck]
+    grid = layout.Grid("Dice", ("Player", "Rolls", "d20 average", "20s", "Finding"), rows)
+    return layout.Post("Dice", ["A fair d20 averages 10.5, and shows 20 once in 20 rolls."], [grid])

@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from adjudicator.cli import careers, league, logs, posting, say, watching
+from adjudicator.cli import auditing, careers, importing, league, posting, say, watching
 from adjudicator.errors import BadInput
 
 
@@ -22,9 +22,10 @@ def cli() -> None:
 for command in (
     watching.demo,
     watching.watch,
-    logs.import_,
-    logs.audit,
-    logs.check,
+    importing.import_,
+    auditing.audit,
+    auditing.check,
+    auditing.fairness,
     league.races,
     league.standings,
     say.say,

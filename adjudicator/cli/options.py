@@ -2,15 +2,18 @@
 
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
+from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from msgspec.structs import replace
 
 from adjudicator.errors import BadInput
 from adjudicator.posts import documents
+from adjudicator.reconstruction.card import Card, read_card
 from adjudicator.settings.model import Settings
 from parsers.formats.catalogue import FORMATS
 from parsers.text import NAME_LIMIT, plain
@@ -58,6 +61,32 @@ log_format = click.option(
     help="The log's format, if it is not recognised by itself.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+files = click.argument("files", nargs=-1, required=True, type=PATH, metavar="FILE...")
+
+
+def race_card(command: Callable[..., None]) -> Callable[..., None]:
+    """The options for a log with no commands, which reach the command as one `card`."""
+
+    @click.option("--race", metavar="SETUP", help="For a log with no commands: 'snail length 10'.")
+    @click.option(
+        "--from", "start", metavar="PLACE", help="Its first line, or a time such as 20:15."
+    )
+    @click.option("--to", "end", metavar="PLACE", help="Its last line, or time.")
+    @click.option(
+        "--racer", "racers", multiple=True, metavar="NAME", help="Who raced. May be repeated."
+    )
+    @click.option("--card", "card_path", type=PATH, metavar="FILE", help="A race card, in TOML.")
+    @wraps(command)
+    def with_card(card_path: Path | None, **given: Any) -> None:
+        typed = {key: given.pop(key) for key in ("race", "start", "end", "racers")}
+        typed["racers"] = tuple(map(name, typed["racers"]))
+        card = read_card(card_path) if card_path else Card()
+        card = replace(card, **{key: value for key, value in typed.items() if value})
+        if not card.race and card != Card(announced=card.announced):
+            raise BadInput("Say what was raced too, as in --race 'snail length 10'.")
+        command(card=card, **given)
+
+    return with_card
 
 
 def read_settings(folder: Path | None, named_hosts: tuple[str, ...] = ()) -> Settings:

@@ -63,6 +63,15 @@ class Game(Struct, frozen=True, kw_only=True):
     roster: Roster | None = None
     dialect: Dialect
     wording: Wording
+    dice: tuple[int, ...]
+    hosts_die: str = ""
+    """One that only the host rolls, before the first round."""
+    free_order: bool = False
+    """Within a round, anybody may roll first."""
+    duties: Mapping[str, str] = {}
+    """By rule, what it is called when a racer who owes a roll under it does not make it."""
+    assume: Callable[[str, Any], list[GameAct]] = lambda racer, course: []
+    """Stats for an unknown racer on a course, for auditing a race that gives none."""
     team_seats: int | None
     """None for no limit."""
     divisions: tuple[str, ...] = ()

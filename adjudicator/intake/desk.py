@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -54,15 +55,14 @@ class Desk:
     def begin(
         self, file: LogFile, log_format: Format, first_time: datetime, channel: str, series: str
     ) -> Log:
-        log = Log(
-            id=len(self.logs.logs) + 1,
-            name=str(file.path),
-            format=log_format.name,
-            channel=channel,
-            series=series,
-            first_digest=first_digest(file),
-            clock=first_time,
-        )
+        log = self.cite(file.path, log_format, first_time)
+        log.channel, log.series, log.first_digest = channel, series, first_digest(file)
+        return log
+
+    def cite(self, path: Path, log_format: Format, first_time: datetime) -> Log:
+        """A log that rulings can point into, with no place kept in it."""
+        number, name = len(self.logs.logs) + 1, str(path)
+        log = Log(id=number, name=name, format=log_format.name, clock=first_time)
         self.logs.logs[log.id] = self.logs.changed[log.id] = log
         return log
 

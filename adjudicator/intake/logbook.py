@@ -20,9 +20,9 @@ class Log(Struct, kw_only=True):
     id: int
     name: str
     format: str
-    channel: str
-    series: str
-    first_digest: int
+    channel: str = ""
+    series: str = ""
+    first_digest: int = 0
     offset: int = 0
     lines: int = 0
     last_digest: int = 0

@@ -27,7 +27,7 @@ class Forgery(AboutRacer, frozen=True):
 
 
 class Origin(Struct, frozen=True):
-    via: Literal["chat", "terminal", "deadline"]
+    via: Literal["chat", "terminal", "deadline", "inferred"]
     at: datetime
     log: int | None = None
     line: int = 0

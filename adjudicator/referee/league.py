@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from copy import copy
 from datetime import datetime
 from functools import cache
 
@@ -45,6 +46,9 @@ class Past:
     def latest_channel(self) -> str | None:
         return None
 
+    def latest_game(self) -> str | None:
+        return None
+
     def rulings_in(self, race: int) -> list[Ruling]:
         return []
 
@@ -80,6 +84,13 @@ class League:
         self.changed_races: dict[int, Race] = {}
         self.changed_career_entries: list[CareerEntry] = []
         self.new_paperwork: dict[tuple[str, type[Act]], list[Ruling]] = defaultdict(list)
+
+    def rehearsal(self, *, careers: bool = True) -> "League":
+        """A league with the same players and careers, in which nothing matters."""
+        other = League(self.settings, Past(), (Link(0, *link) for link in self._links.items()))
+        for game in GAMES.values() if careers else ():
+            other.recall_careers(game, map(copy, self.career_book(game).entries))
+        return other
 
     @property
     def grammar(self) -> Grammar:

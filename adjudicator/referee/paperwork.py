@@ -15,7 +15,8 @@ Paperwork = d.Season | d.Adjust | d.Transfer | d.Alias | d.Unalias
 
 def file(act: Paperwork, league: League, race: Race | None) -> tuple[Act, list[Event]]:
     """The act with its names resolved, and what it did. `race` is the channel's latest."""
-    game, entry = race.game if race else next(iter(GAMES.values())), league.next_ruling_id
+    game = race.game if race else GAMES[league.past.latest_game() or next(iter(GAMES))]
+    entry = league.next_ruling_id
     match act:
         case d.Season(name, races):
             season = league.set_season(entry, league.pinned_season or name, races)

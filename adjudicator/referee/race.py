@@ -1,5 +1,7 @@
 """One race of any game, from sign-up to its end. An act changes it wholly or not at all."""
 
+import copy
+import pickle
 from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
@@ -46,9 +48,20 @@ class Race:
         self.dice_kind = ""
         self.clock = TurnClock(opening.deadline) if opening.deadline else None
 
+    def copy(self) -> "Race":
+        """One that can be played on by itself, to see what would happen. It shares the record."""
+        twin = copy.copy(self)
+        state = self.play, self.away, self.proxies, self.clock
+        twin.play, twin.away, twin.proxies, twin.clock = pickle.loads(pickle.dumps(state))
+        return twin
+
     @property
     def is_live(self) -> bool:
         return self.status in ("open", "running")
+
+    @property
+    def is_reconstructed(self) -> bool:
+        return self.origin.via == "inferred"
 
     @property
     def owed(self) -> Mapping[str, Due]:
@@ -214,7 +227,7 @@ class Race:
 
     def _due(self, play: Play, racer: str, due: Due | None) -> Due:
         if due is None and self.awaits_next:
-            raise refusals.round_not_called(self.stage)
+            raise refusals.round_not_called(self.stage, racer, self.is_reconstructed)
         if due is None:
             raise refusals.not_due(self.game, play.excuse(racer), list(self.owed))
         return due

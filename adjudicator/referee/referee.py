@@ -120,7 +120,7 @@ class Referee:
         if race.is_live:
             return act, [*race.apply(act, speaker.name, origin), *self._settled(origin)]
         # On a copy, since the careers may yet refuse it.
-        corrected, _ = replay.replay(race.number, race.channel, race.terms, race.record)
+        corrected = race.copy()
         happened = corrected.apply(act, speaker.name, origin)
         happened += steward.settle_again(corrected, origin, league)
         self.race = corrected
@@ -184,11 +184,12 @@ class Referee:
         return riders[0]
 
     def _refuse(self, act: Act, who: str, origin: Origin, refused: Refused) -> Ruling:
-        race, message, hints = self.live_race, refused.message, []
+        race, message = self.live_race, refused.message
+        why = [refused.why] if refused.why else []
         is_stranger = isinstance(act, Throw) and refused.reason == "not-entered"
         if race and is_stranger and (hint := listener.alias_hint(who, race)):
-            message, hints = f"{who} is not in this race. {wording.alias_hint(hint)}", [hint]
-        return self._record(act, who, origin, race, refused.rule, message, refused.reason, hints)
+            message, why = f"{who} is not in this race. {wording.alias_hint(hint)}", [hint]
+        return self._record(act, who, origin, race, refused.rule, message, refused.reason, why)
 
     def _record(
         self,

@@ -18,7 +18,7 @@ def _not_allowed(rule: str, message: str) -> Refused:
 
 
 def by_game(game: Game, why: Event, reason: Reason = "not-allowed") -> Refused:
-    return Refused(reason, why.rule, game_event(game, why))
+    return Refused(reason, why.rule, game_event(game, why), why)
 
 
 @contextmanager
@@ -119,11 +119,12 @@ def impossible_value(value: int, sides: int) -> Refused:
 
 def not_due(game: Game, why: Event, awaited: Sequence[str]) -> Refused:
     waiting = f" Waiting for {listed(awaited)}." if awaited else ""
-    return Refused("not-due", why.rule, game_event(game, why) + waiting)
+    return Refused("not-due", why.rule, game_event(game, why) + waiting, why)
 
 
-def round_not_called(stage: str) -> Refused:
-    return Refused("not-due", "G5", f"{capitalised(stage)} is over. Wait for the host's !next.")
+def round_not_called(stage: str, racer: str, in_hindsight: bool) -> Refused:
+    advice = f"{racer} seems to have rolled again" if in_hindsight else "Wait for the host's !next"
+    return Refused("not-due", "G5", f"{capitalised(stage)} is over. {advice}.")
 
 
 def round_still_open(stage: str, awaited: Sequence[str]) -> Refused:

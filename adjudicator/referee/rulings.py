@@ -16,10 +16,11 @@ Reason = Literal[
 class Refused(Exception):
     """An act does not count. Nothing has changed, and the message says what to do instead."""
 
-    def __init__(self, reason: Reason, rule: str, message: str) -> None:
+    def __init__(self, reason: Reason, rule: str, message: str, why: Event | None = None) -> None:
         self.reason = reason
         self.rule = rule
         self.message = message
+        self.why = why
 
 
 class Ruling(Struct):

@@ -20,7 +20,7 @@ def describe(act: Act, who: str, origin: Origin, race: Race | None, events: Sequ
     """A sentence for each event. Each further rule that it rests on is cited, once."""
     sentences, cited = [], {events[0].rule, *_UNCITED}
     for event in events:
-        if event.quiet:
+        if event.quiet or (isinstance(event, e.RoundClosed) and race and race.is_reconstructed):
             continue
         if isinstance(event, e.Accepted):
             sentence = _in_race(act, who, origin, race) if race else _in_league(act, who)
@@ -32,14 +32,26 @@ def describe(act: Act, who: str, origin: Origin, race: Race | None, events: Sequ
             cited.add(event.rule)
             sentence = f"{sentence[:-1]} ({event.rule}){sentence[-1]}"
         sentences.append(sentence)
-    if isinstance(act, d.Rolled):
+    if origin.via == "inferred":
+        sentences.insert(0, "[Inferred]")
+    elif isinstance(act, d.Rolled):
         sentences.insert(0, f"[Entered by {who}]")
     elif isinstance(act, Throw) and act.proxy:
         sentences.insert(0, f"[Proxy by {act.proxy}]")
     return " ".join(sentences)
 
 
+def _supposed(act: d.Next | d.Retire | d.Skip) -> str:
+    if isinstance(act, d.Next):
+        return "The race goes on."
+    if isinstance(act, d.Skip):
+        return f"{act.racer} seems to have missed a turn."
+    return f"{act.racer} seems to have left the race, or a roll of theirs is not in the log."
+
+
 def _in_race(act: Act, who: str, origin: Origin, race: Race) -> str:
+    if origin.via == "inferred" and isinstance(act, d.Next | d.Retire | d.Skip):
+        return _supposed(act)
     match act:
         case d.Open(deadline=deadline):
             per_turn = f", {duration(deadline)} a turn" if deadline else ""

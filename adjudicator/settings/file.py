@@ -2,6 +2,8 @@
 
 import re
 import textwrap
+from collections.abc import Sequence
+from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -31,11 +33,24 @@ _SECTIONS = {
 _FIELDS = {field.name: field for fields in _SECTIONS.values() for field in fields}
 
 
+def read_changes(changes: Sequence[str]) -> dict[str, Any]:
+    """Each is `key=value`, where text needs no quotes, and a list no brackets."""
+    values = {}
+    for key, _, text in (change.partition("=") for change in changes):
+        for written in (text, f"[{text}]", f'"{text}"'):
+            with suppress(TOMLKitError):
+                values[key.strip()] = tomlkit.value(written.strip()).unwrap()
+                break
+        if mistake := _mistake(key.strip(), values.get(key.strip(), text)):
+            raise BadInput(f"--set: {mistake}")
+    return values
+
+
 def read(folder: Path) -> Settings:
     path = folder / FILE_NAME
     if not path.exists():
         return Settings()
-    values = _parse(path).unwrap()
+    values = parse(path).unwrap()
     for key, value in values.items():
         if mistake := _mistake(key, value):
             raise BadInput(f"{path}: {mistake}")
@@ -51,7 +66,7 @@ def read(folder: Path) -> Settings:
 def write(folder: Path, **changes: list[str]) -> None:
     """Creates the file if need be, and changes some keys, leaving the host's own edits alone."""
     path = folder / FILE_NAME
-    document = _parse(path) if path.exists() else tomlkit.parse(template())
+    document = parse(path) if path.exists() else tomlkit.parse(template())
     changes = {key: value for key, value in changes.items() if document.get(key) != value}
     if changes or not path.exists():
         document.update(changes)
@@ -83,7 +98,7 @@ def _comment(text: str) -> str:
     return textwrap.fill(text, 96, initial_indent="# ", subsequent_indent="# ")
 
 
-def _parse(path: Path) -> tomlkit.TOMLDocument:
+def parse(path: Path) -> tomlkit.TOMLDocument:
     text = decode(path.read_bytes())
     try:
         return tomlkit.parse(text)

@@ -1,6 +1,6 @@
 """Adds finished logs to a league: all of them, or on any error none."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,7 +14,10 @@ from adjudicator.intake.batch import FinishedLog
 from adjudicator.intake.channels import HISTORY
 from adjudicator.intake.desk import Desk
 from adjudicator.intake.feed import Feed
+from adjudicator.intake.logbook import LogBook
 from adjudicator.posts.advice import add_template
+from adjudicator.reconstruction.card import Card
+from adjudicator.reconstruction.director import Reconstructed, reconstruct
 from adjudicator.referee.acts import Throw
 from adjudicator.referee.league import League
 from adjudicator.referee.present import Present
@@ -23,6 +26,7 @@ from adjudicator.referee.sheet import Sheet
 from adjudicator.settings.file import FILE_NAME
 from adjudicator.store.league_file import LeagueFile
 from adjudicator.store.record import Record
+from adjudicator.store.results import Races, import_results
 from parsers.declarations import GameAct, Join, Open
 
 
@@ -55,6 +59,60 @@ def import_logs(
     return imported
 
 
+def import_reconstructed(
+    league_file: LeagueFile,
+    logs: list[FinishedLog],
+    card: Card,
+    season: str,
+    progress: Callable[[float], None],
+) -> Imported:
+    """Tries it first on a copy, so that a race that is stored already changes no career."""
+    imported = Imported()
+    with league_file.writing() as desk:
+        league, record = desk.league, league_file.record
+        blank = Desk(league.rehearsal(careers=False), LogBook())
+        trial = reconstruct(blank, logs, card, progress)
+        if stored := [n for made in trial if (n := record.race_in_series(made.race.origin.series))]:
+            return Imported(
+                notes=[f"Nothing was imported: the league has this as race {stored[0]}."]
+            )
+        importer = _Importer(league_file, desk, imported)
+        league.pinned_season = season and league.season_named(season).name
+        for made in reconstruct(desk, logs, card, progress):
+            if problem := _why_not_to_store(made):
+                raise BadInput(f"{logs[0].path}: nothing was imported, as {problem}.")
+            if not made.is_sure:
+                imported.notes.append(
+                    f"{made.race.title}'s result is only {made.confidence:.0%} likely."
+                )
+        importer.take(logs[0].path, league.new_rulings)
+        importer.finish()
+    return imported
+
+
+def _why_not_to_store(made: Reconstructed) -> str | None:
+    if any(isinstance(r.act, GameAct) and not r.act.is_beginners for r in made.assumed):
+        return "its racers' stats are not known. Give them in a race card"
+    if made.race.is_live:
+        return "the log ends before the race does. Check --race, or correct it in a race card"
+    return None
+
+
+def import_spreadsheets(
+    league_file: LeagueFile, sheets: Mapping[Path, Races], game: str, season: str
+) -> Imported:
+    imported = Imported()
+    with league_file.writing() as desk:
+        importer = _Importer(league_file, desk, imported)
+        for path, races in sheets.items():
+            added = import_results(league_file, desk.league, path, races, game, season)
+            imported.races |= {sheet.number: sheet for sheet in added}
+        for sheet in imported.races.values():
+            desk.league.pinned_season, importer.has_news = sheet.terms.season, True
+        importer.finish()
+    return imported
+
+
 class _Importer:
     def __init__(self, league_file: LeagueFile, desk: Desk, imported: Imported) -> None:
         self._league_file = league_file
@@ -64,29 +122,31 @@ class _Importer:
         self._career_order = _CareerOrder(league_file.record, desk.league)
         self._season = desk.league.season
         self._set_aside: Present | None = None
-        self._has_news = self._has_rolls = False
+        self.has_news = self._has_rolls = False
         self._templates: list[str] = []
         self._strangers: dict[str, None] = {}
 
     def read(self, path: Path, feed: Feed) -> None:
-        league, imported = self._league, self._imported
+        league = self._league
         is_history = feed.log.channel.startswith(HISTORY)
         if is_history and not self._set_aside:
             self._set_aside = Present.set_aside(league)
         elif not is_history:
             self._return_to_present()
-        before = Present(league)
-        for ruling in feed.rulings(finished=True):
-            self._career_order.check(ruling, path)
-            self._count(ruling)
+        self.take(path, feed.rulings(finished=True), is_history=is_history)
         self._templates += feed.templates
 
+    def take(self, path: Path, rulings: Iterable[Ruling], *, is_history: bool = False) -> None:
+        league, before = self._league, Present(self._league)
+        for ruling in rulings:
+            self._career_order.check(ruling, path)
+            self._count(ruling)
         sheets = {number: race.sheet() for number, race in league.changed_races.items()}
         if sheets and all(sheet.status == "skipped" for sheet in sheets.values()):
             before.restore()
         elif sheets and not is_history:
-            self._has_news = True
-        imported.races |= sheets
+            self.has_news = True
+        self._imported.races |= sheets
         self._league_file.save(self._desk, imported=True)
 
     def _count(self, ruling: Ruling) -> None:
@@ -113,7 +173,7 @@ class _Importer:
         if season and self._imported.races:
             league.set_season(league.last_ruling_id, season)
             # A league that is being watched has a season of its own, which only its host changes.
-            if self._desk.sources or not self._has_news:
+            if self._desk.sources or not self.has_news:
                 league.set_season(league.last_ruling_id, self._season)
         league.pinned_season = ""
 

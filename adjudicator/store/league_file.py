@@ -11,6 +11,7 @@ from adjudicator.errors import BadInput
 from adjudicator.intake.desk import Desk
 from adjudicator.referee.events import Struck
 from adjudicator.referee.league import League
+from adjudicator.referee.sheet import Sheet
 from adjudicator.settings import file as settings_file
 from adjudicator.settings.model import Settings
 from adjudicator.store import rows
@@ -74,7 +75,6 @@ class LeagueFile:
     def save(self, desk: Desk, *, imported: bool = False) -> None:
         """Moves what is new from memory into the open transaction."""
         league = desk.league
-        sheets = [race.sheet() for race in league.changed_races.values()]
         self._put("logs", map(rows.row_of, desk.logs.changed.values()))
         self._put(
             "sources",
@@ -83,10 +83,7 @@ class LeagueFile:
                 for source in desk.changed_sources.values()
             ),
         )
-        self._put("races", map(rows.race_row, sheets))
-        for sheet in sheets:
-            self._db.execute("delete from results where race = ?", [sheet.number])
-        self._put("results", (row for sheet in sheets for row in rows.result_rows(sheet)))
+        self.put_sheets([race.sheet() for race in league.changed_races.values()])
         self._put("rulings", (rows.ruling_row(ruling, imported) for ruling in league.new_rulings))
         for ruling in league.new_rulings:
             if ruling.events and isinstance(struck := ruling.events[0], Struck):
@@ -105,6 +102,12 @@ class LeagueFile:
             league.new_paperwork,
         ):
             saved.clear()
+
+    def put_sheets(self, sheets: list[Sheet]) -> None:
+        self._put("races", map(rows.race_row, sheets))
+        for sheet in sheets:
+            self._db.execute("delete from results where race = ?", [sheet.number])
+        self._put("results", (row for sheet in sheets for row in rows.result_rows(sheet)))
 
     def _put(self, table: str, new_rows: Iterable[rows.Row]) -> None:
         """`insert_all` would inspect every value, and take a fifth of an import's time."""

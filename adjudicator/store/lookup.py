@@ -42,9 +42,7 @@ def find_standings(
         if game and game not in games:
             raise BadInput(f"{GAMES[game].title} has no {division} cup.")
         game = game or games[0]
-    if game is None:
-        raced_last = record.latest_sheet("finished")
-        game = raced_last.game if raced_last else next(iter(GAMES))
+    game = game or record.latest_game() or next(iter(GAMES))
     raced = record.seasons(game)
     if season is None:
         # A game that has sat out the others' new season still shows its own last one.

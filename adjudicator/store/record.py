@@ -21,6 +21,9 @@ from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet
 from adjudicator.store import rows
 
+SPREADSHEET = "spreadsheet"
+"""The channel of races that have a result and no rulings."""
+
 _LISTED = "races.status != 'skipped'"
 
 
@@ -39,12 +42,23 @@ class Record(Past):
         return self._value("select max(id) from rulings") or 0
 
     def latest_opening(self) -> Origin | None:
-        sheet = self.sheet(self._value("select number from races order by opened_at desc limit 1"))
+        sql = "select number from races where channel != ? order by opened_at desc limit 1"
+        sheet = self.sheet(self._value(sql, SPREADSHEET))
         return sheet.opening if sheet else None
 
     def latest_channel(self) -> str | None:
-        sheet = self.latest_sheet()
-        return sheet.channel if sheet else None
+        where = f"{_LISTED} and channel != ?"
+        sql = f"select channel from races where {where} order by number desc limit 1"
+        channel: str | None = self._value(sql, SPREADSHEET)
+        return channel
+
+    def latest_game(self) -> str | None:
+        sheet = self.latest_sheet("finished")
+        return sheet.game if sheet else None
+
+    def race_in_series(self, series: str) -> int | None:
+        number: int | None = self._value("select min(number) from races where series = ?", series)
+        return number
 
     def seasons(self, game: str | None = None) -> list[str]:
         """Those with a finished race, the latest last."""
@@ -96,7 +110,8 @@ class Record(Past):
     def race(self, sheet: Sheet) -> Race | None:
         """None for one that ended under other rules: it is never replayed, so never rewritten."""
         has_ended = sheet.status not in ("open", "running")
-        if has_ended and sheet.terms.rules_version != GAMES[sheet.game].rules_version:
+        is_outdated = sheet.terms.rules_version != GAMES[sheet.game].rules_version
+        if sheet.channel == SPREADSHEET or (has_ended and is_outdated):
             return None
         return replay(sheet.number, sheet.channel, sheet.terms, self.rulings_in(sheet.number))[0]
 
@@ -111,6 +126,10 @@ class Record(Past):
 
     def rulings_in(self, race: int) -> list[Ruling]:
         return self._rulings("race = ?", race)
+
+    def throws_of(self, season: str) -> list[Ruling]:
+        where = "kind = 'Throw' and race in (select number from races where season = ?)"
+        return self._rulings(where, season)
 
     def rulings_after(self, ruling_id: int) -> list[Ruling]:
         return self._rulings("rulings.id > ?", ruling_id)

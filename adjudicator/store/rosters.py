@@ -13,9 +13,7 @@ from parsers.declarations import GameAct
 
 def read_roster(path: Path) -> dict[int, GameAct]:
     """By row. The headings say which game it is for."""
-    with path.open("rb") as file:
-        data = file.read(spreadsheet.SIZE_LIMIT + 1)
-    problems = []
+    data, problems = spreadsheet.load(path), []
     for roster in filter(None, (game.roster for game in GAMES.values())):
         try:
             rows = spreadsheet.read(data, roster.columns, roster.required)

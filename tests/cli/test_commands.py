@@ -16,7 +16,7 @@ def test_the_demo_plays_a_season_and_leaves_no_league(run, league):
 def test_an_audit_says_whom_it_took_for_the_host_and_changes_nothing(run, league):
     out = run("audit", FIXTURES / "logs" / "snail.log", "--league", league).out
     assert "taken as its host: Marshal." in out
-    assert "line 81    G2   Refused (forged)" in out
+    assert "line 81    G2   Typed imitation" in out
     assert not league.exists()
 
 

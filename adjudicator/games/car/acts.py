@@ -40,6 +40,10 @@ class RegisterCar(CarAct, frozen=True):
     control: int
     sdc: str = ""
 
+    @property
+    def mount(self) -> str:
+        return self.car
+
 
 class GiveCredits(CarAct, frozen=True):
     driver: str

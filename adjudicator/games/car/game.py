@@ -1,4 +1,5 @@
 from adjudicator.games.car import wording
+from adjudicator.games.car.acts import RegisterCar, RegisterDriver
 from adjudicator.games.car.careers import CarCareers
 from adjudicator.games.car.catalogue import Catalogue, with_track
 from adjudicator.games.car.chat import DIALECT
@@ -7,6 +8,12 @@ from adjudicator.games.car.ratings import Starter
 from adjudicator.games.car.switches import Switches
 from adjudicator.games.car.track import lay_out
 from adjudicator.games.game import Game
+from parsers.declarations import GameAct
+
+
+def _stock_rookie(driver: str, course: object) -> list[GameAct]:
+    return [RegisterDriver(driver, 63), RegisterCar(driver, f"{driver}'s coupe", 7, 205, 4, 4, 9)]
+
 
 CAR = Game(
     name="car",
@@ -21,6 +28,8 @@ CAR = Game(
     careers=CarCareers,
     dialect=DIALECT,
     wording=wording,
+    dice=(20, 10, 6, 4),
+    assume=_stock_rookie,
     team_seats=None,
     can_skip=False,
     prompt=wording.prompt,

@@ -30,6 +30,14 @@ class RegisterRat(RatAct, frozen=True):
     from_roster: bool = False
     """A roster may be read in again, and must not then set a career back."""
 
+    @property
+    def mount(self) -> str:
+        return self.rat
+
+    @property
+    def is_beginners(self) -> bool:
+        return self == RegisterRat(self.owner, self.rat)
+
 
 class AskRats(RatAct, frozen=True):
     name: str = ""

@@ -14,5 +14,8 @@ SNAIL = Game(
     start=SnailRace,
     dialect=DIALECT,
     wording=wording,
+    dice=(20, 3),
+    free_order=True,
+    duties={"S16": "skipped pit stop"},
     team_seats=2,
 )

@@ -1,0 +1,138 @@
+"""Everything that an audit finds, put together once for the text, the JSON and the report."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from adjudicator.audit import what_if
+from adjudicator.audit.fairness import Luck, fairness
+from adjudicator.audit.findings import Finding, findings_in
+from adjudicator.audit.leads import Lead, find_leads
+from adjudicator.audit.replay import Audit, Request, audit
+from adjudicator.audit.server_log import CrossCheck, roll_commands
+from adjudicator.audit.verdict import Verdict, judge, read_announcement
+from adjudicator.errors import BadInput
+from adjudicator.games.career import Deed
+from adjudicator.games.prose import listed
+from adjudicator.intake.batch import FinishedLog
+from adjudicator.posts.advice import add_template
+from adjudicator.referee.race import Race
+from adjudicator.referee.rulings import Ruling
+from parsers import declarations as d
+
+
+class Case(Struct):
+    audit: Audit
+    logs: list[FinishedLog]
+    races: list[Race]
+    notes: list[str]
+    """What a reader should know before trusting the rest."""
+    findings: list[Finding]
+    luck: list[Luck]
+    verdict: Verdict | None = None
+    differences: list[what_if.Difference] = []
+    leads: list[Lead] = []
+
+    def file_of(self, log: int | None) -> str | None:
+        return self.audit.desk.logs.name_of(log)
+
+    def title_of(self, number: int) -> str:
+        return next((race.title for race in self.races if race.number == number), f"Race {number}")
+
+
+def investigate(
+    request: Request,
+    server_logs: Sequence[FinishedLog],
+    only: str,
+    progress: Callable[[float], None],
+) -> Case:
+    announced = read_announcement(request.card.announced) if request.card.announced else None
+    found = audit(request, progress)
+    league, races = found.desk.league, _chosen(found.races, only)
+    findings = [finding for race in races for finding in findings_in(race)]
+    luck = fairness((ruling for race in races for ruling in race.record), league)
+    case = Case(
+        found, [*request.logs, *server_logs], races, list(_notes(found, races)), findings, luck
+    )
+    if server_logs:
+        _cross_check(case, server_logs)
+    case.findings.sort(key=lambda finding: finding.seriousness)
+
+    if announced:
+        fitting = [
+            r for r in races if all(league.find(name, r.entrants) for name in announced)
+        ] or races
+        if len(fitting) > 1:
+            numbers = listed([str(race.number) for race in fitting], "or")
+            raise BadInput(f"That result could be of several races. Add --only and {numbers}.")
+        for race in fitting:
+            own = [finding for finding in case.findings if finding.race == race.number]
+            made = found.reconstructed.get(race.number)
+            case.verdict = judge(race, announced, league, own, made.doubts() if made else [])
+    if request.overrides:
+        changed = {(race.origin.log, race.origin.line): race for race in found.races}
+        for race in _chosen(audit(replace(request, overrides={})).races, only):
+            case.differences.append(
+                what_if.compare(race, changed.get((race.origin.log, race.origin.line)))
+            )
+    if not request.card.race:
+        with_races = {
+            case.file_of(ruling.origin.log) for ruling in league.new_rulings if ruling.race
+        }
+        silent = [log for log in request.logs if str(log.path) not in with_races]
+        case.leads = find_leads(silent, league, progress)
+    if not (races or case.leads):
+        case.notes.append("No race was found. `adjudicator check LOG` shows what was read.")
+    return case
+
+
+def _chosen(races: list[Race], only: str) -> list[Race]:
+    chosen = [
+        race for race in races if only.casefold() in ("", str(race.number), race.title.casefold())
+    ]
+    if only and not chosen:
+        raise BadInput(f'These logs have no race "{only}". Leave out --only to see them all.')
+    return chosen
+
+
+def _cross_check(case: Case, server_logs: Sequence[FinishedLog]) -> None:
+    commands = roll_commands(server_logs)
+    for race in case.races:
+        check = CrossCheck(race, commands, case.audit.desk.league)
+        findings = check.findings()
+        case.findings += findings or ()
+        if findings is None:
+            case.notes.append(
+                f"The server's log does not line up with {race.title}, so proves nothing."
+            )
+        elif check.unknown:
+            case.notes.append(
+                f"The server's log has no /roll at all from {listed(check.unknown)}. Either every "
+                "roll of theirs was faked, or their account has another name and needs an alias."
+            )
+
+
+def assumptions(found: Audit, race: Race) -> list[str]:
+    """A career that begins with a `!join` may really have begun before these logs."""
+    joins: list[Ruling] = [ruling for ruling in race.record if isinstance(ruling.act, d.Join)]
+    made = found.reconstructed.get(race.number)
+    deeds = (ruling.events[:1] for ruling in made.assumed) if made else (r.events for r in joins)
+    return [race.game.wording.event(e) for events in deeds for e in events if isinstance(e, Deed)]
+
+
+def _notes(found: Audit, races: list[Race]) -> Iterator[str]:
+    league = found.desk.league
+    if races and not (league.settings.reading.hosts or found.reconstructed):
+        openers = listed(list(dict.fromkeys(race.host for race in races)))
+        yield f"No host was named, so whoever opened a race is taken as its host: {openers}."
+    yield from (ruling.message for ruling in league.new_rulings if ruling.is_repeat)
+    yield from (add_template(template, "league.toml") for template in found.templates[:1])
+    for race in races:
+        if made := found.reconstructed.get(race.number):
+            yield from made.caveats()
+        if assumed := assumptions(found, race):
+            yield f"Assumed in {race.title}, with no earlier record: {' '.join(assumed)}"
+    joins = (ruling for race in races if race.game.careers.is_kept for ruling in race.record)
+    if any(isinstance(ruling.act, d.Join) and ruling.reason for ruling in joins):
+        yield "Careers from before these logs count only with --league, or the earlier logs."

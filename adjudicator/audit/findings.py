@@ -1,0 +1,161 @@
+"""What a moderator should look at in a race, most serious first."""
+
+from collections.abc import Iterator, Mapping
+from datetime import timedelta
+
+from msgspec import Struct
+
+from adjudicator.games.play import Due
+from adjudicator.games.prose import counted
+from adjudicator.referee.acts import Origin, Throw
+from adjudicator.referee.race import Race
+from adjudicator.referee.replay import replay
+from adjudicator.referee.rulings import Ruling
+from parsers import declarations as d
+
+KINDS = (
+    "roll with no command",
+    "typed imitation",
+    "skipped duty",
+    "re-roll",
+    "roll out of turn",
+    "wrong die",
+    "likely double roll",
+    "left the race",
+    "missed turn",
+    "roll entered by a host",
+    "correction",
+    "refused command",
+    "unverified rolls",
+    "bystander's roll",
+)
+_AT_ONCE = timedelta(seconds=1)
+_CORRECTIONS = (d.Undo, d.Disqualify, d.Finish, d.Abandon)
+
+
+class Finding(Struct, frozen=True):
+    kind: str
+    race: int
+    origin: Origin
+    who: str
+    rule: str
+    message: str
+    inferred: bool = False
+    """The log suggests it, and does not show it."""
+
+    @property
+    def seriousness(self) -> int:
+        """Lower is worse. A kind that is not listed is a game's own duty."""
+        return KINDS.index(self.kind if self.kind in KINDS else "skipped duty")
+
+
+def throws(race: Race) -> list[tuple[Ruling, Throw]]:
+    return [(ruling, ruling.act) for ruling in race.record if isinstance(ruling.act, Throw)]
+
+
+def findings_in(race: Race) -> list[Finding]:
+    inspector = _Inspector(race)
+    replay(race.number, race.channel, race.terms, race.record, after_each=inspector.inspect)
+    unverified = [r for r, throw in throws(race) if r.stands and not throw.verified]
+    if unverified:
+        words = f"{counted(len(unverified), 'roll')} counted in a wording that an emote can copy."
+        inspector.found.append(
+            Finding("unverified rolls", race.number, unverified[0].origin, "", "G2", words)
+        )
+    return inspector.found
+
+
+class _Inspector:
+    """Sees each ruling beside what was owed before it."""
+
+    def __init__(self, race: Race) -> None:
+        self._race = race
+        self.found: list[Finding] = []
+        self._owed: Mapping[str, Due] = {}
+        self._last_roll: tuple[Ruling, str] | None = None
+        self._rolled_in: dict[str, str] = {}
+        self._defaulters: set[str] = set()
+
+    def inspect(self, ruling: Ruling, stage: str, replayed: Race) -> None:
+        racer = ruling.act.racer if isinstance(ruling.act, d.AboutRacer) else ""
+        for kind, rule, message, inferred in self._oddities(ruling, racer, stage, replayed):
+            who = racer or ruling.who
+            self.found.append(
+                Finding(kind, self._race.number, ruling.origin, who, rule, message, inferred)
+            )
+        if ruling.stands and isinstance(ruling.act, Throw | d.Rolled):
+            self._last_roll, self._rolled_in[racer] = (ruling, stage), stage
+        if self._race.game.duties:
+            self._owed = dict(replayed.owed)
+
+    def _oddities(
+        self, ruling: Ruling, racer: str, stage: str, replayed: Race
+    ) -> Iterator[tuple[str, str, str, bool]]:
+        if duty := self._duty_skipped(ruling, racer, replayed):
+            self._defaulters.add(racer)
+            yield (
+                self._race.game.duties[duty],
+                duty,
+                ruling.message,
+                ruling.origin.via == "inferred",
+            )
+        elif (
+            racer in self._defaulters
+            and racer in self._owed
+            and self._owed[racer].rule in self._race.game.duties
+        ):
+            return  # It is the same omission, round after round.
+        elif kind := self._kind(ruling, racer, stage):
+            is_guess = kind in ("re-roll", "roll out of turn") and self._race.is_reconstructed
+            yield kind, ruling.rule, ruling.message, is_guess or ruling.origin.via == "inferred"
+        elif self._is_double(ruling, racer, stage):
+            words = f"{racer} rolled twice at once, and the second counted for {stage}."
+            yield "likely double roll", "G5", words, True
+
+    def _duty_skipped(self, ruling: Ruling, racer: str, replayed: Race) -> str | None:
+        duties, due = self._race.game.duties, self._owed.get(racer)
+        if racer in self._defaulters or not duties:
+            return None
+        if ruling.reason == "wrong-die" or (
+            ruling.origin.via == "inferred" and isinstance(ruling.act, d.Retire)
+        ):
+            return due.rule if due and due.rule in duties else None
+        broken = [event.rule for event in ruling.events if event.rule in duties]
+        return broken[0] if broken and ruling.stands and not replayed.takes_part(racer) else None
+
+    def _kind(self, ruling: Ruling, racer: str, stage: str) -> str | None:
+        act = ruling.act
+        if ruling.reason == "forged":
+            return "typed imitation"
+        if isinstance(act, Throw) and ruling.reason:
+            last = self._last_roll
+            has_rolled = self._rolled_in.get(racer) == stage and self._race.game.free_order
+            is_again = has_rolled or (
+                last and isinstance(last[0].act, d.AboutRacer) and last[0].act.racer == racer
+            )
+            timing = "re-roll" if is_again else "roll out of turn"
+            return {"not-entered": "bystander's roll", "wrong-die": "wrong die"}.get(
+                ruling.reason, timing
+            )
+        if ruling.reason:
+            return "refused command"
+        if isinstance(act, d.Rolled) or (isinstance(act, Throw) and act.proxy):
+            return "roll entered by a host"
+        if isinstance(act, d.Retire) and ruling.origin.via == "inferred":
+            return "left the race"
+        if isinstance(act, d.Skip | d.Away):
+            return "missed turn"
+        return "correction" if isinstance(act, _CORRECTIONS) else None
+
+    def _is_double(self, ruling: Ruling, racer: str, stage: str) -> bool:
+        """The roll that closed a round, and one more from that hand before anybody could know."""
+        if not (self._last_roll and ruling.stands and isinstance(ruling.act, Throw)):
+            return False
+        last, last_stage = self._last_roll
+        is_same_hand = last.who == ruling.who and ruling.origin.at - last.origin.at <= _AT_ONCE
+        return (
+            is_same_hand
+            and stage != last_stage
+            and self._race.game.free_order
+            and len(self._owed) > 1
+        )

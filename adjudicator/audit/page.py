@@ -1,0 +1,57 @@
+"""An audit as one HTML file. Of the logs it shows only the lines that were ruled on."""
+
+import hashlib
+from collections import defaultdict
+from pathlib import Path
+
+from adjudicator.audit.case import Case
+from adjudicator.audit.report import luck_post
+from adjudicator.intake.files import open_log
+from adjudicator.posts.view import view_of
+from adjudicator.referee.replay import Leg, legs_of
+from adjudicator.web.pages import STATIC, render
+from parsers.text import decode, plain
+
+
+def as_html(case: Case) -> str:
+    league = case.audit.desk.league
+    races = [(view_of(race, league), legs := legs_of(race), _traces(legs)) for race in case.races]
+    return render(
+        "report.html",
+        case=case,
+        races=races,
+        sources=_source_lines(case),
+        hashes=[(log.path.name, _sha256(log.path)) for log in case.logs],
+        file_name=lambda log: Path(case.file_of(log) or "").name,
+        luck=luck_post(case.luck),
+        style=(STATIC / "adjudicator.css").read_text("utf-8"),
+    )
+
+
+def _traces(legs: list[Leg]) -> dict[str, list[int]]:
+    """Each racer's place after each stage, for as long as they had one."""
+    traces = defaultdict(list)
+    for leg in legs:
+        for rank, (place, position) in enumerate(leg.order if leg.stage else (), 1):
+            if place:
+                traces[position.racer].append(rank)
+    return traces
+
+
+def _source_lines(case: Case) -> dict[tuple[int | None, int], str]:
+    wanted = defaultdict(set)
+    for ruling in (ruling for race in case.races for ruling in race.record if ruling.line):
+        wanted[ruling.origin.log].add(ruling.origin.line)
+    sources = {}
+    for log, numbers in wanted.items():
+        with open_log(Path(case.file_of(log) or "")) as file:
+            file.stream.seek(file.top)
+            for number, line in zip(range(1, max(numbers) + 1), file.stream, strict=False):
+                if number in numbers:
+                    sources[log, number] = plain(decode(line))
+    return sources
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

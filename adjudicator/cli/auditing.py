@@ -1,0 +1,144 @@
+"""Commands that look at logs and dice, and change nothing."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+import msgspec
+
+from adjudicator.cli import options
+from adjudicator.errors import BadInput
+from adjudicator.intake.batch import survey
+from adjudicator.posts import markup
+from adjudicator.reconstruction.card import Card
+from parsers.formats.base import Format
+
+
+@click.command()
+@options.files
+@options.hosts
+@options.race_card
+@click.option(
+    "--announced", metavar="RESULT", default="", help='The result to judge: "Wren, Tam, Bo dnf".'
+)
+@click.option(
+    "--only", metavar="RACE", default="", help="Report on this race alone, by name or number."
+)
+@click.option(
+    "--set", "changes", multiple=True, metavar="SWITCH=VALUE", help="Replay under another switch."
+)
+@click.option(
+    "--server-log",
+    "server_logs",
+    multiple=True,
+    type=options.PATH,
+    metavar="FILE",
+    help="Check each roll against its /roll commands.",
+)
+@click.option("--report", type=options.PATH, metavar="FILE.html", help="Write a report to hand on.")
+@click.option(
+    "--league",
+    "folder",
+    type=options.PATH,
+    metavar="DIR",
+    help="Use the set-up and corrections that this league has stored for these races.",
+)
+@click.option("--full", is_flag=True, help="List every ruling, and everybody's dice.")
+@options.log_format
+@options.as_json
+def audit(
+    files: tuple[Path, ...],
+    hosts: tuple[str, ...],
+    card: Card,
+    announced: str,
+    only: str,
+    changes: tuple[str, ...],
+    server_logs: tuple[Path, ...],
+    report: Path | None,
+    folder: Path | None,
+    full: bool,
+    log_format: Format | None,
+    as_json: bool,
+) -> None:
+    """Replay logs and report on their races. Changes nothing.
+
+    With no host named, whoever opened a race is taken as its host. For a log with no commands, it
+    lists what looks like a race, to be audited with --race.
+    """
+    from adjudicator.audit import report as reports
+    from adjudicator.audit.case import investigate
+    from adjudicator.audit.replay import Request
+    from adjudicator.audit.server_log import set_apart
+
+    if report and report.suffix.lower() not in (".html", ".htm"):
+        raise BadInput(f"{report}: a report's name must end in .html")
+    settings, overrides = options.read_settings(folder, hosts), {}
+    card = msgspec.structs.replace(card, announced=announced or card.announced)
+    if changes:
+        from adjudicator.settings.file import read_changes
+
+        overrides = read_changes(changes)
+    with options.Progress("Checking") as progress:
+        logs, from_server = set_apart(survey(files, log_format, progress))
+        from_server += survey(server_logs, None, progress)
+    with ExitStack() as stack:
+        record = None
+        if folder:
+            from adjudicator.store.league_file import open_copy
+
+            record = stack.enter_context(open_copy(folder, settings)).record
+        progress = stack.enter_context(options.Progress("Auditing"))
+        case = investigate(
+            Request(logs, settings, card, record, overrides), from_server, only, progress
+        )
+    if report:
+        from adjudicator.audit.page import as_html
+
+        report.write_bytes(as_html(case).encode())
+    if as_json:
+        options.show_json(reports.as_json(case))
+    else:
+        options.show([reports.as_text(case, full=full)])
+
+
+@click.command()
+@click.argument("file", type=options.PATH)
+@options.league
+@options.log_format
+@options.as_json
+def check(file: Path, folder: Path, log_format: Format | None, as_json: bool) -> None:
+    """Say which format a log is, what was read in it, and which lines nearly were."""
+    from adjudicator.audit import check as checking
+    from adjudicator.settings.file import FILE_NAME
+
+    settings = options.read_settings(folder)
+    logs = survey([file], log_format)
+    checks = [checking.check(log, settings, str(folder / FILE_NAME)) for log in logs]
+    if as_json:
+        options.show_json({"logs": msgspec.to_builtins(checks)})
+    else:
+        options.show(["\n\n".join("\n".join(checking.as_text(found)) for found in checks)])
+
+
+@click.command()
+@click.argument("race", nargs=-1, metavar="[RACE]")
+@click.option("--season", metavar="NAME", help="The default is the current season.")
+@options.league
+@options.as_json
+def fairness(race: tuple[str, ...], season: str | None, folder: Path, as_json: bool) -> None:
+    """Test each player's dice, over a stored race or a season."""
+    from adjudicator.audit import fairness as dice
+    from adjudicator.audit.report import luck_post
+    from adjudicator.store.lookup import find_race, find_standings
+
+    with options.opened(folder) as league, league.reading() as desk:
+        if race:
+            rulings = league.record.rulings_in(find_race(league.record, " ".join(race)).number)
+        else:
+            name = find_standings(league.record, desk.league, season=season).season
+            rulings = league.record.throws_of(name)
+        luck = dice.fairness(rulings, desk.league)
+    if as_json:
+        options.show_json({"fairness": msgspec.to_builtins(luck)})
+    else:
+        options.show([markup.plain(luck_post(luck)) if luck else "No rolls are stored for that."])

@@ -1,0 +1,94 @@
+"""Adding finished logs, or a spreadsheet of results, to the league."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from adjudicator.cli import options
+from adjudicator.errors import BadInput
+from adjudicator.games.catalogue import GAMES
+from adjudicator.games.prose import counted
+from adjudicator.intake.batch import survey
+from adjudicator.posts import documents, layout, markup
+from adjudicator.reconstruction.card import Card
+from parsers.formats.base import Format
+
+if TYPE_CHECKING:
+    from adjudicator.store.importing import Imported
+
+_SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".ods")
+
+
+@click.command("import")
+@options.files
+@options.hosts
+@click.option(
+    "--season",
+    metavar="NAME",
+    callback=lambda _context, _option, typed: options.name(typed) if typed else "",
+    help="The season that these races belong to.",
+)
+@click.option(
+    "--game",
+    type=click.Choice(list(GAMES), case_sensitive=False),
+    help="The game of a CSV of results.",
+)
+@options.race_card
+@options.league
+@options.log_format
+@options.as_json
+def import_(
+    files: tuple[Path, ...],
+    hosts: tuple[str, ...],
+    season: str,
+    game: str | None,
+    card: Card,
+    folder: Path,
+    log_format: Format | None,
+    as_json: bool,
+) -> None:
+    """Add finished logs to the league, oldest first, or a CSV of results.
+
+    A FILE may be gzipped, or a folder. A log counts once, under any name.
+    """
+    from adjudicator.settings import file as settings_file
+    from adjudicator.store import importing
+    from adjudicator.store.league_file import open_league
+    from adjudicator.store.results import read_results
+
+    settings = options.read_settings(folder, hosts)
+    if game or any(path.suffix.lower() in _SPREADSHEETS for path in files):
+        sheets = {path: read_results(path) for path in files}
+        if game is None:
+            raise BadInput(f"{files[0]}: say which game these results are of, as in --game snail.")
+        with open_league(folder, settings) as league:
+            imported = importing.import_spreadsheets(league, sheets, game, season)
+    else:
+        with options.Progress("Checking") as progress:
+            logs = survey(files, log_format, progress)
+        if not (settings.reading.hosts or card.race):
+            raise options.no_host()
+        with open_league(folder, settings) as league, options.Progress("Importing") as progress:
+            if card.race:
+                imported = importing.import_reconstructed(league, logs, card, season, progress)
+            else:
+                imported = importing.import_logs(league, logs, season, progress)
+    if not imported.held_back:
+        settings_file.write(folder, hosts=list(settings.reading.hosts))
+    _show(imported, as_json)
+
+
+def _show(imported: "Imported", as_json: bool) -> None:
+    sheets = [sheet for sheet in imported.races.values() if sheet.status != "skipped"]
+    if as_json:
+        counts = {"accepted": imported.accepted, "refused": imported.refused}
+        races = list(map(documents.race, sheets))
+        options.show_json({"races": races, "acts": counts, "notes": imported.notes})
+    elif sheets or imported.accepted or imported.refused:
+        acts = f": {counted(imported.accepted, 'act')} accepted, {imported.refused} refused"
+        summary = f"Imported {counted(len(sheets), 'race')}{acts * bool(imported.accepted)}."
+        options.show([*markup.columns(layout.race_list(sheets).grids[0]), *imported.notes, summary])
+    else:
+        nothing = "Nothing new: the league has all this already, or no race is opened in it."
+        options.show(imported.notes or [nothing])

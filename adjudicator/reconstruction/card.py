@@ -1,0 +1,66 @@
+"""What a moderator knows of a race that its log does not say: from options, or a TOML card."""
+
+import re
+from datetime import date, datetime, time
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct, field
+
+from adjudicator.errors import BadInput
+
+
+class Card(Struct, frozen=True, forbid_unknown_fields=True):
+    race: str = ""
+    """In the words of `!race`."""
+    start: str = field(default="", name="from")
+    end: str = field(default="", name="to")
+    racers: tuple[str, ...] = ()
+    announced: str = ""
+    stats: dict[str, str | list[str]] = {}
+    """By racer, in the words of `!register`."""
+    aliases: dict[str, str] = {}
+    corrections: dict[int, str] = {}
+    """By line: "ignore", or a host command to give after it."""
+
+
+def read_card(path: Path) -> Card:
+    from adjudicator.settings.file import parse
+
+    values: dict[str, Any] = parse(path).unwrap()
+    values |= {key: str(values[key]) for key in ("from", "to") if key in values}
+    try:
+        return msgspec.convert(values, Card, str_keys=True)
+    except msgspec.ValidationError as error:
+        raise BadInput(f"{path}: {str(error).replace('`$.', '`')}.") from None
+
+
+class Cut(Struct, frozen=True):
+    """One end of the part of a log to read: a line, or a time with or without its date."""
+
+    line: int = 0
+    day: date | None = None
+    clock: time | None = None
+
+    @classmethod
+    def of(cls, text: str, *, is_end: bool) -> "Cut | None":
+        if not text or text.isdecimal():
+            return cls(int(text)) if text else None
+        found = re.fullmatch(
+            r"(\d{4}-\d\d-\d\d)?[ T]?(?:(\d\d?):(\d\d)(?::(\d\d))?)?", text.strip()
+        )
+        try:
+            day, *given = found.groups() if found else ("not a date",)
+            # An end takes in all of the minute, or the day, that it names.
+            filled = zip(given, (23, 59, 59) if is_end else (0, 0, 0), strict=False)
+            hour, minute, second = (int(part or rest) for part, rest in filled)
+            return cls(0, date.fromisoformat(day) if day else None, time(hour, minute, second))
+        except ValueError:
+            raise BadInput(
+                f'"{text}" is no place in a log. Give a line number, 20:15 or "2026-03-07 20:15".'
+            ) from None
+
+    def moment(self, day: date) -> datetime:
+        assert self.clock is not None
+        return datetime.combine(self.day or day, self.clock)

@@ -1,0 +1,82 @@
+"""The lines of a log that could belong to a race."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import timedelta
+
+from msgspec import Struct
+
+from adjudicator.errors import BadInput
+from adjudicator.intake.batch import FinishedLog
+from adjudicator.intake.files import open_log
+from adjudicator.reconstruction.card import Card, Cut
+from adjudicator.referee.acts import Act, Origin
+from adjudicator.referee.league import League
+from parsers import cues
+from parsers.messages import Message, Roll, Speech
+from parsers.reader import Reader
+from parsers.round_calls import ROUND_CALLS, RoundCall
+
+_DAY = timedelta(days=1)
+
+
+class Clue(Struct, frozen=True):
+    origin: Origin
+    message: Message | None
+    round: int = 0
+    """The round that it calls, if it does."""
+    correction: Act | None = None
+
+    @property
+    def roll(self) -> Roll | None:
+        return self.message if isinstance(self.message, Roll) else None
+
+
+def read_clues(
+    logs: Iterable[tuple[int, FinishedLog]],
+    league: League,
+    *,
+    speech: bool,
+    progress: Callable[[float], None] = lambda _: None,
+) -> Iterator[Clue]:
+    """Takes each log with its id. Without `speech`, it looks only for rolls, and is quicker."""
+    logs, grammar = list(logs), league.grammar
+    for done, (log_id, log) in enumerate(logs):
+        progress(done / len(logs))
+        reader = Reader(log.format, league.settings.wordings, log.first_time)
+        reader.cues = [*map(cues.word, reader.wordings.keywords)]
+        if speech:
+            spoken = [
+                cue for phrases in (*grammar.calls.values(), ROUND_CALLS) for cue in phrases.cues
+            ]
+            reader.cues = [*reader.cues, *spoken, grammar.command_cue, cues.COLOURED_LETTERS]
+        with open_log(log.path) as file:
+            for line in (line for block in file.blocks() for line in reader.read(block)):
+                message = line.message
+                if (speech or isinstance(message, Roll)) and not reader.is_resent():
+                    call = ROUND_CALLS.read(message.text) if isinstance(message, Speech) else None
+                    number = call.number if isinstance(call, RoundCall) else 0
+                    yield Clue(Origin("chat", line.at, log_id, line.number), message, number)
+
+
+def within(clues: Sequence[Clue], card: Card) -> list[Clue]:
+    """A line in `from` is of the first log, and one in `to` of the last."""
+    start, end = Cut.of(card.start, is_end=False), Cut.of(card.end, is_end=True)
+    if not clues:
+        return []
+    first, last = clues[0].origin, clues[-1].origin
+    if any(cut and cut.clock and not cut.day for cut in (start, end)) and last.at - first.at > _DAY:
+        raise BadInput('These logs span days, so give a date too, as in --from "2026-03-07 20:15".')
+    kept, since = list(clues), first.at
+    if start and start.clock:
+        since = start.moment(first.at.date())
+        since += _DAY * (not start.day and since + _DAY <= last.at)
+        kept = [clue for clue in kept if clue.origin.at >= since]
+    elif start:
+        kept = [c for c in kept if c.origin.log != first.log or c.origin.line >= start.line]
+    if end and end.clock:
+        until = end.moment(since.date())
+        until += _DAY * (not end.day and until < since and until + _DAY / 2 < since)
+        kept = [clue for clue in kept if clue.origin.at <= until]
+    elif end:
+        kept = [c for c in kept if c.origin.log != last.log or c.origin.line <= end.line]
+    return kept

@@ -1,0 +1,246 @@
+"""Works out who raced and what they missed, and then has the league's own referee rule on it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from datetime import timedelta
+from zlib import crc32
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from adjudicator.errors import BadInput
+from adjudicator.games.catalogue import GAMES
+from adjudicator.games.prose import counted
+from adjudicator.intake import terminal
+from adjudicator.intake.batch import FinishedLog
+from adjudicator.intake.desk import Desk
+from adjudicator.reconstruction import grid
+from adjudicator.reconstruction.card import Card
+from adjudicator.reconstruction.clues import Clue, read_clues, within
+from adjudicator.reconstruction.search import Reading, Search
+from adjudicator.reconstruction.stretches import stretches
+from adjudicator.referee.acts import Speaker
+from adjudicator.referee.listener import Heard
+from adjudicator.referee.race import FEWEST_RACERS, MOST_RACERS, Race
+from adjudicator.referee.referee import Referee
+from adjudicator.referee.rulings import Ruling
+from adjudicator.settings.model import Settings
+from parsers import declarations as d
+from parsers.messages import Speech
+
+IGNORE = "ignore"
+
+_WIDE, _NARROW = 32, 2
+_IDLE_ROLLS = 3
+_LONGEST_BREAK = timedelta(minutes=30)
+
+
+class Reconstructed(Struct, frozen=True):
+    race: Race
+    confidence: float
+    """The share of the likelihood, among the readings of these rolls, that gives this result."""
+    assumed: list[Ruling]
+    rolls_left_over: int
+
+    @property
+    def is_sure(self) -> bool:
+        return self.confidence >= 0.95
+
+    def caveats(self) -> Iterator[str]:
+        yield f"{self.race.title} is reconstructed from rolls. What is marked inferred is not fact."
+        if not self.is_sure:
+            yield f"Its rolls have other readings. This result is {self.confidence:.0%} likely."
+        if self.race.is_live:
+            yield "The log ends before it does. Check the course in --race."
+        elif self.rolls_left_over:
+            rolls = counted(self.rolls_left_over, "roll")
+            yield f"Its racers make {rolls} after it ends. Check the course in --race."
+
+    def doubts(self) -> list[str]:
+        """Reasons to give no verdict."""
+        doubts = {
+            "the racers' stats were assumed": self.assumed,
+            "the rolls can be read in more than one way": not self.is_sure,
+            "racers rolled on after the finish, so the course may be wrong": (
+                self.rolls_left_over > _IDLE_ROLLS
+            ),
+        }
+        return [doubt for doubt, holds in doubts.items() if holds]
+
+
+class Director:
+    def __init__(self, desk: Desk, card: Card) -> None:
+        self._desk = desk
+        self._league = desk.league
+        self._card = card
+        self._settings = self._league.settings
+        opening = terminal.parse(f"race {card.race.removeprefix('!race')}", self._settings)
+        assert isinstance(opening, d.Open)
+        self._opening = replace(opening, deadline=0)
+        self._game = GAMES[opening.game]
+
+    def races(self, clues: Sequence[Clue]) -> Iterator[Reconstructed]:
+        clues = self._corrected(within(clues, self._card))
+        if not any(clue.roll for clue in clues):
+            raise BadInput("There are no rolls in that part of the log. See `adjudicator check`.")
+        for name, player in self._card.aliases.items():
+            grid.suppose(self._desk.referee("aliases"), d.Alias(player, name), clues[0].origin)
+        parts = list(stretches(clues))
+        if self._card.start or not any(part.game is self._game for part in parts):
+            # The moderator says that a race is here, whatever it looks like.
+            first = parts[0] if self._card.start else max(parts, key=lambda part: len(part.clues))
+            first.game = self._game
+        while parts:
+            if (part := parts.pop(0)).game is not self._game:
+                continue
+            own, racers, reading, confidence = self._read(part.clues)
+            while reading.race.is_live and parts and self._goes_on(own, parts[0].clues, racers):
+                own, racers, reading, confidence = self._read(own + parts.pop(0).clues)
+            rest = own[reading.ended_at + 1 :] if reading.ended_at is not None else []
+            sequels = list(stretches(rest))
+            parts[:0] = sequels
+            left_over = sum(
+                bool(clue.roll and self._league.find(clue.roll.name, racers))
+                for sequel in sequels
+                if not sequel.game
+                for clue in sequel.clues
+            )
+            race, assumed = self._rule(own[: len(own) - len(rest)], racers, reading)
+            yield Reconstructed(race, confidence, assumed, left_over)
+        self._league.settings = self._settings
+
+    def _corrected(self, clues: list[Clue]) -> list[Clue]:
+        corrections, first = self._card.corrections, clues[0].origin if clues else None
+        if not (corrections and first):
+            return clues
+        kept = [
+            c
+            for c in clues
+            if c.origin.log != first.log or corrections.get(c.origin.line) != IGNORE
+        ]
+        for line, words in corrections.items():
+            if words == IGNORE:
+                continue
+            act = terminal.parse(words, self._settings)
+            if not isinstance(
+                act, d.Rolled | d.Skip | d.Retire | d.Disqualify | d.Finish | d.Abandon
+            ):
+                raise BadInput(
+                    f'The correction for line {line} must be "{IGNORE}", or one of '
+                    "!rolled, !skip, !retire, !dq, !finish and !abandon."
+                )
+            after = sum(c.origin.log == first.log and c.origin.line <= line for c in kept)
+            origin = replace(kept[after - 1].origin if after else first, via="terminal", line=line)
+            kept.insert(after, Clue(origin, None, correction=act))
+        return kept
+
+    def _goes_on(self, earlier: list[Clue], later: list[Clue], racers: list[str]) -> bool:
+        rollers = [clue.roll.name for clue in later if clue.roll]
+        own = sum(bool(self._league.find(name, racers)) for name in rollers)
+        is_soon = later[0].origin.at - earlier[-1].origin.at < _LONGEST_BREAK
+        return bool(self._card.end) or (is_soon and 2 * own >= len(rollers))
+
+    # Reading
+
+    def _read(self, clues: list[Clue]) -> tuple[list[Clue], list[str], Reading, float]:
+        self._league.settings = self._hosted(clues) | {"rounds": "called"}
+        clues = self._from_the_start(clues)
+        racers = list(self._card.racers) or self._racers(clues)
+        return clues, racers, *self._search(clues, racers, _WIDE)
+
+    def _hosted(self, clues: list[Clue]) -> Settings:
+        """With no host named, it is whoever calls the rounds, or makes the host's rolls."""
+        callers = [c.message.name for c in clues if c.round and isinstance(c.message, Speech)]
+        rollers = [c.roll.name for c in clues if c.roll and c.roll.dice == self._game.hosts_die]
+        likely = Counter(rollers[:3]).most_common(1) + Counter(callers).most_common(1)
+        named = self._settings.reading.hosts
+        return self._settings.with_hosts(() if named else tuple(name for name, _ in likely))
+
+    def _from_the_start(self, clues: list[Clue]) -> list[Clue]:
+        """Without others' round calls, or rolls that came before the call for the first round."""
+        hosts = self._league.settings.reading.hosts
+        clues = [
+            clue
+            for clue in clues
+            if not (
+                clue.round
+                and isinstance(clue.message, Speech)
+                and not self._league.find(clue.message.name, hosts)
+            )
+        ]
+        first_call = next((at for at, clue in enumerate(clues) if clue.round), 0)
+        starts_there = clues[first_call].round == 1 and not self._game.hosts_die
+        return clues[first_call:] if starts_there else clues
+
+    def _racers(self, clues: list[Clue]) -> list[str]:
+        """Those with whom the rolls make most sense: a bystander would miss turn after turn."""
+        dice = {f"d{sides}" for sides in self._game.dice} - {self._game.hosts_die}
+        rolls = [
+            self._league.main_name(c.roll.name) for c in clues if c.roll and c.roll.dice in dice
+        ]
+        counts = Counter(rolls)
+        early = dict.fromkeys(rolls[: 4 * len(counts)])
+        candidates = sorted(early, key=lambda name: -counts[name])[:MOST_RACERS]
+        if len(candidates) < FEWEST_RACERS:
+            raise BadInput("Fewer than two players roll this game's dice there. Check --race.")
+
+        def cost(racers: set[str]) -> float:
+            return self._search(clues, [name for name in early if name in racers], _NARROW)[0].cost
+
+        often = counts[candidates[0]] / 3
+        racers = {
+            *candidates[:FEWEST_RACERS],
+            *(name for name in candidates if counts[name] >= often),
+        }
+        best, improved = cost(racers), True
+        while improved:
+            improved = False
+            for name in reversed(candidates):
+                if len(other := racers ^ {name}) >= FEWEST_RACERS and (price := cost(other)) < best:
+                    racers, best, improved = other, price, True
+        return [name for name in early if name in racers]
+
+    def _search(self, clues: list[Clue], racers: list[str], width: int) -> tuple[Reading, float]:
+        rehearsal = Referee(self._league.rehearsal(), "rehearsal")
+        race, _ = grid.line_up(rehearsal, self._opening, racers, self._card, clues[0].origin)
+        return Search(race, clues, rehearsal.league, width).run()
+
+    # Ruling
+
+    def _rule(
+        self, clues: list[Clue], racers: list[str], reading: Reading
+    ) -> tuple[Race, list[Ruling]]:
+        league = self._league
+        referee = self._desk.referee(f"reconstruction {league.last_race_number + 1}")
+        opened = replace(clues[0].origin, series=fingerprint(clues, racers))
+        race, assumed = grid.line_up(referee, self._opening, racers, self._card, opened)
+        supposed = list(reading.supposed)
+        for index, clue in enumerate(clues if race.is_live else ()):
+            while supposed and supposed[0][0] == index:
+                grid.suppose(referee, supposed.pop(0)[1], clue.origin)
+            if clue.correction:
+                referee.rule(
+                    Heard(Speaker("The race card", at_terminal=True), clue.correction), clue.origin
+                )
+            heard = referee.listen(clue.message) if clue.message and race.is_live else None
+            if heard and isinstance(heard.act, d.AboutRacer) and not heard.host_only:
+                referee.rule(heard, clue.origin)
+        for _, act in supposed if race.is_live else ():
+            grid.suppose(referee, act, clues[-1].origin)
+        return race, assumed
+
+
+def fingerprint(clues: list[Clue], racers: list[str]) -> str:
+    """The same for one race from anybody's log, however that is cut, dated or named."""
+    rolls = [(c.roll.name, c.roll.value) for c in clues if c.roll and c.roll.name in racers]
+    return f"rolls {crc32(repr(rolls[-20:]).encode()):08x}"
+
+
+def reconstruct(
+    desk: Desk, logs: list[FinishedLog], card: Card, progress: Callable[[float], None]
+) -> list[Reconstructed]:
+    director = Director(desk, card)
+    cited = [(desk.cite(log.path, log.format, log.first_time).id, log) for log in logs]
+    return list(
+        director.races(list(read_clues(cited, desk.league, speech=True, progress=progress)))
+    )

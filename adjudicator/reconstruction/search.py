@@ -1,0 +1,221 @@
+"""Finds the likeliest reading of a race's rolls, where turns may be missed and rolls repeated.
+
+A reading is a copy of the race, with the acts that had to be supposed to get it there. Each oddity
+costs its improbability, in natural logarithms, and only the cheapest readings are followed up.
+"""
+
+import math
+import pickle
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from adjudicator.games.play import HOST
+from adjudicator.reconstruction.clues import Clue
+from adjudicator.referee import listener
+from adjudicator.referee.acts import Act, Origin, Throw
+from adjudicator.referee.league import League
+from adjudicator.referee.race import Race
+from adjudicator.referee.rulings import Refused
+from parsers import declarations as d
+
+MISSED_TURN, STILL_ABSENT, LEFT_THE_RACE = 3.5, 1.0, 9.0
+EXTRA_ROLL, DOUBLE_ROLL, STRAY_ROLL = 6.0, 5.0, 3.0
+UNCALLED_ROUND, IDLE_TALK = 2.5, 1.5
+
+_MARGIN = 9.0
+_MOST_ROUNDS_AT_ONCE = 4
+_LOOK_PAST_FINISH = 30
+
+Outcome = tuple[tuple[str, int | None], ...]
+
+
+class Reading(Struct):
+    race: Race
+    cost: float = 0
+    supposed: tuple[tuple[int, Act], ...] = ()
+    """Each with the index of the clue that it comes before."""
+    absences: dict[str, int] = {}
+    """Turns missed in a row."""
+    ended_at: int | None = None
+
+    def fork(self) -> "Reading":
+        return replace(self, race=self.race.copy(), absences=dict(self.absences))
+
+    @property
+    def outcome(self) -> Outcome:
+        return tuple((position.racer, place) for place, position in self.race.order())
+
+
+class Search:
+    def __init__(self, race: Race, clues: Sequence[Clue], league: League, width: int) -> None:
+        """`race` has just started, and its rounds are called."""
+        self._clues = clues
+        self._league = league
+        self._width = width
+        self._has_calls = any(clue.round for clue in clues)
+        self._last_roll = {league.key(c.roll.name): at for at, c in enumerate(clues) if c.roll}
+        self._index = 0
+        self._beam = [Reading(race.copy())]
+
+    def run(self) -> tuple[Reading, float]:
+        """The best reading of the likeliest result, and that result's share of the likelihood."""
+        for index, clue in enumerate(self._clues):
+            self._index, ended = index, self._beam[0].ended_at
+            if ended is not None and self._index > ended + _LOOK_PAST_FINISH:
+                rest = sum(later.roll is not None for later in self._clues[self._index :])
+                self._beam = [replace(r, cost=r.cost + STRAY_ROLL * rest) for r in self._beam]
+                break
+            self._beam = self._pruned([new for old in self._beam for new in self._step(old, clue)])
+        self._index = len(self._clues)
+        for reading in self._beam:
+            self._close(reading)
+        readings = sorted(self._beam, key=lambda reading: reading.cost)
+        weights: dict[Outcome, float] = defaultdict(float)
+        for reading in readings:
+            weights[reading.outcome] += math.exp(readings[0].cost - reading.cost)
+        likeliest = max(weights, key=weights.__getitem__)
+        best = next(reading for reading in readings if reading.outcome == likeliest)
+        return best, weights[likeliest] / sum(weights.values())
+
+    def _pruned(self, readings: list[Reading]) -> list[Reading]:
+        readings.sort(key=lambda reading: reading.cost)
+        readings = [r for r in readings if r.cost < readings[0].cost + _MARGIN]
+        if len(readings) <= self._width:
+            return readings
+        merged: dict[bytes, Reading] = {}
+        for reading in readings:  # Two ways to one state are one reading, as likely as both.
+            same = merged.setdefault(pickle.dumps(reading.race.play), reading)
+            if same is not reading:
+                same.cost -= math.log1p(math.exp(same.cost - reading.cost))
+        return sorted(merged.values(), key=lambda reading: reading.cost)[: self._width]
+
+    def _step(self, reading: Reading, clue: Clue) -> Iterator[Reading]:
+        race = reading.race
+        heard = None
+        if race.is_live and clue.message and not clue.round:
+            heard = listener.listen(clue.message, self._league, race)
+        act = clue.correction or (heard.act if heard and not heard.host_only else None)
+        if isinstance(act, Throw) and (act.racer in race.entrants or act.racer == HOST):
+            options = list(self._throw(reading, act))
+        else:
+            options = [reading]
+            reading.cost += STRAY_ROLL * (clue.roll is not None)
+            if clue.round and race.is_live:
+                self._open_round(reading, clue.round)
+            elif act and race.is_live and isinstance(act, d.AboutRacer | d.Finish | d.Abandon):
+                self._declare(reading, act, heard.speaker.name if heard else "")
+        for option in options:
+            if option.ended_at is None and not option.race.is_live:
+                option.ended_at = self._index
+            yield option
+
+    def _throw(self, reading: Reading, throw: Throw) -> Iterator[Reading]:
+        race = reading.race
+        is_due = _is_due(race, throw)
+        # The last to roll in a round may instead have missed it, and be first in the next.
+        is_last = is_due and len(race.owed) <= 2 and not self._has_calls and race.game.free_order
+        could_count = any(throw.dice == f"d{sides}" for sides in race.game.dice)
+        if is_last or (could_count and not is_due):
+            later = reading.fork()
+            later.cost += 0.01 * is_due
+            if self._bring_due(later, throw) and self._takes(later, throw):
+                yield later
+        if not (is_due and self._takes(reading, throw)):
+            previous = self._clues[self._index - 1].roll
+            is_double = previous and self._league.key(previous.name) == self._league.key(
+                throw.racer
+            )
+            reading.cost += (
+                (DOUBLE_ROLL if is_double else EXTRA_ROLL) if could_count else STRAY_ROLL
+            )
+        yield reading
+
+    def _bring_due(self, reading: Reading, throw: Throw) -> bool:
+        """Supposes missed turns and new rounds until this roll is due."""
+        race = reading.race
+        assert race.play
+        last_round = race.play.round + _MOST_ROUNDS_AT_ONCE
+        while race.is_live and race.play.round <= last_round and _takes_part(race, throw):
+            if race.awaits_next:
+                self._suppose(reading, d.Next(), UNCALLED_ROUND * self._has_calls)
+            elif not self._pass_over(reading, throw.racer):
+                return False
+            if _is_due(race, throw):
+                return True
+        return False
+
+    def _pass_over(self, reading: Reading, waiting: str = "") -> bool:
+        """Supposes that one of those who owe a roll never made it."""
+        race = reading.race
+        owing = [racer for racer in race.owed if racer != HOST]
+        if not owing or (not race.game.can_skip and owing == [waiting]):
+            return False
+        racer = next((racer for racer in owing if racer != waiting), waiting)
+        if not race.game.can_skip:
+            self._suppose(reading, d.Retire(racer, by_host=True), LEFT_THE_RACE)
+            return True
+        has_gone = self._last_roll.get(self._league.key(racer), -1) < self._index
+        absences = reading.absences[racer] = reading.absences.get(racer, 0) + 1
+        self._suppose(
+            reading, d.Skip(racer), STILL_ABSENT if has_gone and absences > 1 else MISSED_TURN
+        )
+        return True
+
+    def _open_round(self, reading: Reading, number: int) -> None:
+        race = reading.race
+        assert race.play
+        if race.game.can_skip and number <= race.play.round + _MOST_ROUNDS_AT_ONCE:
+            while race.is_live and race.play.round < number:
+                if race.awaits_next:
+                    self._suppose(reading, d.Next(), 0)
+                elif not self._pass_over(reading):
+                    return
+
+    def _declare(self, reading: Reading, act: Act, speaker: str) -> None:
+        race = reading.race
+        if isinstance(act, d.AboutRacer):
+            name = act.racer or speaker
+            act = replace(act, racer=listener.entrant(name, self._league, race) or name)
+        if race.awaits_next and (not self._has_calls or not speaker):
+            self._suppose(reading, d.Next(), 0)
+        if not self._takes(reading, act) and isinstance(act, d.Call) and act.racer in race.entrants:
+            reading.cost += IDLE_TALK
+
+    def _close(self, reading: Reading) -> None:
+        """Whoever is still running, and has long stopped rolling, is supposed to have left."""
+        race = reading.race
+        if race.is_live and race.play:
+            reading.cost += MISSED_TURN
+            if all(reading.absences.get(racer, 0) > 1 for racer in race.play.running):
+                for racer in race.play.running:
+                    self._suppose(reading, d.Retire(racer, by_host=True), 0)
+
+    def _takes(self, reading: Reading, act: Act) -> bool:
+        with suppress(Refused):
+            reading.race.apply(act, "", self._origin)
+            if isinstance(act, Throw):
+                reading.absences.pop(act.racer, None)
+            return True
+        return False
+
+    def _suppose(self, reading: Reading, act: Act, cost: float) -> None:
+        reading.race.apply(act, "", self._origin)
+        reading.supposed += ((self._index, act),)
+        reading.cost += cost
+
+    @property
+    def _origin(self) -> Origin:
+        return self._clues[0].origin
+
+
+def _is_due(race: Race, throw: Throw) -> bool:
+    due = race.play.due(throw.racer) if race.play and race.is_live else None
+    return due is not None and any(throw.dice == f"d{sides}" for sides in due.dice)
+
+
+def _takes_part(race: Race, throw: Throw) -> bool:
+    return throw.racer != HOST and race.takes_part(throw.racer)

@@ -1,0 +1,64 @@
+"""Simulated races from before the adjudicator: no commands, missed turns, bystanders rolling."""
+
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from adjudicator.reconstruction.card import Card
+from scripts.simulate import BYSTANDER, HOST, RACERS, Simulation
+
+SETUPS = {
+    "snail": ("snail", "snail length 7", "snail length 14 shortcut 3-8 in 3"),
+    "rat": ("rat champion",),
+    "car": ("car track oval", "car track street", "car track hill"),
+}
+
+
+@dataclass
+class PastRace:
+    card: Card
+    lines: list[str] = field(default_factory=list)
+    results: dict[str, int | None] = field(default_factory=dict)
+
+
+def past_race(game: str, seed: int, missed: float = 0, round_calls: bool = False) -> PastRace:
+    """A snail or a rat misses its turn. A car cannot, so its roll is made but not logged."""
+    simulation = Simulation(seed)
+    chance = simulation.random
+    racers, setup = chance.sample(RACERS, chance.randint(3, 8)), chance.choice(SETUPS[game])
+    stats = {racer: _stats(game, simulation) for racer in racers}
+    simulation.say(HOST, f"!race {setup}")
+    for racer in racers:
+        for words in stats[racer]:
+            simulation.say(HOST, f"!register {racer} {words}")
+        simulation.say(racer, "!join")
+    simulation.say(HOST, "!start")
+
+    past, called = PastRace(Card(race=setup, stats=stats), [simulation.header()]), 0
+    while race := simulation.referee.live_race:
+        if round_calls and race.play.round > called:
+            called = race.play.round
+            past.lines.append(simulation.say(HOST, f"Round {called}!"))
+        racer = chance.choice(list(race.owed))
+        due, is_missed = race.owed[racer], chance.random() < missed and racer in racers
+        in_mid_turn = due.purpose == "burst" and due.rolls_left < 3
+        if is_missed and race.game.can_skip and not in_mid_turn:
+            simulation.at += timedelta(seconds=5)
+            simulation.say(HOST, f"!skip {racer}")
+        elif chance.random() < 0.04:
+            past.lines.append(simulation.roll(chance.choice((BYSTANDER, "Passer_by")), 20))
+        elif game == "snail" and chance.random() < 0.2:
+            past.lines.append(simulation.say(racer, "I take the shortcut"))
+        else:
+            line = simulation.roll(racer if racer in racers else HOST, simulation.die(race, racer))
+            past.lines += [] if is_missed and game == "car" else [line]
+    past.results = {r.racer: r.place for r in simulation.referee.race.sheet().entrants}
+    return past
+
+
+def _stats(game: str, simulation: Simulation) -> list[str]:
+    pick = simulation.random.randint
+    if game == "rat":
+        zoomies = pick(0, 4)
+        return [f"rat Brie zoomies {1 + zoomies} guts {5 - zoomies}"]
+    car = f"car Comet accel {pick(6, 8)} top {pick(190, 220)} corner {pick(3, 5)} grip 4 control 9"
+    return [f"driver skill {pick(55, 70)}", car] if game == "car" else []
