@@ -21,7 +21,7 @@ class PastRace:
 
 
 def past_race(game: str, seed: int, missed: float = 0, round_calls: bool = False) -> PastRace:
-    """A snail or a rat misses its turn. A car cannot, so its roll is made but not logged."""
+    """A snail or a rat misses its turn. A car cannot, so its driver leaves the race."""
     simulation = Simulation(seed)
     chance = simulation.random
     racers, setup = chance.sample(RACERS, chance.randint(3, 8)), chance.choice(SETUPS[game])
@@ -41,17 +41,18 @@ def past_race(game: str, seed: int, missed: float = 0, round_calls: bool = False
         racer = chance.choice(list(race.owed))
         due, is_missed = race.owed[racer], chance.random() < missed and racer in racers
         in_mid_turn = due.purpose == "burst" and due.rolls_left < 3
-        if is_missed and race.game.can_skip and not in_mid_turn:
+        if is_missed and not in_mid_turn:
             simulation.at += timedelta(seconds=5)
-            simulation.say(HOST, f"!skip {racer}")
+            simulation.say(HOST, f"!{'skip' if race.game.can_skip else 'retire'} {racer}")
         elif chance.random() < 0.04:
             past.lines.append(simulation.roll(chance.choice((BYSTANDER, "Passer_by")), 20))
         elif game == "snail" and chance.random() < 0.2:
             past.lines.append(simulation.say(racer, "I take the shortcut"))
         else:
-            line = simulation.roll(racer if racer in racers else HOST, simulation.die(race, racer))
-            past.lines += [] if is_missed and game == "car" else [line]
-    past.results = {r.racer: r.place for r in simulation.referee.race.sheet().entrants}
+            roller = racer if racer in racers else HOST
+            past.lines.append(simulation.roll(roller, simulation.die(race, racer)))
+    results, log = simulation.referee.race.sheet().entrants, "".join(past.lines)
+    past.results = {r.racer: r.place for r in results if f"{r.racer} has rolled" in log}
     return past
 
 

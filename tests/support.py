@@ -22,6 +22,7 @@ HOSTILE = (
     "=cmd()",
     "``` *a* | _b_ &amp;",
 )
+PIT = "pit"
 HOSTED = Settings({"hosts": ["Marshal"]})
 
 
@@ -43,7 +44,9 @@ class Chat:
         return self(f"<Marshal> !race {race}", *joins, "<Marshal> !start")
 
     def rolls(self, *rolls):
-        return self(*(f"{name} has rolled {value} out of 20" for name, value in rolls))
+        """Each is a name and a d20's value, or `PIT`."""
+        dice = ((name, "1 out of 3" if it == PIT else f"{it} out of 20") for name, it in rolls)
+        return self(*(f"{name} has rolled {die}" for name, die in dice))
 
     def race(self, name="Cup", winner="Wren", loser="Tam"):
         return (

@@ -1,5 +1,6 @@
 """What a moderator should look at in a race, most serious first."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from datetime import timedelta
 
@@ -56,13 +57,21 @@ def throws(race: Race) -> list[tuple[Ruling, Throw]]:
 def findings_in(race: Race) -> list[Finding]:
     inspector = _Inspector(race)
     replay(race.number, race.channel, race.terms, race.record, after_each=inspector.inspect)
-    unverified = [r for r, throw in throws(race) if r.stands and not throw.verified]
-    if unverified:
+    return [*inspector.found, *_in_bulk(race)]
+
+
+def _in_bulk(race: Race) -> Iterator[Finding]:
+    """What would drown the rest if it were listed line by line."""
+    if unverified := [r for r, throw in throws(race) if r.stands and not throw.verified]:
         words = f"{counted(len(unverified), 'roll')} counted in a wording that an emote can copy."
-        inspector.found.append(
-            Finding("unverified rolls", race.number, unverified[0].origin, "", "G2", words)
-        )
-    return inspector.found
+        yield Finding("unverified rolls", race.number, unverified[0].origin, "", "G2", words)
+    strays = defaultdict(list)
+    for ruling, _ in throws(race):
+        if ruling.is_bystanders:
+            strays[ruling.who].append(ruling)
+    for who, rulings in strays.items():
+        words = f"{who} was not in the race, and made {counted(len(rulings), 'roll')} during it."
+        yield Finding("bystander's roll", race.number, rulings[0].origin, who, "G2", words)
 
 
 class _Inspector:
@@ -73,6 +82,7 @@ class _Inspector:
         self.found: list[Finding] = []
         self._owed: Mapping[str, Due] = {}
         self._last_roll: tuple[Ruling, str] | None = None
+        self._opened_on = 0
         self._rolled_in: dict[str, str] = {}
         self._defaulters: set[str] = set()
 
@@ -85,6 +95,8 @@ class _Inspector:
             )
         if ruling.stands and isinstance(ruling.act, Throw | d.Rolled):
             self._last_roll, self._rolled_in[racer] = (ruling, stage), stage
+        elif ruling.stands and isinstance(ruling.act, d.Next):
+            self._opened_on = ruling.origin.line or -1
         if self._race.game.duties:
             self._owed = dict(replayed.owed)
 
@@ -107,7 +119,8 @@ class _Inspector:
             return  # It is the same omission, round after round.
         elif kind := self._kind(ruling, racer, stage):
             is_guess = kind in ("re-roll", "roll out of turn") and self._race.is_reconstructed
-            yield kind, ruling.rule, ruling.message, is_guess or ruling.origin.via == "inferred"
+            rule = "G9" if kind == "roll entered by a host" else ruling.rule
+            yield kind, rule, ruling.message, is_guess or ruling.origin.via == "inferred"
         elif self._is_double(ruling, racer, stage):
             words = f"{racer} rolled twice at once, and the second counted for {stage}."
             yield "likely double roll", "G5", words, True
@@ -128,15 +141,7 @@ class _Inspector:
         if ruling.reason == "forged":
             return "typed imitation"
         if isinstance(act, Throw) and ruling.reason:
-            last = self._last_roll
-            has_rolled = self._rolled_in.get(racer) == stage and self._race.game.free_order
-            is_again = has_rolled or (
-                last and isinstance(last[0].act, d.AboutRacer) and last[0].act.racer == racer
-            )
-            timing = "re-roll" if is_again else "roll out of turn"
-            return {"not-entered": "bystander's roll", "wrong-die": "wrong die"}.get(
-                ruling.reason, timing
-            )
+            return None if ruling.is_bystanders else self._misroll(ruling, racer, stage)
         if ruling.reason:
             return "refused command"
         if isinstance(act, d.Rolled) or (isinstance(act, Throw) and act.proxy):
@@ -147,15 +152,21 @@ class _Inspector:
             return "missed turn"
         return "correction" if isinstance(act, _CORRECTIONS) else None
 
+    def _misroll(self, ruling: Ruling, racer: str, stage: str) -> str:
+        if ruling.reason == "wrong-die":
+            return "wrong die"
+        rolled_last = self._last_roll and self._last_roll[0].who == ruling.who
+        has_had_turn = self._rolled_in.get(racer) == stage and self._race.game.free_order
+        return "re-roll" if rolled_last or has_had_turn else "roll out of turn"
+
     def _is_double(self, ruling: Ruling, racer: str, stage: str) -> bool:
         """The roll that closed a round, and one more from that hand before anybody could know."""
         if not (self._last_roll and ruling.stands and isinstance(ruling.act, Throw)):
             return False
         last, last_stage = self._last_roll
+        if not (isinstance(last.act, Throw) and last.act.dice == ruling.act.dice):
+            return False
         is_same_hand = last.who == ruling.who and ruling.origin.at - last.origin.at <= _AT_ONCE
-        return (
-            is_same_hand
-            and stage != last_stage
-            and self._race.game.free_order
-            and len(self._owed) > 1
-        )
+        was_called = self._opened_on not in (0, ruling.origin.line)
+        is_free_for_all = self._race.game.free_order and len(self._owed) > 1
+        return is_same_hand and stage != last_stage and is_free_for_all and not was_called

@@ -15,7 +15,7 @@ from adjudicator.referee.race import Race
 from adjudicator.settings.model import Settings
 
 if TYPE_CHECKING:  # A plain audit does not pay for loading these.
-    from adjudicator.reconstruction.director import Reconstructed
+    from adjudicator.reconstruction.outcome import Reconstructed
     from adjudicator.store.record import Record
 
 

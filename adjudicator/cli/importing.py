@@ -90,5 +90,5 @@ def _show(imported: "Imported", as_json: bool) -> None:
         summary = f"Imported {counted(len(sheets), 'race')}{acts * bool(imported.accepted)}."
         options.show([*markup.columns(layout.race_list(sheets).grids[0]), *imported.notes, summary])
     else:
-        nothing = "Nothing new: the league has all this already, or no race is opened in it."
+        nothing = "Nothing new. For races that have no commands, see `adjudicator audit`."
         options.show(imported.notes or [nothing])

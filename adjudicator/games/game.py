@@ -64,6 +64,7 @@ class Game(Struct, frozen=True, kw_only=True):
     dialect: Dialect
     wording: Wording
     dice: tuple[int, ...]
+    """Their sides. The first is one that anybody might roll, in or out of a race."""
     hosts_die: str = ""
     """One that only the host rolls, before the first round."""
     free_order: bool = False
@@ -80,3 +81,7 @@ class Game(Struct, frozen=True, kw_only=True):
     prompt: Callable[[Due], str] = lambda _: ""
     """A few words for chat, for a roll whose racer could not work out what it takes."""
     unit: str = ""
+
+    @property
+    def die_names(self) -> list[str]:
+        return [f"d{sides}" for sides in self.dice]

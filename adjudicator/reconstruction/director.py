@@ -1,22 +1,23 @@
 """Works out who raced and what they missed, and then has the league's own referee rule on it."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
+from functools import cache
 from zlib import crc32
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
-from adjudicator.games.prose import counted
 from adjudicator.intake import terminal
 from adjudicator.intake.batch import FinishedLog
 from adjudicator.intake.desk import Desk
 from adjudicator.reconstruction import grid
 from adjudicator.reconstruction.card import Card
 from adjudicator.reconstruction.clues import Clue, read_clues, within
+from adjudicator.reconstruction.outcome import Reconstructed
 from adjudicator.reconstruction.search import Reading, Search
 from adjudicator.reconstruction.stretches import stretches
 from adjudicator.referee.acts import Speaker
@@ -30,42 +31,8 @@ from parsers.messages import Speech
 
 IGNORE = "ignore"
 
-_WIDE, _NARROW = 32, 2
-_IDLE_ROLLS = 3
+_WIDE, _NARROW = 32, 3
 _LONGEST_BREAK = timedelta(minutes=30)
-
-
-class Reconstructed(Struct, frozen=True):
-    race: Race
-    confidence: float
-    """The share of the likelihood, among the readings of these rolls, that gives this result."""
-    assumed: list[Ruling]
-    rolls_left_over: int
-
-    @property
-    def is_sure(self) -> bool:
-        return self.confidence >= 0.95
-
-    def caveats(self) -> Iterator[str]:
-        yield f"{self.race.title} is reconstructed from rolls. What is marked inferred is not fact."
-        if not self.is_sure:
-            yield f"Its rolls have other readings. This result is {self.confidence:.0%} likely."
-        if self.race.is_live:
-            yield "The log ends before it does. Check the course in --race."
-        elif self.rolls_left_over:
-            rolls = counted(self.rolls_left_over, "roll")
-            yield f"Its racers make {rolls} after it ends. Check the course in --race."
-
-    def doubts(self) -> list[str]:
-        """Reasons to give no verdict."""
-        doubts = {
-            "the racers' stats were assumed": self.assumed,
-            "the rolls can be read in more than one way": not self.is_sure,
-            "racers rolled on after the finish, so the course may be wrong": (
-                self.rolls_left_over > _IDLE_ROLLS
-            ),
-        }
-        return [doubt for doubt, holds in doubts.items() if holds]
 
 
 class Director:
@@ -106,7 +73,7 @@ class Director:
                 for clue in sequel.clues
             )
             race, assumed = self._rule(own[: len(own) - len(rest)], racers, reading)
-            yield Reconstructed(race, confidence, assumed, left_over)
+            yield Reconstructed(race, confidence, assumed, left_over, bool(self._card.racers))
         self._league.settings = self._settings
 
     def _corrected(self, clues: list[Clue]) -> list[Clue]:
@@ -143,7 +110,9 @@ class Director:
     # Reading
 
     def _read(self, clues: list[Clue]) -> tuple[list[Clue], list[str], Reading, float]:
-        self._league.settings = self._hosted(clues) | {"rounds": "called"}
+        # Where no turn can be missed, there is no doubt about when a round opens.
+        rounds = "called" if self._game.can_skip else "auto"
+        self._league.settings = self._hosted(clues) | {"rounds": rounds}
         clues = self._from_the_start(clues)
         racers = list(self._card.racers) or self._racers(clues)
         return clues, racers, *self._search(clues, racers, _WIDE)
@@ -174,7 +143,7 @@ class Director:
 
     def _racers(self, clues: list[Clue]) -> list[str]:
         """Those with whom the rolls make most sense: a bystander would miss turn after turn."""
-        dice = {f"d{sides}" for sides in self._game.dice} - {self._game.hosts_die}
+        dice = set(self._game.die_names) - {self._game.hosts_die}
         rolls = [
             self._league.main_name(c.roll.name) for c in clues if c.roll and c.roll.dice in dice
         ]
@@ -184,20 +153,18 @@ class Director:
         if len(candidates) < FEWEST_RACERS:
             raise BadInput("Fewer than two players roll this game's dice there. Check --race.")
 
-        def cost(racers: set[str]) -> float:
+        @cache
+        def cost(racers: frozenset[str]) -> float:
+            if len(racers) < FEWEST_RACERS:
+                return math.inf
             return self._search(clues, [name for name in early if name in racers], _NARROW)[0].cost
 
-        often = counts[candidates[0]] / 3
-        racers = {
-            *candidates[:FEWEST_RACERS],
-            *(name for name in candidates if counts[name] >= often),
-        }
-        best, improved = cost(racers), True
-        while improved:
-            improved = False
-            for name in reversed(candidates):
-                if len(other := racers ^ {name}) >= FEWEST_RACERS and (price := cost(other)) < best:
-                    racers, best, improved = other, price, True
+        # One wrong name derails a reading, so it starts from the best of several fair guesses.
+        keenest = (candidates[:size] for size in range(FEWEST_RACERS, len(candidates) + 1))
+        earliest = (list(early)[:size] for size in range(FEWEST_RACERS, len(candidates)))
+        racers, best = frozenset[str](), min(map(frozenset, (*keenest, *earliest)), key=cost)
+        while best != racers:
+            racers, best = best, min(best, *(best ^ {name} for name in candidates), key=cost)
         return [name for name in early if name in racers]
 
     def _search(self, clues: list[Clue], racers: list[str], width: int) -> tuple[Reading, float]:

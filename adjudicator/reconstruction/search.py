@@ -21,10 +21,13 @@ from adjudicator.referee.league import League
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Refused
 from parsers import declarations as d
+from parsers.messages import Speech
 
-MISSED_TURN, STILL_ABSENT, LEFT_THE_RACE = 3.5, 1.0, 9.0
+MISSED_TURN, STILL_ABSENT, LEFT_THE_RACE, LOST_ROLL = 3.5, 1.0, 3.0, 9.0
 EXTRA_ROLL, DOUBLE_ROLL, STRAY_ROLL = 6.0, 5.0, 3.0
 UNCALLED_ROUND, IDLE_TALK = 2.5, 1.5
+PLAYING_ALONG = 3.0
+"""More for a bystander who makes the game's calls, or rolls its uncommon dice."""
 
 _MARGIN = 9.0
 _MOST_ROUNDS_AT_ONCE = 4
@@ -52,7 +55,7 @@ class Reading(Struct):
 
 class Search:
     def __init__(self, race: Race, clues: Sequence[Clue], league: League, width: int) -> None:
-        """`race` has just started, and its rounds are called."""
+        """`race` has just started."""
         self._clues = clues
         self._league = league
         self._width = width
@@ -71,9 +74,8 @@ class Search:
                 break
             self._beam = self._pruned([new for old in self._beam for new in self._step(old, clue)])
         self._index = len(self._clues)
-        for reading in self._beam:
-            self._close(reading)
-        readings = sorted(self._beam, key=lambda reading: reading.cost)
+        closed = (new for old in self._beam for new in self._close(old))
+        readings = sorted(closed, key=lambda reading: reading.cost)
         weights: dict[Outcome, float] = defaultdict(float)
         for reading in readings:
             weights[reading.outcome] += math.exp(readings[0].cost - reading.cost)
@@ -103,7 +105,7 @@ class Search:
             options = list(self._throw(reading, act))
         else:
             options = [reading]
-            reading.cost += STRAY_ROLL * (clue.roll is not None)
+            reading.cost += 0 if act and not clue.roll else self._aside(clue, race)
             if clue.round and race.is_live:
                 self._open_round(reading, clue.round)
             elif act and race.is_live and isinstance(act, d.AboutRacer | d.Finish | d.Abandon):
@@ -113,12 +115,21 @@ class Search:
                 option.ended_at = self._index
             yield option
 
+    def _aside(self, clue: Clue, race: Race) -> float:
+        """The cost of taking a line to be no part of the race."""
+        if clue.roll:
+            return STRAY_ROLL + PLAYING_ALONG * (clue.roll.dice in race.game.die_names[1:])
+        calls = self._league.grammar.calls[race.game.name]
+        return PLAYING_ALONG * bool(
+            isinstance(clue.message, Speech) and calls.read(clue.message.text)
+        )
+
     def _throw(self, reading: Reading, throw: Throw) -> Iterator[Reading]:
         race = reading.race
         is_due = _is_due(race, throw)
         # The last to roll in a round may instead have missed it, and be first in the next.
         is_last = is_due and len(race.owed) <= 2 and not self._has_calls and race.game.free_order
-        could_count = any(throw.dice == f"d{sides}" for sides in race.game.dice)
+        could_count = throw.dice in race.game.die_names
         if is_last or (could_count and not is_due):
             later = reading.fork()
             later.cost += 0.01 * is_due
@@ -154,16 +165,21 @@ class Search:
         owing = [racer for racer in race.owed if racer != HOST]
         if not owing or (not race.game.can_skip and owing == [waiting]):
             return False
-        racer = next((racer for racer in owing if racer != waiting), waiting)
+        others = [racer for racer in owing if racer != waiting] or [waiting]
+        racer = max(others, key=self._has_gone)
+        has_gone = self._has_gone(racer)
         if not race.game.can_skip:
-            self._suppose(reading, d.Retire(racer, by_host=True), LEFT_THE_RACE)
+            cost = LEFT_THE_RACE if has_gone else LOST_ROLL
+            self._suppose(reading, d.Retire(racer, by_host=True), cost)
             return True
-        has_gone = self._last_roll.get(self._league.key(racer), -1) < self._index
         absences = reading.absences[racer] = reading.absences.get(racer, 0) + 1
         self._suppose(
             reading, d.Skip(racer), STILL_ABSENT if has_gone and absences > 1 else MISSED_TURN
         )
         return True
+
+    def _has_gone(self, racer: str) -> bool:
+        return self._last_roll.get(self._league.key(racer), -1) < self._index
 
     def _open_round(self, reading: Reading, number: int) -> None:
         race = reading.race
@@ -185,14 +201,22 @@ class Search:
         if not self._takes(reading, act) and isinstance(act, d.Call) and act.racer in race.entrants:
             reading.cost += IDLE_TALK
 
-    def _close(self, reading: Reading) -> None:
-        """Whoever is still running, and has long stopped rolling, is supposed to have left."""
+    def _close(self, reading: Reading) -> Iterator[Reading]:
+        """Where the rolls end before the race, either the log is cut short or its racers left."""
         race = reading.race
         if race.is_live and race.play:
+            if not race.game.can_skip:
+                deserted = reading.fork()
+                for racer in list(race.owed):
+                    if deserted.race.is_live:
+                        self._suppose(deserted, d.Retire(racer, by_host=True), LEFT_THE_RACE)
+                if not deserted.race.is_live and any(place for _, place in deserted.outcome):
+                    yield deserted
             reading.cost += MISSED_TURN
             if all(reading.absences.get(racer, 0) > 1 for racer in race.play.running):
                 for racer in race.play.running:
                     self._suppose(reading, d.Retire(racer, by_host=True), 0)
+        yield reading
 
     def _takes(self, reading: Reading, act: Act) -> bool:
         with suppress(Refused):

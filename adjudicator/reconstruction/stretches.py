@@ -57,9 +57,8 @@ def _split(session: list[Clue]) -> list[Stretch]:
 def _judged(clues: list[Clue]) -> Stretch:
     rolls = [clue.roll for clue in clues if clue.roll]
     dice = Counter(roll.dice for roll in rolls)
-    game = max(GAMES.values(), key=lambda game: sum(dice[f"d{sides}"] for sides in game.dice))
-    own = {f"d{sides}" for sides in game.dice}
-    counts = Counter(roll.name for roll in rolls if roll.dice in own)
+    game = max(GAMES.values(), key=lambda game: sum(dice[die] for die in game.die_names))
+    counts = Counter(roll.name for roll in rolls if roll.dice in game.die_names)
     regulars = [name for name, count in counts.items() if count >= _REGULAR]
     is_race = len(regulars) > 1 and sum(counts[name] for name in regulars) >= _FEWEST_ROLLS
     return Stretch(clues, game if is_race else None, regulars)

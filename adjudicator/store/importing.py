@@ -17,7 +17,8 @@ from adjudicator.intake.feed import Feed
 from adjudicator.intake.logbook import LogBook
 from adjudicator.posts.advice import add_template
 from adjudicator.reconstruction.card import Card
-from adjudicator.reconstruction.director import Reconstructed, reconstruct
+from adjudicator.reconstruction.director import reconstruct
+from adjudicator.reconstruction.outcome import Reconstructed
 from adjudicator.referee.acts import Throw
 from adjudicator.referee.league import League
 from adjudicator.referee.present import Present
@@ -81,10 +82,7 @@ def import_reconstructed(
         for made in reconstruct(desk, logs, card, progress):
             if problem := _why_not_to_store(made):
                 raise BadInput(f"{logs[0].path}: nothing was imported, as {problem}.")
-            if not made.is_sure:
-                imported.notes.append(
-                    f"{made.race.title}'s result is only {made.confidence:.0%} likely."
-                )
+            imported.notes += made.caveats()
         importer.take(logs[0].path, league.new_rulings)
         importer.finish()
     return imported
@@ -93,6 +91,8 @@ def import_reconstructed(
 def _why_not_to_store(made: Reconstructed) -> str | None:
     if any(isinstance(r.act, GameAct) and not r.act.is_beginners for r in made.assumed):
         return "its racers' stats are not known. Give them in a race card"
+    if made.unheard:
+        return f"the log lacks a roll by {listed(made.unheard)}. Enter it in a race card"
     if made.race.is_live:
         return "the log ends before the race does. Check --race, or correct it in a race card"
     return None

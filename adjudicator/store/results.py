@@ -1,6 +1,7 @@
 """Results from a spreadsheet, for seasons with no logs."""
 
 import re
+import unicodedata
 from datetime import datetime
 from pathlib import Path
 
@@ -40,16 +41,19 @@ def read_results(path: Path) -> Races:
     except spreadsheet.SheetError as problem:
         raise BadInput(f"{path}: {problem}.") from None
     races: Races = {}
-    spellings: dict[tuple[str, str], tuple[str, str]] = {}
-    for number, cells in rows:
+    spellings: dict[tuple[str, str], str] = {}
+    for number, typed in rows:
+        # A name that is typed again and again is not typed the same way every time.
+        cells = {
+            column: spellings.setdefault((column, _loosely(text)), text)
+            for column, text in typed.items()
+        }
         try:
-            result, race = _result(cells), (cells.get("season", ""), cells["race"])
-            results = races.setdefault(
-                spellings.setdefault((race[0], race[1].casefold()), race), []
-            )
-            if any(other.racer.casefold() == result.racer.casefold() for other in results):
+            result = _result(cells)
+            results = races.setdefault((cells.get("season", ""), cells["race"]), [])
+            if any(other.racer == result.racer for other in results):
                 raise ValueError(
-                    f"{result.racer} is in {race[1]} twice. Give each race its own name"
+                    f"{result.racer} is in {cells['race']} twice. Give each race its own name"
                 )
         except ValueError as problem:
             raise BadInput(f"{path}: row {number}: {problem}. Nothing was stored.") from None
@@ -57,6 +61,10 @@ def read_results(path: Path) -> Races:
     if not races:
         raise BadInput(f"{path}: it has no rows of results.")
     return races
+
+
+def _loosely(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().rstrip(".")
 
 
 def _result(cells: dict[str, str]) -> Result:

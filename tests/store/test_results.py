@@ -1,0 +1,56 @@
+"""Results from a spreadsheet."""
+
+import pytest
+
+from tests.support import table
+
+CLEAN = "race,place,racer,team\nMay Cup,1,Zoë,Shell\nMay Cup,2,Tam,Shell\nMay Cup,DNF,Bo,Slime\n"
+RACERS = [(1, "Zoë", 25), (2, "Tam", 18), (3, "Bo", 0)]
+
+
+@pytest.fixture
+def add(run, tmp_path):
+    def add(text, *options, **expected):
+        (tmp_path / "results.csv").write_bytes(text.encode())
+        return run("import", tmp_path / "results.csv", "--game", "snail", *options, **expected)
+
+    return add
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.replace(",", ";").replace("\n", "\r\n"),
+        "\ufeffOur season,,,\n\n" + CLEAN + ",,,\n",
+        CLEAN.replace(",1,", ",1st,").replace(",2,", ", 2nd ,").replace("DNF", "dns"),
+        CLEAN.replace("race,place,racer", "Race,POSITION,Driver"),
+        CLEAN.replace("May Cup,2,Tam,Shell", "may cup,2,Tam,SHELL."),
+    ],
+)
+def test_a_sheet_as_people_save_it_counts_once(run, add, text):
+    add(text)
+    assert "Nothing new" in add(CLEAN).out
+    tables = run("standings", "--json").json
+    assert table(tables["racers"]) == RACERS
+    assert table(tables["teams"]) == [(1, "Shell", 43), (2, "Slime", 0)]
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [("May Cup,last,Kit,", '"last"'), ("May Cup,4,,", "racer"), ("May Cup,4,tam,", "twice")],
+)
+def test_a_bad_row_is_named_and_nothing_is_stored(run, add, row, cause):
+    add(CLEAN.replace("May", "April"))
+    error = add(f"{CLEAN}{row}\n", fails=True).err
+    assert "row 5" in error
+    assert cause in error
+    assert [race["name"] for race in run("races", "--json").json["races"]] == ["April Cup"]
+
+
+def test_another_result_for_a_stored_race_needs_another_season(run, add):
+    add(CLEAN, "--season", "Spring")
+    other = CLEAN.replace("DNF", "3")
+    assert "another result" in add(other, "--season", "Spring", fails=True).err
+    add(other, "--season", "Autumn")
+    assert table(run("standings", "--season", "Spring", "--json").json["racers"]) == RACERS
