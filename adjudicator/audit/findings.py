@@ -103,24 +103,20 @@ class _Inspector:
     def _oddities(
         self, ruling: Ruling, racer: str, stage: str, replayed: Race
     ) -> Iterator[tuple[str, str, str, bool]]:
+        """Each one's kind, rule and words, and whether it is inferred."""
+        duties, due = self._race.game.duties, self._owed.get(racer)
+        is_supposed = ruling.origin.via == "inferred"
         if duty := self._duty_skipped(ruling, racer, replayed):
             self._defaulters.add(racer)
-            yield (
-                self._race.game.duties[duty],
-                duty,
-                ruling.message,
-                ruling.origin.via == "inferred",
-            )
-        elif (
-            racer in self._defaulters
-            and racer in self._owed
-            and self._owed[racer].rule in self._race.game.duties
-        ):
+            yield duties[duty], duty, ruling.message, is_supposed
+        elif racer in self._defaulters and due and due.rule in duties:
             return  # It is the same omission, round after round.
+        elif is_supposed and isinstance(ruling.act, d.Skip):
+            yield "missed turn", ruling.rule, f"{racer} seems to have missed {stage}.", True
         elif kind := self._kind(ruling, racer, stage):
             is_guess = kind in ("re-roll", "roll out of turn") and self._race.is_reconstructed
             rule = "G9" if kind == "roll entered by a host" else ruling.rule
-            yield kind, rule, ruling.message, is_guess or ruling.origin.via == "inferred"
+            yield kind, rule, ruling.message, is_guess or is_supposed
         elif self._is_double(ruling, racer, stage):
             words = f"{racer} rolled twice at once, and the second counted for {stage}."
             yield "likely double roll", "G5", words, True
@@ -155,9 +151,11 @@ class _Inspector:
     def _misroll(self, ruling: Ruling, racer: str, stage: str) -> str:
         if ruling.reason == "wrong-die":
             return "wrong die"
-        rolled_last = self._last_roll and self._last_roll[0].who == ruling.who
-        has_had_turn = self._rolled_in.get(racer) == stage and self._race.game.free_order
-        return "re-roll" if rolled_last or has_had_turn else "roll out of turn"
+        if self._race.game.free_order:
+            is_again = self._rolled_in.get(racer) == stage
+        else:
+            is_again = self._last_roll is not None and self._last_roll[0].who == ruling.who
+        return "re-roll" if is_again else "roll out of turn"
 
     def _is_double(self, ruling: Ruling, racer: str, stage: str) -> bool:
         """The roll that closed a round, and one more from that hand before anybody could know."""

@@ -73,12 +73,12 @@ def test_other_switches_show_how_the_result_differs(run, race):
 
 
 def test_other_switches_show_where_the_dice_stop_fitting(run, log, chat):
-    """A 3 on the shortcut calls for a crash check, which the other switch reads as a move."""
+    """Wren crashes after a 3 on the shortcut. Under the other switch, she would owe a roll."""
     append(log, chat.opening("snail length 6 shortcut 1-4 in 2"))
     append(log, chat.rolls(("Wren", 12), ("Tam", 5)) + chat("<Wren> !shortcut"))
-    append(log, chat.rolls(("Wren", 3), ("Tam", 5), ("Wren", 15), ("Wren", 5), ("Tam", 5)))
+    append(log, chat.rolls(("Wren", 3), ("Tam", 5), ("Wren", 5), *[("Tam", 5)] * 3))
     (difference,) = run("audit", log, "--set", "shortcut_three=harmless", "--json").json["what_if"]
-    assert (difference["differs_from"]["line"], difference["stops_fitting_at"]["line"]) == (8, 11)
+    assert (difference["differs_from"]["line"], difference["stops_fitting_at"]["line"]) == (8, 12)
 
 
 def test_the_servers_log_exposes_a_roll_with_no_command(run, race, chat, tmp_path):

@@ -113,7 +113,7 @@ def _deed(deed: Deed) -> str:
         case c.RatBorn(_, owner, rat):
             return f"{rat} is a new Base rat of {owner}'s."
         case c.RatRegistered(_, owner, _, sheet):
-            return f"Registered {owner}'s {_sheet(sheet)}."
+            return f"Registered for {owner}: {_sheet(sheet)}."
         case c.RatRaced(_, _, rat, cup, place, earned):
             result = f"comes {ordinal(place)}" if place else "does not finish"
             return f"{rat} {result} ({_CUPS[cup]}){', and earns a point' * earned}."
