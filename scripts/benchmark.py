@@ -18,12 +18,14 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 from timeit import timeit
 
 from adjudicator.audit import replay
+from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
 from adjudicator.intake.batch import survey
 from adjudicator.posts.view import view_of
@@ -222,10 +224,10 @@ def accuracy(scratch: Path, seed: int) -> Iterator[str]:
         for number in range(races):
             past = past_race(game, seed * races + number, missed, round_calls)
             log.write_text("".join(f"{line}\n" for line in past.lines), "utf-8")
-            found = replay.audit(replay.Request(survey([log], None), Settings(), past.card)).races
-            right += [{r.racer: r.place for r in race.sheet().entrants} for race in found] == [
-                past.results
-            ]
+            with suppress(BadInput):
+                found = replay.audit(replay.Request(survey([log], None), Settings(), past.card))
+                places = [{r.racer: r.place for r in race.sheet().entrants} for race in found.races]
+                right += places == [past.results]
         calls = ", with round calls" * round_calls
         yield f"{game}, {missed:.0%} of turns missed{calls}: {right / races:.1%} of {races} right"
 

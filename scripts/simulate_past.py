@@ -38,6 +38,8 @@ def past_race(game: str, seed: int, missed: float = 0, round_calls: bool = False
         if round_calls and race.play.round > called:
             called = race.play.round
             past.lines.append(simulation.say(HOST, f"Round {called}!"))
+        if chance.random() < 0.03:
+            simulation.at += timedelta(seconds=chance.randint(60, 400))
         racer = chance.choice(list(race.owed))
         due, is_missed = race.owed[racer], chance.random() < missed and racer in racers
         in_mid_turn = due.purpose == "burst" and due.rolls_left < 3

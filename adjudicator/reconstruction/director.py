@@ -7,6 +7,7 @@ from datetime import timedelta
 from functools import cache
 from zlib import crc32
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from adjudicator.errors import BadInput
@@ -18,8 +19,8 @@ from adjudicator.reconstruction import grid
 from adjudicator.reconstruction.card import Card
 from adjudicator.reconstruction.clues import Clue, read_clues, within
 from adjudicator.reconstruction.outcome import Reconstructed
-from adjudicator.reconstruction.search import Reading, Search
-from adjudicator.reconstruction.stretches import stretches
+from adjudicator.reconstruction.search import WARM_UP, Reading, Search
+from adjudicator.reconstruction.stretches import pauses, stretches
 from adjudicator.referee.acts import Speaker
 from adjudicator.referee.listener import Heard
 from adjudicator.referee.race import FEWEST_RACERS, MOST_RACERS, Race
@@ -33,6 +34,25 @@ IGNORE = "ignore"
 
 _WIDE, _NARROW = 32, 3
 _LONGEST_BREAK = timedelta(minutes=30)
+
+
+class Attempt(Struct, frozen=True):
+    """The likeliest reading of some clues as one race."""
+
+    clues: list[Clue]
+    racers: list[str]
+    settings: Settings
+    reading: Reading
+    confidence: float
+
+    @property
+    def is_unfinished(self) -> bool:
+        return self.reading.ended_at is None
+
+    @property
+    def rest(self) -> list[Clue]:
+        end = self.reading.ended_at
+        return [] if end is None else self.clues[end + 1 :]
 
 
 class Director:
@@ -53,27 +73,23 @@ class Director:
         for name, player in self._card.aliases.items():
             grid.suppose(self._desk.referee("aliases"), d.Alias(player, name), clues[0].origin)
         parts = list(stretches(clues))
-        if self._card.start or not any(part.game is self._game for part in parts):
+        if not any(part.game is self._game for part in parts):
             # The moderator says that a race is here, whatever it looks like.
-            first = parts[0] if self._card.start else max(parts, key=lambda part: len(part.clues))
-            first.game = self._game
+            max(parts, key=lambda part: len(part.clues)).game = self._game
         while parts:
             if (part := parts.pop(0)).game is not self._game:
                 continue
-            own, racers, reading, confidence = self._read(part.clues)
-            while reading.race.is_live and parts and self._goes_on(own, parts[0].clues, racers):
-                own, racers, reading, confidence = self._read(own + parts.pop(0).clues)
-            rest = own[reading.ended_at + 1 :] if reading.ended_at is not None else []
-            sequels = list(stretches(rest))
+            attempt = self._read(part.clues)
+            while attempt.is_unfinished and parts and self._goes_on(attempt, parts[0].clues):
+                attempt = self._read(attempt.clues + parts.pop(0).clues)
+            attempt = self._without_warm_up(attempt)
+            sequels = list(stretches(attempt.rest))
             parts[:0] = sequels
-            left_over = sum(
-                bool(clue.roll and self._league.find(clue.roll.name, racers))
-                for sequel in sequels
-                if not sequel.game
-                for clue in sequel.clues
+            left_over = sum(self._rolls_by(attempt.racers, s.clues) for s in sequels if not s.game)
+            race, assumed = self._rule(attempt)
+            yield Reconstructed(
+                race, attempt.confidence, assumed, left_over, bool(self._card.racers)
             )
-            race, assumed = self._rule(own[: len(own) - len(rest)], racers, reading)
-            yield Reconstructed(race, confidence, assumed, left_over, bool(self._card.racers))
         self._league.settings = self._settings
 
     def _corrected(self, clues: list[Clue]) -> list[Clue]:
@@ -101,21 +117,36 @@ class Director:
             kept.insert(after, Clue(origin, None, correction=act))
         return kept
 
-    def _goes_on(self, earlier: list[Clue], later: list[Clue], racers: list[str]) -> bool:
-        rollers = [clue.roll.name for clue in later if clue.roll]
-        own = sum(bool(self._league.find(name, racers)) for name in rollers)
-        is_soon = later[0].origin.at - earlier[-1].origin.at < _LONGEST_BREAK
-        return bool(self._card.end) or (is_soon and 2 * own >= len(rollers))
+    # Finding where a race begins and ends
+
+    def _goes_on(self, attempt: Attempt, later: list[Clue]) -> bool:
+        is_soon = later[0].origin.at - attempt.clues[-1].origin.at < _LONGEST_BREAK
+        is_theirs = 2 * self._rolls_by(attempt.racers, later) >= _rolls(later)
+        return bool(self._card.end) or (is_soon and is_theirs)
+
+    def _without_warm_up(self, attempt: Attempt) -> Attempt:
+        """A few rolls before a pause may be the race's first, or only a test of the dice."""
+        clues, best, lowest = attempt.clues, attempt, attempt.reading.cost
+        for index in pauses(clues):
+            if (left_out := _rolls(clues[:index])) > 2 * len(attempt.racers):
+                break
+            other = self._read(clues[index:])
+            if (cost := other.reading.cost + WARM_UP * left_out) < lowest:
+                best, lowest = other, cost
+        return best
+
+    def _rolls_by(self, racers: list[str], clues: list[Clue]) -> int:
+        return sum(bool(clue.roll and self._league.find(clue.roll.name, racers)) for clue in clues)
 
     # Reading
 
-    def _read(self, clues: list[Clue]) -> tuple[list[Clue], list[str], Reading, float]:
+    def _read(self, clues: list[Clue]) -> Attempt:
         # Where no turn can be missed, there is no doubt about when a round opens.
         rounds = "called" if self._game.can_skip else "auto"
         self._league.settings = self._hosted(clues) | {"rounds": rounds}
         clues = self._from_the_start(clues)
         racers = list(self._card.racers) or self._racers(clues)
-        return clues, racers, *self._search(clues, racers, _WIDE)
+        return Attempt(clues, racers, self._league.settings, *self._search(clues, racers, _WIDE))
 
     def _hosted(self, clues: list[Clue]) -> Settings:
         """With no host named, it is whoever calls the rounds, or makes the host's rolls."""
@@ -174,10 +205,10 @@ class Director:
 
     # Ruling
 
-    def _rule(
-        self, clues: list[Clue], racers: list[str], reading: Reading
-    ) -> tuple[Race, list[Ruling]]:
-        league = self._league
+    def _rule(self, attempt: Attempt) -> tuple[Race, list[Ruling]]:
+        league, racers, reading = self._league, attempt.racers, attempt.reading
+        league.settings = attempt.settings
+        clues = attempt.clues[: len(attempt.clues) - len(attempt.rest)]
         referee = self._desk.referee(f"reconstruction {league.last_race_number + 1}")
         opened = replace(clues[0].origin, series=fingerprint(clues, racers))
         race, assumed = grid.line_up(referee, self._opening, racers, self._card, opened)
@@ -195,6 +226,10 @@ class Director:
         for _, act in supposed if race.is_live else ():
             grid.suppose(referee, act, clues[-1].origin)
         return race, assumed
+
+
+def _rolls(clues: list[Clue]) -> int:
+    return sum(clue.roll is not None for clue in clues)
 
 
 def fingerprint(clues: list[Clue], racers: list[str]) -> str:

@@ -52,7 +52,11 @@ class Reconstructed(Struct, frozen=True):
         return [name for name, count in others.items() if count >= often]
 
     def caveats(self) -> Iterator[str]:
-        yield f"{self.race.title} is reconstructed from rolls. What is marked inferred is not fact."
+        lines = [ruling.line for ruling in self.race.record if ruling.line] or [0]
+        yield (
+            f"{self.race.title} is reconstructed from lines {lines[0]} to {lines[-1]}. "
+            "What is marked inferred is not fact."
+        )
         if not self.is_sure:
             yield f"Its rolls have other readings. This result is {self.confidence:.0%} likely."
         if keen := listed(self.keen_bystanders):

@@ -25,7 +25,7 @@ from parsers.messages import Speech
 
 MISSED_TURN, STILL_ABSENT, LEFT_THE_RACE, LOST_ROLL = 3.5, 1.0, 3.0, 9.0
 EXTRA_ROLL, DOUBLE_ROLL, STRAY_ROLL = 6.0, 5.0, 3.0
-UNCALLED_ROUND, IDLE_TALK = 2.5, 1.5
+UNCALLED_ROUND, IDLE_TALK, WARM_UP = 2.5, 1.5, 1.0
 PLAYING_ALONG = 3.0
 """More for a bystander who makes the game's calls, or rolls its uncommon dice."""
 

@@ -15,7 +15,7 @@ from adjudicator.reconstruction.clues import Clue
 LONGEST_PAUSE = timedelta(minutes=10)
 
 _SHORTEST_BREAK = timedelta(seconds=90)
-_REGULAR, _FEWEST_ROLLS = 3, 8
+_REGULAR, _FEWEST_ROLLS, _WINDOW = 3, 8, 40
 
 
 class Stretch(Struct):
@@ -36,22 +36,35 @@ def stretches(clues: Iterable[Clue]) -> Iterator[Stretch]:
     yield from _split(session)
 
 
-def _split(session: list[Clue]) -> list[Stretch]:
-    """At each break that is long for the pace of play. A loose end stays with its race."""
-    times = [(index, clue.origin.at) for index, clue in enumerate(session) if clue.roll]
+def pauses(clues: list[Clue]) -> list[int]:
+    """Where play takes up again after a break that is long for its pace."""
+    times = [(index, clue.origin.at) for index, clue in enumerate(clues) if clue.roll]
     gaps = [(earlier + 1, later_at - at) for (earlier, at), (_, later_at) in pairwise(times)]
     pace = median(gap.total_seconds() for _, gap in gaps) if gaps else 0
     longest = max(_SHORTEST_BREAK, timedelta(seconds=10 * pace))
-    cuts = [0, *(index for index, gap in gaps if gap > longest), len(session)]
-    found: list[Stretch] = []
-    for start, end in pairwise(cuts):
-        stretch = _judged(session[start:end])
-        rollers = {clue.roll.name for clue in stretch.clues if clue.roll}
-        if found and found[-1].game and not stretch.game and rollers <= set(found[-1].regulars):
-            found[-1].clues += stretch.clues
-        elif stretch.clues:
-            found.append(stretch)
-    return found
+    return [index for index, gap in gaps if gap > longest]
+
+
+def _split(session: list[Clue]) -> list[Stretch]:
+    cuts = [0]
+    for index in pauses(session):
+        if _field_changes(_rollers(session[cuts[-1] : index]), _rollers(session[index:])):
+            cuts.append(index)
+    return [_judged(session[start:end]) for start, end in pairwise([*cuts, len(session)]) if end]
+
+
+def _rollers(clues: list[Clue]) -> list[str]:
+    return [clue.roll.name for clue in clues if clue.roll]
+
+
+def _field_changes(before: list[str], after: list[str]) -> bool:
+    """A race's field only dwindles, so when others take up rolling, it is another race."""
+    field = len(set(before[-_FEWEST_ROLLS:]))
+    regulars = {name for name, count in Counter(after[:_WINDOW]).items() if count >= _REGULAR}
+    if len(before) < _FEWEST_ROLLS or len(before) < 2 * len(set(before)):
+        return not set(before) & set(after[:_WINDOW])  # Not everybody may have had a turn yet.
+    newcomers = regulars - set(before[-max(_FEWEST_ROLLS, _REGULAR * field) :])
+    return len(newcomers) >= min(2, len(regulars) / 2) > 0
 
 
 def _judged(clues: list[Clue]) -> Stretch:

@@ -55,6 +55,17 @@ def test_a_missed_turn_is_inferred_from_the_others_going_on(run, log, chat):
     assert [finding[:2] for finding in kinds(report)] == [("missed turn", "Cy")]
 
 
+@pytest.mark.parametrize(
+    ("before", "after"), [(CLEAN[:2], CLEAN[2:]), ([("Wren", 20), ("Wren", 20)], CLEAN)]
+)
+def test_rolls_before_a_pause_count_if_they_fit_the_race(run, log, chat, before, after):
+    append(log, chat.rolls(*before))
+    chat.at += timedelta(minutes=4)
+    append(log, chat.rolls(*after))
+    report = run("audit", log, *SPRINT, "--json").json
+    assert (places(report), kinds(report)) == ([WREN_WINS], [])
+
+
 def test_the_listed_commands_audit_the_races_that_they_name(run, log, chat):
     append(log, chat.rolls(("Pell", 3)))
     for rolls in (CLEAN, [("Tam" if name == "Wren" else "Wren", value) for name, value in CLEAN]):
