@@ -8,10 +8,13 @@ from itertools import islice
 from msgspec import Struct
 
 from adjudicator.games.play import Due, Landmark
+from adjudicator.referee.acts import Forgery
 from adjudicator.referee.league import League
+from adjudicator.referee.listener import entrant, is_host
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet
+from parsers.declarations import Join, Malformed
 
 LATEST_RULINGS = 6
 
@@ -50,6 +53,7 @@ class RaceView(Struct, frozen=True):
     """From the front."""
     landmarks: list[Landmark]
     outlook: str
+    """What lies ahead, while anything does."""
     awaited: list[Awaited]
     awaits_next: bool
     reminder: str
@@ -76,9 +80,19 @@ class RaceView(Struct, frozen=True):
 
 
 def is_public(ruling: Ruling, race: Race, league: League) -> bool:
-    """What bystanders roll, or pretend to, is for audits only."""
-    is_stranger = ruling.reason == "forged" and not league.find(ruling.who, race.entrants)
-    return not (ruling.is_bystanders or is_stranger)
+    """What bystanders roll or say is for audits only, unless they are trying to enter."""
+    if ruling.is_bystanders:
+        return False
+    if ruling.reason is None or entrant(ruling.who, league, race):
+        return True
+    match ruling.act:
+        case Forgery():
+            return False
+        case Join():
+            return True
+        case Malformed(word="join") if race.status == "open":
+            return True
+    return ruling.origin.via != "chat" or is_host(ruling.who, league, race)
 
 
 def view_of(race: Race, league: League) -> RaceView:
@@ -109,7 +123,7 @@ def view_of(race: Race, league: League) -> RaceView:
         game.unit,
         lanes,
         play.landmarks() if play else [],
-        game.wording.outlook(play) if play else "",
+        game.wording.outlook(play) if play and race.is_live else "",
         awaited,
         race.awaits_next,
         league.with_prefix(game.wording.event(reminder)) if reminder else "",

@@ -143,3 +143,9 @@ def test_a_webhook_that_is_no_address_gets_one_line(run, log, monkeypatch):
     error = run("watch", log, "--host", "Marshal", fails=True).err
     assert "not a web address" in error
     assert TOKEN not in error
+
+
+def test_a_finished_race_has_no_outlook(webhook, catch_up, chat):
+    catch_up((ROOT / "adjudicator" / "demo" / "car.log").read_bytes())
+    assert ": finished" in webhook.text
+    assert "No turn follows" not in webhook.text
