@@ -1,6 +1,8 @@
 """Fonts that come with the program, so that a name looks the same on every computer."""
 
 import io
+import re
+import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import groupby
@@ -11,6 +13,8 @@ from PIL.ImageFont import FreeTypeFont
 
 _UNASSIGNED = "\U0010ffff"
 _FALLBACKS = ("figo", "cjk", "symbol2")
+# Joiners, style selectors and skin tones only vary the emoji before them.
+_VARIATIONS = re.compile("[\u200d\ufe0e\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]")
 
 
 @cache
@@ -43,3 +47,25 @@ def runs(text: str, size: int, bold: bool) -> Iterator[tuple[str, FreeTypeFont]]
     for face, characters in groupby(text, lambda character: _face_for(character, first)):
         if face:
             yield "".join(characters), _font(face, size)
+
+
+def legible(name: str) -> str:
+    """A name that would be left with no letter or digit has its missing characters in words."""
+    if any(character.isalnum() and _face_for(character, "figo") for character in name):
+        return name
+    words = ""
+    for character, repeats in groupby(_VARIATIONS.sub("", name)):
+        count = len(list(repeats))
+        if _face_for(character, "figo"):
+            words += character * count
+        else:
+            word = unicodedata.name(character, f"U+{ord(character):X}").lower()
+            # A flag is a pair of these.
+            word = word.removeprefix("regional indicator symbol letter ")
+            words += f"[{word}{f' ×{count}' * (count > 1)}]"
+    return words
+
+
+def initial(name: str) -> str:
+    letters = (c for c in legible(name) if c.isalnum() and _face_for(c, "figo"))
+    return next(letters, "").upper()

@@ -6,6 +6,7 @@ from adjudicator.games.catalogue import GAMES
 from adjudicator.games.prose import counted
 from adjudicator.pictures import canvas as look
 from adjudicator.pictures.canvas import HEADER, MARGIN, WIDTH, Canvas, width_of
+from adjudicator.pictures.fonts import initial, legible
 from adjudicator.posts.colours import colours_of
 from adjudicator.posts.view import Lane, RaceView
 from adjudicator.referee.replay import Leg
@@ -22,11 +23,11 @@ def race_picture(view: RaceView, legs: Sequence[Leg] = ()) -> bytes:
     state = view.stage if sheet.status == "running" else sheet.status
     facts = (
         GAMES[sheet.game].title,
-        sheet.terms.season,
+        legible(sheet.terms.season),
         f"{sheet.opened_at:%d %B %Y}".lstrip("0"),
         state,
     )
-    canvas = Canvas(bottom + 64, sheet.title, "  ·  ".join(facts))
+    canvas = Canvas(bottom + 64, legible(sheet.title), "  ·  ".join(facts))
 
     for row in range(0, len(lanes), 2):
         canvas.box(MARGIN - 12, top + row * pitch, WIDTH - 2 * MARGIN + 24, pitch, look.PANEL)
@@ -77,11 +78,11 @@ def _course(canvas: Canvas, view: RaceView, top: int, bottom: int) -> None:
 
 def _label(canvas: Canvas, view: RaceView, lane: Lane, y: float, *, roomy: bool) -> None:
     entrant = next(entrant for entrant in view.sheet.entrants if entrant.racer == lane.racer)
-    below = "  ·  ".join(filter(None, (lane.mount, entrant.team))) if roomy else ""
+    below = "  ·  ".join(map(legible, filter(None, (lane.mount, entrant.team)))) if roomy else ""
     left, room = MARGIN + 44, _LEFT - MARGIN - 66
     canvas.place(MARGIN + 14, y, lane.place)
     ink = look.INK if lane.place else look.FAINT
-    canvas.text(left, y - 9 * bool(below), lane.racer, 21, ink, bold=True, within=room)
+    canvas.text(left, y - 9 * bool(below), legible(lane.racer), 21, ink, bold=True, within=room)
     canvas.text(left, y + 14, below, 14, look.FAINT, within=room)
 
 
@@ -95,8 +96,8 @@ def _lane(
         canvas.dot(_x(view, distance), y, 6, colour)
     canvas.dot(x, y, 16, look.BACKGROUND)
     canvas.dot(x, y, 13, colour if lane.place else look.RED)
-    initial = (lane.mount or lane.racer)[0].upper() if lane.place else "×"
-    canvas.text(x, y, initial, 15, look.BACKGROUND, bold=True, align="centre")
+    letter = initial(lane.mount or lane.racer) if lane.place else "×"
+    canvas.text(x, y, letter, 15, look.BACKGROUND, bold=True, align="centre")
 
 
 def _score(canvas: Canvas, view: RaceView, lane: Lane, y: float) -> None:

@@ -1,10 +1,13 @@
 """A season's tables, with each racer's points in the latest rounds."""
 
+from msgspec.structs import replace
+
 from adjudicator.championship.tables import Row
 from adjudicator.games.play import Result
 from adjudicator.games.prose import counted
 from adjudicator.pictures import canvas as look
 from adjudicator.pictures.canvas import HEADER, MARGIN, WIDTH, Canvas
+from adjudicator.pictures.fonts import legible
 from adjudicator.posts import layout
 from adjudicator.referee.standings import Standings
 
@@ -19,7 +22,8 @@ def season_picture(standings: Standings) -> bytes:
     racers, teams = tables.racers[:_MOST_RACERS], tables.teams[:_MOST_TEAMS]
     teams_top = HEADER + _HEADING + _PITCH * len(racers) + 20
     bottom = teams_top + (_HEADING + _PITCH * len(teams) if teams else -20)
-    canvas = Canvas(bottom + 64, layout.season_title(standings), layout.progress(standings))
+    title = layout.season_title(replace(standings, season=legible(standings.season)))
+    canvas = Canvas(bottom + 64, title, layout.progress(standings))
 
     cell = min(64, 588 // max(1, len(rounds)))
     first = _ROUNDS_END - cell * len(rounds)
@@ -37,7 +41,7 @@ def season_picture(standings: Standings) -> bytes:
             canvas.box(576, y - 6, (_ROUNDS_END - 579) * team.points / best, 12, colour, radius=6)
 
     left_out = len(tables.racers) - len(racers)
-    key = "   ".join(f"R{round.number} {round.title}" for round in rounds)
+    key = "   ".join(f"R{round.number} {legible(round.title)}" for round in rounds)
     footer = f"And {counted(left_out, 'more racer')}  ·  " * bool(left_out) + key
     canvas.text(MARGIN, bottom + 32, footer, 15, look.FAINT, within=WIDTH - 2 * MARGIN)
     return canvas.png()
@@ -59,9 +63,10 @@ def _rows(canvas: Canvas, title: str, rows: list[Row], top: int, names_end: int)
         if tag := _TITLE_COLOURS.get(row.title or ""):
             words = layout.remarks(row).partition(",")[0]
             end -= int(canvas.text(end, y, words, 14, tag, bold=True, align="right")) + 12
-        x = _NAMES + canvas.text(_NAMES, y, row.name, 21, bold=True, within=end - _NAMES) + 12
+        name = legible(row.name)
+        x = _NAMES + canvas.text(_NAMES, y, name, 21, bold=True, within=end - _NAMES) + 12
         if end - x > 50:
-            canvas.text(x, y + 2, row.team, 14, look.FAINT, within=end - x)
+            canvas.text(x, y + 2, legible(row.team), 14, look.FAINT, within=end - x)
         canvas.text(right, y, str(row.points), 24, bold=True, align="right")
     return middles
 

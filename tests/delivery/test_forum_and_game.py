@@ -29,7 +29,7 @@ def test_a_forums_refusal_is_explained(forum, run, monkeypatch):
 def test_the_game_is_told_each_round_and_the_echo_is_no_act(server, tmp_path, log, chat):
     name = '李"},{"selector":"@a'
     append(log, chat.opening(racers=("Race", "Tam")).replace("!join", "!join x", 1))
-    append(log, chat(f"<{name}> !pit"))
+    append(log, chat(f"<{name}> !join"))
     with WatchProcess(tmp_path, log, "--host", "Marshal") as watcher:
         eventually(lambda: server.said)
         server.hang_ups = 1
