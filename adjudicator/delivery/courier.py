@@ -119,6 +119,8 @@ def send_trial(destination: Destination, outbox: Outbox) -> None:
     if outbox.messages(destination_id, letter.key):
         letter = replace(letter, key="trial")
     deliver(destination, letter, outbox)
+    if not outbox.messages(destination_id, letter.key)[letter.key].message_id:
+        raise Rejected(f"the answer was not {destination.name}'s. Check the address")
 
 
 def identity_of(destination: Destination) -> str:

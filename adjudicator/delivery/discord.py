@@ -19,6 +19,10 @@ from adjudicator.referee.standings import Standings
 MOST_RESULT_MESSAGES = 7
 
 _UNKNOWN_MESSAGE, _TOO_MANY_EDITS = 10008, 30046
+_UNKNOWN_WEBHOOK, _INVALID_TOKEN = 10015, 50027
+_MOST_MISSES = 3
+"""A 404 with none of these codes may be a proxy's. So many in a row mean that a message is gone."""
+_COPY_AGAIN = "Copy the webhook's URL again, from the channel's settings, under Integrations"
 
 
 class Discord:
@@ -30,6 +34,7 @@ class Discord:
         self._url = http.address(discord_webhook, "The webhook")
         self._service = http.Service()
         self._free_at = 0.0
+        self._misses = 0
 
     def letters(self, bulletin: Bulletin, sent: Collection[str]) -> list[Letter]:
         view = bulletin.race
@@ -71,10 +76,13 @@ class Discord:
         if headers.get("X-RateLimit-Remaining") == "0":
             wait = http.seconds(headers.get("X-RateLimit-Reset-After")) or 0
             self._free_at = time.monotonic() + wait
+        self._misses = self._misses + 1 if message_id and status == 404 else 0
         if response.is_success:
             return str(body.get("id") or message_id or "")
+        if code in (_UNKNOWN_WEBHOOK, _INVALID_TOKEN):
+            raise Disconnected(f"it does not know this webhook (HTTP {status}). {_COPY_AGAIN}")
         if message_id and (
-            code in (_UNKNOWN_MESSAGE, _TOO_MANY_EDITS) or (status, code) == (404, None)
+            code in (_UNKNOWN_MESSAGE, _TOO_MANY_EDITS) or self._misses >= _MOST_MISSES
         ):
             raise MessageGone
         if status == 429:
@@ -84,10 +92,7 @@ class Discord:
             )
         if status in (400, 413):
             raise Rejected(f"it turned a post down (HTTP {status})")
-        raise Disconnected(
-            f"it does not know this webhook (HTTP {status}). Copy its URL again, from the "
-            "channel's settings, under Integrations"
-        )
+        raise TryLater(f"it did not take a post (HTTP {status}). If this lasts: {_COPY_AGAIN}")
 
     def close(self) -> None:
         self._service.close()

@@ -27,7 +27,7 @@ class Discourse:
             raise Disconnected(
                 "that is no topic's address. It should be like https://FORUM/t/races/12"
             )
-        if not (discourse_user + discourse_key).isascii():
+        if not re.fullmatch("[ -~]+", discourse_user + discourse_key):
             raise Disconnected("the key and the user's name must be in plain letters and digits")
         self._forum, self._root, self._topic = (
             url.copy_with(query=None, fragment=None),
@@ -79,11 +79,12 @@ class Discourse:
         if status == 422:
             errors = str(body.get("errors", "")).strip("[]'\"").replace(self._key, "...")[:200]
             raise Rejected(f"it turned the post down: {' '.join(errors.split())}")
-        if status in (401, 403):
+        # Only the forum's own word ends the posting, since a proxy's may pass.
+        if status in (401, 403) and "errors" in body:
             raise Disconnected(
                 "it refused the key. Check the key, and that its user may post there"
             )
-        raise Disconnected(f"it did not take the post (HTTP {status}). Check the topic's address")
+        raise TryLater(f"it did not take the post (HTTP {status}). Check the address and the key")
 
     def close(self) -> None:
         self._service.close()

@@ -16,10 +16,11 @@ _LONGEST_WAIT = 3600
 def address(text: str, what: str) -> httpx2.URL:
     try:
         url = httpx2.URL(text)
-    except httpx2.InvalidURL:
+        url.host.encode("idna")  # As a socket will, which refuses an empty or overlong part.
+    except (httpx2.InvalidURL, UnicodeError):
         url = httpx2.URL()
-    if url.scheme not in ("http", "https") or not url.host:
-        raise Disconnected(f"{what} is not a web address. It should start with https://")
+    if url.scheme not in ("http", "https") or not url.host or not 0 <= (url.port or 0) < 65536:
+        raise Disconnected(f"{what} is not a web address. It should be like https://HOST/PATH")
     return url
 
 
@@ -38,7 +39,7 @@ class Service:
             response = self._client.request(method, url, **content)
         except httpx2.TimeoutException:
             raise TryLater("it did not answer in time") from None
-        except httpx2.HTTPError:
+        except (httpx2.HTTPError, UnicodeError):
             raise TryLater("it cannot be reached. Check the address and the connection") from None
         if response.status_code >= 500 or response.status_code == 408:
             raise TryLater(f"it has a fault of its own (HTTP {response.status_code})")
@@ -46,7 +47,11 @@ class Service:
             body = response.json()
         except ValueError:
             body = None
-        return response, body if isinstance(body, dict) else {}
+        if isinstance(body, dict):
+            return response, body
+        if response.is_success and response.content:
+            raise TryLater("something else answered in its place. Check the address")
+        return response, {}
 
     def close(self) -> None:
         if self._client:

@@ -1,13 +1,14 @@
 """Says in the game what the host would otherwise paste, for those who run the server."""
 
 import json
+import re
 from collections import deque
 from collections.abc import Callable, Sequence
 
 from mctools import RCONClient
 from mctools.errors import MCToolsError
 
-from adjudicator.delivery.failures import Disconnected, TryLater
+from adjudicator.delivery.failures import Disconnected, Failure, TryLater
 from adjudicator.delivery.worker import Worker
 from adjudicator.posts import paste
 from adjudicator.posts.screen import News, Scenes
@@ -15,6 +16,7 @@ from adjudicator.posts.screen import News, Scenes
 PORT = 25575
 TIMEOUT_SECONDS = 5
 
+_HOST = re.compile(r"([\w-]{1,63}\.)*[\w-]{1,63}\.?")
 _MOST_QUEUED = 4
 
 
@@ -23,7 +25,7 @@ class Server:
 
     def __init__(self, rcon_address: str, rcon_password: str) -> None:
         host, _, port = rcon_address.partition(":")
-        if port and not (port.isdecimal() and 0 < int(port) < 65536):
+        if not _HOST.fullmatch(host) or (port and not (port.isdecimal() and 0 < int(port) < 65536)):
             raise Disconnected(f"the address should be like localhost:{PORT}")
         self._host, self._port, self._password = host, int(port or PORT), rcon_password
         self._client: RCONClient | None = None
@@ -33,15 +35,20 @@ class Server:
         try:
             if self._client is None:
                 self._client = RCONClient(self._host, self._port, timeout=TIMEOUT_SECONDS)
-                if not self._client.login(self._password):
-                    self.close()
-                    raise Disconnected("the password is not rcon.password in server.properties")
-            self._client.command(f"tellraw @a {text}")
+                self._client.login(self._password)
+            if self._client.is_authenticated():
+                self._client.command(f"tellraw @a {text}")
+                return
         except (OSError, MCToolsError):
-            self.close()
-            raise TryLater(
+            failure: Failure = TryLater(
                 "the server does not answer. Check enable-rcon and the address"
-            ) from None
+            )
+        except Exception:  # The library reads whatever comes back as a packet, unchecked.
+            failure = TryLater("what answers there is not RCON. Check the address and rcon.port")
+        else:
+            failure = Disconnected("the password is not rcon.password in server.properties")
+        self.close()
+        raise failure
 
     def close(self) -> None:
         if self._client:

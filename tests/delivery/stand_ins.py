@@ -122,6 +122,7 @@ class RconStandIn(socketserver.ThreadingTCPServer):
         self.address = f"127.0.0.1:{self.server_address[1]}"
         self.said = []
         self.hang_ups = 0
+        self.nonsense = b""
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -138,6 +139,9 @@ class _RconSession(socketserver.BaseRequestHandler):
             length, request_id, kind = struct.unpack_from("<iii", packet)
             payload = packet[12:-2].decode()
             assert length == len(packet) - 4
+            if self.server.nonsense:
+                self.request.sendall(self.server.nonsense)
+                return
             if kind == 3:
                 request_id = request_id if payload == TOKEN else -1
             elif self.server.hang_ups:
