@@ -67,7 +67,9 @@ def _open(service: str, answers: dict[str, str]) -> "Destination | Server":
 
 
 def posters(league: "LeagueFile", folder: Path, notify: Callable[[str], None]) -> Iterator[Screen]:
-    for service, answers in connected(folder).items():
+    services = connected(folder)
+    league.outbox.retire_all_but(services)
+    for service, answers in services.items():
         from adjudicator.delivery.courier import Courier
         from adjudicator.delivery.rcon import Crier, Server
 
@@ -75,21 +77,24 @@ def posters(league: "LeagueFile", folder: Path, notify: Callable[[str], None]) -
             end = _open(service, answers)
         except Failure as failure:
             raise BadInput(f"Posting to {service} cannot work: {failure}.") from None
-        yield (
-            Crier(end, notify) if isinstance(end, Server) else Courier(end, league, folder, notify)
-        )
+        if isinstance(end, Server):
+            yield Crier(end, notify)
+        else:
+            league.outbox.register(service)
+            yield Courier(service, end, league, folder, notify)
 
 
 def send_trial(service: str, answers: dict[str, str], league: "LeagueFile") -> None:
     """Raises BadInput with the cause, if the post does not arrive."""
-    from adjudicator.delivery.courier import send_trial as send_letter
     from adjudicator.delivery.rcon import Server
+    from adjudicator.delivery.sender import Sender
 
     try:
         with closing(_open(service, answers)) as end:
             if isinstance(end, Server):
                 end.tell(f"{OWN_TAG}The adjudicator can speak here.")
             else:
-                send_letter(end, league.outbox)
+                Sender(end, league.outbox).send_trial()
+                league.outbox.register(service)
     except Failure as failure:
         raise BadInput(f"The test post to {service} failed: {failure}.") from None

@@ -1,131 +1,125 @@
 """Posting is reconciling: each message is edited to say how things stand now."""
 
-import hashlib
-import json
 import time
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from adjudicator.delivery.destination import Bulletin, Destination, Letter
-from adjudicator.delivery.failures import MessageGone, Rejected
+from adjudicator.delivery.destination import Destination, Letter
+from adjudicator.delivery.failures import Rejected
+from adjudicator.delivery.parcels import Packer, Parcel
+from adjudicator.delivery.sender import Sender, digest_of
 from adjudicator.delivery.worker import Worker
+from adjudicator.games.prose import counted, listed
 from adjudicator.posts.screen import News, Scenes
-from adjudicator.posts.view import view_of
-from adjudicator.referee.league import League
-from adjudicator.referee.replay import legs_of
-from adjudicator.referee.sheet import Sheet
-from adjudicator.referee.standings import standings
 from adjudicator.store.league_file import LeagueFile, open_league
-from adjudicator.store.lookup import find_standings, find_view
-from adjudicator.store.outbox import Message, Outbox, Owed
 
-ANSWER_SECONDS = 120
-"""A question asked again within this time has its answer edited, and not posted anew."""
+ANSWER_SECONDS = 30
+"""An answer is edited, and not posted anew, while it is this fresh and no race is below it."""
+FIRST_RETRY, LONGEST_RETRY = 5.0, 900.0
+"""For a post that was turned down."""
+
+_MOST_NAMED = 5
+
+
+class _Refusal(NamedTuple):
+    digest: str
+    wait: float
+    retry_at: float
 
 
 class Courier(Worker):
     def __init__(
         self,
+        service: str,
         destination: Destination,
         watched: LeagueFile,
         folder: Path,
         notify: Callable[[str], None],
     ) -> None:
         super().__init__(destination.name, destination.pace, notify)
+        self._service = service
         self._destination = destination
-        self._id = identity_of(destination)
         self._watched = watched
         self._folder = folder
-        self._has_looked = False
-
-    def __enter__(self) -> Self:
-        self._watched.outbox.register(self._id, self._destination.name)
-        return super().__enter__()
+        self._last_ruling: int | None = None
+        self._unsent: list[Parcel] = []
+        self._refusals: dict[str, _Refusal] = {}
+        self._has_warned_of_ids = False
 
     def __exit__(self, *_: object) -> None:
         super().__exit__()
         self._destination.close()
+        if titles := list({sheet.number: sheet.title for sheet, _ in self._unsent}.values()):
+            races = listed(titles) if len(titles) <= _MOST_NAMED else counted(len(titles), "race")
+            self._notify(f"{self._name} is still owed {races}. The next `watch` will try again.")
 
     def show(self, news: Sequence[News], scenes: Scenes) -> None:
         # Nothing is posted until the watcher has caught up, so that a backlog is one edit.
-        if news or not self._has_looked:
-            self._has_looked = True
+        # The record is asked, since what an import adds is never news.
+        if (last_ruling := self._watched.record.last_ruling_id()) != self._last_ruling:
+            self._last_ruling = last_ruling
             self._news.set()
 
     def post(self) -> None:
         with open_league(self._folder, self._watched.settings) as own:
+            sender = Sender(self._destination, own.outbox)
             with own.reading() as desk:
-                owed = own.outbox.owed(self._id)
-                letters = self._letters(owed, own, desk.league)
-            for letter in letters:
-                try:
-                    deliver(self._destination, letter, own.outbox)
-                except Rejected as failure:
-                    self._notify(f"Posting to {self._destination.name} failed: {failure}.")
-            own.outbox.settle(self._id, owed)
+                owed = own.outbox.owed(self._service)
+                packer = Packer(self._destination, sender, own.record, desk.league)
+                self._unsent = packer.parcels(owed)
+                answers = {question: packer.answer(question) for question in owed.questions}
+            self._deliver_parcels(sender)
+            for question, letters in answers.items():
+                self._answer(sender, question, owed.questions[question], letters)
+            refused = [sheet.number for sheet, _ in self._unsent]
+            own.outbox.settle(self._service, owed, but_for=refused)
 
-    def _letters(self, owed: Owed, own: LeagueFile, league: League) -> list[Letter]:
-        record, letters = own.record, []
-        if owed.tables_changed and (finished := record.latest_sheet("finished")):
-            corrections = self._about(finished, own, league)
-            letters += [it for it in corrections if own.outbox.messages(self._id, it.key)]
-        for sheet in filter(None, map(record.sheet, owed.races)):
-            letters += self._about(sheet, own, league)
-        for question in owed.questions:
-            latest = record.latest_sheet()
-            view = find_view(record, league, latest) if latest else None
-            if answer := self._destination.answer(question, view, find_standings(record, league)):
-                letters.append(replace(answer, key=self._answer_key(question, own.outbox)))
-        return list({letter.key: letter for letter in letters}.values())
+    def next_round_in(self) -> float | None:
+        times = [self._refusals[letter.key].retry_at for _, letter in self._unsent]
+        return min(times) - time.monotonic() if times else None
 
-    def _about(self, sheet: Sheet, own: LeagueFile, league: League) -> list[Letter]:
-        sent, race = own.outbox.messages(self._id, f"race {sheet.number} "), own.record.race(sheet)
-        if race is None or (sheet.status == "skipped" and not sent):
-            return []
-        season = own.record.sheets_of(sheet.game, sheet.terms.season)
-        so_far = [other for other in season if other.number <= sheet.number]
-        tables = standings(league, sheet.game, sheet.terms.season, so_far)
-        bulletin = Bulletin(view_of(race, league), partial(legs_of, race), tables, so_far)
-        return self._destination.letters(bulletin, sent)
+    def _deliver_parcels(self, sender: Sender) -> None:
+        """One that is turned down waits ever longer, unless it changes, and holds no other up."""
+        for parcel in list(self._unsent):
+            key, digest = parcel.letter.key, digest_of(parcel.letter)
+            refusal = self._refusals.get(key)
+            if refusal and refusal.digest == digest and time.monotonic() < refusal.retry_at:
+                continue
+            try:
+                self._send(sender, parcel.letter)
+            except Rejected as failure:
+                wait = min(LONGEST_RETRY, 2 * refusal.wait) if refusal else FIRST_RETRY
+                self._refusals[key] = _Refusal(digest, wait, time.monotonic() + wait)
+                if not refusal:
+                    what = f"{parcel.sheet.title} to {self._name}"
+                    self._notify(f"Posting {what} failed, and will be tried again: {failure}.")
+            else:
+                self._refusals.pop(key, None)
+                self._unsent.remove(parcel)
 
-    def _answer_key(self, question: str, outbox: Outbox) -> str:
-        earlier = outbox.messages(self._id, f"{question} ")
-        recent = (key for key, it in earlier.items() if time.time() - it.created < ANSWER_SECONDS)
-        return next(recent, f"{question} {len(earlier) + 1}")
+    def _answer(self, sender: Sender, question: str, asked_in: int, letters: list[Letter]) -> None:
+        """One that is turned down is not kept, as it would be stale, and can be asked for again."""
+        races = sender.messages("race ").values()
+        fresh_from = max([time.time() - ANSWER_SECONDS, *(message.created for message in races)])
+        earlier = sender.messages(f"{question} ")
+        fresh = (key.partition(":")[0] for key, it in earlier.items() if it.created > fresh_from)
+        prefix = next(fresh, f"{question} {asked_in}")
+        keyed = (replace(letter, key=f"{prefix}:{letter.key}") for letter in letters)
+        try:
+            for letter in filter(sender.is_news, keyed):
+                self._send(sender, letter)
+        except Rejected as failure:
+            self._notify(f"Answering on {self._name} failed: {failure}.")
 
-
-def deliver(destination: Destination, letter: Letter, outbox: Outbox) -> None:
-    destination_id = identity_of(destination)
-    sent = outbox.messages(destination_id, letter.key).get(letter.key)
-    digest = _hash(json.dumps(letter.body))
-    if sent and (sent.digest == digest or not sent.message_id):
-        return
-    try:
-        message_id = destination.send(letter, sent.message_id if sent else None)
-    except MessageGone:
-        sent, message_id = None, destination.send(letter, None)
-    created = sent.created if sent else time.time()
-    outbox.note(destination_id, letter.key, Message(message_id, digest, created))
-
-
-def send_trial(destination: Destination, outbox: Outbox) -> None:
-    """Where races will go in the same message, the first trial's post becomes that message."""
-    letter, destination_id = destination.trial(), identity_of(destination)
-    outbox.register(destination_id, destination.name)
-    if outbox.messages(destination_id, letter.key):
-        letter = replace(letter, key="trial")
-    deliver(destination, letter, outbox)
-    if not outbox.messages(destination_id, letter.key)[letter.key].message_id:
-        raise Rejected(f"the answer was not {destination.name}'s. Check the address")
-
-
-def identity_of(destination: Destination) -> str:
-    return _hash(destination.identity)
-
-
-def _hash(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+    def _send(self, sender: Sender, letter: Letter) -> None:
+        message = sender.send(letter)
+        self._note_progress()
+        if not (message.message_id or self._has_warned_of_ids):
+            self._has_warned_of_ids = True
+            self._notify(
+                f"{self._name} gave no id for a message, so it cannot be edited. A race will not "
+                "be updated until it ends, and a changed result will be posted anew."
+            )

@@ -17,6 +17,8 @@ class Bulletin(Struct, frozen=True):
     standings: Standings
     """As that race left them."""
     season: Sequence[Sheet]
+    other_games: Callable[[], Sequence[tuple[Standings, Sequence[Sheet]]]]
+    """The latest season of each that has been raced."""
 
 
 class Letter(Struct, frozen=True):
@@ -25,6 +27,10 @@ class Letter(Struct, frozen=True):
     key: str
     body: dict[str, Any]
     pictures: Mapping[str, Callable[[], bytes]] = {}
+    is_passing: bool = False
+    """It will soon be out of date, so a change is worth an edit, but never a second message."""
+    is_retraction: bool = False
+    """It takes a message back, so there is nothing to say if that is gone."""
 
 
 class Destination(Protocol):
@@ -37,13 +43,12 @@ class Destination(Protocol):
     def letters(self, bulletin: Bulletin, sent: Collection[str]) -> list[Letter]:
         """`sent` has the keys that start with "race N " and have been posted."""
 
-    def answer(
-        self, question: str, race: RaceView | None, standings: Standings
-    ) -> Letter | None: ...
+    def answer(self, question: str, race: RaceView | None, standings: Standings) -> list[Letter]:
+        """Their keys need only differ from each other."""
 
     def trial(self) -> Letter: ...
 
     def send(self, letter: Letter, message_id: str | None) -> str:
-        """Posts or edits, and gives the message's id. Raises a Failure."""
+        """Posts or edits, and gives the message's id, if it is told one. Raises a Failure."""
 
     def close(self) -> None: ...

@@ -6,6 +6,8 @@ from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
+
 from adjudicator.delivery import discord_messages as messages
 from adjudicator.delivery import http
 from adjudicator.delivery.destination import Bulletin, Letter
@@ -18,6 +20,7 @@ from adjudicator.referee.standings import Standings
 
 MOST_RESULT_MESSAGES = 7
 
+_LONGEST_SLEEP = 3.0
 _UNKNOWN_MESSAGE, _TOO_MANY_EDITS = 10008, 30046
 _UNKNOWN_WEBHOOK, _INVALID_TOKEN = 10015, 50027
 _MOST_MISSES = 3
@@ -37,9 +40,10 @@ class Discord:
         self._misses = 0
 
     def letters(self, bulletin: Bulletin, sent: Collection[str]) -> list[Letter]:
-        view = bulletin.race
-        prefix = f"race {view.sheet.number} "
-        letters = [_letter(f"{prefix}live", [messages.race_embed(view)])]
+        view, sheet = bulletin.race, bulletin.race.sheet
+        prefix = f"race {sheet.number} "
+        live = _letter(f"{prefix}live", [messages.race_embed(view)])
+        letters = [replace(live, is_passing=sheet.status in ("open", "running"))]
         if view.sheet.status == "finished":
             embeds = messages.result_embeds(view)
             pictures = {"race.png": lambda: race_picture(view, bulletin.legs())}
@@ -50,22 +54,27 @@ class Discord:
                 embeds[-1]["image"] = {"url": "attachment://season.png"}
             for part, own in enumerate(messages.packed(embeds)[:MOST_RESULT_MESSAGES], 1):
                 letters.append(_letter(f"{prefix}result {part}", own, pictures))
-        stale = set(sent) - {letter.key for letter in letters}
-        withdrawn = [{"description": "The host has withdrawn this result."}]
-        return letters + [_letter(key, withdrawn) for key in sorted(stale)]
+        stale = sorted(set(sent) - {letter.key for letter in letters})
+        retraction = [messages.retraction_embed(sheet)]
+        return letters + [replace(_letter(key, retraction), is_retraction=True) for key in stale]
 
-    def answer(self, question: str, race: RaceView | None, standings: Standings) -> Letter:
+    def answer(self, question: str, race: RaceView | None, standings: Standings) -> list[Letter]:
         if question == "standings":
-            embeds = messages.packed(messages.table_embeds(standings))[0]
+            parts = messages.packed(messages.table_embeds(standings))
         else:
-            embeds = [messages.race_embed(race) if race else {"description": "No race yet."}]
-        return _letter(question, embeds)
+            parts = [[messages.race_embed(race) if race else {"description": "No race yet."}]]
+        return [
+            replace(_letter(str(part), embeds), is_passing=True)
+            for part, embeds in enumerate(parts, 1)
+        ]
 
     def trial(self) -> Letter:
         return _letter(f"trial {time.time()}", [{"description": "The adjudicator can post here."}])
 
     def send(self, letter: Letter, message_id: str | None) -> str:
-        time.sleep(max(0, self._free_at - time.monotonic()))
+        if (pause := self._free_at - time.monotonic()) > _LONGEST_SLEEP:
+            raise TryLater("it asked us to slow down", pause)
+        time.sleep(max(0, pause))
         if message_id:
             path = f"{self._url.path.rstrip('/')}/messages/{message_id}"
             method, url = "PATCH", self._url.copy_with(path=path)
@@ -90,6 +99,8 @@ class Discord:
                 "it asked us to slow down",
                 http.seconds(body.get("retry_after"), headers.get("Retry-After")),
             )
+        if status == 413 and letter.pictures:
+            return self.send(_without_pictures(letter), message_id)
         if status in (400, 413):
             raise Rejected(f"it turned a post down (HTTP {status})")
         raise TryLater(f"it did not take a post (HTTP {status}). If this lasts: {_COPY_AGAIN}")
@@ -111,6 +122,11 @@ def _letter(
         "attachments": [{"id": index, "filename": name} for index, name in enumerate(shown)],
     }
     return Letter(key, body, {name: pictures[name] for name in shown})
+
+
+def _without_pictures(letter: Letter) -> Letter:
+    embeds = letter.body["embeds"]
+    return _letter(letter.key, [{k: v for k, v in e.items() if k != "image"} for e in embeds])
 
 
 def _content(letter: Letter) -> dict[str, Any]:

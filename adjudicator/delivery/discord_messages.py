@@ -12,6 +12,7 @@ from adjudicator.posts.markup import inert
 from adjudicator.posts.markup import markdown_text as escaped
 from adjudicator.posts.view import RaceView
 from adjudicator.referee.rulings import Ruling
+from adjudicator.referee.sheet import Sheet
 from adjudicator.referee.standings import Standings
 
 Embed = dict[str, Any]
@@ -62,6 +63,15 @@ def _track(view: RaceView) -> Iterator[str]:
         yield f"{lane.place or '':>2} {cells} {lane.distance:>3}{view.unit} {name}{labels}"
     if key := dict.fromkeys(f"{mark.symbol} {mark.name}" for mark in view.landmarks):
         yield "   " + "  ".join(key)
+
+
+def retraction_embed(sheet: Sheet) -> Embed:
+    """For a result's message that is no longer needed."""
+    if sheet.status == "finished":
+        words = "This result has been corrected, and now fits in the messages above."
+    else:
+        words = "The host has withdrawn this result."
+    return _embed(f"{sheet.title}: result", words, _GREY)
 
 
 def result_embeds(view: RaceView) -> list[Embed]:

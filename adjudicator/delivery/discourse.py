@@ -39,22 +39,22 @@ class Discourse:
         self._service = http.Service({"Api-Key": discourse_key, "Api-Username": discourse_user})
 
     def letters(self, bulletin: Bulletin, sent: Collection[str]) -> list[Letter]:
-        view, tables = bulletin.race, layout.season(bulletin.standings)
-        earlier = [
-            s for s in bulletin.season if s.status == "finished" and s.number != view.sheet.number
-        ]
-        posts = [
-            layout.race(view.sheet, view),
-            tables,
-            *map(layout.race, earlier[: -_EARLIER_RACES - 1 : -1]),
-        ]
+        view, shown = bulletin.race, bulletin.race.sheet
+        seasons = [(bulletin.standings, bulletin.season), *bulletin.other_games()]
+        posts = [layout.race(shown, view), *(layout.season(tables) for tables, _ in seasons)]
+        earlier = []
+        for _, sheets in seasons:
+            finished = [s for s in sheets if s.status == "finished" and s.number != shown.number]
+            earlier += finished[-_EARLIER_RACES:]
+        posts += map(layout.race, sorted(earlier, key=lambda sheet: -sheet.number))
         raw = "\n\n".join(map(markup.markdown, posts))
         if len(raw) > LIMIT:
             raw = raw[:LIMIT].rpartition("\n")[0]
         return [Letter("league", {"raw": raw})]
 
-    def answer(self, question: str, race: RaceView | None, standings: Standings) -> None:
+    def answer(self, question: str, race: RaceView | None, standings: Standings) -> list[Letter]:
         """The one post answers both already."""
+        return []
 
     def trial(self) -> Letter:
         return Letter("league", {"raw": f"The adjudicator can post here. Tested {time.asctime()}."})

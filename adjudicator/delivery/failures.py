@@ -17,7 +17,7 @@ class MessageGone(Failure):
 
 
 class Rejected(Failure):
-    """This post will never be taken, though others may."""
+    """This post was turned down, though others may be taken, and so may this one later."""
 
 
 class Disconnected(Failure):

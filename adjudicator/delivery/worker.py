@@ -1,6 +1,5 @@
 """A thread that posts whenever there is news, backs off when that fails, and tells the host."""
 
-import math
 import threading
 import time
 from collections.abc import Callable
@@ -11,6 +10,9 @@ from adjudicator.posts.screen import Screen
 
 FIRST_WAIT, LONGEST_WAIT = 0.5, 15.0
 LAST_CHANCE_SECONDS = 5.0
+"""A closing watcher goes on trying for this long after the last post that arrived."""
+IN_FLIGHT_SECONDS = 15.0
+"""It then waits for a request to end, since a post that lands unnoted would be sent again."""
 
 
 class Worker(Screen):
@@ -20,12 +22,17 @@ class Worker(Screen):
         self._notify = notify
         self._news = threading.Event()
         self._stopping = threading.Event()
-        self._give_up_at = math.inf
+        self._give_up_at = 0.0
+        self._back_off = FIRST_WAIT
         self._thread = threading.Thread(target=self._run, name=name, daemon=True)
 
     def post(self) -> None:
         """Brings the destination up to date, or raises a Failure."""
         raise NotImplementedError
+
+    def next_round_in(self) -> float | None:
+        """In seconds, if `post` has left something that is to be tried again without news."""
+        return None
 
     def __enter__(self) -> Self:
         self._thread.start()
@@ -35,10 +42,18 @@ class Worker(Screen):
         self._give_up_at = time.monotonic() + LAST_CHANCE_SECONDS
         self._stopping.set()
         self._news.set()
-        self._thread.join(LAST_CHANCE_SECONDS)
+        while self._thread.is_alive():
+            if (patience := self._give_up_at + IN_FLIGHT_SECONDS - time.monotonic()) <= 0:
+                break
+            self._thread.join(patience)
+
+    def _note_progress(self) -> None:
+        self._give_up_at = time.monotonic() + LAST_CHANCE_SECONDS
+        self._back_off = FIRST_WAIT
 
     def _run(self) -> None:
-        while self._news.wait():
+        while True:
+            self._news.wait(self.next_round_in())
             self._news.clear()
             is_last = self._stopping.is_set()
             if not self._post_patiently() or is_last:
@@ -48,24 +63,35 @@ class Worker(Screen):
 
     def _post_patiently(self) -> bool:
         """Tries until it works. False if it never will, or the watcher is closing."""
-        back_off, problem = FIRST_WAIT, ""
-        while time.monotonic() < self._give_up_at:
+        self._back_off, problem = FIRST_WAIT, ""
+        while True:
             try:
                 self.post()
             except Disconnected as failure:
                 self._notify(f"Posting to {self._name} has stopped: {failure}.")
                 return False
+            except TryLater as failure:
+                why, asked = str(failure), failure.seconds
             except Exception as failure:  # Whatever goes wrong here, the race must go on.
-                if isinstance(failure, TryLater) and failure.seconds is not None:
-                    time.sleep(failure.seconds)
-                    continue
-                why = str(failure) if isinstance(failure, TryLater) else type(failure).__name__
-                if why != problem:
-                    self._notify(f"Posting to {self._name} failed, and will be tried again: {why}.")
-                time.sleep(back_off)
-                back_off, problem = min(LONGEST_WAIT, 2 * back_off), why
+                why, asked = type(failure).__name__, None
             else:
                 if problem:
                     self._notify(f"Posting to {self._name} works again.")
                 return True
-        return False
+            wait = max(self._back_off, asked or 0)
+            self._back_off = min(LONGEST_WAIT, 2 * self._back_off)
+            is_routine = asked is not None and wait < LONGEST_WAIT
+            if why != problem and not is_routine:
+                self._notify(f"Posting to {self._name} failed, and will be tried again: {why}.")
+                problem = why
+            if not self._sit_out(wait):
+                return False
+
+    def _sit_out(self, seconds: float) -> bool:
+        """False as soon as the watcher is closing, and cannot wait so long."""
+        end = time.monotonic() + seconds
+        if self._stopping.wait(seconds):
+            if end > self._give_up_at:
+                return False
+            time.sleep(max(0, end - time.monotonic()))
+        return True

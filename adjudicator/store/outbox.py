@@ -1,5 +1,10 @@
-"""What each destination has been sent. What it is owed follows from the rulings made since."""
+"""What each service is owed, which follows from the rulings, and what each destination was sent.
 
+A service is such as Discord, and a destination is one webhook of it. So a webhook that replaces
+another is owed what the other was.
+"""
+
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -7,10 +12,15 @@ from sqlite_utils import Database
 from parsers.declarations import Adjust, Alias, Season, Unalias
 
 _TABLE_ACTS = {kind.__name__ for kind in (Adjust, Alias, Season, Unalias)}
+_WATCHED_RACES = """
+    select number from races
+    where exists (select 1 from rulings where race = number and not imported)
+"""
 
 
 class Message(NamedTuple):
     message_id: str
+    """Blank if the service gave none, so that it cannot be edited."""
     digest: str
     created: float
 
@@ -18,7 +28,8 @@ class Message(NamedTuple):
 class Owed(NamedTuple):
     up_to: int
     races: list[int]
-    questions: list[str]
+    questions: dict[str, int]
+    """By topic, the ruling that last asked."""
     tables_changed: bool
 
 
@@ -26,28 +37,56 @@ class Outbox:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def register(self, destination: str, name: str) -> None:
-        """A new destination is owed nothing from before today."""
-        sql = "insert or ignore into destinations select ?, ?, coalesce(max(id), 0) from rulings"
-        self._db.execute(sql, [destination, name])
+    def register(self, service: str) -> None:
+        """A new service is owed nothing from before today, apart from the races under way."""
+        sql = "insert or ignore into services select ?, coalesce(max(id), 0) from rulings"
+        self._db.execute(sql, [service])
+        self._owe(service, self._races_under_way())
 
-    def owed(self, destination: str) -> Owed:
-        since = self._db.table("destinations").get(destination)["posted_to"]
-        sql = """
+    def retire_all_but(self, connected: Collection[str]) -> None:
+        """The others keep what they are owed, and are owed nothing that happens without them."""
+        for (service,) in self._db.execute("select name from services").fetchall():
+            if service not in connected:
+                self._owe(service, [*self.owed(service).races, *self._races_under_way()])
+                self._db.execute("delete from services where name = ?", [service])
+
+    def _races_under_way(self) -> list[int]:
+        sql = f"{_WATCHED_RACES} and status in ('open', 'running')"
+        return [race for (race,) in self._db.execute(sql)]
+
+    def _owe(self, service: str, races: Iterable[int]) -> None:
+        for race in races:
+            self._db.execute("insert or ignore into owed_races values (?, ?)", [service, race])
+
+    def owed(self, service: str) -> Owed:
+        """An import is owed only where it carries on a race that was being watched."""
+        since = self._db.table("services").get(service)["posted_to"]
+        sql = f"""
             select id, race, kind, json_extract(act, '$.topic') from rulings
-            where id > ? and not imported
+            where id > ? and (not imported or race in ({_WATCHED_RACES})) order by id
         """
         rulings = self._db.execute(sql, [since]).fetchall()
+        earlier = self._db.execute("select race from owed_races where service = ?", [service])
         return Owed(
-            up_to=max((ruling_id for ruling_id, *_ in rulings), default=since),
-            races=sorted({race for _, race, _, _ in rulings if race}),
-            questions=sorted({topic for *_, topic in rulings if topic}),
+            up_to=self._db.execute("select coalesce(max(id), 0) from rulings").fetchone()[0],
+            races=sorted({race for _, race, _, _ in rulings if race} | {r for (r,) in earlier}),
+            questions={topic: ruling_id for ruling_id, *_, topic in rulings if topic},
             tables_changed=any(kind in _TABLE_ACTS for _, _, kind, _ in rulings),
         )
 
-    def settle(self, destination: str, owed: Owed) -> None:
-        sql = "update destinations set posted_to = ? where id = ?"
-        self._db.execute(sql, [owed.up_to, destination])
+    def settle(self, service: str, owed: Owed, *, but_for: Iterable[int]) -> None:
+        with self._db.atomic():
+            sql = "update services set posted_to = ? where name = ?"
+            self._db.execute(sql, [owed.up_to, service])
+            self._db.execute("delete from owed_races where service = ?", [service])
+            self._owe(service, but_for)
+
+    def pause(self, destination: str, until: float) -> None:
+        self._db.execute("insert or replace into pauses values (?, ?)", [destination, until])
+
+    def paused_until(self, destination: str) -> float:
+        sql = "select coalesce(max(until), 0) from pauses where destination = ?"
+        return float(self._db.execute(sql, [destination]).fetchone()[0])
 
     def messages(self, destination: str, prefix: str) -> dict[str, Message]:
         """By key, of those whose key starts so."""

@@ -134,11 +134,16 @@ def version_1(db: Database) -> None:
         pk=("game", "number"),
         foreign_keys=[("entry", "rulings", "id"), ("race", "races", "number")],
     )
-    db.table("destinations").create({"id": str, "name": str, "posted_to": int}, pk="id")
+    db.table("services").create({"name": str, "posted_to": int}, pk="name")
+    db.table("owed_races").create(
+        {"service": str, "race": int},
+        pk=("service", "race"),
+        foreign_keys=[("race", "races", "number")],
+    )
+    db.table("pauses").create({"destination": str, "until": float}, pk="destination")
     db.table("messages").create(
         {"destination": str, "key": str, "message_id": str, "digest": str, "created": float},
         pk=("destination", "key"),
-        foreign_keys=[("destination", "destinations", "id")],
     )
     db.table("revision").insert({"number": 0})
     db.create_view(

@@ -20,6 +20,7 @@ class StandIn:
         self.faults = []
         """Each is used up by one request: "slow", a status, or a status and a body."""
         self.is_down = False
+        self.delay = 0
         self.breaches = []
         self._ids = count(1001)
         app = Flask(__name__)
@@ -38,6 +39,7 @@ class StandIn:
 
     def _misbehave(self):
         self.requests.append((request.method, time.monotonic()))
+        time.sleep(self.delay)
         fault = 503 if self.is_down else self.faults.pop(0) if self.faults else None
         if fault == "slow":
             time.sleep(0.5)
@@ -57,6 +59,10 @@ class DiscordStandIn(StandIn):
     @property
     def url(self):
         return f"{self.root}/api/webhooks/7/{TOKEN}?thread_id=9"
+
+    @property
+    def titles(self):
+        return [message["embeds"][0]["title"] for message in self.messages.values()]
 
     def routes(self, app):
         @app.post("/api/webhooks/7/<token>")

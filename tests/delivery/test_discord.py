@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from adjudicator.delivery import secrets
+from adjudicator.delivery import courier, secrets
 from tests.delivery.stand_ins import TOKEN
 from tests.support import ROOT, WatchProcess, append, eventually
 
@@ -85,10 +85,10 @@ def test_an_undo_withdraws_the_result_and_a_penalty_corrects_the_table(
 ):
     catch_up(chat.race())
     catch_up(chat("<Marshal> !undo"))
-    assert webhook.messages["1002"] == {
-        "embeds": [{"description": "The host has withdrawn this result."}],
-        "files": [],
-    }
+    [embed] = webhook.messages["1002"]["embeds"]
+    assert embed["title"] == "Cup: result"
+    assert embed["description"] == "The host has withdrawn this result."
+    assert webhook.messages["1002"]["files"] == []
     run("say", "!finish")
     catch_up(chat("<Marshal> !penalty Wren 10 rude"))
     assert "`2` **Wren**: 15 points" in webhook.text
@@ -149,3 +149,31 @@ def test_a_finished_race_has_no_outlook(webhook, catch_up, chat):
     catch_up((ROOT / "adjudicator" / "demo" / "car.log").read_bytes())
     assert ": finished" in webhook.text
     assert "No turn follows" not in webhook.text
+
+
+def test_a_deleted_result_is_not_withdrawn_in_a_new_message(webhook, catch_up, chat):
+    catch_up(chat.race())
+    del webhook.messages["1002"]
+    catch_up(chat("<Marshal> !undo"))
+    assert webhook.titles == ["Cup: round 2"]
+    catch_up(chat("<Marshal> !finish"))
+    assert webhook.titles == ["Cup: finished", "Cup: result"]
+
+
+def test_a_penalty_corrects_its_own_games_table(webhook, catch_up, chat):
+    rats = ("<Marshal> !race rat beginner", "<Cy> !join Brie", "<Di> !join Feta")
+    catch_up(chat.race())
+    catch_up(
+        chat("<Marshal> !penalty Wren 10 rude", *rats, "<Marshal> !start", "<Marshal> !finish")
+    )
+    assert "`2` **Wren**: 15 points" in webhook.text
+
+
+def test_a_question_is_answered_anew_once_its_answer_may_be_out_of_sight(
+    webhook, catch_up, chat, monkeypatch
+):
+    catch_up(chat.opening() + chat("<Tam> !standings"))
+    catch_up(chat("<Marshal> !finish", "<Tam> !standings"))
+    monkeypatch.setattr(courier, "ANSWER_SECONDS", 0)
+    catch_up(chat("<Tam> !standings"))
+    assert ["Cup" in title for title in webhook.titles] == [True, False, True, False, False]

@@ -1,6 +1,14 @@
 """What is owed gets there in the end, once, however a service misbehaves."""
 
+import time
+
 import pytest
+
+from adjudicator.delivery import courier, http, worker
+from adjudicator.delivery.connections import posters
+from adjudicator.store.league_file import open_league
+from tests.delivery.stand_ins import TOKEN
+from tests.support import HOSTED, append, eventually
 
 NOT_FOUND = ({"code": 0, "message": "404: Not Found"}, 404)
 
@@ -32,3 +40,103 @@ def test_an_invalid_token_stops_the_posting(webhook, catch_up, chat):
     webhook.faults = [({"code": 50027}, 401)]
     assert "has stopped" in catch_up(chat.race()).err
     assert len(webhook.requests) == 1
+
+
+def test_a_result_that_is_too_large_goes_without_its_pictures(webhook, catch_up, chat):
+    webhook.faults = [None, ({"code": 40005}, 413)]
+    catch_up(chat.race())
+    assert webhook.titles == ["Cup: finished", "Cup: result"]
+    assert "attachment://" not in webhook.text
+
+
+def test_a_refused_result_stays_owed_and_holds_nothing_up(webhook, catch_up, chat):
+    webhook.faults = [None, ({"code": 50035}, 400)]
+    assert "Discord is still owed A." in catch_up(chat.race("A") + chat.race("B")).err
+    assert webhook.titles == ["A: finished", "B: finished", "B: result"]
+    assert "owed" not in catch_up().err
+    assert webhook.titles[3:] == ["A: result"]
+    catch_up()
+    assert len(webhook.requests) == 5
+
+
+def test_a_refused_post_is_retried_ever_more_slowly_without_news(
+    forum, catch_up, chat, league, monkeypatch
+):
+    forum.faults = [({"errors": ["Try later"]}, 422)] * 4
+    assert "Try later" in catch_up(chat.race()).err
+    monkeypatch.setattr(courier, "FIRST_RETRY", 0.1)
+    with open_league(league, HOSTED) as league_file:
+        [poster] = posters(league_file, league, print)
+        with poster:
+            poster.show([], list)
+            eventually(lambda: "Cup: finished" in forum.text)
+    assert forum.requests[4][1] - forum.requests[3][1] >= 0.4
+
+
+def test_without_ids_a_changed_result_is_posted_anew_and_a_round_is_not(webhook, catch_up, chat):
+    webhook.faults = [("", 204)] * 3
+    assert "gave no id" in catch_up(chat.opening()).err
+    catch_up(chat.rolls(("Wren", 20)))
+    assert len(webhook.requests) == 1
+    catch_up(chat("<Marshal> !finish"))
+    catch_up(chat("<Marshal> !penalty Wren 10 rude"))
+    assert webhook.titles == ["Cup: result"]
+    assert "`2` **Wren**: 15 points" in webhook.text
+
+
+def test_a_new_webhook_is_owed_what_the_dead_one_was(webhook, catch_up, chat, monkeypatch):
+    monkeypatch.setenv("ADJUDICATOR_DISCORD_WEBHOOK", webhook.url.replace(TOKEN, "old-token"))
+    assert "still owed A" in catch_up(chat.race("A")).err
+    monkeypatch.delenv("ADJUDICATOR_DISCORD_WEBHOOK")
+    catch_up(chat.race("Private"))
+    monkeypatch.setenv("ADJUDICATOR_DISCORD_WEBHOOK", webhook.url)
+    catch_up()
+    assert webhook.titles == ["A: finished", "A: result"]
+
+
+@pytest.mark.parametrize(("command", "posted"), [("watch", ["Cup: round 1"]), ("import", [])])
+def test_connecting_posts_a_watched_race_that_is_under_way(
+    command, posted, webhook, catch_up, chat, run, log, monkeypatch
+):
+    monkeypatch.delenv("ADJUDICATOR_DISCORD_WEBHOOK")
+    append(log, chat.race("Past") + chat.opening())
+    run(command, log, "--host", "Marshal", *["--once"] * (command == "watch"))
+    monkeypatch.setenv("ADJUDICATOR_DISCORD_WEBHOOK", webhook.url)
+    catch_up()
+    assert webhook.titles == posted
+
+
+def test_a_watched_race_that_an_import_finishes_is_posted(webhook, catch_up, chat, run, log):
+    catch_up(chat.opening())
+    run("import", append(log, chat("<Marshal> !finish") + chat.race("Later")))
+    catch_up()
+    assert webhook.titles == ["Cup: finished", "Cup: result"]
+
+
+def test_closing_waits_for_a_slow_service_while_posts_arrive(webhook, catch_up, chat, monkeypatch):
+    monkeypatch.setattr(worker, "LAST_CHANCE_SECONDS", 0.05)
+    monkeypatch.setattr(worker, "IN_FLIGHT_SECONDS", 2)
+    monkeypatch.setattr(http, "TIMEOUT_SECONDS", 2)
+    webhook.delay = 0.4
+    assert "owed" not in catch_up("".join(map(chat.race, "ABC"))).err
+    assert len(webhook.messages) == 6
+    catch_up()
+    assert len(webhook.requests) == 6
+
+
+def test_a_wait_of_nothing_is_no_licence_to_flood(webhook, catch_up, chat, monkeypatch):
+    monkeypatch.setattr(worker, "LAST_CHANCE_SECONDS", 0.5)
+    webhook.faults = [({"retry_after": 0}, 429)] * 100
+    assert "Discord is still owed Cup." in catch_up(chat.opening()).err
+    assert len(webhook.requests) < 10
+
+
+def test_a_long_wait_holds_through_a_restart(webhook, catch_up, chat, monkeypatch):
+    webhook.faults = [({"retry_after": 30}, 429)]
+    catch_up(chat.opening())
+    assert "still owed Cup" in catch_up().err
+    assert len(webhook.requests) == 1
+    now = time.time
+    monkeypatch.setattr(time, "time", lambda: now() + 30)
+    catch_up()
+    assert webhook.titles == ["Cup: round 1"]

@@ -48,3 +48,14 @@ def test_a_wrong_rcon_password_is_explained(server, run, monkeypatch):
     monkeypatch.setenv("ADJUDICATOR_RCON_PASSWORD", "wrong")
     assert "rcon.password" in run("test-post", fails=True).err
     assert len(server.said) == 1
+
+
+def test_a_forums_post_keeps_every_games_tables_and_results(forum, catch_up, chat):
+    catch_up(chat.race())
+    catch_up(chat("<Marshal> !race rat Rats"))
+    assert "| 1 | Wren | 25 | 1 |" in forum.text
+    catch_up(chat("<Marshal> !abandon", "<Marshal> !race rat Mice"))
+    catch_up(chat("<Marshal> !penalty Wren 1 rude"))
+    [raw] = forum.messages.values()
+    assert raw.startswith("## Mice: open")
+    assert "## Cup: finished" in raw

@@ -1,0 +1,72 @@
+"""Makes one message say what a letter does, and notes that it does."""
+
+import hashlib
+import json
+import time
+
+from msgspec.structs import replace
+
+from adjudicator.delivery.destination import Destination, Letter
+from adjudicator.delivery.failures import MessageGone, Rejected, TryLater
+from adjudicator.store.outbox import Message, Outbox
+
+
+class Sender:
+    def __init__(self, destination: Destination, outbox: Outbox) -> None:
+        self._destination = destination
+        self._id = _hash(destination.identity)
+        self._outbox = outbox
+
+    def messages(self, prefix: str) -> dict[str, Message]:
+        return self._outbox.messages(self._id, prefix)
+
+    def message(self, letter: Letter) -> Message | None:
+        return self.messages(letter.key).get(letter.key)
+
+    def is_news(self, letter: Letter) -> bool:
+        if not (sent := self.message(letter)):
+            return True
+        return sent.digest != digest_of(letter) and bool(sent.message_id or not letter.is_passing)
+
+    def send(self, letter: Letter) -> Message:
+        """A wait that the service asks for is stored, so that it holds through a restart."""
+        if (wait := self._outbox.paused_until(self._id) - time.time()) > 0:
+            raise TryLater("it asked us to slow down", wait)
+        try:
+            message = self._put(letter)
+        except TryLater as failure:
+            if failure.seconds:
+                self._outbox.pause(self._id, time.time() + failure.seconds)
+            raise
+        self._outbox.note(self._id, letter.key, message)
+        return message
+
+    def send_trial(self) -> None:
+        """Where races will go in the same message, the first trial's post becomes that message."""
+        letter = self._destination.trial()
+        if self.message(letter):
+            letter = replace(letter, key="trial")
+        message = self._put(letter)
+        if not message.message_id:
+            raise Rejected(f"the answer was not {self._destination.name}'s. Check the address")
+        self._outbox.note(self._id, letter.key, message)
+
+    def _put(self, letter: Letter) -> Message:
+        digest, sent = digest_of(letter), self.message(letter)
+        if sent and sent.message_id:
+            try:
+                self._destination.send(letter, sent.message_id)
+            except MessageGone:
+                if letter.is_retraction:
+                    return sent._replace(digest=digest)
+            else:
+                return sent._replace(digest=digest)
+        return Message(self._destination.send(letter, None), digest, time.time())
+
+
+def digest_of(letter: Letter) -> str:
+    return _hash(json.dumps(letter.body))
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
