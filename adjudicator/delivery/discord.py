@@ -18,8 +18,6 @@ from adjudicator.pictures.season import season_picture
 from adjudicator.posts.view import RaceView
 from adjudicator.referee.standings import Standings
 
-MOST_RESULT_MESSAGES = 7
-
 _LONGEST_SLEEP = 3.0
 _UNKNOWN_MESSAGE, _TOO_MANY_EDITS = 10008, 30046
 _UNKNOWN_WEBHOOK, _INVALID_TOKEN = 10015, 50027
@@ -44,15 +42,12 @@ class Discord:
         prefix = f"race {sheet.number} "
         live = _letter(f"{prefix}live", [messages.race_embed(view)])
         letters = [replace(live, is_passing=sheet.status in ("open", "running"))]
-        if view.sheet.status == "finished":
-            embeds = messages.result_embeds(view)
-            pictures = {"race.png": lambda: race_picture(view, bulletin.legs())}
-            embeds[-1]["image"] = {"url": "attachment://race.png"}
-            if view.sheet.division is not None:
-                embeds += messages.table_embeds(bulletin.standings)
-                pictures["season.png"] = partial(season_picture, bulletin.standings)
-                embeds[-1]["image"] = {"url": "attachment://season.png"}
-            for part, own in enumerate(messages.packed(embeds)[:MOST_RESULT_MESSAGES], 1):
+        if sheet.status == "finished":
+            pictures: dict[str, Callable[[], bytes]] = {
+                messages.RACE_PICTURE: lambda: race_picture(view, bulletin.legs()),
+                messages.SEASON_PICTURE: partial(season_picture, bulletin.standings),
+            }
+            for part, own in enumerate(messages.result_messages(view, bulletin.standings), 1):
                 letters.append(_letter(f"{prefix}result {part}", own, pictures))
         stale = sorted(set(sent) - {letter.key for letter in letters})
         retraction = [messages.retraction_embed(sheet)]
@@ -60,7 +55,7 @@ class Discord:
 
     def answer(self, question: str, race: RaceView | None, standings: Standings) -> list[Letter]:
         if question == "standings":
-            parts = messages.packed(messages.table_embeds(standings))
+            parts = messages.standings_messages(standings)
         else:
             parts = [[messages.race_embed(race) if race else {"description": "No race yet."}]]
         return [

@@ -1,5 +1,6 @@
 """Races and tables as Discord embeds, within Discord's limits."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -18,11 +19,12 @@ from adjudicator.referee.standings import Standings
 Embed = dict[str, Any]
 
 TITLE, FIELD, MESSAGE, EMBEDS = 256, 1024, 6000, 10
+MOST_RESULT_MESSAGES, MOST_ANSWER_MESSAGES = 7, 4
+RACE_PICTURE, SEASON_PICTURE = "race.png", "season.png"
 
 _COLOURS = {"open": 0x5AA9FF, "running": 0x5FD39A, "finished": 0xF5C542}
 _GREY = 0x929BB4
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
-_MOST_ROWS = 40
 _TRACK_STEPS = 20
 
 
@@ -74,7 +76,23 @@ def retraction_embed(sheet: Sheet) -> Embed:
     return _embed(f"{sheet.title}: result", words, _GREY)
 
 
-def result_embeds(view: RaceView) -> list[Embed]:
+def result_messages(view: RaceView, standings: Standings) -> list[list[Embed]]:
+    embeds = _illustrated(_result_embeds(view), RACE_PICTURE)
+    if view.sheet.division is not None:
+        tables = _tables_that_fit(standings, MOST_RESULT_MESSAGES, after=embeds)
+        embeds += _illustrated(tables, SEASON_PICTURE)
+    return _packed(embeds)[:MOST_RESULT_MESSAGES]
+
+
+def standings_messages(standings: Standings) -> list[list[Embed]]:
+    return _packed(_tables_that_fit(standings, MOST_ANSWER_MESSAGES))
+
+
+def _illustrated(embeds: list[Embed], picture: str) -> list[Embed]:
+    return [*embeds[:-1], embeds[-1] | {"image": {"url": f"attachment://{picture}"}}]
+
+
+def _result_embeds(view: RaceView) -> list[Embed]:
     sheet = view.sheet
     lines = [_result(result) for result in sheet.entrants]
     reminder = ["", escaped(clipped(view.reminder, 500))] if view.reminder else []
@@ -93,19 +111,34 @@ def _entrant(result: Result) -> str:
     return f"**{escaped(result.racer)}**{about and f' ({escaped(about)})'}"
 
 
-def table_embeds(standings: Standings) -> list[Embed]:
+def _tables_that_fit(
+    standings: Standings, most_messages: int, after: Sequence[Embed] = ()
+) -> list[Embed]:
+    """Where the messages cannot hold every row, both tables stop at the same one."""
+
+    def messages_for(most_rows: int) -> int:
+        return len(_packed([*after, *_table_embeds(standings, most_rows)]))
+
+    rows = max(len(standings.tables.racers), len(standings.tables.teams))
+    if messages_for(rows) > most_messages:
+        rows = bisect(range(1, rows), most_messages, key=messages_for)
+    return _table_embeds(standings, rows)
+
+
+def _table_embeds(standings: Standings, most_rows: int) -> list[Embed]:
     title, tables = layout.season_title(standings), standings.tables
-    racers = [f"*{layout.progress(standings)}*", *_rows(tables.racers)]
-    return _embeds(title, racers) + (_embeds("Teams", _rows(tables.teams)) if tables.teams else [])
+    racers = [f"*{layout.progress(standings)}*", *_rows(tables.racers, most_rows)]
+    teams = _embeds("Teams", _rows(tables.teams, most_rows)) if tables.teams else []
+    return _embeds(title, racers) + teams
 
 
-def _rows(rows: Sequence[Row]) -> list[str]:
+def _rows(rows: Sequence[Row], most: int) -> list[str]:
     lines = []
-    for row in rows[:_MOST_ROWS]:
+    for row in rows[:most]:
         notes = "  ".join(filter(None, (layout.movement(row), layout.remarks(row))))
         name = escaped(clipped(row.name, 48))
         lines.append(f"`{row.place}` **{name}**: {counted(row.points, 'point')}  {notes}".strip())
-    return lines + [f"and {len(rows) - _MOST_ROWS} more"] * (len(rows) > _MOST_ROWS)
+    return lines + [f"and {len(rows) - most} more"] * (len(rows) > most)
 
 
 def _embeds(title: str, lines: Sequence[str]) -> list[Embed]:
@@ -126,7 +159,7 @@ def _embed(title: str, description: str, colour: int) -> Embed:
     return {"description": description, "color": colour} | ({"title": title} if title else {})
 
 
-def packed(embeds: Sequence[Embed]) -> list[list[Embed]]:
+def _packed(embeds: Sequence[Embed]) -> list[list[Embed]]:
     """In as few messages as will hold them."""
     messages: list[list[Embed]] = []
     room = 0

@@ -1,5 +1,6 @@
 import io
 import os
+import re
 import sys
 
 import pytest
@@ -177,3 +178,24 @@ def test_a_question_is_answered_anew_once_its_answer_may_be_out_of_sight(
     monkeypatch.setattr(courier, "ANSWER_SECONDS", 0)
     catch_up(chat("<Tam> !standings"))
     assert ["Cup" in title for title in webhook.titles] == [True, False, True, False, False]
+
+
+def field(chat, names):
+    joins = (f'<Marshal> !enter "{name}" team "{name}"' for name in names)
+    return chat("<Marshal> !race snail", *joins, "<Marshal> !start", "<Marshal> !finish")
+
+
+def test_the_standings_have_every_racer_and_team_that_fits(webhook, catch_up, chat):
+    names = [f"{n:02}{'x' * 46}" for n in range(60)]
+    for text in (field(chat, names), chat("<Tam> !standings")):
+        webhook.messages.clear()
+        catch_up(text)
+        assert all(webhook.text.count(f"` **{name}**: ") == 2 for name in names)
+
+
+def test_tables_that_cannot_fit_say_how_much_is_left_out(webhook, catch_up, chat):
+    catch_up(field(chat, [f"{n:03}{'x~' * 22}" for n in range(150)]))
+    _, *result = webhook.messages.values()
+    assert len(result) == 7
+    assert len(re.findall(r"and \d+ more", str(result))) == 2
+    assert result[-1]["files"] == ["season.png"]
