@@ -57,7 +57,9 @@ class Discord:
         if question == "standings":
             parts = messages.standings_messages(standings)
         else:
-            parts = [[messages.race_embed(race) if race else {"description": "No race yet."}]]
+            parts = [
+                [messages.race_embed(race) if race else {"description": "No race is under way."}]
+            ]
         return [
             replace(_letter(str(part), embeds), is_passing=True)
             for part, embeds in enumerate(parts, 1)

@@ -14,7 +14,7 @@ from adjudicator.referee.listener import entrant, is_host
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet
-from parsers.declarations import Join, Malformed
+from parsers.declarations import GameAct, Join, Malformed
 
 LATEST_RULINGS = 6
 
@@ -80,7 +80,7 @@ class RaceView(Struct, frozen=True):
 
 
 def is_public(ruling: Ruling, race: Race, league: League) -> bool:
-    """What bystanders roll or say is for audits only, unless they are trying to enter."""
+    """What bystanders roll or say is for audits only, unless it is to enter, or for a career."""
     if ruling.is_bystanders:
         return False
     if ruling.reason is None or entrant(ruling.who, league, race):
@@ -88,7 +88,7 @@ def is_public(ruling: Ruling, race: Race, league: League) -> bool:
     match ruling.act:
         case Forgery():
             return False
-        case Join():
+        case Join() | GameAct():
             return True
         case Malformed(word="join") if race.status == "open":
             return True

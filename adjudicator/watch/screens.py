@@ -93,6 +93,8 @@ class BoardScreen(Screen):
 
     def __exit__(self, *_: object) -> None:
         self._console.set_alt_screen(False)
+        for notice in self._notices:  # One about posts still owed comes as the board closes.
+            self._console.print(Text(notice))
 
     def notice(self, message: str) -> None:
         with self._drawing:

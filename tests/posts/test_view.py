@@ -1,7 +1,8 @@
 import pytest
 
-from adjudicator.posts.view import view_of
+from adjudicator.posts.view import is_public, view_of
 from scripts.simulate import HOST, Simulation
+from tests.support import append, audited
 
 
 def view_after(*said, game="snail", started=True):
@@ -29,3 +30,10 @@ def view_after(*said, game="snail", started=True):
 def test_a_refusal_is_shown_unless_it_is_a_bystanders_chatter(who, text, started, is_shown):
     latest = view_after((who, text), started=started).latest
     assert [ruling.who for ruling in latest if ruling.reason] == [who] * is_shown
+
+
+def test_a_refused_career_command_is_answered_though_its_player_is_not_racing(log, chat):
+    found = audited(append(log, chat.opening() + chat("<Zed> !cheese Brie")))
+    league = found.desk.league
+    assert league.new_rulings[-1].reason
+    assert is_public(league.new_rulings[-1], found.races[0], league)

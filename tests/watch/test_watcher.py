@@ -115,6 +115,13 @@ def test_the_board_shows_the_track_who_owes_what_and_the_rulings(watching, log, 
     assert "\n[Race] Round 1: Wren 2, Tam 0. To roll d20: Tam.\n" in board
 
 
+def test_a_notice_outlasts_the_board():
+    console = Console(file=io.StringIO())
+    with BoardScreen(console) as board:
+        board.notice("Still owed")
+    assert console.file.getvalue().count("Still owed") == 2
+
+
 def test_players_are_told_what_they_need_before_a_check_or_a_turn(watching, log, chat):
     append(
         log,
