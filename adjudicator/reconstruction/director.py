@@ -1,10 +1,8 @@
 """Works out who raced and what they missed, and then has the league's own referee rule on it."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
-from functools import cache
 from zlib import crc32
 
 from msgspec import Struct
@@ -18,19 +16,19 @@ from adjudicator.intake.desk import Desk
 from adjudicator.reconstruction import grid
 from adjudicator.reconstruction.card import Card
 from adjudicator.reconstruction.clues import Clue, read_clues, within
+from adjudicator.reconstruction.corrections import corrected
+from adjudicator.reconstruction.field import likeliest_field
 from adjudicator.reconstruction.outcome import Reconstructed
 from adjudicator.reconstruction.search import WARM_UP, Reading, Search
 from adjudicator.reconstruction.stretches import pauses, stretches
 from adjudicator.referee.acts import Speaker
 from adjudicator.referee.listener import Heard
-from adjudicator.referee.race import FEWEST_RACERS, MOST_RACERS, Race
+from adjudicator.referee.race import Race
 from adjudicator.referee.referee import Referee
 from adjudicator.referee.rulings import Ruling
 from adjudicator.settings.model import Settings
 from parsers import declarations as d
 from parsers.messages import Speech
-
-IGNORE = "ignore"
 
 _WIDE, _NARROW = 32, 3
 _LONGEST_BREAK = timedelta(minutes=30)
@@ -67,7 +65,7 @@ class Director:
         self._game = GAMES[opening.game]
 
     def races(self, clues: Sequence[Clue]) -> Iterator[Reconstructed]:
-        clues = self._corrected(within(clues, self._card))
+        clues = corrected(within(clues, self._card), self._card, self._settings)
         if not any(clue.roll for clue in clues):
             raise BadInput("There are no rolls in that part of the log. See `adjudicator check`.")
         for name, player in self._card.aliases.items():
@@ -91,31 +89,6 @@ class Director:
                 race, attempt.confidence, assumed, left_over, bool(self._card.racers)
             )
         self._league.settings = self._settings
-
-    def _corrected(self, clues: list[Clue]) -> list[Clue]:
-        corrections, first = self._card.corrections, clues[0].origin if clues else None
-        if not (corrections and first):
-            return clues
-        kept = [
-            c
-            for c in clues
-            if c.origin.log != first.log or corrections.get(c.origin.line) != IGNORE
-        ]
-        for line, words in corrections.items():
-            if words == IGNORE:
-                continue
-            act = terminal.parse(words, self._settings)
-            if not isinstance(
-                act, d.Rolled | d.Skip | d.Retire | d.Disqualify | d.Finish | d.Abandon
-            ):
-                raise BadInput(
-                    f'The correction for line {line} must be "{IGNORE}", or one of '
-                    "!rolled, !skip, !retire, !dq, !finish and !abandon."
-                )
-            after = sum(c.origin.log == first.log and c.origin.line <= line for c in kept)
-            origin = replace(kept[after - 1].origin if after else first, via="terminal", line=line)
-            kept.insert(after, Clue(origin, None, correction=act))
-        return kept
 
     # Finding where a race begins and ends
 
@@ -173,30 +146,10 @@ class Director:
         return clues[first_call:] if starts_there else clues
 
     def _racers(self, clues: list[Clue]) -> list[str]:
-        """Those with whom the rolls make most sense: a bystander would miss turn after turn."""
         dice = set(self._game.die_names) - {self._game.hosts_die}
-        rolls = [
-            self._league.main_name(c.roll.name) for c in clues if c.roll and c.roll.dice in dice
-        ]
-        counts = Counter(rolls)
-        early = dict.fromkeys(rolls[: 4 * len(counts)])
-        candidates = sorted(early, key=lambda name: -counts[name])[:MOST_RACERS]
-        if len(candidates) < FEWEST_RACERS:
-            raise BadInput("Fewer than two players roll this game's dice there. Check --race.")
-
-        @cache
-        def cost(racers: frozenset[str]) -> float:
-            if len(racers) < FEWEST_RACERS:
-                return math.inf
-            return self._search(clues, [name for name in early if name in racers], _NARROW)[0].cost
-
-        # One wrong name derails a reading, so it starts from the best of several fair guesses.
-        keenest = (candidates[:size] for size in range(FEWEST_RACERS, len(candidates) + 1))
-        earliest = (list(early)[:size] for size in range(FEWEST_RACERS, len(candidates)))
-        racers, best = frozenset[str](), min(map(frozenset, (*keenest, *earliest)), key=cost)
-        while best != racers:
-            racers, best = best, min(best, *(best ^ {name} for name in candidates), key=cost)
-        return [name for name in early if name in racers]
+        rolls = (clue.roll for clue in clues if clue.roll and clue.roll.dice in dice)
+        rollers = [self._league.main_name(roll.name) for roll in rolls]
+        return likeliest_field(rollers, lambda field: self._search(clues, field, _NARROW)[0].cost)
 
     def _search(self, clues: list[Clue], racers: list[str], width: int) -> tuple[Reading, float]:
         rehearsal = Referee(self._league.rehearsal(), "rehearsal")

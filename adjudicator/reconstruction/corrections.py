@@ -1,0 +1,35 @@
+"""Applies a race card's corrections, which are tied to lines of the first log."""
+
+from msgspec.structs import replace
+
+from adjudicator.errors import BadInput
+from adjudicator.intake import terminal
+from adjudicator.reconstruction.card import Card
+from adjudicator.reconstruction.clues import Clue
+from adjudicator.settings.model import Settings
+from parsers import declarations as d
+
+IGNORE = "ignore"
+
+_COMMANDS = (d.Rolled, d.Skip, d.Retire, d.Disqualify, d.Finish, d.Abandon)
+
+
+def corrected(clues: list[Clue], card: Card, settings: Settings) -> list[Clue]:
+    if not clues:
+        return clues
+    first = clues[0].origin
+    ignored = {(first.log, line) for line, words in card.corrections.items() if words == IGNORE}
+    kept = [clue for clue in clues if (clue.origin.log, clue.origin.line) not in ignored]
+    for line, words in card.corrections.items():
+        if words == IGNORE:
+            continue
+        act = terminal.parse(words, settings)
+        if not isinstance(act, _COMMANDS):
+            raise BadInput(
+                f'The correction for line {line} must be "{IGNORE}", or one of '
+                "!rolled, !skip, !retire, !dq, !finish and !abandon."
+            )
+        after = sum(clue.origin.log == first.log and clue.origin.line <= line for clue in kept)
+        origin = replace(kept[after - 1].origin if after else first, via="terminal", line=line)
+        kept.insert(after, Clue(origin, None, correction=act))
+    return kept
