@@ -68,8 +68,7 @@ def investigate(
             raise BadInput(f"That result could be of several races. Add --only and {numbers}.")
         for race in fitting:
             own = [finding for finding in case.findings if finding.race == race.number]
-            made = found.reconstructed.get(race.number)
-            case.verdict = judge(race, announced, league, own, made.doubts() if made else [])
+            case.verdict = judge(race, announced, league, own, found.reconstructed.get(race.number))
     if request.overrides:
         changed = {(race.origin.log, race.origin.line): race for race in found.races}
         for race in _chosen(audit(replace(request, overrides={})).races, only):

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
@@ -16,6 +16,9 @@ from adjudicator.referee.race import Race
 from adjudicator.referee.replay import replay
 from adjudicator.referee.rulings import Ruling
 from parsers import declarations as d
+
+if TYPE_CHECKING:
+    from adjudicator.reconstruction.outcome import Reconstructed
 
 Answer = Literal["supported", "contradicted", "cannot tell"]
 Announced = dict[str, float]
@@ -49,9 +52,12 @@ def read_announcement(text: str) -> Announced:
 
 
 def judge(
-    race: Race, announced: Announced, league: League, findings: Sequence[Finding], doubts: list[str]
+    race: Race,
+    announced: Announced,
+    league: League,
+    findings: Sequence[Finding],
+    made: "Reconstructed | None",
 ) -> Verdict:
-    """`doubts` are about the whole replay, such as stats that were assumed."""
     places = {league.find(name, race.entrants) or name: place for name, place in announced.items()}
     if strangers := [name for name in places if name not in race.entrants]:
         why = f"No roll of {listed(strangers)}'s counted. They may have rolled under another name."
@@ -65,6 +71,8 @@ def judge(
         for place, position in race.order()
         if position.status != "running" or not race.is_live
     }
+    claim = {racer: int(place) if place < math.inf else None for racer, place in places.items()}
+    doubts = made.doubts(claim) if made else []
     taken = set(replayed.values()) - {math.inf}
     wrong = [
         racer

@@ -19,7 +19,7 @@ from adjudicator.reconstruction.clues import Clue, read_clues, within
 from adjudicator.reconstruction.corrections import corrected
 from adjudicator.reconstruction.field import likeliest_field
 from adjudicator.reconstruction.outcome import Reconstructed
-from adjudicator.reconstruction.search import WARM_UP, Reading, Search
+from adjudicator.reconstruction.search import WARM_UP, Chances, Reading, Search
 from adjudicator.reconstruction.stretches import pauses, stretches
 from adjudicator.referee.acts import Speaker
 from adjudicator.referee.listener import Heard
@@ -41,7 +41,7 @@ class Attempt(Struct, frozen=True):
     racers: list[str]
     settings: Settings
     reading: Reading
-    confidence: float
+    chances: Chances
 
     @property
     def is_unfinished(self) -> bool:
@@ -85,9 +85,7 @@ class Director:
             parts[:0] = sequels
             left_over = sum(self._rolls_by(attempt.racers, s.clues) for s in sequels if not s.game)
             race, assumed = self._rule(attempt)
-            yield Reconstructed(
-                race, attempt.confidence, assumed, left_over, bool(self._card.racers)
-            )
+            yield Reconstructed(race, attempt.chances, assumed, left_over, bool(self._card.racers))
         self._league.settings = self._settings
 
     # Finding where a race begins and ends
@@ -151,7 +149,7 @@ class Director:
         rollers = [self._league.main_name(roll.name) for roll in rolls]
         return likeliest_field(rollers, lambda field: self._search(clues, field, _NARROW)[0].cost)
 
-    def _search(self, clues: list[Clue], racers: list[str], width: int) -> tuple[Reading, float]:
+    def _search(self, clues: list[Clue], racers: list[str], width: int) -> tuple[Reading, Chances]:
         rehearsal = Referee(self._league.rehearsal(), "rehearsal")
         race, _ = grid.line_up(rehearsal, self._opening, racers, self._card, clues[0].origin)
         return Search(race, clues, rehearsal.league, width).run()

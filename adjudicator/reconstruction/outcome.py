@@ -1,31 +1,34 @@
 """A reconstructed race, and how far it can be trusted."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from statistics import median
 
 from msgspec import Struct
 
 from adjudicator.games.prose import counted, listed
+from adjudicator.reconstruction.search import Chances
 from adjudicator.referee.acts import Throw
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
 from parsers import declarations as d
 
 _IDLE_ROLLS = 3
+_SURE = 0.95
 
 
 class Reconstructed(Struct, frozen=True):
     race: Race
-    confidence: float
-    """The share of the likelihood, among the readings of these rolls, that gives this result."""
+    chances: Chances
     assumed: list[Ruling]
     rolls_left_over: int
     racers_were_named: bool
 
     @property
-    def is_sure(self) -> bool:
-        return self.confidence >= 0.95
+    def supposes_nothing(self) -> bool:
+        """Whether the rolls fit the rules with no turn taken as missed."""
+        acts = (ruling.act for ruling in self.race.record if ruling.origin.via == "inferred")
+        return not any(isinstance(act, d.Skip | d.Retire) for act in acts)
 
     @property
     def unheard(self) -> list[str]:
@@ -57,8 +60,8 @@ class Reconstructed(Struct, frozen=True):
             f"{self.race.title} is reconstructed from lines {lines[0]} to {lines[-1]}. "
             "What is marked inferred is not fact."
         )
-        if not self.is_sure:
-            yield f"Its rolls have other readings. This result is {self.confidence:.0%} likely."
+        if (chance := max(self.chances.values())) < _SURE:
+            yield f"Its rolls have other readings. This result is {chance:.0%} likely."
         if keen := listed(self.keen_bystanders):
             yield f"{keen} rolled often, but seemed not to be racing. --racer names the racers."
         if unheard := listed(self.unheard):
@@ -69,11 +72,17 @@ class Reconstructed(Struct, frozen=True):
             rolls = counted(self.rolls_left_over, "roll")
             yield f"Its racers make {rolls} after it ends. Check the course in --race."
 
-    def doubts(self) -> list[str]:
-        """Reasons to give no verdict."""
+    def doubts(self, claim: Mapping[str, int | None]) -> list[str]:
+        """Reasons to give no verdict on a claim about some racers' places."""
+        agreeing = [outcome for outcome in self.chances if claim.items() <= set(outcome)]
+        chance = sum(self.chances[outcome] for outcome in agreeing)
+        is_plain = (
+            self.supposes_nothing and max(self.chances, key=self.chances.__getitem__) in agreeing
+        )
         doubts = {
             "the racers' stats were assumed": self.assumed,
-            "the rolls can be read in more than one way": not self.is_sure,
+            "the rolls can be read in more than one way": 1 - _SURE < chance < _SURE
+            and not is_plain,
             "somebody who was taken as a bystander may have been racing": self.keen_bystanders,
             "the log seems to lack a roll": self.unheard,
             "racers rolled on after the finish, so the course may be wrong": (

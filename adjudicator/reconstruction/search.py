@@ -34,6 +34,7 @@ _MOST_ROUNDS_AT_ONCE = 4
 _LOOK_PAST_FINISH = 30
 
 Outcome = tuple[tuple[str, int | None], ...]
+Chances = dict[Outcome, float]
 
 
 class Reading(Struct):
@@ -64,8 +65,8 @@ class Search:
         self._index = 0
         self._beam = [Reading(race.copy())]
 
-    def run(self) -> tuple[Reading, float]:
-        """The best reading of the likeliest result, and that result's share of the likelihood."""
+    def run(self) -> tuple[Reading, Chances]:
+        """The best reading of the likeliest result, and the chance of every result."""
         for index, clue in enumerate(self._clues):
             self._index, ended = index, self._beam[0].ended_at
             if ended is not None and self._index > ended + _LOOK_PAST_FINISH:
@@ -81,7 +82,8 @@ class Search:
             weights[reading.outcome] += math.exp(readings[0].cost - reading.cost)
         likeliest = max(weights, key=weights.__getitem__)
         best = next(reading for reading in readings if reading.outcome == likeliest)
-        return best, weights[likeliest] / sum(weights.values())
+        total = sum(weights.values())
+        return best, {outcome: weight / total for outcome, weight in weights.items()}
 
     def _pruned(self, readings: list[Reading]) -> list[Reading]:
         readings.sort(key=lambda reading: reading.cost)

@@ -92,6 +92,19 @@ def test_a_card_gives_aliases_and_corrections(run, log, chat, tmp_path):
     assert "roll entered by a host" in [finding["kind"] for finding in report["findings"]]
 
 
+@pytest.mark.parametrize(
+    ("announced", "answer"),
+    [("Ann = Bo", "supported"), ("Bo, Ann", "cannot tell"), ("Cy", "contradicted")],
+)
+def test_a_verdict_allows_for_other_readings_of_the_rolls(run, log, chat, announced, answer):
+    """Ann's pit roll closes round 2, or she missed that round and it opens round 3."""
+    append(log, chat.rolls(("Cy", 5), ("Ann", 12), ("Bo", 12), ("Cy", PIT), ("Bo", PIT)))
+    append(log, chat.rolls(("Ann", PIT), *[("Cy", 5)] * 3, ("Bo", 20), ("Ann", 20)))
+    append(log, chat.rolls(*[("Cy", 12)] * 3))
+    verdict = run("audit", log, *SPRINT, "--announced", announced, "--json").json["verdict"]
+    assert verdict["answer"] == answer
+
+
 def test_a_car_race_that_lacks_a_roll_gets_no_verdict(run, log, tmp_path):
     past = past_race("car", 0)
     winner = next(iter(past.results))
