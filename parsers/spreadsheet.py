@@ -47,7 +47,7 @@ def read(data: bytes, columns: Mapping[str, Sequence[str]], required: Sequence[s
         for at, row in enumerate(rows):
             headings = [names.get(_heading(cell)) for cell in row]
             if all(name in headings for name in required):
-                return _below(headings, rows[at + 1 :], first=at + 2)
+                return _below(headings, rows[at + 1 :], at + 2, separator)
     raise SheetError(f"no row has the headings {', '.join(required)}")
 
 
@@ -55,9 +55,16 @@ def _heading(cell: str) -> str:
     return re.sub(r"[\W_]+", " ", cell).strip().lower()
 
 
-def _below(headings: list[str | None], rows: list[list[str]], first: int) -> list[Row]:
+def _below(
+    headings: list[str | None], rows: list[list[str]], first: int, separator: str
+) -> list[Row]:
     if twice := [name for name in headings if name and headings.count(name) > 1]:
         raise SheetError(f"two columns are for {twice[0]}")
+    for number, row in enumerate(rows, first):
+        if any(cell.strip() for cell in row[len(headings) :]):
+            raise SheetError(f"row {number} has more cells than there are headings")
+        if any(cell.count("\n") and cell.count(separator) > 1 for cell in row):
+            raise SheetError(f"row {number} has a quotation mark that is not closed")
     found = (
         Row(number, {name: plain(cell) for name, cell in zip(headings, row, strict=False) if name})
         for number, row in enumerate(rows, first)

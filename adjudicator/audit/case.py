@@ -10,13 +10,14 @@ from adjudicator.audit.fairness import Luck, fairness
 from adjudicator.audit.findings import Finding, findings_in
 from adjudicator.audit.leads import Lead, find_leads
 from adjudicator.audit.replay import Audit, Request, audit
-from adjudicator.audit.server_log import CrossCheck, roll_commands
-from adjudicator.audit.verdict import Verdict, judge, read_announcement
+from adjudicator.audit.server_log import CrossCheck, read_server_logs
+from adjudicator.audit.verdict import Verdict, judge
 from adjudicator.errors import BadInput
 from adjudicator.games.career import Deed
-from adjudicator.games.prose import listed
+from adjudicator.games.prose import counted, listed
 from adjudicator.intake.batch import FinishedLog
 from adjudicator.posts.advice import add_template
+from adjudicator.reconstruction.card import read_announcement
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
 from parsers import declarations as d
@@ -96,20 +97,18 @@ def _chosen(races: list[Race], only: str) -> list[Race]:
 
 
 def _cross_check(case: Case, server_logs: Sequence[FinishedLog]) -> None:
-    commands = roll_commands(server_logs)
+    logs = read_server_logs(server_logs)
     for race in case.races:
-        check = CrossCheck(race, commands, case.audit.desk.league)
+        check = CrossCheck(race, logs, case.audit.desk.league)
         findings = check.findings()
         case.findings += findings or ()
         if findings is None:
             case.notes.append(
                 f"The server's log does not line up with {race.title}, so proves nothing."
             )
-        elif check.unknown:
-            case.notes.append(
-                f"The server's log has no /roll at all from {listed(check.unknown)}. Either every "
-                "roll of theirs was faked, or their account has another name and needs an alias."
-            )
+        elif check.uncovered:
+            rolls = counted(check.uncovered, "roll")
+            case.notes.append(f"The server's log does not cover the time of {rolls}.")
 
 
 def assumptions(found: Audit, race: Race) -> list[str]:

@@ -146,7 +146,8 @@ class _Inspector:
             return "left the race"
         if isinstance(act, d.Skip | d.Away):
             return "missed turn"
-        return "correction" if isinstance(act, _CORRECTIONS) else None
+        is_put_out = isinstance(act, d.Retire) and act.by_host
+        return "correction" if is_put_out or isinstance(act, _CORRECTIONS) else None
 
     def _misroll(self, ruling: Ruling, racer: str, stage: str) -> str:
         if ruling.reason == "wrong-die":

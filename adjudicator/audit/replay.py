@@ -48,7 +48,7 @@ def audit(request: Request, progress: Callable[[float], None] = lambda _: None) 
 
         if precedent:
             precedent.recall(desk, before=None)
-        made = reconstruct(desk, request.logs, request.card, progress)
+        made, _ = reconstruct(desk, request.logs, request.card, progress)
         found.reconstructed = {each.race.number: each for each in made}
     else:
         for file, feed in batch.feeds(desk, request.logs, progress):

@@ -1,8 +1,10 @@
 """A plugin's roll follows a /roll command, which the server logs. An emote's imitation does not."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 from adjudicator.audit.findings import Finding, throws
 from adjudicator.intake.batch import FinishedLog
@@ -12,34 +14,57 @@ from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
 from parsers import cues
 from parsers.messages import RollRequest
-from parsers.reader import Reader
+from parsers.reader import Line, Reader
 
 _DAY = 24 * 3600
 _LAG = 2
-_LEAST_MATCHED = 0.5
+_FEWEST_MATCHES = 4
+
+
+class Command(NamedTuple):
+    name: str
+    second: int
+    """Of the day."""
+    numbers: frozenset[str]
+
+    def could_roll(self, dice: str) -> bool:
+        return not self.numbers or dice.rpartition("d")[2] in self.numbers
+
+
+class ServerLog(NamedTuple):
+    commands: list[Command]
+    seconds: float
+    """From its first command to its end."""
+
+    def covers(self, second: int) -> bool:
+        return (second + _LAG - self.commands[0].second) % _DAY <= self.seconds + _LAG
 
 
 def set_apart(logs: list[FinishedLog]) -> tuple[list[FinishedLog], list[FinishedLog]]:
     """A server's log that is given beside a player's is there to check it."""
     servers = [log for log in logs if not log.format.all_chat and len(logs) > 1]
     players = [log for log in logs if log not in servers]
-    return (players, servers) if players and roll_commands(servers) else (logs, [])
+    return (players, servers) if players and read_server_logs(servers) else (logs, [])
 
 
-def roll_commands(logs: Sequence[FinishedLog]) -> list[tuple[str, int]]:
-    """Who typed each, and at what second of the day."""
-    commands: list[tuple[str, int]] = []
+def read_server_logs(logs: Sequence[FinishedLog]) -> list[ServerLog]:
+    """Those that have any /roll command."""
+    found = []
     for log in logs:
         reader = Reader(log.format, (), log.first_time)
         reader.cues = (cues.word("command: /"),)
         with open_log(log.path) as file:
-            commands += [
-                (line.message.name, _second(line.at))
-                for block in file.blocks()
-                for line in reader.read(block)
-                if isinstance(line.message, RollRequest)
-            ]
-    return commands
+            lines = [line for block in file.blocks() for line in reader.read(block)]
+        requests = [(it, it.message) for it in lines if isinstance(it.message, RollRequest)]
+        if commands := [_command(request.name, line) for line, request in requests]:
+            seconds = (reader.clock.now - requests[0][0].at).total_seconds()
+            found.append(ServerLog(commands, seconds))
+    return found
+
+
+def _command(name: str, line: Line) -> Command:
+    numbers = re.findall(rb"\d+", line.raw.partition(b"command: /")[2])
+    return Command(name, _second(line.at), frozenset(number.decode() for number in numbers))
 
 
 def _second(at: datetime) -> int:
@@ -47,57 +72,75 @@ def _second(at: datetime) -> int:
 
 
 class CrossCheck:
-    def __init__(self, race: Race, commands: Sequence[tuple[str, int]], league: League) -> None:
+    def __init__(self, race: Race, logs: Sequence[ServerLog], league: League) -> None:
         self._race = race
+        self._logs = logs
         typed = defaultdict(list)
-        for name, second in commands:
-            typed[league.key(name)].append(second)
-        self._rolls = defaultdict(list)
+        for command in (command for log in logs for command in log.commands):
+            typed[league.key(command.name)].append(command)
+        self._rolls: dict[str, list[tuple[Ruling, str]]] = defaultdict(list)
         for ruling, throw in throws(race):
             if not (ruling.is_bystanders or throw.verified):
-                self._rolls[ruling.who].append(ruling)
-        self._typed = {name: typed.get(league.key(name), []) for name in self._rolls}
-        self.unknown = [name for name, seconds in self._typed.items() if not seconds]
-        """Those with no command at all, who may only have another name there."""
+                self._rolls[ruling.who].append((ruling, throw.dice))
+        self._typed = {name: typed[league.key(name)] for name in self._rolls}
+        self.uncovered = 0
+        """Rolls from before the server's logs begin, or after they end."""
 
     def findings(self) -> list[Finding] | None:
         """None if the two logs do not line up, and so are not of the same evening."""
         offsets = Counter(
-            (second - _second(ruling.origin.at)) % _DAY
-            for name, rulings in self._rolls.items()
-            for ruling in rulings[:50]
-            for second in self._typed[name]
+            (command.second - _second(ruling.origin.at)) % _DAY
+            for name, rolls in self._rolls.items()
+            for ruling, _ in rolls[:50]
+            for command in self._typed[name]
         )
-        trials = [list(self._unmatched(offset)) for offset, _ in offsets.most_common(3)]
-        checked = sum(len(rulings) for name, rulings in self._rolls.items() if self._typed[name])
-        unmatched = min(trials, key=len, default=None)
-        if unmatched is None or len(unmatched) > checked * (1 - _LEAST_MATCHED):
+        trials = {offset: list(self._unmatched(offset)) for offset, _ in offsets.most_common(3)}
+        if not trials:
             return None
-        words = "The server's log has no /roll from {} then, so this line was probably an emote. {}"
-        return [
-            Finding(
-                "roll with no command",
-                self._race.number,
-                r.origin,
-                r.who,
-                "G2",
-                words.format(r.who, r.message),
-                True,
-            )
-            for r in unmatched
-        ]
+        offset = min(trials, key=lambda offset: len(trials[offset]))
+        exposed = [ruling for ruling in trials[offset] if self._is_covered(ruling, offset)]
+        self.uncovered = len(trials[offset]) - len(exposed)
+        matched = sum(map(len, self._rolls.values())) - len(trials[offset])
+        if matched < max(_FEWEST_MATCHES, sum(bool(self._typed[r.who]) for r in exposed)):
+            return None
+        return [self._finding(ruling) for ruling in exposed if self._is_worth_listing(ruling)]
+
+    def _is_covered(self, ruling: Ruling, offset: int) -> bool:
+        return any(log.covers(_second(ruling.origin.at) + offset) for log in self._logs)
+
+    def _is_worth_listing(self, ruling: Ruling) -> bool:
+        """One finding will do for somebody who has no command at all."""
+        return bool(self._typed[ruling.who]) or ruling is self._rolls[ruling.who][0][0]
+
+    def _finding(self, ruling: Ruling) -> Finding:
+        who = ruling.who
+        words = (
+            f"The server's log has no such /roll from {who} then, so this was probably an emote."
+            if self._typed[who]
+            else f"The server's log has no /roll at all from {who}. Either every roll of theirs "
+            "was faked, or their account has another name and needs an alias."
+        )
+        kind, message = "roll with no command", f"{words} {ruling.message}"
+        return Finding(kind, self._race.number, ruling.origin, who, "G2", message, inferred=True)
 
     def _unmatched(self, offset: int) -> Iterator[Ruling]:
         """Each command answers for one roll, the nearest to it first."""
-        for name, rulings in self._rolls.items():
-            spare = Counter((second - offset) % _DAY for second in self._typed[name])
-            left = rulings if spare else []
+        for name, rolls in self._rolls.items():
+            spare = defaultdict(list)
+            for command in self._typed[name]:
+                spare[(command.second - offset) % _DAY].append(command)
+            left = rolls
             for lag in sorted(range(-_LAG, _LAG + 1), key=abs):
-                left = [r for r in left if not _take(spare, (_second(r.origin.at) + lag) % _DAY)]
-            yield from left
+                left = [
+                    (ruling, dice)
+                    for ruling, dice in left
+                    if not _take(spare[(_second(ruling.origin.at) + lag) % _DAY], dice)
+                ]
+            yield from (ruling for ruling, _ in left)
 
 
-def _take(spare: Counter[int], second: int) -> bool:
-    found = spare[second] > 0
-    spare[second] -= found
-    return found
+def _take(commands: list[Command], dice: str) -> bool:
+    fitting = next((command for command in commands if command.could_roll(dice)), None)
+    if fitting:
+        commands.remove(fitting)
+    return fitting is not None

@@ -1,14 +1,12 @@
 """Whether the log bears out the result that was announced."""
 
 import math
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
 from adjudicator.audit.findings import Finding
-from adjudicator.errors import BadInput
 from adjudicator.games.prose import counted, listed, ordinal
 from adjudicator.referee.acts import Origin
 from adjudicator.referee.league import League
@@ -24,7 +22,6 @@ Answer = Literal["supported", "contradicted", "cannot tell"]
 Announced = dict[str, float]
 """Each racer's place, which is infinite for one who has none."""
 
-_OUT = re.compile(r"(.+?) \(?(?:dnf|dq|dsq|out)\)?", re.IGNORECASE)
 _FAKES = ("roll with no command",)
 _GAPS = ("missed turn", "left the race")
 
@@ -36,29 +33,15 @@ class Verdict(Struct, frozen=True):
     parts_at: Origin | None = None
 
 
-def read_announcement(text: str) -> Announced:
-    """Winner first: `Wren, Tam = Bo, Kit dnf`. It may stop after any place."""
-    places: Announced = {}
-    for group in re.split(r"[,;]", text):
-        place = 1 + sum(map(math.isfinite, places.values()))
-        for name in filter(
-            None, (re.sub(r"^\d+(?:\.|st|nd|rd|th)\s", "", n.strip()) for n in group.split("="))
-        ):
-            out = _OUT.fullmatch(name)
-            places[(out[1] if out else name).strip('" ')] = math.inf if out else place
-    if not places:
-        raise BadInput('--announced takes the racers in order, such as "Wren, Tam = Bo, Kit dnf".')
-    return places
-
-
 def judge(
     race: Race,
-    announced: Announced,
+    announced: Mapping[str, int | None],
     league: League,
     findings: Sequence[Finding],
     made: "Reconstructed | None",
 ) -> Verdict:
-    places = {league.find(name, race.entrants) or name: place for name, place in announced.items()}
+    claim = {league.find(name, race.entrants) or name: place for name, place in announced.items()}
+    places = {racer: place or math.inf for racer, place in claim.items()}
     if strangers := [name for name in places if name not in race.entrants]:
         why = f"No roll of {listed(strangers)}'s counted. They may have rolled under another name."
         return Verdict("cannot tell", race.number, why)
@@ -71,8 +54,8 @@ def judge(
         for place, position in race.order()
         if position.status != "running" or not race.is_live
     }
-    claim = {racer: int(place) if place < math.inf else None for racer, place in places.items()}
     doubts = made.doubts(claim) if made else []
+    basis = _basis(made, findings)
     taken = set(replayed.values()) - {math.inf}
     wrong = [
         racer
@@ -80,14 +63,14 @@ def judge(
         if (replayed[racer] != place if racer in replayed else place in taken)
     ]
     if wrong:
-        return _parting(race, wrong[0], places, replayed, findings, doubts)
+        return _parting(race, wrong[0], places, replayed, findings, doubts, basis)
     fakes = [finding.origin.line for finding in findings if finding.kind in _FAKES]
     doubts = [*doubts, *(f"the roll on line {line} may be faked" for line in fakes)]
     if undecided := [racer for racer in places if racer not in replayed]:
         doubts = [f"the log stops with {listed(undecided)} still running"]
     if doubts:
         return Verdict("cannot tell", race.number, f"Nothing contradicts it, but {listed(doubts)}.")
-    words = filter(None, ("The replay gives the same result", _basis(race, findings)))
+    words = filter(None, ("The replay gives the same result", basis))
     return Verdict("supported", race.number, f"{', '.join(words)}.")
 
 
@@ -98,6 +81,7 @@ def _parting(
     replayed: Announced,
     findings: Sequence[Finding],
     doubts: list[str],
+    basis: str,
 ) -> Verdict:
     """The first line after which the announced result could no longer come about."""
     taken = set(places.values()) - {math.inf}
@@ -123,7 +107,7 @@ def _parting(
     ]
     if doubts := doubts + gaps[:1]:
         message += f" However, {listed(doubts)}."
-    elif basis := _basis(race, findings):
+    elif basis:
         message += f" That is {basis}."
     return Verdict("cannot tell" if doubts else "contradicted", race.number, message, ruling.origin)
 
@@ -148,9 +132,11 @@ def _place(place: float) -> str:
     return f"{ordinal(int(place))} place" if math.isfinite(place) else "no place"
 
 
-def _basis(race: Race, findings: Sequence[Finding]) -> str:
-    if not race.is_reconstructed:
+def _basis(made: "Reconstructed | None", findings: Sequence[Finding]) -> str:
+    if made is None:
         return ""
-    guesses = sum(finding.inferred for finding in findings)
-    inferences = f" and {counted(guesses, 'inference')}" if guesses else ""
-    return f"on the set-up given{inferences}"
+    guesses, changes = sum(finding.inferred for finding in findings), len(made.card.corrections)
+    grounds = ["the set-up given"]
+    grounds += [counted(guesses, "inference")] if guesses else []
+    grounds += [f"{counted(changes, 'correction')} by the race card"] if changes else []
+    return f"on {listed(grounds)}"

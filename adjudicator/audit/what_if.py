@@ -7,6 +7,7 @@ from adjudicator.games.prose import ordinal
 from adjudicator.referee.acts import Origin, Throw
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
+from parsers.declarations import Retire, Skip
 
 
 class Difference(Struct, frozen=True):
@@ -26,12 +27,14 @@ def compare(recorded: Race, changed: Race | None) -> Difference:
     pairs = [(before.get(line), new) for line, new in after.items()]
     differing = [(old, new) for old, new in pairs if old is None or old.message != new.message]
     differs_from = differing[0][1].origin if differing else None
-    for old, new in differing:
-        if _misfits(old, new):
-            words = f"The recorded dice stop fitting at line {new.line}, so no result can be told."
-            return Difference(
-                recorded.number, f"{words} There: {new.message}", [], differs_from, new.origin
-            )
+    misfits = [new for old, new in differing if _misfits(old, new)]
+    supposed = {(r.origin.line, r.act) for r in _supposed(recorded)}
+    misfits += (r for r in _supposed(changed) if (r.origin.line, r.act) not in supposed)
+    if misfit := min(misfits, key=lambda ruling: ruling.id, default=None):
+        where = misfit.origin
+        words = f"The recorded dice stop fitting at line {where.line}, so no result can be told."
+        there = "A roll is owed there that nobody made." if not misfit.line else misfit.message
+        return Difference(recorded.number, f"{words} {there}", [], differs_from, where)
     if changed.is_live and not recorded.is_live:
         words = "The recorded dice run out before the race would be over, so no result can be told."
         return Difference(recorded.number, words, [], differs_from, recorded.record[-1].origin)
@@ -52,6 +55,12 @@ def _misfits(old: Ruling | None, new: Ruling) -> bool:
     ):
         return False
     return not (new.events and isinstance(new.events[0], OutOfTheRace))
+
+
+def _supposed(race: Race) -> list[Ruling]:
+    """In a race with no commands, the turns that had to be taken as missed."""
+    inferred = (ruling for ruling in race.record if ruling.origin.via == "inferred")
+    return [ruling for ruling in inferred if isinstance(ruling.act, Skip | Retire)]
 
 
 def _by_line(race: Race) -> dict[tuple[int, int], Ruling]:

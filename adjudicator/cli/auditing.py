@@ -19,9 +19,6 @@ from parsers.formats.base import Format
 @options.hosts
 @options.race_card
 @click.option(
-    "--announced", metavar="RESULT", default="", help='The result to judge: "Wren, Tam, Bo dnf".'
-)
-@click.option(
     "--only", metavar="RACE", default="", help="Report on this race alone, by name or number."
 )
 @click.option(
@@ -50,7 +47,6 @@ def audit(
     files: tuple[Path, ...],
     hosts: tuple[str, ...],
     card: Card,
-    announced: str,
     only: str,
     changes: tuple[str, ...],
     server_logs: tuple[Path, ...],
@@ -73,7 +69,6 @@ def audit(
     if report and report.suffix.lower() not in (".html", ".htm"):
         raise BadInput(f"{report}: a report's name must end in .html")
     settings, overrides = options.read_settings(folder, hosts), {}
-    card = msgspec.structs.replace(card, announced=announced or card.announced)
     if changes:
         from adjudicator.settings.file import read_changes
 

@@ -76,9 +76,10 @@ def race_card(command: Callable[..., None]) -> Callable[..., None]:
         "--racer", "racers", multiple=True, metavar="NAME", help="Who raced. May be repeated."
     )
     @click.option("--card", "card_path", type=PATH, metavar="FILE", help="A race card, in TOML.")
+    @click.option("--announced", metavar="RESULT", help='The result to judge: "Wren, Tam, Bo dnf".')
     @wraps(command)
     def with_card(card_path: Path | None, **given: Any) -> None:
-        typed = {key: given.pop(key) for key in ("race", "start", "end", "racers")}
+        typed = {key: given.pop(key) for key in ("race", "start", "end", "racers", "announced")}
         typed["racers"] = tuple(map(name, typed["racers"]))
         card = read_card(card_path) if card_path else Card()
         card = replace(card, **{key: value for key, value in typed.items() if value})

@@ -10,6 +10,12 @@ from msgspec import Struct, field
 
 from adjudicator.errors import BadInput
 
+_ENTRY = re.compile(
+    r"(?:(?P<place>\d{1,3})(?:[.):]|st|nd|rd|th):? +)?"
+    r"(?P<name>.+?)(?P<out> \(?(?:dnf|ds?q|out)\)?)?",
+    re.IGNORECASE,
+)
+
 
 class Card(Struct, frozen=True, forbid_unknown_fields=True):
     race: str = ""
@@ -34,6 +40,19 @@ def read_card(path: Path) -> Card:
         return msgspec.convert(values, Card, str_keys=True)
     except msgspec.ValidationError as error:
         raise BadInput(f"{path}: {str(error).replace('`$.', '`')}.") from None
+
+
+def read_announcement(text: str) -> dict[str, int | None]:
+    """Winner first, `Wren, Tam = Bo, Kit dnf`, or with places: `2nd Tam`. It may stop anywhere."""
+    places: dict[str, int | None] = {}
+    for group in re.split(r"[,;]", text):
+        place = 1 + sum(other is not None for other in places.values())
+        for found in filter(None, (_ENTRY.fullmatch(entry.strip()) for entry in group.split("="))):
+            place = int(found["place"] or place)
+            places[found["name"].strip('" ')] = None if found["out"] else place
+    if not places:
+        raise BadInput('--announced takes the racers in order, such as "Wren, Tam = Bo, Kit dnf".')
+    return places
 
 
 class Cut(Struct, frozen=True):

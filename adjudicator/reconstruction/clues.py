@@ -14,7 +14,7 @@ from adjudicator.referee.league import League
 from parsers import cues
 from parsers.messages import Message, Roll, Speech
 from parsers.reader import Reader
-from parsers.round_calls import ROUND_CALLS, RoundCall
+from parsers.round_calls import ROUND_CALLS, RoundCall, StartCall, read_call
 
 _DAY = timedelta(days=1)
 
@@ -24,6 +24,7 @@ class Clue(Struct, frozen=True):
     message: Message | None
     round: int = 0
     """The round that it calls, if it does."""
+    says_go: bool = False
     correction: Act | None = None
 
     @property
@@ -53,9 +54,10 @@ def read_clues(
             for line in (line for block in file.blocks() for line in reader.read(block)):
                 message = line.message
                 if (speech or isinstance(message, Roll)) and not reader.is_resent():
-                    call = ROUND_CALLS.read(message.text) if isinstance(message, Speech) else None
+                    call = read_call(message.text) if isinstance(message, Speech) else None
                     number = call.number if isinstance(call, RoundCall) else 0
-                    yield Clue(Origin("chat", line.at, log_id, line.number), message, number)
+                    origin = Origin("chat", line.at, log_id, line.number)
+                    yield Clue(origin, message, number, isinstance(call, StartCall))
 
 
 def within(clues: Sequence[Clue], card: Card) -> list[Clue]:

@@ -15,13 +15,16 @@ _COMMANDS = (d.Rolled, d.Skip, d.Retire, d.Disqualify, d.Finish, d.Abandon)
 
 
 def corrected(clues: list[Clue], card: Card, settings: Settings) -> list[Clue]:
-    if not clues:
-        return clues
     first = clues[0].origin
-    ignored = {(first.log, line) for line, words in card.corrections.items() if words == IGNORE}
+    struck = {line for line, words in card.corrections.items() if words.strip().lower() == IGNORE}
+    lines = [clue.origin.line for clue in clues if clue.origin.log == first.log]
+    for line in card.corrections:
+        if line not in (lines if line in struck else range(lines[0], lines[-1] + 1)):
+            raise BadInput(f"The race card corrects line {line}, which is no part of the race.")
+    ignored = {(first.log, line) for line in struck}
     kept = [clue for clue in clues if (clue.origin.log, clue.origin.line) not in ignored]
     for line, words in card.corrections.items():
-        if words == IGNORE:
+        if line in struck:
             continue
         act = terminal.parse(words, settings)
         if not isinstance(act, _COMMANDS):

@@ -1,15 +1,18 @@
 """Works out who raced and what they missed, and then has the league's own referee rule on it."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import timedelta
-from zlib import crc32
+from itertools import chain, takewhile
+from operator import itemgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
+from adjudicator.games.prose import listed
 from adjudicator.intake import terminal
 from adjudicator.intake.batch import FinishedLog
 from adjudicator.intake.desk import Desk
@@ -18,9 +21,11 @@ from adjudicator.reconstruction.card import Card
 from adjudicator.reconstruction.clues import Clue, read_clues, within
 from adjudicator.reconstruction.corrections import corrected
 from adjudicator.reconstruction.field import likeliest_field
+from adjudicator.reconstruction.hosting import from_the_start, likely_hosts
 from adjudicator.reconstruction.outcome import Reconstructed
-from adjudicator.reconstruction.search import WARM_UP, Chances, Reading, Search
-from adjudicator.reconstruction.stretches import pauses, stretches
+from adjudicator.reconstruction.repeats import Fingerprint
+from adjudicator.reconstruction.search import Chances, Reading, Search, shares
+from adjudicator.reconstruction.stretches import Stretch, pauses, stretches
 from adjudicator.referee.acts import Speaker
 from adjudicator.referee.listener import Heard
 from adjudicator.referee.race import Race
@@ -28,10 +33,13 @@ from adjudicator.referee.referee import Referee
 from adjudicator.referee.rulings import Ruling
 from adjudicator.settings.model import Settings
 from parsers import declarations as d
-from parsers.messages import Speech
 
 _WIDE, _NARROW = 32, 3
 _LONGEST_BREAK = timedelta(minutes=30)
+_WARM_UP_ROUNDS = 2
+_WARM_UP_ROLL, _AFTER_GO = 1.0, 2.0
+"""Costs, as in the search."""
+_THE_CARD = Speaker("The race card", at_terminal=True)
 
 
 class Attempt(Struct, frozen=True):
@@ -54,7 +62,9 @@ class Attempt(Struct, frozen=True):
 
 
 class Director:
-    def __init__(self, desk: Desk, card: Card) -> None:
+    def __init__(self, desk: Desk, card: Card, known: Iterable[Fingerprint]) -> None:
+        self.repeats: list[int] = []
+        self._known = list(known)
         self._desk = desk
         self._league = desk.league
         self._card = card
@@ -65,28 +75,43 @@ class Director:
         self._game = GAMES[opening.game]
 
     def races(self, clues: Sequence[Clue]) -> Iterator[Reconstructed]:
-        clues = corrected(within(clues, self._card), self._card, self._settings)
-        if not any(clue.roll for clue in clues):
-            raise BadInput("There are no rolls in that part of the log. See `adjudicator check`.")
-        for name, player in self._card.aliases.items():
-            grid.suppose(self._desk.referee("aliases"), d.Alias(player, name), clues[0].origin)
-        parts = list(stretches(clues))
+        parts = list(stretches(self._prepared(clues)))
         if not any(part.game is self._game for part in parts):
             # The moderator says that a race is here, whatever it looks like.
             max(parts, key=lambda part: len(part.clues)).game = self._game
         while parts:
             if (part := parts.pop(0)).game is not self._game:
                 continue
+            if (others := self._without_a_known_race(part.clues)) is not None:
+                parts[:0] = others
+                continue
             attempt = self._read(part.clues)
             while attempt.is_unfinished and parts and self._goes_on(attempt, parts[0].clues):
                 attempt = self._read(attempt.clues + parts.pop(0).clues)
             attempt = self._without_warm_up(attempt)
-            sequels = list(stretches(attempt.rest))
-            parts[:0] = sequels
-            left_over = sum(self._rolls_by(attempt.racers, s.clues) for s in sequels if not s.game)
-            race, assumed = self._rule(attempt)
-            yield Reconstructed(race, attempt.chances, assumed, left_over, bool(self._card.racers))
+            parts[:0] = stretches(attempt.rest)
+            aftermath = [c for p in takewhile(lambda p: not p.game, parts) for c in p.clues]
+            race, assumed = self._rule(attempt, aftermath)
+            self._known.append(Fingerprint(race.number, race.record))
+            spare = [c for s in stretches(attempt.rest) if not s.game for c in s.clues]
+            left_over = self._rolls_by(attempt.racers, spare)
+            yield Reconstructed(race, attempt.chances, assumed, left_over, self._card)
         self._league.settings = self._settings
+
+    def _prepared(self, clues: Sequence[Clue]) -> list[Clue]:
+        card, league = self._card, self._league
+        cut = within(clues, card)
+        if not any(clue.roll for clue in cut):
+            raise BadInput("There are no rolls in that part of the log. See `adjudicator check`.")
+        for name, player in card.aliases.items():
+            grid.suppose(self._desk.referee("aliases"), d.Alias(player, name), cut[0].origin)
+        rollers = list(dict.fromkeys(clue.roll.name for clue in cut if clue.roll))
+        for name in (*card.racers, *card.stats):
+            if not league.find(name, rollers):
+                raise BadInput(f"{name} makes no roll there. Those who do are {listed(rollers)}.")
+        if len(card.racers) == 1:
+            raise BadInput("Name every racer with --racer, or none.")
+        return corrected(cut, card, self._settings)
 
     # Finding where a race begins and ends
 
@@ -95,16 +120,30 @@ class Director:
         is_theirs = 2 * self._rolls_by(attempt.racers, later) >= _rolls(later)
         return bool(self._card.end) or (is_soon and is_theirs)
 
+    def _without_a_known_race(self, clues: list[Clue]) -> list[Stretch] | None:
+        for known in self._known:
+            if span := known.find_in(clues):
+                self.repeats.append(known.number)
+                return [*stretches(clues[: span.start]), *stretches(clues[span.stop :])]
+        return None
+
     def _without_warm_up(self, attempt: Attempt) -> Attempt:
-        """A few rolls before a pause may be the race's first, or only a test of the dice."""
-        clues, best, lowest = attempt.clues, attempt, attempt.reading.cost
-        for index in pauses(clues):
-            if (left_out := _rolls(clues[:index])) > 2 * len(attempt.racers):
-                break
-            other = self._read(clues[index:])
-            if (cost := other.reading.cost + WARM_UP * left_out) < lowest:
-                best, lowest = other, cost
-        return best
+        """The rolls before an early pause, a "Go!" or the host's own may be only a warm-up."""
+        clues, options = attempt.clues, [(attempt.reading.cost, attempt)]
+        hosts_die = self._game.hosts_die
+        course = [at for at, clue in enumerate(clues) if clue.roll and clue.roll.dice == hosts_die]
+        goes = [at for at, c in enumerate(clues) if (c.says_go or c.round == 1) and not hosts_die]
+        for index in sorted({*pauses(clues), *goes, *course[:1]}):
+            if 0 < (left_out := _rolls(clues[:index])) <= _WARM_UP_ROUNDS * len(attempt.racers):
+                other = self._read(clues[index:])
+                prior = -_AFTER_GO if index in goes else _WARM_UP_ROLL * left_out
+                options.append((other.reading.cost + prior, other))
+        lowest, best = min(options, key=itemgetter(0))
+        weights: Chances = defaultdict(float)
+        for cost, option in options:
+            for outcome, chance in option.chances.items():
+                weights[outcome] += chance * math.exp(lowest - cost)
+        return replace(best, chances=shares(weights))
 
     def _rolls_by(self, racers: list[str], clues: list[Clue]) -> int:
         return sum(bool(clue.roll and self._league.find(clue.roll.name, racers)) for clue in clues)
@@ -114,34 +153,11 @@ class Director:
     def _read(self, clues: list[Clue]) -> Attempt:
         # Where no turn can be missed, there is no doubt about when a round opens.
         rounds = "called" if self._game.can_skip else "auto"
-        self._league.settings = self._hosted(clues) | {"rounds": rounds}
-        clues = self._from_the_start(clues)
+        hosts = () if self._settings.reading.hosts else likely_hosts(clues, self._game)
+        self._league.settings = self._settings.with_hosts(hosts) | {"rounds": rounds}
+        clues = from_the_start(clues, self._game, self._league)
         racers = list(self._card.racers) or self._racers(clues)
         return Attempt(clues, racers, self._league.settings, *self._search(clues, racers, _WIDE))
-
-    def _hosted(self, clues: list[Clue]) -> Settings:
-        """With no host named, it is whoever calls the rounds, or makes the host's rolls."""
-        callers = [c.message.name for c in clues if c.round and isinstance(c.message, Speech)]
-        rollers = [c.roll.name for c in clues if c.roll and c.roll.dice == self._game.hosts_die]
-        likely = Counter(rollers[:3]).most_common(1) + Counter(callers).most_common(1)
-        named = self._settings.reading.hosts
-        return self._settings.with_hosts(() if named else tuple(name for name, _ in likely))
-
-    def _from_the_start(self, clues: list[Clue]) -> list[Clue]:
-        """Without others' round calls, or rolls that came before the call for the first round."""
-        hosts = self._league.settings.reading.hosts
-        clues = [
-            clue
-            for clue in clues
-            if not (
-                clue.round
-                and isinstance(clue.message, Speech)
-                and not self._league.find(clue.message.name, hosts)
-            )
-        ]
-        first_call = next((at for at, clue in enumerate(clues) if clue.round), 0)
-        starts_there = clues[first_call].round == 1 and not self._game.hosts_die
-        return clues[first_call:] if starts_there else clues
 
     def _racers(self, clues: list[Clue]) -> list[str]:
         dice = set(self._game.die_names) - {self._game.hosts_die}
@@ -156,44 +172,47 @@ class Director:
 
     # Ruling
 
-    def _rule(self, attempt: Attempt) -> tuple[Race, list[Ruling]]:
-        league, racers, reading = self._league, attempt.racers, attempt.reading
+    def _rule(self, attempt: Attempt, aftermath: list[Clue]) -> tuple[Race, list[Ruling]]:
+        league, clues = self._league, attempt.clues[: len(attempt.clues) - len(attempt.rest)]
         league.settings = attempt.settings
-        clues = attempt.clues[: len(attempt.clues) - len(attempt.rest)]
         referee = self._desk.referee(f"reconstruction {league.last_race_number + 1}")
-        opened = replace(clues[0].origin, series=fingerprint(clues, racers))
-        race, assumed = grid.line_up(referee, self._opening, racers, self._card, opened)
-        supposed = list(reading.supposed)
-        for index, clue in enumerate(clues if race.is_live else ()):
-            while supposed and supposed[0][0] == index:
-                grid.suppose(referee, supposed.pop(0)[1], clue.origin)
-            if clue.correction:
-                referee.rule(
-                    Heard(Speaker("The race card", at_terminal=True), clue.correction), clue.origin
-                )
-            heard = referee.listen(clue.message) if clue.message and race.is_live else None
-            if heard and isinstance(heard.act, d.AboutRacer) and not heard.host_only:
-                referee.rule(heard, clue.origin)
-        for _, act in supposed if race.is_live else ():
+        opened = clues[0].origin
+        race, assumed = grid.line_up(referee, self._opening, attempt.racers, self._card, opened)
+        supposed = defaultdict(list)
+        for index, act in attempt.reading.supposed:
+            supposed[index].append(act)
+        for index, clue in enumerate(clues):
+            for act in supposed.pop(index, ()):
+                grid.suppose(referee, act, clue.origin)
+            _hear(referee, clue)
+        for act in chain(*supposed.values()):
             grid.suppose(referee, act, clues[-1].origin)
+        for clue in aftermath:
+            _hear(referee, clue)
         return race, assumed
+
+
+def _hear(referee: Referee, clue: Clue) -> None:
+    if clue.correction:
+        referee.rule(Heard(_THE_CARD, clue.correction), clue.origin)
+    heard = referee.listen(clue.message) if clue.message and referee.live_race else None
+    if heard and isinstance(heard.act, d.AboutRacer) and not heard.host_only:
+        referee.rule(heard, clue.origin)
 
 
 def _rolls(clues: list[Clue]) -> int:
     return sum(clue.roll is not None for clue in clues)
 
 
-def fingerprint(clues: list[Clue], racers: list[str]) -> str:
-    """The same for one race from anybody's log, however that is cut, dated or named."""
-    rolls = [(c.roll.name, c.roll.value) for c in clues if c.roll and c.roll.name in racers]
-    return f"rolls {crc32(repr(rolls[-20:]).encode()):08x}"
-
-
 def reconstruct(
-    desk: Desk, logs: list[FinishedLog], card: Card, progress: Callable[[float], None]
-) -> list[Reconstructed]:
-    director = Director(desk, card)
+    desk: Desk,
+    logs: list[FinishedLog],
+    card: Card,
+    progress: Callable[[float], None],
+    known: Iterable[Fingerprint] = (),
+) -> tuple[list[Reconstructed], list[int]]:
+    """Gives the new races, and the numbers of those that these logs only repeat."""
+    director = Director(desk, card, known)
     cited = [(desk.cite(log.path, log.format, log.first_time).id, log) for log in logs]
-    return list(
-        director.races(list(read_clues(cited, desk.league, speech=True, progress=progress)))
-    )
+    clues = list(read_clues(cited, desk.league, speech=True, progress=progress))
+    return list(director.races(clues)), director.repeats

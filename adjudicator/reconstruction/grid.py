@@ -34,9 +34,9 @@ def line_up(
     def insist(act: Act) -> Ruling:
         ruling = suppose(referee, act, origin)
         if ruling.reason:
-            raise BadInput(
-                f"The race cannot be set up: {ruling.message} A race card can give stats."
-            )
+            advice = " A race card's [stats] can give what a racer had then."
+            needs_stats = isinstance(act, d.Join | d.GameAct)
+            raise BadInput(f"The race cannot be set up: {ruling.message}{advice * needs_stats}")
         return ruling
 
     insist(opening)

@@ -7,6 +7,7 @@ from statistics import median
 from msgspec import Struct
 
 from adjudicator.games.prose import counted, listed
+from adjudicator.reconstruction.card import Card
 from adjudicator.reconstruction.search import Chances
 from adjudicator.referee.acts import Throw
 from adjudicator.referee.race import Race
@@ -22,7 +23,7 @@ class Reconstructed(Struct, frozen=True):
     chances: Chances
     assumed: list[Ruling]
     rolls_left_over: int
-    racers_were_named: bool
+    card: Card
 
     @property
     def supposes_nothing(self) -> bool:
@@ -48,7 +49,7 @@ class Reconstructed(Struct, frozen=True):
         dice = self.race.game.die_names
         throws = [r for r in self.race.record if isinstance(r.act, Throw) and r.act.dice in dice]
         racers = Counter(ruling.who for ruling in throws if ruling.stands)
-        if self.racers_were_named or not racers:
+        if self.card.racers or not racers:
             return []
         often = max(_IDLE_ROLLS, median(racers.values()) / 2)
         others = Counter(ruling.who for ruling in throws if ruling.is_bystanders)
@@ -60,6 +61,10 @@ class Reconstructed(Struct, frozen=True):
             f"{self.race.title} is reconstructed from lines {lines[0]} to {lines[-1]}. "
             "What is marked inferred is not fact."
         )
+        if changes := [f"line {line}: {words}" for line, words in self.card.corrections.items()]:
+            yield f"A race card changes what the log says, at {'; '.join(changes)}."
+        if aliases := [f"{name} as {player}" for name, player in self.card.aliases.items()]:
+            yield f"A race card counts {'; '.join(aliases)}."
         if (chance := max(self.chances.values())) < _SURE:
             yield f"Its rolls have other readings. This result is {chance:.0%} likely."
         if keen := listed(self.keen_bystanders):
@@ -85,6 +90,10 @@ class Reconstructed(Struct, frozen=True):
             and not is_plain,
             "somebody who was taken as a bystander may have been racing": self.keen_bystanders,
             "the log seems to lack a roll": self.unheard,
+            "a racer stops rolling before the finish, so a roll may be missing": any(
+                isinstance(ruling.act, d.Retire) and ruling.origin.via == "inferred"
+                for ruling in self.race.record
+            ),
             "racers rolled on after the finish, so the course may be wrong": (
                 self.rolls_left_over > _IDLE_ROLLS
             ),

@@ -25,10 +25,11 @@ from parsers.messages import Speech
 
 MISSED_TURN, STILL_ABSENT, LEFT_THE_RACE, LOST_ROLL = 3.5, 1.0, 3.0, 9.0
 EXTRA_ROLL, DOUBLE_ROLL, STRAY_ROLL = 6.0, 5.0, 3.0
-UNCALLED_ROUND, IDLE_TALK, WARM_UP = 2.5, 1.5, 1.0
+UNCALLED_ROUND, MISCOUNT, IDLE_TALK = 2.5, 3.5, 1.5
 PLAYING_ALONG = 3.0
 """More for a bystander who makes the game's calls, or rolls its uncommon dice."""
 
+_DECLARATIONS = (d.Call, d.Retire, d.Away, d.Back)
 _MARGIN = 9.0
 _MOST_ROUNDS_AT_ONCE = 4
 _LOOK_PAST_FINISH = 30
@@ -45,6 +46,8 @@ class Reading(Struct):
     absences: dict[str, int] = {}
     """Turns missed in a row."""
     ended_at: int | None = None
+    miscount: int = 0
+    """How far the host's numbering of the rounds has slipped."""
 
     def fork(self) -> "Reading":
         return replace(self, race=self.race.copy(), absences=dict(self.absences))
@@ -82,8 +85,7 @@ class Search:
             weights[reading.outcome] += math.exp(readings[0].cost - reading.cost)
         likeliest = max(weights, key=weights.__getitem__)
         best = next(reading for reading in readings if reading.outcome == likeliest)
-        total = sum(weights.values())
-        return best, {outcome: weight / total for outcome, weight in weights.items()}
+        return best, shares(weights)
 
     def _pruned(self, readings: list[Reading]) -> list[Reading]:
         readings.sort(key=lambda reading: reading.cost)
@@ -92,7 +94,7 @@ class Search:
             return readings
         merged: dict[bytes, Reading] = {}
         for reading in readings:  # Two ways to one state are one reading, as likely as both.
-            same = merged.setdefault(pickle.dumps(reading.race.play), reading)
+            same = merged.setdefault(pickle.dumps((reading.race.play, reading.miscount)), reading)
             if same is not reading:
                 same.cost -= math.log1p(math.exp(same.cost - reading.cost))
         return sorted(merged.values(), key=lambda reading: reading.cost)[: self._width]
@@ -109,8 +111,8 @@ class Search:
             options = [reading]
             reading.cost += 0 if act and not clue.roll else self._aside(clue, race)
             if clue.round and race.is_live:
-                self._open_round(reading, clue.round)
-            elif act and race.is_live and isinstance(act, d.AboutRacer | d.Finish | d.Abandon):
+                options = list(self._called(reading, clue.round))
+            elif act and race.is_live and (clue.correction or isinstance(act, _DECLARATIONS)):
                 self._declare(reading, act, heard.speaker.name if heard else "")
         for option in options:
             if option.ended_at is None and not option.race.is_live:
@@ -183,6 +185,19 @@ class Search:
     def _has_gone(self, racer: str) -> bool:
         return self._last_roll.get(self._league.key(racer), -1) < self._index
 
+    def _called(self, reading: Reading, number: int) -> Iterator[Reading]:
+        """A call for any round but the next may be the host losing count."""
+        assert reading.race.play
+        upcoming = reading.race.play.round + 1
+        if number + reading.miscount != upcoming and number > 1:
+            slipped = reading.fork()
+            slipped.cost += MISCOUNT
+            slipped.miscount = upcoming - number
+            self._open_round(slipped, upcoming)
+            yield slipped
+        self._open_round(reading, number + reading.miscount)
+        yield reading
+
     def _open_round(self, reading: Reading, number: int) -> None:
         race = reading.race
         assert race.play
@@ -236,6 +251,11 @@ class Search:
     @property
     def _origin(self) -> Origin:
         return self._clues[0].origin
+
+
+def shares(weights: Chances) -> Chances:
+    total = sum(weights.values())
+    return {outcome: weight / total for outcome, weight in weights.items()}
 
 
 def _is_due(race: Race, throw: Throw) -> bool:

@@ -16,6 +16,8 @@ LONGEST_PAUSE = timedelta(minutes=10)
 
 _SHORTEST_BREAK = timedelta(seconds=90)
 _REGULAR, _FEWEST_ROLLS, _WINDOW = 3, 8, 40
+_LONGEST_SILENCE = 6
+"""In rounds, such as a snail's in the pit."""
 
 
 class Stretch(Struct):
@@ -63,7 +65,7 @@ def _field_changes(before: list[str], after: list[str]) -> bool:
     regulars = {name for name, count in Counter(after[:_WINDOW]).items() if count >= _REGULAR}
     if len(before) < _FEWEST_ROLLS or len(before) < 2 * len(set(before)):
         return not set(before) & set(after[:_WINDOW])  # Not everybody may have had a turn yet.
-    newcomers = regulars - set(before[-max(_FEWEST_ROLLS, _REGULAR * field) :])
+    newcomers = regulars - set(before[-max(2 * _FEWEST_ROLLS, _LONGEST_SILENCE * field) :])
     return len(newcomers) >= min(2, len(regulars) / 2) > 0
 
 

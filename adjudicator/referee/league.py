@@ -85,10 +85,10 @@ class League:
         self.changed_career_entries: list[CareerEntry] = []
         self.new_paperwork: dict[tuple[str, type[Act]], list[Ruling]] = defaultdict(list)
 
-    def rehearsal(self, *, careers: bool = True) -> "League":
+    def rehearsal(self) -> "League":
         """A league with the same players and careers, in which nothing matters."""
         other = League(self.settings, Past(), (Link(0, *link) for link in self._links.items()))
-        for game in GAMES.values() if careers else ():
+        for game in GAMES.values():
             other.recall_careers(game, map(copy, self.career_book(game).entries))
         return other
 

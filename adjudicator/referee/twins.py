@@ -62,7 +62,7 @@ def is_repeat(act: Act, who: str, origin: Origin, league: League) -> bool:
 
 
 def _seen_elsewhere(origin: Origin, earlier: Origin) -> bool:
-    if origin.via == "terminal" or earlier.log in (None, origin.log):
+    if origin.via in ("terminal", "inferred") or earlier.log in (None, origin.log):
         return False
     # One game's files follow each other, so a later one never repeats an earlier one.
     follows = origin.series and origin.series == earlier.series and origin.at > earlier.at

@@ -1,10 +1,12 @@
 """Adds finished logs to a league: all of them, or on any error none."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from adjudicator.errors import BadInput
 from adjudicator.games.career import Deed
@@ -14,11 +16,11 @@ from adjudicator.intake.batch import FinishedLog
 from adjudicator.intake.channels import HISTORY
 from adjudicator.intake.desk import Desk
 from adjudicator.intake.feed import Feed
-from adjudicator.intake.logbook import LogBook
 from adjudicator.posts.advice import add_template
-from adjudicator.reconstruction.card import Card
+from adjudicator.reconstruction.card import Card, read_announcement
 from adjudicator.reconstruction.director import reconstruct
 from adjudicator.reconstruction.outcome import Reconstructed
+from adjudicator.reconstruction.repeats import Fingerprint
 from adjudicator.referee.acts import Throw
 from adjudicator.referee.league import League
 from adjudicator.referee.present import Present
@@ -67,20 +69,14 @@ def import_reconstructed(
     season: str,
     progress: Callable[[float], None],
 ) -> Imported:
-    """Tries it first on a copy, so that a race that is stored already changes no career."""
     imported = Imported()
     with league_file.writing() as desk:
-        league, record = desk.league, league_file.record
-        blank = Desk(league.rehearsal(careers=False), LogBook())
-        trial = reconstruct(blank, logs, card, progress)
-        if stored := [n for made in trial if (n := record.race_in_series(made.race.origin.series))]:
-            return Imported(
-                notes=[f"Nothing was imported: the league has this as race {stored[0]}."]
-            )
-        importer = _Importer(league_file, desk, imported)
+        league, importer = desk.league, _Importer(league_file, desk, imported)
         league.pinned_season = season and league.season_named(season).name
-        for made in reconstruct(desk, logs, card, progress):
-            if problem := _why_not_to_store(made):
+        races, repeats = reconstruct(desk, logs, card, progress, _fingerprints(league_file.record))
+        imported.notes += (f"Left out a race that the league has as race {n}." for n in repeats)
+        for made in races:
+            if problem := _why_not_to_store(made, league):
                 raise BadInput(f"{logs[0].path}: nothing was imported, as {problem}.")
             imported.notes += made.caveats()
         importer.take(logs[0].path, league.new_rulings)
@@ -88,13 +84,29 @@ def import_reconstructed(
     return imported
 
 
-def _why_not_to_store(made: Reconstructed) -> str | None:
+def _fingerprints(record: Record) -> Iterator[Fingerprint]:
+    throws = defaultdict(list)
+    for ruling in (ruling for season in record.seasons() for ruling in record.throws_of(season)):
+        throws[ruling.race or 0].append(ruling)
+    finished = (n for n in throws if (sheet := record.sheet(n)) and sheet.status == "finished")
+    return (Fingerprint(number, throws[number]) for number in finished)
+
+
+def _why_not_to_store(made: Reconstructed, league: League) -> str | None:
+    """A result that is in doubt is stored only if it is the one that was announced."""
     if any(isinstance(r.act, GameAct) and not r.act.is_beginners for r in made.assumed):
         return "its racers' stats are not known. Give them in a race card"
     if made.unheard:
         return f"the log lacks a roll by {listed(made.unheard)}. Enter it in a race card"
     if made.race.is_live:
         return "the log ends before the race does. Check --race, or correct it in a race card"
+    places = {result.racer: result.place for result in made.race.sheet().entrants}
+    if made.card.announced:
+        claim = read_announcement(made.card.announced).items()
+        agrees = all(places.get(league.find(name, places) or "", 0) == at for name, at in claim)
+        return None if agrees else "the replay is not what was announced. See `adjudicator audit`"
+    if doubts := listed(replace(made, assumed=[]).doubts(places)):
+        return f"{doubts}. Audit it, and confirm the result with --announced"
     return None
 
 

@@ -56,10 +56,6 @@ class Record(Past):
         sheet = self.latest_sheet("finished")
         return sheet.game if sheet else None
 
-    def race_in_series(self, series: str) -> int | None:
-        number: int | None = self._value("select min(number) from races where series = ?", series)
-        return number
-
     def seasons(self, game: str | None = None) -> list[str]:
         """Those with a finished race, the latest last."""
         sql = """

@@ -1,7 +1,5 @@
 """Findings, verdicts, other switches and the server's log."""
 
-from datetime import timedelta
-
 import pytest
 
 from tests.support import PIT, append
@@ -51,6 +49,8 @@ def test_a_skipped_pit_stop_is_found_once(run, log, chat):
     [
         ("Wren, Tam, Bo dnf", "supported", None),
         ("1st wren; 2nd TAM", "supported", None),
+        ("2nd Tam, 1st Wren", "supported", None),
+        ("2. Wren, 1. Tam", "contradicted", 10),
         ("Tam", "contradicted", 10),
         ("Wren = Tam", "contradicted", 16),
         ("Wren, Tam, Bo", "contradicted", 14),
@@ -81,16 +81,30 @@ def test_other_switches_show_where_the_dice_stop_fitting(run, log, chat):
     assert (difference["differs_from"]["line"], difference["stops_fitting_at"]["line"]) == (8, 12)
 
 
-def test_the_servers_log_exposes_a_roll_with_no_command(run, race, chat, tmp_path):
-    """The server keeps another time zone."""
-    start = chat.at.replace(second=0) + timedelta(hours=5)
-    commands = ((6, "Wren"), (8, "Bo"), (9, "Wren"), *((s, "Tam") for s in (7, 11, 12, 13, 16)))
+ALL_COMMANDS = {6: "Wren 3", 7: "Tam 3", 8: "Bo 20", 9: "Wren d20", 10: "Wren 1 20"}
+ALL_COMMANDS |= dict.fromkeys((11, 12, 13, 16), "Tam 20")
+
+
+@pytest.mark.parametrize(
+    ("changes", "exposed"),
+    [
+        ({}, []),
+        ({10: None}, [("Wren", 10)]),
+        ({10: "Wren 3"}, [("Wren", 10)]),
+        ({6: "Pell 3", 9: None, 10: None}, [("Wren", 6)]),
+        (dict.fromkeys((11, 12, 13, 16)), []),
+    ],
+    ids=["honest", "an emote", "another die", "no command at all", "the server's log ends early"],
+)
+def test_the_servers_log_exposes_a_roll_with_no_command(run, race, tmp_path, changes, exposed):
+    """By the second of each command. The server keeps another time zone."""
     server = tmp_path / "server.log"
-    for second, name in commands:
-        at = start + timedelta(seconds=second)
-        append(server, f"[{at:%T}] [Server thread/INFO]: {name} issued server command: /roll 20\n")
+    for second, typed in sorted((ALL_COMMANDS | changes).items()):
+        if typed:
+            command = typed.replace(" ", " issued server command: /roll ", 1)
+            append(server, f"[01:00:{second:02}] [Server thread/INFO]: {command}\n")
     for options in (("--server-log", server), (server,)):
         report = run("audit", race, *options, "--announced", "Wren", "--json").json
-        first = report["findings"][0]
-        assert (first["kind"], first["who"], first["line"]) == ("roll with no command", "Wren", 10)
-        assert report["verdict"]["answer"] == "cannot tell"
+        found = [f for f in report["findings"] if f["kind"] == "roll with no command"]
+        assert [(finding["who"], finding["line"]) for finding in found] == exposed
+        assert report["verdict"]["answer"] == ("cannot tell" if exposed else "supported")

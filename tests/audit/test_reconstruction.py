@@ -8,6 +8,7 @@ import pytest
 from adjudicator.audit.replay import Request, audit
 from adjudicator.intake.batch import survey
 from adjudicator.settings.model import Settings
+from parsers.round_calls import RoundCall, read_call
 from scripts.simulate_past import past_race
 from tests.support import PIT, append, places, table
 
@@ -89,6 +90,7 @@ def test_a_card_gives_aliases_and_corrections(run, log, chat, tmp_path):
     )
     report = run("audit", log, "--card", card, "--json").json
     assert (places(report), kinds(report)) == ([WREN_WINS], [])
+    assert "line 1: ignore" in " ".join(report["notes"])
     assert "roll entered by a host" in [finding["kind"] for finding in report["findings"]]
 
 
@@ -125,6 +127,8 @@ def test_a_car_race_that_lacks_a_roll_gets_no_verdict(run, log, tmp_path):
         ((*SPRINT, "--from", "teatime"), "no place in a log"),
         ((*SPRINT, "--from", "99"), "no rolls"),
         (("--racer", "Wren"), "--race"),
+        ((*SPRINT, "--racer", "Wren"), "every racer"),
+        ((*SPRINT, "--racer", "Wren", "--racer", "Tom"), "Tom makes no roll"),
         ((*SPRINT, "--report", "latest.log"), ".html"),
     ],
 )
@@ -138,6 +142,9 @@ def test_an_audited_race_joins_the_championship_once(run, log, chat):
     copy = append(log.with_name("other.log"), chat("<Pell> hello") + chat.rolls(*CLEAN))
     run("import", log, *SPRINT)
     assert "as race 1" in run("import", copy, *SPRINT).out
+    assert (
+        "as race 1" in run("import", log, *SPRINT, "--from", "2", "--racer=Wren", "--racer=Tam").out
+    )
     assert table(run("standings", "--json").json["racers"]) == [(1, "Wren", 25), (2, "Tam", 18)]
     assert run("races", "1", "--json").json["races"][0]["rulings"][0]["via"] == "inferred"
 
@@ -146,3 +153,77 @@ def test_a_race_that_its_log_does_not_finish_is_not_imported(run, log, chat):
     append(log, chat.rolls(*CLEAN[:4]))
     assert "ends before" in run("import", log, *SPRINT, fails=True).err
     assert run("races", "--json").json["races"] == []
+
+
+def test_races_at_one_hour_on_two_days_are_told_apart_by_their_dice(run, log, chat):
+    swapped = [("Tam" if name == "Wren" else "Wren", value) for name, value in CLEAN]
+    for day, rolls in enumerate((CLEAN, swapped, CLEAN), 1):
+        chat.at = chat.at.replace(second=0)
+        append(log.with_name(f"2026-03-0{day}-1.log"), chat.rolls(*rolls))
+    report = run("audit", log.parent, *SPRINT, "--json").json
+    assert places(report) == [WREN_WINS, [("Tam", 1), ("Wren", 2)]]
+
+
+def test_a_result_in_doubt_is_imported_only_as_it_was_announced(run, log, chat):
+    append(log, chat.rolls(("Bo", 12), *CLEAN))
+    options = (*SPRINT, "--racer=Wren", "--racer=Tam", "--racer=Bo")
+    assert "--announced" in run("import", log, *options, fails=True).err
+    assert "not what was" in run("import", log, *options, "--announced", "Tam", fails=True).err
+    run("import", log, *options, "--announced", "Wren, Tam, Bo dnf")
+    assert places(run("races", "--json").json) == [[*WREN_WINS, ("Bo", None)]]
+
+
+def test_a_racers_imitation_is_a_finding(run, log, chat):
+    append(log, chat.rolls(*CLEAN[:2]) + chat("<Tam> Tam has rolled 20 out of 20"))
+    report = run("audit", append(log, chat.rolls(*CLEAN[2:])), *SPRINT, "--json").json
+    assert (places(report), report["findings"][0]["kind"]) == ([WREN_WINS], "typed imitation")
+
+
+def test_rolls_before_the_host_says_go_are_a_warm_up(run, log, chat):
+    append(log, chat.rolls(("Wren", 2), ("Tam", 20)) + chat("<Marshal> Ready, set, GO!"))
+    report = run("audit", append(log, chat.rolls(*CLEAN)), *SPRINT, "--json").json
+    assert (places(report), kinds(report)) == ([WREN_WINS], [])
+
+
+@pytest.mark.parametrize("numbers", [(1, 3, 3, 4), (1, 3, 4, 5), (1, 2, 2, 3)])
+def test_a_host_may_lose_count_of_the_rounds(run, log, chat, numbers):
+    for number, rolls in zip(numbers, (CLEAN[:2], CLEAN[2:4], CLEAN[4:9], CLEAN[9:]), strict=True):
+        append(log, chat(f"<Marshal> Round {number}!") + chat.rolls(*rolls))
+    report = run("audit", log, *SPRINT, "--json").json
+    assert (places(report), kinds(report)) == ([WREN_WINS], [])
+
+
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [
+        ("Alright, round 4!", 4),
+        ("--- Round #4 ---", 4),
+        ("Round 4, roll your d20s", 4),
+        ("Round twenty-one!", 21),
+        ("Tam is in the pit. Round 5!", 5),
+        ("round 4 was a disaster", None),
+        ("is it round 4?", None),
+    ],
+)
+def test_round_calls_are_read_as_hosts_word_them(text, number):
+    assert read_call(text) == (number and RoundCall(number))
+
+
+def test_a_card_may_disqualify_at_the_finish_but_not_correct_another_line(run, log, chat, tmp_path):
+    append(log, chat.rolls(*CLEAN))
+    card = tmp_path / "card.toml"
+    card.write_text('[corrections]\n10 = "!dq Wren"')
+    report = run("audit", log, *SPRINT, "--card", card, "--json").json
+    assert places(report) == [[("Tam", 1), ("Wren", None)]]
+    card.write_text('[corrections]\n99 = "!dq Wren"')
+    assert "line 99" in run("audit", log, *SPRINT, "--card", card, fails=True).err
+
+
+def test_another_switch_does_not_invent_missed_turns(run, log, chat):
+    """Wren crashes after a 3 on the shortcut. Under the other switch, she would owe rolls."""
+    append(log, chat.rolls(("Wren", 12), ("Tam", PIT)) + chat("<Wren> I take the shortcut"))
+    append(log, chat.rolls(("Wren", 3), ("Tam", 20), ("Tam", 12), ("Tam", 5), ("Wren", 5)))
+    append(log, chat.rolls(("Tam", 5), ("Wren", 15), ("Tam", 5), ("Tam", 5), ("Tam", 20)))
+    options = ("--race", "snail length 5 shortcut 1-4 in 2", "--set", "shortcut_three=harmless")
+    (difference,) = run("audit", log, *options, "--json").json["what_if"]
+    assert (difference["changes"], bool(difference["stops_fitting_at"])) == ([], True)

@@ -38,7 +38,13 @@ def test_a_sheet_as_people_save_it_counts_once(run, add, text):
 
 @pytest.mark.parametrize(
     ("row", "cause"),
-    [("May Cup,last,Kit,", '"last"'), ("May Cup,4,,", "racer"), ("May Cup,4,tam,", "twice")],
+    [
+        ("May Cup,last,Kit,", '"last"'),
+        ("May Cup,4,,", "racer"),
+        ("May Cup,4,tam,", "twice"),
+        ("May Cup,4,Ash, Kit,Slime", "more cells"),
+        ('May Cup,4,"Kit,\nMay Cup,5,Al,', "quotation"),
+    ],
 )
 def test_a_bad_row_is_named_and_nothing_is_stored(run, add, row, cause):
     add(CLEAN.replace("May", "April"))
