@@ -57,6 +57,8 @@ def import_(
     from adjudicator.store.league_file import open_league
     from adjudicator.store.results import read_results
 
+    if card.announced and not card.race:
+        raise BadInput("--announced goes with --race here. To judge a result, use `audit`.")
     settings = options.read_settings(folder, hosts)
     if game or any(path.suffix.lower() in _SPREADSHEETS for path in files):
         sheets = {path: read_results(path) for path in files}

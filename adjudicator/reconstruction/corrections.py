@@ -26,11 +26,14 @@ def corrected(clues: list[Clue], card: Card, settings: Settings) -> list[Clue]:
     for line, words in card.corrections.items():
         if line in struck:
             continue
-        act = terminal.parse(words, settings)
+        try:
+            act = terminal.parse(words, settings)
+        except BadInput:
+            act = None
         if not isinstance(act, _COMMANDS):
             raise BadInput(
-                f'The correction for line {line} must be "{IGNORE}", or one of '
-                "!rolled, !skip, !retire, !dq, !finish and !abandon."
+                f'The race card\'s correction for line {line} must be "{IGNORE}", or a whole '
+                "!rolled, !skip, !retire, !dq, !finish or !abandon command."
             )
         after = sum(clue.origin.log == first.log and clue.origin.line <= line for clue in kept)
         origin = replace(kept[after - 1].origin if after else first, via="terminal", line=line)

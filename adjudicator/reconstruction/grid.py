@@ -60,5 +60,8 @@ def _stats(racer: str, card: Card, referee: Referee) -> list[d.GameAct]:
         f"register {quoted(racer)} {each}"
         for each in ([words] if isinstance(words, str) else words)
     )
-    acts = (terminal.parse(command, referee.league.settings) for command in commands)
+    try:
+        acts = [terminal.parse(command, referee.league.settings) for command in commands]
+    except BadInput as error:
+        raise BadInput(f"The race card's stats for {racer} cannot be read. {error}") from None
     return [act for act in acts if isinstance(act, d.GameAct)]
