@@ -1,7 +1,9 @@
 """Gives dates to lines that carry only the time of day."""
 
-from collections.abc import Iterable
+from calendar import isleap
+from collections.abc import Iterable, Iterator
 from datetime import date, datetime, time, timedelta
+from itertools import count
 
 from parsers.formats.base import Format, Stamp
 
@@ -29,7 +31,8 @@ class Clock:
         if stamp is None:
             return False
         if stamp.day:
-            self._midnight, self._seconds = datetime.combine(stamp.day, time()), stamp.seconds
+            day = stamp.day if stamp.has_year else _next(stamp.day, self._midnight.date())
+            self._midnight, self._seconds = datetime.combine(day, time()), stamp.seconds
         else:
             step = (stamp.seconds - self._seconds + _LONGEST_STEP_BACK) % _DAY - _LONGEST_STEP_BACK
             self._seconds += step
@@ -50,19 +53,34 @@ class Clock:
                 return
 
 
-def first_stamp(log_format: Format, block: bytes) -> Stamp:
+def _next(day: date, since: date) -> date:
+    """The first date with this day and month, allowing for lines a little out of order."""
+    since -= timedelta(days=2)
+    return next(each for each in _in_years(day, since.year, 1) if each >= since)
+
+
+def _in_years(day: date, year: int, step: int) -> Iterator[date]:
+    years = count(year, step)
+    return (day.replace(year=y) for y in years if isleap(y) or (day.month, day.day) != (2, 29))
+
+
+def first_stamp(log_format: Format, block: bytes) -> Stamp | None:
     lines = block.split(b"\n", 1000)
-    return next(filter(None, (log_format.stamp(line, 0) for line in lines)), Stamp(0))
+    return next(filter(None, (log_format.stamp(line, 0) for line in lines)), None)
 
 
 def on_day(day: date, stamp: Stamp) -> datetime:
     return datetime.combine(day, time()) + timedelta(seconds=stamp.seconds)
 
 
-def midnights(log_format: Format, first: Stamp, blocks: Iterable[bytes]) -> timedelta:
-    """How many days after its first line a log ends."""
-    any_day = date(2000, 1, 1)
+def first_day(log_format: Format, first: Stamp, blocks: Iterable[bytes], last_day: date) -> date:
+    """Counts back from the day on which a log was last written."""
+    any_day = first.day or date(2000, 1, 1)
     clock = Clock(log_format, on_day(any_day, first))
     for block in blocks:
         clock.finish(block, 0)
-    return clock.now.date() - any_day
+    day = last_day - (clock.now.date() - any_day)
+    if first.day is None:
+        return day
+    day += timedelta(days=2)  # For time zones and leap days.
+    return next(each for each in _in_years(first.day, day.year, -1) if each <= day)

@@ -35,7 +35,7 @@ Cue = Callable[[Haystack, int], int]
 
 
 def word(text: str) -> Cue:
-    """Occurs wherever this ASCII text does, in any letter case."""
+    """Occurs wherever this text does, in any case of its ASCII letters."""
     needle = text.lower().encode()
     return lambda haystack, start: haystack.lower_case.find(needle, start)
 
@@ -65,6 +65,18 @@ def pattern(regex: bytes, wanted: Callable[[bytes], object] = bool) -> Cue:
             if wanted(found[0]):
                 return found.start()
         return -1
+
+    return find
+
+
+def line_start(text: str) -> Cue:
+    """Occurs at each line that starts with this text."""
+    needle = text.encode()
+
+    def find(haystack: Haystack, start: int) -> int:
+        if haystack.data.startswith(needle, start):
+            return start
+        return haystack.data.find(b"\n" + needle, start) + 1 or -1
 
     return find
 

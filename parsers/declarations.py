@@ -42,6 +42,8 @@ class Join(AboutRacer, frozen=True):
     team: str = ""
     new: bool = False
     """The mount's name starts with a bare "new"."""
+    world: str = ""
+    """The racer's home world or realm, which tells them from a namesake."""
 
 
 class Call(AboutRacer, frozen=True):

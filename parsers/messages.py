@@ -6,6 +6,11 @@ from msgspec import Struct
 
 OWN_TAG = "[Race] "
 """Starts all that we put in chat. Echoed back into a log, such a line is never read."""
+YOU = "You"
+"""Stands for the log's owner, where the log does not say who that is."""
+PARTY_DICE, UNNAMED_BOT = "party-dice", "unnamed-bot"
+
+Manner = Literal["chat", "emote", "broadcast"]
 
 
 class Roll(Struct, frozen=True):
@@ -21,6 +26,8 @@ class Roll(Struct, frozen=True):
     """No player could have produced the line."""
     account: str = ""
     """The roller's account, where the wording gives one that can be trusted."""
+    world: str | None = None
+    """The home world or realm: blank if this line has none, and None if the game has none."""
 
 
 class Imitation(Struct, frozen=True):
@@ -29,6 +36,9 @@ class Imitation(Struct, frozen=True):
     name: str
     value: int
     dice: str
+    doubt: str = ""
+    """PARTY_DICE or UNNAMED_BOT, where it may be a real roll that cannot be told from typing."""
+    world: str | None = None
 
 
 class Speech(Struct, frozen=True):
@@ -38,7 +48,8 @@ class Speech(Struct, frozen=True):
     text: str
     by_account: bool
     """The name is an account's, which its owner cannot change at will."""
-    manner: Literal["chat", "emote", "broadcast"] = "chat"
+    manner: Manner = "chat"
+    world: str | None = None
 
 
 class Narration(Struct, frozen=True):

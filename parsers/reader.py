@@ -1,16 +1,16 @@
 """Reads the messages out of a log's bytes, one block after another."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 
 from msgspec import Struct
 
 from parsers import cues
 from parsers.clock import Clock
+from parsers.context import Context, Conventions, Memory
 from parsers.formats.base import Format
 from parsers.messages import Message
 from parsers.text import decode
-from parsers.wordings import Wording, Wordings
 
 LINE_LIMIT = 4096
 """Chat is at most 256 characters, so a longer line is passed over unread."""
@@ -30,15 +30,19 @@ class Reader:
     def __init__(
         self,
         log_format: Format,
-        templates: Iterable[Wording],
+        conventions: Conventions,
         now: datetime,
         lines: int = 0,
         recent: bytes = b"",
+        memory: Memory | None = None,
     ) -> None:
-        """To resume a log, pass the count of `lines` read and their last LOOK_BACK bytes."""
+        """To resume a log, pass the count of `lines` read, their last bytes and their memory."""
         self._format = log_format
         self.recent = recent
-        self.wordings = Wordings((*templates, *log_format.wordings))
+        self.context = Context(log_format.wordings, conventions, memory)
+        self.wordings = self.context.wordings
+        self.repeats: Collection[int] = ()
+        """The lines that were pasted before."""
         self.clock = Clock(log_format, now)
         self.lines = lines
         self._latest = cues.Haystack(b""), 0, 0
@@ -52,7 +56,8 @@ class Reader:
         data = self.recent + block
         haystack = cues.Haystack(data)
         done = len(self.recent)
-        while (cued := haystack.find(self.cues, done)) < len(data):
+        own_cues, timed = self._format.cues, self._format.timed
+        while (cued := haystack.find((*self.cues, *own_cues), done)) < len(data):
             start = data.rfind(b"\n", done, cued) + 1 or done
             end = data.find(b"\n", cued) + 1 or len(data)
             if start > done:
@@ -61,9 +66,11 @@ class Reader:
             number = self.lines + 1
             self.lines += data[end - 1] == ord("\n")
             done = end
-            if self.clock.read(data, start) and end - start <= LINE_LIMIT:
+            if number in self.repeats:
+                continue
+            if (self.clock.read(data, start) or not timed) and end - start <= LINE_LIMIT:
                 raw = data[start:end]
-                message = self._format.read(decode(raw), self.wordings)
+                message = self._format.read(decode(raw), self.context)
                 if message:
                     self._latest = haystack, start, end
                     yield Line(number, self.clock.now, raw, message)

@@ -1,7 +1,7 @@
 """Roll wordings, written as plain templates such as `{name} threw {value} on a d{sides}`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 
 from parsers.messages import Roll
@@ -21,28 +21,37 @@ _PLACEHOLDERS = {
     "faces": r"[-+*(),0-9\[\] ]{1,200}?",
     "any": r"[^:]{0,100}?",
 }
-_PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 _ONE_DIE = re.compile(r"1?d([0-9]+)", re.IGNORECASE)
 _WILDCARD_LIMIT = 2
 
 
 class TemplateError(ValueError):
-    """A template that cannot describe a roll."""
+    """A template that cannot describe a roll or a line."""
 
 
 class Wording:
     """One way in which a game or a plugin prints a roll."""
 
-    def __init__(self, kind: str, template: str, *, verified: bool = False) -> None:
+    def __init__(
+        self,
+        kind: str,
+        template: str,
+        *,
+        verified: bool = False,
+        implied: Mapping[str, str] | None = None,
+        name: str = NAME,
+    ) -> None:
+        """`implied` gives the name or the dice, for a template that leaves them out."""
+        self._placeholders = _PLACEHOLDERS | {"name": name}
+        self._implied = dict(implied or {})
         self.kind = kind
         self.template = template
         self._verified = verified
-        self._parts = _PLACEHOLDER.split(plain(template).removesuffix("."))
-        _check(self._parts[1::2])
-        literals = re.findall(r"[!-~]+", " ".join(self._parts[::2]))
-        self.keyword = max(
-            literals, key=lambda word: (word.isalpha(), len(word)), default=""
-        ).lower()
+        self._parts = PLACEHOLDER.split(plain(template).removesuffix("."))
+        needed = [("name",), ("value",), ("sides", "dice")]
+        check_fields([*self._parts[1::2], *self._implied], _PLACEHOLDERS, needed)
+        self.keyword = _keyword(" ".join(self._parts[::2]).lower())
         """A word that every such roll holds, to search a log's bytes by."""
         self._phrases = tuple(filter(None, self._parts[::2]))
 
@@ -75,16 +84,16 @@ class Wording:
         pattern = re.escape(self._parts[0])
         for field, literal in zip(self._parts[1::2], self._parts[2::2], strict=True):
             if field == "any":
-                pattern += _PLACEHOLDERS[field]
+                pattern += self._placeholders[field]
             elif f"(?P<{field}>" in pattern:
                 pattern += f"(?P={field})"
             else:
-                pattern += f"(?P<{field}>{_PLACEHOLDERS[field]})"
+                pattern += f"(?P<{field}>{self._placeholders[field]})"
             pattern += re.escape(literal)
         return pattern
 
     def _roll(self, found: re.Match[str]) -> Roll:
-        fields = found.groupdict()
+        fields = self._implied | found.groupdict()
         name = fields["name"]
         verified = self._verified and is_account(name)
         account = fields.get("account", "")
@@ -122,13 +131,29 @@ def is_account(name: str) -> bool:
     return re.fullmatch(ACCOUNT, name) is not None
 
 
-def _check(fields: list[str]) -> None:
-    if unknown := [field for field in fields if field not in _PLACEHOLDERS]:
-        known = ", ".join(f"{{{field}}}" for field in _PLACEHOLDERS)
-        raise TemplateError(f"{{{unknown[0]}}} is not one of {known}")
-    for needed in (("name",), ("value",), ("sides", "dice")):
-        if not any(field in fields for field in needed):
-            raise TemplateError(f"it has no {{{needed[0]}}}")
+def one_die(dice: str) -> str:
+    """`d20` for any way of writing that. Anything else stays as written."""
+    found = _ONE_DIE.fullmatch(dice)
+    return f"d{int(found[1])}" if found else dice
+
+
+def _keyword(literals: str) -> str:
+    """ASCII is the same bytes in every encoding. Only UTF-8 can hold words outside Latin-1."""
+    for kind in (r"[a-z]{3,}", r"[^\W\x00-\u024f]{2,}", r"[!-~]+"):
+        if words := re.findall(kind, literals):
+            return str(max(words, key=len))
+    return ""
+
+
+def check_fields(
+    fields: list[str], known: Collection[str], needed: Iterable[tuple[str, ...]]
+) -> None:
+    if unknown := [field for field in fields if field not in known]:
+        choices = ", ".join(f"{{{field}}}" for field in known)
+        raise TemplateError(f"{{{unknown[0]}}} is not one of {choices}")
+    for any_of in needed:
+        if not any(field in fields for field in any_of):
+            raise TemplateError(f"it has no {{{any_of[0]}}}")
     if fields.count("any") > _WILDCARD_LIMIT:
         raise TemplateError(f"it has {{any}} more than {_WILDCARD_LIMIT} times")
 
@@ -137,6 +162,5 @@ def _dice(fields: dict[str, str]) -> str:
     if "sides" in fields:
         low, sides = int(fields.get("low", 1)), int(fields["sides"])
         return f"d{sides}" if low == 1 else f"{low}-{sides}"
-    one_die = _ONE_DIE.fullmatch(fields["dice"])
     faces = re.findall(r"-?[0-9]+", fields.get("faces", fields["value"]))
-    return f"d{int(one_die[1])}" if one_die and faces == [fields["value"]] else fields["dice"]
+    return one_die(fields["dice"]) if faces == [fields["value"]] else fields["dice"]

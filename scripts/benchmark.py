@@ -34,6 +34,7 @@ from adjudicator.referee.standings import standings
 from adjudicator.settings.model import Settings
 from scripts.simulate import HOST, RACERS, Simulation, Style
 from scripts.simulate_past import past_race
+from scripts.transcribe import write_noisy_act_log
 
 ADJUDICATOR = [sys.executable, "-m", "adjudicator"]
 BARE_LOOP = r"""
@@ -42,6 +43,7 @@ chat = re.compile(r"\[(\d\d:\d\d:\d\d)\] \[[^\]]*\]: (?:\[System\] )?\[CHAT\] (.
 for line in open(sys.argv[1], encoding="utf-8"):
     chat.match(line)
 """
+BARE_ACT_LOOP = re.sub(r'r".*"', lambda _: r'r"00\|([^|]*)\|(\w{4})\|([^|]*)\|(.*)\|"', BARE_LOOP)
 PEAK_MEMORY = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], capture_output=True)
@@ -98,14 +100,18 @@ def audit(scratch: Path, seed: int) -> Iterator[str]:
         ("vanilla chat", Style(), False),
         ("roleplay chat with colour codes", ROLEPLAY, False),
         ("vanilla chat, races running throughout", Style(), True),
+        ("ACT", None, False),
+        ("ACT, races running throughout", None, True),
     ):
-        write_noisy_log(log, Simulation(seed, style), 100, spread=spread)
+        write = write_noisy_log if style else write_noisy_act_log
+        write(log, Simulation(seed, style), 100, spread=spread)
+        loop = BARE_LOOP if style else BARE_ACT_LOOP
         report = subprocess.check_output(
             [*ADJUDICATOR, "audit", log, "--json"], stderr=subprocess.DEVNULL
         )
         assert [race["status"] for race in json.loads(report)["races"]] == ["finished"] * 20
         pairs = [
-            (run(*ADJUDICATOR, "audit", log, "--json"), run(sys.executable, "-c", BARE_LOOP, log))
+            (run(*ADJUDICATOR, "audit", log, "--json"), run(sys.executable, "-c", loop, log))
             for _ in range(RUNS)
         ]
         ours, bare = (statistics.median(pair[side] for pair in pairs) for side in (0, 1))

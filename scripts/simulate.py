@@ -19,9 +19,10 @@ from adjudicator.referee.league import League, Past
 from adjudicator.referee.race import Race
 from adjudicator.referee.referee import Referee
 from adjudicator.settings.model import Settings
+from parsers.context import Context
 from parsers.formats.minecraft import CLIENT
-from parsers.wordings import Wordings
 
+START = datetime(2026, 3, 7, 20)
 HOST = "Marshal"
 BYSTANDER = "Old_Pell"
 RACERS = ("Wren_7", "Tam", "Isolde", "Bram", "Katya", "Osric", "Nell", "Dov", "Fenna", "Quill")
@@ -79,9 +80,9 @@ class Simulation:
         self.random = random.Random(seed)
         self.style = style or Style()
         self.mishaps = mishaps
-        self.at = datetime(2026, 3, 7, 20)
+        self.at = START
         self.referee = Referee(League(Settings().with_hosts((HOST,)), Past()), "simulation")
-        self._wordings = Wordings(CLIENT.wordings)
+        self._context = Context(CLIENT.wordings)
 
     def header(self) -> str:
         return f"[{self.at:%H:%M:%S}] [Render thread/INFO]: Setting user: {HOST}"
@@ -183,7 +184,7 @@ class Simulation:
 
     def post(self, text: str) -> str:
         self.at += timedelta(seconds=self.random.randint(0, 5))
-        message = CLIENT.read(Style.line.format(at=self.at, text=text), self._wordings)
+        message = CLIENT.read(Style.line.format(at=self.at, text=text), self._context)
         if message and (heard := self.referee.listen(message)):
             self.referee.rule(heard, Origin("chat", self.at))
         return self.style.line.format(at=self.at, text=text)

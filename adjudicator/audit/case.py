@@ -125,6 +125,7 @@ def _notes(found: Audit, races: list[Race]) -> Iterator[str]:
         openers = listed(list(dict.fromkeys(race.host for race in races)))
         yield f"No host was named, so whoever opened a race is taken as its host: {openers}."
     yield from (ruling.message for ruling in league.new_rulings if ruling.is_repeat)
+    yield from dict.fromkeys(found.advice)
     yield from (add_template(template, "league.toml") for template in found.templates[:1])
     for race in races:
         if made := found.reconstructed.get(race.number):

@@ -11,11 +11,27 @@ from adjudicator.posts.advice import NO_RESULTS, add_template
 from adjudicator.referee.league import grammar_for
 from adjudicator.settings.model import Settings
 from parsers.declarations import Malformed
-from parsers.messages import Imitation, Message, Roll, RollRequest, Speech
+from parsers.formats.own import matcher
+from parsers.messages import (
+    PARTY_DICE,
+    UNNAMED_BOT,
+    YOU,
+    Imitation,
+    Message,
+    Roll,
+    RollRequest,
+    Speech,
+)
 from parsers.near_rolls import suggest_template
-from parsers.reader import Line, Reader
+from parsers.reader import Line
+from parsers.text import decode
 
 _MOST_SHOWN = 10
+_DOUBTS = {
+    PARTY_DICE: "/dice cannot be told from typing. Use /random, or set party_dice = true.",
+    UNNAMED_BOT: 'If {0} is your dice bot, trust it in league.toml: dice_bots = ["{0}"]',
+}
+_WHO_IS_YOU = 'The log does not say who "You" is. That is the host, unless you give --me NAME.'
 
 
 class NearMiss(Struct, frozen=True):
@@ -35,12 +51,17 @@ class Check(Struct):
     commands: int = 0
     imitations: list[int] = []
     near_misses: list[NearMiss] = []
+    repeats: int = 0
+    shapes: dict[str, int] = {}
+    """How many lines each of the league's own line shapes matches."""
+    notes: list[str] = []
 
 
 class _Checker:
     def __init__(self, settings: Settings, check: Check) -> None:
         self.grammar = grammar_for(settings.reading.prefix)
         self.check = check
+        self.me = settings.reading.me
         self.speakers: Counter[str] = Counter()
         self.requests: list[int] = []
         self.templates: dict[str, list[int]] = defaultdict(list)
@@ -51,6 +72,10 @@ class _Checker:
         match message:
             case Roll(kind=kind):
                 check.rolls[kind] = check.rolls.get(kind, 0) + 1
+                if message.name == YOU and not self.me:
+                    check.notes = [_WHO_IS_YOU]
+            case Imitation(name, doubt=doubt) if doubt:
+                self.slips[_DOUBTS[doubt].format(name)].append(line.number)
             case Imitation():
                 check.imitations.append(line.number)
             case RollRequest():
@@ -68,14 +93,18 @@ class _Checker:
 
 def check(log: FinishedLog, settings: Settings, settings_path: str) -> Check:
     checker = _Checker(settings, found := Check(str(log.path), log.format.name, log.format.title))
-    reader = Reader(log.format, settings.wordings, log.first_time)
+    reader = log.reader(settings.conventions)
     with open_log(log.path) as file:
         block = b""
         for block in file.blocks():
             for line in reader.read(block):
                 checker.note(line)
                 found.messages += log.format.all_chat or _has_speaker(line.message)
+        found.notes += [log.format.without_chat] if file.lacks_chat(log.format) else []
     found.lines = reader.lines + (not block.endswith(b"\n"))
+    found.repeats = len(reader.repeats)
+    if log.format is settings.own_format:
+        found.shapes = _shapes(log, settings.reading.line_shapes)
     found.speakers = [name for name, _ in checker.speakers.most_common()]
     templates = sorted(checker.templates.items(), key=lambda item: -len(item[1]))[:_MOST_SHOWN]
     found.near_misses = [
@@ -87,6 +116,14 @@ def check(log: FinishedLog, settings: Settings, settings_path: str) -> Check:
     return found
 
 
+def _shapes(log: FinishedLog, shapes: tuple[str, ...]) -> dict[str, int]:
+    match = matcher(shapes)
+    with open_log(log.path) as file:
+        lines = (line for block in file.blocks() for line in block.splitlines())
+        counts = Counter(found[0] for line in lines if (found := match(decode(line))))
+    return {shape: counts[shape] for shape in shapes}
+
+
 def _has_speaker(message: Message) -> bool:
     is_speech = isinstance(message, Speech) and message.manner != "broadcast"
     return is_speech or isinstance(message, Roll | Imitation)
@@ -94,19 +131,25 @@ def _has_speaker(message: Message) -> bool:
 
 def as_text(check: Check) -> list[str]:
     kinds = ", ".join(f"{count} {kind}" for kind, count in check.rolls.items())
+    option = "" if check.shapes else f" (--format {check.format})"
     lines = [
-        f"{check.file}: {check.title} (--format {check.format}), {counted(check.lines, 'line')}",
+        f"{check.file}: {check.title}{option}, {counted(check.lines, 'line')}",
         f"  Public messages: {check.messages}",
         f"  Speakers: {listed(check.speakers) or 'none'}",
         f"  Rolls: {kinds or 'none'}",
         f"  Commands: {check.commands}",
     ]
+    lines += [
+        f'  Shape "{shape}": {counted(count, "line")}' for shape, count in check.shapes.items()
+    ]
+    if check.repeats:
+        lines.append(f"  Pasted again, and counted once: {counted(check.repeats, 'line')}")
     if check.imitations:
         lines.append(f"  Typed imitations of a roll: {_where(check.imitations)}")
     if check.near_misses:
         lines += ["", "Nearly read:"]
         lines += [f"  {_where(miss.lines)}: {miss.advice}" for miss in check.near_misses]
-    return lines
+    return [*lines, *check.notes]
 
 
 def _where(lines: list[int]) -> str:

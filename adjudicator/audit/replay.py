@@ -33,6 +33,7 @@ class Audit(Struct):
     races: list[Race] = []
     templates: list[str] = []
     """For the wordings of rolls that could not be read."""
+    advice: list[str] = []
     reconstructed: "dict[int, Reconstructed]" = {}
 
 
@@ -59,5 +60,6 @@ def audit(request: Request, progress: Callable[[float], None] = lambda _: None) 
                 intervene()
             feed.read()
             found.templates += feed.templates
+            found.advice += feed.advice()
     found.races = [race for race in desk.league.changed_races.values() if race.status != "skipped"]
     return found

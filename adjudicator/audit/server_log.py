@@ -13,6 +13,7 @@ from adjudicator.referee.league import League
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
 from parsers import cues
+from parsers.context import Conventions
 from parsers.messages import RollRequest
 from parsers.reader import Line, Reader
 
@@ -51,7 +52,7 @@ def read_server_logs(logs: Sequence[FinishedLog]) -> list[ServerLog]:
     """Those that have any /roll command."""
     found = []
     for log in logs:
-        reader = Reader(log.format, (), log.first_time)
+        reader = Reader(log.format, Conventions(), log.first_time)
         reader.cues = (cues.word("command: /"),)
         with open_log(log.path) as file:
             lines = [line for block in file.blocks() for line in reader.read(block)]

@@ -17,6 +17,7 @@ from parsers.formats.base import Format
 @click.command()
 @options.files
 @options.hosts
+@options.me
 @options.race_card
 @click.option(
     "--only", metavar="RACE", default="", help="Report on this race alone, by name or number."
@@ -46,6 +47,7 @@ from parsers.formats.base import Format
 def audit(
     files: tuple[Path, ...],
     hosts: tuple[str, ...],
+    me: str,
     card: Card,
     only: str,
     changes: tuple[str, ...],
@@ -68,13 +70,14 @@ def audit(
 
     if report and report.suffix.lower() not in (".html", ".htm"):
         raise BadInput(f"{report}: a report's name must end in .html")
-    settings, overrides = options.read_settings(folder, hosts), {}
+    settings, overrides = options.read_settings(folder, hosts, me), {}
     if changes:
         from adjudicator.settings.file import read_changes
 
         overrides = read_changes(changes)
     with options.Progress("Checking") as progress:
-        logs, from_server = set_apart(survey(files, log_format, progress))
+        own = (settings | overrides).own_format
+        logs, from_server = set_apart(survey(files, log_format, progress, own))
         from_server += survey(server_logs, None, progress)
     with ExitStack() as stack:
         record = None
@@ -98,16 +101,17 @@ def audit(
 
 @click.command()
 @click.argument("file", type=options.PATH)
+@options.me
 @options.league
 @options.log_format
 @options.as_json
-def check(file: Path, folder: Path, log_format: Format | None, as_json: bool) -> None:
+def check(file: Path, me: str, folder: Path, log_format: Format | None, as_json: bool) -> None:
     """Say which format a log is, what was read in it, and which lines nearly were."""
     from adjudicator.audit import check as checking
     from adjudicator.settings.file import FILE_NAME
 
-    settings = options.read_settings(folder)
-    logs = survey([file], log_format)
+    settings = options.read_settings(folder, me=me)
+    logs = survey([file], log_format, own=settings.own_format)
     checks = [checking.check(log, settings, str(folder / FILE_NAME)) for log in logs]
     if as_json:
         options.show_json({"logs": msgspec.to_builtins(checks)})

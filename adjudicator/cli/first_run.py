@@ -10,44 +10,70 @@ from adjudicator.cli import options
 from adjudicator.cli.posting import ask_and_connect
 from adjudicator.delivery.connections import connected
 from adjudicator.errors import BadInput
-from adjudicator.intake.files import BLOCK, LIVE_NAME, open_log
-from parsers.formats.catalogue import FORMATS
+from adjudicator.intake import files
+from adjudicator.intake.files import BLOCK, LIVE_NAME, TERMINAL, current_log, signature_of
+from adjudicator.settings.model import Settings
+from parsers.formats.base import Format
+from parsers.formats.catalogue import all_formats, recognise
 from parsers.text import decode
 
 _MOST_OFFERED = 5
+_LIVE_NAMES = (LIVE_NAME, "WoWChatLog.txt")
 
 
 def live_log(path: Path) -> Path:
-    """The log itself, given it or a folder that holds it."""
+    """What to follow: a log that keeps its name, or else the folder in which each day has one."""
+    if path == TERMINAL:
+        return path
     path = path.expanduser().resolve()
     if path.is_dir():
-        return path / "logs" / LIVE_NAME if (path / "logs").is_dir() else path / LIVE_NAME
-    return path
+        folder = files.logs_folder(path) or path
+        return next((folder / name for name in _LIVE_NAMES if (folder / name).exists()), None) or (
+            folder / LIVE_NAME if any(folder.glob("*-[0-9].log.gz")) else folder
+        )
+    logs = files.live_logs(path.parent) if path.exists() and files.dated_kin(path.name) else []
+    is_daily = logs[-1:] == [path] and len({files.dated_kin(log.name) for log in logs}) == 1
+    return path.parent if is_daily else path
+
+
+def check_watchable(
+    path: Path, forced: Format | None, settings: Settings, *, must_exist: bool
+) -> None:
+    log = current_log(path)
+    if path != TERMINAL and (log.exists() or must_exist):
+        with files.open_log(log) as file:
+            log_format = forced or file.recognise(settings.own_format)
+        if log_format and not log_format.is_live:
+            raise BadInput(f"{log}: {log_format.when_watched}")
 
 
 def find_log() -> Path:
-    found = {log.resolve() for log_format in FORMATS.values() for log in log_format.usual_logs()}
-    logs = sorted(found, key=lambda log: -log.stat().st_mtime)[:_MOST_OFFERED]
+    found = {log.resolve(): kind.title for kind in all_formats() for log in kind.usual_logs()}
+    logs = sorted(found, key=lambda log: -signature_of(current_log(log))[1])[:_MOST_OFFERED]
     if not logs:
-        problem = "No Minecraft log is in any of the usual places."
+        problem = "No chat log is in any of the usual places."
         if not sys.stdin.isatty():
-            raise BadInput(f"{problem} Name it: adjudicator watch PATH/logs/{LIVE_NAME}")
-        question = f"{problem}\nDrag the game's {LIVE_NAME} onto this window, or type its path"
+            raise BadInput(f"{problem} Name it, as in `adjudicator watch LOG`, or - to paste chat.")
+        question = f"{problem}\nDrag the log onto this window, type its path, or - to paste chat"
         return live_log(Path(click.prompt(question, err=True).strip("&\"' ")))
     if len(logs) > 1 and sys.stdin.isatty():
-        click.echo("Minecraft keeps logs in several places here. The latest is first.", err=True)
+        click.echo("There are logs in several places here. The latest is first.", err=True)
         for number, log in enumerate(logs, 1):
-            click.echo(f"  {number}. {log}", err=True)
+            click.echo(f"  {number}. {found[log]}: {log}", err=True)
         choice = click.IntRange(1, len(logs))
         return logs[int(click.prompt("Which one", default=1, type=choice, err=True)) - 1]
-    click.echo(f"Found the game's log: {logs[0]}", err=True)
+    click.echo(f"Found: {found[logs[0]]}, {logs[0]}", err=True)
     return logs[0]
 
 
 def ask_host(log: Path) -> str:
-    question = "Who is hosting? Give their Minecraft account name, not a character's"
+    question = "Who is hosting? Give their name as the log has it (in Minecraft, the account's)"
     try:
-        return str(click.prompt(question, default=_owner(log), value_proc=options.name, err=True))
+        return str(
+            click.prompt(
+                question, default=_owner(current_log(log)), value_proc=options.name, err=True
+            )
+        )
     except click.Abort:
         raise options.no_host() from None
 
@@ -68,7 +94,7 @@ def offer_discord(folder: Path) -> None:
 def _owner(log: Path) -> str | None:
     if not log.exists():
         return None
-    with open_log(log) as file:
-        log_format = file.recognise()
+    with files.open_log(log) as file:
+        log_format = recognise(file.opening)
         found = log_format and log_format.owner and log_format.owner.search(file.read(0, 4 * BLOCK))
     return decode(found[1]) if found else None

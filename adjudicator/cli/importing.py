@@ -23,6 +23,7 @@ _SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".ods")
 @click.command("import")
 @options.files
 @options.hosts
+@options.me
 @click.option(
     "--season",
     metavar="NAME",
@@ -41,6 +42,7 @@ _SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".ods")
 def import_(
     files: tuple[Path, ...],
     hosts: tuple[str, ...],
+    me: str,
     season: str,
     game: str | None,
     card: Card,
@@ -59,7 +61,7 @@ def import_(
 
     if card.announced and not card.race:
         raise BadInput("--announced goes with --race here. To judge a result, use `audit`.")
-    settings = options.read_settings(folder, hosts)
+    settings = options.read_settings(folder, hosts, me)
     if game or any(path.suffix.lower() in _SPREADSHEETS for path in files):
         sheets = {path: read_results(path) for path in files}
         if game is None:
@@ -68,7 +70,7 @@ def import_(
             imported = importing.import_spreadsheets(league, sheets, game, season)
     else:
         with options.Progress("Checking") as progress:
-            logs = survey(files, log_format, progress)
+            logs = survey(files, log_format, progress, settings.own_format)
         if not (settings.reading.hosts or card.race):
             raise options.no_host()
         with open_league(folder, settings) as league, options.Progress("Importing") as progress:

@@ -15,7 +15,7 @@ from adjudicator.errors import BadInput
 from adjudicator.posts import documents
 from adjudicator.reconstruction.card import Card, read_card
 from adjudicator.settings.model import Settings
-from parsers.formats.catalogue import FORMATS
+from parsers.formats import catalogue
 from parsers.text import NAME_LIMIT, plain
 
 if TYPE_CHECKING:
@@ -53,12 +53,19 @@ hosts = click.option(
     callback=lambda _context, _option, typed: tuple(map(name, typed)),
     help="Who may give host commands. May be repeated.",
 )
+me = click.option(
+    "--me",
+    metavar="NAME",
+    callback=lambda _context, _option, typed: name(typed) if typed else "",
+    help='Who "You" is, if the log does not say. The default is the host.',
+)
 log_format = click.option(
     "--format",
     "log_format",
-    type=click.Choice(list(FORMATS)),
-    callback=lambda _context, _option, chosen: FORMATS.get(chosen),
-    help="The log's format, if it is not recognised by itself.",
+    metavar="NAME",
+    type=click.Choice(catalogue.NAMES),
+    callback=lambda _context, _option, chosen: chosen and catalogue.named(chosen),
+    help=f"The log's format, if it is not recognised by itself: {', '.join(catalogue.NAMES)}.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 files = click.argument("files", nargs=-1, required=True, type=PATH, metavar="FILE...")
@@ -90,14 +97,15 @@ def race_card(command: Callable[..., None]) -> Callable[..., None]:
     return with_card
 
 
-def read_settings(folder: Path | None, named_hosts: tuple[str, ...] = ()) -> Settings:
-    if folder is None:
-        return Settings().with_hosts(named_hosts)
-    from adjudicator.settings import file
+def read_settings(folder: Path | None, named_hosts: tuple[str, ...] = (), me: str = "") -> Settings:
+    settings = Settings()
+    if folder:
+        from adjudicator.settings import file
 
-    if folder.is_file():
-        raise BadInput(f"{folder}: a league is a folder, and this is a file.")
-    return file.read(folder).with_hosts(named_hosts)
+        if folder.is_file():
+            raise BadInput(f"{folder}: a league is a folder, and this is a file.")
+        settings = file.read(folder)
+    return settings.with_hosts(named_hosts) | ({"me": me} if me else {})
 
 
 def opened(folder: Path) -> AbstractContextManager["LeagueFile"]:
@@ -113,7 +121,7 @@ def save_picture(path: Path, png: bytes) -> None:
 
 
 def no_host() -> BadInput:
-    return BadInput("No host is known. Add --host NAME, with the host's Minecraft account name.")
+    return BadInput("No host is known. Add --host NAME. On Minecraft, name the host's account.")
 
 
 def show(lines: Iterable[str]) -> None:

@@ -9,7 +9,7 @@ import click
 
 from adjudicator.cli import first_run, options
 from adjudicator.games.catalogue import GAMES
-from adjudicator.intake.files import open_log
+from adjudicator.intake.files import TERMINAL
 from adjudicator.posts import documents, layout, markup
 from adjudicator.posts.screen import Screen
 from parsers.formats.base import Format
@@ -18,6 +18,7 @@ from parsers.formats.base import Format
 @click.command()
 @click.argument("sources", nargs=-1, type=options.PATH, metavar="[SOURCE]...")
 @options.hosts
+@options.me
 @options.league
 @options.log_format
 @click.option("--web", is_flag=True, help="Serve a live page, to this computer only.")
@@ -27,6 +28,7 @@ from parsers.formats.base import Format
 def watch(
     sources: tuple[Path, ...],
     hosts: tuple[str, ...],
+    me: str,
     folder: Path,
     log_format: Format | None,
     web: bool,
@@ -36,6 +38,7 @@ def watch(
 ) -> None:
     """Follow the game's log, and rule on each roll as it lands.
 
+    A SOURCE is a log, a folder whose newest log is followed, or - for chat pasted here.
     The log and the hosts are remembered, so next time `adjudicator watch` is enough.
     It starts where it left off. Stop it with Ctrl+C.
     """
@@ -43,15 +46,14 @@ def watch(
     from adjudicator.settings import file as settings_file
     from adjudicator.store.league_file import open_league
     from adjudicator.watch.screens import Screens
+    from adjudicator.watch.terminal import Pastes
     from adjudicator.watch.watcher import Watcher, sole_watcher
 
-    settings = options.read_settings(folder, hosts)
+    settings = options.read_settings(folder, hosts, me)
     named = sources or tuple(map(Path, settings.reading.logs))
     paths = list(dict.fromkeys(map(first_run.live_log, named))) or [first_run.find_log()]
     for path in paths:
-        if path.exists() or once:
-            with open_log(path) as file:
-                file.recognise()
+        first_run.check_watchable(path, log_format, settings, must_exist=once)
     is_first_run = not settings.reading.hosts
     if is_first_run:
         if sources and not sys.stdin.isatty():
@@ -60,10 +62,13 @@ def watch(
 
     stop = threading.Event()
     with open_league(folder, settings) as league_file, sole_watcher(folder):
-        settings_file.write(folder, hosts=list(settings.reading.hosts), logs=list(map(str, paths)))
+        logs = [str(path) for path in paths if path != TERMINAL] or list(settings.reading.logs)
+        settings_file.write(
+            folder, hosts=list(settings.reading.hosts), me=settings.reading.me, logs=logs
+        )
         if is_first_run and sys.stdin.isatty():
             first_run.offer_discord(folder)
-        terminal = _screen(as_json, live=not once)
+        terminal = _screen(as_json, live=not once and TERMINAL not in paths)
         screens = [terminal, *posters(league_file, folder, terminal.notice)]
         notices = [f"Settings: {folder / settings_file.FILE_NAME}"]
         if web or port is not None:
@@ -74,11 +79,20 @@ def watch(
         for stop_signal in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop_signal, lambda *_: stop.set())
         with Screens(*screens) as screen:
-            following = [f"{'Following' if p.exists() else 'Waiting for'} {p}" for p in paths]
+            following = list(map(_following, paths))
             for notice in (". ".join([*following, notices[0]]), *notices[1:]):
                 screen.notice(notice)
-            watcher = Watcher(league_file, folder, paths, log_format, screen)
-            watcher.run(lambda: once or stop.is_set())
+            pastes = Pastes() if TERMINAL in paths else None
+            watcher = Watcher(league_file, folder, paths, log_format, screen, pastes)
+            watcher.run(lambda: stop.is_set() or (pastes.ended.is_set() if pastes else once))
+
+
+def _following(path: Path) -> str:
+    if path == TERMINAL:
+        return "Paste the chat here, and press Enter after each paste"
+    if path.is_dir():
+        return f"Following the newest log in {path}"
+    return f"{'Following' if path.exists() else 'Waiting for'} {path}"
 
 
 @click.command()

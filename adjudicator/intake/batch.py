@@ -12,7 +12,9 @@ from adjudicator.intake import channels
 from adjudicator.intake.desk import Desk
 from adjudicator.intake.feed import Feed
 from adjudicator.intake.files import LogFile, archive_order, logs_in, open_log
+from parsers.context import Conventions
 from parsers.formats.base import Format
+from parsers.reader import Reader
 
 
 class FinishedLog(Struct, frozen=True):
@@ -22,13 +24,25 @@ class FinishedLog(Struct, frozen=True):
     modified: float
     size: int
 
+    def reader(self, conventions: Conventions) -> Reader:
+        reader = Reader(self.format, conventions, self.first_time)
+        if self.format.is_pasted:
+            with open_log(self.path) as file:
+                reader.repeats, _ = file.pasted_again()
+        return reader
+
     def age(self) -> tuple[object, ...]:
+        if self.format.is_pasted:  # A later paste may reach further back.
+            return self.first_time.date(), math.inf, datetime.max, self.modified
         index = archive_order(self.path)[1] or math.inf
         return self.first_time.date(), index, self.first_time, self.modified
 
 
 def survey(
-    paths: Sequence[Path], forced: Format | None, progress: Callable[[float], None] = lambda _: None
+    paths: Sequence[Path],
+    forced: Format | None,
+    progress: Callable[[float], None] = lambda _: None,
+    own: Format | None = None,
 ) -> list[FinishedLog]:
     """Raises BadInput at the first file that is no log. A folder may hold empty ones."""
     found, logs = list(logs_in(paths)), []
@@ -36,7 +50,7 @@ def survey(
         progress(index / len(found))
         with open_log(path) as file:
             if file.opening.strip() or path in paths:
-                log_format = file.format_when_finished(forced)
+                log_format = file.format_when_finished(forced, own)
                 first_time, size = file.first_time(log_format), path.stat().st_size
                 logs.append(FinishedLog(path, log_format, first_time, file.modified, size))
     return sorted(logs, key=FinishedLog.age)

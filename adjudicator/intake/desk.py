@@ -1,18 +1,21 @@
 """Everything that ruling on a line needs: the league, its logs, and a referee for each channel."""
 
 from collections.abc import Iterable
+from copy import deepcopy
 from datetime import datetime, timedelta
 from pathlib import Path
 
 from msgspec import Struct
 
+from adjudicator.errors import BadInput
 from adjudicator.intake.files import LogFile
 from adjudicator.intake.logbook import Log, LogBook, Match, first_digest
 from adjudicator.referee.acts import Origin
 from adjudicator.referee.league import League
 from adjudicator.referee.referee import Referee
+from parsers.context import Memory
+from parsers.formats import catalogue
 from parsers.formats.base import Format
-from parsers.formats.catalogue import FORMATS
 
 MAIN = "main"
 
@@ -46,18 +49,35 @@ class Desk:
             return None
         log = match.log
         if match.shared_lines is not None:
-            log_format = FORMATS[log.format]
+            log_format = self.format_of(log)
             log = self.begin(file, log_format, file.first_time(log_format), log.channel, log.series)
-            log.lines = match.shared_lines
+            log.lines, log.memory = match.shared_lines, deepcopy(match.log.memory)
         log.name, log.offset = str(file.path), match.offset
         return log
 
     def begin(
         self, file: LogFile, log_format: Format, first_time: datetime, channel: str, series: str
     ) -> Log:
+        memory = self._memory_before(log_format, series)
         log = self.cite(file.path, log_format, first_time)
+        log.memory = memory
         log.channel, log.series, log.first_digest = channel, series, first_digest(file)
         return log
+
+    def _memory_before(self, log_format: Format, series: str) -> Memory:
+        """A day's log goes on from the day before's, and a paste from the last paste."""
+        for log in reversed(self.logs.logs.values()):
+            if log.format == log_format.name and log_format.is_pasted:
+                return Memory(pasted_before=log.memory.pasted)
+            if log.format == log_format.name and series and log.series == series:
+                return deepcopy(log.memory)
+        return Memory()
+
+    def format_of(self, log: Log) -> Format:
+        log_format = catalogue.named(log.format, self.league.settings.own_format)
+        if log_format is None:
+            raise BadInput(f"{log.name}: it was read by line_shapes that league.toml has no more.")
+        return log_format
 
     def cite(self, path: Path, log_format: Format, first_time: datetime) -> Log:
         """A log that rulings can point into, with no place kept in it."""

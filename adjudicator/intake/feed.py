@@ -11,13 +11,14 @@ from adjudicator.intake import channels, witness
 from adjudicator.intake.desk import Desk
 from adjudicator.intake.files import BLOCK, LogFile
 from adjudicator.intake.logbook import Log, Mark, digest, seal
+from adjudicator.referee import listener
 from adjudicator.referee.acts import Origin, Throw
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
 from parsers import cues
+from parsers.clock import first_stamp
 from parsers.declarations import Start
-from parsers.formats.catalogue import FORMATS
-from parsers.messages import Message
+from parsers.messages import YOU, Message, Roll
 from parsers.near_rolls import suggest_template
 from parsers.reader import LOOK_BACK, Line, Reader
 
@@ -32,18 +33,31 @@ class Feed:
         self._file = file
         self.log = log
         self._referee = desk.referee(log.channel)
+        self._format = desk.format_of(log)
         recent = file.read(log.offset - LOOK_BACK, log.offset)
-        self._reader = Reader(
-            FORMATS[log.format], desk.league.settings.wordings, log.clock, log.lines, recent
-        )
+        if followed and not (self._format.timed or first_stamp(self._format, file.opening)):
+            log.clock = max(log.clock, file.saved_at)
+        conventions = desk.league.settings.conventions
+        self._reader = Reader(self._format, conventions, log.clock, log.lines, recent, log.memory)
+        self._reader.context.takes_part = self._takes_part
+        if self._format.is_pasted:
+            self._reader.repeats, log.memory.pasted = file.pasted_again(log.memory.pasted_before)
         self._has_channel = followed or log.channel.endswith(f" | log {log.id}")
         self._followed = followed
         self._close_looks = 0
         self._repeated: dict[int, int] = {}
         self.templates: list[str] = []
         """For what looked like a roll in a wording that is not known."""
+        self._taken_as_owner = ""
         self.on_chatter: Callable[[Message], None] = lambda _: None
         self.on_block: Callable[[], None] = lambda: None
+
+    def advice(self, *, expects_chat: bool = True) -> Iterator[str]:
+        """What a host should know about the log itself, once it is read."""
+        if name := self._taken_as_owner:
+            yield f'"You" in the log is taken to be {name}. If it is not, add --me NAME.'
+        if expects_chat and self._file.lacks_chat(self._format):
+            yield f"{self._file.path}: {self._format.without_chat}"
 
     def read(self, until: int | None = None) -> None:
         """Reads a finished log, leaving its rulings with the league."""
@@ -53,7 +67,7 @@ class Feed:
         """Reads on, to line `until` at most. Only a `finished` log may lack its last newline."""
         log, league = self.log, self._desk.league
         if self._desk.logs.has_rival(log) and (finished or not log.lines):
-            self._repeated |= witness.repeated_races(self._file, log, league)
+            self._repeated |= witness.repeated_races(self._file, log, self._format, league)
         for block in self._file.blocks(log.offset):
             if until is not None and log.lines + block.count(b"\n") >= until:
                 *_, rest = block.split(b"\n", max(0, until - log.lines))
@@ -64,7 +78,7 @@ class Feed:
                 yield from self._whole_lines(block)
                 continue
             yield from self._whole_lines(block[: -len(torn)])
-            if finished:
+            if finished or self._format.is_pasted:
                 yield from self._read(torn)
             return
 
@@ -130,6 +144,9 @@ class Feed:
                 heard, second_witness=True, duplicate_of=self._repeated.get(line.number)
             )
         ruling = self._referee.rule(heard, origin)
+        is_owners = isinstance(line.message, Roll) and line.message.name == YOU
+        if is_owners and not self._desk.league.settings.reading.me:
+            self._taken_as_owner = heard.speaker.name
         if ruling and torn:
             log.torn_digest, log.torn_counted = checksum, ruling.stands
         elif ruling:
@@ -137,6 +154,12 @@ class Feed:
                 Mark(line.number, checksum, type(ruling.act) is Throw)
             )
         return ruling
+
+    def _takes_part(self, name: str) -> bool:
+        league, race = self._desk.league, self._referee.live_race
+        if race is None:
+            return league.find(name, league.settings.reading.hosts) is not None
+        return bool(listener.entrant(name, league, race)) or listener.is_host(name, league, race)
 
     def _origin(self, line: int) -> Origin:
         return Origin("deadline", self.log.clock, self.log.id, line, series=self.log.series)

@@ -1,4 +1,4 @@
-"""A log on disk, plain or gzipped."""
+"""A log on disk, plain, gzipped or packed by the game."""
 
 import codecs
 import gzip
@@ -6,7 +6,7 @@ import io
 import os
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, datetime
 from functools import cached_property, partial
@@ -14,28 +14,32 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from adjudicator.errors import BadInput
-from parsers import clock
+from parsers import clock, overlap
+from parsers.formats import catalogue, ffxiv_binary
 from parsers.formats.base import Format
-from parsers.formats.catalogue import recognise, resembles
 
 BLOCK = 256 * 1024
 LIVE_NAME = "latest.log"
+TERMINAL = Path("-")
 ARCHIVE_NAME = re.compile(r"(\d{4}-\d\d-\d\d)-(\d+)\.log(?:\.gz)?", re.IGNORECASE)
 
 _GZIP = b"\x1f\x8b"
-_DATE_IN_NAME = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
+_DATE_IN_NAME = re.compile(r"(?<!\d)(?:\d{4}-\d\d-\d\d|20\d\d[01]\d[0-3]\d)(?!\d)")
+_NUMBERED_BY_FFXIV = re.compile(r"[0-9a-f]{8}\.log")
 # Forge's debug logs repeat the chat of the main one.
-_LOG_IN_FOLDER = re.compile(r"(?!debug[-.\d]*log).*\.(?:log|txt)(?:\.\d+)?(?:\.gz)?", re.IGNORECASE)
+_LOG_IN_FOLDER = re.compile(
+    r"(?!debug[-.\d]*log).*\.(?:(?:weechat)?log|txt)(?:\.\d+)?(?:\.gz)?", re.IGNORECASE
+)
 
 
 class LogFile:
     """An open log. Offsets are into its decompressed content."""
 
-    def __init__(self, path: Path, stream: BinaryIO, on_disk: BinaryIO) -> None:
+    def __init__(self, path: Path, stream: BinaryIO, on_disk: BinaryIO, modified: float) -> None:
         self.path = path
         self.stream = stream
         self.on_disk = on_disk
-        self.modified = os.fstat(on_disk.fileno()).st_mtime
+        self.modified = modified
         self.top = len(codecs.BOM_UTF8) if stream.read(3) == codecs.BOM_UTF8 else 0
 
     def read(self, start: int, end: int) -> bytes:
@@ -57,47 +61,83 @@ class LogFile:
     @property
     def series(self) -> str:
         """Files that the game named itself follow one another, if they share a folder."""
-        named_by_game = self.path.name == LIVE_NAME or ARCHIVE_NAME.fullmatch(self.path.name)
-        return str(self.path.resolve().parent) if named_by_game else ""
+        name, folder = self.path.name, self.path.resolve().parent
+        if name == LIVE_NAME or ARCHIVE_NAME.fullmatch(name) or _NUMBERED_BY_FFXIV.fullmatch(name):
+            return str(folder)
+        return str(folder / kin) if (kin := dated_kin(name)) else ""
 
-    def recognise(self) -> Format | None:
+    def recognise(self, own: Format | None = None) -> Format | None:
         """None while the log has no line to decide by. Raises BadInput if it is no log at all."""
-        if b"\r[" in self.opening and b"\n" not in self.opening:
+        if b"\r" in self.opening.rstrip() and b"\n" not in self.opening:
             raise BadInput(
                 f"{self.path}: its lines end in CR alone. Save it with Windows line ends."
             )
-        if not resembles(self.opening):
-            if b"\0" in self.opening or b"\n" in self.opening.lstrip():
-                raise self.not_a_log()
-            return None
-        return recognise(self.blocks())
+        if log_format := catalogue.recognise(self.opening, own):
+            return log_format
+        if alike := catalogue.resembling(self.opening, own):
+            return catalogue.first_signed(self.blocks(), alike)
+        if b"\0" in self.opening or b"\n" in self.opening.lstrip():
+            raise self.not_a_log()
+        return None
 
     def not_a_log(self) -> BadInput:
         if b"\0" in self.opening:
             return BadInput(f"{self.path}: this is a binary file, not a chat log.")
         if not self.opening.strip():
             return BadInput(f"{self.path}: the file is empty.")
-        return BadInput(f"{self.path}: its format is not known. Give a Minecraft log (latest.log).")
+        return BadInput(
+            f"{self.path}: its format is not known. Give a chat log from Minecraft, Final Fantasy "
+            "XIV, World of Warcraft or IRC, or describe its lines with line_shapes in league.toml."
+        )
 
-    def format_when_finished(self, forced: Format | None) -> Format:
-        log_format = forced or self.recognise() or resembles(self.opening)
-        if log_format is None or not resembles(self.opening):
+    def format_when_finished(self, forced: Format | None, own: Format | None = None) -> Format:
+        if forced and self.opening.strip() and self.has_begun(forced, finished=True):
+            return forced
+        log_format = self.recognise(own) or next(
+            iter(catalogue.resembling(self.opening, own)), None
+        )
+        if log_format is None:
             raise self.not_a_log()
+        if forced:
+            raise BadInput(
+                f"{self.path}: it reads as --format {log_format.name}, not {forced.name}."
+            )
         return log_format
 
-    def has_timed_line(self, log_format: Format) -> bool:
-        """Whether a whole line with a time is written yet. Until then, the log has no identity."""
-        return any(log_format.stamp(line, 0) for line in self.opening.split(b"\n")[:-1])
+    def has_begun(self, log_format: Format, *, finished: bool = False) -> bool:
+        """Whether a whole line of chat is written yet. Until then, the log has no identity."""
+        lines = self.opening.split(b"\n")[: None if finished else -1]
+        if not log_format.timed:
+            return b"\0" not in self.opening and any(map(bytes.strip, lines))
+        return any(log_format.stamp(line, 0) for line in lines)
+
+    def lacks_chat(self, log_format: Format) -> bool:
+        mark = log_format.chat_mark
+        return bool(mark) and not any(mark in b"\n" + block for block in self.blocks())
 
     def first_time(self, log_format: Format) -> datetime:
         """The date is the line's own, or the one in the name, or counted back from the file's."""
         stamp = clock.first_stamp(log_format, self.opening)
-        day = stamp.day or _date_in(self.path.name)
+        if stamp is None:
+            return self.saved_at
+        named = _date_in(self.path.name)
+        if stamp.day and not stamp.has_year and named:
+            return clock.on_day(clock.first_day(log_format, stamp, (), named), stamp)
+        day = (stamp.day if stamp.has_year else None) or named
         if day is None:
             self.stream.seek(self.top)
             pieces = iter(partial(self.stream.read, BLOCK), b"")
-            day = date.fromtimestamp(self.modified) - clock.midnights(log_format, stamp, pieces)
+            if log_format.is_pasted:  # Each overlap steps back in time, and is no new day.
+                pieces = iter(())
+            day = clock.first_day(log_format, stamp, pieces, self.saved_at.date())
         return clock.on_day(day, stamp)
+
+    @property
+    def saved_at(self) -> datetime:
+        return datetime.fromtimestamp(int(self.modified))
+
+    def pasted_again(self, before: Sequence[int] = ()) -> tuple[set[int], list[int]]:
+        return overlap.repeats(b"".join(self.blocks()), before)
 
 
 @contextmanager
@@ -108,7 +148,11 @@ def open_log(path: Path) -> Iterator[LogFile]:
             stream.seek(0)  # Cues search bytes, and need them to be ASCII's.
             stream = io.BytesIO(stream.read().decode("utf-16", "ignore").encode())
         stream.seek(0)
-        yield LogFile(path, stream, raw)
+        if ffxiv_binary.is_game_log(stream.read(ffxiv_binary.HEAD)):
+            stream.seek(0)
+            stream = io.BytesIO(b"".join(ffxiv_binary.as_lines(stream.read())))
+        stream.seek(0)
+        yield LogFile(path, stream, raw, os.fstat(raw.fileno()).st_mtime)
 
 
 @contextmanager
@@ -117,6 +161,8 @@ def _explained(path: Path) -> Iterator[None]:
         yield
     except (EOFError, gzip.BadGzipFile, zlib.error):
         raise BadInput(f"{path}: the archive is cut off or damaged. Get a whole copy.") from None
+    except ffxiv_binary.CutOff:
+        raise BadInput(f"{path}: the game's log is cut off or damaged. Get a whole copy.") from None
     except FileNotFoundError:
         raise BadInput(f"{path}: there is no such file.") from None
     except OSError as error:
@@ -129,10 +175,43 @@ def logs_in(paths: Iterable[Path]) -> Iterator[Path]:
             yield path
         elif logs := sorted(p for p in path.iterdir() if _LOG_IN_FOLDER.fullmatch(p.name)):
             yield from (log for log in logs if log.is_file())
-        elif (path / "logs").is_dir():
-            yield from logs_in([path / "logs"])
+        elif inner := logs_folder(path):
+            yield from logs_in([inner])
         else:
             raise BadInput(f"{path}: this folder holds no logs.")
+
+
+def logs_folder(game: Path) -> Path | None:
+    return next((game / name for name in ("logs", "Logs", "log") if (game / name).is_dir()), None)
+
+
+def live_logs(folder: Path) -> list[Path]:
+    """Newest last. A name's date says more than a file's time, which copying changes."""
+    names = (path.name for path in folder.iterdir() if not ARCHIVE_NAME.fullmatch(path.name))
+    logs = [folder / name for name in filter(_LOG_IN_FOLDER.fullmatch, names)]
+    return sorted(logs, key=lambda log: (log.name == LIVE_NAME, age(log)))
+
+
+def current_log(source: Path) -> Path:
+    return [source / LIVE_NAME, *live_logs(source)][-1] if source.is_dir() else source
+
+
+def age(path: Path) -> tuple[object, ...]:
+    return _date_in(path.name) or date.min, archive_order(path), signature_of(path)[1]
+
+
+def signature_of(path: Path) -> tuple[int, int, int]:
+    """Changes whenever the file does."""
+    try:
+        status = path.stat()
+    except OSError:
+        return (0, 0, 0)
+    return status.st_size, status.st_mtime_ns, status.st_ino
+
+
+def dated_kin(name: str) -> str | None:
+    """What is the same in the names of one program's daily logs. None for a name with no date."""
+    return re.sub(r"\d+", "0", name.removesuffix(".gz")) if _date_in(name) else None
 
 
 def archive_order(path: Path) -> tuple[str, int]:

@@ -8,9 +8,10 @@ from itertools import islice
 from typing import NamedTuple
 from zlib import crc32
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from adjudicator.intake.files import LogFile
+from parsers.context import Memory
 
 _SEAL_BYTES = 4096
 _RIVAL_SPAN = timedelta(days=1)
@@ -35,6 +36,7 @@ class Log(Struct, kw_only=True):
     torn_digest: int = 0
     """Set when a copy ended in the middle of the next line, and that much was ruled on."""
     torn_counted: bool = False
+    memory: Memory = field(default_factory=Memory)
 
 
 class Mark(NamedTuple):

@@ -9,14 +9,14 @@ from adjudicator.referee import twins
 from adjudicator.referee.acts import Origin
 from adjudicator.referee.league import League
 from parsers import declarations as d
-from parsers.formats.catalogue import FORMATS
+from parsers.formats.base import Format
 from parsers.messages import Speech
 from parsers.reader import Reader
 
 
-def repeated_races(file: LogFile, log: Log, league: League) -> dict[int, int]:
+def repeated_races(file: LogFile, log: Log, log_format: Format, league: League) -> dict[int, int]:
     """By the line of each unread `!race`, the number of the race that it repeats."""
-    reader = Reader(FORMATS[log.format], league.settings.wordings, log.clock, log.lines)
+    reader = Reader(log_format, league.settings.conventions, log.clock, log.lines)
     reader.cues = (league.grammar.command_cue,)
     openings: list[tuple[d.Open, Origin, list[str]]] = []
     for line in (line for block in file.blocks(log.offset) for line in reader.read(block)):

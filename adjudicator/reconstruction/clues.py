@@ -13,7 +13,6 @@ from adjudicator.referee.acts import Act, Origin
 from adjudicator.referee.league import League
 from parsers import cues
 from parsers.messages import Message, Roll, Speech
-from parsers.reader import Reader
 from parsers.round_calls import ROUND_CALLS, RoundCall, StartCall, read_call
 
 _DAY = timedelta(days=1)
@@ -43,7 +42,7 @@ def read_clues(
     logs, grammar = list(logs), league.grammar
     for done, (log_id, log) in enumerate(logs):
         progress(done / len(logs))
-        reader = Reader(log.format, league.settings.wordings, log.first_time)
+        reader = log.reader(league.settings.conventions)
         reader.cues = [*map(cues.word, reader.wordings.keywords)]
         if speech:
             spoken = [

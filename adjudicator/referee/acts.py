@@ -24,6 +24,7 @@ class Throw(AboutRacer, frozen=True):
 class Forgery(AboutRacer, frozen=True):
     value: int = 0
     dice: str = ""
+    doubt: str = ""
 
 
 class Origin(Struct, frozen=True):
@@ -42,3 +43,6 @@ class Speaker(Struct, frozen=True):
     name: str
     by_account: bool = True
     at_terminal: bool = False
+    world: str = ""
+    written: str = ""
+    """The name on the line, where `name` was worked out from it. Only this carries authority."""

@@ -3,13 +3,16 @@
 from difflib import SequenceMatcher
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import HOST
+from adjudicator.referee import namesakes
 from adjudicator.referee.acts import Act, Forgery, Speaker, Throw
 from adjudicator.referee.events import AliasHint
 from adjudicator.referee.league import League
 from adjudicator.referee.race import ANY_HOST, Race
+from parsers.declarations import Join
 from parsers.messages import Imitation, Message, Narration, Roll, Speech
 
 
@@ -23,17 +26,37 @@ class Heard(Struct, frozen=True):
     """Its log has a race that the league has from another."""
     duplicate_of: int | None = None
     """Set on the `!race` of such a race."""
+    namesakes: tuple[str, ...] = ()
+    """Set when it could be from any of these."""
 
 
 def listen(message: Message, league: League, race: Race | None) -> Heard | None:
     """`race` is the channel's, if one is open or running."""
+    if not isinstance(message, Roll | Speech | Imitation) or message.world is None:
+        return _listen(message, league, race)
+    name, *others = namesakes.meant(message.name, message.world, league, race)
+    heard = _listen(replace(message, name=name), league, race)
+    if heard is None:
+        return None
+    speaker = replace(heard.speaker, world=message.world, written=message.name)
+    if others and not heard.host_only:
+        return replace(
+            heard, speaker=replace(speaker, name=message.name), namesakes=(name, *others)
+        )
+    if isinstance(heard.act, Join) and not heard.act.racer:
+        heard = replace(heard, act=replace(heard.act, world=message.world))
+    return replace(heard, speaker=speaker)
+
+
+def _listen(message: Message, league: League, race: Race | None) -> Heard | None:
     match message:
         case Roll():
             return _roll(message, league, race)
         case Speech():
             return _speech(message, league, race)
-        case Imitation(name, value, dice) if race and race.play:
-            return Heard(Speaker(name), Forgery(entrant(name, league, race) or name, value, dice))
+        case Imitation(name, value, dice, doubt) if race and race.play:
+            racer = entrant(name, league, race) or name
+            return Heard(Speaker(name), Forgery(racer, value, dice, doubt))
         case Narration(text) if race and race.play and (emoter := _emoter(text, league, race)):
             return _spoken_call(emoter, text[len(emoter) + 1 :], league, race)
     return None
@@ -45,7 +68,7 @@ def entrant(name: str, league: League, race: Race) -> str | None:
 
 def is_host(name: str, league: League, race: Race) -> bool:
     """Whether a roll under this name is a host's. It gives no authority to command."""
-    return league.find(name, league.settings.reading.hosts or (race.host,)) is not None
+    return league.find(name, (*league.settings.reading.hosts, race.host)) is not None
 
 
 def _speech(speech: Speech, league: League, race: Race | None) -> Heard | None:

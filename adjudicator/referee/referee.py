@@ -53,6 +53,8 @@ class Referee:
         """Gives None for speech that cannot be acted on now: that was only chatter."""
         speaker, act = heard.speaker, heard.act
         try:
+            if heard.namesakes:
+                raise refusals.namesakes(speaker.name, heard.namesakes)
             if heard.host_only:
                 self._check_host(speaker, act)
             act, happened = self._decide(heard, origin)

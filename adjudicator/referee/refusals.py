@@ -11,6 +11,7 @@ from adjudicator.referee.acts import Forgery, Throw
 from adjudicator.referee.game_words import game_event
 from adjudicator.referee.rulings import Reason, Refused
 from parsers.declarations import Malformed
+from parsers.messages import PARTY_DICE, UNNAMED_BOT
 
 
 def _not_allowed(rule: str, message: str) -> Refused:
@@ -90,10 +91,21 @@ def unknown_name(name: str, known: Sequence[str], where: str, rule: str) -> Refu
 
 
 def forged(forgery: Forgery) -> Refused:
+    value, racer = forgery.value, forgery.racer
+    doubts = {
+        PARTY_DICE: f"{racer}'s {value} cannot be told from typing. Use /random, not /dice.",
+        UNNAMED_BOT: f"That {value} is from {racer}, who is not among the league's dice_bots.",
+    }
+    typed = f"That {value} for {racer} was typed, not rolled. Use the roll command."
+    return Refused("forged", "G2", doubts.get(forgery.doubt, typed))
+
+
+def namesakes(name: str, racers: Sequence[str]) -> Refused:
     return Refused(
-        "forged",
-        "G2",
-        f"That {forgery.value} for {forgery.racer} was typed, not rolled. Use the roll command.",
+        "unclear",
+        "G14",
+        f"{name} could be {listed(racers, 'or')}. A host can enter it for the right one, "
+        "or the game can be set to show full names.",
     )
 
 

@@ -2,9 +2,10 @@
 
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +16,10 @@ from tomlkit.exceptions import ParseError, TOMLKitError
 
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
-from adjudicator.settings.model import CUSTOM_DICE, SECTIONS, Settings
-from parsers.formats.catalogue import FORMATS
+from adjudicator.settings.model import SECTIONS, Settings
+from parsers.formats.catalogue import OWN, all_formats
+from parsers.formats.own import pattern_of
+from parsers.messages import PARTY_DICE
 from parsers.text import decode
 from parsers.wordings import TemplateError, Wording
 
@@ -31,16 +34,23 @@ _SECTIONS = {
     for title, kinds in SECTIONS.items()
 }
 _FIELDS = {field.name: field for fields in _SECTIONS.values() for field in fields}
+_TEMPLATES: dict[str, Callable[[str], object]] = {
+    "roll_wordings": partial(Wording, OWN),
+    "line_shapes": pattern_of,
+}
 
 
 def read_changes(changes: Sequence[str]) -> dict[str, Any]:
     """Each is `key=value`, where text needs no quotes, and a list no brackets."""
     values = {}
     for key, _, text in (change.partition("=") for change in changes):
-        for written in (text, f"[{text}]", f'"{text}"'):
+        for written in (text, f"[{text}]", f'"{text}"', f'["{text}"]'):
             with suppress(TOMLKitError):
-                values[key.strip()] = tomlkit.value(written.strip()).unwrap()
-                break
+                value = tomlkit.value(written.strip()).unwrap()
+                if not _mistake(key.strip(), value):
+                    values[key.strip()] = value
+                    break
+                values.setdefault(key.strip(), value)
         if mistake := _mistake(key.strip(), values.get(key.strip(), text)):
             raise BadInput(f"--set: {mistake}")
     return values
@@ -63,7 +73,7 @@ def read(folder: Path) -> Settings:
     return settings
 
 
-def write(folder: Path, **changes: list[str]) -> None:
+def write(folder: Path, **changes: list[str] | str) -> None:
     """Creates the file if need be, and changes some keys, leaving the host's own edits alone."""
     path = folder / FILE_NAME
     document = parse(path) if path.exists() else tomlkit.parse(template())
@@ -123,16 +133,15 @@ def _mistake(key: str, value: Any) -> str | None:
         msgspec.convert(value, _FIELDS[key].type)
     except msgspec.ValidationError:
         return f"{key} must be {_expected(inspect.type_info(_FIELDS[key].type))}, not {value!r}."
-    if key == "dice":
-        kinds = {w.kind for log_format in FORMATS.values() for w in log_format.wordings}
-        if value not in (choices := ("first", *sorted(kinds), CUSTOM_DICE)):
+    if key == "dice" and value != "first":
+        kinds = {kind for log_format in all_formats() for kind in log_format.kinds}
+        if value not in (choices := ("first", *sorted(kinds), PARTY_DICE, OWN)):
             return f"dice must be {_one_of(choices)}, not {value!r}."
-    if key == "roll_wordings":
-        for wording in value:
-            try:
-                Wording(CUSTOM_DICE, wording)
-            except TemplateError as error:
-                return f'roll_wordings cannot hold "{wording}": {error}.'
+    for written in value if key in _TEMPLATES else ():
+        try:
+            _TEMPLATES[key](written)
+        except TemplateError as error:
+            return f'{key} cannot hold "{written}": {error}.'
     return None
 
 
@@ -146,6 +155,8 @@ def _expected(kind: inspect.Type) -> str:
             return f"a list in [brackets], each item {_expected(kind.item_type)}"
         case inspect.DictType():
             return "lines of the form its comment shows, each with some text in quotes"
+        case inspect.BoolType():
+            return "true or false"
         case inspect.IntType():
             return f"a whole number from {kind.ge} to {kind.le}"
         case inspect.StrType(pattern=None):

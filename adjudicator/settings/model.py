@@ -1,11 +1,15 @@
 """Every setting, with its default and the words that explain it in league.toml."""
 
+from functools import cached_property
 from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
 
 from adjudicator.games.catalogue import GAMES
+from parsers.context import Conventions
+from parsers.formats.base import Format
+from parsers.formats.catalogue import OWN
 from parsers.wordings import Wording
 
 Text = Annotated[str, Meta(min_length=1, max_length=1000)]
@@ -45,6 +49,14 @@ class Reading(Struct, frozen=True):
             "On Minecraft, name the account: anybody can rename a character."
         ),
     ] = ()
+    me: Annotated[
+        str,
+        Meta(
+            max_length=100,
+            description='Whom Final Fantasy XIV calls "You", if the log does not say. '
+            "Left blank, it is the race's host.",
+        ),
+    ] = ""
     logs: Annotated[
         tuple[Text, ...],
         Meta(
@@ -66,6 +78,21 @@ class Reading(Struct, frozen=True):
             '["{name} threw {value} on a d{sides}"]. `adjudicator check LOG` suggests one.'
         ),
     ] = ()
+    line_shapes: Annotated[
+        tuple[Text, ...],
+        Meta(
+            description="The lines of a log whose format is not known: speech, with a {name}, "
+            'and the lines that rolls are on, as in ["{time} {name}> {text}", "{time} ** {text}"].'
+        ),
+    ] = ()
+    dice_bots: Annotated[
+        tuple[Text, ...],
+        Meta(description='The nicks of dice bots to trust besides GameServ, such as ["Sopel"].'),
+    ] = ()
+    party_dice: Annotated[
+        bool,
+        Meta(description="Whether Final Fantasy XIV's /dice counts. A player can type the same."),
+    ] = False
     dice: Annotated[
         str,
         Meta(
@@ -80,7 +107,6 @@ SECTIONS: dict[str, tuple[type[Struct], ...]] = {
     "Rules of every game": (Switches,),
     **{game.title: (game.switches, game.catalogue) for game in GAMES.values()},
 }
-CUSTOM_DICE = "custom"
 
 
 class Settings:
@@ -89,7 +115,16 @@ class Settings:
         self._of_games: dict[str, tuple[Any, Any]] = {}
         self.reading = msgspec.convert(self.values, Reading)
         self.switches = msgspec.convert(self.values, Switches)
-        self.wordings = [Wording(CUSTOM_DICE, template) for template in self.reading.roll_wordings]
+        wordings = tuple(Wording(OWN, template) for template in self.reading.roll_wordings)
+        self.conventions = Conventions(wordings, self.reading.dice_bots, self.reading.party_dice)
+
+    @cached_property
+    def own_format(self) -> Format | None:
+        if not self.reading.line_shapes:
+            return None
+        from parsers.formats.own import own_format
+
+        return own_format(self.reading.line_shapes)
 
     def of_game(self, name: str) -> tuple[Any, Any]:
         """A game's own switches, and its catalogue."""

@@ -147,6 +147,7 @@ class _Importer:
             self._return_to_present()
         self.take(path, feed.rulings(finished=True), is_history=is_history)
         self._templates += feed.templates
+        self._imported.notes += [n for n in feed.advice() if n not in self._imported.notes]
 
     def take(self, path: Path, rulings: Iterable[Ruling], *, is_history: bool = False) -> None:
         league, before = self._league, Present(self._league)

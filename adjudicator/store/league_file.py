@@ -75,7 +75,7 @@ class LeagueFile:
     def save(self, desk: Desk, *, imported: bool = False) -> None:
         """Moves what is new from memory into the open transaction."""
         league = desk.league
-        self._put("logs", map(rows.row_of, desk.logs.changed.values()))
+        self._put("logs", map(rows.log_row, desk.logs.changed.values()))
         self._put(
             "sources",
             (

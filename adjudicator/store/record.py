@@ -10,7 +10,7 @@ from sqlite_utils import Database
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import Result
 from adjudicator.intake.desk import Source
-from adjudicator.intake.logbook import Log, LogBook, Mark
+from adjudicator.intake.logbook import LogBook, Mark
 from adjudicator.referee.acts import Origin
 from adjudicator.referee.careers import CareerEntry
 from adjudicator.referee.facts import Fact
@@ -165,7 +165,7 @@ class Record(Past):
         ]
 
     def logbook(self) -> LogBook:
-        logs = msgspec.convert(list(self._db.table("logs").rows), list[Log], strict=False)
+        logs = map(rows.log_from, self._db.table("logs").rows)
         return LogBook(logs, self._marks)
 
     def _marks(self, log: int) -> list[Mark]:

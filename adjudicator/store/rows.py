@@ -8,6 +8,7 @@ import msgspec
 
 from adjudicator.games.career import Deed
 from adjudicator.games.play import Result
+from adjudicator.intake.logbook import Log
 from adjudicator.referee.acts import Act, Origin
 from adjudicator.referee.careers import CareerEntry
 from adjudicator.referee.facts import Adjustment, Fact, Link, Profile, SeasonSet
@@ -46,6 +47,14 @@ def to_json(value: object) -> str:
 def row_of(value: msgspec.Struct) -> Row:
     fields = msgspec.structs.asdict(value).items()
     return {key: item.isoformat() if isinstance(item, datetime) else item for key, item in fields}
+
+
+def log_row(log: Log) -> Row:
+    return row_of(log) | {"memory": to_json(log.memory)}
+
+
+def log_from(row: Row) -> Log:
+    return msgspec.convert(row | {"memory": msgspec.json.decode(row["memory"])}, Log, strict=False)
 
 
 def ruling_row(ruling: Ruling, imported: bool) -> Row:

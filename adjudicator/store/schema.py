@@ -29,6 +29,7 @@ def version_1(db: Database) -> None:
             "written_at": float,
             "torn_digest": int,
             "torn_counted": int,
+            "memory": str,
         },
         pk="id",
     )

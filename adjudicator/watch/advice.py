@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from adjudicator.intake.feed import Feed
 from adjudicator.posts.advice import NO_RESULTS, add_template
+from parsers.formats.base import Format
 from parsers.messages import Message, Roll, RollRequest
 from parsers.near_rolls import suggest_template
 
 _MOST_TEMPLATES = 5
 _UNANSWERED_REQUESTS = 3
+_LINES_BEFORE_CHAT = 500
 
 
 class Adviser:
@@ -17,7 +20,16 @@ class Adviser:
         self._notify = notify
         self._templates: set[str] = set()
         self._requests = 0
-        self._has_rolls = False
+        self._has_rolls = self._looked_for_chat = False
+        self._said = {""}
+
+    def review(self, feed: Feed, log_format: Format) -> None:
+        is_due = feed.log.lines >= _LINES_BEFORE_CHAT and not self._looked_for_chat
+        self._looked_for_chat |= is_due
+        for words in (log_format.when_watched, *feed.advice(expects_chat=is_due)):
+            if words not in self._said:
+                self._said.add(words)
+                self._notify(words)
 
     def consider(self, message: Message) -> None:
         self._has_rolls |= isinstance(message, Roll)

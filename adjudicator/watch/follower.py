@@ -1,4 +1,4 @@
-"""Follows one path through torn lines, rotation and truncation.
+"""Follows one log, or the newest in a folder, through torn lines, rotation and truncation.
 
 The log is opened, read and closed at each look: on Windows, holding it could block its rotation.
 """
@@ -12,10 +12,18 @@ from pathlib import Path
 from adjudicator.errors import BadInput
 from adjudicator.intake.desk import Desk, Source
 from adjudicator.intake.feed import Feed
-from adjudicator.intake.files import ARCHIVE_NAME, LogFile, archive_order, open_log
+from adjudicator.intake.files import (
+    ARCHIVE_NAME,
+    LogFile,
+    age,
+    current_log,
+    dated_kin,
+    open_log,
+    signature_of,
+)
 from adjudicator.referee.rulings import Ruling
+from adjudicator.watch.advice import Adviser
 from parsers.formats.base import Format
-from parsers.messages import Message
 
 _ARCHIVING_SECONDS = 5
 
@@ -26,20 +34,22 @@ class Follower:
         path: Path,
         log_format: Format | None,
         notify: Callable[[str], None],
-        on_chatter: Callable[[Message], None],
+        adviser: Adviser,
     ) -> None:
         self.path = path
         self.is_behind = True
         """Something is known to be unread, so the log's silence means nothing."""
         self._format = log_format
         self._notify = notify
-        self._on_chatter = on_chatter
+        self._adviser = adviser
+        self._live = path
         self._signature: object = None
         self._last_look = 0.0
 
     def register(self, desk: Desk, channel: str) -> None:
         """Archives that are there before the first look are past races, and are left alone."""
         key = str(self.path)
+        self._live = current_log(self.path)
         source = desk.sources.get(key) or Source(key, channel, self._past_archives(desk))
         source.channel = channel
         desk.sources[key] = desk.changed_sources[key] = source
@@ -47,17 +57,21 @@ class Follower:
     def _past_archives(self, desk: Desk) -> list[str]:
         """All but a newest one that the league has begun, as `import` may have."""
         archives = self._archives()
-        past = sorted(archives, key=lambda key: archive_order(Path(archives[key])))
+        past = sorted(archives, key=lambda key: age(self._live.with_name(archives[key])))
         if past and desk.logs.logs:
-            with suppress(BadInput), open_log(self.path.with_name(archives[past[-1]])) as newest:
+            with suppress(BadInput), open_log(self._live.with_name(archives[past[-1]])) as newest:
                 return past[:-1] if desk.logs.identify(newest) else past
         return past
 
     def source(self, desk: Desk) -> Source:
         return desk.sources[str(self.path)]
 
+    @property
+    def folder(self) -> Path:
+        return self.path if self.path.is_dir() else self.path.parent
+
     def has_news(self) -> bool:
-        signature = signature_of(self.path), signature_of(self.path.parent)
+        signature = signature_of(self._live), signature_of(self._live.parent)
         changed, self._signature = signature != self._signature, signature
         if not changed:
             self._last_look = time.time()
@@ -65,9 +79,10 @@ class Follower:
 
     def catch_up(self, desk: Desk) -> Iterator[Ruling]:
         self.is_behind = True
-        if self.path.exists():
+        self._live = current_log(self.path)
+        if self._live.exists():
             # Opened first: whatever came before this file is among the archives by now.
-            with open_log(self.path) as file:
+            with open_log(self._live) as file:
                 yield from self._read_archives(desk)
                 if not self.is_behind:
                     yield from self._read(desk, file, finished=False)
@@ -76,9 +91,11 @@ class Follower:
 
     def _archives(self) -> dict[str, str]:
         """By name, and by size too while they are plain, since those may still be growing."""
-        folder, archives = self.path.parent, {}
+        folder, archives = self._live.parent, {}
+        kin = dated_kin(self._live.name) if self._live != self.path else None
         for name in os.listdir(folder) if folder.is_dir() else ():  # noqa: PTH208 - twice as quick
-            if ARCHIVE_NAME.fullmatch(name) or name.startswith(f"{self.path.name}."):
+            is_kin = dated_kin(name) == kin if kin else ARCHIVE_NAME.fullmatch(name)
+            if (is_kin and name != self._live.name) or name.startswith(f"{self._live.name}."):
                 size = "" if name.endswith(".gz") else f":{signature_of(folder / name)[0]}"
                 archives[name + size] = name
         return archives
@@ -86,11 +103,11 @@ class Follower:
     def _read_archives(self, desk: Desk) -> Iterator[Ruling]:
         source, archives = self.source(desk), self._archives()
         new = archives.keys() - set(source.archives)
-        paths = {key: self.path.with_name(archives[key]) for key in new}
-        for key in sorted(new, key=lambda k: (archive_order(paths[k]), signature_of(paths[k])[1])):
+        paths = {key: self._live.with_name(archives[key]) for key in new}
+        for key in sorted(new, key=lambda key: age(paths[key])):
             path = paths[key]
             try:
-                self._check_whole(path)
+                self._check_whole(path, desk)
             except BadInput as problem:
                 if (
                     not path.exists()
@@ -105,17 +122,20 @@ class Follower:
             desk.changed_sources[source.path] = source
         self.is_behind = False
 
-    def _check_whole(self, archive: Path) -> None:
+    def _check_whole(self, archive: Path, desk: Desk) -> None:
         with open_log(archive) as file:
             if not sum(map(len, file.blocks())) and archive.suffix == ".gz":
                 raise file.not_a_log()
-            file.recognise()
+            self._format_of(file, desk)
+
+    def _format_of(self, file: LogFile, desk: Desk) -> Format | None:
+        return self._format or file.recognise(desk.league.settings.own_format)
 
     def _read(self, desk: Desk, file: LogFile, *, finished: bool) -> Iterator[Ruling]:
         source = self.source(desk)
         if match := desk.logs.identify(file, desk.logs.logs.get(source.log or 0)):
             log = desk.resume(file, match)
-        elif (log_format := self._format or file.recognise()) and file.has_timed_line(log_format):
+        elif (log_format := self._format_of(file, desk)) and file.has_begun(log_format):
             series = file.series or source.path
             log = desk.begin(file, log_format, file.first_time(log_format), source.channel, series)
         else:
@@ -127,18 +147,10 @@ class Follower:
             source.log = log.id
             desk.changed_sources[source.path] = source
         feed = Feed(desk, file, log, followed=True)
-        feed.on_chatter = self._on_chatter
+        feed.on_chatter = self._adviser.consider
         offset = log.offset
         yield from feed.rulings(finished=finished)
+        self._adviser.review(feed, desk.format_of(log))
         if log.offset != offset or not log.written_at:
             log.written_at = min(time.time(), max(file.modified, self._last_look))
             desk.logs.changed[log.id] = log
-
-
-def signature_of(path: Path) -> tuple[int, int, int]:
-    """Changes whenever the file does."""
-    try:
-        status = path.stat()
-    except OSError:
-        return (0, 0, 0)
-    return status.st_size, status.st_mtime_ns, status.st_ino

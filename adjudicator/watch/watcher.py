@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 
 from adjudicator.errors import BadInput
 from adjudicator.intake.desk import MAIN, Desk
+from adjudicator.intake.files import TERMINAL, signature_of
 from adjudicator.posts import paste
 from adjudicator.posts.screen import Scene, Screen
 from adjudicator.referee.race import Race
@@ -18,9 +19,11 @@ from adjudicator.settings import file as settings_file
 from adjudicator.store.league_file import LeagueFile
 from adjudicator.watch.advice import Adviser
 from adjudicator.watch.announcer import Announcer
-from adjudicator.watch.follower import Follower, signature_of
+from adjudicator.watch.follower import Follower
+from adjudicator.watch.terminal import Pastes, TerminalFollower
 from adjudicator.watch.wakeup import Wakeup
 from parsers.formats.base import Format
+from parsers.formats.catalogue import named
 
 _RACING_TICK, _IDLE_TICK = 0.01, 0.1
 # A roll made in the last second may still be on its way to the file.
@@ -47,6 +50,7 @@ class Watcher:
         paths: Sequence[Path],
         log_format: Format | None,
         screen: Screen,
+        pastes: Pastes | None = None,
     ) -> None:
         self._league_file = league_file
         self._folder = folder
@@ -56,15 +60,7 @@ class Watcher:
         self._announcer = Announcer(league_file)
         self._reminded: dict[str, datetime] = {}
         self._problem = ""
-        self._followers = [
-            Follower(
-                path,
-                log_format,
-                screen.notice,
-                Adviser(self._settings_path, screen.notice).consider,
-            )
-            for path in paths
-        ]
+        self._followers = [self._follower(path, log_format, pastes) for path in paths]
         self._channels: dict[Follower, str] = {}
         with league_file.writing() as self._desk:
             self._shown = self._desk.league.last_ruling_id
@@ -75,8 +71,15 @@ class Watcher:
                 self._channels[follower] = str(follower.path) if taken else channel
                 follower.register(self._desk, self._channels[follower])
 
+    def _follower(self, path: Path, log_format: Format | None, pastes: Pastes | None) -> Follower:
+        notify = self._screen.notice
+        adviser = Adviser(self._settings_path, notify)
+        if pastes and path == TERMINAL:
+            return TerminalFollower(pastes, log_format or named("pasted"), notify, adviser)
+        return Follower(path, log_format, notify, adviser)
+
     def run(self, stopped: Callable[[], bool]) -> None:
-        with Wakeup(follower.path.parent for follower in self._followers) as wakeup:
+        with Wakeup(follower.folder for follower in self._followers) as wakeup:
             while True:
                 last_look = stopped()
                 self.look()

@@ -7,33 +7,57 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from parsers.cues import Haystack
+from parsers.context import Context
+from parsers.cues import Cue, Haystack
 from parsers.messages import Message
-from parsers.wordings import Wording, Wordings
+from parsers.wordings import Wording
 
 
 class Stamp(Struct, frozen=True):
-    """A line's own time. Many logs give no date."""
+    """A line's own time. Many logs give no date, and some no year."""
 
     seconds: int
     day: date | None = None
+    has_year: bool = True
 
 
 class Format(Struct, frozen=True, kw_only=True):
     name: str
     title: str
     signature: re.Pattern[bytes]
-    """Matches lines that only this format writes. The first such line in a log decides."""
+    """Matches lines that only this format writes."""
     stamp: Callable[[bytes, int], Stamp | None]
     """The time on the line that starts at an offset."""
-    read: Callable[[str, Wordings], Message | None]
+    read: Callable[[str, Context], Message | None]
     """The public message on a line. Private ones and the program's own notes give None."""
     wordings: tuple[Wording, ...]
+    paired_wordings: tuple[Wording, ...] = ()
+    """Those that are a roll only as the answer to a request."""
+    cues: tuple[Cue, ...] = ()
+    """Find the lines that are read whatever is being looked for, since later ones need them."""
+    timed: bool = True
+    """False where a message may have no time."""
     all_chat: bool = True
     """False where text with no speaker is mostly the program's own notes."""
     is_resent: Callable[[Haystack, int, int], bool] = lambda haystack, start, end: False
     """Whether the line between two offsets only repeats an old message."""
+    is_pasted: bool = False
+    """A person writes the file: it may repeat itself, and its last line is whole."""
+    chat_mark: bytes = b""
+    """Is in any such log unless chat is switched off, which `without_chat` says how to mend."""
+    without_chat: str = ""
+    when_watched: str = ""
+    """What to tell a host who follows it live."""
+    is_live: bool = True
     owner: re.Pattern[bytes] | None = None
     """Finds the account of whoever's log it is."""
     usual_logs: Callable[[], list[Path]] = list
-    """The live logs that are in their usual places on this computer."""
+    """The live logs, or folders of them, that are in their usual places on this computer."""
+
+    @property
+    def kinds(self) -> set[str]:
+        return {wording.kind for wording in (*self.wordings, *self.paired_wordings)}
+
+
+def signature(signs: str) -> re.Pattern[bytes]:
+    return re.compile(f"^(?:{signs})".encode(), re.MULTILINE)

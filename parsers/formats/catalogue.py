@@ -1,18 +1,53 @@
 """The formats that we read, and how a log is recognised as one of them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from importlib import import_module
 
-from parsers.formats import minecraft
 from parsers.formats.base import Format
 
-FORMATS = {log_format.name: log_format for log_format in (minecraft.CLIENT, minecraft.SERVER)}
+OWN = "custom"
+"""The name of a league's own line shapes and roll wordings."""
+
+# The loosest shapes come last. A module is loaded only once those before it are ruled out.
+_MODULES = {
+    "minecraft": ("minecraft", "minecraft-server"),
+    "ffxiv_act": ("act", "ffxiv-game"),
+    "wow": ("wow",),
+    "irc": ("weechat", "irssi", "znc", "hexchat", "supybot"),
+    "ffxiv_tools": ("gobchat", "chat2", "xivlogger"),
+    "ffxiv_pasted": ("pasted",),
+}
+NAMES = tuple(name for names in _MODULES.values() for name in names)
 
 
-def recognise(blocks: Iterable[bytes]) -> Format | None:
+def _family(module: str) -> Sequence[Format]:
+    formats: Sequence[Format] = import_module(f"parsers.formats.{module}").FORMATS
+    return formats
+
+
+def _families(own: Format | None) -> Iterator[Sequence[Format]]:
+    if own:
+        yield (own,)
+    yield from map(_family, _MODULES)
+
+
+def all_formats(own: Format | None = None) -> Iterator[Format]:
+    return (log_format for family in _families(own) for log_format in family)
+
+
+def named(name: str, own: Format | None = None) -> Format | None:
+    return next((log_format for log_format in all_formats(own) if log_format.name == name), None)
+
+
+def recognise(block: bytes, own: Format | None = None) -> Format | None:
+    return next(filter(None, (first_signed([block], f) for f in _families(own))), None)
+
+
+def first_signed(blocks: Iterable[bytes], formats: Sequence[Format]) -> Format | None:
     """The format whose signature comes first, so that a longer copy is never judged otherwise."""
     for block in blocks:
         first, end = None, len(block)
-        for log_format in FORMATS.values():
+        for log_format in formats:
             if found := log_format.signature.search(block, 0, end):
                 first, end = log_format, found.start()
         if first:
@@ -20,7 +55,10 @@ def recognise(blocks: Iterable[bytes]) -> Format | None:
     return None
 
 
-def resembles(block: bytes) -> Format | None:
-    """A format with such timestamps, for a log that has no line to decide by."""
+def resembling(block: bytes, own: Format | None = None) -> list[Format]:
+    """The formats with such timestamps, for a log that opens with no line to decide by."""
     lines = block.split(b"\n")
-    return next((f for f in FORMATS.values() if any(f.stamp(line, 0) for line in lines)), None)
+    for family in _families(own):
+        if alike := [f for f in family if any(f.stamp(line, 0) for line in lines)]:
+            return alike
+    return []

@@ -3,14 +3,14 @@
 import re
 from datetime import date
 
+from parsers.context import Context
 from parsers.formats import minecraft_chat, minecraft_folders
-from parsers.formats.base import Format, Stamp
+from parsers.formats.base import Format, Stamp, signature
 from parsers.formats.minecraft_resend import ResendDetector
+from parsers.formats.stamps import MONTHS
 from parsers.messages import Message, RollRequest
 from parsers.text import plain
-from parsers.wordings import Wordings
 
-_MONTHS = b"Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 _STAMP = re.compile(
     rb"\[(?:(\d\d)([^\s:\]]{1,12}?)(\d{4}) |(\d{4})-(\d\d)-(\d\d)[ T])?(\d\d):(\d\d):(\d\d)"
 )
@@ -44,7 +44,7 @@ def _stamp(data: bytes, start: int) -> Stamp | None:
         if iso_year:
             return Stamp(seconds, date(int(iso_year), int(iso_month), int(iso_day)))
         if year:
-            return Stamp(seconds, date(int(year), _MONTHS.index(month) + 1, int(day)))
+            return Stamp(seconds, date(int(year), MONTHS.index(month) + 1, int(day)))
     except ValueError:
         pass  # Forge names the month in the player's own language.
     return Stamp(seconds)
@@ -55,13 +55,13 @@ def _client_text(line: str) -> str | None:
     return minecraft_chat.without_clock(plain(found["text"])) if found else None
 
 
-def _read_client(line: str, wordings: Wordings) -> Message | None:
+def _read_client(line: str, context: Context) -> Message | None:
     # A game opened to LAN logs each message twice, once as its server. Only [CHAT] lines count.
     text = _client_text(line)
-    return minecraft_chat.read(text, wordings) if text else None
+    return minecraft_chat.read(text, context) if text else None
 
 
-def _read_server(line: str, wordings: Wordings) -> Message | None:
+def _read_server(line: str, context: Context) -> Message | None:
     found = _SERVER_LINE.match(plain(line))
     if not found:
         return None
@@ -69,17 +69,13 @@ def _read_server(line: str, wordings: Wordings) -> Message | None:
         return RollRequest(command["name"]) if command["word"].lower() in _ROLL_COMMANDS else None
     # On other threads, "View Distance: 10" is the server's own note and not somebody's speech.
     is_chat = "Chat" in (found["thread"] or "")
-    return minecraft_chat.read(found["text"], wordings, unquoted_speech=is_chat)
-
-
-def _signature(signs: str) -> re.Pattern[bytes]:
-    return re.compile(f"^(?:{signs})".encode(), re.MULTILINE)
+    return minecraft_chat.read(found["text"], context, unquoted_speech=is_chat)
 
 
 CLIENT = Format(
     name="minecraft",
     title="Minecraft client log",
-    signature=_signature(_CLIENT_SIGNS),
+    signature=signature(_CLIENT_SIGNS),
     stamp=_stamp,
     read=_read_client,
     wordings=minecraft_chat.WORDINGS,
@@ -90,9 +86,10 @@ CLIENT = Format(
 SERVER = Format(
     name="minecraft-server",
     title="Minecraft server log",
-    signature=_signature(_SERVER_SIGNS),
+    signature=signature(_SERVER_SIGNS),
     stamp=_stamp,
     read=_read_server,
     all_chat=False,
     wordings=minecraft_chat.WORDINGS,
 )
+FORMATS = (CLIENT, SERVER)

@@ -2,8 +2,10 @@
 
 import re
 
+from parsers.context import Context
+from parsers.formats.typed import typed
 from parsers.messages import OWN_TAG, Imitation, Message, Narration, Speech
-from parsers.wordings import ACCOUNT, NAME, Wording, Wordings
+from parsers.wordings import ACCOUNT, NAME, Wording
 
 WORDINGS = (
     Wording("vanilla", "{name} rolled {value} (from {low} to {sides})", verified=True),
@@ -40,11 +42,11 @@ def without_clock(text: str) -> str:
     return text[clock.end() :] if clock else text
 
 
-def read(text: str, wordings: Wordings, *, unquoted_speech: bool = True) -> Message | None:
+def read(text: str, context: Context, *, unquoted_speech: bool = True) -> Message | None:
     """What the text is, or None when it is private or our own."""
     if text.startswith(OWN_TAG):
         return None
-    if roll := wordings.read(text):
+    if roll := context.wordings.read(text):
         return roll
     in_range = _RANGE.match(text)
     text = text[in_range.end() :] if in_range else text
@@ -52,13 +54,10 @@ def read(text: str, wordings: Wordings, *, unquoted_speech: bool = True) -> Mess
     if (speech is None or speech.manner == "broadcast") and _PRIVATE.match(text):
         return None
     speech = speech or _in_character(text, unquoted_speech)
-    if speech and speech.text.lstrip('“"').startswith(OWN_TAG):
-        return None
     if speech:
-        typed = wordings.find(f"{speech.name} {speech.text}")
-        return Imitation(speech.name, typed.value, typed.dice) if typed else speech
-    if (in_range or text.startswith((_ANONYMOUS, "* "))) and (typed := wordings.find(text)):
-        return Imitation(typed.name, typed.value, typed.dice)
+        return typed(speech.name, speech.text, context, speech.manner, by_account=speech.by_account)
+    if (in_range or text.startswith((_ANONYMOUS, "* "))) and (roll := context.wordings.find(text)):
+        return Imitation(roll.name, roll.value, roll.dice)
     return Narration(text)
 
 

@@ -1,7 +1,8 @@
 """Where Minecraft's launchers keep their logs."""
 
-import os
 from pathlib import Path
+
+from parsers.formats import places
 
 _GAME_LOGS = ("logs/latest.log", "logs/blclient/minecraft/latest.log")
 _INSTANCES = (
@@ -20,17 +21,8 @@ _IN_HOME = (
 
 
 def usual_logs() -> list[Path]:
-    home = Path.home()
-    data_folders = (
-        Path(os.environ.get("APPDATA") or home / "AppData/Roaming"),
-        Path(os.environ.get("XDG_DATA_HOME") or home / ".local/share"),
-        home / "Library/Application Support",
-    )
-    places = [(home, game) for game in _IN_HOME]
-    places += [(f, game) for f in data_folders for game in (".minecraft", "minecraft", *_INSTANCES)]
+    in_data = (".minecraft", "minecraft", *_INSTANCES)
     return [
-        path
-        for folder, game in places
-        for log in _GAME_LOGS
-        for path in folder.glob(f"{game}/{log}")
+        *places.in_home(*(f"{game}/{log}" for game in _IN_HOME for log in _GAME_LOGS)),
+        *places.in_data(*(f"{game}/{log}" for game in in_data for log in _GAME_LOGS)),
     ]

@@ -2,27 +2,27 @@ import tomllib
 
 import pytest
 
+from parsers.context import Context
 from parsers.formats.catalogue import recognise
 from parsers.formats.minecraft import CLIENT, SERVER
 from parsers.messages import Imitation, Narration, RollRequest
 from parsers.text import plain
-from parsers.wordings import Wordings
 from tests.support import FIXTURES
 
 SAMPLES = tomllib.loads((FIXTURES / "chat" / "minecraft.toml").read_text("utf-8"))
 SHAPES = [(CLIENT, line) for line in SAMPLES["lines"]]
 SHAPES += [(SERVER, line) for line in SAMPLES["server_lines"]]
-WORDINGS = Wordings(CLIENT.wordings)
+CONTEXT = Context(CLIENT.wordings)
 
 
 def read(text, log_format=CLIENT, shape=SAMPLES["lines"][0]):
-    return log_format.read(shape.format(text), WORDINGS)
+    return log_format.read(shape.format(text), CONTEXT)
 
 
 @pytest.mark.parametrize(("log_format", "shape"), SHAPES)
 def test_every_shape_is_recognised_and_read(log_format, shape):
     line = shape.format("<Wren_7> !join").encode()
-    assert recognise([line]) is log_format
+    assert recognise(line) is log_format
     assert log_format.stamp(line, 0).seconds == 20 * 3600 + 14 * 60 + 3
     for text, *expected in SAMPLES["rolls"]:
         roll = read(text, log_format, shape)

@@ -1,0 +1,59 @@
+"""Unpacks Final Fantasy XIV's own log files into lines of text, one for each entry."""
+
+import struct
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import pairwise
+
+TAG = "xiv"
+
+_HEADER = struct.Struct("<II")
+_ENTRY = struct.Struct("<IH2x")
+_MOST_ENTRIES = 10_000
+_SEPARATOR, _PAYLOAD_START, _PAYLOAD_END = b"\x1f", b"\x02", b"\x03"
+_LONG_LENGTH = 0xF0
+HEAD = _HEADER.size + 4 * _MOST_ENTRIES + _ENTRY.size + 1
+"""How many bytes it takes to know such a file."""
+
+
+class CutOff(ValueError):
+    """The file ends before its last entry does."""
+
+
+def is_game_log(head: bytes) -> bool:
+    count = _count(head)
+    first_separator = _HEADER.size + 4 * count + _ENTRY.size
+    return 0 < count <= _MOST_ENTRIES and head.startswith(_SEPARATOR, first_separator)
+
+
+def _count(data: bytes) -> int:
+    first, end = _HEADER.unpack(data[: _HEADER.size].ljust(_HEADER.size, b"\0"))
+    return int(end - first)
+
+
+def as_lines(data: bytes) -> Iterator[bytes]:
+    count = _count(data)
+    body = data[_HEADER.size + 4 * count :]
+    for start, end in pairwise((0, *struct.unpack_from(f"<{count}I", data, _HEADER.size))):
+        if not start + _ENTRY.size < end <= len(body):
+            raise CutOff
+        seconds, code = _ENTRY.unpack_from(body, start)
+        words = _without_payloads(body[start + _ENTRY.size + 1 : end]).replace(b"\n", b" ")
+        sender, _, text = words.partition(_SEPARATOR)
+        opening = f"{TAG}|{datetime.fromtimestamp(seconds).isoformat()}|{code:04X}".encode()
+        yield b"|".join((opening, sender.replace(b"|", b""), text, b"\n"))
+
+
+def _without_payloads(rest: bytes) -> bytes:
+    """A payload's body may hold any byte, so its length is what says where it ends."""
+    text = b""
+    while rest:
+        before, _, payload = rest.partition(_PAYLOAD_START)
+        text += before
+        length, body = int.from_bytes(payload[1:2]) - 1, payload[2:]
+        if length + 1 >= _LONG_LENGTH:  # Its low bits say which bytes of the length follow.
+            places = [place for place in (3, 2, 1, 0) if (length + 2) >> place & 1]
+            length = sum(byte << 8 * place for byte, place in zip(body, places, strict=False))
+            body = body[len(places) :]
+        rest = body[max(0, length) :].partition(_PAYLOAD_END)[2]
+    return text

@@ -1,0 +1,87 @@
+"""Final Fantasy XIV as Gobchat, Chat 2 and XIVLogger save it: each names a message's channel."""
+
+import re
+from collections.abc import Callable
+
+from parsers import cues
+from parsers.context import Context
+from parsers.formats import ffxiv_chat, ffxiv_pasted, places
+from parsers.formats.base import Format, signature
+from parsers.formats.stamps import DATE, TIME, stamp_reader, unnamed
+from parsers.messages import Message
+
+_PUBLIC: dict[str, ffxiv_chat.Channel] = {
+    **dict.fromkeys(("say", "shout", "yell"), "chat"),
+    **dict.fromkeys(("party", "crossparty", "crossworldparty", "alliance"), "party"),
+    **dict.fromkeys(("emote", "customemote", "standardemote", "animatedemote"), "emote"),
+}
+_GOBCHAT = rf"(?P<label>\w+) \[{DATE} {TIME}[^\]\n]*\]"
+_CHAT_2 = (
+    rf"\[[^\s,\]]+, (?P<day>\d\d?) (?P<month>[^\s\]]+) (?P<year>\d{{4}}) {TIME}[^\]\n]*\]"
+    r" ?\[(?P<label>[^\]\n]+)\]"
+)
+_LABEL = re.compile(r"\[(?P<label>[^\]]+)\] ?")
+_SENDER = re.compile(r"([^:]{0,60}?) ?:(?: |$)")
+_EMOTER = re.compile(rf"({ffxiv_chat.NAME}(?: \[\w+\])?):? ?")
+
+
+def _labelled(label: str, text: str, context: Context) -> Message | None:
+    label = re.sub(r"[\W_]", "", label).lower()
+    if label.startswith("random") or label == "74":
+        sender = _SENDER.match(text)
+        return ffxiv_chat.rolled(text[sender.end() :] if sender else text, context, verified=True)
+    channel = _PUBLIC.get(label)
+    if channel and (sender := (_EMOTER if channel == "emote" else _SENDER).match(text)):
+        return ffxiv_chat.said(sender[1], text[sender.end() :], channel, context)
+    return None
+
+
+def _reader(opening: str) -> Callable[[str, Context], Message | None]:
+    match = re.compile(opening).match
+
+    def read(line: str, context: Context) -> Message | None:
+        found = match(line)
+        return found and _labelled(found["label"], ffxiv_chat.clean(line[found.end() :]), context)
+
+    return read
+
+
+def _read_xivlogger(line: str, context: Context) -> Message | None:
+    text = ffxiv_pasted.without_clock(line)
+    if found := _LABEL.match(text):
+        return _labelled(found["label"], text[found.end() :], context)
+    return ffxiv_chat.unmarked(text, context) if text and ">>" not in text else None
+
+
+FORMATS = (
+    Format(
+        name="gobchat",
+        title="Final Fantasy XIV log from Gobchat",
+        signature=signature(unnamed(_GOBCHAT)),
+        stamp=stamp_reader(_GOBCHAT),
+        read=_reader(_GOBCHAT),
+        wordings=ffxiv_chat.WORDINGS,
+        usual_logs=lambda: list({log.parent for log in places.in_data("Gobchat/log/*.log")}),
+    ),
+    Format(
+        name="chat2",
+        title="Final Fantasy XIV export from Chat 2",
+        signature=signature(unnamed(_CHAT_2)),
+        stamp=stamp_reader(_CHAT_2),
+        read=_reader(_CHAT_2),
+        wordings=ffxiv_chat.WORDINGS,
+    ),
+    Format(
+        name="xivlogger",
+        title="Final Fantasy XIV log from XIVLogger",
+        signature=signature(
+            rf"(?:{unnamed(ffxiv_pasted.CLOCK)} ?)?\[(?:Say|Shout|Yell|Party|Alliance)\]"
+            rf" ?[\x80-\xff]*{ffxiv_chat.NAME}"
+        ),
+        stamp=stamp_reader(ffxiv_pasted.CLOCK),
+        read=_read_xivlogger,
+        wordings=ffxiv_chat.WORDINGS,
+        cues=(cues.every_line,),
+        timed=False,
+    ),
+)

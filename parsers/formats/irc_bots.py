@@ -1,0 +1,68 @@
+"""What IRC's dice bots say. Some leave out the roller or the die, which the request then gives."""
+
+import re
+
+from msgspec.structs import replace
+
+from parsers.context import Context, DiceRequest
+from parsers.formats import irc_nicks
+from parsers.formats.base import Stamp
+from parsers.formats.typed import typed
+from parsers.messages import UNNAMED_BOT, Imitation, Message, Narration, Roll
+from parsers.wordings import Wording, one_die
+
+_NICK = r"[^\s:<>]{1,40}"
+_GAMESERV = Wording("gameserv", "{name} rolled {dice}: {faces} <Total: {value}>", name=_NICK)
+_SOPEL = Wording("sopel", "[dice] {dice}: {faces} = {value}", implied={"name": ""})
+_LIMNORIA = Wording("limnoria", "{name}: {value}", implied={"dice": ""}, name=_NICK)
+WORDINGS = (_GAMESERV,)
+PAIRED_WORDINGS = (_SOPEL, _LIMNORIA)
+
+_REQUEST = re.compile(
+    r"(?P<prefix>[.@!]|\S+[:,] )(?:roll|dice|d) (?P<dice>\d{0,4}d\d[-+*!\w]{0,20})(?: ?#.*)?",
+    re.IGNORECASE,
+)
+_SOPELS_PREFIX = "."
+_PATIENCE, _DAY = 60, 24 * 3600
+
+
+def hear(nick: str, text: str, at: Stamp | None, context: Context) -> Message | None:
+    name, memory, now = irc_nicks.player(nick, context), context.memory, at.seconds if at else 0
+    memory.requests = [r for r in memory.requests if (now - r.seconds) % _DAY <= _PATIENCE]
+    if irc_nicks.is_bot(name, context):
+        return _answer(text, context)
+    if asked := _REQUEST.fullmatch(text):
+        prefix, dice = asked["prefix"][-1], one_die(asked["dice"])
+        memory.requests.append(DiceRequest(nick.casefold(), name, prefix, dice, now))
+    elif (roll := _answered(text, context)) and roll.name != name:
+        return Imitation(name, roll.value, roll.dice, UNNAMED_BOT)
+    elif roll := _SOPEL.find(text):
+        return Imitation(name, roll.value, roll.dice)
+    return typed(name, text, context)
+
+
+def _answer(text: str, context: Context) -> Message | None:
+    if roll := _answered(text, context, settle=True):
+        return roll
+    roll = context.wordings.read(text)
+    if roll is None:
+        return Narration(text)
+    requests, nick = context.memory.requests, roll.name.casefold()
+    requests[:] = [request for request in requests if request.nick != nick]
+    # Other bots can be made to repeat a player's words.
+    verified = roll.kind == _GAMESERV.kind and not context.conventions.dice_bots
+    return replace(roll, name=irc_nicks.player(roll.name, context), verified=verified)
+
+
+def _answered(text: str, context: Context, *, settle: bool = False) -> Roll | None:
+    """The roll that this is, if it answers a request. A bot answers the oldest first."""
+    requests = context.memory.requests
+    if roll := _SOPEL.read(text):
+        fitting = [r for r in requests if r.prefix == _SOPELS_PREFIX and r.dice == roll.dice]
+    elif roll := _LIMNORIA.read(text):
+        fitting = [r for r in requests if r.nick == roll.name.casefold()]
+    if not (roll and fitting):
+        return None
+    if settle:
+        requests.remove(fitting[0])
+    return replace(roll, name=fitting[0].name, dice=fitting[0].dice)

@@ -1,0 +1,83 @@
+"""World of Warcraft's WoWChatLog.txt."""
+
+import re
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from parsers.context import Context
+from parsers.formats import places
+from parsers.formats.base import Format, signature
+from parsers.formats.stamps import TIME, stamp_reader, unnamed
+from parsers.formats.typed import typed
+from parsers.messages import Imitation, Message, Narration
+from parsers.text import plain
+from parsers.wordings import Wording
+
+WORDINGS = tuple(
+    Wording("wow", f"{{name}} {verb} {{value}} ({{low}}-{{sides}})")
+    for verb in (
+        "rolls",
+        "würfelt. Ergebnis:",
+        "obtient un",
+        "tira los dados y obtiene",
+        "выбрасывает",
+    )
+)
+_SAYS = "says|yells|sagt|schreit|dit|crie|dice|grita|говорит|кричит"
+_GROUPS = "RAID|PARTY|INSTANCE|INSTANCE_CHAT|RAID_WARNING"
+_GROUP_LABELS = (
+    "(?:Raid|Party|Instance)(?: Leader| Warning)?|Schlachtzugswarnung|Avertissement Raid"
+    "|Aviso de (?:la )?banda|Объявление рейду"
+)
+
+_STAMP = rf"(?P<month>\d\d?)/(?P<day>\d\d?)(?:/(?P<year>\d{{4}}))? {TIME}\.\d+(?:[-+][\d:]+)? +"
+_LINE = re.compile(rf"{unnamed(_STAMP)}(.*)")
+_PLAYER = r"(?P<name>[^\W\d]\w{0,23})(?:-(?P<realm>[\w'()-]{1,40}))?"
+_SPEECH = (
+    re.compile(rf"{_PLAYER} (?:{_SAYS}) ?: ?(?P<text>.*)"),
+    re.compile(
+        rf"(?:\|Hchannel:(?i:{_GROUPS})\|h\[[^\]]*\]\|h|\[(?i:{_GROUP_LABELS})\]) "
+        rf"{_PLAYER} ?: ?(?P<text>.*)"
+    ),
+)
+_EMOTE = re.compile(rf"{_PLAYER} (?P<text>.*)")
+# Whispers in any language, and the channels that have members only.
+_PRIVATE = re.compile(r"[|\[]|\S+ \S+ ?:|(?:To|Вы шепчете) .*:")
+
+
+def _read(line: str, context: Context) -> Message | None:
+    found = _LINE.match(line)
+    text = plain(found[1]) if found else ""
+    for shape in _SPEECH:
+        if said := shape.fullmatch(text):
+            return typed(said["name"], said["text"], context, world=said["realm"] or "")
+    roll = context.wordings.read(text)
+    if roll and " " not in roll.name and "-" not in roll.name:
+        return replace(roll, world="")
+    if _PRIVATE.match(text) or not (emote := _EMOTE.fullmatch(text)):
+        return None
+    # The game's own rolls carry no realm, and no other words.
+    if roll := context.wordings.find(text):
+        return Imitation(emote["name"], roll.value, roll.dice, world=emote["realm"] or "")
+    return Narration(f"{emote['name']} {emote['text']}")
+
+
+def _usual_logs() -> list[Path]:
+    log = "World of Warcraft/*/Logs/WoWChatLog.txt"
+    return places.in_programs(log) + places.in_home(f"Games/*/drive_c/Program Files*/{log}")
+
+
+FORMATS = (
+    Format(
+        name="wow",
+        title="World of Warcraft chat log",
+        signature=signature(unnamed(_STAMP)),
+        stamp=stamp_reader(_STAMP),
+        read=_read,
+        wordings=WORDINGS,
+        when_watched="Type /chatlog after each login. The game may hold its lines back until you "
+        "log out: if rolls do not show here, log out after the race and they will be ruled on.",
+        usual_logs=_usual_logs,
+    ),
+)
