@@ -76,7 +76,9 @@ def line_start(text: str) -> Cue:
     def find(haystack: Haystack, start: int) -> int:
         if haystack.data.startswith(needle, start):
             return start
-        return haystack.data.find(b"\n" + needle, start) + 1 or -1
+        if haystack.data.rfind(b"\n" + needle, start) < 0:  # Twice as quick, as newlines are rare.
+            return -1
+        return haystack.data.find(b"\n" + needle, start) + 1
 
     return find
 
