@@ -4,15 +4,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import timedelta
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from adjudicator.errors import BadInput
 from adjudicator.intake.batch import FinishedLog
 from adjudicator.intake.files import open_log
 from adjudicator.reconstruction.card import Card, Cut
+from adjudicator.referee import namesakes
 from adjudicator.referee.acts import Act, Origin
 from adjudicator.referee.league import League
 from parsers import cues
-from parsers.messages import Message, Roll, Speech
+from parsers.messages import YOU, Message, Roll, Speech
 from parsers.round_calls import ROUND_CALLS, RoundCall, StartCall, read_call
 
 _DAY = timedelta(days=1)
@@ -52,6 +54,8 @@ def read_clues(
         with open_log(log.path) as file:
             for line in (line for block in file.blocks() for line in reader.read(block)):
                 message = line.message
+                if isinstance(message, Roll) and message.name == YOU:
+                    message = replace(message, name=namesakes.owner(league, None))
                 if (speech or isinstance(message, Roll)) and not reader.is_resent():
                     call = read_call(message.text) if isinstance(message, Speech) else None
                     number = call.number if isinstance(call, RoundCall) else 0

@@ -26,7 +26,8 @@ def meant(name: str, world: str, league: League, race: Race | None) -> list[str]
 
 def owner(league: League, race: Race | None) -> str:
     reading = league.settings.reading
-    return reading.me or (race.host if race else next(iter(reading.hosts), YOU))
+    opener = race.host if race and race.origin.via == "chat" else ""
+    return reading.me or opener or next(iter(reading.hosts), YOU)
 
 
 def _shortens(one: str, other: str) -> bool:

@@ -9,8 +9,9 @@ import pytest
 from adjudicator.games.catalogue import GAMES
 from parsers.formats.catalogue import NAMES
 from scripts.simulate import HOST, Simulation
+from scripts.simulate_past import past_race
 from scripts.transcribe import ACT, SOURCES, packed, transcribe
-from tests.support import append
+from tests.support import Chat, append
 
 BOTS = ("--set", 'dice_bots="Sopel", "Limnoria"')
 SAVED = {
@@ -142,3 +143,19 @@ def test_overlapping_pastes_count_once(kind, way, run, expected, tmp_path):
     assert outcome(run("races", "--json").json | {"refused": []})[0] == results
     if way != "replaced":
         assert outcome(run("audit", folder, *host, "--json").json) == (results, refused)
+
+
+@pytest.mark.parametrize("kind", ["act", "pasted", "wow", "irssi"])
+def test_a_race_with_no_commands_is_reconstructed(kind, run, tmp_path):
+    source, past = SOURCES[kind], past_race("rat", 1)
+    lines = [
+        *past.lines[:20],
+        Chat()("<Tam> Tam has rolled 20 out of 20").strip(),
+        *past.lines[20:],
+    ]
+    log = append(tmp_path / "chat.txt", text_of(transcribe(lines, source)))
+    report = run("audit", log, "--race", past.card.race, "--me", source.name(HOST), "--json").json
+    minecraft = append(tmp_path / "minecraft.txt", text_of(lines))
+    truth = run("audit", minecraft, "--race", past.card.race, "--json").json
+    assert outcome(report) == outcome(truth, source.name)
+    assert "forged" in {each["reason"] for each in report["refused"]}
