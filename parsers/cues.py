@@ -45,9 +45,9 @@ def closing_word(text: str) -> Cue:
     needle = re.escape(text.lower()).encode()
     # A colour code ends in a letter, so it is no sign of being in the middle of a word.
     starts_word = rb"(?:(?<![a-z]%s)|(?<=[\xa7\x7f].%s)|(?<=\dm%s))" % (needle, needle, needle)
-    search = re.compile(
-        needle + starts_word + rb"[^?\n]{0,%d}+[ \r]*+$" % _CLOSING_BYTES, re.M
-    ).search
+    # ACT puts a bar and a checksum after the text.
+    ending = rb"[^?\n|]{0,%d}+(?:\|\w*+)?[ \r]*+$" % _CLOSING_BYTES
+    search = re.compile(needle + starts_word + ending, re.M).search
 
     def find(haystack: Haystack, start: int) -> int:
         found = search(haystack.lower_case, start)

@@ -96,14 +96,15 @@ def write_noisy_log(path: Path, simulation: Simulation, megabytes: int, *, sprea
 
 def audit(scratch: Path, seed: int) -> Iterator[str]:
     log = scratch / "big.log"
-    for title, style, spread in (
-        ("vanilla chat", Style(), False),
-        ("roleplay chat with colour codes", ROLEPLAY, False),
-        ("vanilla chat, races running throughout", Style(), True),
-        ("ACT", None, False),
-        ("ACT, races running throughout", None, True),
+    act_chat, act_combat = (partial(write_noisy_act_log, chat_percent=n) for n in (100, 10))
+    for title, write, style, spread in (
+        ("vanilla chat", write_noisy_log, Style(), False),
+        ("roleplay chat with colour codes", write_noisy_log, ROLEPLAY, False),
+        ("vanilla chat, races running throughout", write_noisy_log, Style(), True),
+        ("ACT, all chat", act_chat, None, False),
+        ("ACT, 90% combat", act_combat, None, False),
+        ("ACT, 90% combat, races running throughout", act_combat, None, True),
     ):
-        write = write_noisy_log if style else write_noisy_act_log
         write(log, Simulation(seed, style), 100, spread=spread)
         loop = BARE_LOOP if style else BARE_ACT_LOOP
         report = subprocess.check_output(

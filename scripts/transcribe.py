@@ -152,7 +152,7 @@ def packed(act_lines: Iterable[str], first: int = 0) -> bytes:
 
 
 def write_noisy_act_log(
-    path: Path, simulation: Simulation, megabytes: int, *, spread: bool
+    path: Path, simulation: Simulation, megabytes: int, *, spread: bool, chat_percent: int
 ) -> None:
     """20 races among combat lines and chat, which are between them, or else `spread` evenly."""
     races, random = 20, simulation.random
@@ -161,7 +161,7 @@ def write_noisy_act_log(
     )
     noise = [
         ACT.speech.format(at=START, name="Tam Vale", text=random.choice(SMALL_TALK))
-        if number % 10 == 0
+        if number < chat_percent
         else combat.format(
             _ACT_TIME.format(at=START),
             number,

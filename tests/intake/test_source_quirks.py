@@ -207,3 +207,15 @@ def test_one_channels_dated_log_is_never_left_for_anothers(run, tmp_path):
     append(tmp_path / "#other_20260306.log", irc("op: hello"))
     log = append(tmp_path / "#race_20260307.log", irc(*opening("mira", "tam", host="op")))
     assert f"Following {log}" in run("watch", log, "--host", "op", "--once").err
+
+
+def test_asking_a_bot_to_roll_is_no_slip_of_a_command(audit):
+    asked = (f"tam: !{word} 1d20" for word in ("roll", "dice", "d"))
+    text = irc(*opening("mira", "tam", host="op"), *asked, gameserv("tam", 20), "op: !finish")
+    assert audit(text) == ("tam", [])
+
+
+def test_a_spoken_call_is_found_before_a_long_checksum(run, log):
+    text = act(*opening("Mira Vale", "Tam Holt"), "Mira Vale 3", "Tam Holt: I'm pitting" + "!" * 30)
+    append(log, text.replace("abcdef\n", "abcdef0123456789abcdef\n"))
+    assert "line 6" in run("audit", log, "--full").out
