@@ -17,11 +17,6 @@ LINE_LIMIT = 4096
 LOOK_BACK = 64 * 1024
 
 
-def _newlines(data: bytes) -> int:
-    """Up to four times as quick as `count`, which looks at every byte."""
-    return len(data) - len(data.replace(b"\n", b""))
-
-
 class Line(Struct, frozen=True):
     number: int
     at: datetime
@@ -80,5 +75,5 @@ class Reader:
                     self._latest = haystack, start, end
                     yield Line(number, self.clock.now, raw, message)
         self.clock.finish(data, done)
-        self.lines += _newlines(data[done:])
+        self.lines += data.count(b"\n", done)
         self.recent = data[-LOOK_BACK:]
