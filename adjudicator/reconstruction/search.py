@@ -21,7 +21,7 @@ from adjudicator.referee.league import League
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Refused
 from parsers import declarations as d
-from parsers.messages import Imitation, Speech
+from parsers.messages import Speech
 
 MISSED_TURN, STILL_ABSENT, LEFT_THE_RACE, LOST_ROLL = 3.5, 1.0, 3.0, 9.0
 EXTRA_ROLL, DOUBLE_ROLL, STRAY_ROLL = 6.0, 5.0, 3.0
@@ -102,11 +102,7 @@ class Search:
     def _step(self, reading: Reading, clue: Clue) -> Iterator[Reading]:
         race = reading.race
         heard = None
-        if (
-            race.is_live
-            and clue.message
-            and not (clue.round or isinstance(clue.message, Imitation))
-        ):
+        if race.is_live and clue.message and not clue.round:
             heard = listener.listen(clue.message, self._league, race)
         act = clue.correction or (heard.act if heard and not heard.host_only else None)
         if isinstance(act, Throw) and (act.racer in race.entrants or act.racer == HOST):
