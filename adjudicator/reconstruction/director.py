@@ -25,7 +25,7 @@ from adjudicator.reconstruction.hosting import from_the_start, likely_hosts
 from adjudicator.reconstruction.outcome import Reconstructed
 from adjudicator.reconstruction.repeats import Fingerprint
 from adjudicator.reconstruction.search import Chances, Reading, Search, shares
-from adjudicator.reconstruction.stretches import Stretch, pauses, stretches
+from adjudicator.reconstruction.stretches import Stretch, could_be_a_warm_up, pauses, stretches
 from adjudicator.referee.acts import Speaker
 from adjudicator.referee.listener import Heard
 from adjudicator.referee.race import Race
@@ -36,7 +36,6 @@ from parsers import declarations as d
 
 _WIDE, _NARROW = 32, 3
 _LONGEST_BREAK = timedelta(minutes=30)
-_WARM_UP_ROUNDS = 2
 _WARM_UP_ROLL, _AFTER_GO = 1.0, 2.0
 """Costs, as in the search."""
 _THE_CARD = Speaker("The race card", at_terminal=True)
@@ -134,9 +133,9 @@ class Director:
         course = [at for at, clue in enumerate(clues) if clue.roll and clue.roll.dice == hosts_die]
         goes = [at for at, c in enumerate(clues) if (c.says_go or c.round == 1) and not hosts_die]
         for index in sorted({*pauses(clues), *goes, *course[:1]}):
-            if 0 < (left_out := _rolls(clues[:index])) <= _WARM_UP_ROUNDS * len(attempt.racers):
+            if could_be_a_warm_up(clues[:index]):
                 other = self._read(clues[index:])
-                prior = -_AFTER_GO if index in goes else _WARM_UP_ROLL * left_out
+                prior = -_AFTER_GO if index in goes else _WARM_UP_ROLL * _rolls(clues[:index])
                 options.append((other.reading.cost + prior, other))
         lowest, best = min(options, key=itemgetter(0))
         weights: Chances = defaultdict(float)

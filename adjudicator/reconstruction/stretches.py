@@ -61,12 +61,22 @@ def _rollers(clues: list[Clue]) -> list[str]:
 
 def _field_changes(before: list[str], after: list[str]) -> bool:
     """A race's field only dwindles, so when others take up rolling, it is another race."""
-    field = len(set(before[-_FEWEST_ROLLS:]))
-    regulars = {name for name, count in Counter(after[:_WINDOW]).items() if count >= _REGULAR}
-    if len(before) < _FEWEST_ROLLS or len(before) < 2 * len(set(before)):
-        return not set(before) & set(after[:_WINDOW])  # Not everybody may have had a turn yet.
+    if _is_few(before):
+        return not set(before) & set(after[:_WINDOW])
+    field, counts = len(set(before[-_FEWEST_ROLLS:])), Counter(after[:_WINDOW])
+    often = max(_REGULAR, median(counts.values()) / 2) if counts else 0
+    regulars = {name for name, count in counts.items() if count >= often}
     newcomers = regulars - set(before[-max(2 * _FEWEST_ROLLS, _LONGEST_SILENCE * field) :])
     return len(newcomers) >= min(2, len(regulars) / 2) > 0
+
+
+def could_be_a_warm_up(clues: list[Clue]) -> bool:
+    return bool(rollers := _rollers(clues)) and _is_few(rollers)
+
+
+def _is_few(rollers: list[str]) -> bool:
+    """Too few to have been a race, or to show everybody who is in one."""
+    return len(rollers) < max(_FEWEST_ROLLS, _REGULAR * len(set(rollers)))
 
 
 def _judged(clues: list[Clue]) -> Stretch:
