@@ -28,6 +28,8 @@ class Memory(Struct, omit_defaults=True):
 
     owner: str = ""
     """Whom the log calls "You"."""
+    rolls_are_marked: bool = False
+    """The client's language starts a roll with words that no emote can."""
     players: dict[str, str] = {}
     """Who is behind each changed nick."""
     requests: list[DiceRequest] = []

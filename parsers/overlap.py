@@ -1,5 +1,6 @@
 """Chat that is pasted again and again repeats the end of what was pasted before."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import takewhile
@@ -10,7 +11,7 @@ REACH = 2000
 """More lines than a chat window holds."""
 # Two racers often roll the same two numbers twice running, so two lines prove nothing.
 _LEAST = 3
-_LEAST_BEFORE_GLUED_LINE = 5
+_CLOCK = re.compile(rb"\[\d\d?:\d\d[^\]]*\]")
 # Two races can have the same sign-up, so only a long run counts wherever it was seen.
 _LEAST_ANYWHERE = 20
 
@@ -18,8 +19,9 @@ _LEAST_ANYWHERE = 20
 def repeats(text: bytes, before: Sequence[int]) -> tuple[set[int], list[int]]:
     """The numbers of the lines that are repeats, and checksums of the last lines that are not."""
     stripped = enumerate(map(bytes.strip, text.split(b"\n")), 1)
-    lines = {number: crc32(line) for number, line in stripped if line}
-    numbers, sums = list(lines), list(lines.values())
+    lines = {number: line for number, line in stripped if line}
+    numbers, sums = list(lines), list(map(crc32, lines.values()))
+    clocks = [found[0] if (found := _CLOCK.match(line)) else None for line in lines.values()]
     kept: list[int] = []
     starts: dict[tuple[int, ...], list[int]] = defaultdict(list)
 
@@ -33,9 +35,9 @@ def repeats(text: bytes, before: Sequence[int]) -> tuple[set[int], list[int]]:
     at = 0
     while at < len(sums):
         candidates = starts.get(tuple(sums[at : at + 2]), [])[-REACH:]
-        if length := _to_the_end(kept, candidates, sums, at) or _anywhere(
-            kept, candidates, sums, at
-        ):
+        ticks = len(set(filter(None, clocks[at : at + 2]))) == 2  # Then no chance can repeat them.
+        length = _to_the_end(kept, candidates, sums, at, 2 if ticks else _LEAST)
+        if length := length or _anywhere(kept, candidates, sums, at):
             repeated.update(numbers[at : at + length])
         else:
             keep(sums[at])
@@ -43,9 +45,9 @@ def repeats(text: bytes, before: Sequence[int]) -> tuple[set[int], list[int]]:
     return repeated, kept[-REACH:]
 
 
-def _to_the_end(kept: list[int], starts: list[int], sums: list[int], at: int) -> int:
+def _to_the_end(kept: list[int], starts: list[int], sums: list[int], at: int, least: int) -> int:
     """A paste that begins on the last line of the one before spoils that line, so it may differ."""
-    for end, least in ((len(kept), _LEAST), (len(kept) - 1, _LEAST_BEFORE_GLUED_LINE)):
+    for end in (len(kept), len(kept) - 1):
         for start in starts:
             length = end - start
             if least <= length <= len(sums) - at and sums[at + length - 1] == kept[end - 1]:

@@ -26,6 +26,7 @@ ARCHIVE_NAME = re.compile(r"(\d{4}-\d\d-\d\d)-(\d+)\.log(?:\.gz)?", re.IGNORECAS
 _GZIP = b"\x1f\x8b"
 _DATE_IN_NAME = re.compile(r"(?<!\d)(?:\d{4}-\d\d-\d\d|20\d\d[01]\d[0-3]\d)(?!\d)")
 _NUMBERED_BY_FFXIV = re.compile(r"[0-9a-f]{8}\.log")
+_IRC_CHANNEL = re.compile(r"(?:^|[._-])#+[^\s\d]")
 # Forge's debug logs repeat the chat of the main one.
 _LOG_IN_FOLDER = re.compile(
     r"(?!debug[-.\d]*log).*\.(?:(?:weechat)?log|txt)(?:\.\d+)?(?:\.gz)?", re.IGNORECASE
@@ -173,12 +174,20 @@ def logs_in(paths: Iterable[Path]) -> Iterator[Path]:
     for path in paths:
         if not path.is_dir():
             yield path
-        elif logs := sorted(p for p in path.iterdir() if _LOG_IN_FOLDER.fullmatch(p.name)):
+        elif logs := _public_logs(path):
             yield from (log for log in logs if log.is_file())
         elif inner := logs_folder(path):
             yield from logs_in([inner])
         else:
             raise BadInput(f"{path}: this folder holds no logs.")
+
+
+def _public_logs(folder: Path) -> list[Path]:
+    """An IRC client keeps private conversations beside its channels' logs."""
+    logs = sorted(path for path in folder.iterdir() if _LOG_IN_FOLDER.fullmatch(path.name))
+    return [log for log in logs if _IRC_CHANNEL.search(log.name)] or [
+        log for log in logs if log.suffix != ".weechatlog"
+    ]
 
 
 def logs_folder(game: Path) -> Path | None:
@@ -187,8 +196,7 @@ def logs_folder(game: Path) -> Path | None:
 
 def live_logs(folder: Path) -> list[Path]:
     """Newest last. A name's date says more than a file's time, which copying changes."""
-    names = (path.name for path in folder.iterdir() if not ARCHIVE_NAME.fullmatch(path.name))
-    logs = [folder / name for name in filter(_LOG_IN_FOLDER.fullmatch, names)]
+    logs = (log for log in _public_logs(folder) if not ARCHIVE_NAME.fullmatch(log.name))
     return sorted(logs, key=lambda log: (log.name == LIVE_NAME, age(log)))
 
 

@@ -15,6 +15,7 @@ from parsers.wordings import Wording
 Channel = Literal["chat", "party", "emote"]
 
 _KIND = "ffxiv"
+_GERMAN = "gewürfelt!"
 # Each has a die, or else is a bare /random. A template with no name is the log's owner's roll.
 _TEMPLATES = (
     "Random! {name} rolls a {value} (out of {sides})",
@@ -90,6 +91,11 @@ def said(sender: str, text: str, channel: Channel, context: Context) -> Message 
 def unmarked(text: str, context: Context) -> Message | None:
     """A roll, or else an emote, which starts with its player's name."""
     message = rolled(text, context, verified=False)
+    if isinstance(message, Roll) and message.kind == _KIND:
+        if not text.endswith(_GERMAN):
+            context.memory.rolls_are_marked = True
+        elif context.memory.rolls_are_marked:
+            return Imitation(message.name, message.value, message.dice, world=message.world)
     emote = _EMOTE.fullmatch(text) if isinstance(message, Narration) else None
     if not emote:
         return message

@@ -18,7 +18,7 @@ _SPEECH: dict[re.Pattern[str], ffxiv_chat.Channel] = {
     re.compile(rf"\(\(? ?{_SENDER}\)\)? ?(.*)"): "party",
 }
 # Tells, in either direction, and the channels that have members only.
-_PRIVATE = re.compile(rf">>|{_SENDER} ?>>|\[[^\]]*\] ?<")
+_PRIVATE = re.compile(r"(?!\()[^:]*>>|\[")
 _ICONS = r"[\x80-\xff]*"
 _SPEAKER = rf"(?:\(\(?)?{_ICONS}{ffxiv_chat.NAME}[^\s:)]*(?: ?:|\)\)?) ?"
 _SIGNS = (

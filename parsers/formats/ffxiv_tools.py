@@ -8,7 +8,7 @@ from parsers.context import Context
 from parsers.formats import ffxiv_chat, ffxiv_pasted, places
 from parsers.formats.base import Format, signature
 from parsers.formats.stamps import DATE, TIME, stamp_reader, unnamed
-from parsers.messages import Message
+from parsers.messages import Message, Speech
 
 _PUBLIC: dict[str, ffxiv_chat.Channel] = {
     **dict.fromkeys(("say", "shout", "yell"), "chat"),
@@ -50,7 +50,8 @@ def _read_xivlogger(line: str, context: Context) -> Message | None:
     text = ffxiv_pasted.without_clock(line)
     if found := _LABEL.match(text):
         return _labelled(found["label"], text[found.end() :], context)
-    return ffxiv_chat.unmarked(text, context) if text and ">>" not in text else None
+    message = ffxiv_pasted.as_shown(text, context)
+    return None if isinstance(message, Speech) else message  # With no label, it may be private.
 
 
 FORMATS = (

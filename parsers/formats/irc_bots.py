@@ -19,9 +19,10 @@ WORDINGS = (_GAMESERV,)
 PAIRED_WORDINGS = (_SOPEL, _LIMNORIA)
 
 _REQUEST = re.compile(
-    r"(?P<prefix>[.@!]|\S+[:,] )(?:roll|dice|d) (?P<dice>\d{0,4}d\d[-+*!\w]{0,20})(?: ?#.*)?",
+    r"(?P<prefix>[.@!]|\S+[:,] )(?:roll|dice|d) (?P<dice>\d{0,4}d\d[-+*!\w]{0,20})(?:[ #].*)?",
     re.IGNORECASE,
 )
+_COMMAND = re.compile(r"[.@!]\w|\S+[:,] ")
 _SOPELS_PREFIX = "."
 _PATIENCE, _DAY = 60, 24 * 3600
 
@@ -38,6 +39,9 @@ def hear(nick: str, text: str, at: Stamp | None, context: Context) -> Message | 
         return Imitation(name, roll.value, roll.dice, UNNAMED_BOT)
     elif roll := _SOPEL.find(text):
         return Imitation(name, roll.value, roll.dice)
+    elif _COMMAND.match(text):  # A number for this nick may now be the answer to a sum.
+        own = nick.casefold()
+        memory.requests = [replace(r, nick="") if r.nick == own else r for r in memory.requests]
     return typed(name, text, context)
 
 
@@ -45,10 +49,11 @@ def _answer(text: str, context: Context) -> Message | None:
     if roll := _answered(text, context, settle=True):
         return roll
     roll = context.wordings.read(text)
+    # Whatever else a bot says to a nick, such as an error, ends that nick's requests.
+    requests, nick = context.memory.requests, roll.name if roll else text.partition(": ")[0]
+    requests[:] = [request for request in requests if request.nick != nick.casefold()]
     if roll is None:
-        return Narration(text)
-    requests, nick = context.memory.requests, roll.name.casefold()
-    requests[:] = [request for request in requests if request.nick != nick]
+        return None if _SOPEL.read(text) else Narration(text)
     # Other bots can be made to repeat a player's words.
     verified = roll.kind == _GAMESERV.kind and not context.conventions.dice_bots
     return replace(roll, name=irc_nicks.player(roll.name, context), verified=verified)
@@ -58,7 +63,8 @@ def _answered(text: str, context: Context, *, settle: bool = False) -> Roll | No
     """The roll that this is, if it answers a request. A bot answers the oldest first."""
     requests = context.memory.requests
     if roll := _SOPEL.read(text):
-        fitting = [r for r in requests if r.prefix == _SOPELS_PREFIX and r.dice == roll.dice]
+        fitting = [r for r in requests if r.dice == roll.dice]
+        fitting.sort(key=lambda request: request.prefix != _SOPELS_PREFIX)
     elif roll := _LIMNORIA.read(text):
         fitting = [r for r in requests if r.nick == roll.name.casefold()]
     if not (roll and fitting):

@@ -219,3 +219,51 @@ def test_a_spoken_call_is_found_before_a_long_checksum(run, log):
     text = act(*opening("Mira Vale", "Tam Holt"), "Mira Vale 3", "Tam Holt: I'm pitting" + "!" * 30)
     append(log, text.replace("abcdef\n", "abcdef0123456789abcdef\n"))
     assert "line 6" in run("audit", log, "--full").out
+
+
+def test_private_conversations_in_an_irc_folder_are_not_read(run, log, league):
+    append(log.with_name("#race.log"), irc(*opening("mira", "tam", host="op")))
+    append(log.with_name("tam.log"), irc("op: !penalty mira 5 swordfish"))
+    run("import", log.parent, "--host", "op")
+    assert run("watch", log.parent, "--once").out == ""
+    assert not any(b"swordfish" in path.read_bytes() for path in league.iterdir())
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        ("tam: .roll 1d20", "tam: @calc 10+10"),
+        ("tam: @d 1d20", "bot: tam: Error: that is no command."),
+    ],
+)
+def test_a_bots_answer_to_anything_else_is_no_roll(run, log, said):
+    append(log, irc(*opening("mira", "tam", host="op"), *said, "bot: tam: 20"))
+    assert "tam rolls" not in run("audit", log, "--full", "--set", "dice_bots=bot").out
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Tam Holt hat mit dem 20-seitigen Würfel eine 20 gewürfelt!",
+        "Tam Holt: Random! Tam Holt rolls a 20 (out of 20).",
+    ],
+)
+@pytest.mark.parametrize("label", ["", "[Say]"], ids=["pasted", "XIVLogger"])
+def test_an_emote_in_another_clients_language_is_an_imitation(audit, label, typed):
+    said = (label + text for text in opening("Mira Vale", "Tam Holt"))
+    assert audit(lines(*said, "Random! Mira Vale rolls a 3 (out of 20).", typed))[1] == [
+        (6, "forged")
+    ]
+
+
+def test_no_tell_is_offered_as_a_wording(run, log):
+    append(log, lines(*opening("Mira Vale"), "Tam Holt (Odin) >> swordfish rolls a 5 out of 20"))
+    assert "swordfish" not in run("check", log).out
+
+
+def test_an_overlap_is_known_after_a_cut_line_or_by_its_clock(run, log):
+    chat = [f"Tam Holt: line {number}" for number in range(4)]
+    timed = [f"[20:1{number}] {text}" for number, text in enumerate(chat)]
+    for text, repeats in ((lines(*chat[:3], "Tam H", *chat), 3), (lines(*timed, *timed[2:]), 2)):
+        log.write_text(text)
+        assert run("check", log, "--json").json["logs"][0]["repeats"] == repeats
