@@ -36,7 +36,7 @@ from parsers import declarations as d
 
 _WIDE, _NARROW = 32, 3
 _LONGEST_BREAK = timedelta(minutes=30)
-_WARM_UP_ROLL, _AFTER_GO = 1.0, 2.0
+_WARM_UP_ROLL, _AFTER_GO, _ANY_MISSED_TURN = 1.0, 2.0, 2.0
 """Costs, as in the search."""
 _THE_CARD = Speaker("The race card", at_terminal=True)
 
@@ -162,7 +162,14 @@ class Director:
         dice = set(self._game.die_names) - {self._game.hosts_die}
         rolls = (clue.roll for clue in clues if clue.roll and clue.roll.dice in dice)
         rollers = [self._league.main_name(roll.name) for roll in rolls]
-        return likeliest_field(rollers, lambda field: self._search(clues, field, _NARROW)[0].cost)
+
+        def cost(field: list[str]) -> float:
+            """Many races have no missed turn at all, so a field that needs none is likelier."""
+            reading, _ = self._search(clues, field, _NARROW)
+            needs_one = any(isinstance(act, d.Skip) for _, act in reading.supposed)
+            return reading.cost + _ANY_MISSED_TURN * needs_one
+
+        return likeliest_field(rollers, cost)
 
     def _search(self, clues: list[Clue], racers: list[str], width: int) -> tuple[Reading, Chances]:
         rehearsal = Referee(self._league.rehearsal(), "rehearsal")

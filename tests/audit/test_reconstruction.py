@@ -22,8 +22,8 @@ def kinds(report):
     return [(f["kind"], f["who"], f["line"]) for f in report["findings"] if f["inferred"]]
 
 
-# In the last, two bystanders take up rolling after an early pause.
-@pytest.mark.parametrize("seed", [0, 1, 2, 3251233])
+# In the last two, bystanders roll much as racers do.
+@pytest.mark.parametrize("seed", [0, 1, 811048, 3251233])
 @pytest.mark.parametrize(
     ("game", "missed", "calls"),
     [("snail", 0, False), ("rat", 0, False), ("car", 0, False), ("snail", 0.05, True)],
