@@ -111,7 +111,7 @@ class _Inspector:
             yield duties[duty], duty, ruling.message, is_supposed
         elif racer in self._defaulters and due and due.rule in duties:
             return  # It is the same omission, round after round.
-        elif is_supposed and isinstance(ruling.act, d.Skip):
+        elif ruling.supposes(d.Skip):
             yield "missed turn", ruling.rule, f"{racer} seems to have missed {stage}.", True
         elif kind := self._kind(ruling, racer, stage):
             is_guess = kind in ("re-roll", "roll out of turn") and self._race.is_reconstructed
@@ -125,9 +125,7 @@ class _Inspector:
         duties, due = self._race.game.duties, self._owed.get(racer)
         if racer in self._defaulters or not duties:
             return None
-        if ruling.reason == "wrong-die" or (
-            ruling.origin.via == "inferred" and isinstance(ruling.act, d.Retire)
-        ):
+        if ruling.reason == "wrong-die" or ruling.supposes(d.Retire):
             return due.rule if due and due.rule in duties else None
         broken = [event.rule for event in ruling.events if event.rule in duties]
         return broken[0] if broken and ruling.stands and not replayed.takes_part(racer) else None
@@ -142,7 +140,7 @@ class _Inspector:
             return "refused command"
         if isinstance(act, d.Rolled) or (isinstance(act, Throw) and act.proxy):
             return "roll entered by a host"
-        if isinstance(act, d.Retire) and ruling.origin.via == "inferred":
+        if ruling.supposes(d.Retire):
             return "left the race"
         if isinstance(act, d.Skip | d.Away):
             return "missed turn"

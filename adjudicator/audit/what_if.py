@@ -59,8 +59,7 @@ def _misfits(old: Ruling | None, new: Ruling) -> bool:
 
 def _supposed(race: Race) -> list[Ruling]:
     """In a race with no commands, the turns that had to be taken as missed."""
-    inferred = (ruling for ruling in race.record if ruling.origin.via == "inferred")
-    return [ruling for ruling in inferred if isinstance(ruling.act, Skip | Retire)]
+    return [ruling for ruling in race.record if ruling.supposes(Skip, Retire)]
 
 
 def _by_line(race: Race) -> dict[tuple[int, int], Ruling]:

@@ -88,11 +88,11 @@ class Director:
             while attempt.is_unfinished and parts and self._goes_on(attempt, parts[0].clues):
                 attempt = self._read(attempt.clues + parts.pop(0).clues)
             attempt = self._without_warm_up(attempt)
-            parts[:0] = stretches(attempt.rest)
+            parts[:0] = sequels = list(stretches(attempt.rest))
             aftermath = [c for p in takewhile(lambda p: not p.game, parts) for c in p.clues]
             race, assumed = self._rule(attempt, aftermath)
             self._known.append(Fingerprint(race.number, race.record))
-            spare = [c for s in stretches(attempt.rest) if not s.game for c in s.clues]
+            spare = [c for s in sequels if not s.game for c in s.clues]
             left_over = self._rolls_by(attempt.racers, spare)
             yield Reconstructed(race, attempt.chances, assumed, left_over, self._card)
         self._league.settings = self._settings

@@ -28,8 +28,7 @@ class Reconstructed(Struct, frozen=True):
     @property
     def supposes_nothing(self) -> bool:
         """Whether the rolls fit the rules with no turn taken as missed."""
-        acts = (ruling.act for ruling in self.race.record if ruling.origin.via == "inferred")
-        return not any(isinstance(act, d.Skip | d.Retire) for act in acts)
+        return not any(ruling.supposes(d.Skip, d.Retire) for ruling in self.race.record)
 
     @property
     def unheard(self) -> list[str]:
@@ -91,8 +90,7 @@ class Reconstructed(Struct, frozen=True):
             "somebody who was taken as a bystander may have been racing": self.keen_bystanders,
             "the log seems to lack a roll": self.unheard,
             "a racer stops rolling before the finish, so a roll may be missing": any(
-                isinstance(ruling.act, d.Retire) and ruling.origin.via == "inferred"
-                for ruling in self.race.record
+                ruling.supposes(d.Retire) for ruling in self.race.record
             ),
             "racers rolled on after the finish, so the course may be wrong": (
                 self.rolls_left_over > _IDLE_ROLLS

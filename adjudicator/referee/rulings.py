@@ -43,6 +43,10 @@ class Ruling(Struct):
     def stands(self) -> bool:
         return self.reason is None and self.struck_by is None
 
+    def supposes(self, *kinds: type[Act]) -> bool:
+        """Whether it is on an act of such a kind, that a log with no commands only suggests."""
+        return self.origin.via == "inferred" and isinstance(self.act, kinds)
+
     @property
     def is_bystanders(self) -> bool:
         """A bystander's roll is listed in an audit, and never posted."""
