@@ -11,6 +11,7 @@ class Conventions(Struct, frozen=True):
     wordings: tuple[Wording, ...] = ()
     dice_bots: tuple[str, ...] = ()
     party_dice: bool = False
+    dice_wordings: tuple[str, ...] = ()
 
 
 class DiceRequest(Struct, frozen=True):

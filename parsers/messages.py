@@ -1,5 +1,6 @@
 """What one line of chat can be. Names are as written."""
 
+from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
@@ -8,12 +9,36 @@ OWN_TAG = "[Race] "
 """Starts all that we put in chat. Echoed back into a log, such a line is never read."""
 YOU = "You"
 """Stands for the log's owner, where the log does not say who that is."""
-PARTY_DICE, UNNAMED_BOT = "party-dice", "unnamed-bot"
+PARTY_DICE, UNNAMED_BOT, FOREIGN_BOT = "party-dice", "unnamed-bot", "foreign-bot"
+QUOTED, PASTED, ECHOED = "quoted", "pasted", "echoed"
+TAMPERED, NO_REQUEST = "tampered", "no-request"
 
 Manner = Literal["chat", "emote", "broadcast"]
 
 
-class Roll(Struct, frozen=True):
+class Author(Struct, frozen=True):
+    """An account on Discord or a forum."""
+
+    site: str
+    id: str
+    """Blank if the page does not show it."""
+    account: str
+    nickname: str
+    is_bot: bool = False
+
+
+class Sighting(Struct, frozen=True):
+    """A post, as it was when it was read."""
+
+    id: int
+    line: int
+    at: datetime
+    link: str
+    digest: int
+    edited: bool
+
+
+class Roll(Struct, frozen=True, tag=True):
     """A roll in the wording of the game or of a dice plugin."""
 
     name: str
@@ -28,20 +53,22 @@ class Roll(Struct, frozen=True):
     """The roller's account, where the wording gives one that can be trusted."""
     world: str | None = None
     """The home world or realm: blank if this line has none, and None if the game has none."""
+    author: Author | None = None
 
 
-class Imitation(Struct, frozen=True):
+class Imitation(Struct, frozen=True, tag=True):
     """Roll wording inside something that a player typed."""
 
     name: str
     value: int
     dice: str
     doubt: str = ""
-    """PARTY_DICE or UNNAMED_BOT, where it may be a real roll that cannot be told from typing."""
+    """Set where it may be a real roll that cannot be relied on, to say why not."""
     world: str | None = None
+    author: Author | None = None
 
 
-class Speech(Struct, frozen=True):
+class Speech(Struct, frozen=True, tag=True):
     """Something said in public."""
 
     name: str
@@ -50,18 +77,28 @@ class Speech(Struct, frozen=True):
     """The name is an account's, which its owner cannot change at will."""
     manner: Manner = "chat"
     world: str | None = None
+    author: Author | None = None
+    mentions: tuple[Author, ...] = ()
+    """Each stands in the text as `<@id>`."""
 
 
-class Narration(Struct, frozen=True):
+class Narration(Struct, frozen=True, tag=True):
     """Text with no marked speaker: an unmarked emote, or a notice from the server."""
 
     text: str
 
 
-class RollRequest(Struct, frozen=True):
+class RollRequest(Struct, frozen=True, tag=True):
     """A server's note that somebody typed the roll command. It does not give the result."""
 
     name: str
 
 
-Message = Roll | Imitation | Speech | Narration | RollRequest
+class Pasted(Struct, frozen=True, tag=True):
+    """A line of a game's chat, inside a post."""
+
+    author: Author
+    chat: Roll | Imitation | Speech
+
+
+Message = Roll | Imitation | Speech | Narration | RollRequest | Pasted

@@ -9,7 +9,7 @@ from parsers import cues
 from parsers.clock import Clock
 from parsers.context import Context, Conventions, Memory
 from parsers.formats.base import Format
-from parsers.messages import Message
+from parsers.messages import Message, Sighting
 from parsers.text import decode
 
 LINE_LIMIT = 4096
@@ -22,6 +22,8 @@ class Line(Struct, frozen=True):
     at: datetime
     raw: bytes
     message: Message
+    posts: tuple[Sighting, ...] = ()
+    """In a thread: its own post, and any that it rests on."""
 
 
 class Reader:
@@ -40,7 +42,7 @@ class Reader:
         self._format = log_format
         self.recent = recent
         self.context = Context(log_format.wordings, conventions, memory)
-        self.wordings = self.context.wordings
+        self.dice_words = self.context.wordings.keywords
         self.repeats: Collection[int] = ()
         """The lines that were pasted before."""
         self.clock = Clock(log_format, now)

@@ -62,7 +62,7 @@ def run(monkeypatch, capsys):
     monkeypatch.setattr(signal, "signal", lambda *_: None)
     monkeypatch.setattr(gc, "set_threshold", lambda *_: None)
 
-    def run(*arguments, fails=False):
+    def run(*arguments, fails=False, after_notices=False):
         monkeypatch.setattr(sys, "argv", ["adjudicator", *map(str, arguments)])
         try:
             main()
@@ -71,7 +71,7 @@ def run(monkeypatch, capsys):
             status = stop.code
         outcome = Outcome(status, *capsys.readouterr())
         assert bool(status) == fails, outcome
-        if fails:
+        if fails and not after_notices:
             assert (outcome.out, outcome.err.count("\n")) == ("", 1)
         return outcome
 

@@ -6,8 +6,8 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from adjudicator.intake.desk import Desk
-from adjudicator.intake.feed import Feed
 from adjudicator.intake.files import open_log
+from adjudicator.intake.log_feed import LogFeed
 from adjudicator.intake.logbook import LogBook
 from adjudicator.posts.dossier import sheets_of
 from adjudicator.posts.layout import remarks
@@ -86,7 +86,7 @@ class Table:
     def post(self, text):
         assert not self.unanswered, self.unanswered.message
         with open_log(append(self.path, self.chat(text))) as file:
-            rulings = list(Feed(self.desk, file, self.log).rulings(finished=False))
+            rulings = list(LogFeed(self.desk, file, self.log).rulings(finished=False))
         self.ruling = next((ruling for ruling in rulings if ruling.line), None)
         self.unanswered = self.ruling if self.ruling and self.ruling.reason else None
 

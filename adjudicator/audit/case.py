@@ -1,5 +1,6 @@
 """Everything that an audit finds, put together once for the text, the JSON and the report."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Struct
@@ -7,7 +8,7 @@ from msgspec.structs import replace
 
 from adjudicator.audit import what_if
 from adjudicator.audit.fairness import Luck, fairness
-from adjudicator.audit.findings import Finding, findings_in
+from adjudicator.audit.findings import Finding, changed_post, findings_in
 from adjudicator.audit.leads import Lead, find_leads
 from adjudicator.audit.replay import Audit, Request, audit
 from adjudicator.audit.server_log import CrossCheck, read_server_logs
@@ -15,7 +16,7 @@ from adjudicator.audit.verdict import Verdict, judge
 from adjudicator.errors import BadInput
 from adjudicator.games.career import Deed
 from adjudicator.games.prose import counted, listed
-from adjudicator.intake.batch import FinishedLog
+from adjudicator.intake.batch import Finished
 from adjudicator.posts.advice import add_template
 from adjudicator.reconstruction.card import read_announcement
 from adjudicator.referee.race import Race
@@ -25,7 +26,7 @@ from parsers import declarations as d
 
 class Case(Struct):
     audit: Audit
-    logs: list[FinishedLog]
+    logs: list[Finished]
     races: list[Race]
     notes: list[str]
     """What a reader should know before trusting the rest."""
@@ -44,7 +45,7 @@ class Case(Struct):
 
 def investigate(
     request: Request,
-    server_logs: Sequence[FinishedLog],
+    server_logs: Sequence[Finished],
     only: str,
     progress: Callable[[float], None],
 ) -> Case:
@@ -56,6 +57,7 @@ def investigate(
     case = Case(
         found, [*request.logs, *server_logs], races, list(_notes(found, races)), findings, luck
     )
+    _report_changed_posts(case)
     if server_logs:
         _cross_check(case, server_logs)
     case.findings.sort(key=lambda finding: finding.seriousness)
@@ -80,7 +82,7 @@ def investigate(
         with_races = {
             case.file_of(ruling.origin.log) for ruling in league.new_rulings if ruling.race
         }
-        silent = [log for log in request.logs if str(log.path) not in with_races]
+        silent = [log for log in request.logs if log.name not in with_races]
         case.leads = find_leads(silent, league, progress)
     if not (races or case.leads):
         case.notes.append("No race was found. `adjudicator check LOG` shows what was read.")
@@ -96,7 +98,18 @@ def _chosen(races: list[Race], only: str) -> list[Race]:
     return chosen
 
 
-def _cross_check(case: Case, server_logs: Sequence[FinishedLog]) -> None:
+def _report_changed_posts(case: Case) -> None:
+    """Each goes with the race that had last been opened in its thread."""
+    for seen in case.audit.changed_posts:
+        in_thread = [race for race in case.audit.races if race.origin.log == seen.log]
+        earlier = [race for race in in_thread if race.origin.line <= (seen.line or math.inf)]
+        if not earlier:
+            case.notes.append(seen.report)
+        elif earlier[-1] in case.races:
+            case.findings.append(changed_post(seen, earlier[-1]))
+
+
+def _cross_check(case: Case, server_logs: Sequence[Finished]) -> None:
     logs = read_server_logs(server_logs)
     for race in case.races:
         check = CrossCheck(race, logs, case.audit.desk.league)

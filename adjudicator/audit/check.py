@@ -1,11 +1,12 @@
 """What a log holds, and what it nearly does. Chatter is counted, and never shown."""
 
 from collections import Counter, defaultdict
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from adjudicator.games.prose import counted, listed
-from adjudicator.intake.batch import FinishedLog
+from adjudicator.intake.batch import Finished, FinishedLog
 from adjudicator.intake.files import open_log
 from adjudicator.posts.advice import NO_RESULTS, add_template
 from adjudicator.referee.league import grammar_for
@@ -14,6 +15,7 @@ from parsers.declarations import Malformed
 from parsers.formats.own import matcher
 from parsers.messages import (
     PARTY_DICE,
+    QUOTED,
     UNNAMED_BOT,
     YOU,
     Imitation,
@@ -25,6 +27,10 @@ from parsers.messages import (
 from parsers.near_rolls import suggest_template
 from parsers.reader import Line
 from parsers.text import decode
+from parsers.threads import catalogue as threads
+
+if TYPE_CHECKING:
+    from adjudicator.intake.saved_threads import SavedThread
 
 _MOST_SHOWN = 10
 _DOUBTS = {
@@ -54,6 +60,8 @@ class Check(Struct):
     repeats: int = 0
     shapes: dict[str, int] = {}
     """How many lines each of the league's own line shapes matches."""
+    quotes: list[int] = []
+    edited: list[int] = []
     notes: list[str] = []
 
 
@@ -74,9 +82,9 @@ class _Checker:
                 check.rolls[kind] = check.rolls.get(kind, 0) + 1
                 if message.name == YOU and not self.me:
                     check.notes = [_WHO_IS_YOU]
-            case Imitation(name, doubt=doubt) if doubt:
+            case Imitation(name, doubt=doubt) if doubt in _DOUBTS:
                 self.slips[_DOUBTS[doubt].format(name)].append(line.number)
-            case Imitation():
+            case Imitation(doubt=doubt) if doubt != QUOTED:
                 check.imitations.append(line.number)
             case RollRequest():
                 self.requests.append(line.number)
@@ -91,20 +99,12 @@ class _Checker:
             self.templates[template].append(line.number)
 
 
-def check(log: FinishedLog, settings: Settings, settings_path: str) -> Check:
-    checker = _Checker(settings, found := Check(str(log.path), log.format.name, log.format.title))
-    reader = log.reader(settings.conventions)
-    with open_log(log.path) as file:
-        block = b""
-        for block in file.blocks():
-            for line in reader.read(block):
-                checker.note(line)
-                found.messages += log.format.all_chat or _has_speaker(line.message)
-        found.notes += [log.format.without_chat] if file.lacks_chat(log.format) else []
-    found.lines = reader.lines + (not block.endswith(b"\n"))
-    found.repeats = len(reader.repeats)
-    if log.format is settings.own_format:
-        found.shapes = _shapes(log, settings.reading.line_shapes)
+def check(log: Finished, settings: Settings, settings_path: str) -> Check:
+    checker = _Checker(settings, found := Check(log.name, log.format.name, log.format.title))
+    if isinstance(log, FinishedLog):
+        _read_log(log, checker, settings)
+    else:
+        _read_thread(log, checker, settings)
     found.speakers = [name for name, _ in checker.speakers.most_common()]
     templates = sorted(checker.templates.items(), key=lambda item: -len(item[1]))[:_MOST_SHOWN]
     found.near_misses = [
@@ -114,6 +114,40 @@ def check(log: FinishedLog, settings: Settings, settings_path: str) -> Check:
     if checker.requests and not found.rolls:
         found.near_misses.append(NearMiss(checker.requests, NO_RESULTS))
     return found
+
+
+def _read_log(log: FinishedLog, checker: _Checker, settings: Settings) -> None:
+    found, (reader, lines) = checker.check, log.read(settings.conventions)
+    for line in lines:
+        checker.note(line)
+        found.messages += log.format.all_chat or _has_speaker(line.message)
+    with open_log(log.path) as file:
+        found.notes += [log.format.without_chat] if file.lacks_chat(log.format) else []
+    found.lines = reader.lines + (not reader.recent.endswith(b"\n"))
+    found.repeats = len(reader.repeats)
+    if log.format is settings.own_format:
+        found.shapes = _shapes(log, settings.reading.line_shapes)
+
+
+def _read_thread(saved: "SavedThread", checker: _Checker, settings: Settings) -> None:
+    found, (reader, lines) = checker.check, saved.read(settings.conventions)
+    for line in lines:
+        checker.note(line)
+    posts = [entry.read(saved.thread) for entry in saved.entries]
+    checker.speakers = Counter(post.author.nickname for post in posts)
+    found.lines = found.messages = len(posts)
+    found.quotes = [
+        n
+        for n, post in enumerate(posts, 1)
+        if any(p.kind == "quote" for p in post.parts) and not post.author.is_bot
+    ]
+    found.edited = [number for number, post in enumerate(posts, 1) if post.edited]
+    gap = saved.gap()
+    found.notes += [
+        *reader.advice(),
+        *saved.notes(),
+        *([f"The thread lacks {gap}."] if gap else []),
+    ]
 
 
 def _shapes(log: FinishedLog, shapes: tuple[str, ...]) -> dict[str, int]:
@@ -132,8 +166,9 @@ def _has_speaker(message: Message) -> bool:
 def as_text(check: Check) -> list[str]:
     kinds = ", ".join(f"{count} {kind}" for kind, count in check.rolls.items())
     option = "" if check.shapes else f" (--format {check.format})"
+    unit = "post" if check.format in threads.NAMES else "line"
     lines = [
-        f"{check.file}: {check.title}{option}, {counted(check.lines, 'line')}",
+        f"{check.file}: {check.title}{option}, {counted(check.lines, unit)}",
         f"  Public messages: {check.messages}",
         f"  Speakers: {listed(check.speakers) or 'none'}",
         f"  Rolls: {kinds or 'none'}",
@@ -146,6 +181,11 @@ def as_text(check: Check) -> list[str]:
         lines.append(f"  Pasted again, and counted once: {counted(check.repeats, 'line')}")
     if check.imitations:
         lines.append(f"  Typed imitations of a roll: {_where(check.imitations)}")
+    for label, posts in (
+        ("With quotes, which never count", check.quotes),
+        ("Marked as edited", check.edited),
+    ):
+        lines += [f"  {label}: {_where(posts)}"] if posts else []
     if check.near_misses:
         lines += ["", "Nearly read:"]
         lines += [f"  {_where(miss.lines)}: {miss.advice}" for miss in check.near_misses]

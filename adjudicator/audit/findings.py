@@ -8,15 +8,19 @@ from msgspec import Struct
 
 from adjudicator.games.play import Due
 from adjudicator.games.prose import counted
-from adjudicator.referee.acts import Origin, Throw
+from adjudicator.intake.threadbook import Seen
+from adjudicator.referee.acts import Forgery, Origin, Throw
 from adjudicator.referee.race import Race
 from adjudicator.referee.replay import replay
 from adjudicator.referee.rulings import Ruling
 from parsers import declarations as d
+from parsers.messages import NO_REQUEST, QUOTED
 
 KINDS = (
     "roll with no command",
     "typed imitation",
+    "edited post",
+    "deleted post",
     "skipped duty",
     "re-roll",
     "roll out of turn",
@@ -28,6 +32,7 @@ KINDS = (
     "correction",
     "refused command",
     "unverified rolls",
+    "quoted roll",
     "bystander's roll",
 )
 _AT_ONCE = timedelta(seconds=1)
@@ -58,6 +63,12 @@ def findings_in(race: Race) -> list[Finding]:
     inspector = _Inspector(race)
     replay(race.number, race.channel, race.terms, race.record, after_each=inspector.inspect)
     return [*inspector.found, *_in_bulk(race)]
+
+
+def changed_post(seen: Seen, race: Race) -> Finding:
+    kind = "deleted post" if seen.change == "deleted" else "edited post"
+    origin = Origin("chat", seen.at, seen.log, seen.line, link=seen.link)
+    return Finding(kind, race.number, origin, seen.who, "G15", seen.report)
 
 
 def _in_bulk(race: Race) -> Iterator[Finding]:
@@ -132,8 +143,10 @@ class _Inspector:
 
     def _kind(self, ruling: Ruling, racer: str, stage: str) -> str | None:
         act = ruling.act
-        if ruling.reason == "forged":
-            return "typed imitation"
+        if isinstance(act, Forgery):
+            return {QUOTED: "quoted roll", NO_REQUEST: "edited post"}.get(
+                act.doubt, "typed imitation"
+            )
         if isinstance(act, Throw) and ruling.reason:
             return None if ruling.is_bystanders else self._misroll(ruling, racer, stage)
         if ruling.reason:

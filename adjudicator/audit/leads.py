@@ -8,7 +8,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from adjudicator.intake.batch import FinishedLog
+from adjudicator.intake.batch import Finished
 from adjudicator.reconstruction.clues import read_clues
 from adjudicator.reconstruction.stretches import stretches
 from adjudicator.referee.league import League
@@ -25,14 +25,18 @@ class Lead(Struct, frozen=True):
     command: str
 
 
+def _names(log: Finished) -> list[str]:
+    return list(map(str, log.files)) or [log.name]
+
+
 def find_leads(
-    logs: Sequence[FinishedLog], league: League, progress: Callable[[float], None]
+    logs: Sequence[Finished], league: League, progress: Callable[[float], None]
 ) -> list[Lead]:
     leads, before = [], None
     for stretch in stretches(read_clues(enumerate(logs), league, speech=False, progress=progress)):
         first, last = stretch.clues[0].origin, stretch.clues[-1].origin
         if stretch.game and first.log is not None and last.log is not None:
-            files = [str(log.path) for log in logs[first.log : last.log + 1]]
+            files = [name for log in logs[first.log : last.log + 1] for name in _names(log)]
             # From just after the roll before, so as to take in a call for the first round.
             start = before.line + 1 if before and before.log == first.log else 1
             options = ("--race", stretch.game.name, "--from", str(start), "--to", str(last.line))

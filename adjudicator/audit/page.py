@@ -21,7 +21,7 @@ def as_html(case: Case) -> str:
         case=case,
         races=races,
         sources=_source_lines(case),
-        hashes=[(log.path.name, _sha256(log.path)) for log in case.logs],
+        hashes=[(file.name, _sha256(file)) for log in case.logs for file in log.files],
         file_name=lambda log: Path(case.file_of(log) or "").name,
         luck=luck_post(case.luck),
         style=(STATIC / "adjudicator.css").read_text("utf-8"),
@@ -40,8 +40,9 @@ def _traces(legs: list[Leg]) -> dict[str, list[int]]:
 
 def _source_lines(case: Case) -> dict[tuple[int | None, int], str]:
     wanted = defaultdict(set)
-    for ruling in (ruling for race in case.races for ruling in race.record if ruling.line):
-        wanted[ruling.origin.log].add(ruling.origin.line)
+    for ruling in (ruling for race in case.races for ruling in race.record):
+        if ruling.line and not ruling.origin.link:  # Most of a post is prose, so it is not quoted.
+            wanted[ruling.origin.log].add(ruling.origin.line)
     sources = {}
     for log, numbers in wanted.items():
         with open_log(Path(case.file_of(log) or "")) as file:

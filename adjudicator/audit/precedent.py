@@ -7,14 +7,20 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from adjudicator.audit.first_seen import FirstSeen
 from adjudicator.games.catalogue import GAMES
+from adjudicator.intake.batch import Finished, FinishedLog
 from adjudicator.intake.desk import Desk
-from adjudicator.intake.files import LogFile
+from adjudicator.intake.feed import Feed
+from adjudicator.intake.log_feed import LogFeed
 from adjudicator.intake.logbook import Log
+from adjudicator.intake.thread_feed import ThreadFeed
 from adjudicator.referee.acts import Speaker
-from adjudicator.referee.facts import Adjustment
+from adjudicator.referee.facts import Account, Adjustment
+from adjudicator.referee.league import League
 from adjudicator.referee.listener import Heard
 from adjudicator.referee.rulings import Ruling
+from adjudicator.settings.model import Settings
 from adjudicator.store.record import Record
 from parsers import declarations as d
 
@@ -23,36 +29,60 @@ Intervention = tuple[int, Callable[[], None]]
 
 
 class Precedent:
-    def __init__(self, record: Record, overrides: dict[str, Any]) -> None:
+    def __init__(self, record: Record, settings: Settings, overrides: dict[str, Any]) -> None:
         self._overrides = overrides
         self._record = record
-        self._logs = record.logbook()
         self._facts = record.facts()
+        league = League(settings, record, self._facts)
+        self._stored = Desk(league, record.logbook(), threads=record.threadbook())
+        self._threads: dict[str, FirstSeen] = {}
         self._done: set[int] = set()
 
-    def interventions(self, file: LogFile, desk: Desk, log: Log) -> Iterator[Intervention]:
-        match = self._logs.identify(file)
-        stored = self._record.rulings_around(match.log.id) if match else []
-        own = {ruling.id for ruling in stored if match and ruling.origin.log == match.log.id}
+    def as_first_seen(self, log: Finished) -> Finished:
+        if isinstance(log, FinishedLog):
+            return log
+        self._threads[log.name] = FirstSeen(log, self._stored)
+        return self._threads[log.name].saved
+
+    def interventions(self, feed: Feed, desk: Desk) -> Iterator[Intervention]:
+        stored = list(self._in_log(feed) if isinstance(feed, LogFeed) else self._in_thread(feed))
         if not self._done:
+            own = (ruling.id for ruling, line in stored if line is not None)
             self.recall(desk, before=min(own, default=None))
-        length = sum(block.count(b"\n") for block in file.blocks()) + 1 if own else 0
-        last = max(own, default=0)
-        for ruling in stored:
-            line = ruling.origin.line if ruling.id in own else 0
-            if ruling.id in self._done or ruling.id > last or line > length:
+        for ruling, line in stored:
+            if ruling.id in self._done:
                 continue
             self._done.add(ruling.id)
             if isinstance(ruling.act, d.Open | d.Start) and ruling.race and not ruling.reason:
-                yield line - bool(ruling.line), partial(self._use_terms, desk, ruling.race)
+                yield (line or 0) - bool(ruling.line), partial(self._use_terms, desk, ruling.race)
             if ruling.line is None:
-                yield line, partial(_repeat, desk, log, ruling)
+                yield line or 0, partial(_repeat, desk, feed.log, ruling)
+
+    def _in_log(self, feed: LogFeed) -> Iterator[tuple[Ruling, int | None]]:
+        """Each with its line, or None if it is from an earlier log of the same race."""
+        if not (match := self._stored.logs.identify(feed.file)):
+            return
+        stored = self._record.rulings_around(match.log.id)
+        last = max((r.id for r in stored if r.origin.log == match.log.id), default=0)
+        length = sum(block.count(b"\n") for block in feed.file.blocks()) + 1 if last else 0
+        for ruling in stored:
+            line = ruling.origin.line if ruling.origin.log == match.log.id else None
+            if ruling.id <= last and (line or 0) <= length:
+                yield ruling, line
+
+    def _in_thread(self, feed: Feed) -> Iterator[tuple[Ruling, int | None]]:
+        assert isinstance(feed, ThreadFeed)
+        thread = self._threads[feed.log.name]
+        feed.counts = thread.counts
+        feed.changes += thread.changes(feed.log.id)
+        return thread.rulings(self._record)
 
     def recall(self, desk: Desk, before: int | None) -> None:
         """Aliases, teams, careers and the season, as they stood when the first log began."""
         self._done.add(0)
         for fact in self._facts:
-            if not isinstance(fact, Adjustment) and (before is None or fact.entry < before):
+            is_earlier = before is None or fact.entry < before
+            if isinstance(fact, Account) or (is_earlier and not isinstance(fact, Adjustment)):
                 desk.league.note(fact)
         for game in GAMES.values():
             entries = self._record.career_entries(game.name)

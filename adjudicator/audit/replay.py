@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 from adjudicator.intake import batch
-from adjudicator.intake.batch import FinishedLog
+from adjudicator.intake.batch import Finished
 from adjudicator.intake.desk import Desk
 from adjudicator.intake.logbook import LogBook
+from adjudicator.intake.threadbook import Seen
 from adjudicator.reconstruction.card import Card
 from adjudicator.referee.league import League, Past
 from adjudicator.referee.race import Race
@@ -20,7 +21,7 @@ if TYPE_CHECKING:  # A plain audit does not pay for loading these.
 
 
 class Request(Struct, frozen=True):
-    logs: list[FinishedLog]
+    logs: list[Finished]
     settings: Settings
     card: Card = Card()
     record: "Record | None" = None
@@ -34,6 +35,7 @@ class Audit(Struct):
     templates: list[str] = []
     """For the wordings of rolls that could not be read."""
     advice: list[str] = []
+    changed_posts: list[Seen] = []
     reconstructed: "dict[int, Reconstructed]" = {}
 
 
@@ -43,7 +45,7 @@ def audit(request: Request, progress: Callable[[float], None] = lambda _: None) 
     if request.record:
         from adjudicator.audit.precedent import Precedent
 
-        precedent = Precedent(request.record, request.overrides)
+        precedent = Precedent(request.record, request.settings, request.overrides)
     if request.card.race:
         from adjudicator.reconstruction.director import reconstruct
 
@@ -52,14 +54,18 @@ def audit(request: Request, progress: Callable[[float], None] = lambda _: None) 
         made, _ = reconstruct(desk, request.logs, request.card, progress)
         found.reconstructed = {each.race.number: each for each in made}
     else:
-        for file, feed in batch.feeds(desk, request.logs, progress):
-            for line, intervene in (
-                precedent.interventions(file, desk, feed.log) if precedent else ()
-            ):
+        logs = list(map(precedent.as_first_seen, request.logs)) if precedent else request.logs
+        for feed in batch.feeds(desk, logs, progress):
+            if gap := feed.gap():
+                found.advice.append(
+                    f"{feed.log.name}: the thread lacks {gap}, so this may be wrong."
+                )
+            for line, intervene in precedent.interventions(feed, desk) if precedent else ():
                 feed.read(until=line)
                 intervene()
             feed.read()
             found.templates += feed.templates
             found.advice += feed.advice()
+            found.changed_posts += feed.changes
     found.races = [race for race in desk.league.changed_races.values() if race.status != "skipped"]
     return found

@@ -23,7 +23,8 @@ def as_json(case: Case) -> Document:
         if origin is None:
             return None
         file = case.file_of(origin.log)
-        return {"file": file, "line": origin.line, "time": origin.at.isoformat()}
+        link = {"link": origin.link} if origin.link else {}
+        return {"file": file, "line": origin.line, "time": origin.at.isoformat(), **link}
 
     def finding(found: Finding) -> Document:
         fields = msgspec.structs.asdict(found)
@@ -116,7 +117,8 @@ def _where(case: Case, origin: Origin) -> str:
 def _finding_line(case: Case, found: Finding) -> str:
     kind = found.kind.capitalize() + " (inferred)" * found.inferred
     message = found.message.removeprefix("[Inferred] ")
-    where = _where(case, found.origin)
+    where, link = _where(case, found.origin), found.origin.link
+    message += f"  {link}" * (link not in message)
     return f"  {found.origin.at:%H:%M:%S}  {where:<9}  {found.rule:<3}  {kind}: {message}"
 
 

@@ -7,15 +7,14 @@ from datetime import datetime
 from typing import NamedTuple
 
 from adjudicator.audit.findings import Finding, throws
-from adjudicator.intake.batch import FinishedLog
-from adjudicator.intake.files import open_log
+from adjudicator.intake.batch import Finished, FinishedLog
 from adjudicator.referee.league import League
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
 from parsers import cues
 from parsers.context import Conventions
 from parsers.messages import RollRequest
-from parsers.reader import Line, Reader
+from parsers.reader import Line
 
 _DAY = 24 * 3600
 _LAG = 2
@@ -41,21 +40,21 @@ class ServerLog(NamedTuple):
         return (second + _LAG - self.commands[0].second) % _DAY <= self.seconds + _LAG
 
 
-def set_apart(logs: list[FinishedLog]) -> tuple[list[FinishedLog], list[FinishedLog]]:
+def set_apart(logs: list[Finished]) -> tuple[list[Finished], list[Finished]]:
     """A server's log that is given beside a player's is there to check it."""
-    servers = [log for log in logs if not log.format.all_chat and len(logs) > 1]
+    servers: list[Finished] = [
+        log for log in logs if isinstance(log, FinishedLog) and not log.format.all_chat
+    ]
     players = [log for log in logs if log not in servers]
     return (players, servers) if players and read_server_logs(servers) else (logs, [])
 
 
-def read_server_logs(logs: Sequence[FinishedLog]) -> list[ServerLog]:
+def read_server_logs(logs: Sequence[Finished]) -> list[ServerLog]:
     """Those that have any /roll command."""
     found = []
-    for log in logs:
-        reader = Reader(log.format, Conventions(), log.first_time)
+    for log in (log for log in logs if isinstance(log, FinishedLog)):
+        reader, lines = log.read(Conventions())
         reader.cues = (cues.word("command: /"),)
-        with open_log(log.path) as file:
-            lines = [line for block in file.blocks() for line in reader.read(block)]
         requests = [(it, it.message) for it in lines if isinstance(it.message, RollRequest)]
         if commands := [_command(request.name, line) for line, request in requests]:
             seconds = (reader.clock.now - requests[0][0].at).total_seconds()

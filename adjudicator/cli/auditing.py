@@ -8,7 +8,6 @@ import msgspec
 
 from adjudicator.cli import options
 from adjudicator.errors import BadInput
-from adjudicator.intake.batch import survey
 from adjudicator.posts import markup
 from adjudicator.reconstruction.card import Card
 from parsers.formats.base import Format
@@ -45,7 +44,7 @@ from parsers.formats.base import Format
 @options.log_format
 @options.as_json
 def audit(
-    files: tuple[Path, ...],
+    files: tuple[options.Source, ...],
     hosts: tuple[str, ...],
     me: str,
     card: Card,
@@ -75,10 +74,8 @@ def audit(
         from adjudicator.settings.file import read_changes
 
         overrides = read_changes(changes)
-    with options.Progress("Checking") as progress:
-        own = (settings | overrides).own_format
-        logs, from_server = set_apart(survey(files, log_format, progress, own))
-        from_server += survey(server_logs, None, progress)
+    logs, from_server = set_apart(options.survey(files, log_format, settings | overrides, folder))
+    from_server += options.survey(server_logs, None, settings, folder)
     with ExitStack() as stack:
         record = None
         if folder:
@@ -100,18 +97,20 @@ def audit(
 
 
 @click.command()
-@click.argument("file", type=options.PATH)
+@click.argument("file", type=options.source)
 @options.me
 @options.league
 @options.log_format
 @options.as_json
-def check(file: Path, me: str, folder: Path, log_format: Format | None, as_json: bool) -> None:
+def check(
+    file: options.Source, me: str, folder: Path, log_format: Format | None, as_json: bool
+) -> None:
     """Say which format a log is, what was read in it, and which lines nearly were."""
     from adjudicator.audit import check as checking
     from adjudicator.settings.file import FILE_NAME
 
     settings = options.read_settings(folder, me=me)
-    logs = survey([file], log_format, own=settings.own_format)
+    logs = options.survey([file], log_format, settings, folder)
     checks = [checking.check(log, settings, str(folder / FILE_NAME)) for log in logs]
     if as_json:
         options.show_json({"logs": msgspec.to_builtins(checks)})

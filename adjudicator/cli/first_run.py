@@ -1,14 +1,17 @@
 """Finds the log and asks for the host, when neither the command nor the league names them."""
 
+import os
 import sys
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import click
 
 from adjudicator.cli import options
-from adjudicator.cli.posting import ask_and_connect
-from adjudicator.delivery.connections import connected
+from adjudicator.cli.posting import ask, ask_and_connect
+from adjudicator.delivery import secrets
+from adjudicator.delivery.connections import BOT_TOKEN, connected
 from adjudicator.errors import BadInput
 from adjudicator.intake import files
 from adjudicator.intake.files import BLOCK, LIVE_NAME, TERMINAL, current_log, signature_of
@@ -21,11 +24,23 @@ _MOST_OFFERED = 5
 _LIVE_NAMES = (LIVE_NAME, "WoWChatLog.txt")
 
 
+def sources_to_follow(
+    named: Sequence[options.Source], forced: Format | None, settings: Settings, *, must_exist: bool
+) -> list[options.Source]:
+    named = named or list(map(options.source, settings.reading.logs)) or [find_log()]
+    sources = list(dict.fromkeys(live_log(it) if isinstance(it, Path) else it for it in named))
+    for path in (source for source in sources if isinstance(source, Path)):
+        _check_watchable(path, forced, settings, must_exist=must_exist)
+    return sources
+
+
 def live_log(path: Path) -> Path:
     """What to follow: a log that keeps its name, or else the folder in which each day has one."""
     if path == TERMINAL:
         return path
     path = path.expanduser().resolve()
+    if files.holds_threads(path, None):
+        return path
     if path.is_dir():
         folder = files.logs_folder(path) or path
         return next((folder / name for name in _LIVE_NAMES if (folder / name).exists()), None) or (
@@ -36,26 +51,28 @@ def live_log(path: Path) -> Path:
     return path.parent if is_daily else path
 
 
-def check_watchable(
+def _check_watchable(
     path: Path, forced: Format | None, settings: Settings, *, must_exist: bool
 ) -> None:
     log = current_log(path)
-    if path != TERMINAL and (log.exists() or must_exist):
+    if path == TERMINAL or (path.exists() and files.holds_threads(path, settings.own_format)):
+        return
+    if log.exists() or must_exist:
         with files.open_log(log) as file:
             log_format = forced or file.recognise(settings.own_format)
         if log_format and not log_format.is_live:
             raise BadInput(f"{log}: {log_format.when_watched}")
 
 
-def find_log() -> Path:
+def find_log() -> options.Source:
     found = {log.resolve(): kind.title for kind in all_formats() for log in kind.usual_logs()}
     logs = sorted(found, key=lambda log: -signature_of(current_log(log))[1])[:_MOST_OFFERED]
     if not logs:
         problem = "No chat log is in any of the usual places."
         if not sys.stdin.isatty():
             raise BadInput(f"{problem} Name it, as in `adjudicator watch LOG`, or - to paste chat.")
-        question = f"{problem}\nDrag the log onto this window, type its path, or - to paste chat"
-        return live_log(Path(click.prompt(question, err=True).strip("&\"' ")))
+        question = f"{problem}\nDrag a log here, give a thread's address, or type - to paste chat"
+        return options.source(click.prompt(question, err=True).strip("&\"' "))
     if len(logs) > 1 and sys.stdin.isatty():
         click.echo("There are logs in several places here. The latest is first.", err=True)
         for number, log in enumerate(logs, 1):
@@ -66,16 +83,33 @@ def find_log() -> Path:
     return logs[0]
 
 
-def ask_host(log: Path) -> str:
-    question = "Who is hosting? Give their name as the log has it (in Minecraft, the account's)"
+def ask_host(source: options.Source) -> str:
+    question = "Who is hosting? Give their name (in Minecraft or on Discord, the account's)"
+    owner = _owner(current_log(source)) if isinstance(source, Path) else None
     try:
-        return str(
-            click.prompt(
-                question, default=_owner(current_log(log)), value_proc=options.name, err=True
-            )
-        )
+        return str(click.prompt(question, default=owner, value_proc=options.name, err=True))
     except click.Abort:
         raise options.no_host() from None
+
+
+@contextmanager
+def bot_token(sources: Sequence[options.Source], folder: Path) -> Iterator[bool]:
+    """Asks for one if a Discord channel needs it, and forgets one that Discord refuses."""
+    if not (addresses := [source for source in sources if isinstance(source, str)]):
+        yield False
+        return
+    from adjudicator.delivery.discord_bot import WRONG_TOKEN
+    from adjudicator.polling.sites import is_discord
+
+    is_needed = any(map(is_discord, addresses))
+    if is_needed and sys.stdin.isatty() and not secrets.read(folder).get(BOT_TOKEN.name):
+        secrets.store(folder, {BOT_TOKEN.name: ask(BOT_TOKEN)})
+    try:
+        yield is_needed
+    except BadInput as problem:
+        if WRONG_TOKEN in str(problem) and secrets.variable(BOT_TOKEN.name) not in os.environ:
+            secrets.store(folder, {BOT_TOKEN.name: ""})
+        raise
 
 
 def offer_discord(folder: Path) -> None:

@@ -9,7 +9,7 @@ from adjudicator.cli import options
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.prose import counted
-from adjudicator.intake.batch import survey
+from adjudicator.intake.files import holds_threads
 from adjudicator.posts import documents, layout, markup
 from adjudicator.reconstruction.card import Card
 from parsers.formats.base import Format
@@ -40,7 +40,7 @@ _SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".ods")
 @options.log_format
 @options.as_json
 def import_(
-    files: tuple[Path, ...],
+    files: tuple[options.Source, ...],
     hosts: tuple[str, ...],
     me: str,
     season: str,
@@ -62,15 +62,16 @@ def import_(
     if card.announced and not card.race:
         raise BadInput("--announced goes with --race here. To judge a result, use `audit`.")
     settings = options.read_settings(folder, hosts, me)
-    if game or any(path.suffix.lower() in _SPREADSHEETS for path in files):
-        sheets = {path: read_results(path) for path in files}
+    paths = [path for path in files if isinstance(path, Path)]
+    is_sheet = game or any(path.suffix.lower() in _SPREADSHEETS for path in paths)
+    if is_sheet and paths == list(files) and not any(holds_threads(path, None) for path in paths):
+        sheets = {path: read_results(path) for path in paths}
         if game is None:
             raise BadInput(f"{files[0]}: say which game these results are of, as in --game snail.")
         with open_league(folder, settings) as league:
             imported = importing.import_spreadsheets(league, sheets, game, season)
     else:
-        with options.Progress("Checking") as progress:
-            logs = survey(files, log_format, progress, settings.own_format)
+        logs = options.survey(files, log_format, settings, folder)
         if not (settings.reading.hosts or card.race):
             raise options.no_host()
         with open_league(folder, settings) as league, options.Progress("Importing") as progress:

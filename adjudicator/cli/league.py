@@ -54,6 +54,7 @@ def races(
         rulings = [
             (r, desk.logs.name_of(r.origin.log)) for r in league.record.rulings_in(sheet.number)
         ]
+        changed = [seen.report for seen in league.record.changed_posts(sheet.number)]
         replayed = league.record.race(sheet) if picture or sheet.status == "running" else None
         view = view_of(replayed, desk.league) if replayed else None
     if picture:
@@ -68,11 +69,19 @@ def races(
         entries = [documents.ruling(*ruling) for ruling in rulings]
         refused = [entry for entry in entries if not entry["accepted"]]
         options.show_json(
-            {"races": [documents.race(sheet) | {"rulings": entries}], "refused": refused}
+            {
+                "races": [documents.race(sheet) | {"rulings": entries}],
+                "refused": refused,
+                "notes": changed,
+            }
         )
     else:
         post = MARKUPS[markup](layout.race(sheet, view))
-        options.show([post, *_by_file(rulings)] if markup == "text" else [post])
+        options.show(
+            [post, *_by_file(rulings), *(f"\n  {it}" for it in changed)]
+            if markup == "text"
+            else [post]
+        )
 
 
 def _by_file(rulings: Sequence[tuple[Ruling, str | None]]) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from functools import wraps
 from pathlib import Path
@@ -12,16 +12,51 @@ import click
 from msgspec.structs import replace
 
 from adjudicator.errors import BadInput
+from adjudicator.intake import batch
+from adjudicator.intake.batch import Finished
 from adjudicator.posts import documents
 from adjudicator.reconstruction.card import Card, read_card
 from adjudicator.settings.model import Settings
 from parsers.formats import catalogue
+from parsers.formats.base import Format
 from parsers.text import NAME_LIMIT, plain
+from parsers.threads import catalogue as threads
 
 if TYPE_CHECKING:
     from adjudicator.store.league_file import LeagueFile
 
+_FORMATS = (*catalogue.NAMES, *threads.NAMES)
 PATH = click.Path(path_type=Path)
+Source = Path | str
+"""One that is no path is a web address."""
+
+
+def source(typed: str) -> Source:
+    if not typed.lower().startswith(("http://", "https://")):
+        return Path(typed)
+    from parsers.threads.addresses import without_secrets
+
+    if "/api/webhooks/" in typed:
+        raise BadInput(
+            "That is a webhook, which is secret and only posts. Give the channel's link."
+        )
+    try:
+        return without_secrets(typed)
+    except ValueError:
+        raise BadInput("That is not a web address. Copy it again from your browser.") from None
+
+
+def survey(
+    sources: Sequence[Source], forced: Format | None, settings: Settings, folder: Path | None
+) -> list[Finished]:
+    with Progress("Checking") as progress:
+        paths = [each for each in sources if isinstance(each, Path)]
+        logs = batch.survey(paths, forced, progress, settings)
+    for address in (each for each in sources if isinstance(each, str)):
+        from adjudicator.polling.sites import download
+
+        logs.append(download(address, settings, folder or default_league()))
+    return batch.oldest_first(logs)
 
 
 def default_league() -> Path:
@@ -63,12 +98,14 @@ log_format = click.option(
     "--format",
     "log_format",
     metavar="NAME",
-    type=click.Choice(catalogue.NAMES),
-    callback=lambda _context, _option, chosen: chosen and catalogue.named(chosen),
-    help=f"The log's format, if it is not recognised by itself: {', '.join(catalogue.NAMES)}.",
+    type=click.Choice(_FORMATS),
+    callback=lambda _context, _option, chosen: (
+        catalogue.named(chosen) if chosen in catalogue.NAMES else None
+    ),
+    help=f"The log's format, if it is not recognised by itself: {', '.join(_FORMATS)}.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-files = click.argument("files", nargs=-1, required=True, type=PATH, metavar="FILE...")
+files = click.argument("files", nargs=-1, required=True, type=source, metavar="FILE...")
 
 
 def race_card(command: Callable[..., None]) -> Callable[..., None]:

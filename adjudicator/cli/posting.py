@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from adjudicator.cli import options
-from adjudicator.delivery.connections import SERVICES
+from adjudicator.delivery.connections import BOT_TOKEN, SERVICES, Question
 from adjudicator.errors import BadInput
 
 
@@ -19,21 +19,24 @@ def connect(service: str, remove: bool, folder: Path) -> None:
     from adjudicator.delivery import secrets
 
     if remove:
-        secrets.store(folder, {question.name: "" for question in SERVICES[service]})
+        questions = (*SERVICES[service], *[BOT_TOKEN] * (service == "discord"))
+        secrets.store(folder, {question.name: "" for question in questions})
         options.show([f"Races are no longer posted to {service}."])
     else:
         ask_and_connect(service, folder)
+
+
+def ask(question: Question) -> str:
+    hidden = question.is_secret and sys.stdin.isatty()
+    prompt = f"{question.words}{'. It is not shown as you paste it' * hidden}"
+    return str(click.prompt(prompt, hide_input=hidden, err=True)).strip("\"' ")
 
 
 def ask_and_connect(service: str, folder: Path) -> None:
     """Nothing is kept unless the test post arrives."""
     from adjudicator.delivery import connections, secrets
 
-    answers = {}
-    for name, words, is_secret in SERVICES[service]:
-        hidden = is_secret and sys.stdin.isatty()
-        prompt = f"{words}{'. It is not shown as you paste it' * hidden}"
-        answers[name] = click.prompt(prompt, hide_input=hidden, err=True).strip("\"' ")
+    answers = {question.name: ask(question) for question in SERVICES[service]}
     with options.opened(folder) as league:
         connections.send_trial(service, answers, league)
     secrets.store(folder, answers)

@@ -57,9 +57,16 @@ def say(
 def _catch_up(league: "LeagueFile", folder: Path) -> None:
     """With the watcher stopped, a command must still come after what the log already holds."""
     with league.reading() as desk:
-        paths = [Path(log) for log in league.settings.reading.logs if log in desk.sources]
-    if paths:
+        sources = [log for log in league.settings.reading.logs if log in desk.sources]
+    if sources:
+        from adjudicator.watch.followers import following
         from adjudicator.watch.watcher import Watcher, sole_watcher
 
-        with suppress(BadInput), sole_watcher(folder, patience=0):
-            Watcher(league, folder, paths, None, Screen()).look()
+        with (
+            suppress(BadInput),
+            sole_watcher(folder, patience=0),
+            following(
+                map(options.source, sources), folder, league.settings, Screen().notice
+            ) as all_of,
+        ):
+            Watcher(league, folder, all_of, Screen()).catch_up()

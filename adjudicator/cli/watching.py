@@ -3,6 +3,7 @@
 import signal
 import sys
 import threading
+from contextlib import ExitStack
 from pathlib import Path
 
 import click
@@ -16,7 +17,7 @@ from parsers.formats.base import Format
 
 
 @click.command()
-@click.argument("sources", nargs=-1, type=options.PATH, metavar="[SOURCE]...")
+@click.argument("sources", nargs=-1, type=options.source, metavar="[SOURCE]...")
 @options.hosts
 @options.me
 @options.league
@@ -26,7 +27,7 @@ from parsers.formats.base import Format
 @click.option("--once", is_flag=True, help="Catch up with the logs, and then stop.")
 @options.as_json
 def watch(
-    sources: tuple[Path, ...],
+    sources: tuple[options.Source, ...],
     hosts: tuple[str, ...],
     me: str,
     folder: Path,
@@ -36,63 +37,68 @@ def watch(
     once: bool,
     as_json: bool,
 ) -> None:
-    """Follow the game's log, and rule on each roll as it lands.
+    """Follow a game's log or a thread, and rule on each roll as it lands.
 
-    A SOURCE is a log, a folder whose newest log is followed, or - for chat pasted here.
-    The log and the hosts are remembered, so next time `adjudicator watch` is enough.
+    A SOURCE is a log, a folder whose newest log is followed, or - for chat pasted here. It may be
+    the address of a forum thread or a Discord channel, or its export or saved pages.
+    The sources and the hosts are remembered, so next time `adjudicator watch` is enough.
     It starts where it left off. Stop it with Ctrl+C.
     """
     from adjudicator.delivery.connections import posters
     from adjudicator.settings import file as settings_file
     from adjudicator.store.league_file import open_league
+    from adjudicator.watch.followers import following
     from adjudicator.watch.screens import Screens
     from adjudicator.watch.terminal import Pastes
     from adjudicator.watch.watcher import Watcher, sole_watcher
 
     settings = options.read_settings(folder, hosts, me)
-    named = sources or tuple(map(Path, settings.reading.logs))
-    paths = list(dict.fromkeys(map(first_run.live_log, named))) or [first_run.find_log()]
-    for path in paths:
-        first_run.check_watchable(path, log_format, settings, must_exist=once)
+    followed = first_run.sources_to_follow(sources, log_format, settings, must_exist=once)
     is_first_run = not settings.reading.hosts
     if is_first_run:
         if sources and not sys.stdin.isatty():
             raise options.no_host()
-        settings = settings.with_hosts((first_run.ask_host(paths[0]),))
+        settings = settings.with_hosts((first_run.ask_host(followed[0]),))
+    terminal = _screen(as_json, live=not once and TERMINAL not in followed)
+    screens, stop = Screens(terminal), threading.Event()
 
-    stop = threading.Event()
-    with open_league(folder, settings) as league_file, sole_watcher(folder):
-        logs = [str(path) for path in paths if path != TERMINAL] or list(settings.reading.logs)
+    with ExitStack() as stack:
+        league_file = stack.enter_context(open_league(folder, settings))
+        stack.enter_context(sole_watcher(folder))
+        with first_run.bot_token(followed, folder) as has_bot:
+            if is_first_run and sys.stdin.isatty() and not has_bot:
+                first_run.offer_discord(folder)
+            pastes = Pastes() if TERMINAL in followed else None
+            followers = stack.enter_context(
+                following(followed, folder, settings, screens.notice, log_format, pastes)
+            )
+            watcher = Watcher(league_file, folder, followers, screens)
+            # A remembered thread that has gone must not keep the others from being followed.
+            for follower in followers if sources or len(followers) == 1 else ():
+                follower.await_contact()
+        remembered = [str(source) for source in followed if source != TERMINAL]
+        reading = settings.reading
         settings_file.write(
-            folder, hosts=list(settings.reading.hosts), me=settings.reading.me, logs=logs
+            folder, hosts=list(reading.hosts), me=reading.me, logs=remembered or list(reading.logs)
         )
-        if is_first_run and sys.stdin.isatty():
-            first_run.offer_discord(folder)
-        terminal = _screen(as_json, live=not once and TERMINAL not in paths)
-        screens = [terminal, *posters(league_file, folder, terminal.notice)]
-        notices = [f"Settings: {folder / settings_file.FILE_NAME}"]
+        watcher.take_settings_as_read()
+        screens.add(*posters(league_file, folder, terminal.notice))
+        headings = (follower.heading for follower in followers)
+        notices = [". ".join([*headings, f"Settings: {folder / settings_file.FILE_NAME}"])]
         if web or port is not None:
             from adjudicator.web.live import LivePage
 
-            screens.append(page := LivePage(port))
+            screens.add(page := LivePage(port))
             notices.append(f"Live page: {page.url}  For a stream overlay: {page.url}?overlay")
         for stop_signal in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop_signal, lambda *_: stop.set())
-        with Screens(*screens) as screen:
-            following = list(map(_following, paths))
-            for notice in (". ".join([*following, notices[0]]), *notices[1:]):
-                screen.notice(notice)
-            pastes = Pastes() if TERMINAL in paths else None
-            watcher = Watcher(league_file, folder, paths, log_format, screen, pastes)
-            watcher.run(lambda: stop.is_set() or (pastes.ended.is_set() if pastes else once))
-
-
-def _following(path: Path) -> str:
-    if path == TERMINAL:
-        return "Paste the chat here, and press Enter after each paste"
-    if path.is_dir():
-        return f"Following the newest log in {path}"
-    return f"{'Following' if path.exists() else 'Waiting for'} {path}"
+        stack.enter_context(screens)
+        for notice in notices:
+            screens.notice(notice)
+        if once and not pastes:
+            watcher.catch_up(stop.is_set)
+        else:
+            watcher.run(lambda: stop.is_set() or bool(pastes and pastes.ended.is_set()))
 
 
 @click.command()

@@ -37,6 +37,9 @@ SERVICES = {
         Question("rcon_password", "Its RCON password", True),
     ),
 }
+BOT = "the Discord bot"
+BOT_TOKEN = Question("discord_token", "The bot's token (Developer Portal, Bot, Reset Token)", True)
+"""It is asked for when a channel is first watched. With no webhook, the bot posts too."""
 
 
 def connected(folder: Path) -> dict[str, dict[str, str]]:
@@ -54,9 +57,13 @@ def connected(folder: Path) -> dict[str, dict[str, str]]:
 
 def _open(service: str, answers: dict[str, str]) -> "Destination | Server":
     if service == "discord":
-        from adjudicator.delivery.discord import Discord
+        from adjudicator.delivery.discord_webhook import DiscordWebhook
 
-        return Discord(**answers)
+        return DiscordWebhook(**answers)
+    if service == BOT:
+        from adjudicator.delivery.discord_bot import DiscordBot
+
+        return DiscordBot(**answers)
     if service == "discourse":
         from adjudicator.delivery.discourse import Discourse
 
@@ -68,6 +75,8 @@ def _open(service: str, answers: dict[str, str]) -> "Destination | Server":
 
 def posters(league: "LeagueFile", folder: Path, notify: Callable[[str], None]) -> Iterator[Screen]:
     services = connected(folder)
+    if "discord" not in services and (token := secrets.read(folder).get(BOT_TOKEN.name)):
+        services[BOT] = {BOT_TOKEN.name: token}
     league.outbox.retire_all_but(services)
     for service, answers in services.items():
         from adjudicator.delivery.courier import Courier

@@ -1,7 +1,7 @@
 """Posting is reconciling: each message is edited to say how things stand now."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,8 +13,9 @@ from adjudicator.delivery.parcels import Packer, Parcel
 from adjudicator.delivery.sender import Sender, digest_of
 from adjudicator.delivery.worker import Worker
 from adjudicator.games.prose import counted, listed
-from adjudicator.posts.screen import News, Scenes
+from adjudicator.posts.screen import News, Reminder, Scenes
 from adjudicator.store.league_file import LeagueFile, open_league
+from adjudicator.store.outbox import Question
 
 ANSWER_SECONDS = 30
 """An answer is edited, and not posted anew, while it is this fresh and no race is below it."""
@@ -48,6 +49,7 @@ class Courier(Worker):
         self._unsent: list[Parcel] = []
         self._refusals: dict[str, _Refusal] = {}
         self._has_warned_of_ids = False
+        self._reminders: list[Reminder] = []
 
     def __exit__(self, *_: object) -> None:
         super().__exit__()
@@ -63,6 +65,10 @@ class Courier(Worker):
             self._last_ruling = last_ruling
             self._news.set()
 
+    def remind(self, reminder: Reminder) -> None:
+        self._reminders.append(reminder)
+        self._news.set()
+
     def post(self) -> None:
         with open_league(self._folder, self._watched.settings) as own:
             sender = Sender(self._destination, own.outbox)
@@ -71,9 +77,13 @@ class Courier(Worker):
                 packer = Packer(self._destination, sender, own.record, desk.league)
                 self._unsent = packer.parcels(owed)
                 answers = {question: packer.answer(question) for question in owed.questions}
+                due = list(self._reminders)
+                reminders = [letter for reminder in due for letter in packer.reminder(reminder)]
             self._deliver_parcels(sender)
             for question, letters in answers.items():
                 self._answer(sender, question, owed.questions[question], letters)
+            self._send_once(sender, reminders, "Reminding")
+            del self._reminders[: len(due)]
             refused = [sheet.number for sheet, _ in self._unsent]
             own.outbox.settle(self._service, owed, but_for=refused)
 
@@ -100,19 +110,25 @@ class Courier(Worker):
                 self._refusals.pop(key, None)
                 self._unsent.remove(parcel)
 
-    def _answer(self, sender: Sender, question: str, asked_in: int, letters: list[Letter]) -> None:
-        """One that is turned down is not kept, as it would be stale, and can be asked for again."""
+    def _answer(
+        self, sender: Sender, question: Question, asked_in: int, letters: list[Letter]
+    ) -> None:
+        subject = f"{question.topic} in {question.channel} at "
         races = sender.messages("race ").values()
         fresh_from = max([time.time() - ANSWER_SECONDS, *(message.created for message in races)])
-        earlier = sender.messages(f"{question} ")
-        fresh = (key.partition(":")[0] for key, it in earlier.items() if it.created > fresh_from)
-        prefix = next(fresh, f"{question} {asked_in}")
+        earlier = sender.messages(subject)
+        fresh = (key.rpartition(":")[0] for key, it in earlier.items() if it.created > fresh_from)
+        prefix = next(fresh, f"{subject}{asked_in}")
         keyed = (replace(letter, key=f"{prefix}:{letter.key}") for letter in letters)
+        self._send_once(sender, keyed, "Answering")
+
+    def _send_once(self, sender: Sender, letters: Iterable[Letter], doing: str) -> None:
+        """One that is turned down is not kept, as it would be stale."""
         try:
-            for letter in filter(sender.is_news, keyed):
+            for letter in filter(sender.is_news, letters):
                 self._send(sender, letter)
         except Rejected as failure:
-            self._notify(f"Answering on {self._name} failed: {failure}.")
+            self._notify(f"{doing} on {self._name} failed: {failure}.")
 
     def _send(self, sender: Sender, letter: Letter) -> None:
         message = sender.send(letter)

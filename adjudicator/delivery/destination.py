@@ -1,14 +1,17 @@
 """A place that keeps messages which can be edited. It needs to know nothing of any game."""
 
+import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, Protocol
 
 from msgspec import Struct
 
+from adjudicator.posts.screen import Reminder
 from adjudicator.posts.view import RaceView
 from adjudicator.referee.replay import Leg
 from adjudicator.referee.sheet import Sheet
 from adjudicator.referee.standings import Standings
+from parsers.threads.posts import Thread
 
 
 class Bulletin(Struct, frozen=True):
@@ -19,6 +22,8 @@ class Bulletin(Struct, frozen=True):
     season: Sequence[Sheet]
     other_games: Callable[[], Sequence[tuple[Standings, Sequence[Sheet]]]]
     """The latest season of each that has been raced."""
+    thread: Thread | None
+    """Where it is run, if that is by post."""
 
 
 class Letter(Struct, frozen=True):
@@ -31,6 +36,10 @@ class Letter(Struct, frozen=True):
     """It will soon be out of date, so a change is worth an edit, but never a second message."""
     is_retraction: bool = False
     """It takes a message back, so there is nothing to say if that is gone."""
+    lifetime: float = math.inf
+    """After so many seconds, a change is a new message and no edit."""
+    to: str = ""
+    """Which channel or topic it is for, where the destination has several."""
 
 
 class Destination(Protocol):
@@ -43,7 +52,12 @@ class Destination(Protocol):
     def letters(self, bulletin: Bulletin, sent: Collection[str]) -> list[Letter]:
         """`sent` has the keys that start with "race N " and have been posted."""
 
-    def answer(self, question: str, race: RaceView | None, standings: Standings) -> list[Letter]:
+    def reminder(self, reminder: Reminder, thread: Thread) -> list[Letter]:
+        """One, or none. It needs no key."""
+
+    def answer(
+        self, question: str, race: RaceView | None, standings: Standings, thread: Thread | None
+    ) -> list[Letter]:
         """Their keys need only differ from each other."""
 
     def trial(self) -> Letter: ...

@@ -1,47 +1,63 @@
-"""A Discord webhook: one message per race, edited as it runs, and then its result."""
+"""Discord: one message per race, edited as it runs, and then its result."""
 
 import json
+import math
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import Any
 
+import httpx2
 from msgspec.structs import replace
 
 from adjudicator.delivery import discord_messages as messages
 from adjudicator.delivery import http
 from adjudicator.delivery.destination import Bulletin, Letter
 from adjudicator.delivery.discord_messages import Embed
-from adjudicator.delivery.failures import Disconnected, MessageGone, Rejected, TryLater
+from adjudicator.delivery.failures import Failure, MessageGone, Rejected, TryLater
 from adjudicator.pictures.race import race_picture
 from adjudicator.pictures.season import season_picture
+from adjudicator.posts.screen import Reminder
 from adjudicator.posts.view import RaceView
 from adjudicator.referee.standings import Standings
+from parsers.threads.posts import Thread
 
 _LONGEST_SLEEP = 3.0
 _UNKNOWN_MESSAGE, _TOO_MANY_EDITS = 10008, 30046
-_UNKNOWN_WEBHOOK, _INVALID_TOKEN = 10015, 50027
 _MOST_MISSES = 3
 """A 404 with none of these codes may be a proxy's. So many in a row mean that a message is gone."""
-_COPY_AGAIN = "Copy the webhook's URL again, from the channel's settings, under Integrations"
+IN_SIGHT_SECONDS = 3600
+"""In a race of days, a message that is older has scrolled away, so a change is posted anew."""
 
 
-class Discord:
+class Discord(ABC):
     name = "Discord"
     pace = 1.5
 
-    def __init__(self, discord_webhook: str) -> None:
-        self.identity = discord_webhook
-        self._url = http.address(discord_webhook, "The webhook")
-        self._service = http.Service()
+    def __init__(self, identity: str, headers: dict[str, str]) -> None:
+        self.identity = identity
+        self._service = http.Service(headers)
         self._free_at = 0.0
         self._misses = 0
+
+    @abstractmethod
+    def _addressed(self, letters: list[Letter], thread: Thread | None) -> list[Letter]:
+        """Those that are to be posted, for a race that is run in this thread."""
+
+    @abstractmethod
+    def _route(self, letter: Letter, message_id: str | None) -> httpx2.URL: ...
+
+    @abstractmethod
+    def _refusal(self, status: int, code: object) -> Failure: ...
 
     def letters(self, bulletin: Bulletin, sent: Collection[str]) -> list[Letter]:
         view, sheet = bulletin.race, bulletin.race.sheet
         prefix = f"race {sheet.number} "
         live = _letter(f"{prefix}live", [messages.race_embed(view)])
-        letters = [replace(live, is_passing=sheet.status in ("open", "running"))]
+        is_live = sheet.status in ("open", "running")
+        lifetime = IN_SIGHT_SECONDS if is_live and bulletin.thread else math.inf
+        letters = [replace(live, is_passing=is_live, lifetime=lifetime)]
         if sheet.status == "finished":
             pictures: dict[str, Callable[[], bytes]] = {
                 messages.RACE_PICTURE: lambda: race_picture(view, bulletin.legs()),
@@ -51,19 +67,23 @@ class Discord:
                 letters.append(_letter(f"{prefix}result {part}", own, pictures))
         stale = sorted(set(sent) - {letter.key for letter in letters})
         retraction = [messages.retraction_embed(sheet)]
-        return letters + [replace(_letter(key, retraction), is_retraction=True) for key in stale]
+        letters += (replace(_letter(key, retraction), is_retraction=True) for key in stale)
+        return self._addressed(letters, bulletin.thread)
 
-    def answer(self, question: str, race: RaceView | None, standings: Standings) -> list[Letter]:
+    def reminder(self, reminder: Reminder, thread: Thread) -> list[Letter]:
+        return self._addressed([_letter("", [messages.reminder_embed(reminder)])], thread)
+
+    def answer(
+        self, question: str, race: RaceView | None, standings: Standings, thread: Thread | None
+    ) -> list[Letter]:
         if question == "standings":
             parts = messages.standings_messages(standings)
         else:
             parts = [
                 [messages.race_embed(race) if race else {"description": "No race is under way."}]
             ]
-        return [
-            replace(_letter(str(part), embeds), is_passing=True)
-            for part, embeds in enumerate(parts, 1)
-        ]
+        letters = (_letter(str(part), embeds) for part, embeds in enumerate(parts, 1))
+        return self._addressed([replace(letter, is_passing=True) for letter in letters], thread)
 
     def trial(self) -> Letter:
         return _letter(f"trial {time.time()}", [{"description": "The adjudicator can post here."}])
@@ -72,21 +92,13 @@ class Discord:
         if (pause := self._free_at - time.monotonic()) > _LONGEST_SLEEP:
             raise TryLater("it asked us to slow down", pause)
         time.sleep(max(0, pause))
-        if message_id:
-            path = f"{self._url.path.rstrip('/')}/messages/{message_id}"
-            method, url = "PATCH", self._url.copy_with(path=path)
-        else:
-            method, url = "POST", self._url.copy_set_param("wait", "true")
+        method, url = "PATCH" if message_id else "POST", self._route(letter, message_id)
         response, body = self._service.request(method, url, **_content(letter))
         status, code, headers = response.status_code, body.get("code"), response.headers
-        if headers.get("X-RateLimit-Remaining") == "0":
-            wait = http.seconds(headers.get("X-RateLimit-Reset-After")) or 0
-            self._free_at = time.monotonic() + wait
+        self._free_at = time.monotonic() + http.pause_asked_in(headers)
         self._misses = self._misses + 1 if message_id and status == 404 else 0
         if response.is_success:
             return str(body.get("id") or message_id or "")
-        if code in (_UNKNOWN_WEBHOOK, _INVALID_TOKEN):
-            raise Disconnected(f"it does not know this webhook (HTTP {status}). {_COPY_AGAIN}")
         if message_id and (
             code in (_UNKNOWN_MESSAGE, _TOO_MANY_EDITS) or self._misses >= _MOST_MISSES
         ):
@@ -100,7 +112,7 @@ class Discord:
             return self.send(_without_pictures(letter), message_id)
         if status in (400, 413):
             raise Rejected(f"it turned a post down (HTTP {status})")
-        raise TryLater(f"it did not take a post (HTTP {status}). If this lasts: {_COPY_AGAIN}")
+        raise self._refusal(status, code)
 
     def close(self) -> None:
         self._service.close()
@@ -123,7 +135,8 @@ def _letter(
 
 def _without_pictures(letter: Letter) -> Letter:
     embeds = letter.body["embeds"]
-    return _letter(letter.key, [{k: v for k, v in e.items() if k != "image"} for e in embeds])
+    bare = _letter(letter.key, [{k: v for k, v in e.items() if k != "image"} for e in embeds])
+    return replace(bare, to=letter.to)
 
 
 def _content(letter: Letter) -> dict[str, Any]:

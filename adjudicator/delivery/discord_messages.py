@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Iterator, Sequence
+from datetime import UTC
 from typing import Any
 
 from adjudicator.championship.tables import Row
@@ -10,7 +11,9 @@ from adjudicator.games.prose import clipped, counted
 from adjudicator.posts import layout
 from adjudicator.posts.board import lane_cells
 from adjudicator.posts.markup import inert
+from adjudicator.posts.markup import markdown_link as linked
 from adjudicator.posts.markup import markdown_text as escaped
+from adjudicator.posts.screen import Reminder
 from adjudicator.posts.view import RaceView
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet
@@ -65,6 +68,13 @@ def _track(view: RaceView) -> Iterator[str]:
         yield f"{lane.place or '':>2} {cells} {lane.distance:>3}{view.unit} {name}{labels}"
     if key := dict.fromkeys(f"{mark.symbol} {mark.name}" for mark in view.landmarks):
         yield "   " + "  ".join(key)
+
+
+def reminder_embed(reminder: Reminder) -> Embed:
+    racers = _fitted([f"**{escaped(racer)}**" for racer in reminder.racers], FIELD)
+    until = int(reminder.until.replace(tzinfo=UTC).timestamp())  # Each reader sees their own time.
+    words = f"Time runs out <t:{until}:R>, at <t:{until}:f>, for:\n{racers}"
+    return _embed(f"{reminder.title}: reminder", words, _COLOURS["open"])
 
 
 def retraction_embed(sheet: Sheet) -> Embed:
@@ -175,7 +185,8 @@ def _packed(embeds: Sequence[Embed]) -> list[list[Embed]]:
 
 def _ruling(ruling: Ruling) -> str:
     words = "Refused: " * bool(ruling.reason) + escaped(clipped(ruling.message, 240))
-    return f"`{ruling.rule}` {f'~~{words}~~' if ruling.struck_by else words}"
+    rule = linked(f"`{ruling.rule}`", ruling.origin.link)
+    return f"{rule} {f'~~{words}~~' if ruling.struck_by else words}"
 
 
 def _fitted(lines: list[str], limit: int, *, note: bool = True) -> str:

@@ -1,6 +1,8 @@
 """One HTTP request, with every failure turned into words that hold no secret."""
 
+import json
 import math
+import threading
 from importlib.metadata import version
 from typing import Any
 
@@ -8,8 +10,10 @@ import httpx2
 
 from adjudicator.delivery.failures import Disconnected, TryLater
 
-TIMEOUT_SECONDS = 10.0
+TIMEOUT_SECONDS, WHOLE_ANSWER_SECONDS = 10.0, 30.0
+SIZE_LIMIT = 10**7
 
+_PROJECT = "pbp-adjudicator"
 _LONGEST_WAIT = 3600
 
 
@@ -24,38 +28,76 @@ def address(text: str, what: str) -> httpx2.URL:
     return url
 
 
+def origin(url: httpx2.URL) -> str:
+    return f"{url.scheme}://{url.netloc.decode()}"
+
+
+def discord_agent() -> dict[str, str]:
+    return {"User-Agent": f"DiscordBot ({_PROJECT}, {version(_PROJECT)})"}
+
+
 class Service:
     def __init__(self, headers: dict[str, str] | None = None) -> None:
-        agent = f"DiscordBot (pbp-adjudicator, {version('pbp-adjudicator')})"
-        self._headers = {"User-Agent": agent, **(headers or {})}
+        self._headers = {"User-Agent": f"{_PROJECT}/{version(_PROJECT)}", **(headers or {})}
         self._client: httpx2.Client | None = None
+
+    def send(self, method: str, url: httpx2.URL, **content: Any) -> tuple[httpx2.Response, bytes]:
+        """Bounded in size and time. Raises TryLater for whatever may pass."""
+        if self._client is None or self._client.is_closed:
+            self._client = httpx2.Client(headers=self._headers, timeout=TIMEOUT_SECONDS)
+        # The library's timeout is for each read, so an answer that trickles would never meet it.
+        cut_off = threading.Timer(WHOLE_ANSWER_SECONDS, self._client.close)
+        cut_off.daemon = True
+        cut_off.start()
+        try:
+            with self._client.stream(method, url, **content) as response:
+                body = _bounded(response)
+        except (httpx2.HTTPError, UnicodeError, OSError) as error:
+            if self._client.is_closed or isinstance(error, httpx2.TimeoutException):
+                raise TryLater("it did not answer in time") from None
+            raise TryLater("it cannot be reached. Check the address and the connection") from None
+        finally:
+            cut_off.cancel()
+        if response.status_code >= 500 or response.status_code == 408:
+            wait = seconds(response.headers.get("Retry-After"))
+            raise TryLater(f"it has a fault of its own (HTTP {response.status_code})", wait)
+        return response, body
 
     def request(
         self, method: str, url: httpx2.URL, **content: Any
     ) -> tuple[httpx2.Response, dict[str, Any]]:
-        """The response, and its JSON if it has any. Raises TryLater for whatever may pass."""
-        self._client = self._client or httpx2.Client(headers=self._headers, timeout=TIMEOUT_SECONDS)
-        try:
-            response = self._client.request(method, url, **content)
-        except httpx2.TimeoutException:
-            raise TryLater("it did not answer in time") from None
-        except (httpx2.HTTPError, UnicodeError):
-            raise TryLater("it cannot be reached. Check the address and the connection") from None
-        if response.status_code >= 500 or response.status_code == 408:
-            raise TryLater(f"it has a fault of its own (HTTP {response.status_code})")
-        try:
-            body = response.json()
-        except ValueError:
-            body = None
-        if isinstance(body, dict):
-            return response, body
-        if response.is_success and response.content:
+        """The response, and its JSON if it has any."""
+        response, body = self.send(method, url, **content)
+        if not (found := json_in(body)) and response.is_success and body.strip(b"{} \n"):
             raise TryLater("something else answered in its place. Check the address")
-        return response, {}
+        return response, found
 
     def close(self) -> None:
         if self._client:
             self._client.close()
+
+
+def _bounded(response: httpx2.Response) -> bytes:
+    body = bytearray()
+    for piece in response.iter_bytes():
+        body += piece
+        if len(body) > SIZE_LIMIT:
+            raise TryLater(f"its answer is too large, at over {SIZE_LIMIT // 10**6} MB")
+    return bytes(body)
+
+
+def json_in(body: bytes) -> dict[str, Any]:
+    try:
+        found = json.loads(body)
+    except (ValueError, RecursionError):
+        return {}
+    return found if isinstance(found, dict) else {}
+
+
+def pause_asked_in(headers: httpx2.Headers) -> float:
+    """Discord says when the next request would be one too many."""
+    is_spent = headers.get("X-RateLimit-Remaining") == "0"
+    return (seconds(headers.get("X-RateLimit-Reset-After")) or 0) if is_spent else 0
 
 
 def seconds(*answers: object) -> float | None:

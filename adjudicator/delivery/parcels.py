@@ -4,16 +4,19 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from adjudicator.delivery.destination import Bulletin, Destination, Letter
 from adjudicator.delivery.sender import Sender
 from adjudicator.games.catalogue import GAMES
+from adjudicator.posts.screen import Reminder
 from adjudicator.posts.view import view_of
 from adjudicator.referee.league import League
 from adjudicator.referee.replay import legs_of
 from adjudicator.referee.sheet import Sheet
 from adjudicator.referee.standings import Standings, standings
 from adjudicator.store.lookup import find_standings, find_view
-from adjudicator.store.outbox import Owed
+from adjudicator.store.outbox import Owed, Question
 from adjudicator.store.record import Record
 
 
@@ -41,11 +44,21 @@ class Packer:
                 by_key |= {letter.key: Parcel(sheet, letter) for letter in letters}
         return [parcel for parcel in by_key.values() if self._sender.is_news(parcel.letter)]
 
-    def answer(self, question: str) -> list[Letter]:
+    def answer(self, question: Question) -> list[Letter]:
         record, league = self._record, self._league
-        latest = record.latest_sheet()
+        thread = record.thread_of(question.channel)
+        latest = record.latest_sheet_in(question.channel) if thread else record.latest_sheet()
         view = find_view(record, league, latest) if latest else None
-        return self._destination.answer(question, view, find_standings(record, league))
+        tables = find_standings(record, league, latest.game if latest and thread else None)
+        return self._destination.answer(question.topic, view, tables, thread)
+
+    def reminder(self, reminder: Reminder) -> list[Letter]:
+        """Its key is its deadline, so that it is posted once however often the watcher starts."""
+        thread = self._record.thread_of(reminder.channel)
+        key = f"reminder {reminder.channel} {reminder.until.isoformat()}"
+        letters = self._destination.reminder(reminder, thread) if thread else []
+        keyed = (replace(letter, key=key) for letter in letters)
+        return [letter for letter in keyed if not self._sender.message(letter)]
 
     def _races_with_tables(self) -> Iterator[int]:
         """Each game's last result, and the latest race, which may be shown with its tables."""
@@ -78,5 +91,6 @@ class Packer:
             standings(self._league, sheet.game, sheet.terms.season, so_far),
             so_far,
             partial(self._other_games, sheet.game),
+            self._record.thread_of(sheet.channel),
         )
         return self._destination.letters(bulletin, sent)

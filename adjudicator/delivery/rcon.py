@@ -11,7 +11,7 @@ from mctools.errors import MCToolsError
 from adjudicator.delivery.failures import Disconnected, Failure, TryLater
 from adjudicator.delivery.worker import Worker
 from adjudicator.posts import paste
-from adjudicator.posts.screen import News, Scenes
+from adjudicator.posts.screen import News, Reminder, Scenes
 
 PORT = 25575
 TIMEOUT_SECONDS = 5
@@ -79,9 +79,12 @@ class Crier(Worker):
             ]
         self._has_looked = True
         for line in lines:
-            self.remind(line)
+            self._queue(line)
 
-    def remind(self, line: str) -> None:
+    def remind(self, reminder: Reminder) -> None:
+        self._queue(reminder.line)
+
+    def _queue(self, line: str) -> None:
         if line not in self._lines:
             self._lines.append(line)
             self._news.set()

@@ -53,7 +53,7 @@ class Sender:
 
     def _put(self, letter: Letter) -> Message:
         digest, sent = digest_of(letter), self.message(letter)
-        if sent and sent.message_id:
+        if sent and sent.message_id and time.time() - sent.created < letter.lifetime:
             try:
                 self._destination.send(letter, sent.message_id)
             except MessageGone:

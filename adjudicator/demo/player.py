@@ -13,6 +13,7 @@ from adjudicator.referee.standings import Standings
 from adjudicator.settings.model import Settings
 from adjudicator.store.league_file import open_league
 from adjudicator.store.lookup import find_standings
+from adjudicator.watch.followers import following
 from adjudicator.watch.watcher import Watcher
 
 HOST = "Marshal"
@@ -30,8 +31,12 @@ def play(
     with TemporaryDirectory() as scratch:
         folder, log = Path(scratch, "league"), Path(scratch, "latest.log")
         writer = threading.Thread(target=_write, args=(games, log, hurry))
-        with open_league(folder, Settings().with_hosts((HOST,))) as league_file:
-            watcher = Watcher(league_file, folder, [log], None, screen)
+        settings = Settings().with_hosts((HOST,))
+        with (
+            open_league(folder, settings) as league_file,
+            following([log], folder, settings, screen.notice) as followers,
+        ):
+            watcher = Watcher(league_file, folder, followers, screen)
             with screen:
                 writer.start()
                 with suppress(KeyboardInterrupt):

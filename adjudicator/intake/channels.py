@@ -2,9 +2,9 @@
 
 from datetime import datetime, timedelta
 
-from adjudicator.intake.desk import Desk
+from adjudicator.intake.desk import MAIN, Desk
 from adjudicator.referee import twins
-from adjudicator.referee.acts import Act, Origin
+from adjudicator.referee.acts import THREADS, Act, Origin
 from adjudicator.referee.race import Race
 from adjudicator.referee.referee import Referee
 from parsers.declarations import Open
@@ -23,7 +23,8 @@ class Chooser:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
         self._latest = desk.league.past.latest_opening()
-        self.previous = desk.watched_channel()
+        games = (log for log in reversed(desk.followed_logs()) if log.series != THREADS)
+        self._watched = self.previous = next((log.channel for log in games), MAIN)
 
     def channel(self, first_time: datetime, series: str) -> str:
         desk, latest = self._desk, self._latest
@@ -32,7 +33,7 @@ class Chooser:
             if first_time < latest.at - margin:
                 return f"{HISTORY} {series}".strip()
         kin = (log.channel for log in reversed(desk.logs.logs.values()) if log.series == series)
-        channels = (*(kin if series else (self.previous,)), desk.watched_channel())
+        channels = (*(kin if series else (self.previous,)), self._watched)
         channel = next(channel for channel in channels if not channel.startswith(HISTORY))
         race = desk.referee(channel).live_race
         last = _last_heard(race) if race else None

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from copy import deepcopy
 from datetime import datetime, timedelta
-from pathlib import Path
 
 from msgspec import Struct
 
 from adjudicator.errors import BadInput
 from adjudicator.intake.files import LogFile
 from adjudicator.intake.logbook import Log, LogBook, Match, first_digest
-from adjudicator.referee.acts import Origin
+from adjudicator.intake.threadbook import ThreadBook
+from adjudicator.referee.acts import THREADS, Origin
 from adjudicator.referee.league import League
 from adjudicator.referee.referee import Referee
 from parsers.context import Memory
@@ -31,9 +31,16 @@ class Source(Struct):
 
 
 class Desk:
-    def __init__(self, league: League, logs: LogBook, sources: Iterable[Source] = ()) -> None:
+    def __init__(
+        self,
+        league: League,
+        logs: LogBook,
+        sources: Iterable[Source] = (),
+        threads: ThreadBook | None = None,
+    ) -> None:
         self.league = league
         self.logs = logs
+        self.threads = threads or ThreadBook()
         self.sources = {source.path: source for source in sources}
         self.changed_sources: dict[str, Source] = {}
         self._referees: dict[str, Referee] = {}
@@ -59,7 +66,7 @@ class Desk:
         self, file: LogFile, log_format: Format, first_time: datetime, channel: str, series: str
     ) -> Log:
         memory = self._memory_before(log_format, series)
-        log = self.cite(file.path, log_format, first_time)
+        log = self.cite(str(file.path), log_format.name, first_time)
         log.memory = memory
         log.channel, log.series, log.first_digest = channel, series, first_digest(file)
         return log
@@ -79,10 +86,9 @@ class Desk:
             raise BadInput(f"{log.name}: it was read by line_shapes that league.toml has no more.")
         return log_format
 
-    def cite(self, path: Path, log_format: Format, first_time: datetime) -> Log:
+    def cite(self, name: str, format_name: str, first_time: datetime) -> Log:
         """A log that rulings can point into, with no place kept in it."""
-        number, name = len(self.logs.logs) + 1, str(path)
-        log = Log(id=number, name=name, format=log_format.name, clock=first_time)
+        log = Log(id=len(self.logs.logs) + 1, name=name, format=format_name, clock=first_time)
         self.logs.logs[log.id] = self.logs.changed[log.id] = log
         return log
 
@@ -102,6 +108,8 @@ class Desk:
         if not logs:
             return Origin("terminal", at)
         log = logs[-1]
-        if followed:  # By the log's own clock, which may be in another time zone.
+        if (
+            followed or log.series == THREADS
+        ):  # By the log's own clock, which may be in another time zone.
             at = log.clock + timedelta(seconds=max(0, int(now - log.written_at)))
         return Origin("terminal", at, log.id, log.lines + log.torn_counted, series=log.series)

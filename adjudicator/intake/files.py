@@ -17,6 +17,7 @@ from adjudicator.errors import BadInput
 from parsers import clock, overlap
 from parsers.formats import catalogue, ffxiv_binary
 from parsers.formats.base import Format
+from parsers.threads import catalogue as threads
 
 BLOCK = 256 * 1024
 LIVE_NAME = "latest.log"
@@ -67,6 +68,10 @@ class LogFile:
             return str(folder)
         return str(folder / kin) if (kin := dated_kin(name)) else ""
 
+    def is_thread(self, own: Format | None = None) -> bool:
+        is_own = own and own.signature.search(self.opening)
+        return not is_own and threads.is_thread(self.opening, self.path.name)
+
     def recognise(self, own: Format | None = None) -> Format | None:
         """None while the log has no line to decide by. Raises BadInput if it is no log at all."""
         if b"\r" in self.opening.rstrip() and b"\n" not in self.opening:
@@ -88,7 +93,8 @@ class LogFile:
             return BadInput(f"{self.path}: the file is empty.")
         return BadInput(
             f"{self.path}: its format is not known. Give a chat log from Minecraft, Final Fantasy "
-            "XIV, World of Warcraft or IRC, or describe its lines with line_shapes in league.toml."
+            "XIV, World of Warcraft or IRC, a Discord export or a forum's page, or describe its "
+            "lines with line_shapes in league.toml."
         )
 
     def format_when_finished(self, forced: Format | None, own: Format | None = None) -> Format:
@@ -174,10 +180,10 @@ def logs_in(paths: Iterable[Path]) -> Iterator[Path]:
     for path in paths:
         if not path.is_dir():
             yield path
-        elif logs := _public_logs(path):
-            yield from (log for log in logs if log.is_file())
-        elif inner := logs_folder(path):
+        elif (inner := logs_folder(path)) and not any(path.glob("*.log*")):
             yield from logs_in([inner])
+        elif logs := [*_public_logs(path), *saved_pages(path)]:
+            yield from (log for log in logs if log.is_file())
         else:
             raise BadInput(f"{path}: this folder holds no logs.")
 
@@ -188,6 +194,21 @@ def _public_logs(folder: Path) -> list[Path]:
     return [log for log in logs if _IRC_CHANNEL.search(log.name)] or [
         log for log in logs if log.suffix != ".weechatlog"
     ]
+
+
+def saved_pages(folder: Path) -> list[Path]:
+    """What may be a thread's pages or exports."""
+    return sorted(path for path in folder.iterdir() if threads.is_named_as_one(path.name))
+
+
+def holds_threads(path: Path, own: Format | None) -> bool:
+    """Whether a file or a folder is to be watched for a thread's pages, and not as a log."""
+    if path.is_dir():
+        return bool(saved_pages(path)) and not (_public_logs(path) or logs_folder(path))
+    if not path.exists():
+        return threads.is_named_as_one(path.name)
+    with open_log(path) as file:
+        return file.is_thread(own)
 
 
 def logs_folder(game: Path) -> Path | None:

@@ -3,11 +3,13 @@
 import time
 
 from adjudicator.errors import BadInput
+from adjudicator.games.prose import listed
 from adjudicator.intake.desk import Desk
 from adjudicator.referee import refusals
 from adjudicator.referee.acts import Act, Speaker
 from adjudicator.referee.league import grammar_for
 from adjudicator.referee.listener import Heard
+from adjudicator.referee.paperwork import Paperwork
 from adjudicator.referee.referee import Referee
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet
@@ -39,9 +41,26 @@ def referee_for(act: Act, desk: Desk, named: Sheet | None = None) -> Referee:
             raise BadInput(f"{named.title} cannot be changed, since a later race has opened.")
         return referee
     watched = desk.referee(desk.watched_channel())
+    if not isinstance(act, d.Open | Paperwork | d.GameAct) and (racing := _racing(desk, act)):
+        if len(racing) > 1:
+            races = listed([f"{r.race.number} ({r.race.title})" for r in racing if r.race], "or")
+            raise BadInput(f"Several races are under way. Add --race and a number: {races}.")
+        return racing[0]
     if isinstance(act, d.Open) or watched.live_race:
         return watched
     return desk.referee(desk.league.past.latest_channel() or watched.channel)
+
+
+def _racing(desk: Desk, act: Act) -> list[Referee]:
+    """Of the channels that are being followed, those with a race that the act could be for."""
+    sources = (
+        desk.sources[log] for log in desk.league.settings.reading.logs if log in desk.sources
+    )
+    referees = map(desk.referee, dict.fromkeys(source.channel for source in sources))
+    racing = {referee: race for referee in referees if (race := referee.live_race)}
+    racer = act.racer if isinstance(act, d.AboutRacer | d.Undo) else ""
+    theirs = [r for r, race in racing.items() if racer and desk.league.find(racer, race.entrants)]
+    return theirs or list(racing)
 
 
 def say(desk: Desk, referee: Referee, act: Act, host: str | None) -> Ruling:

@@ -81,7 +81,7 @@ def awaited(view: RaceView) -> list[Text]:
 
 
 def ruling_lines(ruling: Ruling, width: int) -> Text:
-    line = text.ruling_line(ruling)
+    line = text.ruling_line(ruling, linked=False)
     margin = line.index(ruling.rule) + len("S10  ")
     words = textwrap.wrap(line[margin:], max(20, width - margin - 1))
     body = ("\n" + " " * margin).join(words)

@@ -58,6 +58,8 @@ def ruling(ruling: Ruling, file: str | None) -> Document:
     }
     if ruling.reason:
         document["reason"] = ruling.reason
+    if ruling.origin.link:
+        document["link"] = ruling.origin.link
     if ruling.struck_by:
         document["struck"] = True
     return document

@@ -89,7 +89,7 @@ def results(sheet: Sheet) -> Grid:
 
 
 def positions(view: RaceView) -> Grid:
-    owed = {awaited.racer: awaited.purpose for awaited in view.awaited}
+    owed = {awaited.racer: view.errand(awaited) for awaited in view.awaited}
     rows = [
         (
             lane.place,

@@ -5,10 +5,13 @@ import html
 import io
 import re
 from collections.abc import Callable, Iterator, Sequence
+from urllib.parse import quote
 
 from rich.cells import cell_len
 
 from adjudicator.posts.layout import Cell, Grid, Post
+from adjudicator.posts.text import ruling_words
+from adjudicator.referee.rulings import Ruling
 
 # A word joiner is invisible, and keeps a mention, a link or an emoji code from being seen as one.
 _LIVE_TEXT = re.compile(r"[@#](?=\S)|:(?=//|\w+:)|(?<=\w)\.(?=[A-Za-z]{2})")
@@ -22,6 +25,24 @@ def inert(text: str) -> str:
 
 def markdown_text(cell: Cell) -> str:
     return _MARKDOWN.sub(r"\\\g<0>", inert(_text(cell)))
+
+
+def markdown_link(markdown: str, link: str) -> str:
+    return f"[{markdown}]({quote(link, safe=':/?&=#%')})" if is_web_link(link) else markdown
+
+
+def is_web_link(link: str) -> bool:
+    """A saved file may not say which site it is from."""
+    return link.startswith(("http://", "https://"))
+
+
+def markdown_rulings(rulings: Sequence[Ruling]) -> str:
+    """As a table, since a watcher reads no act out of one."""
+    rows = (
+        f"| {markdown_link(r.rule, r.origin.link)} | {markdown_text(ruling_words(r))} |"
+        for r in reversed(rulings)
+    )
+    return "\n".join(["| Rule | Latest rulings, newest first |", "| --- | --- |", *rows])
 
 
 def _text(cell: Cell) -> str:

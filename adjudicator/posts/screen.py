@@ -1,6 +1,7 @@
 """What a watcher hands to everything that shows or posts its news."""
 
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from typing import Self
 
 from msgspec import Struct
@@ -15,6 +16,16 @@ class News(Struct, frozen=True):
     file: str | None
     paste: str | None = None
     is_public: bool = True
+
+
+class Reminder(Struct, frozen=True):
+    """For players whose time is running out."""
+
+    channel: str
+    title: str
+    racers: Sequence[str]
+    until: datetime
+    line: str
 
 
 class Scene(Struct, frozen=True):
@@ -41,9 +52,8 @@ class Screen:
     def notice(self, message: str) -> None:
         """For the host alone. It may come from any thread."""
 
-    def remind(self, line: str) -> None:
-        """For players whose time is running out."""
-        self.notice(line)
+    def remind(self, reminder: Reminder) -> None:
+        self.notice(reminder.line)
 
     def show(self, news: Sequence[News], scenes: Scenes) -> None:
         """Called after each commit."""

@@ -3,10 +3,13 @@
 from adjudicator.referee.rulings import Ruling
 
 
-def ruling_line(ruling: Ruling, file: str = "") -> str:
+def ruling_line(ruling: Ruling, *, linked: bool = True) -> str:
     source = f"line {ruling.line}" if ruling.line else ruling.origin.via
+    link = ruling.origin.link if linked else ""
+    words = f"{ruling_words(ruling)}  {link}".rstrip()
+    return f"{ruling.origin.at:%H:%M:%S}  {source:<9}  {ruling.rule:<3}  {words}"
+
+
+def ruling_words(ruling: Ruling) -> str:
     verdict = f"Refused ({ruling.reason}): " if ruling.reason else ""
-    struck = "[Struck] " if ruling.struck_by else ""
-    where = f"{file} {source}" if file and ruling.line else source
-    words = f"{struck}{verdict}{ruling.message}"
-    return f"{ruling.origin.at:%H:%M:%S}  {where:<9}  {ruling.rule:<3}  {words}"
+    return f"{'[Struck] ' if ruling.struck_by else ''}{verdict}{ruling.message}"

@@ -8,13 +8,14 @@ from itertools import islice
 from msgspec import Struct
 
 from adjudicator.games.play import Due, Landmark
-from adjudicator.referee.acts import Forgery
+from adjudicator.referee.acts import THREADS, Forgery
 from adjudicator.referee.league import League
 from adjudicator.referee.listener import entrant, is_host
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet
 from parsers.declarations import GameAct, Join, Malformed
+from parsers.messages import QUOTED
 
 LATEST_RULINGS = 6
 
@@ -74,14 +75,19 @@ class RaceView(Struct, frozen=True):
     def awaited_by_purpose(self) -> dict[str, list[str]]:
         racers = defaultdict(list)
         for awaited in self.awaited:
-            deadline = f", by {awaited.until:%a %H:%M:%S}" if awaited.until else ""
-            racers[awaited.purpose + deadline].append(awaited.racer)
+            racers[self.errand(awaited)].append(awaited.racer)
         return racers
+
+    def errand(self, awaited: Awaited) -> str:
+        if awaited.until is None:
+            return awaited.purpose
+        shape = "%a %d %b %H:%M UTC" if self.sheet.series == THREADS else "%a %H:%M:%S"
+        return f"{awaited.purpose}, by {awaited.until:{shape}}"
 
 
 def is_public(ruling: Ruling, race: Race, league: League) -> bool:
     """What bystanders roll or say is for audits only, unless it is to enter, or for a career."""
-    if ruling.is_bystanders:
+    if ruling.is_bystanders or (isinstance(ruling.act, Forgery) and ruling.act.doubt == QUOTED):
         return False
     if ruling.reason is None or entrant(ruling.who, league, race):
         return True

@@ -7,10 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from adjudicator.errors import BadInput
-from adjudicator.intake.batch import FinishedLog
-from adjudicator.intake.files import open_log
+from adjudicator.intake.batch import Finished
 from adjudicator.reconstruction.card import Card, Cut
-from adjudicator.referee import namesakes
+from adjudicator.referee import accounts, namesakes
 from adjudicator.referee.acts import Act, Origin
 from adjudicator.referee.league import League
 from parsers import cues
@@ -34,7 +33,7 @@ class Clue(Struct, frozen=True):
 
 
 def read_clues(
-    logs: Iterable[tuple[int, FinishedLog]],
+    logs: Iterable[tuple[int, Finished]],
     league: League,
     *,
     speech: bool,
@@ -44,23 +43,23 @@ def read_clues(
     logs, grammar = list(logs), league.grammar
     for done, (log_id, log) in enumerate(logs):
         progress(done / len(logs))
-        reader = log.reader(league.settings.conventions)
-        reader.cues = [*map(cues.word, reader.wordings.keywords)]
+        reader, lines = log.read(league.settings.conventions)
+        reader.cues = [*map(cues.word, reader.dice_words)]
         if speech:
             spoken = [
                 cue for phrases in (*grammar.calls.values(), ROUND_CALLS) for cue in phrases.cues
             ]
             reader.cues = [*reader.cues, *spoken, grammar.command_cue, cues.COLOURED_LETTERS]
-        with open_log(log.path) as file:
-            for line in (line for block in file.blocks() for line in reader.read(block)):
-                message = line.message
-                if isinstance(message, Roll) and message.name == YOU:
-                    message = replace(message, name=namesakes.owner(league, None))
-                if (speech or isinstance(message, Roll)) and not reader.is_resent():
-                    call = read_call(message.text) if isinstance(message, Speech) else None
-                    number = call.number if isinstance(call, RoundCall) else 0
-                    origin = Origin("chat", line.at, log_id, line.number)
-                    yield Clue(origin, message, number, isinstance(call, StartCall))
+        for line in lines:
+            message = accounts.by_name(line.message, league) if line.posts else line.message
+            if isinstance(message, Roll) and message.name == YOU:
+                message = replace(message, name=namesakes.owner(league, None))
+            if (speech or isinstance(message, Roll)) and not reader.is_resent():
+                call = read_call(message.text) if isinstance(message, Speech) else None
+                number = call.number if isinstance(call, RoundCall) else 0
+                link = line.posts[0].link if line.posts else ""
+                origin = Origin("chat", line.at, log_id, line.number, link=link)
+                yield Clue(origin, message, number, isinstance(call, StartCall))
 
 
 def within(clues: Sequence[Clue], card: Card) -> list[Clue]:

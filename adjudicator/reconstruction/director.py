@@ -14,7 +14,7 @@ from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.prose import listed
 from adjudicator.intake import terminal
-from adjudicator.intake.batch import FinishedLog
+from adjudicator.intake.batch import Finished
 from adjudicator.intake.desk import Desk
 from adjudicator.reconstruction import grid
 from adjudicator.reconstruction.card import Card
@@ -212,13 +212,13 @@ def _rolls(clues: list[Clue]) -> int:
 
 def reconstruct(
     desk: Desk,
-    logs: list[FinishedLog],
+    logs: list[Finished],
     card: Card,
     progress: Callable[[float], None],
     known: Iterable[Fingerprint] = (),
 ) -> tuple[list[Reconstructed], list[int]]:
     """Gives the new races, and the numbers of those that these logs only repeat."""
     director = Director(desk, card, known)
-    cited = [(desk.cite(log.path, log.format, log.first_time).id, log) for log in logs]
+    cited = [(desk.cite(log.name, log.format.name, log.first_time).id, log) for log in logs]
     clues = list(read_clues(cited, desk.league, speech=True, progress=progress))
     return list(director.races(clues)), director.repeats

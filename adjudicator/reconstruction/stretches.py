@@ -12,7 +12,7 @@ from adjudicator.games.catalogue import GAMES
 from adjudicator.games.game import Game
 from adjudicator.reconstruction.clues import Clue
 
-LONGEST_PAUSE = timedelta(minutes=10)
+LONGEST_PAUSE, LONGEST_PAUSE_BY_POST = timedelta(minutes=10), timedelta(days=14)
 
 _SHORTEST_BREAK = timedelta(seconds=90)
 _REGULAR, _FEWEST_ROLLS, _WINDOW = 3, 8, 40
@@ -31,7 +31,8 @@ def stretches(clues: Iterable[Clue]) -> Iterator[Stretch]:
     """Every clue is in one of them."""
     session: list[Clue] = []
     for clue in clues:
-        if session and abs(clue.origin.at - session[-1].origin.at) > LONGEST_PAUSE:
+        longest = LONGEST_PAUSE_BY_POST if clue.origin.link else LONGEST_PAUSE
+        if session and abs(clue.origin.at - session[-1].origin.at) > longest:
             yield from _split(session)
             session = []
         session.append(clue)

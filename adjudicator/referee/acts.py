@@ -9,6 +9,9 @@ from parsers.declarations import AboutRacer, Declaration
 
 Act = Declaration
 
+THREADS = "threads"
+"""The series of every Discord channel and forum thread."""
+
 
 class Throw(AboutRacer, frozen=True):
     """A native roll, put down to the racer that it is for."""
@@ -37,6 +40,8 @@ class Origin(Struct, frozen=True):
     """A checksum of the act's line, by which a copy of the log is known."""
     series: str = ""
     """Shared by the files that one game wrote one after another."""
+    link: str = ""
+    """The address of its post, in a thread."""
 
 
 class Speaker(Struct, frozen=True):

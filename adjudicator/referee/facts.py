@@ -15,6 +15,19 @@ class Link(Fact, frozen=True):
     player: str
 
 
+class Account(Fact, frozen=True):
+    """The player that an account on Discord or a forum is."""
+
+    site: str
+    id: str
+    name: str
+    player: str
+
+    @property
+    def key(self) -> str:
+        return self.id or self.name
+
+
 class SeasonSet(Fact, frozen=True):
     name: str
     races: int

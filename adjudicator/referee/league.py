@@ -13,7 +13,7 @@ from adjudicator.games.game import Game
 from adjudicator.games.play import Event, Illegal
 from adjudicator.referee.acts import Act, Origin
 from adjudicator.referee.careers import CareerBook, CareerEntry
-from adjudicator.referee.facts import Adjustment, Fact, Link, Profile, SeasonSet
+from adjudicator.referee.facts import Account, Adjustment, Fact, Link, Profile, SeasonSet
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet, Terms
@@ -71,6 +71,8 @@ class League:
         """Takes the place of `season` for all that is ruled while it is set."""
         self.seasons: dict[str, SeasonSet] = {}
         self.adjustments: list[Adjustment] = []
+        self.accounts: dict[str, dict[str, Account]] = defaultdict(dict)
+        """By site, and then by key."""
         self._career_books: dict[str, CareerBook] = {}
         self._links: dict[str, str] = {}
         self._profile_history: list[Profile] = []
@@ -127,6 +129,8 @@ class League:
         match fact:
             case Link(_, name, player):
                 self._link(name, player)
+            case Account():
+                self.accounts[fact.site][fact.key] = fact
             case SeasonSet(_, name):
                 self.season = name
                 self.seasons[season_key(name)] = fact
@@ -171,6 +175,20 @@ class League:
     def find(self, name: str, among: Iterable[str]) -> str | None:
         key = self.key(name)
         return next((other for other in among if self.key(other) == key), None)
+
+    def is_hosts(self, account: Account) -> bool:
+        return account.name.casefold() in map(str.casefold, self.settings.reading.hosts)
+
+    @property
+    def host_names(self) -> Sequence[str]:
+        """The names under which the hosts play. Where one is an account's, that decides."""
+        hosts = self.settings.reading.hosts
+        if not self.accounts:
+            return hosts
+        accounts = [account for site in self.accounts.values() for account in site.values()]
+        others = {a.player.casefold() for a in accounts if not self.is_hosts(a)}
+        own = (account.player for account in accounts if self.is_hosts(account))
+        return [*own, *(host for host in hosts if host.casefold() not in others)]
 
     def profile(self, game: str, racer: str) -> Profile | None:
         return self._profiles.get((game, self.key(racer)))

@@ -7,11 +7,13 @@ from msgspec.structs import replace
 
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import HOST
-from adjudicator.referee import namesakes
+from adjudicator.referee import namesakes, refusals
 from adjudicator.referee.acts import Act, Forgery, Speaker, Throw
 from adjudicator.referee.events import AliasHint
+from adjudicator.referee.facts import Account
 from adjudicator.referee.league import League
 from adjudicator.referee.race import ANY_HOST, Race
+from adjudicator.referee.rulings import Refused
 from parsers.declarations import Join
 from parsers.messages import Imitation, Message, Narration, Roll, Speech
 
@@ -26,8 +28,10 @@ class Heard(Struct, frozen=True):
     """Its log has a race that the league has from another."""
     duplicate_of: int | None = None
     """Set on the `!race` of such a race."""
-    namesakes: tuple[str, ...] = ()
-    """Set when it could be from any of these."""
+    objection: Refused | None = None
+    """Set when it cannot be told whom it is from."""
+    accounts: tuple[Account, ...] = ()
+    """Those that it names. They keep these names if it is accepted."""
 
 
 def listen(message: Message, league: League, race: Race | None) -> Heard | None:
@@ -40,9 +44,8 @@ def listen(message: Message, league: League, race: Race | None) -> Heard | None:
         return None
     speaker = replace(heard.speaker, world=message.world, written=message.name)
     if others and not heard.host_only:
-        return replace(
-            heard, speaker=replace(speaker, name=message.name), namesakes=(name, *others)
-        )
+        objection = refusals.namesakes(message.name, (name, *others))
+        return replace(heard, speaker=replace(speaker, name=message.name), objection=objection)
     if isinstance(heard.act, Join) and not heard.act.racer:
         heard = replace(heard, act=replace(heard.act, world=message.world))
     return replace(heard, speaker=speaker)
@@ -68,7 +71,7 @@ def entrant(name: str, league: League, race: Race) -> str | None:
 
 def is_host(name: str, league: League, race: Race) -> bool:
     """Whether a roll under this name is a host's. It gives no authority to command."""
-    return league.find(name, (*league.settings.reading.hosts, race.host)) is not None
+    return league.find(name, (*league.host_names, race.host)) is not None
 
 
 def _speech(speech: Speech, league: League, race: Race | None) -> Heard | None:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import HOST, Event
 from adjudicator.referee import (
+    accounts,
     events,
     hosts,
     listener,
@@ -44,7 +45,7 @@ class Referee:
         return self.race if self.race and self.race.is_live else None
 
     def listen(self, message: Message) -> Heard | None:
-        heard = listener.listen(message, self.league, self.live_race)
+        heard = accounts.listen(message, self.league, self.live_race)
         if heard and self.race and self.race.status == "skipped":
             return heard if isinstance(heard.act, d.Open | _OUTSIDE_RACES) else None
         return heard
@@ -53,13 +54,15 @@ class Referee:
         """Gives None for speech that cannot be acted on now: that was only chatter."""
         speaker, act = heard.speaker, heard.act
         try:
-            if heard.namesakes:
-                raise refusals.namesakes(speaker.name, heard.namesakes)
+            if heard.objection:
+                raise heard.objection
             if heard.host_only:
                 self._check_host(speaker, act)
             act, happened = self._decide(heard, origin)
         except Refused as refused:
             return None if heard.spoken else self._refuse(act, speaker.name, origin, refused)
+        for account in heard.accounts:
+            accounts.take(self.league, account)
         race = None if isinstance(act, _OUTSIDE_RACES) else self.race
         message = wording.describe(act, speaker.name, origin, race, happened)
         rule = "G12" if origin.via == "deadline" else happened[0].rule

@@ -10,8 +10,8 @@ from adjudicator.games.prose import capitalised, listed, quoted
 from adjudicator.referee.acts import Forgery, Throw
 from adjudicator.referee.game_words import game_event
 from adjudicator.referee.rulings import Reason, Refused
+from parsers import messages as m
 from parsers.declarations import Malformed
-from parsers.messages import PARTY_DICE, UNNAMED_BOT
 
 
 def _not_allowed(rule: str, message: str) -> Refused:
@@ -90,14 +90,34 @@ def unknown_name(name: str, known: Sequence[str], where: str, rule: str) -> Refu
     return Refused("not-entered", rule, f"Nobody called {name} is in {where}. {advice}")
 
 
+_DOUBTS = {
+    "": "That {value} for {racer} was typed, not rolled. Use the roll command.",
+    m.PARTY_DICE: "{racer}'s {value} cannot be told from typing. Use /random, not /dice.",
+    m.UNNAMED_BOT: "That {value} is from {racer}, who is not among the league's dice_bots.",
+    m.FOREIGN_BOT: "That {value} is from {racer}, whose id is not a trusted dice bot's. "
+    "Roll with the server's usual bot.",
+    m.ECHOED: "That {value} from {racer} is no plain roll, and may be a player's own text. "
+    "Roll one die, with the bot's roll command.",
+    m.QUOTED: "That {value} in {racer}'s post is only quoted, so it is not a new roll.",
+    m.PASTED: "That {value} in {racer}'s post is pasted chat, which only a host may post.",
+    m.TAMPERED: "The forum marks {racer}'s {value} as tampered with. Roll again, in a new post.",
+    m.NO_REQUEST: "The request for that {value} is edited or missing, so its die is not known. "
+    "A host can look into it, and enter it with !rolled.",
+}
+
+
 def forged(forgery: Forgery) -> Refused:
-    value, racer = forgery.value, forgery.racer
-    doubts = {
-        PARTY_DICE: f"{racer}'s {value} cannot be told from typing. Use /random, not /dice.",
-        UNNAMED_BOT: f"That {value} is from {racer}, who is not among the league's dice_bots.",
-    }
-    typed = f"That {value} for {racer} was typed, not rolled. Use the roll command."
-    return Refused("forged", "G2", doubts.get(forgery.doubt, typed))
+    message = _DOUBTS[forgery.doubt].format(value=forgery.value, racer=forgery.racer)
+    return (
+        Refused("unclear", "G15", message)
+        if forgery.doubt == m.NO_REQUEST
+        else Refused("forged", "G2", message)
+    )
+
+
+def from_a_bot(name: str, is_for_hosts: bool) -> Refused:
+    message = f"A bot posted that as {name}, and anybody can make one do so. Post it as yourself."
+    return Refused("not-host" if is_for_hosts else "not-allowed", "G14", message)
 
 
 def namesakes(name: str, racers: Sequence[str]) -> Refused:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 
-from adjudicator.referee.acts import Act, Origin
+from adjudicator.referee.acts import THREADS, Act, Origin
 from adjudicator.referee.league import League
 from adjudicator.referee.race import Race
 from adjudicator.referee.sheet import Sheet
@@ -64,8 +64,9 @@ def is_repeat(act: Act, who: str, origin: Origin, league: League) -> bool:
 def _seen_elsewhere(origin: Origin, earlier: Origin) -> bool:
     if origin.via in ("terminal", "inferred") or earlier.log in (None, origin.log):
         return False
-    # One game's files follow each other, so a later one never repeats an earlier one.
-    follows = origin.series and origin.series == earlier.series and origin.at > earlier.at
+    # One game's files follow each other, and no thread is a record of another.
+    is_kin = origin.series and origin.series == earlier.series
+    follows = is_kin and (origin.series == THREADS or origin.at > earlier.at)
     return not follows and abs(origin.at - earlier.at) <= _DAY
 
 

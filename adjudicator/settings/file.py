@@ -17,10 +17,13 @@ from tomlkit.exceptions import ParseError, TOMLKitError
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
 from adjudicator.settings.model import SECTIONS, Settings
+from parsers.formats.base import Format
 from parsers.formats.catalogue import OWN, all_formats
 from parsers.formats.own import pattern_of
 from parsers.messages import PARTY_DICE
 from parsers.text import decode
+from parsers.threads import catalogue as threads
+from parsers.threads.posts import Platform
 from parsers.wordings import TemplateError, Wording
 
 FILE_NAME = "league.toml"
@@ -37,6 +40,8 @@ _FIELDS = {field.name: field for fields in _SECTIONS.values() for field in field
 _TEMPLATES: dict[str, Callable[[str], object]] = {
     "roll_wordings": partial(Wording, OWN),
     "line_shapes": pattern_of,
+    "dice_wordings": partial(Wording, OWN, implied={"name": ""}),
+    "dice_selectors": threads.check_selector,
 }
 
 
@@ -134,7 +139,8 @@ def _mistake(key: str, value: Any) -> str | None:
     except msgspec.ValidationError:
         return f"{key} must be {_expected(inspect.type_info(_FIELDS[key].type))}, not {value!r}."
     if key == "dice" and value != "first":
-        kinds = {kind for log_format in all_formats() for kind in log_format.kinds}
+        sources: list[Format | Platform] = [*all_formats(), *map(threads.platform, threads.NAMES)]
+        kinds = {kind for source in sources for kind in source.kinds}
         if value not in (choices := ("first", *sorted(kinds), PARTY_DICE, OWN)):
             return f"dice must be {_one_of(choices)}, not {value!r}."
     for written in value if key in _TEMPLATES else ():

@@ -60,8 +60,8 @@ class Reading(Struct, frozen=True):
     logs: Annotated[
         tuple[Text, ...],
         Meta(
-            description="What `adjudicator watch` follows when it is given no log. Put a Windows "
-            r"path in single quotes: ['C:\Games\logs\latest.log']."
+            description="What `adjudicator watch` follows when it is given no log or address. "
+            r"Put a Windows path in single quotes: ['C:\Games\logs\latest.log']."
         ),
     ] = ()
     prefix: Annotated[
@@ -87,7 +87,24 @@ class Reading(Struct, frozen=True):
     ] = ()
     dice_bots: Annotated[
         tuple[Text, ...],
-        Meta(description='The nicks of dice bots to trust besides GameServ, such as ["Sopel"].'),
+        Meta(
+            description="Other dice bots to trust: on IRC by nick, and on Discord or a forum by "
+            'user id, as in ["Sopel", "123456789012345678"].'
+        ),
+    ] = ()
+    dice_selectors: Annotated[
+        tuple[Text, ...],
+        Meta(
+            description="What your forum's dice add-on puts a roll in, as CSS selectors such as "
+            '["span.dice-roll"]. Name only markup that members cannot write themselves.'
+        ),
+    ] = ()
+    dice_wordings: Annotated[
+        tuple[Text, ...],
+        Meta(
+            description="How such a bot or add-on words a roll, if it does not name the roller "
+            'or only mentions them, as in ["Rolled {dice}: {value}"].'
+        ),
     ] = ()
     party_dice: Annotated[
         bool,
@@ -116,7 +133,9 @@ class Settings:
         self.reading = msgspec.convert(self.values, Reading)
         self.switches = msgspec.convert(self.values, Switches)
         wordings = tuple(Wording(OWN, template) for template in self.reading.roll_wordings)
-        self.conventions = Conventions(wordings, self.reading.dice_bots, self.reading.party_dice)
+        self.conventions = Conventions(
+            wordings, self.reading.dice_bots, self.reading.party_dice, self.reading.dice_wordings
+        )
 
     @cached_property
     def own_format(self) -> Format | None:

@@ -12,7 +12,7 @@ from adjudicator.errors import BadInput
 from adjudicator.games.career import Deed
 from adjudicator.games.prose import listed
 from adjudicator.intake import batch
-from adjudicator.intake.batch import FinishedLog
+from adjudicator.intake.batch import Finished
 from adjudicator.intake.channels import HISTORY
 from adjudicator.intake.desk import Desk
 from adjudicator.intake.feed import Feed
@@ -47,14 +47,14 @@ class _HoldBack(Exception):
 
 
 def import_logs(
-    league_file: LeagueFile, logs: list[FinishedLog], season: str, progress: Callable[[float], None]
+    league_file: LeagueFile, logs: list[Finished], season: str, progress: Callable[[float], None]
 ) -> Imported:
     imported = Imported()
     with suppress(_HoldBack), league_file.writing() as desk:
         importer = _Importer(league_file, desk, imported)
         desk.league.pinned_season = season and desk.league.season_named(season).name
-        for file, feed in batch.feeds(desk, logs, progress):
-            importer.read(file.path, feed)
+        for feed in batch.feeds(desk, logs, progress):
+            importer.read(feed)
         if advice := importer.advice():
             imported = Imported(notes=[f"Nothing was imported. {advice}"], held_back=True)
             raise _HoldBack
@@ -64,7 +64,7 @@ def import_logs(
 
 def import_reconstructed(
     league_file: LeagueFile,
-    logs: list[FinishedLog],
+    logs: list[Finished],
     card: Card,
     season: str,
     progress: Callable[[float], None],
@@ -77,9 +77,9 @@ def import_reconstructed(
         imported.notes += (f"Left out a race that the league has as race {n}." for n in repeats)
         for made in races:
             if problem := _why_not_to_store(made, league):
-                raise BadInput(f"{logs[0].path}: nothing was imported, as {problem}.")
+                raise BadInput(f"{logs[0].name}: nothing was imported, as {problem}.")
             imported.notes += made.caveats()
-        importer.take(logs[0].path, league.new_rulings)
+        importer.take(logs[0].name, league.new_rulings)
         importer.finish()
     return imported
 
@@ -138,8 +138,10 @@ class _Importer:
         self._templates: list[str] = []
         self._strangers: dict[str, None] = {}
 
-    def read(self, path: Path, feed: Feed) -> None:
-        league = self._league
+    def read(self, feed: Feed) -> None:
+        league, path = self._league, feed.log.name
+        if gap := feed.gap():
+            raise BadInput(f"{path}: the thread lacks {gap}, so nothing was imported.")
         is_history = feed.log.channel.startswith(HISTORY)
         if is_history and not self._set_aside:
             self._set_aside = Present.set_aside(league)
@@ -147,9 +149,10 @@ class _Importer:
             self._return_to_present()
         self.take(path, feed.rulings(finished=True), is_history=is_history)
         self._templates += feed.templates
+        self._imported.notes += (seen.report for seen in feed.changes)
         self._imported.notes += [n for n in feed.advice() if n not in self._imported.notes]
 
-    def take(self, path: Path, rulings: Iterable[Ruling], *, is_history: bool = False) -> None:
+    def take(self, path: str, rulings: Iterable[Ruling], *, is_history: bool = False) -> None:
         league, before = self._league, Present(self._league)
         for ruling in rulings:
             self._career_order.check(ruling, path)
@@ -206,7 +209,7 @@ class _CareerOrder:
             for game, racer, at in sorted(record.last_career_times(), key=lambda row: row[2])
         }
 
-    def check(self, ruling: Ruling, path: Path) -> None:
+    def check(self, ruling: Ruling, path: str) -> None:
         if isinstance(ruling.act, Join) and ruling.race:
             game = self._league.changed_races[ruling.race].game.name
             racers = [ruling.act.racer or ruling.who]

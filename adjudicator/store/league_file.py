@@ -67,7 +67,7 @@ class LeagueFile:
         if self._desk is None or self.is_stale:
             record = self.record
             league = League(self.settings, record, record.facts())
-            self._desk = Desk(league, record.logbook(), record.sources())
+            self._desk = Desk(league, record.logbook(), record.sources(), record.threadbook())
             self._revision = self._stored_revision()
         self._desk.league.settings = self.settings
         return self._desk
@@ -83,6 +83,8 @@ class LeagueFile:
                 for source in desk.changed_sources.values()
             ),
         )
+        self._put("threads", map(rows.place_row, desk.threads.changed_places.values()))
+        self._put("posts", map(rows.post_row, desk.threads.changed_posts.values()))
         self.put_sheets([race.sheet() for race in league.changed_races.values()])
         self._put("rulings", (rows.ruling_row(ruling, imported) for ruling in league.new_rulings))
         for ruling in league.new_rulings:
@@ -95,6 +97,8 @@ class LeagueFile:
         for saved in (
             desk.logs.changed,
             desk.changed_sources,
+            desk.threads.changed_places,
+            desk.threads.changed_posts,
             league.changed_races,
             league.new_rulings,
             league.new_facts,

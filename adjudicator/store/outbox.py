@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from adjudicator.referee.acts import THREADS
 from parsers.declarations import Adjust, Alias, Season, Unalias
 
 _TABLE_ACTS = {kind.__name__ for kind in (Adjust, Alias, Season, Unalias)}
@@ -25,11 +26,17 @@ class Message(NamedTuple):
     created: float
 
 
+class Question(NamedTuple):
+    topic: str
+    channel: str
+    """Blank unless it was asked in a thread."""
+
+
 class Owed(NamedTuple):
     up_to: int
     races: list[int]
-    questions: dict[str, int]
-    """By topic, the ruling that last asked."""
+    questions: dict[Question, int]
+    """With the ruling that last asked."""
     tables_changed: bool
 
 
@@ -62,16 +69,18 @@ class Outbox:
         """An import is owed only where it carries on a race that was being watched."""
         since = self._db.table("services").get(service)["posted_to"]
         sql = f"""
-            select id, race, kind, json_extract(act, '$.topic') from rulings
-            where id > ? and (not imported or race in ({_WATCHED_RACES})) order by id
+            select rulings.id, race, kind, json_extract(act, '$.topic'), coalesce(channel, '')
+            from rulings left join logs on logs.id = log and series = '{THREADS}'
+            where rulings.id > ? and (not imported or race in ({_WATCHED_RACES}))
+            order by rulings.id
         """
         rulings = self._db.execute(sql, [since]).fetchall()
         earlier = self._db.execute("select race from owed_races where service = ?", [service])
         return Owed(
             up_to=self._db.execute("select coalesce(max(id), 0) from rulings").fetchone()[0],
-            races=sorted({race for _, race, _, _ in rulings if race} | {r for (r,) in earlier}),
-            questions={topic: ruling_id for ruling_id, *_, topic in rulings if topic},
-            tables_changed=any(kind in _TABLE_ACTS for _, _, kind, _ in rulings),
+            races=sorted({race for _, race, *_ in rulings if race} | {r for (r,) in earlier}),
+            questions={Question(*asked): number for number, _, _, *asked in rulings if asked[0]},
+            tables_changed=any(kind in _TABLE_ACTS for _, _, kind, *_ in rulings),
         )
 
     def settle(self, service: str, owed: Owed, *, but_for: Iterable[int]) -> None:

@@ -11,6 +11,7 @@ from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import Result
 from adjudicator.intake.desk import Source
 from adjudicator.intake.logbook import LogBook, Mark
+from adjudicator.intake.threadbook import Seen, ThreadBook
 from adjudicator.referee.acts import Origin
 from adjudicator.referee.careers import CareerEntry
 from adjudicator.referee.facts import Fact
@@ -20,6 +21,7 @@ from adjudicator.referee.replay import replay
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet
 from adjudicator.store import rows
+from parsers.threads.posts import Thread
 
 SPREADSHEET = "spreadsheet"
 """The channel of races that have a result and no rulings."""
@@ -99,8 +101,11 @@ class Record(Past):
         where = "name = ? collate nocase and +game = ? and log is not ?"
         return self._sheets(where, name, game, other_than_log)
 
+    def latest_sheet_in(self, channel: str) -> Sheet | None:
+        return self.sheet(self._value("select max(number) from races where channel = ?", channel))
+
     def latest_race(self, channel: str) -> Race | None:
-        sheet = self.sheet(self._value("select max(number) from races where channel = ?", channel))
+        sheet = self.latest_sheet_in(channel)
         return self.race(sheet) if sheet else None
 
     def race(self, sheet: Sheet) -> Race | None:
@@ -154,6 +159,25 @@ class Record(Past):
         """
         found = self._db.execute(sql)
         return [(game, racer, datetime.fromisoformat(at)) for game, racer, at in found]
+
+    # Threads
+
+    def threadbook(self) -> ThreadBook:
+        return ThreadBook(
+            map(rows.place_from, self._db.query("select * from threads")), self._posts
+        )
+
+    def _posts(self, log: int, first: float, last: float) -> list[Seen]:
+        sql = "select * from posts where log = ? and id between ? and ? order by id"
+        return list(map(rows.post_from, self._db.query(sql, [log, first, last])))
+
+    def changed_posts(self, race: int) -> list[Seen]:
+        sql = "select * from posts where race = ? and change != '' order by id"
+        return list(map(rows.post_from, self._db.query(sql, [race])))
+
+    def thread_of(self, channel: str) -> Thread | None:
+        sql = "select threads.* from threads join logs on logs.id = log where channel = ?"
+        return next((rows.place_from(row).thread for row in self._db.query(sql, [channel])), None)
 
     # What a desk starts from
 

@@ -9,9 +9,10 @@ import msgspec
 from adjudicator.games.career import Deed
 from adjudicator.games.play import Result
 from adjudicator.intake.logbook import Log
+from adjudicator.intake.threadbook import Place, Seen
 from adjudicator.referee.acts import Act, Origin
 from adjudicator.referee.careers import CareerEntry
-from adjudicator.referee.facts import Adjustment, Fact, Link, Profile, SeasonSet
+from adjudicator.referee.facts import Account, Adjustment, Fact, Link, Profile, SeasonSet
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet
 
@@ -20,6 +21,7 @@ T = TypeVar("T")
 
 FACT_TABLES: dict[type[Fact], str] = {
     Link: "links",
+    Account: "accounts",
     SeasonSet: "seasons",
     Profile: "profiles",
     Adjustment: "adjustments",
@@ -57,6 +59,25 @@ def log_from(row: Row) -> Log:
     return msgspec.convert(row | {"memory": msgspec.json.decode(row["memory"])}, Log, strict=False)
 
 
+def place_row(place: Place) -> Row:
+    row = row_of(place) | row_of(place.thread) | {"requests": to_json(place.requests)}
+    del row["thread"]
+    return row
+
+
+def place_from(row: Row) -> Place:
+    requests = msgspec.json.decode(row["requests"])
+    return msgspec.convert(row | {"thread": row, "requests": requests}, Place, str_keys=True)
+
+
+def post_row(seen: Seen) -> Row:
+    return row_of(seen) | {"said": to_json(seen.said)}
+
+
+def post_from(row: Row) -> Seen:
+    return msgspec.convert(row | {"said": msgspec.json.decode(row["said"])}, Seen)
+
+
 def ruling_row(ruling: Ruling, imported: bool) -> Row:
     origin = ruling.origin
     return {
@@ -75,6 +96,7 @@ def ruling_row(ruling: Ruling, imported: bool) -> Row:
         "line": origin.line,
         "digest": origin.digest,
         "imported": imported,
+        "link": origin.link,
     }
 
 
@@ -82,7 +104,9 @@ def ruling_from(row: Row) -> Ruling:
     at = datetime.fromisoformat(row["at"])
     return Ruling(
         row["id"],
-        Origin(row["via"], at, row["log"], row["line"], row["digest"], row["series"] or ""),
+        Origin(
+            row["via"], at, row["log"], row["line"], row["digest"], row["series"] or "", row["link"]
+        ),
         row["who"],
         msgspec.json.decode(row["act"], type=_ACTS[row["kind"]]),
         row["race"],

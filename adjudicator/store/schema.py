@@ -159,7 +159,44 @@ def version_1(db: Database) -> None:
     )
 
 
-VERSIONS = ("version_1",)
+@migrations()
+def version_2(db: Database) -> None:
+    db.table("rulings").add_column("link", str, not_null_default="")
+    db.table("accounts").create({"entry": int, "site": str, "id": str, "name": str, "player": str})
+    db.table("threads").create(
+        {
+            "log": int,
+            "platform": str,
+            "id": str,
+            "site": str,
+            "first_post": int,
+            "last_post": int,
+            "page": int,
+            "address": str,
+            "requests": str,
+        },
+        pk="log",
+        foreign_keys=[("log", "logs", "id")],
+    )
+    db.table("posts").create(
+        {
+            "log": int,
+            "id": int,
+            "line": int,
+            "at": str,
+            "who": str,
+            "race": int,
+            "link": str,
+            "digest": int,
+            "change": str,
+            "said": str,
+        },
+        pk=("log", "id"),
+        foreign_keys=[("log", "logs", "id"), ("race", "races", "number")],
+    )
+
+
+VERSIONS = ("version_1", "version_2")
 
 
 def migrate(db: Database, path: Path, *, back_up: bool) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from adjudicator.intake.feed import Feed
+from adjudicator.intake.log_feed import LogFeed
 from adjudicator.posts.advice import NO_RESULTS, add_template
 from parsers.formats.base import Format
 from parsers.messages import Message, Roll, RollRequest
@@ -23,7 +23,7 @@ class Adviser:
         self._has_rolls = self._looked_for_chat = False
         self._said = {""}
 
-    def review(self, feed: Feed, log_format: Format) -> None:
+    def review(self, feed: LogFeed, log_format: Format) -> None:
         is_due = feed.log.lines >= _LINES_BEFORE_CHAT and not self._looked_for_chat
         self._looked_for_chat |= is_due
         for words in (log_format.when_watched, *feed.advice(expects_chat=is_due)):

@@ -1,7 +1,6 @@
 """Turns what the watcher rules into what the host sees, and decides when a line is to be pasted."""
 
 from collections import defaultdict
-from pathlib import Path
 
 from adjudicator.games.catalogue import GAMES
 from adjudicator.intake.desk import Desk
@@ -54,10 +53,11 @@ class Announcer:
     def __init__(self, league_file: LeagueFile) -> None:
         self._league_file = league_file
         self._commentary: dict[str, _Commentary] = defaultdict(_Commentary)
-        self._standings: tuple[object, Standings] | None = None
+        self._standings: dict[str | None, tuple[object, Standings]] = {}
 
-    def news(self, ruling: Ruling, desk: Desk, channel: str) -> News:
+    def news(self, ruling: Ruling, desk: Desk) -> News:
         """To be called inside the transaction, before the next ruling is made."""
+        channel = self._channel_of(ruling, desk)
         race, line = desk.referee(channel).race, None
         if ruling.act == Ask("standings"):
             self._league_file.save(desk)
@@ -69,16 +69,22 @@ class Announcer:
         elif race and ruling.race == race.number:
             line = self._commentary[channel].after(ruling, race, desk.league)
         if ruling.race is None or not (race and race.is_live) or isinstance(ruling.act, Undo):
-            self._standings = None
+            self._standings.clear()
         public = race is None or is_public(ruling, race, desk.league)
         return News(ruling, desk.logs.name_of(ruling.origin.log), line, public)
 
-    def scene(self, desk: Desk, channel: str, path: Path) -> Scene:
+    def _channel_of(self, ruling: Ruling, desk: Desk) -> str:
+        if ruling.origin.log:
+            return desk.logs.logs[ruling.origin.log].channel
+        sheet = self._league_file.record.sheet(ruling.race or 0)
+        return sheet.channel if sheet else desk.watched_channel()
+
+    def scene(self, desk: Desk, channel: str, following: str) -> Scene:
         league, race = desk.league, desk.referee(channel).race
-        heading = f"{'Following' if path.exists() else 'Waiting for'} {path}  ({league.season})"
+        heading = f"{following}  ({league.season})"
         if race is None:
             opening = " or ".join(f"{league.settings.reading.prefix}race {game}" for game in GAMES)
-            welcome = f"No race yet. In the game's chat, say: {opening}"
+            welcome = f"No race yet. In chat, say: {opening}"
             return Scene(heading, None, welcome, self._tables(league, race))
         line = self._commentary[channel].now(race, league)
         return Scene(heading, view_of(race, league), line, self._tables(league, race))
@@ -86,7 +92,7 @@ class Announcer:
     def _tables(self, league: League, race: Race | None) -> Standings:
         """Worked out again only after a ruling that could change them."""
         game = race.game.name if race else None
-        state = league, league.settings, game
-        if self._standings is None or self._standings[0] != state:
-            self._standings = state, find_standings(self._league_file.record, league, game)
-        return self._standings[1]
+        state = league, league.settings
+        if game not in self._standings or self._standings[game][0] != state:
+            self._standings[game] = state, find_standings(self._league_file.record, league, game)
+        return self._standings[game][1]

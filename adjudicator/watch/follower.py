@@ -5,13 +5,12 @@ The log is opened, read and closed at each look: on Windows, holding it could bl
 
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from adjudicator.errors import BadInput
-from adjudicator.intake.desk import Desk, Source
-from adjudicator.intake.feed import Feed
+from adjudicator.intake.desk import MAIN, Desk, Source
 from adjudicator.intake.files import (
     ARCHIVE_NAME,
     LogFile,
@@ -21,14 +20,18 @@ from adjudicator.intake.files import (
     open_log,
     signature_of,
 )
+from adjudicator.intake.log_feed import LogFeed
 from adjudicator.referee.rulings import Ruling
 from adjudicator.watch.advice import Adviser
+from adjudicator.watch.following import Follower
 from parsers.formats.base import Format
 
 _ARCHIVING_SECONDS = 5
 
 
-class Follower:
+class LogFollower(Follower):
+    is_instant = True
+
     def __init__(
         self,
         path: Path,
@@ -37,8 +40,7 @@ class Follower:
         adviser: Adviser,
     ) -> None:
         self.path = path
-        self.is_behind = True
-        """Something is known to be unread, so the log's silence means nothing."""
+        self.folder = path if path.is_dir() else path.parent
         self._format = log_format
         self._notify = notify
         self._adviser = adviser
@@ -46,12 +48,19 @@ class Follower:
         self._signature: object = None
         self._last_look = 0.0
 
-    def register(self, desk: Desk, channel: str) -> None:
+    @property
+    def heading(self) -> str:
+        if self.path.is_dir():
+            return f"Following the newest log in {self.path}"
+        return f"{'Following' if self.path.exists() else 'Waiting for'} {self.path}"
+
+    def register(self, desk: Desk, taken: Collection[str]) -> None:
         """Archives that are there before the first look are past races, and are left alone."""
         key = str(self.path)
         self._live = current_log(self.path)
-        source = desk.sources.get(key) or Source(key, channel, self._past_archives(desk))
-        source.channel = channel
+        source = desk.sources.get(key) or Source(key, MAIN, self._past_archives(desk))
+        source.channel = key if source.channel in taken else source.channel
+        self.channels = [source.channel]
         desk.sources[key] = desk.changed_sources[key] = source
 
     def _past_archives(self, desk: Desk) -> list[str]:
@@ -65,10 +74,6 @@ class Follower:
 
     def source(self, desk: Desk) -> Source:
         return desk.sources[str(self.path)]
-
-    @property
-    def folder(self) -> Path:
-        return self.path if self.path.is_dir() else self.path.parent
 
     def has_news(self) -> bool:
         signature = signature_of(self._live), signature_of(self._live.parent)
@@ -146,7 +151,7 @@ class Follower:
         if source.log != log.id:
             source.log = log.id
             desk.changed_sources[source.path] = source
-        feed = Feed(desk, file, log, followed=True)
+        feed = LogFeed(desk, file, log, followed=True)
         feed.on_chatter = self._adviser.consider
         offset = log.offset
         yield from feed.rulings(finished=finished)

@@ -15,7 +15,7 @@ from rich.console import Console
 from rich.text import Text
 
 from adjudicator.posts import board, documents, layout, markup, text
-from adjudicator.posts.screen import News, Scene, Scenes, Screen
+from adjudicator.posts.screen import News, Reminder, Scene, Scenes, Screen
 from adjudicator.referee.acts import Throw
 from adjudicator.referee.rulings import Ruling
 
@@ -28,6 +28,9 @@ class Screens(Screen):
     def __init__(self, *screens: Screen) -> None:
         self._screens = screens
         self._entered = ExitStack()
+
+    def add(self, *screens: Screen) -> None:
+        self._screens += screens
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
@@ -43,9 +46,9 @@ class Screens(Screen):
         for screen in self._screens:
             screen.notice(message)
 
-    def remind(self, line: str) -> None:
+    def remind(self, reminder: Reminder) -> None:
         for screen in self._screens:
-            screen.remind(line)
+            screen.remind(reminder)
 
     def show(self, news: Sequence[News], scenes: Scenes) -> None:
         scenes = cache(scenes)
@@ -102,9 +105,9 @@ class BoardScreen(Screen):
             self._rolls_since_notice = 0
             self._draw()
 
-    def remind(self, line: str) -> None:
+    def remind(self, reminder: Reminder) -> None:
         with self._drawing:
-            self._answer = line
+            self._answer = reminder.line
             self._draw()
 
     def show(self, news: Sequence[News], scenes: Scenes) -> None:

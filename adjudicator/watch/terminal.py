@@ -10,7 +10,7 @@ from adjudicator.intake.desk import Desk
 from adjudicator.intake.files import BLOCK, TERMINAL, LogFile
 from adjudicator.referee.rulings import Ruling
 from adjudicator.watch.advice import Adviser
-from adjudicator.watch.follower import Follower
+from adjudicator.watch.follower import LogFollower
 from parsers.formats.base import Format
 
 # Only a whole paste shows how much of it is overlap.
@@ -40,7 +40,7 @@ class Pastes:
         return text if ended or time.monotonic() - self._last_arrival > _PAUSE_SECONDS else None
 
 
-class TerminalFollower(Follower):
+class TerminalFollower(LogFollower):
     def __init__(
         self,
         pastes: Pastes,
@@ -51,6 +51,10 @@ class TerminalFollower(Follower):
         super().__init__(TERMINAL, log_format, notify, adviser)
         self._pastes = pastes
         self._text = b""
+
+    @property
+    def heading(self) -> str:
+        return "Paste the chat here, and press Enter after each paste"
 
     def has_news(self) -> bool:
         text, before = self._pastes.settled(), self._text

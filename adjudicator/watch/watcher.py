@@ -4,26 +4,22 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
+from itertools import chain
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from adjudicator.errors import BadInput
-from adjudicator.intake.desk import MAIN, Desk
-from adjudicator.intake.files import TERMINAL, signature_of
+from adjudicator.intake.desk import Desk
+from adjudicator.intake.files import signature_of
 from adjudicator.posts import paste
-from adjudicator.posts.screen import Scene, Screen
-from adjudicator.referee.race import Race
+from adjudicator.posts.screen import Reminder, Scene, Screen
 from adjudicator.referee.rulings import Ruling
 from adjudicator.settings import file as settings_file
 from adjudicator.store.league_file import LeagueFile
-from adjudicator.watch.advice import Adviser
 from adjudicator.watch.announcer import Announcer
-from adjudicator.watch.follower import Follower
-from adjudicator.watch.terminal import Pastes, TerminalFollower
+from adjudicator.watch.following import Follower
 from adjudicator.watch.wakeup import Wakeup
-from parsers.formats.base import Format
-from parsers.formats.catalogue import named
 
 _RACING_TICK, _IDLE_TICK = 0.01, 0.1
 # A roll made in the last second may still be on its way to the file.
@@ -44,59 +40,55 @@ def sole_watcher(folder: Path, patience: float = 0.5) -> Iterator[None]:
 
 class Watcher:
     def __init__(
-        self,
-        league_file: LeagueFile,
-        folder: Path,
-        paths: Sequence[Path],
-        log_format: Format | None,
-        screen: Screen,
-        pastes: Pastes | None = None,
+        self, league_file: LeagueFile, folder: Path, followers: Sequence[Follower], screen: Screen
     ) -> None:
         self._league_file = league_file
         self._folder = folder
+        self._followers = followers
         self._screen = screen
         self._settings_path = folder / settings_file.FILE_NAME
-        self._settings_signature = signature_of(self._settings_path)
+        self.take_settings_as_read()
         self._announcer = Announcer(league_file)
-        self._reminded: dict[str, datetime] = {}
+        self._reminded: dict[tuple[str, str], datetime] = {}
         self._problem = ""
-        self._followers = [self._follower(path, log_format, pastes) for path in paths]
-        self._channels: dict[Follower, str] = {}
         with league_file.writing() as self._desk:
             self._shown = self._desk.league.last_ruling_id
-            for follower in self._followers:
-                known = self._desk.sources.get(str(follower.path))
-                channel = known.channel if known else MAIN
-                taken = channel in self._channels.values()
-                self._channels[follower] = str(follower.path) if taken else channel
-                follower.register(self._desk, self._channels[follower])
+            for at, follower in enumerate(followers):
+                taken = [channel for other in followers[:at] for channel in other.channels]
+                follower.register(self._desk, taken)
 
-    def _follower(self, path: Path, log_format: Format | None, pastes: Pastes | None) -> Follower:
-        notify = self._screen.notice
-        adviser = Adviser(self._settings_path, notify)
-        if pastes and path == TERMINAL:
-            return TerminalFollower(pastes, log_format or named("pasted"), notify, adviser)
-        return Follower(path, log_format, notify, adviser)
+    def take_settings_as_read(self) -> None:
+        self._settings_signature = signature_of(self._settings_path)
+
+    def catch_up(self, stopped: Callable[[], bool] = bool) -> None:
+        """Until each source has been read once. Raises BadInput if one cannot be."""
+        self.look()
+        while not (all(f.is_settled() for f in self._followers) or stopped()):
+            time.sleep(_RACING_TICK)
+            self.look()
 
     def run(self, stopped: Callable[[], bool]) -> None:
-        with Wakeup(follower.folder for follower in self._followers) as wakeup:
+        with Wakeup(filter(None, (follower.folder for follower in self._followers))) as wakeup:
             while True:
                 last_look = stopped()
                 self.look()
                 if last_look:
                     return
-                wakeup.wait(_RACING_TICK if any(self._live_races()) else _IDLE_TICK)
+                wakeup.wait(_RACING_TICK if self._is_racing() else _IDLE_TICK)
 
     def look(self) -> None:
         self._reload_settings()
         for follower in self._followers:
             if follower.has_news() or self._league_file.is_stale:
                 self._rule(follower, follower.catch_up)
-            if not follower.is_behind:
-                self._keep_time(follower)
+            for channel in follower.channels if follower.is_live and not follower.is_behind else ():
+                self._keep_time(follower, channel)
 
-    def _live_races(self) -> Iterable[Race | None]:
-        return (self._desk.referee(channel).live_race for channel in self._channels.values())
+    def _is_racing(self) -> bool:
+        channels = (
+            c for follower in self._followers if follower.is_instant for c in follower.channels
+        )
+        return any(self._desk.referee(channel).live_race for channel in channels)
 
     def _reload_settings(self) -> None:
         signature = signature_of(self._settings_path)
@@ -111,16 +103,13 @@ class Watcher:
             self._screen.notice(f"{self._settings_path} has changed, and is now in use.")
 
     def _rule(self, follower: Follower, rule: Callable[[Desk], Iterable[Ruling]]) -> None:
-        channel = self._channels[follower]
         try:
             with self._league_file.writing() as desk:
                 from_elsewhere = []
                 if desk.league.last_ruling_id > self._shown:
                     from_elsewhere = self._league_file.record.rulings_after(self._shown)
-                news = [
-                    self._announcer.news(r, desk, channel) for r in from_elsewhere if r.line is None
-                ]
-                news += [self._announcer.news(ruling, desk, channel) for ruling in rule(desk)]
+                rulings = chain((r for r in from_elsewhere if r.line is None), rule(desk))
+                news = [self._announcer.news(ruling, desk) for ruling in rulings]
         except BadInput as problem:  # The log may only be locked, or half replaced. Try again.
             follower.is_behind = True
             if str(problem) != self._problem:
@@ -130,28 +119,35 @@ class Watcher:
                 return
         self._desk, self._shown, self._problem = desk, desk.league.last_ruling_id, ""
         self._screen.show(news, lambda: self._scenes(desk))
+        follower.stored(desk)
 
     def _scenes(self, desk: Desk) -> list[Scene]:
-        return [self._announcer.scene(desk, c, f.path) for f, c in self._channels.items()]
+        return [
+            self._announcer.scene(desk, channel, follower.heading)
+            for follower in self._followers
+            for channel in follower.channels or [""]
+        ]
 
-    def _keep_time(self, follower: Follower) -> None:
+    def _keep_time(self, follower: Follower, channel: str) -> None:
         """G12: reminds with a third of the time left, and skips at the end of it."""
-        channel = self._channels[follower]
         race = self._desk.referee(channel).live_race
         if not (race and race.clock and race.turn_ends):
             return
         now = self._desk.here(channel, time.time()).at
         if min(race.turn_ends.values()) <= now - _GRACE:
-            self._rule(follower, lambda desk: self._expire(desk, channel))
+            if follower.is_instant:  # Any other follower knows best what it has yet to hear.
+                self._rule(follower, lambda desk: self._expire(desk, channel))
             return
         late = {
             racer: end
             for racer, end in race.turn_ends.items()
-            if end - now <= race.clock.allowance / 3 and self._reminded.get(racer) != end
+            if end - now <= race.clock.allowance / 3 and self._reminded.get((channel, racer)) != end
         }
         if late:
-            self._reminded |= late
-            self._screen.remind(paste.reminder_line(list(late), min(late.values()) - now))
+            self._reminded |= {(channel, racer): end for racer, end in late.items()}
+            until = min(late.values())
+            line = paste.reminder_line(list(late), until - now)
+            self._screen.remind(Reminder(channel, race.title, list(late), until, line))
 
     def _expire(self, desk: Desk, channel: str) -> Iterator[Ruling]:
         here = desk.here(channel, time.time())

@@ -56,6 +56,8 @@ class StandIn:
 
 
 class DiscordStandIn(StandIn):
+    thread_id = "9"
+
     @property
     def url(self):
         return f"{self.root}/api/webhooks/7/{TOKEN}?thread_id=9"
@@ -94,7 +96,7 @@ class DiscordStandIn(StandIn):
             all(f.startswith(b"\x89PNG") and len(f) < 10 << 20 for f in files.values()), "files"
         )
         self.require(request.user_agent.string.startswith("DiscordBot ("), "User-Agent")
-        self.require(request.args.get("thread_id") == "9", "thread_id")
+        self.require(request.args.get("thread_id") == self.thread_id, "thread_id")
         self.messages[message_id] = {"embeds": embeds, "files": list(files)}
         return {"id": message_id}
 

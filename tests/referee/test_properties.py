@@ -17,6 +17,7 @@ from adjudicator.referee.league import League, Past
 from adjudicator.referee.referee import Referee
 from adjudicator.referee.replay import replay
 from adjudicator.store.league_file import open_league
+from adjudicator.watch.followers import following
 from adjudicator.watch.watcher import Watcher
 from parsers.messages import Roll, Speech
 from scripts.simulate import Simulation
@@ -125,7 +126,10 @@ def test_a_log_gives_the_same_rulings_however_it_is_cut(seed, shares, deadline):
         folder, log = Path(scratch, "league"), Path(scratch, "latest.log")
         for start, end in pairwise(cuts):
             append(log, text[start:end])
-            with open_league(folder, HOSTED) as league_file:
-                Watcher(league_file, folder, [log], None, Screen()).look()
+            with (
+                open_league(folder, HOSTED) as league_file,
+                following([log], folder, HOSTED, print) as followers,
+            ):
+                Watcher(league_file, folder, followers, Screen()).look()
                 stored = league_file.record.rulings_after(0)
         assert verdicts(stored) == verdicts(audited(log).desk.league.new_rulings)

@@ -5,6 +5,7 @@ import pytest
 from adjudicator.posts.screen import Screen
 from adjudicator.settings import file as settings_file
 from adjudicator.store.league_file import open_league
+from adjudicator.watch.followers import following
 from adjudicator.watch.watcher import Watcher
 
 
@@ -22,7 +23,11 @@ class Watching(Screen):
         self.stack.close()
         settings = settings_file.read(self.league)
         league_file = self.stack.enter_context(open_league(self.league, settings))
-        self.watcher = Watcher(league_file, self.league, self.logs, None, screen or self)
+        screen = screen or self
+        followers = self.stack.enter_context(
+            following(self.logs, self.league, settings, screen.notice)
+        )
+        self.watcher = Watcher(league_file, self.league, followers, screen)
         return self.look()
 
     def look(self):

@@ -1,0 +1,65 @@
+"""Posts a Discord channel's races back to that channel, as the bot that reads it."""
+
+import re
+
+import httpx2
+from msgspec.structs import replace
+
+from adjudicator.delivery import http
+from adjudicator.delivery.connections import BOT_TOKEN
+from adjudicator.delivery.destination import Letter
+from adjudicator.delivery.discord import Discord
+from adjudicator.delivery.failures import Disconnected, Failure, Rejected, TryLater
+from adjudicator.delivery.secrets import variable
+from parsers.threads.posts import Thread
+
+TOKEN = BOT_TOKEN.name
+HOSTS = (
+    "discord.com",
+    "www.discord.com",
+    "ptb.discord.com",
+    "canary.discord.com",
+    "discordapp.com",
+)
+WRONG_TOKEN = (
+    "Discord refuses the bot's token. Reset it on the application's Bot page in the Developer "
+    f"Portal, and give the new one when `watch` asks, or in {variable(TOKEN)}"
+)
+
+
+def is_on_this_computer(url: httpx2.URL) -> bool:
+    return url.host in ("localhost", "127.0.0.1", "::1")
+
+
+def api_of(site: str) -> str:
+    """The token goes to Discord, or else to a stand-in on this computer, and nowhere else."""
+    return f"{site if is_on_this_computer(httpx2.URL(site)) else 'https://discord.com'}/api/v10"
+
+
+def headers(token: str) -> dict[str, str]:
+    if not token:
+        raise Disconnected(f"reading a channel needs a bot's token. Put it in {variable(TOKEN)}")
+    if not re.fullmatch("[!-~]+", token := token.removeprefix("Bot ")):
+        raise Disconnected(WRONG_TOKEN)
+    return {"Authorization": f"Bot {token}", **http.discord_agent()}
+
+
+class DiscordBot(Discord):
+    def __init__(self, discord_token: str) -> None:
+        super().__init__(TOKEN, headers(discord_token))
+
+    def _addressed(self, letters: list[Letter], thread: Thread | None) -> list[Letter]:
+        if not (thread and thread.platform == "discord" and thread.site):
+            return []
+        messages = f"{api_of(thread.site)}/channels/{thread.id.partition('/')[2]}/messages"
+        return [replace(letter, to=messages) for letter in letters]
+
+    def _route(self, letter: Letter, message_id: str | None) -> httpx2.URL:
+        return httpx2.URL(f"{letter.to}/{message_id}" if message_id else letter.to)
+
+    def _refusal(self, status: int, code: object) -> Failure:
+        if status == 401:
+            return Disconnected(WRONG_TOKEN)
+        if status in (403, 404) and code:
+            return Rejected("the bot needs to Send Messages, Embed Links and Attach Files there")
+        return TryLater(f"it did not take a post (HTTP {status})")

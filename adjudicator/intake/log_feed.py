@@ -1,0 +1,145 @@
+"""Feeds a text log from where it was left, a block of whole lines at a time."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from adjudicator.intake import channels, witness
+from adjudicator.intake.desk import Desk
+from adjudicator.intake.feed import Feed
+from adjudicator.intake.files import BLOCK, LogFile
+from adjudicator.intake.logbook import Log, Mark, digest, seal
+from adjudicator.referee import listener
+from adjudicator.referee.acts import Origin, Throw
+from adjudicator.referee.listener import Heard
+from adjudicator.referee.race import Race
+from adjudicator.referee.rulings import Ruling
+from parsers import cues
+from parsers.clock import first_stamp
+from parsers.declarations import Start
+from parsers.messages import YOU, Message, Roll
+from parsers.near_rolls import suggest_template
+from parsers.reader import LOOK_BACK, Line, Reader
+
+_CLOSE_LOOKS = 200
+
+
+class LogFeed(Feed):
+    def __init__(self, desk: Desk, file: LogFile, log: Log, *, followed: bool = False) -> None:
+        """A `followed` log is live: it keeps its channel, and its new lines are all looked at."""
+        self.file = file
+        self._format = desk.format_of(log)
+        recent = file.read(log.offset - LOOK_BACK, log.offset)
+        if followed and not (self._format.timed or first_stamp(self._format, file.opening)):
+            log.clock = max(log.clock, file.saved_at)
+        conventions = desk.league.settings.conventions
+        self._reader = Reader(self._format, conventions, log.clock, log.lines, recent, log.memory)
+        super().__init__(desk, log, self._reader)
+        self._reader.context.takes_part = self._takes_part
+        if self._format.is_pasted:
+            self._reader.repeats, log.memory.pasted = file.pasted_again(log.memory.pasted_before)
+        self._has_channel = followed or log.channel.endswith(f" | log {log.id}")
+        self._followed = followed
+        self._is_thorough = False
+        self._close_looks = 0
+        self._repeated: dict[int, int] = {}
+        self._taken_as_owner = ""
+        self.on_chatter: Callable[[Message], None] = lambda _: None
+        self.on_block: Callable[[], None] = lambda: None
+
+    def advice(self, *, expects_chat: bool = True) -> Iterator[str]:
+        if name := self._taken_as_owner:
+            yield f'"You" in the log is taken to be {name}. If it is not, add --me NAME.'
+        if expects_chat and self.file.lacks_chat(self._format):
+            yield f"{self.file.path}: {self._format.without_chat}"
+
+    def rulings(self, *, finished: bool, until: int | None = None) -> Iterator[Ruling]:
+        log, league = self.log, self._desk.league
+        if self._desk.logs.has_rival(log) and (finished or not log.lines):
+            self._repeated |= witness.repeated_races(self.file, log, self._format, league)
+        for block in self.file.blocks(log.offset):
+            if until is not None and log.lines + block.count(b"\n") >= until:
+                *_, rest = block.split(b"\n", max(0, until - log.lines))
+                yield from self._whole_lines(block[: len(block) - len(rest)])
+                return
+            torn = block[block.rfind(b"\n") + 1 :]
+            if not torn or len(torn) >= BLOCK:
+                yield from self._whole_lines(block)
+                continue
+            yield from self._whole_lines(block[: -len(torn)])
+            if finished or self._format.is_pasted:
+                yield from self._read(torn)
+            return
+
+    def _whole_lines(self, block: bytes) -> Iterator[Ruling]:
+        if not block:
+            return
+        yield from self._read(block)
+        log, recent = self.log, self._reader.recent
+        log.offset = max(log.offset, self.file.top) + len(block)
+        log.lines, log.clock = self._reader.lines, self._reader.clock.now
+        log.last_digest = digest(recent[recent.rfind(b"\n", 0, -1) + 1 :])
+        log.seal = seal(self.file, log.offset, recent)
+        log.torn_digest, log.torn_counted = 0, False
+        self.on_block()
+
+    def _read(self, block: bytes) -> Iterator[Ruling]:
+        self._is_thorough = self._followed and len(block) < BLOCK
+        yield from self._hear_all(self._reader.read(block))
+        yield from self._expire(self._reader.clock.now, self._reader.lines)
+
+    def _cues(self) -> Sequence[cues.Cue]:
+        race = self._referee.live_race
+        if self._is_thorough or self._close_looks or (race and race.clock):
+            return (cues.every_line,)
+        wanted = super()._cues()
+        return (*wanted, cues.COLOURED_LETTERS) if len(wanted) > 1 else wanted
+
+    def _cues_change(self, race_before: Race | None, ruling: Ruling | None) -> bool:
+        """From a start until the first roll, every line is looked at for an unknown wording."""
+        if ruling and isinstance(ruling.act, Start):
+            self._close_looks = _CLOSE_LOOKS
+            return True
+        if self._close_looks:
+            is_roll = ruling is not None and isinstance(ruling.act, Throw)
+            self._close_looks = 0 if is_roll else self._close_looks - 1
+            return not self._close_looks
+        return super()._cues_change(race_before, ruling)
+
+    def _overhear(self, message: Message) -> None:
+        self.on_chatter(message)
+        if template := suggest_template(message):
+            self.templates.append(template)
+
+    def _rule(self, heard: Heard, line: Line) -> Ruling | None:
+        log = self.log
+        if self._reader.is_resent():
+            return None
+        checksum, torn = digest(line.raw), not line.raw.endswith(b"\n")
+        if line.number == log.lines + 1 and (log.torn_counted or log.torn_digest == checksum):
+            return None
+        origin = Origin("chat", line.at, log.id, line.number, 0 if torn else checksum, log.series)
+        if not self._has_channel and channels.is_apart(heard.act, origin, self._referee):
+            log.channel = log.channel.partition(" | ")[0] + f" | log {log.id}"
+            self._has_channel = True
+            self._referee = self._desk.referee(log.channel)
+            return self._hear(line)
+        if self._repeated:
+            twin = self._repeated.get(line.number)
+            heard = replace(heard, second_witness=True, duplicate_of=twin)
+        ruling = self._referee.rule(heard, origin)
+        is_owners = isinstance(line.message, Roll) and line.message.name == YOU
+        if is_owners and not self._desk.league.settings.reading.me:
+            self._taken_as_owner = heard.speaker.name
+        if ruling and torn:
+            log.torn_digest, log.torn_counted = checksum, ruling.stands
+        elif ruling:
+            mark = Mark(line.number, checksum, type(ruling.act) is Throw)
+            self._desk.logs.marks(log).append(mark)
+        return ruling
+
+    def _takes_part(self, name: str) -> bool:
+        league, race = self._desk.league, self._referee.live_race
+        if race is None:
+            return league.find(name, league.settings.reading.hosts) is not None
+        return bool(listener.entrant(name, league, race)) or listener.is_host(name, league, race)

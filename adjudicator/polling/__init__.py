@@ -1,0 +1,1 @@
+"""Fetching Discord channels and forum threads while they are being written."""

@@ -1,0 +1,57 @@
+"""Gives each source the follower for its kind."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from adjudicator.intake.files import TERMINAL, holds_threads
+from adjudicator.settings.file import FILE_NAME
+from adjudicator.settings.model import Settings
+from adjudicator.watch.advice import Adviser
+from adjudicator.watch.follower import LogFollower
+from adjudicator.watch.following import Follower
+from adjudicator.watch.terminal import Pastes, TerminalFollower
+from parsers.formats.base import Format
+from parsers.formats.catalogue import named
+
+
+@contextmanager
+def following(
+    sources: Iterable[Path | str],
+    folder: Path,
+    settings: Settings,
+    notify: Callable[[str], None],
+    forced: Format | None = None,
+    pastes: Pastes | None = None,
+) -> Iterator[list[Follower]]:
+    """A source that is no path is a web address. `folder` is the league's."""
+    with ExitStack() as stack:
+        yield [
+            stack.enter_context(
+                closing(_follower(source, folder, settings, notify, forced, pastes))
+            )
+            for source in sources
+        ]
+
+
+def _follower(
+    source: Path | str,
+    folder: Path,
+    settings: Settings,
+    notify: Callable[[str], None],
+    forced: Format | None,
+    pastes: Pastes | None,
+) -> Follower:
+    if isinstance(source, str):
+        from adjudicator.polling.sites import poller_for
+        from adjudicator.watch.thread_online import OnlineFollower
+
+        return OnlineFollower(source, poller_for(source, settings, folder), notify)
+    adviser = Adviser(folder / FILE_NAME, notify)
+    if pastes and source == TERMINAL:
+        return TerminalFollower(pastes, forced or named("pasted"), notify, adviser)
+    if not forced and holds_threads(source, settings.own_format):
+        from adjudicator.watch.thread_files import ThreadFilesFollower
+
+        return ThreadFilesFollower(source, notify)
+    return LogFollower(source, forced, notify, adviser)

@@ -1,0 +1,1 @@
+"""Play by post: Discord channels and forum threads, which are known by their posts' ids."""

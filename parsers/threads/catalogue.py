@@ -1,0 +1,113 @@
+"""The platforms that we read, and how a saved file is recognised as one of theirs."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+
+import msgspec
+
+from parsers.text import decode
+from parsers.threads.posts import Foreign, Page, Platform, Unreadable
+from parsers.wordings import TemplateError
+
+NAMES = ("discord", "discourse", "invision", "xenforo", "phpbb")
+SUFFIXES = (".json", ".html", ".htm", ".xhtml", ".mhtml", ".mht")
+EXPORT_LIMIT, PAGE_LIMIT = 256 * 10**6, 32 * 10**6
+
+_JSON = re.compile(rb'\s*\{.*?"(?:guild|post_stream|error_type)"\s*:', re.DOTALL)
+_HTML = re.compile(
+    rb"\s*(?:<!--.*?-->\s*)*+<(?:!doctype |\?xml |html[ >]|head>|body[ >]|article |div )",
+    re.I | re.S,
+)
+_WEB_ARCHIVE = re.compile(rb"(?:[\w-]+:.*\n)+?MIME-Version: ")
+_NO_PROOF = re.compile(rb"\W*AuthorID\W+Author\W+Date|=+\s+Guild: ")
+_EXPORT_AS_JSON = (
+    "this export cannot prove who rolled. In DiscordChatExporter, export the channel as JSON"
+)
+_NOT_OURS = "this is not JSON from DiscordChatExporter or from Discourse"
+_BEFORE_ANY_SIGN = 64
+_PART = re.compile(r" ?\[part (\d+)\]")
+
+
+def platform(name: str) -> Platform:
+    if name == "discord":
+        from parsers.threads.discord import PLATFORM
+
+        return PLATFORM
+    from parsers.threads import discourse, forums
+
+    return next(
+        p for p in (discourse.PLATFORM, *(f.platform for f in forums.FORUMS)) if p.name == name
+    )
+
+
+def is_thread(opening: bytes, name: str) -> bool:
+    """An export that is being rewritten may not have got as far as any sign."""
+    if is_named_as_one(name) and opening.lstrip()[:1] in b"{[<":
+        return True
+    return any(sign.match(opening) for sign in (_JSON, _HTML, _WEB_ARCHIVE, _NO_PROOF))
+
+
+def is_named_as_one(name: str) -> bool:
+    return name.lower().removesuffix(".gz").endswith(SUFFIXES)
+
+
+def check_selector(selector: str) -> None:
+    from parsers.threads.markup import is_selector
+
+    if not is_selector(selector):
+        raise TemplateError("it is no CSS selector")
+
+
+def without_part(name: str) -> str:
+    return _PART.sub("", name)
+
+
+def read(data: bytes, name: str, dice: Sequence[str], saved_at: datetime) -> Page:
+    """`dice` has the league's own selectors. Raises Unreadable."""
+    opening = data[:65536]
+    is_json = opening.lstrip()[:1] in b"{["
+    is_export = is_json and b'"guild"' in opening and b'"post_stream"' not in opening
+    if len(data) > (limit := EXPORT_LIMIT if is_export else PAGE_LIMIT):
+        advice = ". Export it in parts, with --partition 100mb" * is_export
+        raise Unreadable(f"it is over {limit // 10**6} MB{advice}")
+    if not is_json:
+        if _NO_PROOF.match(opening) or b'class="chatlog__' in data or b"class=chatlog__" in data:
+            raise Unreadable(_EXPORT_AS_JSON)
+        from parsers.threads import forum_pages
+
+        return forum_pages.read(decode(_unpacked(data)), dice, saved_at)
+    try:
+        if is_export:
+            from parsers.threads import discord_export
+
+            part = _PART.search(name)
+            return discord_export.read(data, int(part[1]) if part else 1)
+        from parsers.threads import discourse
+
+        return discourse.read(decode(data), dice)
+    except msgspec.ValidationError as error:
+        if b'"error_type"' in opening:
+            raise Unreadable("it holds the forum's refusal. Log in, and save it again") from None
+        if is_export or b'"post_stream"' in opening:
+            raise Unreadable(f"it is not as the program wrote it ({error})") from None
+        raise Foreign(_NOT_OURS) from None
+    except (msgspec.DecodeError, UnicodeError, RecursionError, OverflowError):
+        if not _JSON.match(opening) and len(data) > _BEFORE_ANY_SIGN:
+            raise Foreign(_NOT_OURS) from None
+        raise Unreadable(
+            "it is cut off or damaged. Let the export finish, or make it again"
+        ) from None
+
+
+def _unpacked(data: bytes) -> bytes:
+    """A browser's "single file" is a mail, whose first part is the page."""
+    if not _WEB_ARCHIVE.match(data):
+        return data
+    import email
+
+    parts = email.message_from_bytes(data).walk()
+    page = next(
+        (p.get_payload(decode=True) for p in parts if p.get_content_subtype() == "html"), b""
+    )
+    return page if isinstance(page, bytes) else b""

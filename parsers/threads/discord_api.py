@@ -1,0 +1,99 @@
+"""Messages as Discord's own API gives them."""
+
+from collections.abc import Callable
+from datetime import datetime
+from operator import attrgetter
+
+import msgspec
+from msgspec import Struct
+
+from parsers.messages import Author
+from parsers.threads import discord
+from parsers.threads.posts import Id, Post, Thread, Unreadable, in_utc
+
+_WRITTEN_TYPES = (0, 19, 20, 23)
+"""A message, a reply, and the answers to two kinds of command. The rest are Discord's notices."""
+_NO_INTENT = (
+    "the bot is sent messages with no text. In Discord's Developer Portal, open the "
+    "application's Bot page, and switch on Message Content Intent"
+)
+
+
+class _User(Struct):
+    id: str
+    username: str
+    global_name: str | None = None
+    bot: bool = False
+
+
+class _Interaction(Struct):
+    user: _User
+
+
+class _Reference(Struct):
+    message_id: Id = 0
+
+
+class _Replied(Struct):
+    author: _User
+
+
+class _Message(Struct):
+    id: Id
+    timestamp: datetime
+    author: _User
+    content: str = ""
+    type: int = 0
+    edited_timestamp: str | None = None
+    webhook_id: str | None = None
+    mentions: tuple[_User, ...] = ()
+    message_reference: _Reference | None = None
+    referenced_message: _Replied | None = None
+    interaction: _Interaction | None = None
+    interaction_metadata: _Interaction | None = None
+    attachments: tuple[msgspec.Raw, ...] = ()
+    embeds: tuple[msgspec.Raw, ...] = ()
+    sticker_items: tuple[msgspec.Raw, ...] = ()
+    message_snapshots: tuple[msgspec.Raw, ...] = ()
+    poll: object = None
+
+    @property
+    def is_blank(self) -> bool:
+        extras = self.attachments, self.embeds, self.sticker_items, self.message_snapshots
+        return self.type in _WRITTEN_TYPES and not (self.content or any(extras) or self.poll)
+
+
+def read(data: bytes, thread: Thread, nickname: Callable[[str], str | None]) -> list[Post]:
+    """Oldest first. A message does not carry its author's nickname on the server."""
+    messages = sorted(
+        msgspec.json.decode(data, type=list[_Message], strict=False), key=attrgetter("id")
+    )
+    # Without the intent, a bot still gets the text of its own messages and those that mention it.
+    by_people = [m for m in messages if not (m.author.bot or any(u.bot for u in m.mentions))]
+    if any(m.is_blank for m in by_people) and not any(m.content for m in by_people):
+        raise Unreadable(_NO_INTENT)
+
+    def author(user: _User, *, is_webhook: bool = False) -> Author:
+        is_bot = user.bot or is_webhook
+        shown = (None if is_bot else nickname(user.id)) or user.global_name or user.username
+        return Author(thread.platform, user.id, user.username, shown, is_bot)
+
+    def post(message: _Message) -> Post:
+        content = discord.normalised(message.content) if message.type in _WRITTEN_TYPES else ""
+        asked = message.interaction_metadata or message.interaction
+        replied = message.referenced_message
+        requester = asked.user if asked else replied.author if replied else None
+        return Post(
+            id=message.id,
+            author=author(message.author, is_webhook=bool(message.webhook_id)),
+            at=in_utc(message.timestamp),
+            content=content,
+            parts=discord.parts(content),
+            link=discord.link(thread, message.id),
+            edited=bool(message.edited_timestamp),
+            reply_to=message.message_reference.message_id if message.message_reference else 0,
+            requester=author(requester) if requester else None,
+            mentions=tuple(map(author, message.mentions)),
+        )
+
+    return list(map(post, messages))

@@ -1,0 +1,141 @@
+"""Where Invision, XenForo and phpBB put each thing on a thread's page."""
+
+import json
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from typing import NamedTuple
+
+from msgspec import Struct
+from selectolax.lexbor import LexborNode
+
+from parsers.text import plain
+from parsers.threads import fancydice
+from parsers.threads.posts import Platform
+
+
+class Byline(NamedTuple):
+    user_id: str
+    name: str
+    at: datetime | None
+    """With no time zone if the page gives only the board's own time."""
+
+
+class Forum(Struct, frozen=True, kw_only=True):
+    platform: Platform
+    post: str
+    id_attribute: str
+    byline: Callable[[LexborNode], Byline]
+    body: str
+    edit_mark: str
+    dice: tuple[str, ...] = ()
+    next_page: str
+    this_page: str
+    thread_id: re.Pattern[str]
+    """In the page's own address."""
+    own_address: str = "link[rel=canonical], meta[property='og:url']"
+    post_address: str
+    """After the address of the thread's first page."""
+
+
+def attribute(within: LexborNode, selector: str, name: str) -> str:
+    found = within.css_first(selector)
+    return (found.attributes.get(name) or "") if found else ""
+
+
+def text(within: LexborNode, selector: str) -> str:
+    found = within.css_first(selector)
+    return plain(found.text()) if found else ""
+
+
+def _marked_time(post: LexborNode) -> datetime | None:
+    with suppress(ValueError):
+        return datetime.fromisoformat(attribute(post, "time[datetime]", "datetime"))
+    with suppress(ValueError, OverflowError, OSError):
+        return datetime.fromtimestamp(int(attribute(post, "time[data-time]", "data-time")), UTC)
+    return None
+
+
+def _invision(post: LexborNode) -> Byline:
+    with suppress(ValueError, LookupError, TypeError, OverflowError, OSError):
+        data = json.loads(attribute(post, "[data-quotedata]", "data-quotedata"))
+        at = datetime.fromtimestamp(int(data["timestamp"]), UTC)
+        return Byline(str(data["userid"] or ""), str(data["username"]), at)
+    profile = re.search(r"profile/(\d+)", attribute(post, ".cAuthorPane_author a", "href"))
+    name = text(post, ".cAuthorPane_author")
+    return Byline(profile[1] if profile else "", name, _marked_time(post))
+
+
+def _xenforo(post: LexborNode) -> Byline:
+    user_id = attribute(post, ":is(.message-user, .message-name) [data-user-id]", "data-user-id")
+    return Byline(user_id.lstrip("0"), post.attributes.get("data-author") or "", _marked_time(post))
+
+
+_PHPBB_DATES = ("%a %b %d, %Y %I:%M %p", "%a %b %d, %Y %H:%M", "%d %b %Y, %H:%M", "%Y-%m-%d %H:%M")
+_PHPBB_ZONE = re.compile(r"times are UTC ?(?:([-+]) ?(\d\d?)(?::(\d\d))?)?(?: hours?)?( \[ ?DST)?")
+
+
+def _phpbb(post: LexborNode) -> Byline:
+    line = text(post, "p.author")
+    name = text(post, "p.author :is(strong, .username, .username-coloured)")
+    name = name or text(post, "p.author a[href*=memberlist]")
+    user = re.search(r"[?&]u=(\d+)", attribute(post, "p.author a[href*=memberlist]", "href"))
+    at, (by, _, when) = _marked_time(post), line.partition("»")
+    for shape in () if at else _PHPBB_DATES:
+        with suppress(ValueError):
+            at = datetime.strptime(when.strip(), shape)
+    return Byline(user[1] if user else "", name or by.removeprefix("by ").strip(), at)
+
+
+def board_zone(footer: str) -> tzinfo | None:
+    """phpBB says at the foot of a page which zone its times are in."""
+    if not (found := _PHPBB_ZONE.search(plain(footer))):
+        return None
+    sign, hours, minutes, summer = found.groups("")
+    offset = timedelta(hours=int(hours or 0) % 15, minutes=int(minutes or 0))
+    return timezone((-offset if sign == "-" else offset) + timedelta(hours=bool(summer)))
+
+
+FORUMS = (
+    Forum(
+        platform=Platform(name="invision", title="Invision thread"),
+        post="article[id^=elComment_]",
+        id_attribute="id",
+        byline=_invision,
+        body="[data-role=commentContent]",
+        edit_mark="span[data-excludequote]",
+        next_page=".ipsPagination_next:not(.ipsPagination_inactive) a",
+        this_page=".ipsPagination_active",
+        thread_id=re.compile(r"topic/(\d+)"),
+        post_address="do=findComment&comment={}",
+    ),
+    Forum(
+        platform=Platform(name="xenforo", title="XenForo thread"),
+        post="article.message[data-content]",
+        id_attribute="data-content",
+        byline=_xenforo,
+        body=".message-body .bbWrapper",
+        edit_mark=".message-lastEdit",
+        next_page="a.pageNav-jump--next",
+        this_page=".pageNav-page--current",
+        thread_id=re.compile(r"[./](\d+)/?$"),
+        post_address="post-{}",
+    ),
+    Forum(
+        platform=Platform(
+            name="phpbb", title="phpBB thread", dice=fancydice.read, kinds=(fancydice.KIND,)
+        ),
+        post="div.post[id^=p]",
+        id_attribute="id",
+        byline=_phpbb,
+        body="div.content",
+        edit_mark="div.notice",
+        dice=(fancydice.SELECTOR,),
+        next_page=".pagination a[rel=next], .pagination .next a, .display-options a.right-box",
+        this_page=".pagination li.active, .pagination > span > strong",
+        thread_id=re.compile(r"[?&]t=(\d+)"),
+        own_address="link[rel=canonical], h2 a[href*='viewtopic.php']",
+        post_address="p={0}#p{0}",
+    ),
+)

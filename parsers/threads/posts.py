@@ -1,0 +1,150 @@
+"""A thread, and its posts as every platform's are read."""
+
+import math
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from typing import Annotated, Literal, NamedTuple, Protocol
+from zlib import crc32
+
+from msgspec import Meta, Struct
+
+from parsers.messages import Author, Imitation, Message, Roll, Sighting
+
+Kind = Literal["own", "quote", "code", "dice"]
+Id = Annotated[int, Meta(ge=0, le=2**63 - 1)]
+NOTHING = (math.inf, 0)
+RESTORED = "\x01"
+"""The content of a post that is put back from a league's record, so that it is always read."""
+
+
+class Unreadable(ValueError):
+    """The words say why, and what to do instead."""
+
+
+class Foreign(Unreadable):
+    """It is no thread at all, as opposed to one that is damaged."""
+
+
+class Part(NamedTuple):
+    """One line of a post. Only `dice` is beyond its author's power to type."""
+
+    kind: Kind
+    text: str
+
+
+class Ask(NamedTuple):
+    bot: str
+    dice: str
+
+
+class Thread(Struct, frozen=True):
+    platform: str
+    id: str
+    site: str = ""
+    """The start of its address, where that is known."""
+
+    def could_be(self, other: "Thread") -> bool:
+        hosts = {site.partition("//")[2] for site in (self.site, other.site) if site}
+        return (self.platform, self.id) == (other.platform, other.id) and len(hosts) < 2
+
+
+class Post(Struct, frozen=True, kw_only=True):
+    id: int
+    author: Author
+    at: datetime
+    content: str
+    """All of its text, to search by."""
+    parts: Sequence[Part]
+    link: str
+    edited: bool = False
+    number: int = 0
+    reply_to: int = 0
+    """An id or, where posts are numbered, a number."""
+    requester: Author | None = None
+    """Whom a bot is answering, where the platform says."""
+    mentions: tuple[Author, ...] = ()
+    asks: tuple[Ask, ...] = ()
+    """Rolls that it asks of a bot whose answers do not name the die."""
+    said: Sequence[Message] | None = None
+    """Set on a post that is restored, in place of its text."""
+
+    def read(self, thread: Thread) -> "Post":
+        return self
+
+    @property
+    def digest(self) -> int:
+        """Without quotes, which a forum redraws when the person quoted is renamed."""
+        kept = (text for kind, text in self.parts if kind != "quote" or self.author.is_bot)
+        return crc32("\n".join(kept).encode())
+
+    def sighting(self, line: int) -> Sighting:
+        return Sighting(self.id, line, self.at, self.link, self.digest, self.edited)
+
+
+class Entry(Protocol):
+    """A post that need not be read unless its content has a cue."""
+
+    @property
+    def id(self) -> int: ...
+
+    @property
+    def content(self) -> str: ...
+
+    def read(self, thread: Thread) -> Post: ...
+
+
+class Page(Struct, frozen=True, kw_only=True):
+    """Some of a thread's posts, in order, as they were at one time."""
+
+    thread: Thread
+    entries: Sequence[Entry]
+    covers: tuple[float, float] = NOTHING
+    """A post with an id from the first to the second that is not here has been deleted."""
+    number: int = 0
+    """Which page or part it is, if it says."""
+    all_ids: Sequence[int] = ()
+    """Those of the whole thread, if it lists them."""
+    first: str = ""
+    """The address of the first page, if this is not it."""
+    next: str = ""
+    """The address of the page after it."""
+    resume: str = ""
+    """The address at which to see its last posts again, and any that follow."""
+
+
+class Request(Struct, frozen=True):
+    """A post that asks for a roll, as it was first seen."""
+
+    post: Sighting
+    author: Author
+    asks: tuple[Ask, ...]
+
+
+class Answering(Struct, frozen=True):
+    """What a bot's post replies to."""
+
+    author: Author | None
+    request: Request | None
+
+
+class Platform(Struct, frozen=True, kw_only=True):
+    name: str
+    title: str
+    bots: tuple[str, ...] = ()
+    """The ids of those that are always trusted."""
+    answer: Callable[[Post, Answering], Sequence[Roll | Imitation]] = lambda post, answering: ()
+    """The rolls in a trusted bot's post."""
+    dice: Callable[[str], Roll | Imitation | None] = lambda text: None
+    """The roll in a part that a dice add-on wrote. Its name is left blank."""
+    kinds: tuple[str, ...] = ()
+    request_words: tuple[str, ...] = ()
+
+
+def span(entries: Sequence[Entry]) -> tuple[float, float]:
+    return (entries[0].id, entries[-1].id) if entries else NOTHING
+
+
+def in_utc(moment: datetime) -> datetime:
+    """Players are in many time zones, and a deadline of days can span a change of the clocks."""
+    utc = moment.astimezone(UTC) if moment.tzinfo else moment
+    return utc.replace(tzinfo=None, microsecond=0)

@@ -1,0 +1,136 @@
+"""Loopback stand-ins that serve stories as Discord and the forums would."""
+
+from flask import redirect, request
+
+from scripts import simulate_posts as posts
+from scripts.simulate_posts import Story
+from tests.delivery.stand_ins import TOKEN, DiscordStandIn, StandIn
+
+
+class Counting(StandIn):
+    """Keeps the address of each GET, and the size of its answer."""
+
+    def __init__(self, stories):
+        self.stories, self.served = stories, []
+        super().__init__()
+
+    def routes(self, app):
+        @app.after_request
+        def count(response):
+            if request.method == "GET" and not response.is_streamed:
+                self.served.append((request.full_path, len(response.data)))
+            return response
+
+
+class Guild(Counting, DiscordStandIn):
+    has_intent = True
+    thread_id = None
+
+    def address(self, channel=2):
+        return f"{self.root}/channels/1/{channel}"
+
+    def routes(self, app):
+        super().routes(app)
+
+        @app.before_request
+        def authorise():
+            is_known = request.headers.get("Authorization") == f"Bot {TOKEN}"
+            return None if is_known else ({"code": 0}, 401)
+
+        @app.get("/api/v10/channels/<int:channel>")
+        def about(channel):
+            return {"type": 0} if channel in self.stories else ({"code": 10003}, 404)
+
+        @app.get("/api/v10/channels/<int:channel>/messages")
+        def messages(channel):
+            after, limit = int(request.args["after"]), int(request.args["limit"])
+            self.require(limit <= 100, "100 at a time")
+            found = [post for post in self.stories[channel].posts if post.id > after][:limit]
+            blank = {} if self.has_intent else {"content": ""}
+            return [posts.discord_message(post) | blank for post in reversed(found)]
+
+        @app.get("/api/v10/guilds/1/members/<int:user>")
+        def member(user):
+            users = (post.user for story in self.stories.values() for post in story.posts)
+            return {"nick": next((it.nickname for it in users if it.id == user), None)}
+
+        @app.post("/api/v10/channels/<int:channel>/messages")
+        def post(channel):
+            return self._keep(f"{channel}-{next(self._ids)}")
+
+        @app.patch("/api/v10/channels/<int:channel>/messages/<message>")
+        def edit(channel, message):
+            return self._keep(message)
+
+
+class Board(Counting):
+    def __init__(self, forum, stories):
+        self.forum = forum
+        super().__init__(stories)
+
+    def address(self, thread=9, page=1):
+        return self.root + posts.forum_address(self.forum, page, thread)
+
+    def routes(self, app):
+        super().routes(app)
+
+        @app.get("/topic/<int:thread>-races/")
+        @app.get("/topic/<int:thread>-races/page/<int:page>/")
+        @app.get("/threads/races.<int:thread>/")
+        @app.get("/threads/races.<int:thread>/page-<int:page>")
+        @app.get("/viewtopic.php")
+        def thread_page(thread=None, page=None):
+            thread = thread or request.args.get("t", type=int)
+            page = page or request.args.get("start", 0, type=int) // posts.PER_PAGE + 1
+            if thread not in self.stories:
+                return "", 404
+            written = self.stories[thread].posts
+            if (page - 1) * posts.PER_PAGE >= len(written):
+                return redirect(self.address(thread, page - 1))
+            return posts.forum_page(self.forum, written, page, self.root, thread)
+
+
+class Discourse(Counting):
+    """What is posted to it appears in the topic, as the host's."""
+
+    has_tail = True
+
+    def address(self, topic=9):
+        return f"{self.root}/t/races/{topic}/3"
+
+    def routes(self, app):
+        super().routes(app)
+
+        @app.get("/t/<int:topic>.json")
+        def whole(topic):
+            written = self.stories[topic].posts
+            return posts.discourse_topic(written[:20], written, topic)
+
+        @app.get("/t/<int:topic>/posts.json")
+        def some(topic):
+            written, ids = self.stories[topic].posts, request.args.getlist("post_ids[]", int)
+            self.require(len(ids) <= 20, "20 at a time")
+            if self.has_tail and not ids:
+                found = [post for post in written if post.number > int(request.args["post_number"])]
+                return posts.discourse_topic(found[:20], topic=topic)
+            return posts.discourse_topic([post for post in written if post.id in ids], topic=topic)
+
+        @app.post("/posts.json")
+        def post():
+            story: Story = self.stories[request.json["topic_id"]]
+            return self._cook(story.post("Marshal", ""), request.json["raw"])
+
+        @app.put("/posts/<int:post_id>.json")
+        def edit(post_id):
+            found = next(
+                p for story in self.stories.values() for p in story.posts if p.id == post_id
+            )
+            found.edited = True
+            return self._cook(found, request.json["post"]["raw"])
+
+    def _cook(self, post, raw):
+        from markdown_it import MarkdownIt
+
+        self.require(request.headers["Api-Key"] == TOKEN, "the key")
+        post.body, self.messages[post.id] = MarkdownIt().enable("table").render(raw), raw
+        return {"id": post.id}

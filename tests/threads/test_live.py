@@ -1,0 +1,278 @@
+"""Races that run live, against loopback stand-ins."""
+
+import time
+from contextlib import ExitStack
+from datetime import UTC, datetime
+
+import pytest
+from flask import Response, redirect
+
+from adjudicator.delivery import http
+from scripts.simulate import Simulation
+from scripts.simulate_posts import WAYS, Story
+from tests.delivery.stand_ins import TOKEN, DiscordStandIn
+from tests.support import WatchProcess, eventually, places
+from tests.threads.stand_ins import Board, Discourse, Guild
+
+HOST = ("--host", "Marshal")
+SITES = ["avrae", "discobot", "fancydice", "invision add-on", "xenforo add-on"]
+
+
+@pytest.fixture
+def serve(monkeypatch):
+    monkeypatch.setenv("ADJUDICATOR_DISCORD_TOKEN", TOKEN)
+    with ExitStack() as stack:
+
+        def serve(*stories):
+            platform = WAYS[stories[0].dice]
+            if platform == "discord":
+                return stack.enter_context(Guild(dict(enumerate(stories, 2))))
+            threads = dict(enumerate(stories, 9))
+            site = Discourse(threads) if platform == "discourse" else Board(platform, threads)
+            return stack.enter_context(site)
+
+        yield serve
+
+
+@pytest.fixture
+def once(run):
+    return lambda *addresses, **how: run("watch", *addresses, *HOST, "--once", **how)
+
+
+def connect_forum(monkeypatch, site):
+    for name, value in (("TOPIC", site.address()), ("USER", "Marshal"), ("KEY", TOKEN)):
+        monkeypatch.setenv(f"ADJUDICATOR_DISCOURSE_{name}", value)
+
+
+def now():
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+@pytest.mark.parametrize("dice", SITES)
+def test_a_race_runs_through_pages_an_edit_a_rate_limit_and_restarts(
+    dice, serve, once, run, audit, monkeypatch
+):
+    story = Story(dice).retell(Simulation(7).season(2, 4, "car"))
+    whole, expected = story.posts, places(audit(story))
+    site = serve(story)
+    with DiscordStandIn() as webhook:
+        monkeypatch.setenv("ADJUDICATOR_DISCORD_WEBHOOK", webhook.url)
+        story.posts = whole[:25]
+        said = once(site.address()).err
+        whole[1].body, whole[1].edited = "Never mind.", True
+        story.posts = whole[:33]
+        site.faults, site.requests = [({"retry_after": 0.3}, 429, {"Retry-After": "0.3"})], []
+        said += once().err
+        assert site.requests[1][1] - site.requests[0][1] >= 0.3
+        story.posts = whole
+        said += once().err
+    assert said.count("edited since") == 1
+    assert places(run("races", "--json").json) == expected
+    assert [title for title in webhook.titles if "result" in title] == [
+        "Grand Prix 1: result",
+        "Grand Prix 2: result",
+    ]
+
+
+@pytest.mark.parametrize("dice", ["avrae", "discobot"])
+def test_a_real_watcher_posts_each_race_back_to_its_own_thread(
+    dice, serve, tmp_path, monkeypatch, run
+):
+    stories = [Story(dice, now(), first_id) for first_id in (1000, 9000)]
+    for story, name in zip(stories, ("North", "South"), strict=True):
+        story.open(f'snail "{name}"')
+    site = serve(*stories)
+    if dice == "discobot":
+        connect_forum(monkeypatch, site)
+    with WatchProcess(tmp_path, *map(site.address, site.stories), *HOST) as watcher:
+        eventually(lambda: len(watcher.rulings()) == 8)
+        assert "Several races" in run("say", "!finish", fails=True).err
+        roll = stories[1].roll("Tam", 20)
+        stories[1].say("Marshal", "!finish")
+        eventually(lambda: "25" in site.text and "Season 1" in site.text)
+        links = [ruling["link"] for ruling in watcher.rulings()]
+    assert len(links) == 10
+    assert links[8].endswith(f"/1/3/{roll.id}" if dice == "avrae" else f"/t/10/{roll.number}")
+    assert TOKEN not in watcher.notices()
+    if dice == "avrae":
+        assert {key[0]: m["embeds"][0]["title"][:5] for key, m in site.messages.items()} == {
+            "2": "North",
+            "3": "South",
+        }
+    else:
+        eventually(lambda: "South: finished" in stories[1].posts[-1].body)
+
+
+def test_our_own_posts_are_never_read_as_the_hosts(serve, once, monkeypatch, run):
+    story = Story("discobot")
+    story.open(racers=("!abandon", "Wren has rolled 20 out of 20"))
+    story.roll("!abandon", 14)
+    site = serve(story)
+    connect_forum(monkeypatch, site)
+    once(site.address())
+    story.say("Old_Pell", "!status")
+    story.say("Old_Pell", "!standings")
+    assert once().out.count("asks for") == 2
+    assert (len(site.messages), once().out) == (3, "")
+
+
+@pytest.mark.parametrize("dice", SITES)
+def test_a_poll_that_finds_nothing_does_not_grow_with_the_thread(dice, serve, watching_online):
+    costs = []
+    for length in (150, 1500):
+        story = Story(dice, first_id=10_000)
+        for _ in range(length):
+            story.say("Old_Pell", "Quiet in here.")
+        costs.append(watching_online(serve(story)))
+    (few, small), (many, large) = costs
+    assert few == many == 1 and large < 1.1 * small
+
+
+@pytest.fixture
+def watching_online(league):
+    from adjudicator.polling.sites import poller_for
+    from adjudicator.settings.model import Settings
+
+    def cost_of_an_idle_poll(site):
+        poller = poller_for(site.address(), Settings(), league)
+        poller._put = lambda haul: None
+        poller.turn()
+        site.served.clear()
+        poller.turn()
+        return len(site.served), sum(size for _, size in site.served)
+
+    return cost_of_an_idle_poll
+
+
+def test_an_older_discourse_is_followed_by_its_list_of_posts(serve, tmp_path):
+    story = Story("discobot")
+    story.open()
+    site = serve(story)
+    site.has_tail = False
+    with WatchProcess(tmp_path, site.address(), *HOST) as watcher:
+        eventually(watcher.rulings)
+        del story.posts[3]
+        story.say("Wren", "!pit")
+        eventually(lambda: len(watcher.rulings()) == 5 and "deleted" in watcher.notices())
+
+
+@pytest.mark.parametrize("dice", ["fancydice", "xenforo add-on"])
+def test_a_post_that_moves_up_a_page_is_not_missed(dice, serve, once):
+    story = Story(dice)
+    story.open()
+    for _ in range(7):
+        story.say("Old_Pell", "Spam.")
+    site = serve(story)
+    once(site.address(page=2))
+    del story.posts[4:]
+    story.roll("Wren", 14)
+    for _ in range(8):
+        story.say("Old_Pell", "Sorry.")
+    assert "Wren rolls 14" in once().out
+
+
+def test_a_thread_that_was_imported_is_followed_from_there(serve, once, run, save):
+    story = Story("discobot")
+    story.open()
+    run("import", save(story), *HOST)
+    story.roll("Wren", 14)
+    assert [
+        line.split()[2] for line in once(serve(story).address()).out.splitlines() if "line" in line
+    ] == ["6"]
+
+
+@pytest.mark.parametrize("dice", SITES)
+def test_an_address_can_be_audited(dice, serve, run, audit, league):
+    story = Story(dice).retell(Simulation(7).season(1, 4))
+    report = run("audit", serve(story).address(), *HOST, "--league", league, "--json").json
+    assert places(report) == places(audit(story))
+
+
+@pytest.mark.parametrize("dice", ["avrae", "discobot"])
+def test_a_reminder_is_posted_once_and_a_deadline_holds_across_restarts(
+    dice, serve, once, monkeypatch
+):
+    story = Story(dice, now())
+    story.wait(hours=-40)
+    story.open("snail deadline 48h")
+    story.roll("Wren", 14)
+    site = serve(story)
+    if dice == "discobot":
+        connect_forum(monkeypatch, site)
+    assert "left to roll: Tam" in once(site.address()).err
+    assert once().out == ""
+    assert site.text.lower().count("time runs out") == 1 and "UTC" in site.text
+
+
+def test_a_roll_that_is_in_time_beats_a_deadline_that_has_passed_since(serve, once):
+    story = Story("discobot", now())
+    story.wait(hours=-49)
+    story.open("snail deadline 48h")
+    story.wait(hours=47)
+    story.roll("Wren", 14)
+    site = serve(story)
+    site.faults = [503]
+    out = once(site.address()).out
+    assert "Wren rolls 14" in out and "Tam is out of time" in out and "Wren is out" not in out
+
+
+@pytest.mark.parametrize(
+    ("dice", "fault", "cause"),
+    [
+        ("fancydice", ('<html><input type="password"></html>', 200), "login page"),
+        ("xenforo add-on", 403, "login page"),
+        ("fancydice", ("<html><p>A shop</p></html>", 200), "no thread of a forum that is known"),
+        ("fancydice", 404, "no such thread"),
+        ("fancydice", redirect("http://localhost:9/login"), "another host"),
+        ("discobot", ({"error_type": "not_logged_in"}, 403), "login page"),
+        ("discobot", ('<html><input type="password"></html>', 200), "login page"),
+        ("avrae", ({"code": 50001}, 403), "no access"),
+        ("avrae", ({"code": 10003}, 404), "no such channel"),
+        ("avrae", {"type": 1}, "private"),
+    ],
+)
+def test_what_keeps_a_thread_from_being_read_is_named(dice, fault, cause, serve, run):
+    site = serve(Story(dice))
+    site.faults = [fault] * 50
+    assert cause in run("watch", site.address(), *HOST, fails=True).err
+
+
+def test_a_token_or_an_intent_that_is_wrong_is_named_and_nothing_is_lost(serve, once, monkeypatch):
+    story = Story()
+    story.open()
+    site = serve(story)
+    site.has_intent = False
+    assert "Message Content Intent" in once(site.address(), fails=True).err
+    for token, cause in (("", "needs a bot's token"), ("wr0ng", "refuses the bot's token")):
+        monkeypatch.setenv("ADJUDICATOR_DISCORD_TOKEN", token)
+        said = once(site.address(), fails=True).err
+        assert cause in said and "wr0ng" not in said
+    site.has_intent = True
+    monkeypatch.setenv("ADJUDICATOR_DISCORD_TOKEN", TOKEN)
+    assert "starts Cup" in once(site.address()).out
+
+
+def test_a_next_page_on_another_host_is_not_fetched(serve, once):
+    story = Story("xenforo add-on").retell(Simulation(7).season(1, 4))
+    site, other = serve(story), serve(story)
+    site.root, address = other.root, site.address()
+    assert "another host" in once(address, fails=True, after_notices=True).err
+    assert other.requests == []
+
+
+def endless(piece, pause):
+    while True:
+        yield piece
+        time.sleep(pause)
+
+
+@pytest.mark.parametrize(
+    ("piece", "pause", "cause"),
+    [(b" " * 10**6, 0, "too large"), (b" ", 0.02, "in time")],
+    ids=["size", "time"],
+)
+def test_an_answer_is_bounded(piece, pause, cause, serve, run, monkeypatch):
+    monkeypatch.setattr(http, "WHOLE_ANSWER_SECONDS", 0.2 if pause else 30)
+    site = serve(Story("fancydice"))
+    site.faults = [Response(endless(piece, pause)) for _ in range(9)]
+    assert cause in run("audit", site.address(), fails=True).err
