@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 
 from adjudicator.errors import BadInput
+from adjudicator.settings.whole_file import write_whole
 
 
 def variable(name: str) -> str:
@@ -31,8 +32,7 @@ def store(league: Path, changes: dict[str, str]) -> None:
         )
     values = {name: value for name, value in (_stored(league) | changes).items() if value}
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    path.touch(mode=0o600)
-    path.write_text(json.dumps(values))
+    write_whole(path, json.dumps(values), mode=0o600)
 
 
 def _stored(league: Path) -> dict[str, str]:

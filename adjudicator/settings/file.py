@@ -17,6 +17,7 @@ from tomlkit.exceptions import ParseError, TOMLKitError
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
 from adjudicator.settings.model import SECTIONS, Settings
+from adjudicator.settings.whole_file import write_whole
 from parsers.formats.base import Format
 from parsers.formats.catalogue import OWN, all_formats
 from parsers.formats.own import pattern_of
@@ -85,9 +86,7 @@ def write(folder: Path, **changes: list[str] | str) -> None:
     changes = {key: value for key, value in changes.items() if document.get(key) != value}
     if changes or not path.exists():
         document.update(changes)
-        draft = path.with_suffix(".new")
-        draft.write_text(tomlkit.dumps(document).replace("\r\n", "\n"), encoding="utf-8")
-        draft.replace(path)
+        write_whole(path, tomlkit.dumps(document).replace("\r\n", "\n"))
 
 
 def template() -> str:
