@@ -88,11 +88,19 @@ class LogFollower(Follower):
         if self._live.exists():
             # Opened first: whatever came before this file is among the archives by now.
             with open_log(self._live) as file:
+                opening = file.opening
                 yield from self._read_archives(desk)
                 if not self.is_behind:
                     yield from self._read(desk, file, finished=False)
+                    self._check_not_truncated(file, opening)
         else:
             yield from self._read_archives(desk)
+
+    def _check_not_truncated(self, file: LogFile, opening: bytes) -> None:
+        """Or else the new log's lines would count before the old one's last, now in an archive."""
+        file.stream.seek(0, os.SEEK_END)  # Empties the buffer, which may hold the old log.
+        if file.read(0, file.top + len(opening)) != opening:
+            raise BadInput(f"{file.path}: it was started afresh while it was being read.")
 
     def _archives(self) -> dict[str, str]:
         """By name, and by size too while they are plain, since those may still be growing."""

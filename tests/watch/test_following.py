@@ -2,6 +2,9 @@ import gzip
 import os
 import shutil
 
+import pytest
+
+from adjudicator.watch.follower import Follower
 from tests.support import Chat, append, places
 
 
@@ -91,6 +94,30 @@ def test_copying_and_truncating_in_place(watching, log, chat):
     shutil.copy(append(log, chat.rolls(("Wren", 12))), log.with_name("2026-03-07-1.log"))
     log.write_text(chat(*["<Pell> a longer log than before"] * 9) + chat.rolls(("Tam", 5)))
     assert said(watching.look()) == ["Wren rolls 12", "Tam rolls 5"]
+
+
+@pytest.mark.parametrize("chatter", [0, 2000])
+@pytest.mark.parametrize("is_then_renamed", [False, True])
+def test_a_log_may_be_truncated_in_the_middle_of_a_look(
+    chatter, is_then_renamed, watching, log, chat, monkeypatch
+):
+    append(log, chat.opening() + chat(*["<Pell> perhaps more than a buffer holds"] * chatter))
+    watching.start()
+    append(log, chat.rolls(("Wren", 12)))
+    read_archives = Follower._read_archives
+
+    def rotate_after_the_archives(follower, desk):
+        yield from read_archives(follower, desk)
+        shutil.copy(log, log.with_name("2026-03-07-1.log"))
+        log.write_text(chat(*["<Pell> and the new log is longer than the old"] * (chatter + 9)))
+        append(log, chat.rolls(("Tam", 5)))
+        if is_then_renamed:
+            log.rename(log.with_name("2026-03-07-2.log"))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Follower, "_read_archives", rotate_after_the_archives)
+        rulings = watching.look()
+    assert said(rulings + watching.look()) == ["Wren rolls 12", "Tam rolls 5"]
 
 
 def test_a_log_that_is_written_again_from_the_top_counts_once(watching, log, chat):
