@@ -1,9 +1,6 @@
 """Commands that run the watcher."""
 
-import signal
 import sys
-import threading
-from contextlib import ExitStack
 from pathlib import Path
 
 import click
@@ -44,13 +41,7 @@ def watch(
     The sources and the hosts are remembered, so next time `adjudicator watch` is enough.
     It starts where it left off. Stop it with Ctrl+C.
     """
-    from adjudicator.delivery.connections import posters
-    from adjudicator.settings import file as settings_file
-    from adjudicator.store.league_file import open_league
-    from adjudicator.watch.followers import following
-    from adjudicator.watch.screens import Screens
-    from adjudicator.watch.terminal import Pastes
-    from adjudicator.watch.watcher import Watcher, sole_watcher
+    from adjudicator.watch.session import Session
 
     settings = options.read_settings(folder, hosts, me)
     followed = first_run.sources_to_follow(sources, log_format, settings, must_exist=once)
@@ -60,45 +51,15 @@ def watch(
             raise options.no_host()
         settings = settings.with_hosts((first_run.ask_host(followed[0]),))
     terminal = _screen(as_json, live=not once and TERMINAL not in followed)
-    screens, stop = Screens(terminal), threading.Event()
-
-    with ExitStack() as stack:
-        league_file = stack.enter_context(open_league(folder, settings))
-        stack.enter_context(sole_watcher(folder))
+    with Session(folder, settings, terminal, once=once) as session:
+        session.open()
         with first_run.bot_token(followed, folder) as has_bot:
-            if is_first_run and sys.stdin.isatty() and not has_bot:
-                first_run.offer_discord(folder)
-            pastes = Pastes() if TERMINAL in followed else None
-            followers = stack.enter_context(
-                following(followed, folder, settings, screens.notice, log_format, pastes)
-            )
-            watcher = Watcher(league_file, folder, followers, screens)
-            # A remembered thread that has gone must not keep the others from being followed.
-            for follower in followers if sources or len(followers) == 1 else ():
-                follower.await_contact()
-        remembered = [str(source) for source in followed if source != TERMINAL]
-        reading = settings.reading
-        settings_file.write(
-            folder, hosts=list(reading.hosts), me=reading.me, logs=remembered or list(reading.logs)
-        )
-        watcher.take_settings_as_read()
-        screens.add(*posters(league_file, folder, terminal.notice))
-        headings = (follower.heading for follower in followers)
-        notices = [". ".join([*headings, f"Settings: {folder / settings_file.FILE_NAME}"])]
+            session.follow(followed, log_format, are_new=bool(sources))
+        if is_first_run and sys.stdin.isatty() and not has_bot:
+            first_run.offer_discord(folder)
         if web or port is not None:
-            from adjudicator.web.live import LivePage
-
-            screens.add(page := LivePage(port))
-            notices.append(f"Live page: {page.url}  For a stream overlay: {page.url}?overlay")
-        for stop_signal in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stop_signal, lambda *_: stop.set())
-        stack.enter_context(screens)
-        for notice in notices:
-            screens.notice(notice)
-        if once and not pastes:
-            watcher.catch_up(stop.is_set)
-        else:
-            watcher.run(lambda: stop.is_set() or bool(pastes and pastes.ended.is_set()))
+            session.serve_page(port)
+        session.run()
 
 
 @click.command()

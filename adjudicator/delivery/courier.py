@@ -15,7 +15,7 @@ from adjudicator.delivery.worker import Worker
 from adjudicator.games.prose import counted, listed
 from adjudicator.posts.screen import News, Reminder, Scenes
 from adjudicator.store.league_file import LeagueFile, open_league
-from adjudicator.store.outbox import Question
+from adjudicator.store.outbox import Message, Question
 
 ANSWER_SECONDS = 30
 """An answer is edited, and not posted anew, while it is this fresh and no race is below it."""
@@ -47,6 +47,7 @@ class Courier(Worker):
         self._folder = folder
         self._last_ruling: int | None = None
         self._unsent: list[Parcel] = []
+        self._unnoted: dict[str, Message] = {}
         self._refusals: dict[str, _Refusal] = {}
         self._has_warned_of_ids = False
         self._reminders: list[Reminder] = []
@@ -71,7 +72,7 @@ class Courier(Worker):
 
     def post(self) -> None:
         with open_league(self._folder, self._watched.settings) as own:
-            sender = Sender(self._destination, own.outbox)
+            sender = Sender(self._destination, own.outbox, self._unnoted)
             with own.reading() as desk:
                 owed = own.outbox.owed(self._service)
                 packer = Packer(self._destination, sender, own.record, desk.league)

@@ -12,10 +12,21 @@ from adjudicator.store.outbox import Message, Outbox
 
 
 class Sender:
-    def __init__(self, destination: Destination, outbox: Outbox) -> None:
+    def __init__(
+        self, destination: Destination, outbox: Outbox, unnoted: dict[str, Message] | None = None
+    ) -> None:
+        """`unnoted` holds on to what has arrived until the league has taken note of it, as on a
+        full disk it cannot. Nothing more is sent until then."""
         self._destination = destination
         self._id = _hash(destination.identity)
         self._outbox = outbox
+        self._unnoted = {} if unnoted is None else unnoted
+        self._take_note()
+
+    def _take_note(self) -> None:
+        for key, message in self._unnoted.items():
+            self._outbox.note(self._id, key, message)
+        self._unnoted.clear()
 
     def messages(self, prefix: str) -> dict[str, Message]:
         return self._outbox.messages(self._id, prefix)
@@ -38,7 +49,8 @@ class Sender:
             if failure.seconds:
                 self._outbox.pause(self._id, time.time() + failure.seconds)
             raise
-        self._outbox.note(self._id, letter.key, message)
+        self._unnoted[letter.key] = message
+        self._take_note()
         return message
 
     def send_trial(self) -> None:

@@ -7,6 +7,7 @@ from typing import Self
 
 from adjudicator.delivery.failures import Disconnected, TryLater
 from adjudicator.posts.screen import Screen
+from adjudicator.store import disk
 
 FIRST_WAIT, LONGEST_WAIT = 0.5, 15.0
 LAST_CHANCE_SECONDS = 5.0
@@ -74,6 +75,8 @@ class Worker(Screen):
                 why, asked = str(failure), failure.seconds
             except Exception as failure:  # Whatever goes wrong here, the race must go on.
                 why, asked = type(failure).__name__, None
+                if disk.is_full(failure):  # That is for the watcher to report.
+                    why, self._back_off = problem, FIRST_WAIT
             else:
                 if problem:
                     self._notify(f"Posting to {self._name} works again.")

@@ -47,11 +47,13 @@ class Poller:
         self._revisited = 0.0
         self._last_news = time.monotonic()
         self._stopping = threading.Event()
+        self._worker = threading.Thread(target=self._run, daemon=True)
 
     def start(self, places: Sequence[Bookmark]) -> None:
         """Which of them is this thread's is known only once the site has answered."""
         self._places = places
-        threading.Thread(target=self._run, daemon=True).start()
+        if not self._worker.is_alive():
+            self._worker.start()
 
     def stop(self) -> None:
         self._stopping.set()

@@ -1,5 +1,6 @@
 """A league's folder, and the transactions by which its record grows."""
 
+import errno
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -14,7 +15,7 @@ from adjudicator.referee.league import League
 from adjudicator.referee.sheet import Sheet
 from adjudicator.settings import file as settings_file
 from adjudicator.settings.model import Settings
-from adjudicator.store import rows
+from adjudicator.store import disk, rows
 from adjudicator.store.outbox import Outbox
 from adjudicator.store.record import Record
 from adjudicator.store.schema import migrate
@@ -159,4 +160,6 @@ def _explained(path: Path) -> Iterator[None]:
     except sqlite3.ProgrammingError:
         raise
     except sqlite3.DatabaseError as error:
+        if disk.is_full(error):
+            raise OSError(errno.ENOSPC, "the disk is full, or takes no more writes", path) from None
         raise BadInput(f"{path}: the league cannot be read or written ({error}).") from None

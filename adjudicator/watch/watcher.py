@@ -16,12 +16,14 @@ from adjudicator.posts import paste
 from adjudicator.posts.screen import Reminder, Scene, Screen
 from adjudicator.referee.rulings import Ruling
 from adjudicator.settings import file as settings_file
+from adjudicator.store.disk import when_there_is_room
 from adjudicator.store.league_file import LeagueFile
 from adjudicator.watch.announcer import Announcer
 from adjudicator.watch.following import Follower
 from adjudicator.watch.wakeup import Wakeup
 
 _RACING_TICK, _IDLE_TICK = 0.01, 0.1
+_LOCKED_SECONDS = 1
 # A roll made in the last second may still be on its way to the file.
 _GRACE = timedelta(seconds=1)
 
@@ -62,16 +64,20 @@ class Watcher:
 
     def catch_up(self, stopped: Callable[[], bool] = bool) -> None:
         """Until each source has been read once. Raises BadInput if one cannot be."""
-        self.look()
-        while not (all(f.is_settled() for f in self._followers) or stopped()):
-            time.sleep(_RACING_TICK)
+        give_up_at = time.monotonic() + _LOCKED_SECONDS
+        while not stopped():
             self.look()
+            if self._problem and time.monotonic() > give_up_at:
+                raise BadInput(self._problem)
+            if all(follower.is_settled() for follower in self._followers) and not self._problem:
+                return
+            time.sleep(_RACING_TICK)
 
     def run(self, stopped: Callable[[], bool]) -> None:
         with Wakeup(filter(None, (follower.folder for follower in self._followers))) as wakeup:
             while True:
                 last_look = stopped()
-                self.look()
+                when_there_is_room(self.look, self._screen.notice, stopped)
                 if last_look:
                     return
                 wakeup.wait(_RACING_TICK if self._is_racing() else _IDLE_TICK)
@@ -117,6 +123,10 @@ class Watcher:
                 self._screen.notice(f"{problem} Still watching.")
             with self._league_file.reading() as self._desk:
                 return
+        except Exception:  # Rolled back, so it is all to be read and announced again.
+            follower.is_behind = True
+            self._announcer = Announcer(self._league_file)
+            raise
         self._desk, self._shown, self._problem = desk, desk.league.last_ruling_id, ""
         self._screen.show(news, lambda: self._scenes(desk))
         follower.stored(desk)

@@ -1,5 +1,6 @@
 """What is owed gets there in the end, once, however a service misbehaves."""
 
+import errno
 import time
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from adjudicator.delivery import courier, http, worker
 from adjudicator.delivery.connections import posters
 from adjudicator.store.league_file import open_league
+from adjudicator.store.outbox import Outbox
 from tests.delivery.stand_ins import TOKEN
 from tests.support import HOSTED, append, eventually
 
@@ -34,6 +36,21 @@ def test_a_message_that_is_never_found_is_posted_anew(webhook, catch_up, chat):
     webhook.faults = [NOT_FOUND] * 3
     catch_up(chat.rolls(("Wren", 20)))
     assert "Wren rolls 20" in str(webhook.messages["1002"])
+
+
+def test_a_post_that_arrives_as_the_disk_fills_is_not_repeated(
+    webhook, catch_up, chat, monkeypatch
+):
+    note, failures = Outbox.note, [OSError(errno.ENOSPC, "No space left on device")] * 3
+
+    def note_if_there_is_room(*arguments):
+        if failures:
+            raise failures.pop()
+        note(*arguments)
+
+    monkeypatch.setattr(Outbox, "note", note_if_there_is_room)
+    assert "failed" not in catch_up(chat.race()).err
+    assert webhook.titles == ["Cup: finished", "Cup: result"]
 
 
 def test_an_invalid_token_stops_the_posting(webhook, catch_up, chat):

@@ -1,0 +1,85 @@
+"""One run of the watcher, from opening the league to the last post."""
+
+import signal
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TypeVar
+
+from adjudicator.delivery.connections import posters
+from adjudicator.intake.files import TERMINAL
+from adjudicator.posts.screen import Screen
+from adjudicator.settings import file as settings_file
+from adjudicator.settings.model import Settings
+from adjudicator.store.disk import when_there_is_room
+from adjudicator.store.league_file import open_league
+from adjudicator.watch.followers import following
+from adjudicator.watch.screens import LineScreen, Screens
+from adjudicator.watch.terminal import Pastes
+from adjudicator.watch.watcher import Watcher, sole_watcher
+from parsers.formats.base import Format
+
+T = TypeVar("T")
+
+
+class Session(ExitStack):
+    def __init__(self, folder: Path, settings: Settings, terminal: Screen, *, once: bool) -> None:
+        super().__init__()
+        self._folder = folder
+        self._settings = settings
+        self._terminal = terminal
+        self._once = once
+        self._screens = Screens(terminal)
+        self._stop = threading.Event()
+        self._notices: list[str] = []
+
+    def open(self) -> None:
+        self._league = self._with_room(
+            lambda: self.enter_context(open_league(self._folder, self._settings))
+        )
+        self.enter_context(sole_watcher(self._folder))
+
+    def _with_room(self, action: Callable[[], T]) -> T:
+        return when_there_is_room(action, LineScreen().notice, lambda: self._once)
+
+    def follow(
+        self, sources: Sequence[Path | str], forced: Format | None, *, are_new: bool
+    ) -> None:
+        """Raises BadInput, and remembers none of them, if a thread refuses to be read."""
+        folder, reading, screens = self._folder, self._settings.reading, self._screens
+        self._pastes = Pastes() if TERMINAL in sources else None
+        followers = self.enter_context(
+            following(sources, folder, self._settings, screens.notice, forced, self._pastes)
+        )
+        self._watcher = self._with_room(lambda: Watcher(self._league, folder, followers, screens))
+        # A remembered thread that has gone must not keep the others from being followed.
+        for follower in followers if are_new or len(followers) == 1 else ():
+            follower.await_contact()
+        logs = [str(source) for source in sources if source != TERMINAL] or list(reading.logs)
+        hosts = list(reading.hosts)
+        self._with_room(lambda: settings_file.write(folder, hosts=hosts, me=reading.me, logs=logs))
+        self._watcher.take_settings_as_read()
+        headings = (follower.heading for follower in followers)
+        self._notices.append(
+            ". ".join([*headings, f"Settings: {folder / settings_file.FILE_NAME}"])
+        )
+
+    def serve_page(self, port: int | None) -> None:
+        from adjudicator.web.live import LivePage
+
+        self._screens.add(page := LivePage(port))
+        self._notices.append(f"Live page: {page.url}  For a stream overlay: {page.url}?overlay")
+
+    def run(self) -> None:
+        notify, stop, pastes = self._terminal.notice, self._stop, self._pastes
+        self._screens.add(*self._with_room(lambda: [*posters(self._league, self._folder, notify)]))
+        for stop_signal in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop_signal, lambda *_: stop.set())
+        self.enter_context(self._screens)
+        for notice in self._notices:
+            self._screens.notice(notice)
+        if self._once and not pastes:
+            self._watcher.catch_up(stop.is_set)
+        else:
+            self._watcher.run(lambda: stop.is_set() or bool(pastes and pastes.ended.is_set()))
