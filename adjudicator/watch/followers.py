@@ -8,8 +8,8 @@ from adjudicator.intake.files import TERMINAL, holds_threads
 from adjudicator.settings.file import FILE_NAME
 from adjudicator.settings.model import Settings
 from adjudicator.watch.advice import Adviser
-from adjudicator.watch.follower import LogFollower
-from adjudicator.watch.following import Follower
+from adjudicator.watch.follower import Follower
+from adjudicator.watch.log_follower import LogFollower
 from adjudicator.watch.terminal import Pastes, TerminalFollower
 from parsers.formats.base import Format
 from parsers.formats.catalogue import named

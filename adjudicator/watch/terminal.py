@@ -10,7 +10,7 @@ from adjudicator.intake.desk import Desk
 from adjudicator.intake.files import BLOCK, TERMINAL, LogFile
 from adjudicator.referee.rulings import Ruling
 from adjudicator.watch.advice import Adviser
-from adjudicator.watch.follower import LogFollower
+from adjudicator.watch.log_follower import LogFollower
 from parsers.formats.base import Format
 
 # Only a whole paste shows how much of it is overlap.

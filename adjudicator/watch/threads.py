@@ -7,7 +7,7 @@ from adjudicator.intake.desk import Desk, Source
 from adjudicator.intake.saved_threads import SavedThread
 from adjudicator.intake.thread_feed import ThreadFeed
 from adjudicator.referee.rulings import Ruling
-from adjudicator.watch.following import Follower
+from adjudicator.watch.follower import Follower
 
 
 class ThreadFollower(Follower):

@@ -19,7 +19,7 @@ from adjudicator.settings import file as settings_file
 from adjudicator.store.disk import when_there_is_room
 from adjudicator.store.league_file import LeagueFile
 from adjudicator.watch.announcer import Announcer
-from adjudicator.watch.following import Follower
+from adjudicator.watch.follower import Follower
 from adjudicator.watch.wakeup import Wakeup
 
 _RACING_TICK, _IDLE_TICK = 0.01, 0.1

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from adjudicator.watch.follower import Follower
+from adjudicator.watch.log_follower import LogFollower
 from tests.support import Chat, append, places
 
 
@@ -104,7 +104,7 @@ def test_a_log_may_be_truncated_in_the_middle_of_a_look(
     append(log, chat.opening() + chat(*["<Pell> perhaps more than a buffer holds"] * chatter))
     watching.start()
     append(log, chat.rolls(("Wren", 12)))
-    read_archives = Follower._read_archives
+    read_archives = LogFollower._read_archives
 
     def rotate_after_the_archives(follower, desk):
         yield from read_archives(follower, desk)
@@ -115,7 +115,7 @@ def test_a_log_may_be_truncated_in_the_middle_of_a_look(
             log.rename(log.with_name("2026-03-07-2.log"))
 
     with monkeypatch.context() as patch:
-        patch.setattr(Follower, "_read_archives", rotate_after_the_archives)
+        patch.setattr(LogFollower, "_read_archives", rotate_after_the_archives)
         rulings = watching.look()
     assert said(rulings + watching.look()) == ["Wren rolls 12", "Tam rolls 5"]
 
