@@ -12,6 +12,8 @@ class Conventions(Struct, frozen=True):
     dice_bots: tuple[str, ...] = ()
     party_dice: bool = False
     dice_wordings: tuple[str, ...] = ()
+    me: str = ""
+    """The log's owner, where the log does not show who that is."""
 
 
 class DiceRequest(Struct, frozen=True):
@@ -24,6 +26,16 @@ class DiceRequest(Struct, frozen=True):
     seconds: int
 
 
+class NickClaim(Struct):
+    """A change of nick, or a quit if `new` is blank, that later lines may show to be false."""
+
+    old: str
+    new: str
+    name: str
+    old_is_vacant: bool = True
+    new_is_present: bool = True
+
+
 class Memory(Struct, omit_defaults=True):
     """Kept with a log, so that reading on from the middle gives what reading from the top does."""
 
@@ -33,6 +45,15 @@ class Memory(Struct, omit_defaults=True):
     """The client's language starts a roll with words that no emote can."""
     players: dict[str, str] = {}
     """Who is behind each changed nick."""
+    claims: list[NickClaim] = []
+    present: list[int] = []
+    """Checksums of the nicks that are known to be in the channel."""
+    last_join: tuple[str, int] | None = None
+    """The nick and the time of a join that nothing has followed yet."""
+    you_is_a_nick: bool = False
+    """Somebody's `/me` could pass for the client's words to its owner."""
+    event_stars: int = 0
+    """How many stars the client puts before an event, once that is known."""
     requests: list[DiceRequest] = []
     pasted_before: list[int] = []
     """Checksums of the last lines pasted before this log."""

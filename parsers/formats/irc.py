@@ -1,12 +1,12 @@
 """The lines of IRC clients' logs. Each client is a few patterns."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from parsers import cues
-from parsers.context import Context
-from parsers.formats import irc_bots, irc_nicks, places
+from parsers.context import Context, Memory
+from parsers.formats import irc_bots, irc_claims, irc_events, irc_nicks, irc_stars, places
 from parsers.formats.base import Format, signature
 from parsers.formats.stamps import DATE, TIME, stamp_reader, unnamed
 from parsers.formats.typed import typed
@@ -17,8 +17,14 @@ _NICK = r"[~&@%+]?(?P<nick>[^\s<>*:!@+~&%(-][^\s<>:!(]{0,39})"
 _CHANNEL = r"[#&][^\s,]*"
 _SAID = rf"< ?{_NICK}>(?:[ \t]|$)(?P<text>.*)"
 _ACTION = rf" ?\*[ \t]{_NICK} (?P<text>.*)"
-_RENAMED = rf"{_NICK} is now known as (?P<new>\S+)"
-_QUIT = rf"{_NICK} (?:[\[(]\S*[\])] )?has quit\b.*"
+_NOW_KNOWN = r"now known as (?P<new>\S+)"
+_RENAMED = rf"{_NICK} is {_NOW_KNOWN}"
+# An account and a real name may come before the address.
+_WHO = rf"{_NICK} (?:[\[(<].*?[\])>] )?"
+_JOINED = rf"{_WHO}has joined(?: {_CHANNEL})?"
+_LEFT = rf"{_WHO}has left(?: [#&(].*)?"
+_QUIT = rf"{_WHO}has quit\b.*"
+_STARS = r"\*(?:\*\*)? "
 _NOTICE = rf"-{_NICK}[:/]{_CHANNEL}-[ \t](?P<text>.*)"
 _DAY = r"\w+ (?P<month>\S+) +(?P<day>\d\d?)"
 _FULL_DATE = rf"{_DAY} {TIME} (?P<year>\d{{4}})"
@@ -31,31 +37,40 @@ def _client(
     stamp: str,
     *,
     said: tuple[str, ...] = (_SAID, _NOTICE),
-    action: str = _ACTION,
-    events: tuple[str, ...],
+    events: dict[str, irc_events.Kind],
+    action_may_be_event: Callable[[str, Memory], bool] = lambda line, memory: True,
+    opened: str = "",
     dates: tuple[str, ...] = (),
     when_watched: str = "",
     usual_logs: Callable[[], list[Path]] = list,
 ) -> Format:
     opening = unnamed(stamp)
-    event_shapes, said_shapes, action_shapes = (
-        [re.compile(opening + shape) for shape in shapes] for shapes in (events, said, (action,))
-    )
+    said_shapes = [re.compile(opening + shape) for shape in said]
+    action_shape = re.compile(opening + _ACTION)
+    event_shapes = {re.compile(opening + shape): kind for shape, kind in events.items()}
+    if opened:
+        event_shapes[re.compile(opened)] = "opened"
+        dates = (opened, *dates)
     read_stamp = stamp_reader(stamp, *dates)
 
-    def read(line: str, context: Context) -> Message | None:
-        line = _STYLES.sub("", line).rstrip()
-        if found := _first(event_shapes, line):
-            new = found.groupdict().get("new")
-            # Some clients mark an event as they do an action. Nobody can take a nick in use.
-            if not (new and _first(action_shapes, line) and irc_nicks.is_in_use(new, context)):
-                irc_nicks.follow(found["nick"], new, context)
-        elif found := _first(said_shapes, line):
+    def read(styled: str, context: Context) -> Message | None:
+        line, memory = _STYLES.sub("", styled).rstrip(), context.memory
+        may_be_event = action_may_be_event(styled, memory)
+        if found := _first(said_shapes, line):
+            irc_events.spoke(found["nick"], memory)
             at = read_stamp(line.encode(), 0)
             return irc_bots.hear(found["nick"], plain(found["text"]), at, context)
-        elif found := _first(action_shapes, line):
-            player = irc_nicks.player(found["nick"], context)
-            return typed(player, plain(found["text"]), context, "emote")
+        action = action_shape.fullmatch(line)
+        if (may_be_event or not action) and (found := _first(event_shapes, line)):
+            parts, at = found.groupdict(), read_stamp(line.encode(), 0)
+            kind, nick, new = event_shapes[found.re], parts.get("nick", ""), parts.get("new", "")
+            irc_events.note(
+                kind, nick, new, at.seconds if at else 0, context, is_certain=not action
+            )
+        elif action:
+            irc_claims.acted(action["nick"], memory)
+            player = irc_nicks.player(action["nick"], context)
+            return typed(player, plain(action["text"]), context, "emote")
         return None
 
     return Format(
@@ -72,8 +87,17 @@ def _client(
     )
 
 
-def _first(shapes: list[re.Pattern[str]], line: str) -> re.Match[str] | None:
+def _first(shapes: Iterable[re.Pattern[str]], line: str) -> re.Match[str] | None:
     return next(filter(None, (shape.fullmatch(line) for shape in shapes)), None)
+
+
+def _usual_events(mark: str) -> dict[str, irc_events.Kind]:
+    return {
+        mark + _RENAMED: "renamed",
+        mark + _JOINED: "joined",
+        mark + _LEFT: "left",
+        mark + _QUIT: "quit",
+    }
 
 
 FORMATS = (
@@ -85,7 +109,11 @@ FORMATS = (
             rf"{_NICK}\t(?P<text>.*)",
             rf"--\tNotice\({_NICK}\)(?: -> {_CHANNEL}): (?P<text>.*)",
         ),
-        events=(rf"--\t{_RENAMED}", rf"<--\t{_QUIT}"),
+        events={
+            **_usual_events(r"<?-->?\t"),
+            rf"--\tYou are {_NOW_KNOWN}": "owner renamed",
+            rf"--\tChannel {_CHANNEL}: \d+ nicks?\b.*": "counted",
+        },
         when_watched="WeeChat saves its log every two minutes. For rulings at once, type: "
         "/set logger.file.flush_delay 0",
         usual_logs=lambda: (
@@ -96,16 +124,30 @@ FORMATS = (
         "irssi",
         "irssi",
         rf"{TIME} ",
-        events=(rf"-!- {_RENAMED}", rf"-!- {_QUIT}"),
-        dates=(rf"--- Log opened {_FULL_DATE}", rf"--- Day changed {_DAY} (?P<year>\d{{4}})"),
+        events={
+            **_usual_events("-!- "),
+            rf"-!- You're {_NOW_KNOWN}": "owner renamed",
+            rf"-!- Irssi: {_CHANNEL}: Total of \d+ nicks.*": "counted",
+        },
+        opened=rf"--- Log opened {_FULL_DATE}",
+        dates=(rf"--- Day changed {_DAY} (?P<year>\d{{4}})",),
         usual_logs=lambda: places.in_home("irclogs/*/#*.log"),
     ),
     _client(
         "znc",
         "ZNC or mIRC",
-        rf"\[{TIME}\] ",
-        events=(rf"\*(?:\*\*)? {_RENAMED}", rf"\*\*\* Quits: {_NICK} .*"),
-        dates=(rf"Session (?:Start|Time): {_FULL_DATE}",),
+        rf"(?:\x03\d\d?)?\[{TIME}\] ",  # mIRC may put the line's colour first.
+        events={
+            **_usual_events(_STARS),
+            rf"{_STARS}Joins: {_NICK} .*": "joined",
+            rf"{_STARS}Parts: {_NICK} .*": "left",
+            rf"{_STARS}Quits: {_NICK} .*": "quit",
+            rf"{_STARS}{_WHO}Quit(?: \(.*)?": "quit",
+            rf"{_STARS}Your nick is now (?P<new>\S+)": "owner renamed",
+        },
+        action_may_be_event=irc_stars.one_star_may_be_event,
+        opened=rf"Session Start: {_FULL_DATE}",
+        dates=(rf"Session Time: {_FULL_DATE}",),
         usual_logs=lambda: (
             places.in_data("mIRC/logs/#*.log") + places.in_home(".znc/users/*/moddata/log/*/#*")
         ),
@@ -114,14 +156,14 @@ FORMATS = (
         "hexchat",
         "HexChat",
         rf"(?P<month>[^\s\d]{{3,9}}) (?P<day>[ \d]?\d) {TIME} ",
-        events=(rf"\*\t{_RENAMED}", rf"\*\t{_QUIT}"),
-        dates=(rf"\*\*\*\* BEGIN LOGGING AT {_FULL_DATE}",),
+        events={**_usual_events(r"\*\t"), rf"\*\tYou are {_NOW_KNOWN}": "owner renamed"},
+        opened=rf"\*\*\*\* BEGIN LOGGING AT {_FULL_DATE}",
         usual_logs=lambda: places.in_data("[Hh]ex[Cc]hat/logs/*/#*.log"),
     ),
     _client(
         "supybot",
         "Supybot or Limnoria",
         rf"{DATE}T{TIME}  ",
-        events=(rf"\*\*\* {_RENAMED}", rf"\*\*\* {_NICK} (?:<\S*> )?has quit\b.*"),
+        events=_usual_events(r"\*\*\* "),
     ),
 )

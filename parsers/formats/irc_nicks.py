@@ -1,6 +1,6 @@
 """Who is behind an IRC nick. A racer or a host stays themselves through a change of nick."""
 
-from parsers.context import Context
+from parsers.context import Context, Memory
 
 _ALWAYS_TRUSTED = "gameserv"
 
@@ -9,29 +9,33 @@ def player(nick: str, context: Context) -> str:
     players, key = context.memory.players, nick.casefold()
     if key in players:
         return players[key]
-    is_left_behind = any(key == name.casefold() for name in players.values())
-    return f"{nick} (somebody else)" if is_left_behind else nick
+    return nick if nick_of(nick, context.memory) == key else f"{nick} (somebody else)"
+
+
+def nick_of(name: str, memory: Memory) -> str:
+    key = name.casefold()
+    return next((nick for nick, held in memory.players.items() if held.casefold() == key), key)
 
 
 def is_bot(name: str, context: Context) -> bool:
     return name.casefold() in (_ALWAYS_TRUSTED, *map(str.casefold, context.conventions.dice_bots))
 
 
-def is_in_use(nick: str, context: Context) -> bool:
+def has_standing(nick: str, context: Context) -> bool:
     name = player(nick, context)
     return is_bot(name, context) or bool(context.takes_part and context.takes_part(name))
 
 
-def follow(old: str, new: str | None, context: Context) -> None:
+def follow(old: str, new: str, context: Context) -> None:
     """With no new nick, they have quit."""
-    players, name = context.memory.players, player(old, context)
-    players.pop(old.casefold(), None)
-    if new is None:
-        return
+    memory, name = context.memory, player(old, context)
+    memory.players.pop(old.casefold(), None)
+    if memory.owner.casefold() == old.casefold():
+        memory.owner = new
     if name.casefold() == new.casefold():
-        players.pop(new.casefold(), None)
-    elif _keeps_name(name, new, context):
-        players[new.casefold()] = name
+        memory.players.pop(new.casefold(), None)
+    elif new and _keeps_name(name, new, context):
+        memory.players[new.casefold()] = name
 
 
 def _keeps_name(name: str, new: str, context: Context) -> bool:

@@ -267,3 +267,12 @@ def test_an_overlap_is_known_after_a_cut_line_or_by_its_clock(run, log):
     for text, repeats in ((lines(*chat[:3], "Tam H", *chat), 3), (lines(*timed, *timed[2:]), 2)):
         log.write_text(text)
         assert run("check", log, "--json").json["logs"][0]["repeats"] == repeats
+
+
+def test_me_names_the_owner_of_an_irc_log(audit):
+    text = lines("Session Start: Sat Mar 07 20:00:00 2026") + irc(
+        *opening("mira", "tam", host="op")
+    )
+    text += irc("* Your nick is now afk", gameserv("tam", 20), "afk: !finish")
+    assert audit(text, "--host", "op", "--me", "op") == ("tam", [])
+    assert audit(text, "--host", "op") == (None, [(8, "not-host")])
