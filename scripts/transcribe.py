@@ -79,12 +79,12 @@ SOURCES = {
     "act ja": replace(ACT, wording="{sides}面ダイス！ {name}は、{value}を出した！", own_wording=""),
     "gobchat": _ffxiv(
         "Say [{at:%Y-%m-%d %H:%M:%S}-05:00] {name}: {text}",
-        "Random [{at:%Y-%m-%d %H:%M:%S}-05:00] {text}",
+        "Random [{at:%Y-%m-%d %H:%M:%S}-05:00] : {text}",
         " [Balmung]",
     ),
     "chat2": _ffxiv(
-        "[{at:%a, %d %b %Y %H:%M:%S}][Say]   {name}: {text}",
-        "[{at:%a, %d %b %Y %H:%M:%S}][RandomNumber] {text}",
+        "[{at:%a, %d %b %Y %H:%M:%S}][Party]   (\ue091{name}) {text}",
+        "[{at:%a, %d %b %Y %H:%M:%S}][Random Number Messages]   {text}",
     ),
     "xivlogger": _ffxiv("[{at:%H:%M}] [Say]{name}: {text}", "[{at:%H:%M}] {text}"),
     "pasted": _ffxiv("{name}: {text}", "{text}"),

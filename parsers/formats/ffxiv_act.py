@@ -60,8 +60,8 @@ FORMATS = (
         wordings=ffxiv_chat.WORDINGS,
         cues=(cues.line_start(f"{_OWNER}|"),),
         chat_mark=f"\n{_CHAT}|".encode(),
-        without_chat="This log has no chat lines. In the FFXIV settings of ACT or IINACT, switch "
-        'off "Hide Chat Log (for privacy)".',
+        without_chat="This log has no chat lines. In ACT's FFXIV settings, switch off "
+        '"Hide Chat Log". In IINACT, tick "Include chat and echo messages in log files".',
         owner=re.compile(rb"(?m)^02\|[^|]*\|[^|]*\|([^|]+)"),
         usual_logs=_usual_logs,
     ),

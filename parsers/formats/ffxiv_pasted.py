@@ -9,9 +9,8 @@ from parsers.formats.base import Format, signature
 from parsers.formats.stamps import TIME_12_OR_24, stamp_reader, unnamed
 from parsers.messages import Message
 
-CLOCK = rf"\[{TIME_12_OR_24}\]"
-
-_CLOCK = re.compile(rf"{CLOCK} ?")
+_STAMP = rf"\[{TIME_12_OR_24}\]"
+_CLOCK = re.compile(rf"{_STAMP} ?")
 _SENDER = rf"({ffxiv_chat.NAME}(?: ?[@❀] ?\w+| \[\w+\])?)"
 _SPEECH: dict[re.Pattern[str], ffxiv_chat.Channel] = {
     re.compile(rf"{_SENDER} ?: ?(.*)"): "chat",
@@ -22,13 +21,13 @@ _PRIVATE = re.compile(r"(?!\()[^:]*>>|\[")
 _ICONS = r"[\x80-\xff]*"
 _SPEAKER = rf"(?:\(\(?)?{_ICONS}{ffxiv_chat.NAME}[^\s:)]*(?: ?:|\)\)?) ?"
 _SIGNS = (
-    rf"[ \t]*(?:{unnamed(CLOCK)} ?)?(?:{_SPEAKER}[!#$%&+,.;=?@^~-]{{1,3}}[A-Za-z]"
+    rf"[ \t]*(?:{unnamed(_STAMP)} ?)?(?:{_SPEAKER}[!#$%&+,.;=?@^~-]{{1,3}}[A-Za-z]"
     r"|Random! .* rolls? an? |.* hat mit dem \d+-seitigen |Du hast mit dem \d|Lancer d.{1,3}un d"
-    rf"|\d+面ダイス)|(?:{unnamed(CLOCK)} ?|\A{_SPEAKER}.*\s+){_SPEAKER}"
+    rf"|\d+面ダイス)|(?:{unnamed(_STAMP)} ?|\A{_SPEAKER}.*\s+){_SPEAKER}"
 )
 
 
-def without_clock(line: str) -> str:
+def _without_clock(line: str) -> str:
     text = ffxiv_chat.clean(line)
     clock = _CLOCK.match(text)
     return text[clock.end() :] if clock else text
@@ -49,8 +48,8 @@ FORMATS = (
         name="pasted",
         title="Final Fantasy XIV chat, pasted",
         signature=signature(_SIGNS),
-        stamp=stamp_reader(CLOCK),
-        read=lambda line, context: as_shown(without_clock(line), context),
+        stamp=stamp_reader(_STAMP),
+        read=lambda line, context: as_shown(_without_clock(line), context),
         wordings=ffxiv_chat.WORDINGS,
         cues=(cues.every_line,),
         timed=False,

@@ -5,33 +5,35 @@ from collections.abc import Callable
 
 from parsers import cues
 from parsers.context import Context
-from parsers.formats import ffxiv_chat, ffxiv_pasted, places
+from parsers.formats import ffxiv_chat, ffxiv_labels, ffxiv_pasted, places
 from parsers.formats.base import Format, signature
-from parsers.formats.stamps import DATE, TIME, stamp_reader, unnamed
+from parsers.formats.stamps import DATE, TIME, TIME_12_OR_24, stamp_reader, unnamed
 from parsers.messages import Message, Speech
 
-_PUBLIC: dict[str, ffxiv_chat.Channel] = {
-    **dict.fromkeys(("say", "shout", "yell"), "chat"),
-    **dict.fromkeys(("party", "crossparty", "crossworldparty", "alliance"), "party"),
-    **dict.fromkeys(("emote", "customemote", "standardemote", "animatedemote"), "emote"),
-}
-_GOBCHAT = rf"(?P<label>\w+) \[{DATE} {TIME}[^\]\n]*\]"
+_GOBCHAT = rf" *(?P<label>\w+) +\[{DATE} {TIME}[^\]\n]*\]"
 _CHAT_2 = (
     rf"\[[^\s,\]]+, (?P<day>\d\d?) (?P<month>[^\s\]]+) (?P<year>\d{{4}}) {TIME}[^\]\n]*\]"
     r" ?\[(?P<label>[^\]\n]+)\]"
 )
+_XIVLOGGER = rf"\[(?:{DATE} )?{TIME_12_OR_24}\]"
+_XIVLOGGER_TIME = re.compile(rf"^{_XIVLOGGER} ?")
 _LABEL = re.compile(r"\[(?P<label>[^\]]+)\] ?")
-_SENDER = re.compile(r"([^:]{0,60}?) ?:(?: |$)")
+_BEFORE_COLON = re.compile(r"([^:]{0,60}?) ?:(?: |$)")
+# Chat 2 keeps the brackets that the chat window puts round a party's or an alliance's speaker.
+_IN_BRACKETS = re.compile(r"[(<]{1,2} ?([^()<>]{1,60})[)>]{1,2} ?")
 _EMOTER = re.compile(rf"({ffxiv_chat.NAME}(?: \[\w+\])?):? ?")
 
 
 def _labelled(label: str, text: str, context: Context) -> Message | None:
-    label = re.sub(r"[\W_]", "", label).lower()
-    if label.startswith("random") or label == "74":
-        sender = _SENDER.match(text)
+    if label in ffxiv_labels.RANDOM:
+        sender = _BEFORE_COLON.match(text)
         return ffxiv_chat.rolled(text[sender.end() :] if sender else text, context, verified=True)
-    channel = _PUBLIC.get(label)
-    if channel and (sender := (_EMOTER if channel == "emote" else _SENDER).match(text)):
+    channel = ffxiv_labels.PUBLIC.get(label)
+    if channel == "emote":
+        sender = _EMOTER.match(text)
+    else:
+        sender = _IN_BRACKETS.match(text) or _BEFORE_COLON.match(text)
+    if channel and sender:
         return ffxiv_chat.said(sender[1], text[sender.end() :], channel, context)
     return None
 
@@ -47,7 +49,7 @@ def _reader(opening: str) -> Callable[[str, Context], Message | None]:
 
 
 def _read_xivlogger(line: str, context: Context) -> Message | None:
-    text = ffxiv_pasted.without_clock(line)
+    text = _XIVLOGGER_TIME.sub("", ffxiv_chat.clean(line))
     if found := _LABEL.match(text):
         return _labelled(found["label"], text[found.end() :], context)
     message = ffxiv_pasted.as_shown(text, context)
@@ -76,13 +78,15 @@ FORMATS = (
         name="xivlogger",
         title="Final Fantasy XIV log from XIVLogger",
         signature=signature(
-            rf"(?:{unnamed(ffxiv_pasted.CLOCK)} ?)?\[(?:Say|Shout|Yell|Party|Alliance)\]"
+            rf"(?:{unnamed(_XIVLOGGER)} ?)?\[(?:{ffxiv_labels.SPOKEN})\]"
             rf" ?[\x80-\xff]*{ffxiv_chat.NAME}"
         ),
-        stamp=stamp_reader(ffxiv_pasted.CLOCK),
+        stamp=stamp_reader(_XIVLOGGER),
         read=_read_xivlogger,
         wordings=ffxiv_chat.WORDINGS,
         cues=(cues.every_line,),
         timed=False,
+        when_watched='In XIVLogger, tick "Ignore chat types": without it, the rolls of your party '
+        "are not saved.",
     ),
 )
