@@ -28,6 +28,13 @@ _STARS = r"\*(?:\*\*)? "
 _NOTICE = rf"-{_NICK}[:/]{_CHANNEL}-[ \t](?P<text>.*)"
 _DAY = r"\w+ (?P<month>\S+) +(?P<day>\d\d?)"
 _FULL_DATE = rf"{_DAY} {TIME} (?P<year>\d{{4}})"
+_WEECHAT_LOGS = "logs/irc.*.#*.weechatlog"
+# Its log module may be loaded for everybody, for one user or for one network.
+_ZNC_LOGS = (
+    ".znc/moddata/log/*/*/#*",
+    ".znc/users/*/moddata/log/*/#*",
+    ".znc/users/*/networks/*/moddata/log/#*",
+)
 _STYLES = re.compile(r"\x03(?:\d\d?(?:,\d\d?)?)?|[\x02\x0f\x11\x16\x1d-\x1f]")
 
 
@@ -117,7 +124,7 @@ FORMATS = (
         when_watched="WeeChat saves its log every two minutes. For rulings at once, type: "
         "/set logger.file.flush_delay 0",
         usual_logs=lambda: (
-            places.in_data("weechat/logs/irc.*.#*") + places.in_home(".weechat/logs/irc.*.#*")
+            places.in_data(f"weechat/{_WEECHAT_LOGS}") + places.in_home(f".weechat/{_WEECHAT_LOGS}")
         ),
     ),
     _client(
@@ -149,7 +156,7 @@ FORMATS = (
         opened=rf"Session Start: {_FULL_DATE}",
         dates=(rf"Session Time: {_FULL_DATE}",),
         usual_logs=lambda: (
-            places.in_data("mIRC/logs/#*.log") + places.in_home(".znc/users/*/moddata/log/*/#*")
+            places.in_data("mIRC/logs/#*.log", "mIRC/logs/*/#*.log") + places.in_home(*_ZNC_LOGS)
         ),
     ),
     _client(

@@ -11,6 +11,8 @@ def data_folders() -> tuple[Path, ...]:
         Path(os.environ.get("XDG_DATA_HOME") or home / ".local/share"),
         Path(os.environ.get("XDG_CONFIG_HOME") or home / ".config"),
         home / "Library/Application Support",
+        *home.glob(".var/app/*/data"),  # Flatpak gives each program its own.
+        *home.glob(".var/app/*/config"),
     )
 
 
