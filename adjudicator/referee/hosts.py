@@ -1,16 +1,19 @@
 """Who may give host commands (G14). An alias is never looked at here."""
 
-from adjudicator.referee import refusals
+from adjudicator.referee import namesakes, refusals
 from adjudicator.referee.acts import Speaker
+from adjudicator.referee.race import Race
 from parsers.wordings import is_account
 
 
-def check(speaker: Speaker, hosts: tuple[str, ...], opener: Speaker | None) -> None:
+def check(
+    speaker: Speaker, hosts: tuple[str, ...], opener: Speaker | None, latest: Race | None
+) -> None:
     """Raises Refused unless the speaker is a named host or, with none named, the race's opener."""
     if speaker.at_terminal:
         return
     if hosts:
-        needs_account = {host.casefold(): is_account(host) for host in hosts}
+        needs_account = {namesakes.without_world(h).casefold(): is_account(h) for h in hosts}
     elif opener:
         needs_account = {(opener.written or opener.name).casefold(): opener.by_account}
     else:
@@ -18,8 +21,10 @@ def check(speaker: Speaker, hosts: tuple[str, ...], opener: Speaker | None) -> N
     name = (speaker.written or speaker.name).casefold()
     if speaker.world and f"{name}-{speaker.world.casefold()}" in needs_account:
         return
-    worlds = {speaker.world, opener.world} if opener and opener.name.casefold() == name else set()
-    if name not in needs_account or len(worlds - {""}) > 1:
+    player = namesakes.without_world(speaker.name)
+    if name not in needs_account:
         raise refusals.not_host(speaker.name)
+    if not namesakes.could_be(player, speaker.world, hosts, latest):
+        raise refusals.not_host(namesakes.with_world(player, speaker.world))
     if needs_account[name] and not speaker.by_account:
         raise refusals.host_in_character(speaker.name)

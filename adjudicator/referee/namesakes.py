@@ -3,6 +3,8 @@
 A home world is on some lines only, a client may shorten names, and the log's owner is "You".
 """
 
+from collections.abc import Sequence
+
 from adjudicator.referee.league import League
 from adjudicator.referee.race import Race
 from parsers.messages import YOU
@@ -12,22 +14,46 @@ _WORLD_MARK = "@"
 
 def meant(name: str, world: str, league: League, race: Race | None) -> list[str]:
     """Who a name is. Several, when it could be any of them."""
-    if name == YOU:
+    if is_owner := name == YOU:
         name = owner(league, race)
     if race is None:
         return [name]
-    entries = race.entrants.values()
-    alike = [entry for entry in entries if entry.racer.partition(_WORLD_MARK)[0] == name]
+    alike = [racer for racer in race.entrants if without_world(racer) == name]
     if not alike and not league.find(name, race.entrants):
-        alike = [e for e in entries if _shortens(name, e.racer.partition(_WORLD_MARK)[0])]
-    fitting = [e.racer for e in alike if not (world and e.world) or world == e.world]
-    return fitting or [f"{name}{_WORLD_MARK}{world}" if alike else name]
+        alike = [racer for racer in race.entrants if _shortens(name, without_world(racer))]
+    hosts = league.settings.reading.hosts
+    is_hosts = name in map(without_world, (*hosts, race.host))
+    players = alike or [name]
+    if is_hosts and all(_WORLD_MARK in racer for racer in alike):
+        players = [name, *alike]  # The host is not racing, though a namesake may be.
+    fitting = [player for player in players if could_be(player, world, hosts, race)]
+    if alike and not world and not is_owner:  # A namesake who is not racing rolls too.
+        fitting += sorted(r for r in race.rollers - {*alike} if without_world(r) == name != r)
+    return fitting or [with_world(name, world)]
+
+
+def could_be(player: str, world: str, hosts: Sequence[str], race: Race | None) -> bool:
+    """False if a line's world is not the one that the player is named with, or has acted with."""
+    key = player.casefold()
+    named = [player, *(host for host in hosts if without_world(host).casefold() == key)]
+    worlds = {name.partition(_WORLD_MARK)[2].casefold() for name in named} - {""}
+    if not worlds and race and key in race.worlds:
+        worlds = {race.worlds[key].casefold()}
+    return not (world and worlds) or world.casefold() in worlds
+
+
+def with_world(name: str, world: str) -> str:
+    return f"{name}{_WORLD_MARK}{world}"
+
+
+def without_world(name: str) -> str:
+    return name.partition(_WORLD_MARK)[0]
 
 
 def owner(league: League, race: Race | None) -> str:
     reading = league.settings.reading
     opener = race.host if race and race.origin.via == "chat" else ""
-    return reading.me or opener or next(iter(reading.hosts), YOU)
+    return reading.me or opener or next(map(without_world, reading.hosts), YOU)
 
 
 def _shortens(one: str, other: str) -> bool:
