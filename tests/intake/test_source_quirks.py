@@ -6,9 +6,18 @@ import os
 import subprocess
 import sys
 from datetime import datetime
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from adjudicator.intake.desk import Desk
+from adjudicator.intake.logbook import LogBook
+from adjudicator.referee.league import League, Past
+from adjudicator.settings.model import Settings
+from adjudicator.watch.advice import Adviser
+from adjudicator.watch.terminal import TerminalFollower
+from parsers.formats.catalogue import named
 from scripts.transcribe import ACT
 from tests.support import ADJUDICATOR, append, audited, places
 
@@ -276,3 +285,22 @@ def test_me_names_the_owner_of_an_irc_log(audit):
     text += irc("* Your nick is now afk", gameserv("tam", 20), "afk: !finish")
     assert audit(text, "--host", "op", "--me", "op") == ("tam", [])
     assert audit(text, "--host", "op") == (None, [(8, "not-host")])
+
+
+def test_the_host_is_told_which_lines_may_have_counted_again(run, log, tmp_path):
+    rolls = [f"Random! {name} rolls a 12 (out of 20)." for name in ("Mira Vale", "Tam Holt")]
+    append(log, lines(*opening("Mira Vale", "Tam Holt"), *rolls, *rolls))
+    for command in (["audit"], ["import"], ["watch", "--once", "--league", tmp_path / "other"]):
+        outcome = run(*command, log, *HOST)
+        told = " ".join((outcome.out + outcome.err).split())
+        assert "line 7 (Mira Vale), line 8 (Tam Holt)" in told
+
+
+def test_each_paste_into_the_terminal_is_a_known_start():
+    talk = lines("Marshal Grey: !race snail", "Mira Vale: !join").encode()
+    pastes = SimpleNamespace(settled=iter((talk, talk * 2)).__next__)
+    desk = Desk(League(Settings({}), Past()), LogBook())
+    follower = TerminalFollower(pastes, named("pasted"), print, Adviser(Path(), print))
+    follower.register(desk, "main")
+    ruled = [len(list(follower.catch_up(desk))) for _ in range(2) if follower.has_news()]
+    assert ruled == [2, 0]
