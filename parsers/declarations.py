@@ -5,8 +5,9 @@ from typing import Any, ClassVar
 from msgspec import Struct
 
 
-class Declaration(Struct, frozen=True):
-    pass
+class Declaration(Struct, frozen=True, kw_only=True):
+    speakers_world: str = ""
+    """The home world or realm on the line, once the act is in a race's record."""
 
 
 class Open(Declaration, frozen=True):

@@ -7,6 +7,8 @@ from tests.rule_cases import Table, all_cases
 from tests.support import FIXTURES, ROOT, contains
 
 CASES = list(all_cases())
+OF_THREADS = {"G15"}
+"""No game's log can show these, so their cases are in tests/threads."""
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case.rule} {case.title}")
@@ -17,7 +19,10 @@ def test_rule_case(case, log):
 
 def test_every_rule_has_a_case_and_every_case_a_rule():
     pages = "".join(page.read_text("utf-8") for page in (ROOT / "docs" / "rules").glob("*.md"))
-    assert set(re.findall(r"(?m)^\| ([A-Z]\d+) \|", pages)) == {case.rule for case in CASES}
+    assert (
+        set(re.findall(r"(?m)^\| ([A-Z]\d+) \|", pages))
+        == {case.rule for case in CASES} | OF_THREADS
+    )
 
 
 @pytest.mark.parametrize("log", sorted((FIXTURES / "logs").glob("*.log")), ids=lambda log: log.name)

@@ -48,7 +48,7 @@ class FinishedLog(Struct, frozen=True):
     def _lines(self, reader: Reader) -> Iterator[Line]:
         with open_log(self.path) as file:
             if self.format.is_pasted:
-                reader.repeats, _ = file.pasted_again()
+                reader.repeats = file.pasted_again(self.format, reader.context.conventions).repeats
             for block in file.blocks():
                 yield from reader.read(block)
 

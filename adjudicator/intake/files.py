@@ -15,6 +15,7 @@ from typing import BinaryIO, cast
 
 from adjudicator.errors import BadInput
 from parsers import clock, overlap
+from parsers.context import Conventions
 from parsers.formats import catalogue, ffxiv_binary
 from parsers.formats.base import Format
 from parsers.threads import catalogue as threads
@@ -42,6 +43,7 @@ class LogFile:
         self.stream = stream
         self.on_disk = on_disk
         self.modified = modified
+        self.paste_starts = [1]
         self.top = len(codecs.BOM_UTF8) if stream.read(3) == codecs.BOM_UTF8 else 0
 
     def read(self, start: int, end: int) -> bytes:
@@ -143,8 +145,11 @@ class LogFile:
     def saved_at(self) -> datetime:
         return datetime.fromtimestamp(int(self.modified))
 
-    def pasted_again(self, before: Sequence[int] = ()) -> tuple[set[int], list[int]]:
-        return overlap.repeats(b"".join(self.blocks()), before)
+    def pasted_again(
+        self, log_format: Format, conventions: Conventions, before: Sequence[int] = ()
+    ) -> overlap.Overlap:
+        text = b"".join(self.blocks())
+        return overlap.find(text, log_format, conventions, before, self.paste_starts)
 
 
 @contextmanager

@@ -36,8 +36,12 @@ class LogFeed(Feed):
         self._reader = Reader(self._format, conventions, log.clock, log.lines, recent, log.memory)
         super().__init__(desk, log, self._reader)
         self._reader.context.takes_part = self._takes_part
+        self._doubtful: set[int] = set()
+        self._counted_again: list[str] = []
         if self._format.is_pasted:
-            self._reader.repeats, log.memory.pasted = file.pasted_again(log.memory.pasted_before)
+            again = file.pasted_again(self._format, conventions, log.memory.pasted_before)
+            self._reader.repeats, log.memory.pasted = again.repeats, again.kept
+            self._doubtful = again.doubtful
         self._has_channel = followed or log.channel.endswith(f" | log {log.id}")
         self._followed = followed
         self._is_thorough = False
@@ -50,6 +54,12 @@ class LogFeed(Feed):
     def advice(self, *, expects_chat: bool = True) -> Iterator[str]:
         if name := self._taken_as_owner:
             yield f'"You" in the log is taken to be {name}. If it is not, add --me NAME.'
+        if self._counted_again:
+            yield self._desk.league.with_prefix(
+                f"{self.file.path}: counted, though the same was pasted before: "
+                f"{', '.join(self._counted_again)}. If that was an overlap, take it back with "
+                "!undo, and start each paste at least three lines before the end of the last."
+            )
         if expects_chat and self.file.lacks_chat(self._format):
             yield f"{self.file.path}: {self._format.without_chat}"
 
@@ -128,6 +138,8 @@ class LogFeed(Feed):
             twin = self._repeated.get(line.number)
             heard = replace(heard, second_witness=True, duplicate_of=twin)
         ruling = self._referee.rule(heard, origin)
+        if line.number in self._doubtful and ruling and ruling.stands:
+            self._counted_again.append(f"line {line.number} ({ruling.who})")
         is_owners = isinstance(line.message, Roll) and line.message.name == YOU
         if is_owners and not self._desk.league.settings.reading.me:
             self._taken_as_owner = heard.speaker.name

@@ -40,6 +40,8 @@ class Race:
         self.record: list[Ruling] = []
         self.rollers: set[str] = set()
         """All who have rolled for themselves, whether or not it counted."""
+        self.worlds: dict[str, str] = {}
+        """The first world that each racer or host acted with, by their name in lower case."""
         self.entrants: dict[str, d.Join] = {}
         self.play: Play | None = None
         self.away: set[str] = set()
@@ -90,6 +92,11 @@ class Race:
 
     def add_to_record(self, ruling: Ruling) -> None:
         self.record.append(ruling)
+        act = ruling.act
+        # Earlier leagues stored a world only with a join.
+        world = act.speakers_world or (act.world if isinstance(act, d.Join) else "")
+        if world and not ruling.reason:
+            self.worlds.setdefault(ruling.who.casefold(), world)
         if isinstance(ruling.act, Throw) and not ruling.act.proxy:
             self.rollers.add(ruling.act.racer)
 

@@ -64,6 +64,8 @@ class Referee:
         for account in heard.accounts:
             accounts.take(self.league, account)
         race = None if isinstance(act, _OUTSIDE_RACES) else self.race
+        if race and speaker.world:
+            act = replace(act, speakers_world=speaker.world)
         message = wording.describe(act, speaker.name, origin, race, happened)
         rule = "G12" if origin.via == "deadline" else happened[0].rule
         return self._record(act, speaker.name, origin, race, rule, message, None, happened)
@@ -81,7 +83,8 @@ class Referee:
 
     def _check_host(self, speaker: Speaker, act: Act) -> None:
         opening = isinstance(act, d.Open) and not self.live_race
-        hosts.check(speaker, self.league.settings.reading.hosts, None if opening else self._opener)
+        opener = None if opening else self._opener
+        hosts.check(speaker, self.league.settings.reading.hosts, opener, self.race)
 
     def _decide(self, heard: Heard, origin: Origin) -> Outcome:
         act, speaker, race, league = heard.act, heard.speaker, self.race, self.league

@@ -133,8 +133,9 @@ class Settings:
         self.reading = msgspec.convert(self.values, Reading)
         self.switches = msgspec.convert(self.values, Switches)
         wordings = tuple(Wording(OWN, template) for template in self.reading.roll_wordings)
+        reading = self.reading
         self.conventions = Conventions(
-            wordings, self.reading.dice_bots, self.reading.party_dice, self.reading.dice_wordings
+            wordings, reading.dice_bots, reading.party_dice, reading.dice_wordings, reading.me
         )
 
     @cached_property

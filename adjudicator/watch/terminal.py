@@ -51,6 +51,7 @@ class TerminalFollower(LogFollower):
         super().__init__(TERMINAL, log_format, notify, adviser)
         self._pastes = pastes
         self._text = b""
+        self._paste_starts: list[int] = []
 
     @property
     def heading(self) -> str:
@@ -59,9 +60,13 @@ class TerminalFollower(LogFollower):
     def has_news(self) -> bool:
         text, before = self._pastes.settled(), self._text
         self._text = text or before
+        if self._text != before:
+            self._paste_starts.append(before.count(b"\n") + 1)
         return self._text != before or self.is_behind
 
     def catch_up(self, desk: Desk) -> Iterator[Ruling]:
         stream = io.BytesIO(self._text)
-        yield from self._read(desk, LogFile(self.path, stream, stream, time.time()), finished=False)
+        file = LogFile(self.path, stream, stream, time.time())
+        file.paste_starts = self._paste_starts
+        yield from self._read(desk, file, finished=False)
         self.is_behind = False

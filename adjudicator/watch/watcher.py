@@ -102,7 +102,10 @@ class Watcher:
             return
         self._settings_signature = signature
         try:
-            self._league_file.settings = settings_file.read(self._folder)
+            settings = settings_file.read(self._folder)
+            if not settings.reading.hosts:  # Anybody could then give a host's commands.
+                raise BadInput(f"{self._settings_path}: hosts must name somebody.")
+            self._league_file.settings = settings
         except BadInput as mistake:
             self._screen.notice(f"{mistake} The settings from before still hold.")
         else:
