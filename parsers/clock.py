@@ -20,6 +20,8 @@ class Clock:
         self._stamp = log_format.stamp
         self._midnight = datetime.combine(now, time())
         self._seconds = (now - self._midnight).seconds
+        self._day: date | None = None
+        """The last line's, if it had a whole date. Such lines need no counting of midnights."""
 
     @property
     def now(self) -> datetime:
@@ -30,18 +32,21 @@ class Clock:
         stamp = self._stamp(data, start)
         if stamp is None:
             return False
-        if stamp.day:
+        if stamp.day is None:
+            step = (stamp.seconds - self._seconds + _LONGEST_STEP_BACK) % _DAY - _LONGEST_STEP_BACK
+            self._seconds, self._day = self._seconds + step, None
+        elif stamp.day == self._day:
+            self._seconds = stamp.seconds
+        else:
             day = stamp.day if stamp.has_year else _next(stamp.day, self._midnight.date())
             self._midnight, self._seconds = datetime.combine(day, time()), stamp.seconds
-        else:
-            step = (stamp.seconds - self._seconds + _LONGEST_STEP_BACK) % _DAY - _LONGEST_STEP_BACK
-            self._seconds += step
+            self._day = day if stamp.has_year else None
         return True
 
     def skim(self, data: bytes, start: int, end: int) -> None:
         """Pass over the lines between two offsets."""
         stride = len(data) // _LOOKS_PER_BLOCK
-        while 0 < (start := data.find(b"\n", start + stride, end) + 1) < end:
+        while not self._day and 0 < (start := data.find(b"\n", start + stride, end) + 1) < end:
             self.read(data, start)
 
     def finish(self, data: bytes, start: int) -> None:

@@ -1,10 +1,29 @@
-"""Most of a log is noise. Cues find the few lines worth reading, by cheap searches of its bytes."""
+"""Most of a log is noise. Cues find the few lines worth reading, by cheap searches of its bytes.
+
+StringZilla finds a few bytes some thirty times as fast as `bytes.find` or a regex, so each cue
+looks for fixed bytes first, if need be in a copy where like bytes have been made the same.
+"""
 
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from string import ascii_letters
 
-_CLOSING_BYTES = 60
+import stringzilla
+
+_CLOSING_WORD = re.compile(
+    # A colour code ends in a letter, so it is no sign of being in the middle of a word.
+    rb"(?:(?<![a-z])|(?<=[\xa7\x7f].)|(?<=\dm))"
+    # ACT puts a bar and a checksum after the text.
+    rb"[^?\n|]{0,70}+(?:\|\w*+)?[ \r]*+$",
+    re.MULTILINE,
+)
+_LOWER_CASE = bytes(range(256)).lower()
+_SHAPES = bytes.maketrans(ascii_letters.encode(), b"a" * len(ascii_letters))
+
+find: Callable[[bytes, bytes, int], int] = stringzilla.find
+count: Callable[[bytes, bytes, int, int], int] = stringzilla.count
+_translate: Callable[[bytes, bytes], bytes] = stringzilla.translate
 
 
 class Haystack:
@@ -16,16 +35,22 @@ class Haystack:
 
     @cached_property
     def lower_case(self) -> bytes:
-        return self.data.lower()
+        return _translate(self.data, _LOWER_CASE)
+
+    @cached_property
+    def shapes(self) -> bytes:
+        """Every ASCII letter is an `a`."""
+        return _translate(self.data, _SHAPES)
 
     def find(self, cues: Iterable["Cue"], start: int) -> int:
         """The nearest offset at which any cue occurs, or else the end."""
         nearest = end = len(self.data)
+        upcoming = self._next
         for cue in cues:
-            at = self._next.get(cue, -1)
+            at = upcoming.get(cue, -1)
             if at < start:
                 at = cue(self, start)
-                at = self._next[cue] = end if at < 0 else at
+                at = upcoming[cue] = end if at < 0 else at
             if at < nearest:
                 nearest = at
         return nearest
@@ -37,55 +62,54 @@ Cue = Callable[[Haystack, int], int]
 def word(text: str) -> Cue:
     """Occurs wherever this text does, in any case of its ASCII letters."""
     needle = text.lower().encode()
-    return lambda haystack, start: haystack.lower_case.find(needle, start)
+    return lambda haystack, start: find(haystack.lower_case, needle, start)
 
 
 def closing_word(text: str) -> Cue:
     """Occurs where a word starts with this text, near the end of a line that asks nothing."""
-    needle = re.escape(text.lower()).encode()
-    # A colour code ends in a letter, so it is no sign of being in the middle of a word.
-    starts_word = rb"(?:(?<![a-z]%s)|(?<=[\xa7\x7f].%s)|(?<=\dm%s))" % (needle, needle, needle)
-    # ACT puts a bar and a checksum after the text.
-    ending = rb"[^?\n|]{0,%d}+(?:\|\w*+)?[ \r]*+$" % _CLOSING_BYTES
-    search = re.compile(needle + starts_word + ending, re.M).search
+    needle = text.lower().encode()
 
-    def find(haystack: Haystack, start: int) -> int:
-        found = search(haystack.lower_case, start)
-        return found.start() if found else -1
+    def search(haystack: Haystack, start: int) -> int:
+        data, match = haystack.lower_case, _CLOSING_WORD.match
+        while (start := find(data, needle, start)) >= 0 and not match(data, start):
+            start += 1
+        return start
 
-    return find
+    return search
 
 
-def pattern(regex: bytes, wanted: Callable[[bytes], object] = bool) -> Cue:
-    """Occurs at each match that is wanted. It is quick only if it starts with a fixed byte."""
-    matches = re.compile(regex).finditer
+def pattern(opening: bytes, regex: bytes, wanted: Callable[[bytes], object] = bool) -> Cue:
+    """Occurs at each match that is wanted. It starts like `opening`, but with any letters."""
+    needle, match = opening.translate(_SHAPES), re.compile(regex).match
 
-    def find(haystack: Haystack, start: int) -> int:
-        for found in matches(haystack.data, start):
-            if wanted(found[0]):
-                return found.start()
-        return -1
+    def search(haystack: Haystack, start: int) -> int:
+        data, shapes = haystack.data, haystack.shapes
+        while (start := find(shapes, needle, start)) >= 0:
+            if (found := match(data, start)) and wanted(found[0]):
+                break
+            start += 1
+        return start
 
-    return find
+    return search
 
 
 def line_start(text: str) -> Cue:
     """Occurs at each line that starts with this text."""
     needle = text.encode()
 
-    def find(haystack: Haystack, start: int) -> int:
+    def search(haystack: Haystack, start: int) -> int:
         if haystack.data.startswith(needle, start):
             return start
-        if haystack.data.rfind(b"\n" + needle, start) < 0:  # Twice as quick, as newlines are rare.
-            return -1
-        return haystack.data.find(b"\n" + needle, start) + 1
+        return find(haystack.data, b"\n" + needle, start) + 1 or -1
 
-    return find
+    return search
 
 
 def every_line(haystack: Haystack, start: int) -> int:
     return start
 
 
-COLOURED_LETTERS = pattern(rb"\xa7(?:(?<=[A-Za-z]\xc2\xa7)|(?<=[A-Za-z]\xa7)).[A-Za-z\xc2\xa7]")
+COLOURED_LETTERS = tuple(
+    pattern(b"a" + sign, rb"[A-Za-z]\xc2?\xa7.[A-Za-z\xc2\xa7]") for sign in (b"\xc2\xa7", b"\xa7")
+)
 """A colour code inside a word hides it from every other cue."""

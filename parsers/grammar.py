@@ -45,6 +45,7 @@ class Grammar:
         self.phrases = {dialect.game: Phrases(dialect.phrases) for dialect in dialects}
 
         self.command_cue = cues.pattern(
+            f"{prefix}aa".encode(),
             re.escape(prefix).encode() + rb"[A-Za-z]{2,20}",
             lru_cache(4096)(lambda found: self._meant(found[len(prefix) :].decode().lower())),
         )

@@ -82,6 +82,10 @@ class Speech(Struct, frozen=True, tag=True):
     """Each stands in the text as `<@id>`."""
 
 
+Named = Roll | Imitation | Speech
+"""A message that says whom it is from."""
+
+
 class Narration(Struct, frozen=True, tag=True):
     """Text with no marked speaker: an unmarked emote, or a notice from the server."""
 
@@ -98,7 +102,7 @@ class Pasted(Struct, frozen=True, tag=True):
     """A line of a game's chat, inside a post."""
 
     author: Author
-    chat: Roll | Imitation | Speech
+    chat: Named
 
 
-Message = Roll | Imitation | Speech | Narration | RollRequest | Pasted
+Message = Named | Narration | RollRequest | Pasted

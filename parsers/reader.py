@@ -16,6 +16,8 @@ LINE_LIMIT = 4096
 """Chat is at most 256 characters, so a longer line is passed over unread."""
 LOOK_BACK = 64 * 1024
 
+_NEWLINE = ord("\n")
+
 
 class Line(Struct, frozen=True):
     number: int
@@ -27,7 +29,7 @@ class Line(Struct, frozen=True):
 
 
 class Reader:
-    """Yields the lines on which one of `cues` occurs. The cues may change between lines."""
+    """Yields the lines on which a cue occurs. What it looks for may change between lines."""
 
     def __init__(
         self,
@@ -48,7 +50,11 @@ class Reader:
         self.clock = Clock(log_format, now)
         self.lines = lines
         self._latest = cues.Haystack(b""), 0, 0
-        self.cues: Sequence[cues.Cue] = (cues.every_line,)
+        self.look_for((cues.every_line,))
+
+    def look_for(self, wanted: Sequence[cues.Cue]) -> None:
+        every = (*wanted, *self._format.cues)
+        self._all_cues = (cues.every_line,) if cues.every_line in every else every
 
     def is_resent(self) -> bool:
         """Whether the latest line only repeats an old message. Too slow to ask of every line."""
@@ -58,24 +64,24 @@ class Reader:
         data = self.recent + block
         haystack = cues.Haystack(data)
         done = len(self.recent)
-        own_cues, timed = self._format.cues, self._format.timed
-        while (cued := haystack.find((*self.cues, *own_cues), done)) < len(data):
+        read, timed, clock, size = self._format.read, self._format.timed, self.clock, len(data)
+        while (cued := haystack.find(self._all_cues, done)) < size:
             start = data.rfind(b"\n", done, cued) + 1 or done
-            end = data.find(b"\n", cued) + 1 or len(data)
+            end = data.find(b"\n", cued) + 1 or size
             if start > done:
-                self.clock.skim(data, done, start)
-                self.lines += data.count(b"\n", done, start)
+                clock.skim(data, done, start)
+                self.lines += cues.count(data, b"\n", done, start)
             number = self.lines + 1
-            self.lines += data[end - 1] == ord("\n")
+            self.lines += data[end - 1] == _NEWLINE
             done = end
             if number in self.repeats:
                 continue
-            if (self.clock.read(data, start) or not timed) and end - start <= LINE_LIMIT:
+            if (clock.read(data, start) or not timed) and end - start <= LINE_LIMIT:
                 raw = data[start:end]
-                message = self._format.read(decode(raw), self.context)
+                message = read(decode(raw), self.context)
                 if message:
                     self._latest = haystack, start, end
-                    yield Line(number, self.clock.now, raw, message)
-        self.clock.finish(data, done)
-        self.lines += data.count(b"\n", done)
+                    yield Line(number, clock.now, raw, message)
+        clock.finish(data, done)
+        self.lines += cues.count(data, b"\n", done, size)
         self.recent = data[-LOOK_BACK:]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from parsers.messages import Roll
 from parsers.text import NAME_LIMIT, plain
@@ -127,6 +127,7 @@ class Wordings:
         return ()
 
 
+@lru_cache(1024)
 def is_account(name: str) -> bool:
     return re.fullmatch(ACCOUNT, name) is not None
 
@@ -135,6 +136,12 @@ def one_die(dice: str) -> str:
     """`d20` for any way of writing that. Anything else stays as written."""
     found = _ONE_DIE.fullmatch(dice)
     return f"d{int(found[1])}" if found else dice
+
+
+@lru_cache(256)
+def sides_of(dice: str) -> int:
+    """0 unless it is one die, such as `d20`."""
+    return int(dice[1:]) if re.fullmatch(r"d[1-9][0-9]{0,9}", dice) else 0
 
 
 def _keyword(literals: str) -> str:

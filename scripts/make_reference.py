@@ -34,7 +34,8 @@ def reference() -> str:
         parts.append(f"| `{usage}` | {who} | {command.game} | {command.summary} |")
     parts += ["\n## At the terminal\n", AT_THE_TERMINAL]
     group = click.Context(cli, info_name="adjudicator", terminal_width=96, **cli.context_settings)
-    for name, command in cli.commands.items():
+    for name in cli.list_commands(group):
+        command = cli.get_command(group, name)
         help_text = command.get_help(click.Context(command, parent=group, info_name=name))
         parts.append(f"### {name}\n\n```\n{help_text}\n```\n")
     parts.append(f"## league.toml\n\n```toml\n{template()}```\n")

@@ -60,7 +60,8 @@ class Outcome(NamedTuple):
 def run(monkeypatch, capsys):
     """Runs a command line in this process. It must succeed, unless it `fails` with one line."""
     monkeypatch.setattr(signal, "signal", lambda *_: None)
-    monkeypatch.setattr(gc, "set_threshold", lambda *_: None)
+    for tuning in ("set_threshold", "freeze"):
+        monkeypatch.setattr(gc, tuning, lambda *_: None)
 
     def run(*arguments, fails=False, after_notices=False):
         monkeypatch.setattr(sys, "argv", ["adjudicator", *map(str, arguments)])

@@ -79,9 +79,8 @@ def investigate(
                 what_if.compare(race, changed.get((race.origin.log, race.origin.line)))
             )
     if not request.card.race:
-        with_races = {
-            case.file_of(ruling.origin.log) for ruling in league.new_rulings if ruling.race
-        }
+        logs = {ruling.origin.log for ruling in league.new_rulings if ruling.race}
+        with_races = set(map(case.file_of, logs))
         silent = [log for log in request.logs if log.name not in with_races]
         case.leads = find_leads(silent, league, progress)
     if not (races or case.leads):

@@ -16,6 +16,7 @@ from adjudicator.games.prose import counted
 from adjudicator.referee.acts import Throw
 from adjudicator.referee.league import League
 from adjudicator.referee.rulings import Ruling
+from parsers.wordings import sides_of
 
 FALSE_ALARMS = 100
 FEW_ROLLS = 30
@@ -51,13 +52,15 @@ class Luck(Struct, frozen=True):
 
 def fairness(rulings: Iterable[Ruling], league: League) -> list[Luck]:
     """From every native roll by a racer or a host, counted or not. Flagged players come first."""
-    dice: dict[str, Counter[tuple[int, int]]] = defaultdict(Counter)
+    made: Counter[tuple[str, int, str]] = Counter()
     for ruling in rulings:
         throw = ruling.act
-        if isinstance(throw, Throw) and not ruling.is_bystanders and throw.dice[1:].isdecimal():
-            sides = int(throw.dice[1:]) if throw.dice[0] == "d" else 0
-            if 1 <= throw.value <= sides <= _LARGEST_DIE:
-                dice[league.main_name(ruling.who)][throw.value, sides] += 1
+        if isinstance(throw, Throw) and not (ruling.reason and ruling.is_bystanders):
+            made[ruling.who, throw.value, throw.dice] += 1
+    dice: dict[str, Counter[tuple[int, int]]] = defaultdict(Counter)
+    for (who, value, die), times in made.items():
+        if 1 <= value <= (sides := sides_of(die)) <= _LARGEST_DIE:
+            dice[league.main_name(who)][value, sides] += times
     luck = [judge(player, rolls, len(dice)) for player, rolls in dice.items()]
     return sorted(luck, key=lambda each: (not each.flagged, each.player.casefold()))
 

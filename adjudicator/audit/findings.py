@@ -1,17 +1,15 @@
 """What a moderator should look at in a race, most serious first."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from datetime import timedelta
 
 from msgspec import Struct
 
-from adjudicator.games.play import Due
 from adjudicator.games.prose import counted
 from adjudicator.intake.threadbook import Seen
 from adjudicator.referee.acts import Forgery, Origin, Throw
 from adjudicator.referee.race import Race
-from adjudicator.referee.replay import replay
 from adjudicator.referee.rulings import Ruling
 from parsers import declarations as d
 from parsers.messages import NO_REQUEST, QUOTED
@@ -36,6 +34,7 @@ KINDS = (
     "bystander's roll",
 )
 _AT_ONCE = timedelta(seconds=1)
+_ROLLS = (Throw, d.Rolled)
 _CORRECTIONS = (d.Undo, d.Disqualify, d.Finish, d.Abandon)
 
 
@@ -60,9 +59,7 @@ def throws(race: Race) -> list[tuple[Ruling, Throw]]:
 
 
 def findings_in(race: Race) -> list[Finding]:
-    inspector = _Inspector(race)
-    replay(race.number, race.channel, race.terms, race.record, after_each=inspector.inspect)
-    return [*inspector.found, *_in_bulk(race)]
+    return [*_Inspector(race).findings(), *_in_bulk(race)]
 
 
 def changed_post(seen: Seen, race: Race) -> Finding:
@@ -73,12 +70,13 @@ def changed_post(seen: Seen, race: Race) -> Finding:
 
 def _in_bulk(race: Race) -> Iterator[Finding]:
     """What would drown the rest if it were listed line by line."""
-    if unverified := [r for r, throw in throws(race) if r.stands and not throw.verified]:
+    thrown = throws(race)
+    if unverified := [r for r, throw in thrown if r.stands and not throw.verified]:
         words = f"{counted(len(unverified), 'roll')} counted in a wording that an emote can copy."
         yield Finding("unverified rolls", race.number, unverified[0].origin, "", "G2", words)
     strays = defaultdict(list)
-    for ruling, _ in throws(race):
-        if ruling.is_bystanders:
+    for ruling, _ in thrown:
+        if ruling.reason and ruling.is_bystanders:
             strays[ruling.who].append(ruling)
     for who, rulings in strays.items():
         words = f"{who} was not in the race, and made {counted(len(rulings), 'roll')} during it."
@@ -90,68 +88,71 @@ class _Inspector:
 
     def __init__(self, race: Race) -> None:
         self._race = race
-        self.found: list[Finding] = []
-        self._owed: Mapping[str, Due] = {}
-        self._last_roll: tuple[Ruling, str] | None = None
+        self._duties = race.game.duties
+        self._last_roll: Ruling | None = None
         self._opened_on = 0
         self._rolled_in: dict[str, str] = {}
         self._defaulters: set[str] = set()
 
-    def inspect(self, ruling: Ruling, stage: str, replayed: Race) -> None:
-        racer = ruling.act.racer if isinstance(ruling.act, d.AboutRacer) else ""
-        for kind, rule, message, inferred in self._oddities(ruling, racer, stage, replayed):
-            who = racer or ruling.who
-            self.found.append(
-                Finding(kind, self._race.number, ruling.origin, who, rule, message, inferred)
-            )
-        if ruling.stands and isinstance(ruling.act, Throw | d.Rolled):
-            self._last_roll, self._rolled_in[racer] = (ruling, stage), stage
-        elif ruling.stands and isinstance(ruling.act, d.Next):
-            self._opened_on = ruling.origin.line or -1
-        if self._race.game.duties:
-            self._owed = dict(replayed.owed)
+    def findings(self) -> Iterator[Finding]:
+        for ruling in self._race.record:
+            act, stands = ruling.act, ruling.stands
+            racer = act.racer if isinstance(act, d.AboutRacer) else ""
+            if oddity := self._oddity(ruling, racer):
+                kind, rule, words, inferred = oddity
+                yield Finding(
+                    kind,
+                    self._race.number,
+                    ruling.origin,
+                    racer or ruling.who,
+                    rule,
+                    words,
+                    inferred,
+                )
+            if stands and isinstance(act, _ROLLS):
+                self._last_roll, self._rolled_in[racer] = ruling, ruling.moment.stage
+            elif stands and isinstance(act, d.Next):
+                self._opened_on = ruling.origin.line or -1
 
-    def _oddities(
-        self, ruling: Ruling, racer: str, stage: str, replayed: Race
-    ) -> Iterator[tuple[str, str, str, bool]]:
-        """Each one's kind, rule and words, and whether it is inferred."""
-        duties, due = self._race.game.duties, self._owed.get(racer)
+    def _oddity(self, ruling: Ruling, racer: str) -> tuple[str, str, str, bool] | None:
+        """Its kind, rule and words, and whether it is inferred."""
+        stage, due = ruling.moment.stage, ruling.moment.owed.get(racer)
+        duty = due.rule if due and due.rule in self._duties else None
         is_supposed = ruling.origin.via == "inferred"
-        if duty := self._duty_skipped(ruling, racer, replayed):
+        if racer in self._defaulters:
+            if duty:
+                return None  # It is the same omission, round after round.
+        elif skipped := _duty_skipped(ruling, duty):
             self._defaulters.add(racer)
-            yield duties[duty], duty, ruling.message, is_supposed
-        elif racer in self._defaulters and due and due.rule in duties:
-            return  # It is the same omission, round after round.
-        elif ruling.supposes(d.Skip):
-            yield "missed turn", ruling.rule, f"{racer} seems to have missed {stage}.", True
-        elif kind := self._kind(ruling, racer, stage):
+            return self._duties[skipped], skipped, ruling.message, is_supposed
+        if is_supposed and isinstance(ruling.act, d.Skip):
+            return "missed turn", ruling.rule, f"{racer} seems to have missed {stage}.", True
+        if kind := self._kind(ruling, racer, stage):
             is_guess = kind in ("re-roll", "roll out of turn") and self._race.is_reconstructed
             rule = "G9" if kind == "roll entered by a host" else ruling.rule
-            yield kind, rule, ruling.message, is_guess or is_supposed
-        elif self._is_double(ruling, racer, stage):
+            return kind, rule, ruling.message, is_guess or is_supposed
+        if (
+            self._last_roll
+            and self._last_roll.who == ruling.who
+            and self._is_double(self._last_roll, ruling)
+        ):
             words = f"{racer} rolled twice at once, and the second counted for {stage}."
-            yield "likely double roll", "G5", words, True
-
-    def _duty_skipped(self, ruling: Ruling, racer: str, replayed: Race) -> str | None:
-        duties, due = self._race.game.duties, self._owed.get(racer)
-        if racer in self._defaulters or not duties:
-            return None
-        if ruling.reason == "wrong-die" or ruling.supposes(d.Retire):
-            return due.rule if due and due.rule in duties else None
-        broken = [event.rule for event in ruling.events if event.rule in duties]
-        return broken[0] if broken and ruling.stands and not replayed.takes_part(racer) else None
+            return "likely double roll", "G5", words, True
+        return None
 
     def _kind(self, ruling: Ruling, racer: str, stage: str) -> str | None:
         act = ruling.act
+        if isinstance(act, Throw) and ruling.reason:
+            return None if ruling.is_bystanders else self._misroll(ruling, racer, stage)
+        if isinstance(act, Throw):
+            return "roll entered by a host" if act.proxy else None
         if isinstance(act, Forgery):
             return {QUOTED: "quoted roll", NO_REQUEST: "edited post"}.get(
                 act.doubt, "typed imitation"
             )
-        if isinstance(act, Throw) and ruling.reason:
-            return None if ruling.is_bystanders else self._misroll(ruling, racer, stage)
         if ruling.reason:
             return "refused command"
-        if isinstance(act, d.Rolled) or (isinstance(act, Throw) and act.proxy):
+        if isinstance(act, d.Rolled):
             return "roll entered by a host"
         if ruling.supposes(d.Retire):
             return "left the race"
@@ -166,17 +167,26 @@ class _Inspector:
         if self._race.game.free_order:
             is_again = self._rolled_in.get(racer) == stage
         else:
-            is_again = self._last_roll is not None and self._last_roll[0].who == ruling.who
+            is_again = self._last_roll is not None and self._last_roll.who == ruling.who
         return "re-roll" if is_again else "roll out of turn"
 
-    def _is_double(self, ruling: Ruling, racer: str, stage: str) -> bool:
+    def _is_double(self, last: Ruling, ruling: Ruling) -> bool:
         """The roll that closed a round, and one more from that hand before anybody could know."""
-        if not (self._last_roll and ruling.stands and isinstance(ruling.act, Throw)):
+        first, second = last.act, ruling.act
+        if not (ruling.stands and isinstance(first, Throw) and isinstance(second, Throw)):
             return False
-        last, last_stage = self._last_roll
-        if not (isinstance(last.act, Throw) and last.act.dice == ruling.act.dice):
-            return False
-        is_same_hand = last.who == ruling.who and ruling.origin.at - last.origin.at <= _AT_ONCE
+        is_at_once = first.dice == second.dice and ruling.origin.at - last.origin.at <= _AT_ONCE
         was_called = self._opened_on not in (0, ruling.origin.line)
-        is_free_for_all = self._race.game.free_order and len(self._owed) > 1
-        return is_same_hand and stage != last_stage and is_free_for_all and not was_called
+        is_free_for_all = self._race.game.free_order and len(ruling.moment.owed) > 1
+        is_next_stage = ruling.moment.stage != last.moment.stage
+        return is_at_once and is_next_stage and is_free_for_all and not was_called
+
+
+def _duty_skipped(ruling: Ruling, duty: str | None) -> str | None:
+    """`duty` is the rule of one that was due."""
+    if duty and (ruling.reason == "wrong-die" or ruling.supposes(d.Retire)):
+        return duty
+    for event in ruling.events:
+        if event.is_breach and ruling.stands:
+            return event.rule
+    return None

@@ -1,6 +1,7 @@
 """An audit as text or JSON."""
 
 from collections.abc import Iterator
+from functools import cache
 
 import msgspec
 
@@ -16,8 +17,10 @@ from adjudicator.referee.standings import standings
 
 
 def as_json(case: Case) -> Document:
+    file_of = cache(case.file_of)
+
     def entry(ruling: Ruling) -> Document:
-        return documents.ruling(ruling, case.file_of(ruling.origin.log))
+        return documents.ruling(ruling, file_of(ruling.origin.log))
 
     def place(origin: Origin | None) -> Document | None:
         if origin is None:

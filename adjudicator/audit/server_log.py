@@ -54,7 +54,7 @@ def read_server_logs(logs: Sequence[Finished]) -> list[ServerLog]:
     found = []
     for log in (log for log in logs if isinstance(log, FinishedLog)):
         reader, lines = log.read(Conventions())
-        reader.cues = (cues.word("command: /"),)
+        reader.look_for([cues.word("command: /")])
         requests = [(it, it.message) for it in lines if isinstance(it.message, RollRequest)]
         if commands := [_command(request.name, line) for line, request in requests]:
             seconds = (reader.clock.now - requests[0][0].at).total_seconds()

@@ -3,14 +3,42 @@
 import gc
 import io
 import sys
+from importlib import import_module
+from types import ModuleType
 
 import click
 
-from adjudicator.cli import auditing, careers, importing, league, posting, say, watching
 from adjudicator.errors import BadInput
 
+_COMMANDS = {
+    "watching": ("demo", "watch"),
+    "importing": ("import",),
+    "auditing": ("audit", "check", "fairness"),
+    "league": ("races", "standings"),
+    "say": ("say",),
+    "careers": ("sheet", "roster"),
+    "posting": ("connect", "test-post", "publish"),
+}
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for names in _COMMANDS.values() for name in names]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        # A name that is not known is compared with them all, for a suggestion.
+        modules = [module for module, names in _COMMANDS.items() if cmd_name in names] or _COMMANDS
+        for module in modules:
+            for found in vars(import_module(f"{__name__}.{module}")).values():
+                if isinstance(found, click.Command):
+                    self.add_command(found)
+        return super().get_command(ctx, cmd_name)
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(package_name="pbp-adjudicator")
 def cli() -> None:
     """Referees dice races from a game's chat log, and keeps the championship.
@@ -19,27 +47,10 @@ def cli() -> None:
     """
 
 
-for command in (
-    watching.demo,
-    watching.watch,
-    importing.import_,
-    auditing.audit,
-    auditing.check,
-    auditing.fairness,
-    league.races,
-    league.standings,
-    say.say,
-    careers.sheet,
-    careers.roster,
-    posting.connect,
-    posting.test_post,
-    posting.publish,
-):
-    cli.add_command(command)
-
-
 def main() -> None:
-    gc.set_threshold(100_000)  # Rulings pile up and hold no cycles. Collecting only costs time.
+    gc.set_threshold(1_000_000)  # Rulings pile up and hold no cycles. Collecting only costs time.
+    # Beautiful Soup is here for its decoder alone, and its CSS engine takes 25 ms to load.
+    sys.modules.setdefault("soupsieve", ModuleType("soupsieve"))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Piped output is pasted into forums, so it is UTF-8 whatever the system's own is.
@@ -56,6 +67,7 @@ def main() -> None:
         _fail(str(error), 1)
     except OSError as error:
         _fail(f"{error.filename or 'A file'}: {error.strerror or error}.", 1)
+    gc.freeze()  # Or else Python looks through every object again, as it exits.
 
 
 def _fail(message: str, status: int) -> None:

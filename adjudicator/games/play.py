@@ -18,6 +18,8 @@ class Event(Struct, frozen=True):
 
     quiet: ClassVar[bool] = False
     """It belongs in a career's history, and would only clutter a ruling."""
+    is_breach: ClassVar[bool] = False
+    """A racer is put out for a duty that they have skipped."""
 
 
 class Illegal(Exception):

@@ -41,7 +41,7 @@ class FinishedLog(Struct, frozen=True):
         return [self.path]
 
     def read(self, conventions: Conventions) -> tuple[Reader, Iterator[Line]]:
-        """The reader's cues may be set before the first line is asked for."""
+        """The reader may be told what to look for before the first line is asked for."""
         reader = Reader(self.format, conventions, self.first_time)
         return reader, self._lines(reader)
 

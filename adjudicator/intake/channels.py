@@ -54,5 +54,7 @@ def is_apart(act: Act, origin: Origin, referee: Referee) -> bool:
 
 
 def _last_heard(race: Race) -> Origin | None:
-    heard = (r.origin for r in reversed(race.record) if r.reason is None and r.line)
-    return next(heard, None)
+    for ruling in reversed(race.record):
+        if ruling.reason is None and ruling.line:
+            return ruling.origin
+    return None

@@ -23,8 +23,9 @@ _word_cue = cache(cues.word)
 
 
 class Cued(Protocol):
-    cues: Sequence[cues.Cue]
     dice_words: tuple[str, ...]
+
+    def look_for(self, wanted: Sequence[cues.Cue]) -> None: ...
 
 
 class Feed(ABC):
@@ -61,8 +62,7 @@ class Feed(ABC):
         deque(self.rulings(finished=True, until=until), maxlen=0)
 
     def _hear_all(self, lines: Iterable[Line]) -> Iterator[Ruling]:
-        self._desk.logs.changed[self.log.id] = self.log
-        self._cued.cues = self._cues()
+        self._cued.look_for(self._cues())
         for line in lines:
             race = self._referee.live_race
             if race and race.clock:
@@ -70,7 +70,7 @@ class Feed(ABC):
             if ruling := self._hear(line):
                 yield ruling
             if self._cues_change(race, ruling):
-                self._cued.cues = self._cues()
+                self._cued.look_for(self._cues())
 
     def _hear(self, line: Line) -> Ruling | None:
         if heard := self._referee.listen(line.message):

@@ -97,13 +97,14 @@ class LogFeed(Feed):
         self._is_thorough = self._followed and len(block) < BLOCK
         yield from self._hear_all(self._reader.read(block))
         yield from self._expire(self._reader.clock.now, self._reader.lines)
+        self._desk.logs.changed[self.log.id] = self.log
 
     def _cues(self) -> Sequence[cues.Cue]:
         race = self._referee.live_race
         if self._is_thorough or self._close_looks or (race and race.clock):
             return (cues.every_line,)
         wanted = super()._cues()
-        return (*wanted, cues.COLOURED_LETTERS) if len(wanted) > 1 else wanted
+        return (*wanted, *cues.COLOURED_LETTERS) if len(wanted) > 1 else wanted
 
     def _cues_change(self, race_before: Race | None, ruling: Ruling | None) -> bool:
         """From a start until the first roll, every line is looked at for an unknown wording."""
@@ -129,7 +130,8 @@ class LogFeed(Feed):
         if line.number == log.lines + 1 and (log.torn_counted or log.torn_digest == checksum):
             return None
         origin = Origin("chat", line.at, log.id, line.number, 0 if torn else checksum, log.series)
-        if not self._has_channel and channels.is_apart(heard.act, origin, self._referee):
+        could_part = not self._has_channel and len(self._desk.logs.logs) > 1
+        if could_part and channels.is_apart(heard.act, origin, self._referee):
             log.channel = log.channel.partition(" | ")[0] + f" | log {log.id}"
             self._has_channel = True
             self._referee = self._desk.referee(log.channel)

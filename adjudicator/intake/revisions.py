@@ -43,7 +43,7 @@ def _added(desk: Desk, place: Place, page: Page, unruled: Sequence[Entry]) -> It
     """A command always gets a ruling, so one that has none was edited in, or held for approval."""
     league, log = desk.league, desk.logs.logs[place.log]
     reader = ThreadReader(page.thread, league.settings.conventions)
-    reader.cues = (league.grammar.command_cue,)
+    reader.look_for([league.grammar.command_cue])
     race, found = desk.referee(log.channel).race, {}
     for line in reader.read(unruled):
         speech, post = line.message, line.posts[0]

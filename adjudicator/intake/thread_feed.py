@@ -52,6 +52,7 @@ class ThreadFeed(Feed):
         self.place = place
         self._before_post = before_post
         self._read_before = place.last_post
+        self._kept: dict[int, Seen] = {}
         self.counts: Callable[[Line], bool] = lambda line: True
 
     def gap(self) -> str | None:
@@ -75,7 +76,8 @@ class ThreadFeed(Feed):
             log.written_at = log.clock.replace(tzinfo=UTC).timestamp()
             read = (page for page in saved.pages if page.covers[0] <= place.last_post)
             place.page = max([place.page, *(page.number for page in read)])
-            self._desk.threads.changed_places[place.log] = place
+            self._desk.threads.changed_places[log.id] = place
+            self._desk.logs.changed[log.id] = log
             yield from self.expire(log.clock)
         has_older_versions = self._read_before >= 0 or len(saved.pages) > 1
         if until is None and has_older_versions and not saved.is_restored:
@@ -99,10 +101,12 @@ class ThreadFeed(Feed):
 
     def _keep(self, post: Sighting, ruling: Ruling) -> Seen:
         book, log = self._desk.threads, self.log.id
-        seen = book.changed_posts.get((log, post.id))
+        seen = self._kept.get(post.id)
         if seen is None and post.id <= self._read_before:  # A request, which had acts of its own.
             seen = book.between(log, post.id, post.id).get(post.id)
         if seen is None:
-            book.note(seen := Seen.of(post, log, ruling.who, ruling.race))
+            seen = Seen.of(post, log, ruling.who, ruling.race)
             self.changes += [seen] if post.edited else []
+        self._kept[post.id] = seen
+        book.note(seen)
         return seen

@@ -17,7 +17,7 @@ from parsers.reader import Reader
 def repeated_races(file: LogFile, log: Log, log_format: Format, league: League) -> dict[int, int]:
     """By the line of each unread `!race`, the number of the race that it repeats."""
     reader = Reader(log_format, league.settings.conventions, log.clock, log.lines)
-    reader.cues = (league.grammar.command_cue,)
+    reader.look_for([league.grammar.command_cue])
     openings: list[tuple[d.Open, Origin, list[str]]] = []
     for line in (line for block in file.blocks(log.offset) for line in reader.read(block)):
         speech = line.message

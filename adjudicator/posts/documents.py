@@ -1,6 +1,7 @@
 """Races, rulings and tables as JSON. docs/json.md is the contract."""
 
 import json
+import re
 from typing import Any
 
 import msgspec
@@ -13,10 +14,15 @@ from adjudicator.referee.standings import Standings
 
 Document = dict[str, Any]
 
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+
 
 def dump(document: Document, indent: int = 2) -> str:
     """In ASCII, so that no console or pipe can mangle a name."""
-    return msgspec.json.format(json.dumps(document), indent=indent)
+    text = msgspec.json.format(msgspec.json.encode(document), indent=indent).decode()
+    return (
+        text if text.isascii() else _NOT_ASCII.sub(lambda found: json.dumps(found[0])[1:-1], text)
+    )
 
 
 def race(sheet: Sheet) -> Document:
@@ -45,11 +51,12 @@ def _result(result: Result) -> Document:
 
 
 def ruling(ruling: Ruling, file: str | None) -> Document:
+    origin, line = ruling.origin, ruling.line
     document = {
-        "line": ruling.line,
-        "file": file if ruling.line else None,
-        "time": ruling.origin.at.isoformat(),
-        "via": ruling.origin.via,
+        "line": line,
+        "file": file if line else None,
+        "time": origin.at,
+        "via": origin.via,
         "race": ruling.race,
         "who": ruling.who,
         "accepted": ruling.reason is None,
@@ -58,8 +65,8 @@ def ruling(ruling: Ruling, file: str | None) -> Document:
     }
     if ruling.reason:
         document["reason"] = ruling.reason
-    if ruling.origin.link:
-        document["link"] = ruling.origin.link
+    if origin.link:
+        document["link"] = origin.link
     if ruling.struck_by:
         document["struck"] = True
     return document

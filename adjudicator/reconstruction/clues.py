@@ -41,15 +41,12 @@ def read_clues(
 ) -> Iterator[Clue]:
     """Takes each log with its id. Without `speech`, it looks only for rolls, and is quicker."""
     logs, grammar = list(logs), league.grammar
+    calls = (cue for phrases in (*grammar.calls.values(), ROUND_CALLS) for cue in phrases.cues)
+    spoken = [*calls, grammar.command_cue, *cues.COLOURED_LETTERS]
     for done, (log_id, log) in enumerate(logs):
         progress(done / len(logs))
         reader, lines = log.read(league.settings.conventions)
-        reader.cues = [*map(cues.word, reader.dice_words)]
-        if speech:
-            spoken = [
-                cue for phrases in (*grammar.calls.values(), ROUND_CALLS) for cue in phrases.cues
-            ]
-            reader.cues = [*reader.cues, *spoken, grammar.command_cue, cues.COLOURED_LETTERS]
+        reader.look_for([*map(cues.word, reader.dice_words), *(spoken if speech else ())])
         for line in lines:
             message = accounts.by_name(line.message, league) if line.posts else line.message
             if isinstance(message, Roll) and message.name == YOU:

@@ -12,7 +12,7 @@ from adjudicator.referee.facts import Account
 from adjudicator.referee.league import League
 from adjudicator.referee.listener import Heard
 from adjudicator.referee.race import Race
-from parsers.messages import PASTED, Author, Imitation, Message, Pasted, Roll, Speech
+from parsers.messages import PASTED, Author, Imitation, Message, Named, Pasted, Roll, Speech
 from parsers.text import NAME_LIMIT, plain
 
 _MENTION = re.compile(r'["“]?<@(\d+)>["”]?')
@@ -22,7 +22,7 @@ _NOT_IN_A_NAME = str.maketrans('"“”=', "'''-")
 def listen(message: Message, league: League, race: Race | None) -> Heard | None:
     if isinstance(message, Pasted):
         return _pasted(message, league, race)
-    if not isinstance(message, Roll | Speech | Imitation) or message.author is None:
+    if not isinstance(message, Named) or message.author is None:
         return listener.listen(message, league, race)
     account, is_bot, named = (
         account_of(message.author, league),
@@ -48,7 +48,7 @@ def by_name(message: Message, league: League) -> Message | None:
     """For a race with no commands, where no sign-up says who is who."""
     if isinstance(message, Pasted):
         return message.chat if league.is_hosts(account_of(message.author, league)) else None
-    if not isinstance(message, Roll | Speech | Imitation) or message.author is None:
+    if not isinstance(message, Named) or message.author is None:
         return message
     account = account_of(message.author, league)
     if message.author.is_bot:

@@ -84,6 +84,8 @@ class League:
         self.new_rulings: list[Ruling] = []
         self.new_facts: list[Fact] = []
         self.changed_races: dict[int, Race] = {}
+        self.new_races: dict[tuple[str, str], dict[int | None, list[int]]] = defaultdict(dict)
+        """Their numbers, by game and name, and then by log."""
         self.changed_career_entries: list[CareerEntry] = []
         self.new_paperwork: dict[tuple[str, type[Act]], list[Ruling]] = defaultdict(list)
 
@@ -111,6 +113,9 @@ class League:
         self.last_ruling_id = ruling.id
         self.new_rulings.append(ruling)
         if race:
+            if not race.record:
+                label = race.game.name, race.opening.name.casefold()
+                self.new_races[label].setdefault(race.origin.log, []).append(race.number)
             race.add_to_record(ruling)
             self.changed_races[race.number] = race
         elif ruling.stands:

@@ -15,7 +15,7 @@ from adjudicator.referee.league import League
 from adjudicator.referee.race import ANY_HOST, Race
 from adjudicator.referee.rulings import Refused
 from parsers.declarations import Join
-from parsers.messages import Imitation, Message, Narration, Roll, Speech
+from parsers.messages import Imitation, Message, Named, Narration, Roll, Speech
 
 
 class Heard(Struct, frozen=True):
@@ -36,10 +36,10 @@ class Heard(Struct, frozen=True):
 
 def listen(message: Message, league: League, race: Race | None) -> Heard | None:
     """`race` is the channel's, if one is open or running."""
-    if not isinstance(message, Roll | Speech | Imitation) or message.world is None:
+    if not isinstance(message, Named) or message.world is None:
         return _listen(message, league, race)
     name, *others = namesakes.meant(message.name, message.world, league, race)
-    heard = _listen(replace(message, name=name), league, race)
+    heard = _listen(message if name == message.name else replace(message, name=name), league, race)
     if heard is None:
         return None
     speaker = replace(heard.speaker, world=message.world, written=message.name)

@@ -8,18 +8,20 @@ from typing import Any
 
 import msgspec
 
-from adjudicator.championship.places import placed, points_for
 from adjudicator.games.catalogue import GAMES
-from adjudicator.games.play import HOST, Due, Event, Illegal, Play, Position, Result
-from adjudicator.referee import events, refusals
+from adjudicator.games.play import HOST, Due, Event, Illegal, Play, Result
+from adjudicator.referee import classification, events, refusals
 from adjudicator.referee.acts import Act, Origin, Throw
 from adjudicator.referee.deadlines import MOST_UNANSWERED, TurnClock
-from adjudicator.referee.rulings import Ruling
+from adjudicator.referee.rulings import Moment, Ruling
 from adjudicator.referee.sheet import RaceStatus, Sheet, Terms, race_title
 from parsers import declarations as d
+from parsers.wordings import sides_of
 
 FEWEST_RACERS, MOST_RACERS = 2, 200
 ANY_HOST = ""
+
+_OPENS_A_ROUND = d.Start, d.Next
 
 
 class Race:
@@ -70,6 +72,10 @@ class Race:
         return self.play.owed if self.play and self.status == "running" else {}
 
     @property
+    def moment(self) -> Moment:
+        return Moment(self.stage, {**self.owed})
+
+    @property
     def switches(self) -> Any:
         return msgspec.convert(self.terms.switches, self.game.switches)
 
@@ -88,7 +94,7 @@ class Race:
 
     def wants(self, racer: str, dice: str) -> bool:
         due = self.owed.get(racer)
-        return due is not None and any(dice == f"d{sides}" for sides in due.dice)
+        return due is not None and sides_of(dice) in due.dice
 
     def add_to_record(self, ruling: Ruling) -> None:
         self.record.append(ruling)
@@ -130,7 +136,7 @@ class Race:
         except Illegal as illegal:
             raise refusals.by_game(self.game, illegal.why) from None
         if self.status == "running" and (self.away or not self.owed):
-            happened += self._move_on(was_open, called=isinstance(act, d.Start | d.Next))
+            happened += self._move_on(was_open, called=isinstance(act, _OPENS_A_ROUND))
         if self.clock and self.play:
             expired = act.racer if origin.via == "deadline" and isinstance(act, d.Skip) else None
             awaited = {
@@ -224,11 +230,10 @@ class Race:
         if racer in self.away and racer in self.play.running:
             raise refusals.is_away(racer)
         due = self._due(self.play, racer, self.play.due(racer))
-        for sides in due.dice:
-            if dice == f"d{sides}":
-                if not 1 <= value <= sides:
-                    raise refusals.impossible_value(value, sides)
-                return self.play.roll(racer, value, sides)
+        if (sides := sides_of(dice)) in due.dice:
+            if not 1 <= value <= sides:
+                raise refusals.impossible_value(value, sides)
+            return self.play.roll(racer, value, sides)
         self._due(self.play, racer, self.play.owed.get(racer))  # It may only have been optional.
         raise refusals.wrong_die(self.game, racer, dice, due)
 
@@ -317,12 +322,8 @@ class Race:
 
     # Who is where
 
-    def order(self) -> list[tuple[int | None, Position]]:
-        """Finishers, then those still running by distance (G11), then those with no place (G7)."""
-        positions = self.play.positions() if self.play else []
-        out = [position for position in positions if position.status in ("dnf", "dq")]
-        ranked = (((p.status == "running", p.rank), p) for p in positions if p not in out)
-        return [*placed(ranked), *((None, position) for position in out)]
+    def order(self) -> classification.Order:
+        return classification.order(self.play.positions() if self.play else ())
 
     def sheet(self) -> Sheet:
         return Sheet(
@@ -343,14 +344,6 @@ class Race:
 
     def _results(self) -> list[Result]:
         if self.status != "finished":
-            entrants = self.entrants.values()
-            return [Result(e.racer, None, "entered", 0, e.mount, e.team) for e in entrants]
+            return classification.entries(self.entrants)
         scale = () if self.course.division is None else self.terms.switches["points"]
-        results = []
-        for place, position in self.order():
-            entry, points = self.entrants[position.racer], points_for(place, scale)
-            status = "finished" if place else position.status
-            results.append(
-                Result(entry.racer, place, status, points, entry.mount, entry.team, position.extras)
-            )
-        return results
+        return classification.results(self.order(), self.entrants, scale)

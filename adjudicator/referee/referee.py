@@ -23,11 +23,12 @@ from adjudicator.referee.acts import Act, Forgery, Origin, Speaker, Throw
 from adjudicator.referee.league import League
 from adjudicator.referee.listener import Heard
 from adjudicator.referee.race import Race
-from adjudicator.referee.rulings import Reason, Refused, Ruling
+from adjudicator.referee.rulings import Moment, Reason, Refused, Ruling
 from parsers import declarations as d
 from parsers.messages import Message
 
 _DEADLINE = Speaker("deadline", at_terminal=True)
+_NO_MOMENT = Moment()
 _OUTSIDE_RACES = paperwork.Paperwork | d.GameAct | d.Ask
 
 Outcome = tuple[Act, Sequence[Event]]
@@ -52,6 +53,12 @@ class Referee:
 
     def rule(self, heard: Heard, origin: Origin) -> Ruling | None:
         """Gives None for speech that cannot be acted on now: that was only chatter."""
+        moment = self.race.moment if self.race else _NO_MOMENT
+        if ruling := self._rule(heard, origin):
+            ruling.moment = moment
+        return ruling
+
+    def _rule(self, heard: Heard, origin: Origin) -> Ruling | None:
         speaker, act = heard.speaker, heard.act
         try:
             if heard.objection:

@@ -1,10 +1,11 @@
 """What the referee decides."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 from msgspec import Struct
 
-from adjudicator.games.play import Event
+from adjudicator.games.play import Due, Event
 from adjudicator.referee.acts import Act, Origin, Throw
 from adjudicator.referee.events import AlreadyRecorded
 
@@ -23,6 +24,13 @@ class Refused(Exception):
         self.why = why
 
 
+class Moment(Struct, frozen=True, gc=False):
+    """How a race stood just before an act."""
+
+    stage: str = ""
+    owed: Mapping[str, Due] = {}
+
+
 class Ruling(Struct):
     """One entry in the record. Only `struck_by` ever changes (G13)."""
 
@@ -38,6 +46,8 @@ class Ruling(Struct):
     events: tuple[Event, ...] = ()
     """What the message was made from. The league keeps only the words."""
     struck_by: int | None = None
+    moment: Moment = Moment()
+    """For an audit. The league does not keep it."""
 
     @property
     def stands(self) -> bool:

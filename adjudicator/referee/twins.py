@@ -44,9 +44,8 @@ def namesakes(opening: Open, origin: Origin, league: League) -> Iterator[Sheet]:
     """The races from other logs that this `!race` could be."""
     game, name = opening.game, opening.name
     sheets = {sheet.number: sheet for sheet in league.past.namesakes(game, name, origin.log)}
-    for other in league.changed_races.values():
-        if other.origin.log != origin.log and _label(other.opening) == _label(opening):
-            sheets[other.number] = other.sheet()
+    for log, numbers in league.new_races[game, name.casefold()].items():
+        sheets |= {n: league.changed_races[n].sheet() for n in numbers} if log != origin.log else {}
     for sheet in sheets.values():
         could_be = sheet.status in ("running", "finished") and _seen_elsewhere(
             origin, sheet.opening
@@ -68,10 +67,6 @@ def _seen_elsewhere(origin: Origin, earlier: Origin) -> bool:
     is_kin = origin.series and origin.series == earlier.series
     follows = is_kin and (origin.series == THREADS or origin.at > earlier.at)
     return not follows and abs(origin.at - earlier.at) <= _DAY
-
-
-def _label(opening: Open) -> tuple[str, str]:
-    return opening.game, opening.name.casefold()
 
 
 def _at_one_moment(one: datetime, other: datetime) -> bool:

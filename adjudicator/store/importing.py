@@ -32,6 +32,8 @@ from adjudicator.store.record import Record
 from adjudicator.store.results import Races, import_results
 from parsers.declarations import GameAct, Join, Open
 
+_MOST_UNSAVED = 5000
+
 
 class Imported(Struct):
     accepted: int = 0
@@ -153,25 +155,34 @@ class _Importer:
         self._imported.notes += [n for n in feed.advice() if n not in self._imported.notes]
 
     def take(self, path: str, rulings: Iterable[Ruling], *, is_history: bool = False) -> None:
-        league, before = self._league, Present(self._league)
+        league, before, sheets = self._league, Present(self._league), dict[int, Sheet]()
         for ruling in rulings:
-            self._career_order.check(ruling, path)
             self._count(ruling)
-        sheets = {number: race.sheet() for number, race in league.changed_races.items()}
+            if not isinstance(ruling.act, Throw):
+                self._career_order.check(ruling, path)
+                # Into the open transaction, so that a long log does not fill the memory.
+                if ruling.id == league.last_ruling_id and len(league.new_rulings) > _MOST_UNSAVED:
+                    sheets |= self._save()
+        sheets |= self._save()
         if sheets and all(sheet.status == "skipped" for sheet in sheets.values()):
             before.restore()
         elif sheets and not is_history:
             self.has_news = True
         self._imported.races |= sheets
-        self._league_file.save(self._desk, imported=True)
+
+    def _save(self) -> dict[int, Sheet]:
+        return {sheet.number: sheet for sheet in self._league_file.save(self._desk, imported=True)}
 
     def _count(self, ruling: Ruling) -> None:
-        self._imported.accepted += ruling.reason is None
-        self._imported.refused += ruling.reason is not None
-        self._has_rolls |= isinstance(ruling.act, Throw)
-        if ruling.is_repeat:
+        if ruling.reason:
+            self._imported.refused += 1
+        else:
+            self._imported.accepted += 1
+        if isinstance(ruling.act, Throw):
+            self._has_rolls = True
+        elif ruling.is_repeat:
             self._imported.notes.append(ruling.message)
-        if ruling.reason == "not-host" and isinstance(ruling.act, Open):
+        elif ruling.reason == "not-host" and isinstance(ruling.act, Open):
             self._strangers[ruling.who] = None
 
     def advice(self) -> str | None:

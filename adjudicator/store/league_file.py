@@ -12,6 +12,7 @@ from adjudicator.errors import BadInput
 from adjudicator.intake.desk import Desk
 from adjudicator.referee.events import Struck
 from adjudicator.referee.league import League
+from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet
 from adjudicator.settings import file as settings_file
 from adjudicator.settings.model import Settings
@@ -73,8 +74,8 @@ class LeagueFile:
         self._desk.league.settings = self.settings
         return self._desk
 
-    def save(self, desk: Desk, *, imported: bool = False) -> None:
-        """Moves what is new from memory into the open transaction."""
+    def save(self, desk: Desk, *, imported: bool = False) -> list[Sheet]:
+        """Moves what is new from memory into the open transaction. Gives the races among it."""
         league = desk.league
         self._put("logs", map(rows.log_row, desk.logs.changed.values()))
         self._put(
@@ -86,12 +87,8 @@ class LeagueFile:
         )
         self._put("threads", map(rows.place_row, desk.threads.changed_places.values()))
         self._put("posts", map(rows.post_row, desk.threads.changed_posts.values()))
-        self.put_sheets([race.sheet() for race in league.changed_races.values()])
-        self._put("rulings", (rows.ruling_row(ruling, imported) for ruling in league.new_rulings))
-        for ruling in league.new_rulings:
-            if ruling.events and isinstance(struck := ruling.events[0], Struck):
-                for struck_id in (struck.target, *struck.later):
-                    self._db.table("rulings").update(struck_id, {"struck_by": ruling.id})
+        self.put_sheets(sheets := [race.sheet() for race in league.changed_races.values()])
+        self._put_rulings(league.new_rulings, imported)
         self._put("careers", map(rows.career_row, league.changed_career_entries))
         for kind, table in rows.FACT_TABLES.items():
             self._put(table, (rows.row_of(f) for f in league.new_facts if type(f) is kind))
@@ -101,17 +98,29 @@ class LeagueFile:
             desk.threads.changed_places,
             desk.threads.changed_posts,
             league.changed_races,
+            league.new_races,
             league.new_rulings,
             league.new_facts,
             league.changed_career_entries,
             league.new_paperwork,
         ):
             saved.clear()
+        return sheets
+
+    def _put_rulings(self, rulings: list[Ruling], imported: bool) -> None:
+        self._put("rulings", (rows.ruling_row(ruling, imported) for ruling in rulings))
+        strikes = (
+            (ruling.id, struck_id)
+            for ruling in rulings
+            if ruling.events and isinstance(struck := ruling.events[0], Struck)
+            for struck_id in (struck.target, *struck.later)
+        )
+        self._db.conn.executemany("update rulings set struck_by = ? where id = ?", strikes)
 
     def put_sheets(self, sheets: list[Sheet]) -> None:
         self._put("races", map(rows.race_row, sheets))
-        for sheet in sheets:
-            self._db.execute("delete from results where race = ?", [sheet.number])
+        numbers = ((sheet.number,) for sheet in sheets)
+        self._db.conn.executemany("delete from results where race = ?", numbers)
         self._put("results", (row for sheet in sheets for row in rows.result_rows(sheet)))
 
     def _put(self, table: str, new_rows: Iterable[rows.Row]) -> None:
@@ -122,7 +131,7 @@ class LeagueFile:
                 ", ".join("?" * len(batch[0])),
             )
             sql = f"insert or replace into {table} ({columns}) values ({marks})"
-            self._db.conn.executemany(sql, (tuple(row.values()) for row in batch))
+            self._db.conn.executemany(sql, map(tuple, map(dict.values, batch)))
 
 
 @contextmanager

@@ -14,7 +14,11 @@ MOST_RESENT = 50
 _REACH = MOST_RESENT * 400
 _HISTORY = 2 * _REACH
 _BLANK = re.compile(rb"\[CHAT\](?:[ \r]|\xc2?\xa7.|\[\d\d?:\d\d(?::\d\d)?\])*\n")
-_BLANK_CUES = (cues.pattern(_BLANK.pattern),)
+
+
+def _next_blank(haystack: cues.Haystack, start: int) -> int:
+    found = _BLANK.search(haystack.data, start)
+    return found.start() if found else -1
 
 
 class ResendDetector:
@@ -30,7 +34,7 @@ class ResendDetector:
 
     def __call__(self, haystack: cues.Haystack, start: int, end: int) -> bool:
         data, reach = haystack.data, max(0, start - _REACH)
-        if haystack.find(_BLANK_CUES, reach) >= start:
+        if haystack.find((_next_blank,), reach) >= start:
             return False
         if len(_BLANK.findall(data, reach, start)) < BLANKS:
             return False

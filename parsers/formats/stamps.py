@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import date
+from functools import lru_cache
 
 from parsers.formats.base import Stamp
 
@@ -12,6 +13,7 @@ TIME = r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d))?"
 TIME_12_OR_24 = rf"{TIME}(?:[^\]\w\n]{{0,3}}(?P<half>[AaPp])\.?[Mm]\.?)?"
 
 _LEAP_YEAR = 2000
+_PARTS = ("hour", "minute", "second", "half", "year", "month", "day")
 
 
 def unnamed(pattern: str) -> str:
@@ -20,27 +22,30 @@ def unnamed(pattern: str) -> str:
 
 
 def stamp_reader(*patterns: str) -> Callable[[bytes, int], Stamp | None]:
-    matchers = [re.compile(pattern.encode()).match for pattern in patterns]
+    # A part that a pattern lacks is given a group that never matches.
+    whole = (
+        p + "".join(f"(?P<{n}>(?!))?" for n in _PARTS if f"(?P<{n}>" not in p) for p in patterns
+    )
+    matchers = [re.compile(pattern.encode()).match for pattern in whole]
 
     def read(data: bytes, start: int) -> Stamp | None:
         for match in matchers:
             if found := match(data, start):
-                return _stamp(found.groupdict())
+                hour, minute, second, half, year, month, day = found.group(*_PARTS)
+                hours = int(hour) % 12 + 12 * (half in b"Pp") if half else int(hour or 0)
+                seconds = hours * 3600 + int(minute or 0) * 60 + int(second or 0)
+                return (
+                    Stamp(seconds, _date(year, month, day), bool(year)) if month else Stamp(seconds)
+                )
         return None
 
     return read
 
 
-def _stamp(parts: dict[str, bytes]) -> Stamp:
-    hour = int(parts.get("hour") or 0)
-    if half := parts.get("half"):
-        hour = hour % 12 + 12 * (half in b"Pp")
-    seconds = hour * 3600 + int(parts.get("minute") or 0) * 60 + int(parts.get("second") or 0)
-    if not (month := parts.get("month")):
-        return Stamp(seconds)
-    year = parts.get("year")
+@lru_cache(64)
+def _date(year: bytes | None, month: bytes, day: bytes) -> date | None:
     try:
         number = int(month) if month.isdigit() else MONTHS.index(month) + 1
-        return Stamp(seconds, date(int(year or _LEAP_YEAR), number, int(parts["day"])), bool(year))
+        return date(int(year or _LEAP_YEAR), number, int(day))
     except ValueError:
-        return Stamp(seconds)  # The month may be named in the player's own language.
+        return None  # The month may be named in the player's own language.

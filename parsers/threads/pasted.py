@@ -5,9 +5,7 @@ from collections.abc import Sequence
 
 from parsers.context import Context, Conventions
 from parsers.formats import catalogue, ffxiv_chat, ffxiv_pasted, minecraft_chat, wow
-from parsers.messages import Imitation, Message, Roll, Speech
-
-Chat = Roll | Imitation | Speech
+from parsers.messages import Message, Named, Roll
 
 WORDINGS = (*minecraft_chat.WORDINGS, *ffxiv_chat.WORDINGS, *wow.WORDINGS)
 
@@ -20,10 +18,10 @@ class PastedChat:
         self._contexts: dict[str, Context] = {}
         self.context = Context(WORDINGS, conventions)
 
-    def read(self, lines: Sequence[str]) -> list[Chat | None]:
+    def read(self, lines: Sequence[str]) -> list[Named | None]:
         """Prose such as "To Enter: !join" is speech only beside something that is surely chat."""
         found = [self._from_a_log(line) or self._as_shown(line) for line in lines]
-        chat = [message if isinstance(message, Chat) else None for message in found]
+        chat = [message if isinstance(message, Named) else None for message in found]
         is_paste = any(
             isinstance(message, Roll) or (message and (line[0] == "<" or _HAS_TIME.match(line)))
             for message, line in zip(chat, lines, strict=True)
@@ -38,7 +36,7 @@ class PastedChat:
         return log_format.read(line, self._contexts.setdefault(log_format.name, context))
 
     def _as_shown(self, line: str) -> Message | None:
-        in_ffxiv = ffxiv_pasted.as_shown(ffxiv_pasted.without_clock(line), self.context)
+        in_ffxiv = ffxiv_pasted.FORMATS[0].read(line, self.context)
         if isinstance(in_ffxiv, Roll) and in_ffxiv.kind == ffxiv_chat.WORDINGS[0].kind:
             return in_ffxiv
         return minecraft_chat.read(minecraft_chat.without_clock(line), self.context) or in_ffxiv

@@ -60,12 +60,15 @@ class ThreadReader:
         self._entries: Sequence[Entry] = ()
         self.requests = {} if requests is None else requests
         self.lines = lines
-        self.cues: Sequence[cues.Cue] = (cues.every_line,)
+        self.look_for((cues.every_line,))
         self.dice_words = tuple(
             {*dice.WORDS, *self._own_wordings.keywords, *self._pasted.context.wordings.keywords}
         )
         self._strange_bots: dict[str, str] = {}
         """By id, the names of bots that talk of dice in a way that does not count."""
+
+    def look_for(self, wanted: Sequence[cues.Cue]) -> None:
+        self._all_cues = (*wanted, *self._own_cues)
 
     def advice(self) -> Iterator[str]:
         for bot_id, name in self._strange_bots.items():
@@ -89,8 +92,8 @@ class ThreadReader:
             data = "".join(text.replace("\0", " ") + "\0" for text in texts).encode()
         haystack = cues.Haystack(data := data.replace(b"\0", _BETWEEN_POSTS))
         before, index, done = self.lines, 0, 0
-        while (cued := haystack.find((*self.cues, *self._own_cues), done)) < len(data):
-            index += data.count(b"\0", done, cued)
+        while (cued := haystack.find(self._all_cues, done)) < len(data):
+            index += cues.count(data, b"\0", done, cued)
             post, done = unread[index].read(self._thread), data.index(b"\0", cued) + 1
             index += 1
             self.lines = before + index

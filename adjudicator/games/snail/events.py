@@ -36,7 +36,7 @@ class Finished(SnailEvent, frozen=True):
 
 
 class Unpitted(SnailEvent, frozen=True):
-    pass
+    is_breach = True
 
 
 class Pitted(SnailEvent, frozen=True):
