@@ -36,6 +36,7 @@ class Sighting(Struct, frozen=True):
     link: str
     digest: int
     edited: bool
+    is_dated: bool = True
 
 
 class Roll(Struct, frozen=True, tag=True):

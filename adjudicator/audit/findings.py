@@ -63,7 +63,7 @@ def findings_in(race: Race) -> list[Finding]:
 
 
 def changed_post(seen: Seen, race: Race) -> Finding:
-    kind = "deleted post" if seen.change == "deleted" else "edited post"
+    kind = "deleted post" if seen.change in ("deleted", "missing") else "edited post"
     origin = Origin("chat", seen.at, seen.log, seen.line, link=seen.link)
     return Finding(kind, race.number, origin, seen.who, "G15", seen.report)
 

@@ -25,17 +25,25 @@ class FirstSeen:
         self._places = stored.threads.places_in(saved.thread)
         known: list[Seen] = []
         for place in self._places:
-            for page in saved.pages:
+            for page in saved.snapshots():
                 revisions.review(stored, place, page)
             known += stored.threads.between(place.log, 0, math.inf).values()
         first, last = span(saved.entries)
+        # A race that the files begin in the middle of is taken from its opening.
+        race = next((seen.race for seen in known if seen.race and first <= seen.id <= last), 0)
+        first = min([first, *(seen.id for seen in known if seen.race == race)])
         # Files that stop only where the rest was deleted are still the whole thread.
         end = min((s.id for s in known if s.id > last and s.change != "deleted"), default=math.inf)
         self._here = {seen.id: seen for seen in sorted(known, key=_ID) if first <= seen.id < end}
         self._later = [seen for seen in known if seen.id >= end and seen.line]
+        entries = {entry.id: entry for entry in saved.entries}
+        self._missing = [s for s in self._here.values() if s.id not in entries and not s.change]
         # A bot's roll may rest on a request that has changed.
-        restored = {s.id: _restored(s) for s in self._here.values() if s.change or _has_roll(s)}
-        entries = {entry.id: entry for entry in saved.entries} | restored
+        entries |= {
+            seen.id: _restored(seen)
+            for seen in self._here.values()
+            if seen.change or _has_roll(seen) or seen.id not in entries
+        }
         self.saved = replace(
             saved, entries=sorted(entries.values(), key=_ID), is_restored=bool(known)
         )
@@ -44,14 +52,15 @@ class FirstSeen:
         return bisect_right(self.saved.entries, seen.id, key=_ID)
 
     def changes(self, log: int) -> list[Seen]:
-        changed = (seen for seen in self._here.values() if seen.change)
+        changed = [seen for seen in self._here.values() if seen.change]
+        changed += (replace(seen, change="missing") for seen in self._missing)
         return [replace(seen, log=log, line=self._line_now(seen)) for seen in changed]
 
     def counts(self, line: Line) -> bool:
         """What a player has written into a post that the league took for chatter does not."""
-        post, message = line.posts[0].id, line.message
+        post = line.posts[0].id
         was_read = any(place.first_post <= post <= place.last_post for place in self._places)
-        return post in self._here or not was_read or isinstance(message, Roll)
+        return post in self._here or not was_read
 
     def rulings(self, record: Record) -> Iterator[tuple[Ruling, int]]:
         """Those stored for these posts, each with its line as the thread is now."""

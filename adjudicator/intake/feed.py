@@ -57,6 +57,10 @@ class Feed(ABC):
     def _overhear(self, message: Message) -> None:  # noqa: B027 - most chatter is of no interest
         pass
 
+    def _is_dated(self, line: Line) -> bool:
+        """One whose time is not known gets the benefit of the doubt."""
+        return True
+
     def read(self, until: int | None = None) -> None:
         """Reads a finished log, leaving its rulings with the league."""
         deque(self.rulings(finished=True, until=until), maxlen=0)
@@ -65,7 +69,7 @@ class Feed(ABC):
         self._cued.look_for(self._cues())
         for line in lines:
             race = self._referee.live_race
-            if race and race.clock:
+            if race and race.clock and self._is_dated(line):
                 yield from self._expire(line.at, line.number - 1)
             if ruling := self._hear(line):
                 yield ruling

@@ -7,7 +7,7 @@ import os
 import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import date, datetime
 from functools import cached_property, partial
 from pathlib import Path
@@ -212,8 +212,9 @@ def holds_threads(path: Path, own: Format | None) -> bool:
         return bool(saved_pages(path)) and not (_public_logs(path) or logs_folder(path))
     if not path.exists():
         return threads.is_named_as_one(path.name)
-    with open_log(path) as file:
+    with suppress(BadInput), open_log(path) as file:  # Whoever reads it next says what is wrong.
         return file.is_thread(own)
+    return False
 
 
 def logs_folder(game: Path) -> Path | None:

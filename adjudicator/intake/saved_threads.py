@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
-from itertools import pairwise
 from operator import attrgetter
 from pathlib import Path
 
@@ -52,18 +51,35 @@ class SavedThread(Struct, frozen=True):
         reader = ThreadReader(self.thread, conventions)
         return reader, reader.read(self.entries)
 
-    def gap(self, after_post: int = 0, after_page: int = 0) -> str | None:
+    def gap(self, after_post: int = 0, next_page: int = 0) -> str | None:
         """What is plainly missing among these posts, or between them and those read before."""
-        numbers = sorted({page.number for page in self.pages if page.number > after_page})
-        for number, following in pairwise([after_page, *numbers]):
-            if number and following > number + 1:
-                return f"{'part' if self.thread.platform == 'discord' else 'page'} {number + 1}"
+        numbers = {page.number for page in self.pages if page.number}
+        unit, whole = "part" if self.thread.platform == "discord" else "page", self.whole_pages()
+        for number in range(next_page or min(numbers, default=0), max(numbers, default=0)):
+            if number not in whole:
+                is_there = number in numbers or (number == next_page and unit == "page")
+                return f"all of page {number}, as it now is" if is_there else f"{unit} {number}"
         if not self.entries:
             return None
         listed = self._unsaved_ids()
         first, last = after_post or self.entries[0].id, self.entries[-1].id
         missing = sum(first < post < last for post in listed)
         return counted(missing, "post") if missing else None
+
+    def whole_pages(self) -> set[int]:
+        """A page that was saved while it was the last may have gained posts since."""
+        is_paged = any(page.is_paged for page in self.pages)
+        return {page.number for page in self.pages if not (page.is_open and is_paged)}
+
+    def snapshots(self) -> Sequence[Page]:
+        """Its pages and, if they follow each other, one that covers the joins between them."""
+        numbers = sorted(page.number for page in self.pages)
+        in_a_row = numbers == list(range(numbers[0], numbers[0] + len(numbers))) and not self.gap()
+        if len(numbers) == 1 or not (numbers[0] and in_a_row):
+            return self.pages
+        first = min(page.covers[0] for page in self.pages)
+        covers = first, max(page.covers[1] for page in self.pages)
+        return [*self.pages, Page(thread=self.thread, entries=self.entries, covers=covers)]
 
     def notes(self) -> Iterator[str]:
         last = self.entries[-1].id if self.entries else 0

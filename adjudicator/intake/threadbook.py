@@ -9,13 +9,15 @@ from msgspec import Struct
 from parsers.messages import Message, Sighting
 from parsers.threads.posts import Request, Thread
 
-Change = Literal["", "marked", "edited", "deleted", "added"]
+Change = Literal["", "marked", "edited", "deleted", "missing", "added"]
 
 _CHANGES: dict[Change, str] = {
+    "": "is there again, unchanged",
     "marked": "was already marked as edited when it was first read. It counts as it then was",
     "edited": "has been edited since it was ruled on. The first version stands",
     "deleted": "has been deleted since it was ruled on. The ruling stands",
-    "added": "has a command that was not there when the thread was read. It does not count",
+    "missing": "is not in these files, and may have been deleted. The ruling stands",
+    "added": "has an act that was not there when the thread was read. A host may enter it",
 }
 
 
@@ -26,7 +28,10 @@ class Place(Struct, kw_only=True):
     thread: Thread
     first_post: int
     last_post: int = -1
+    first_act: int = 0
+    """The first post with an act that changed anything."""
     page: int = 0
+    """The page to be read next, where pages are numbered."""
     address: str = ""
     """Where a watcher looks for more."""
     requests: dict[int, Request] = {}

@@ -66,7 +66,9 @@ class DiscordChannel(Site):
 
     def _after(self, after: int) -> Page:
         found = self._get(f"channels/{self._channel}/messages?after={after}&limit={_PAGE}")
-        posts = discord_api.read(self._checked(found), self._thread, self._nickname)
+        posts = discord_api.read(
+            self._checked(found), self._thread, self.fetcher.now, self._nickname
+        )
         is_full = len(posts) >= _PAGE and posts[-1].id > after
         return Page(
             thread=self._thread,

@@ -54,8 +54,10 @@ class Fetcher:
         self._service = http.Service(headers)
         self._turnstile = _TURNSTILES[home.netloc]
         self._kept: dict[httpx2.URL, tuple[str, Fetched]] = {}
+        self.now = datetime.min
+        """By the server's clock, the time of the latest answer."""
         self.earliest: datetime | None = None
-        """By the server's clock, the time of the first answer since this was last cleared."""
+        """That of the first answer since this was last cleared."""
 
     def get(self, url: httpx2.URL) -> Fetched:
         for _ in range(_MOST_REDIRECTS):
@@ -86,7 +88,8 @@ class Fetcher:
         headers, now = response.headers, datetime.now(UTC)
         with suppress(ValueError, OverflowError):
             now = parsedate_to_datetime(headers.get("Date", ""))
-        self.earliest = self.earliest or in_utc(now)
+        self.now = in_utc(now)
+        self.earliest = self.earliest or self.now
         if response.status_code == 429:
             asked = http.seconds(http.json_in(body).get("retry_after"), headers.get("Retry-After"))
             self._turnstile.close_for(wait := _UNSTATED_WAIT if asked is None else asked)

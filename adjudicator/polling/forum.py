@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
 from itertools import islice
 
 import httpx2
@@ -14,7 +13,7 @@ from adjudicator.polling.fetcher import Fetched, Fetcher
 from adjudicator.polling.site import Site
 from parsers.text import decode
 from parsers.threads import forum_pages
-from parsers.threads.posts import Page, Thread, in_utc
+from parsers.threads.posts import Page, Thread
 
 
 class NoSuchPage(Disconnected):
@@ -91,5 +90,4 @@ class ForumThread(Site):
 
     def _fetch(self, address: str) -> Page:
         found = self.fetcher.get(http.address(address, "The next page"))
-        now = self.fetcher.earliest or in_utc(datetime.now(UTC))
-        return forum_pages.read(checked(found), self._dice, now, str(found.url))
+        return forum_pages.read(checked(found), self._dice, self.fetcher.now, str(found.url))

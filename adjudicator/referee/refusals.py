@@ -101,8 +101,8 @@ _DOUBTS = {
     m.QUOTED: "That {value} in {racer}'s post is only quoted, so it is not a new roll.",
     m.PASTED: "That {value} in {racer}'s post is pasted chat, which only a host may post.",
     m.TAMPERED: "The forum marks {racer}'s {value} as tampered with. Roll again, in a new post.",
-    m.NO_REQUEST: "The request for that {value} is edited or missing, so its die is not known. "
-    "A host can look into it, and enter it with !rolled.",
+    m.NO_REQUEST: "The request for that {value} is edited, quoted or gone, so its die is not "
+    "known. A host can look into it, and enter it with !rolled.",
 }
 
 

@@ -171,6 +171,7 @@ def version_2(db: Database) -> None:
             "site": str,
             "first_post": int,
             "last_post": int,
+            "first_act": int,
             "page": int,
             "address": str,
             "requests": str,

@@ -35,6 +35,10 @@ class Follower(ABC):
     def catch_up(self, desk: Desk) -> Iterator[Ruling]:
         """Inside a transaction. Raises BadInput if it is to be tried again."""
 
+    def successor(self) -> "Follower | None":
+        """One to take over, once it turns out what the source holds."""
+        return None
+
     def stored(self, desk: Desk) -> None:  # noqa: B027
         """After the commit."""
 

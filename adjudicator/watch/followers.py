@@ -50,8 +50,21 @@ def _follower(
     adviser = Adviser(folder / FILE_NAME, notify)
     if pastes and source == TERMINAL:
         return TerminalFollower(pastes, forced or named("pasted"), notify, adviser)
-    if not forced and holds_threads(source, settings.own_format):
+    if forced:
+        return LogFollower(source, forced, notify, adviser)
+    undecided = _LogOrPages(source, None, notify, adviser)
+    undecided.own_format = settings.own_format
+    return undecided.successor() or undecided
+
+
+class _LogOrPages(LogFollower):
+    """Until its first file is there, a folder could be for either."""
+
+    own_format: Format | None
+
+    def successor(self) -> Follower | None:
+        if self.has_read or not holds_threads(self.path, self.own_format):
+            return None
         from adjudicator.watch.thread_files import ThreadFilesFollower
 
-        return ThreadFilesFollower(source, notify)
-    return LogFollower(source, forced, notify, adviser)
+        return ThreadFilesFollower(self.path, self._notify)

@@ -47,6 +47,7 @@ class LogFollower(Follower):
         self._live = path
         self._signature: object = None
         self._last_look = 0.0
+        self.has_read = False
 
     @property
     def heading(self) -> str:
@@ -155,7 +156,7 @@ class LogFollower(Follower):
             log = None
         if log is None:
             return
-        log.channel = source.channel
+        log.channel, self.has_read = source.channel, True
         if source.log != log.id:
             source.log = log.id
             desk.changed_sources[source.path] = source

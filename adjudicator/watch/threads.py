@@ -24,8 +24,10 @@ class ThreadFollower(Follower):
 
     def _feed(self, desk: Desk, saved: SavedThread) -> ThreadFeed:
         """Posts from before those that the league has are left for `import`."""
-        places = desk.threads.places_in(saved.thread)
-        feed = ThreadFeed(desk, saved, places[-1] if places else thread_feed.begin(desk, saved))
+        places = thread_feed.places_for(desk, saved)
+        feed = ThreadFeed(desk, saved, places[-1])
+        if saved.files and saved.entries[0].id < places[0].first_post:
+            self._untold.append(f"{saved.name} is from before the race. Add it with `import`.")
         log, place = feed.log, feed.place
         if log.channel not in self.channels:
             self.channels.append(log.channel)

@@ -46,7 +46,7 @@ class Watcher:
     ) -> None:
         self._league_file = league_file
         self._folder = folder
-        self._followers = followers
+        self._followers = list(followers)
         self._screen = screen
         self._settings_path = folder / settings_file.FILE_NAME
         self.take_settings_as_read()
@@ -84,8 +84,12 @@ class Watcher:
 
     def look(self) -> None:
         self._reload_settings()
-        for follower in self._followers:
-            if follower.has_news() or self._league_file.is_stale:
+        for at, follower in enumerate(self._followers):
+            has_news = follower.has_news()
+            if has_news and (successor := follower.successor()):
+                self._followers[at] = successor
+                continue
+            if has_news or self._league_file.is_stale:
                 self._rule(follower, follower.catch_up)
             for channel in follower.channels if follower.is_live and not follower.is_behind else ():
                 self._keep_time(follower, channel)

@@ -96,7 +96,7 @@ def read(data: bytes, name: str, dice: Sequence[str], saved_at: datetime) -> Pag
         if not _JSON.match(opening) and len(data) > _BEFORE_ANY_SIGN:
             raise Foreign(_NOT_OURS) from None
         raise Unreadable(
-            "it is cut off or damaged. Let the export finish, or make it again"
+            f"it is cut off or damaged ({error}). Let the export finish, or make it again"
         ) from None
 
 

@@ -49,4 +49,6 @@ def _lines(markdown: str) -> Iterator[Part]:
             kind, line = "quote", line.lstrip("> ")
         elif in_code or _FENCE in line:
             kind, line = "code", line.replace(_FENCE, "")
+        elif opening.startswith(("* ", "- ")) and not opening.endswith("*"):
+            kind, line = "item", opening[2:]
         yield Part(kind, plain(line))

@@ -1,7 +1,8 @@
 """Messages as Discord's own API gives them."""
 
 from collections.abc import Callable
-from datetime import datetime
+from datetime import datetime, timedelta
+from itertools import takewhile
 from operator import attrgetter
 
 import msgspec
@@ -13,6 +14,7 @@ from parsers.threads.posts import Id, Post, Thread, Unreadable, in_utc
 
 _WRITTEN_TYPES = (0, 19, 20, 23)
 """A message, a reply, and the answers to two kinds of command. The rest are Discord's notices."""
+_LOADING, _LONGEST_THOUGHT = 1 << 7, timedelta(minutes=1)
 _NO_INTENT = (
     "the bot is sent messages with no text. In Discord's Developer Portal, open the "
     "application's Bot page, and switch on Message Content Intent"
@@ -44,6 +46,7 @@ class _Message(Struct):
     author: _User
     content: str = ""
     type: int = 0
+    flags: int = 0
     edited_timestamp: str | None = None
     webhook_id: str | None = None
     mentions: tuple[_User, ...] = ()
@@ -57,19 +60,30 @@ class _Message(Struct):
     message_snapshots: tuple[msgspec.Raw, ...] = ()
     poll: object = None
 
+    def is_on_its_way(self, now: datetime) -> bool:
+        """A bot may post "is thinking", and put its roll there a moment later."""
+        return bool(self.flags & _LOADING) and now - in_utc(self.timestamp) < _LONGEST_THOUGHT
+
     @property
     def is_blank(self) -> bool:
         extras = self.attachments, self.embeds, self.sticker_items, self.message_snapshots
-        return self.type in _WRITTEN_TYPES and not (self.content or any(extras) or self.poll)
+        return not (self.content or any(extras) or self.poll)
 
 
-def read(data: bytes, thread: Thread, nickname: Callable[[str], str | None]) -> list[Post]:
+def read(
+    data: bytes, thread: Thread, now: datetime, nickname: Callable[[str], str | None]
+) -> list[Post]:
     """Oldest first. A message does not carry its author's nickname on the server."""
     messages = sorted(
         msgspec.json.decode(data, type=list[_Message], strict=False), key=attrgetter("id")
     )
+    messages = list(takewhile(lambda message: not message.is_on_its_way(now), messages))
     # Without the intent, a bot still gets the text of its own messages and those that mention it.
-    by_people = [m for m in messages if not (m.author.bot or any(u.bot for u in m.mentions))]
+    by_people = [
+        m
+        for m in messages
+        if m.type in _WRITTEN_TYPES and not any(u.bot for u in (m.author, *m.mentions))
+    ]
     if any(m.is_blank for m in by_people) and not any(m.content for m in by_people):
         raise Unreadable(_NO_INTENT)
 

@@ -86,6 +86,7 @@ def _post(post: _Post, thread: Thread, dice: Sequence[str]) -> Post:
     cooked = (post.cooked or "") if post.post_type == _REGULAR and not post.hidden else ""
     parts, at = _parts(cooked, dice), in_utc(post.created_at)
     asks = _LINKED_ASK.findall(cooked) or _ANY_ASK.findall(cooked)
+    own = _ANY_ASK.findall("\n".join(text for kind, text in parts if kind != "quote"))
     return Post(
         id=post.id,
         author=Author(site, str(user or ""), name, name, is_bot=user < 0),
@@ -96,7 +97,10 @@ def _post(post: _Post, thread: Thread, dice: Sequence[str]) -> Post:
         edited=post.version > 1 or in_utc(post.updated_at or at) - at > _WHILE_SAVING,
         number=post.post_number,
         reply_to=post.reply_to_post_number or 0,
-        asks=tuple(Ask(bot.lower(), one_die(asked[:20])) for bot, asked in asks[:20]),
+        asks=tuple(
+            Ask(bot.lower(), one_die(asked[:20]), (bot, asked) not in own)
+            for bot, asked in asks[:20]
+        ),
     )
 
 
@@ -114,16 +118,14 @@ def _answer(post: Post, answering: Answering) -> Sequence[Roll | Imitation]:
     if not (found := next(filter(None, shown), None)):
         return ()
     value, request = int(found[1]), answering.request
+    asks = [a for a in request.asks if a.bot == post.author.account.lower()] if request else []
     # The bot takes the first that it finds, even in a quote.
-    asked = (
-        [ask.dice for ask in request.asks if ask.bot == post.author.account.lower()]
-        if request
-        else []
+    ask = next(
+        (a for a in asks if int(a.dice.partition("d")[2] or 0) >= value), next(iter(asks), None)
     )
-    if not (request and asked) or request.post.edited or len(post.parts) > 1:
+    if not (request and ask) or ask.is_quoted or request.post.edited or len(post.parts) > 1:
         return [by(answering.author or post.author, Imitation("", value, "", NO_REQUEST))]
-    dice = next((each for each in asked if int(each.partition("d")[2]) >= value), asked[0])
-    return [by(request.author, Roll("", value, dice, _KIND, verified=True))]
+    return [by(request.author, Roll("", value, ask.dice, _KIND, verified=True))]
 
 
 PLATFORM = Platform(

@@ -35,6 +35,8 @@ class Forum(Struct, frozen=True, kw_only=True):
     thread_id: re.Pattern[str]
     """In the page's own address."""
     own_address: str = "link[rel=canonical], meta[property='og:url']"
+    private: str
+    """Is on the page of a private conversation, which otherwise looks like a thread."""
     post_address: str
     """After the address of the thread's first page."""
 
@@ -108,6 +110,7 @@ FORUMS = (
         next_page=".ipsPagination_next:not(.ipsPagination_inactive) a",
         this_page=".ipsPagination_active",
         thread_id=re.compile(r"topic/(\d+)"),
+        private="[data-pagemodule=messaging], [data-quotedata*='\"messaging\"']",
         post_address="do=findComment&comment={}",
     ),
     Forum(
@@ -120,6 +123,7 @@ FORUMS = (
         next_page="a.pageNav-jump--next",
         this_page=".pageNav-page--current",
         thread_id=re.compile(r"[./](\d+)/?$"),
+        private="[data-template^=conversation], [data-content^=conversation]",
         post_address="post-{}",
     ),
     Forum(
@@ -136,6 +140,7 @@ FORUMS = (
         this_page=".pagination li.active, .pagination > span > strong",
         thread_id=re.compile(r"[?&]t=(\d+)"),
         own_address="link[rel=canonical], h2 a[href*='viewtopic.php']",
+        private="div.post.pm",
         post_address="p={0}#p{0}",
     ),
 )

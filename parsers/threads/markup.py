@@ -7,17 +7,17 @@ from collections.abc import Iterator, Sequence
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from parsers.text import plain
-from parsers.threads.posts import Kind, Part, Unreadable
+from parsers.threads.posts import LINK, Kind, Part, Unreadable
 
 DEPTH_LIMIT = 2000
 
 _QUOTES = "blockquote, q, aside.quote, aside.onebox, .ipsQuote, .bbCodeBlock--quote"
 _CODE = "pre, .codebox, .bbCodeBlock--code"
 # A cell is no line of its own, and the tables that we post hold players' names.
-_UNREAD = "table, script, style, button, summary, .signature, .message-signature"
+_UNREAD = "table, script, style, button, summary, .signature, .message-signature, .lightbox-wrapper"
 _BLOCKS = frozenset("p div br hr li dd dt h1 h2 h3 h4 h5 h6 details section ul ol center".split())
-# Marked as Markdown would, so that what is only shown or listed is no command.
-_MARKS = {"code": ("`", "`"), "li": ("* ", "")} | dict.fromkeys(("s", "del", "strike"), ("~", "~"))
+# Marked as Markdown would, so that what is only shown, or is struck out, is no command.
+_MARKS = {"code": "`"} | dict.fromkeys(("s", "del", "strike"), "~")
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)")
 _LEFT_OPEN = "p li dd dt td th tr option br hr img input link meta source wbr path use".split()
 
@@ -42,19 +42,19 @@ def is_selector(text: str) -> bool:
     return True
 
 
-def parts(body: LexborNode, dice: Sequence[str], unread: str = _UNREAD) -> list[Part]:
+def parts(body: LexborNode, dice: Sequence[str], unread: Sequence[str] = ()) -> list[Part]:
     """`dice` has the selectors of what a dice add-on writes."""
     selectors: dict[Kind | None, str] = {
+        "item": "li",
         "code": _CODE,
         "dice": ", ".join(dice),
         "quote": _QUOTES,
-        None: f"{_UNREAD}, {unread}",
+        None: ", ".join((_UNREAD, *unread)),
     }
     kinds = {n.mem_id: kind for kind, css in selectors.items() if css for n in body.css(css)}
     lines: list[tuple[Kind, list[str]]] = [("own", [])]
     for kind, text in _pieces(body, kinds):
-        is_bare_bullet = text is None and "".join(lines[-1][1]).strip() == "*"
-        if (text is None and not is_bare_bullet) or kind != lines[-1][0]:
+        if text is None or kind != lines[-1][0]:
             lines.append((kind, []))
         lines[-1][1].append(text or "")
     found = (Part(kind, plain("".join(pieces))) for kind, pieces in lines)
@@ -75,15 +75,21 @@ def _pieces(body: LexborNode, kinds: dict[int, Kind | None]) -> Iterator[tuple[K
         elif node.tag == "img":
             alt = node.attributes.get("alt") or ""
             yield outer, alt if alt in (":game_die:", "🎲") else ""
+        elif node.tag == "a" and node.mem_id not in kinds and not _is_name(node):
+            yield outer, LINK * bool(node.text().strip())
         elif node.is_element_node and (kind := kinds.get(node.mem_id, outer)):
-            kind = kind if outer == "own" or kind == "quote" else outer
+            kind = kind if outer in ("own", "item") or kind == "quote" else outer
             if kind == "dice":
                 yield from ((kind, None), (kind, node.text(separator=" ")))
                 continue
-            before, after = _MARKS.get(node.tag or "", ("", "")) if kind == "own" else ("", "")
+            mark = _MARKS.get(node.tag or "", "") if kind in ("own", "item") else ""
             edge = None if node.tag in _BLOCKS or kind != outer else ""
-            inside = (edge, before, *node.iter(include_text=True), after, edge)
+            inside = (edge, mark, *node.iter(include_text=True), mark, edge)
             stack += ((kind, piece) for piece in reversed(inside) if piece != "")
+
+
+def _is_name(link: LexborNode) -> bool:
+    return link.text().lstrip().startswith("@") or "href" not in link.attributes
 
 
 def _lines(text: str, kind: Kind) -> list[str]:

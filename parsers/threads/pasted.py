@@ -10,6 +10,7 @@ from parsers.messages import Message, Named, Roll
 WORDINGS = (*minecraft_chat.WORDINGS, *ffxiv_chat.WORDINGS, *wow.WORDINGS)
 
 _HAS_TIME = re.compile(r".{0,30}\d:\d\d")
+_MARKED_SPEECH = re.compile(r"<|\[\d\d?:\d\d")
 
 
 class PastedChat:
@@ -20,22 +21,27 @@ class PastedChat:
 
     def read(self, lines: Sequence[str]) -> list[Named | None]:
         """Prose such as "To Enter: !join" is speech only beside something that is surely chat."""
-        found = [self._from_a_log(line) or self._as_shown(line) for line in lines]
+        logged = list(map(self._from_a_log, lines))
+        found = (
+            message or self._as_shown(line) for message, line in zip(logged, lines, strict=True)
+        )
         chat = [message if isinstance(message, Named) else None for message in found]
-        is_paste = any(
-            isinstance(message, Roll) or (message and (line[0] == "<" or _HAS_TIME.match(line)))
+        is_paste = any(logged) or any(
+            isinstance(message, Roll) or (message and _MARKED_SPEECH.match(line))
             for message, line in zip(chat, lines, strict=True)
         )
         return chat if is_paste else [None] * len(lines)
 
     def _from_a_log(self, line: str) -> Message | None:
         log_format = catalogue.recognise(line.encode()) if _HAS_TIME.match(line) else None
-        if log_format is None:
+        if log_format is None or log_format.is_pasted:
             return None
         context = Context(log_format.wordings, self._conventions)
         return log_format.read(line, self._contexts.setdefault(log_format.name, context))
 
     def _as_shown(self, line: str) -> Message | None:
+        if line.startswith("<@"):  # A mention is no speaker.
+            return None
         in_ffxiv = ffxiv_pasted.FORMATS[0].read(line, self.context)
         if isinstance(in_ffxiv, Roll) and in_ffxiv.kind == ffxiv_chat.WORDINGS[0].kind:
             return in_ffxiv

@@ -1,6 +1,7 @@
 """A thread, and its posts as every platform's are read."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from typing import Annotated, Literal, NamedTuple, Protocol
@@ -10,11 +11,16 @@ from msgspec import Meta, Struct
 
 from parsers.messages import Author, Imitation, Message, Roll, Sighting
 
-Kind = Literal["own", "quote", "code", "dice"]
+Kind = Literal["own", "item", "quote", "code", "dice"]
 Id = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 NOTHING = (math.inf, 0)
+LINK = "🔗"
+"""Stands for a link's text."""
 RESTORED = "\x01"
 """The content of a post that is put back from a league's record, so that it is always read."""
+
+# Prose with a link, or with a channel, role or time, which Discord's API and an export word apart.
+_REDRAWN = re.compile(rf"(?=[\w<#@{LINK}]).*(?:{LINK}|#|<t:|@(?!\d+>)|\d[:/]\d|\b\d{{4}}\b)")
 
 
 class Unreadable(ValueError):
@@ -35,6 +41,7 @@ class Part(NamedTuple):
 class Ask(NamedTuple):
     bot: str
     dice: str
+    is_quoted: bool
 
 
 class Thread(Struct, frozen=True):
@@ -57,6 +64,8 @@ class Post(Struct, frozen=True, kw_only=True):
     parts: Sequence[Part]
     link: str
     edited: bool = False
+    is_dated: bool = True
+    """If not, `at` is only when it was read."""
     number: int = 0
     reply_to: int = 0
     """An id or, where posts are numbered, a number."""
@@ -73,12 +82,13 @@ class Post(Struct, frozen=True, kw_only=True):
 
     @property
     def digest(self) -> int:
-        """Without quotes, which a forum redraws when the person quoted is renamed."""
+        """Without what a site may redraw by itself, such as a quote or a link's title."""
         kept = (text for kind, text in self.parts if kind != "quote" or self.author.is_bot)
-        return crc32("\n".join(kept).encode())
+        steady = (text for text in kept if self.author.is_bot or not _REDRAWN.match(text))
+        return crc32("\n".join(steady).encode())
 
     def sighting(self, line: int) -> Sighting:
-        return Sighting(self.id, line, self.at, self.link, self.digest, self.edited)
+        return Sighting(self.id, line, self.at, self.link, self.digest, self.edited, self.is_dated)
 
 
 class Entry(Protocol):
@@ -102,6 +112,10 @@ class Page(Struct, frozen=True, kw_only=True):
     """A post with an id from the first to the second that is not here has been deleted."""
     number: int = 0
     """Which page or part it is, if it says."""
+    is_open: bool = False
+    """It was the last page, so more posts may have been added to it since."""
+    is_paged: bool = False
+    """It shows that there are other pages."""
     all_ids: Sequence[int] = ()
     """Those of the whole thread, if it lists them."""
     first: str = ""

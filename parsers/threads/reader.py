@@ -152,6 +152,9 @@ class ThreadReader:
     def _prose(self, post: Post) -> Iterator[Message]:
         parts = [part for part in post.parts if len(part.text) <= LINE_LIMIT]
         parts = [part for part in parts if not part.text.startswith(OWN_TAG)]
+        # By itself, `* takes the shortcut` is an emote that Markdown has made into a list.
+        if sum(kind == "item" for kind, _ in parts) == 1:
+            parts = [Part("own", f"* {p.text}") if p.kind == "item" else p for p in parts]
         author = post.author
         if author.is_bot:
             self._note_bot(post)

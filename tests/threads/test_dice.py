@@ -141,11 +141,12 @@ def test_discobot_answers_each_request_whatever_comes_between(audit):
     assert verdict(audit(story)) == (["Wren 14"], ["wrong-die"])
 
 
-def test_discobot_rolls_the_first_die_that_it_finds_even_in_a_quote(audit):
+@pytest.mark.parametrize(("value", "expected"), [(3, ([], ["unclear"])), (14, COUNTS)])
+def test_discobot_may_have_rolled_a_die_that_is_only_quoted(value, expected, audit):
     story = started("discobot")
     hidden = Story().ask(WREN, 4).body
-    story.answer(story.ask(WREN, 20, f'<aside class="quote">{hidden}</aside>'), 3)
-    assert verdict(audit(story)) == WRONG_DIE
+    story.answer(story.ask(WREN, 20, f'<aside class="quote">{hidden}</aside>'), value)
+    assert verdict(audit(story)) == expected
 
 
 @pytest.mark.parametrize("fate", ["edited", "deleted"])

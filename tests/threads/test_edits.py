@@ -103,3 +103,54 @@ def test_terminal_commands_keep_their_place_when_chatter_is_deleted(load, audit,
     load(story)
     del story.posts[:3]
     assert audit(story)["refused"] == []
+
+
+def test_a_die_that_is_edited_into_chatter_does_not_count(load, audit):
+    story = Story("fancydice")
+    story.open()
+    chatter = story.say("Wren", "Good luck!")
+    chatter_with_die = story.roll("Wren", 2).body.replace("2 =&gt; 2", "20 =&gt; 20")
+    load(story)
+    chatter.body = chatter_with_die
+    assert "was not there" in load(story)
+    report = audit(story)
+    assert (rolls(report), findings(report)) == (["Wren 2"], [("edited post", 5)])
+
+
+def test_a_roll_from_before_the_race_is_no_edit(load):
+    story = Story("fancydice")
+    story.roll("Wren", 20)
+    story.open()
+    load(story)
+    assert "Nothing new" in load(story)
+
+
+@pytest.mark.parametrize("deleted", [0, 10])
+def test_a_deletion_at_the_edge_of_a_page_is_found(deleted, load, audit):
+    story = Story("fancydice")
+    story.open(racers=[f"Racer {letter}" for letter in "ABCDEFGHIJK"])
+    load(story)
+    del story.posts[deleted]
+    report = audit(story)
+    assert len(report["races"][0]["entrants"]) == 11
+    assert findings(report) == [("deleted post", deleted + 1)]
+
+
+@pytest.mark.parametrize(
+    ("dice", "before", "after"),
+    [
+        ("discobot", '<p><a href="/a">x.example</a></p>', '<aside class="onebox">Title</aside>'),
+        ("discobot", '<p>See <a href="/a">x.example</a></p>', '<p>See <a href="/a">Title</a></p>'),
+        ("discobot", "<img>", '<div class="lightbox-wrapper"><img>snail.png 900×600</div>'),
+        ("avrae", "\nRead <#77>, <@&55>", "\nRead #rules, @Racers"),
+        ("avrae", "\nWe start <t:1772913600:f>", "\nWe start 07/03/2026 20:00"),
+    ],
+)
+def test_what_a_site_redraws_is_no_edit(dice, before, after, load):
+    story = Story(dice)
+    post = story.say("Marshal", "!race snail")
+    command = post.body
+    post.body = command + before
+    load(story)
+    post.body = command + after
+    assert "Nothing new" in load(story)

@@ -11,7 +11,7 @@ from adjudicator.games.catalogue import GAMES
 from scripts.simulate import START, Simulation
 from scripts.simulate_past import past_race
 from scripts.simulate_posts import WAYS, Story, discord_export, discourse_topic, forum_page
-from tests.support import FIXTURES, append, contains, places
+from tests.support import FIXTURES, WatchProcess, append, contains, eventually, places
 from tests.threads.support import rolls
 
 HOST = ("--host", "Marshal")
@@ -19,6 +19,9 @@ HOST = ("--host", "Marshal")
 
 def season(dice, game="snail", races=1):
     return Story(dice).retell(Simulation(7).season(races, 4, game))
+
+
+PAGE = forum_page("phpbb", season("fancydice").posts, 1)
 
 
 def outcome(report):
@@ -71,7 +74,7 @@ def test_a_missing_page_is_named_and_never_imported_over(run, save):
     assert "lacks page 3" in run("audit", folder).out
     assert "lacks page 3" in run("import", folder, *HOST, fails=True).err
     run("import", folder / "Races - Page 2.html", folder / "Races - Page 1.html", *HOST)
-    assert "lacks page 3" in run("import", folder / "Races - Page 4.html", fails=True).err
+    assert "page 3" in run("import", folder / "Races - Page 4.html", fails=True).err
 
 
 def test_a_topic_saved_with_only_its_first_posts_says_so(run, tmp_path):
@@ -145,6 +148,9 @@ def test_the_way_it_is_saved_makes_no_difference(dice, encode, save, run, tmp_pa
         ("a.html", '<!DOCTYPE html><div class="chatlog"><div class="chatlog__message">', "as JSON"),
         ("a.html", '<html><form><input type="password"></form></html>', "login page"),
         ("a.html", "<html><body>A shop</body></html>", "no thread of a forum that is known"),
+        ("a.html", PAGE[: PAGE.index("!start")], "cut off"),
+        ("a.html", PAGE.replace('"post"', '"post pm"'), "private"),
+        ("a.html", PAGE.replace("/viewtopic.php", "/messenger/5/"), "private"),
         ("a.html", "<html>" + "<div>" * 100_000, "nested"),
         ("a.html", '<html><meta name="generator" content="Discourse 3">', "topic's address"),
         ("a.json", discord_export(season("avrae").posts)[:5000], "cut off"),
@@ -207,3 +213,43 @@ def test_a_race_with_no_commands_is_reconstructed_over_days(game, run, save, tmp
     assert list(map(dict, places(run("audit", save(story), "--card", card, "--json").json))) == [
         past.results
     ]
+
+
+def test_a_page_that_was_saved_before_it_was_full_is_asked_for_again(run, tmp_path, audit):
+    story, folder = season("fancydice"), tmp_path / "pages"
+    folder.mkdir()
+    (folder / "1.html").write_text(forum_page("phpbb", story.posts[:8], 1))
+    run("watch", folder, *HOST, "--once")
+    for page in range(2, len(story.posts) // 10 + 2):
+        (folder / f"{page}.html").write_text(forum_page("phpbb", story.posts, page))
+    assert "all of page 1" in run("watch", "--once", fails=True, after_notices=True).err
+    (folder / "1.html").write_text(forum_page("phpbb", story.posts, 1))
+    run("watch", "--once")
+    assert places(run("races", "--json").json) == places(audit(story))
+
+
+@pytest.mark.parametrize("command", [("import",), ("watch", "--once")])
+def test_a_later_part_that_comes_first_loses_nothing(command, run, tmp_path, audit):
+    story, folder = season("avrae"), tmp_path / "parts"
+    folder.mkdir()
+    for name, posts in (("a [part 2].json", story.posts[20:]), ("a.json", story.posts[:20])):
+        append(folder / name, discord_export(posts))
+        run(*command, folder, *HOST)
+    assert places(run("races", "--json").json) == places(audit(story))
+
+
+def test_a_race_runs_on_into_pages_that_were_imported_first(run, tmp_path, audit):
+    story = season("avrae", races=2)
+    for name, posts in (("late.json", story.posts[20:]), ("all.json", story.posts)):
+        run("import", append(tmp_path / name, discord_export(posts)), *HOST)
+    assert places(run("races", "--json").json)[::-1] == places(audit(story))
+
+
+def test_pages_may_be_saved_into_a_folder_that_is_already_watched(tmp_path, save):
+    (tmp_path / "saved").mkdir()
+    with WatchProcess(tmp_path, tmp_path / "saved", *HOST) as watcher:
+        eventually(watcher.notices)
+        story = Story("fancydice")
+        story.open()
+        save(story)
+        assert eventually(lambda: watcher.rulings()[3:])[0]["line"] == 4

@@ -9,7 +9,7 @@ from flask import Response, redirect
 
 from adjudicator.delivery import http
 from scripts.simulate import Simulation
-from scripts.simulate_posts import WAYS, Story
+from scripts.simulate_posts import WAYS, Story, discord_message, forum_page
 from tests.delivery.stand_ins import TOKEN, DiscordStandIn
 from tests.support import WatchProcess, eventually, places
 from tests.threads.stand_ins import Board, Discourse, Guild
@@ -276,3 +276,38 @@ def test_an_answer_is_bounded(piece, pause, cause, serve, run, monkeypatch):
     site = serve(Story("fancydice"))
     site.faults = [Response(endless(piece, pause)) for _ in range(9)]
     assert cause in run("audit", site.address(), fails=True).err
+
+
+def test_a_post_that_was_only_missing_from_a_stale_page_is_back(serve, once, run):
+    story = Story("xenforo add-on")
+    story.open()
+    once(serve(story).address())
+    start = story.posts.pop()
+    assert "deleted" in once().err
+    story.posts.append(start)
+    assert "there again" in once().err
+    assert run("races", 1, "--json").json["notes"] == []
+
+
+def test_a_post_whose_date_cannot_be_read_is_in_time(serve, once, monkeypatch):
+    story = Story("fancydice", now())
+    story.wait(hours=-49)
+    story.open("snail deadline 48h")
+    story.roll("Wren", 14)
+    site = serve(story)
+    page = forum_page("phpbb", story.posts, 1, site.root)
+    dated, _, rest = page.rpartition("&raquo;")
+    site.faults = [f"{dated}&raquo; am {rest}"]
+    out = once(site.address()).out
+    assert "Wren rolls 14" in out and "Wren is out of time" not in out
+
+
+def test_a_bot_that_is_still_thinking_is_waited_for(serve, once):
+    story = Story("dice-maiden", now())
+    story.open()
+    site = serve(story)
+    once(site.address())
+    thinking = discord_message(story.roll("Wren", 14)) | {"content": "", "flags": 128}
+    site.faults = [None, [thinking], [thinking]]
+    assert once().out == ""
+    assert "Wren rolls 14" in once().out

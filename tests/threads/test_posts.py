@@ -155,7 +155,7 @@ def test_pasted_chat_counts_only_from_a_host(chat, audit):
 
 def test_speech_in_a_paste_is_its_speakers(audit):
     story = Story()
-    story.say(MARSHAL, "!race snail\nTo Enter: !join")
+    story.say(MARSHAL, "!race snail\nStarts: 18:00 UTC\nTo Enter: !join\n<@5> !join")
     story.say(WREN, "<Marshal> !abandon")
     story.say(MARSHAL, "<Wren_7> !join\n<Tam> !join\n!start")
     report = audit(story)
@@ -171,3 +171,20 @@ def test_deadlines_of_days_are_found_in_a_replay(audit):
     story.say("Old_Pell", "Quiet in here.")
     last = audit(story)["races"][0]["rulings"][-1]
     assert (last["via"], last["time"]) == ("deadline", "2026-03-09T20:00:00")
+
+
+@pytest.mark.parametrize(
+    ("dice", "body", "is_call"),
+    [
+        ("avrae", "* pits", True),
+        ("avrae", "My options:\n* pitting\n* rolling on", False),
+        ("discobot", "<ul>\n<li>pits</li>\n</ul>", True),
+        ("discobot", "<ul><li>Pitting</li><li>Rolling on</li></ul>", False),
+        ("discobot", "<ul><li>First<br>!retire</li></ul>", False),
+    ],
+)
+def test_an_emote_is_a_call_and_a_list_is_not(dice, body, is_call, audit):
+    story = Story(dice)
+    story.open()
+    story.post(WREN, body)
+    assert len(audit(story)["races"][0]["rulings"]) == 4 + is_call
