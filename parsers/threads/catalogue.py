@@ -92,7 +92,7 @@ def read(data: bytes, name: str, dice: Sequence[str], saved_at: datetime) -> Pag
         if is_export or b'"post_stream"' in opening:
             raise Unreadable(f"it is not as the program wrote it ({error})") from None
         raise Foreign(_NOT_OURS) from None
-    except (msgspec.DecodeError, UnicodeError, RecursionError, OverflowError):
+    except (msgspec.DecodeError, UnicodeError, RecursionError, OverflowError) as error:
         if not _JSON.match(opening) and len(data) > _BEFORE_ANY_SIGN:
             raise Foreign(_NOT_OURS) from None
         raise Unreadable(
