@@ -106,8 +106,9 @@ class Wordings:
     def __init__(self, wordings: Iterable[Wording]) -> None:
         self._wordings = tuple(wordings)
         self.keywords = tuple(dict.fromkeys(wording.keyword for wording in self._wordings))
+        self.read = lru_cache(4096)(self._read)  # A few racers roll the same few numbers.
 
-    def read(self, text: str) -> Roll | None:
+    def _read(self, text: str) -> Roll | None:
         for wording in self._holding_keyword(text):
             if roll := wording.read(text):
                 return roll

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,7 +10,6 @@ from msgspec.structs import replace
 from adjudicator.audit import what_if
 from adjudicator.audit.fairness import Luck, fairness
 from adjudicator.audit.findings import Finding, changed_post, findings_in
-from adjudicator.audit.leads import Lead, find_leads
 from adjudicator.audit.replay import Audit, Request, audit
 from adjudicator.audit.server_log import CrossCheck, read_server_logs
 from adjudicator.audit.verdict import Verdict, judge
@@ -23,6 +23,9 @@ from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
 from parsers import declarations as d
 
+if TYPE_CHECKING:  # A log with commands does not pay for loading reconstruction.
+    from adjudicator.audit.leads import Lead
+
 
 class Case(Struct):
     audit: Audit
@@ -34,7 +37,7 @@ class Case(Struct):
     luck: list[Luck]
     verdict: Verdict | None = None
     differences: list[what_if.Difference] = []
-    leads: list[Lead] = []
+    leads: "list[Lead]" = []
 
     def file_of(self, log: int | None) -> str | None:
         return self.audit.desk.logs.name_of(log)
@@ -81,8 +84,10 @@ def investigate(
     if not request.card.race:
         logs = {ruling.origin.log for ruling in league.new_rulings if ruling.race}
         with_races = set(map(case.file_of, logs))
-        silent = [log for log in request.logs if log.name not in with_races]
-        case.leads = find_leads(silent, league, progress)
+        if silent := [log for log in request.logs if log.name not in with_races]:
+            from adjudicator.audit.leads import find_leads
+
+            case.leads = find_leads(silent, league, progress)
     if not (races or case.leads):
         case.notes.append("No race was found. `adjudicator check LOG` shows what was read.")
     return case

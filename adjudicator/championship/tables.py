@@ -2,7 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from itertools import groupby
+from operator import attrgetter
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,7 +14,7 @@ from adjudicator.championship.places import placed
 Title = Literal["clinched", "can win", "cannot win"]
 
 
-class Score(NamedTuple):
+class Score(Struct, frozen=True, gc=False):
     """What one racer got from one race or, with no race, from a host."""
 
     race: int | None
@@ -54,10 +56,10 @@ class _Tally(Struct):
     points: int = 0
     places: list[int] = []
 
-    def add(self, score: Score) -> None:
-        self.points += score.points
-        if score.place:
-            self.places.append(score.place)
+    def add(self, scores: Sequence[Score]) -> "_Tally":
+        self.points += sum([score.points for score in scores])
+        self.places += [score.place for score in scores if score.place]
+        return self
 
     def rank(self) -> tuple[float, ...]:
         # Sorted places compare as countback does, once running out of them is the worst of all.
@@ -89,12 +91,11 @@ def _tables(scores: Sequence[Score], rules: SeasonRules, seats: Mapping[str, str
     racers: dict[str, _Tally] = {}
     teams: dict[str, _Tally] = defaultdict(_Tally)
     for name, own in by_racer.items():
-        racers[name] = _Tally()
+        racers[name] = _Tally().add(counted := _counted(own, races_run, rules.drop_worst))
         first_team = next((score.team for score in own if score.team), seats.get(name))
-        for score in _counted(own, races_run, rules.drop_worst):
-            racers[name].add(score)
-            if score.team is not None and (team := score.team or first_team):  # C4
-                teams[team].add(score)
+        for scored_for, scores_there in groupby(counted, key=attrgetter("team")):
+            if scored_for is not None and (team := scored_for or first_team):  # C4
+                teams[team].add(list(scores_there))
 
     racer_titles = team_titles = None
     if rules.races:
@@ -109,8 +110,8 @@ def _counted(own: list[Score], races_run: int, drop_worst: int) -> list[Score]:
     if not drop_worst:
         return own
     raced = sorted((score for score in own if score.race is not None), key=lambda s: s.points)
-    dropped = raced[: max(0, drop_worst - (races_run - len(raced)))]
-    return [score._replace(points=0) if score in dropped else score for score in own]
+    dropped = set(raced[: max(0, drop_worst - (races_run - len(raced)))])
+    return [replace(score, points=0) if score in dropped else score for score in own]
 
 
 def _racer_titles(
@@ -119,10 +120,7 @@ def _racer_titles(
     wins = [Score(-n - 1, "", "", 1, max(rules.points, default=0)) for n in range(left)]
 
     def final(own: list[Score]) -> _Tally:
-        tally = _Tally()
-        for score in _counted(own, races_run + left, rules.drop_worst):
-            tally.add(score)
-        return tally
+        return _Tally().add(_counted(own, races_run + left, rules.drop_worst))
 
     best = {name: final(own + wins) for name, own in by_racer.items()}
     worst = {name: final(own) for name, own in by_racer.items()}

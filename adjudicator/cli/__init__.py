@@ -1,13 +1,12 @@
 """The command line. Each command imports what it needs when it runs, so that all start quickly."""
 
-import gc
 import io
 import sys
 from importlib import import_module
-from types import ModuleType
 
 import click
 
+from adjudicator.cli.tuning import tuned
 from adjudicator.errors import BadInput
 
 _COMMANDS = {
@@ -48,15 +47,13 @@ def cli() -> None:
 
 
 def main() -> None:
-    gc.set_threshold(1_000_000)  # Rulings pile up and hold no cycles. Collecting only costs time.
-    # Beautiful Soup is here for its decoder alone, and its CSS engine takes 25 ms to load.
-    sys.modules.setdefault("soupsieve", ModuleType("soupsieve"))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Piped output is pasted into forums, so it is UTF-8 whatever the system's own is.
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        cli.main(prog_name="adjudicator", standalone_mode=False)
+        with tuned():
+            cli.main(prog_name="adjudicator", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as no_command:
         click.echo(no_command.format_message())
     except click.ClickException as error:
@@ -67,7 +64,6 @@ def main() -> None:
         _fail(str(error), 1)
     except OSError as error:
         _fail(f"{error.filename or 'A file'}: {error.strerror or error}.", 1)
-    gc.freeze()  # Or else Python looks through every object again, as it exits.
 
 
 def _fail(message: str, status: int) -> None:

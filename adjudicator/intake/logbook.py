@@ -39,7 +39,7 @@ class Log(Struct, kw_only=True):
     memory: Memory = field(default_factory=Memory)
 
 
-class Mark(NamedTuple):
+class Mark(Struct, order=True, gc=False):
     """A line that was ruled on."""
 
     line: int

@@ -18,6 +18,14 @@ def meant(name: str, world: str, league: League, race: Race | None) -> list[str]
         name = owner(league, race)
     if race is None:
         return [name]
+    is_as_before = world in ("", race.worlds.get(name.casefold()))
+    if (
+        is_as_before
+        and name in race.entrants
+        and _WORLD_MARK
+        not in "".join((*race.entrants, *race.rollers, *league.settings.reading.hosts))
+    ):
+        return [name]  # The usual case, with no namesake about.
     alike = [racer for racer in race.entrants if without_world(racer) == name]
     if not alike and not league.find(name, race.entrants):
         alike = [racer for racer in race.entrants if _shortens(name, without_world(racer))]

@@ -20,6 +20,7 @@ from parsers.wordings import sides_of
 
 FEWEST_RACERS, MOST_RACERS = 2, 200
 ANY_HOST = ""
+LIVE = ("open", "running")
 
 _OPENS_A_ROUND = d.Start, d.Next
 
@@ -61,7 +62,7 @@ class Race:
 
     @property
     def is_live(self) -> bool:
-        return self.status in ("open", "running")
+        return self.status in LIVE
 
     @property
     def is_reconstructed(self) -> bool:
@@ -126,7 +127,7 @@ class Race:
 
     def apply(self, act: Act, who: str, origin: Origin) -> list[Event]:
         """Raises Refused if the act is not legal now."""
-        if not self.accepts(act):
+        if not (self.status in LIVE or self.accepts(act)):
             raise refusals.no_race()
         if isinstance(act, d.AboutRacer) and not self._can_be_about(act):
             raise refusals.not_entered(act.racer, self.status == "open")

@@ -22,7 +22,7 @@ from adjudicator.referee import (
 from adjudicator.referee.acts import Act, Forgery, Origin, Speaker, Throw
 from adjudicator.referee.league import League
 from adjudicator.referee.listener import Heard
-from adjudicator.referee.race import Race
+from adjudicator.referee.race import LIVE, Race
 from adjudicator.referee.rulings import Moment, Reason, Refused, Ruling
 from parsers import declarations as d
 from parsers.messages import Message
@@ -43,7 +43,7 @@ class Referee:
 
     @property
     def live_race(self) -> Race | None:
-        return self.race if self.race and self.race.is_live else None
+        return self.race if self.race and self.race.status in LIVE else None
 
     def listen(self, message: Message) -> Heard | None:
         heard = accounts.listen(message, self.league, self.live_race)
@@ -97,7 +97,7 @@ class Referee:
         act, speaker, race, league = heard.act, heard.speaker, self.race, self.league
         match act:
             case Throw() if race:
-                return act, [*race.apply(act, speaker.name, origin), *self._settled(origin)]
+                return act, self._apply(race, act, speaker, origin)
             case Forgery():
                 raise refusals.forged(act)
             case d.Malformed():
@@ -133,7 +133,7 @@ class Referee:
             case d.AboutRacer():
                 act = self._about_entrant(race, act, speaker)
         if race.is_live:
-            return act, [*race.apply(act, speaker.name, origin), *self._settled(origin)]
+            return act, self._apply(race, act, speaker, origin)
         # On a copy, since the careers may yet refuse it.
         corrected = race.copy()
         happened = corrected.apply(act, speaker.name, origin)
@@ -141,10 +141,11 @@ class Referee:
         self.race = corrected
         return act, happened
 
-    def _settled(self, origin: Origin) -> Sequence[Event]:
-        if self.race and self.race.status in ("finished", "abandoned"):
-            return steward.settle(self.race, origin, self.league)
-        return ()
+    def _apply(self, race: Race, act: Act, speaker: Speaker, origin: Origin) -> list[Event]:
+        happened = race.apply(act, speaker.name, origin)
+        if race.status in ("finished", "abandoned"):
+            happened += steward.settle(race, origin, self.league)
+        return happened
 
     def _open(self, act: d.Open, speaker: Speaker, origin: Origin, twin: int | None) -> Outcome:
         if self.live_race:
@@ -170,7 +171,7 @@ class Referee:
         for ruling in struck:
             ruling.struck_by = self.league.next_ruling_id
         event = events.Struck("G8", struck[0].id, tuple(ruling.id for ruling in struck[1:]))
-        return act, [event, *rebuilt.apply(act, speaker.name, origin), *self._settled(origin)]
+        return act, [event, *self._apply(rebuilt, act, speaker, origin)]
 
     def _about_entrant(self, race: Race, act: d.AboutRacer, speaker: Speaker) -> Act:
         """A command is about the speaker, unless a host names somebody."""

@@ -18,18 +18,20 @@ _UNCITED = ("G5", "G6")
 
 def describe(act: Act, who: str, origin: Origin, race: Race | None, events: Sequence[Event]) -> str:
     """A sentence for each event. Each further rule that it rests on is cited, once."""
-    sentences, cited = [], {events[0].rule, *_UNCITED}
+    sentences, cited = [], [events[0].rule, *_UNCITED]
     for event in events:
-        if event.quiet or (isinstance(event, e.RoundClosed) and race and race.is_reconstructed):
+        if event.quiet:
             continue
-        if isinstance(event, e.Accepted):
-            sentence = _in_race(act, who, origin, race) if race else _in_league(act, who)
-        elif isinstance(event, e.RefereeEvent):
-            sentence = _event(event, who, race)
-        else:
+        if not isinstance(event, e.RefereeEvent):
             sentence = game_event(race.game if race else GAMES[cast(d.GameAct, act).game], event)
+        elif isinstance(event, e.Accepted):
+            sentence = _in_race(act, who, origin, race) if race else _in_league(act, who)
+        elif isinstance(event, e.RoundClosed) and race and race.is_reconstructed:
+            continue
+        else:
+            sentence = _event(event, who, race)
         if event.rule not in cited:
-            cited.add(event.rule)
+            cited.append(event.rule)
             sentence = f"{sentence[:-1]} ({event.rule}){sentence[-1]}"
         sentences.append(sentence)
     if origin.via == "inferred":

@@ -2,7 +2,7 @@
 
 import errno
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -108,7 +108,8 @@ class LeagueFile:
         return sheets
 
     def _put_rulings(self, rulings: list[Ruling], imported: bool) -> None:
-        self._put("rulings", (rows.ruling_row(ruling, imported) for ruling in rulings))
+        values = [rows.ruling_values(ruling, imported) for ruling in rulings]
+        self._insert("rulings", rows.RULING_COLUMNS.split(), values)
         strikes = (
             (ruling.id, struck_id)
             for ruling in rulings
@@ -124,14 +125,16 @@ class LeagueFile:
         self._put("results", (row for sheet in sheets for row in rows.result_rows(sheet)))
 
     def _put(self, table: str, new_rows: Iterable[rows.Row]) -> None:
-        """`insert_all` would inspect every value, and take a fifth of an import's time."""
         if batch := list(new_rows):
-            columns, marks = (
-                ", ".join(f'"{key}"' for key in batch[0]),
-                ", ".join("?" * len(batch[0])),
-            )
-            sql = f"insert or replace into {table} ({columns}) values ({marks})"
-            self._db.conn.executemany(sql, map(tuple, map(dict.values, batch)))
+            self._insert(table, batch[0], [tuple(row.values()) for row in batch])
+
+    def _insert(
+        self, table: str, columns: Collection[str], values: list[tuple[object, ...]]
+    ) -> None:
+        """`insert_all` would inspect every value, and take a fifth of an import's time."""
+        names, marks = ", ".join(f'"{name}"' for name in columns), ", ".join("?" * len(columns))
+        sql = f"insert or replace into {table} ({names}) values ({marks})"
+        self._db.conn.executemany(sql, values)
 
 
 @contextmanager

@@ -78,26 +78,18 @@ def post_from(row: Row) -> Seen:
     return msgspec.convert(row | {"said": msgspec.json.decode(row["said"])}, Seen)
 
 
-def ruling_row(ruling: Ruling, imported: bool) -> Row:
-    origin = ruling.origin
-    return {
-        "id": ruling.id,
-        "race": ruling.race,
-        "at": origin.at.isoformat(),
-        "who": ruling.who,
-        "rule": ruling.rule,
-        "message": ruling.message,
-        "reason": ruling.reason,
-        "struck_by": ruling.struck_by,
-        "kind": type(ruling.act).__name__,
-        "act": to_json(ruling.act),
-        "via": origin.via,
-        "log": origin.log,
-        "line": origin.line,
-        "digest": origin.digest,
-        "imported": imported,
-        "link": origin.link,
-    }
+RULING_COLUMNS = (
+    "id race at who rule message reason struck_by kind act via log line digest link imported"
+)
+
+
+def ruling_values(ruling: Ruling, imported: bool) -> tuple[object, ...]:
+    """No dict, since there may be a million."""
+    origin, act = ruling.origin, ruling.act
+    verdict = ruling.who, ruling.rule, ruling.message, ruling.reason, ruling.struck_by
+    place = origin.via, origin.log, origin.line, origin.digest, origin.link
+    at, kind = origin.at.isoformat(), type(act).__name__
+    return ruling.id, ruling.race, at, *verdict, kind, to_json(act), *place, int(imported)
 
 
 def ruling_from(row: Row) -> Ruling:

@@ -1,6 +1,7 @@
 """The text of Final Fantasy XIV's chat, whichever program saved it."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from msgspec.structs import replace
@@ -45,16 +46,19 @@ _EMOTE = re.compile(rf"({NAME}) (.*)")
 _PARTY_DICE = re.compile(r"Random! ?(?:\((?P<low>\d{1,4})-(?P<sides>\d{1,4})\) ?)?(\d{1,4})")
 
 
+@lru_cache(4096)
 def clean(text: str) -> str:
     """Without the game's icons, and with French punctuation closed up."""
     text = plain(text if text.isascii() else _GLYPHS.sub("", text).replace("’", "'"))
     return _BEFORE_MARK.sub("", text)
 
 
+@lru_cache(4096)
 def with_worlds_glued(text: str) -> str:
     return _WORLD_APART.sub(lambda m: m[1] or m[2] if (m[1] or m[2]) in WORLDS else m[0], text)
 
 
+@lru_cache(4096)
 def name_and_world(written: str) -> tuple[str, str]:
     """Only a known world is split off, since a surname may have a capital inside it."""
     found = _LAST_CAPITAL.fullmatch(written)

@@ -2,12 +2,13 @@
 
 import re
 from datetime import date
+from functools import lru_cache
 
 from parsers.context import Context
 from parsers.formats import minecraft_chat, minecraft_folders
 from parsers.formats.base import Format, Stamp, signature
 from parsers.formats.minecraft_resend import ResendDetector
-from parsers.formats.stamps import MONTHS
+from parsers.formats.stamps import MONTHS, NUMBERS
 from parsers.messages import Message, RollRequest
 from parsers.text import plain
 
@@ -39,7 +40,7 @@ def _stamp(data: bytes, start: int) -> Stamp | None:
     if not found:
         return None
     day, month, year, iso_year, iso_month, iso_day, hour, minute, second = found.groups()
-    seconds = int(hour) * 3600 + int(minute) * 60 + int(second)
+    seconds = NUMBERS[hour] * 3600 + NUMBERS[minute] * 60 + NUMBERS[second]
     try:
         if iso_year:
             return Stamp(seconds, date(int(iso_year), int(iso_month), int(iso_day)))
@@ -52,7 +53,12 @@ def _stamp(data: bytes, start: int) -> Stamp | None:
 
 def _client_text(line: str) -> str | None:
     found = _CLIENT_LINE.match(line)
-    return minecraft_chat.without_clock(plain(found["text"])) if found else None
+    return _as_shown(found["text"]) if found else None
+
+
+@lru_cache(4096)
+def _as_shown(text: str) -> str:
+    return minecraft_chat.without_clock(plain(text))
 
 
 def _read_client(line: str, context: Context) -> Message | None:

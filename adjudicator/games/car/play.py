@@ -1,7 +1,6 @@
 """A car race, one part of the track after another."""
 
 from collections.abc import Mapping, Sequence
-from statistics import median_low
 from typing import Literal, cast
 
 from msgspec import Struct
@@ -60,7 +59,8 @@ class CarRace:
     def _with_fixed_difficulty(self, part: Part) -> Part:
         if not part.relative:
             return part
-        median = median_low(self._trs(car, part.kind) for car in self.cars.values())
+        ratings = sorted(self._trs(car, part.kind) for car in self.cars.values())
+        median = ratings[(len(ratings) - 1) // 2]
         return replace(part, difficulty=median + part.difficulty, relative=False)
 
     def _trs(self, car: Car, kind: Kind) -> int:

@@ -1,5 +1,7 @@
 """A snail race in words."""
 
+from functools import lru_cache
+
 from adjudicator.games.play import Due, Event
 from adjudicator.games.snail import dice
 from adjudicator.games.snail import events as e
@@ -46,6 +48,7 @@ def due(due: Due) -> str:
             return "d3 to pit, or nothing while held"
 
 
+@lru_cache(4096)
 def event(event: Event) -> str:
     return _roll(event) or _other(event) or _refusal(event)
 
