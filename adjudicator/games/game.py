@@ -39,7 +39,7 @@ class Roster(Struct, frozen=True):
     """Raises ValueError with what is wrong in the row."""
 
 
-class NoCatalogue(Struct, frozen=True):
+class NoSettings(Struct, frozen=True):
     pass
 
 
@@ -48,8 +48,8 @@ class Game(Struct, frozen=True, kw_only=True):
     title: str
     rules_version: int
     """Goes up whenever the same acts could give another result."""
-    switches: type[Struct]
-    catalogue: type[Struct] = NoCatalogue
+    switches: type[Struct] = NoSettings
+    catalogue: type[Struct] = NoSettings
     """Its other settings, which a race has no need to keep."""
     course: Callable[..., Course]
     """Takes the set-up that the dialect read from `!race`. Raises Illegal if it is no course."""

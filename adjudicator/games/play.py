@@ -115,9 +115,11 @@ class Play(Protocol):
 
     def takes_part(self, racer: str) -> bool:
         """Whether a racer can still have a roll to make, running or not."""
+        return racer in self.running
 
     def due(self, racer: str) -> Due | None:
         """What a racer owes, or may roll though the round would not wait for it."""
+        return self.owed.get(racer)
 
     def excuse(self, racer: str) -> Event:
         """Why nothing is due from a racer."""
@@ -127,7 +129,9 @@ class Play(Protocol):
     def roll(self, racer: str, value: int, sides: int) -> list[Event]:
         """Takes a die that is due."""
 
-    def call(self, racer: str, word: str) -> list[Event]: ...
+    def call(self, racer: str, word: str) -> list[Event]:
+        """Takes one of the calls in the game's dialect."""
+        raise NotImplementedError
 
     def skip(self, racer: str) -> list[Event]:
         """Makes a racer who owes a roll miss the turn. A game with no skips gets only deadlines."""
@@ -139,4 +143,5 @@ class Play(Protocol):
     def positions(self) -> list[Position]:
         """In order of joining."""
 
-    def landmarks(self) -> list[Landmark]: ...
+    def landmarks(self) -> list[Landmark]:
+        return []
