@@ -90,10 +90,11 @@ class Simulation:
     def season(self, races: int, racers: int = 6, game: str = "snail") -> Iterator[str]:
         yield self.header()
         for number in range(1, races + 1):
-            setup = {"rat": RATS_CUPS[number % 5], "car": f"track {TRACKS[number % 3]}"}.get(
-                game, ""
-            )
-            yield from self.race(f'{game} "Grand Prix {number}" {setup}'.strip(), RACERS[:racers])
+            yield from self.race(self.opening(game, number), RACERS[:racers])
+
+    def opening(self, game: str, number: int) -> str:
+        setups = {"rat": RATS_CUPS[number % 5], "car": f"track {TRACKS[number % 3]}"}
+        return f'{game} "Grand Prix {number}" {setups.get(game, "")}'.strip()
 
     def race(self, opening: str, racers: Sequence[str]) -> Iterator[str]:
         game = opening.split()[0]

@@ -10,13 +10,12 @@ import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
-from pathlib import Path
 
 from parsers.context import Conventions
 from parsers.formats.minecraft import CLIENT
 from parsers.messages import Imitation, Roll, Speech
 from parsers.reader import Reader
-from scripts.simulate import BYSTANDER, HOST, RACERS, SMALL_TALK, START, Simulation
+from scripts.simulate import BYSTANDER, HOST, RACERS, START
 
 _SIMULATED_NAME = re.compile(rf"\b(?:{'|'.join((HOST, BYSTANDER, *RACERS))})\b")
 _HASH = "0123456789abcdef"
@@ -118,10 +117,10 @@ SOURCES = {
 }
 
 
-def transcribe(minecraft: Iterable[str], source: Source) -> Iterator[str]:
+def transcribe(minecraft: Iterable[str], source: Source, start: datetime = START) -> Iterator[str]:
     if source.header:
-        yield source.header.format(at=START, name=source.name(HOST))
-    reader = Reader(CLIENT, Conventions(), START)
+        yield source.header.format(at=start, name=source.name(HOST))
+    reader = Reader(CLIENT, Conventions(), start)
     for line in reader.read("".join(f"{line}\n" for line in minecraft).encode()):
         message = line.message
         if not isinstance(message, Speech | Roll | Imitation):
@@ -149,36 +148,6 @@ def packed(act_lines: Iterable[str], first: int = 0) -> bytes:
             body += struct.pack("<IHH", seconds, int(code, 16), 0) + words
             ends.append(len(body))
     return struct.pack(f"<{2 + len(ends)}I", first, first + len(ends), *ends) + body + b"stale"
-
-
-def write_noisy_act_log(
-    path: Path, simulation: Simulation, megabytes: int, *, spread: bool, chat_percent: int
-) -> None:
-    """20 races among combat lines and chat, which are between them, or else `spread` evenly."""
-    races, random = 20, simulation.random
-    combat = (
-        "21|{}|10FF{:04X}|Mira Vale|1D6B|Heavy Swing|4000{:04X}|Striking Dummy|710003|{}|{:016x}"
-    )
-    noise = [
-        ACT.speech.format(at=START, name="Tam Vale", text=random.choice(SMALL_TALK))
-        if number < chat_percent
-        else combat.format(
-            _ACT_TIME.format(at=START),
-            number,
-            number,
-            "|".join(str(random.randrange(10 ** random.randrange(5))) for _ in range(25)),
-            random.getrandbits(64),
-        )
-        for number in range(100)
-    ]
-    filler = "".join(f"{line}\n" for line in noise)
-    per_race = megabytes * 10**6 // races // len(filler)
-    with path.open("w", encoding="utf-8") as log:
-        for number in range(1, races + 1):
-            lines = list(transcribe(simulation.race(f'snail "Race {number}"', RACERS[:6]), ACT))
-            per_line = per_race // len(lines) * spread
-            log.writelines(f"{line}\n{filler * per_line}" for line in lines)
-            log.write(filler * (per_race - per_line * len(lines)))
 
 
 if __name__ == "__main__":

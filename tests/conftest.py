@@ -1,6 +1,7 @@
 import gc
 import json
 import os
+import re
 import signal
 import sys
 from typing import NamedTuple
@@ -70,7 +71,10 @@ def run(monkeypatch, capsys):
             status = 0
         except SystemExit as stop:
             status = stop.code
-        outcome = Outcome(status, *capsys.readouterr())
+        out, err = capsys.readouterr()
+        outcome = Outcome(
+            status, out, re.sub(r".* \[[#.]+\] +\d+%\n", "", err)
+        )  # On a slow machine.
         assert bool(status) == fails, outcome
         if fails and not after_notices:
             assert (outcome.out, outcome.err.count("\n")) == ("", 1)

@@ -10,9 +10,9 @@ import pytest
 if sys.platform != "linux":
     pytest.skip("Only Linux can limit another process.", allow_module_level=True)
 
-from scripts.soak import Soak
-from scripts.soak_log import season
-from scripts.soak_verdict import Verdict
+from scripts.soak.log import season
+from scripts.soak.run import Soak
+from scripts.soak.verdict import Verdict
 from tests.support import append
 
 

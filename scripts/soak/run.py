@@ -1,18 +1,8 @@
-"""Runs a season through the real watcher while everything goes wrong, and then audits the league.
+"""The plan of what goes wrong, and when."""
 
-    python -m scripts.soak --seed 1 --kills 500
-
-The watcher is killed at every stage, its log is torn and rotated, `say` writes beside it, its
-webhook fails and its disk fills. The seed fixes the season and the plan, but not the timing.
-It needs Linux, and writes only to a scratch folder, which is kept if anything differs.
-"""
-
-import argparse
 import compileall
 import random
 import shutil
-import sys
-import tempfile
 import time
 import tomllib
 from collections import Counter
@@ -24,10 +14,10 @@ from adjudicator.delivery.http import TIMEOUT_SECONDS
 from adjudicator.intake.files import signature_of
 from adjudicator.settings.file import template
 from scripts.simulate import HOST, RACERS
-from scripts.soak_log import GameLog, season
-from scripts.soak_process import Broken, Process
-from scripts.soak_verdict import Verdict
-from scripts.soak_webhook import Webhook
+from scripts.soak.log import GameLog, season
+from scripts.soak.process import Broken, Process
+from scripts.soak.verdict import Verdict
+from scripts.soak.webhook import Webhook
 
 Life = Callable[[Process], None]
 """What happens to one watcher, up to the moment at which it is killed."""
@@ -237,26 +227,3 @@ def _is_whole(settings: Path) -> bool:
         return tomllib.loads(settings.read_text()).keys() == tomllib.loads(template()).keys()
     except ValueError:
         return False
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--kills", type=int, default=500)
-    asked = parser.parse_args()
-    scratch, started = Path(tempfile.mkdtemp(prefix="soak-")), time.monotonic()
-    soak = Soak(scratch, asked.seed, asked.kills)
-    problems = soak.run()
-    print(f"Seed {asked.seed}, {time.monotonic() - started:.0f} s")
-    for what, count in sorted((+soak.tally).items()):
-        print(f"{count:7} {what}")
-    if problems:
-        print(*problems, f"The league and its logs are kept in {scratch}", sep="\n")
-        return 1
-    shutil.rmtree(scratch)
-    print("The league is identical to a clean audit, and every result was delivered.")
-    return 0
-
-
-if __name__ == "__main__":
-    sys.exit(main())

@@ -21,7 +21,7 @@ from adjudicator.store import rows
 from adjudicator.store.league_file import FILE_NAME, open_copy
 from adjudicator.store.lookup import find_standings
 from scripts.simulate import HOST
-from scripts.soak_webhook import Message
+from scripts.soak.webhook import Message
 
 SAY_MARK = re.compile(r"soak \d+")
 """Each `say` gives its own as a reason, by which it is found in the record."""
@@ -119,7 +119,10 @@ def _tables(league: League, sheets: list[Sheet]) -> dict[str, Rows]:
         for row in map(rows.career_row, league.changed_career_entries)
     }
     return {
-        "rulings": [rows.ruling_row(ruling, False) for ruling in league.new_rulings],
+        "rulings": [
+            dict(zip(rows.RULING_COLUMNS.split(), rows.ruling_values(ruling, False), strict=True))
+            for ruling in league.new_rulings
+        ],
         "races": list(map(rows.race_row, sheets)),
         "results": [row for sheet in sheets for row in rows.result_rows(sheet)],
         "careers": [careers[key] for key in sorted(careers)],

@@ -1,0 +1,37 @@
+"""python -m scripts.benchmark [--seed N] [NAME...]"""
+
+import argparse
+import compileall
+import os
+import platform
+import random
+import tempfile
+from pathlib import Path
+
+from scripts.benchmark.accuracy import accuracy
+from scripts.benchmark.audits import archives, audit, export, formats, memory, rivals
+from scripts.benchmark.commands import commands, league, pictures
+from scripts.benchmark.live import idle, page, watch
+
+BENCHMARKS = {
+    benchmark.__name__: benchmark
+    for benchmark in (
+        *(audit, rivals, formats, memory, export, archives),
+        *(watch, idle, page),
+        *(league, commands, pictures, accuracy),
+    )
+}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("names", nargs="*", metavar="|".join(BENCHMARKS))
+parser.add_argument("--seed", type=int, default=random.randrange(10**6))
+asked = parser.parse_args()
+for package in ("adjudicator", "parsers"):  # As installing does.
+    compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
+for name in [name for name in os.environ if name.startswith("ADJUDICATOR_")]:
+    del os.environ[name]  # Or the races would be posted to the developer's own channel.
+print(f"Python {platform.python_version()}, {os.cpu_count()} cores, seed {asked.seed}")
+for name in asked.names or BENCHMARKS:
+    with tempfile.TemporaryDirectory() as folder:
+        for figure in BENCHMARKS[name](Path(folder), asked.seed):
+            print(figure, flush=True)

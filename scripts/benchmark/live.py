@@ -1,0 +1,106 @@
+"""A real watcher, with the log written under it."""
+
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from adjudicator.games.catalogue import GAMES
+from scripts.benchmark.timing import ADJUDICATOR, run
+from scripts.simulate import HOST, RACERS, Simulation
+
+_IDLE_SECONDS = 20
+
+
+@contextmanager
+def _watching(
+    scratch: Path, simulation: Simulation, game: str, past_races: int, *options: str
+) -> Iterator[tuple[subprocess.Popen, BinaryIO]]:
+    log, league = scratch / "latest.log", ("--league", str(scratch / f"league-{time.time_ns()}"))
+    log.write_text(
+        "".join(f"{line}\n" for line in simulation.season(past_races, game=game)), "utf-8"
+    )
+    run(*ADJUDICATOR, "import", log, "--host", HOST, *league)
+    command = [*ADJUDICATOR, "watch", log, *league, *options]
+    with (
+        subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        ) as watcher,
+        log.open("ab", buffering=0) as stream,
+    ):
+        watcher.stderr.readline()
+        time.sleep(1)
+        try:
+            yield watcher, stream
+        finally:
+            watcher.terminate()
+
+
+def watch(scratch: Path, seed: int) -> Iterator[str]:
+    for game in GAMES:
+        simulation, delays = Simulation(seed), []
+        with _watching(scratch, simulation, game, 1000, "--json") as (watcher, stream):
+            league = simulation.referee.league
+            ruled = league.last_ruling_id
+            for line in simulation.season(10, game=game):
+                started = time.perf_counter()
+                stream.write(f"{line}\n".encode())
+                if league.last_ruling_id > ruled:
+                    ruled = league.last_ruling_id
+                    watcher.stdout.readline()
+                    delays.append(1000 * (time.perf_counter() - started))
+                time.sleep(0.003)
+        typical, p99 = statistics.median(delays), statistics.quantiles(delays, n=100)[98]
+        figures = f"median {typical:.1f} ms, p99 {p99:.1f} ms, worst {max(delays):.0f} ms"
+        yield f"line to ruling, after 1,000 {game} races: {figures}"
+
+
+def idle(scratch: Path, seed: int) -> Iterator[str]:
+    if sys.platform != "linux":
+        yield "An idle watcher is measured only on Linux."
+        return
+    simulation = Simulation(seed)
+    with _watching(scratch, simulation, "snail", 1000, "--json") as (watcher, stream):
+        yield f"idle, between races: {_share_of_a_core(watcher.pid):.2%} of a core"
+        race = simulation.race("snail", RACERS[:6])
+        stream.writelines(f"{next(race)}\n".encode() for _ in range(12))
+        yield f"idle, during a race: {_share_of_a_core(watcher.pid):.2%} of a core"
+
+
+def _share_of_a_core(process: int) -> float:
+    def busy() -> float:
+        threads = Path(f"/proc/{process}/task").glob("*/schedstat")
+        return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+
+    time.sleep(1)
+    before = busy()
+    time.sleep(_IDLE_SECONDS)
+    return (busy() - before) / _IDLE_SECONDS
+
+
+def page(scratch: Path, seed: int) -> Iterator[str]:
+    from playwright.sync_api import sync_playwright
+
+    simulation, delays = Simulation(seed, mishaps=0), []
+    with (
+        _watching(scratch, simulation, "snail", 1, "--port", "0") as (watcher, stream),
+        sync_playwright() as playwright,
+    ):
+        tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        tab.goto(re.search(r"http://\S+", watcher.stderr.readline())[0])
+        rulings = simulation.referee.league.new_rulings
+        for line in simulation.season(1):
+            started = time.perf_counter()
+            stream.write(f"{line}\n".encode())
+            if "has rolled" in line:
+                shown = "text => document.querySelector('.rulings span')?.textContent == text"
+                tab.wait_for_function(shown, arg=rulings[-1].message)
+                delays.append(1000 * (time.perf_counter() - started))
+    typical, worst = statistics.median(delays), max(delays)
+    yield f"line to the live page: median {typical:.0f} ms, worst {worst:.0f} ms"
