@@ -51,7 +51,8 @@ def audit(request: Request, progress: Callable[[float], None] = lambda _: None) 
 
         if precedent:
             precedent.recall(desk, before=None)
-        made, _ = reconstruct(desk, request.logs, request.card, progress)
+        made, repeats = reconstruct(desk, request.logs, request.card, progress)
+        found.advice += (f"These logs hold race {n} twice, and it counts once." for n in repeats)
         found.reconstructed = {each.race.number: each for each in made}
     else:
         logs = list(map(precedent.as_first_seen, request.logs)) if precedent else request.logs

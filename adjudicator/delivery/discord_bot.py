@@ -1,5 +1,7 @@
 """Posts a Discord channel's races back to that channel, as the bot that reads it."""
 
+import hashlib
+import json
 import re
 
 import httpx2
@@ -53,6 +55,14 @@ class DiscordBot(Discord):
             return []
         messages = f"{api_of(thread.site)}/channels/{thread.id.partition('/')[2]}/messages"
         return [replace(letter, to=messages) for letter in letters]
+
+    def send(self, letter: Letter, message_id: str | None) -> str:
+        """With a nonce, Discord gives back the message that a timed-out try has already posted."""
+        if message_id:
+            return super().send(letter, message_id)
+        nonce = hashlib.sha256(json.dumps([letter.to, letter.key, letter.body]).encode())
+        once = {"nonce": nonce.hexdigest()[:25], "enforce_nonce": True}
+        return super().send(replace(letter, body=letter.body | once), None)
 
     def _route(self, letter: Letter, message_id: str | None) -> httpx2.URL:
         return httpx2.URL(f"{letter.to}/{message_id}" if message_id else letter.to)

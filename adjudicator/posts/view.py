@@ -85,18 +85,18 @@ class RaceView(Struct, frozen=True):
         return f"{awaited.purpose}, by {awaited.until:{shape}}"
 
 
-def is_public(ruling: Ruling, race: Race, league: League) -> bool:
+def is_public(ruling: Ruling, race: Race | None, league: League) -> bool:
     """What bystanders roll or say is for audits only, unless it is to enter, or for a career."""
     if ruling.is_bystanders or (isinstance(ruling.act, Forgery) and ruling.act.doubt == QUOTED):
         return False
-    if ruling.reason is None or entrant(ruling.who, league, race):
+    if ruling.reason is None or (race and entrant(ruling.who, league, race)):
         return True
     match ruling.act:
         case Forgery():
             return False
         case Join() | GameAct():
             return True
-        case Malformed(word="join") if race.status == "open":
+        case Malformed(word="join") if race and race.status == "open":
             return True
     return ruling.origin.via != "chat" or is_host(ruling.who, league, race)
 

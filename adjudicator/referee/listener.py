@@ -69,9 +69,9 @@ def entrant(name: str, league: League, race: Race) -> str | None:
     return name if name in race.entrants else league.find(name, race.entrants)
 
 
-def is_host(name: str, league: League, race: Race) -> bool:
+def is_host(name: str, league: League, race: Race | None) -> bool:
     """Whether a roll under this name is a host's. It gives no authority to command."""
-    return league.find(name, (*league.host_names, race.host)) is not None
+    return league.find(name, (*league.host_names, *([race.host] if race else ()))) is not None
 
 
 def _speech(speech: Speech, league: League, race: Race | None) -> Heard | None:

@@ -70,7 +70,7 @@ class Announcer:
             line = self._commentary[channel].after(ruling, race, desk.league)
         if ruling.race is None or not (race and race.is_live) or isinstance(ruling.act, Undo):
             self._standings.clear()
-        public = race is None or is_public(ruling, race, desk.league)
+        public = is_public(ruling, race, desk.league)
         return News(ruling, desk.logs.name_of(ruling.origin.log), line, public)
 
     def _channel_of(self, ruling: Ruling, desk: Desk) -> str:

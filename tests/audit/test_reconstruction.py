@@ -150,6 +150,13 @@ def test_an_audited_race_joins_the_championship_once(run, log, chat):
     assert run("races", "1", "--json").json["races"][0]["rulings"][0]["via"] == "inferred"
 
 
+def test_an_audit_says_when_its_logs_hold_a_race_twice(run, log, chat):
+    append(log, chat.rolls(*CLEAN))
+    copy = append(log.with_name("other.log"), chat("<Pell> hello") + chat.rolls(*CLEAN))
+    report = run("audit", log, copy, *SPRINT)
+    assert "hold race 1 twice" in report.out + report.err
+
+
 def test_a_race_that_its_log_does_not_finish_is_not_imported(run, log, chat):
     append(log, chat.rolls(*CLEAN[:4]))
     assert "ends before" in run("import", log, *SPRINT, fails=True).err

@@ -1,5 +1,7 @@
 """Loopback stand-ins that serve stories as Discord and the forums would."""
 
+import json
+
 from flask import redirect, request
 
 from scripts import simulate_posts as posts
@@ -25,6 +27,7 @@ class Counting(StandIn):
 class Guild(Counting, DiscordStandIn):
     has_intent = True
     thread_id = None
+    lost_answers = 0
 
     def address(self, channel=2):
         return f"{self.root}/channels/1/{channel}"
@@ -56,7 +59,11 @@ class Guild(Counting, DiscordStandIn):
 
         @app.post("/api/v10/channels/<int:channel>/messages")
         def post(channel):
-            return self._keep(f"{channel}-{next(self._ids)}")
+            body = json.loads(request.form["payload_json"]) if request.files else request.json
+            self.require(body["enforce_nonce"] and len(body["nonce"]) <= 25, "a nonce")
+            kept = self._keep(f"{channel}-{body['nonce']}")
+            self.lost_answers -= 1
+            return kept if self.lost_answers < 0 else ("", 504)
 
         @app.patch("/api/v10/channels/<int:channel>/messages/<message>")
         def edit(channel, message):

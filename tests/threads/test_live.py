@@ -311,3 +311,12 @@ def test_a_bot_that_is_still_thinking_is_waited_for(serve, once):
     site.faults = [None, [thinking], [thinking]]
     assert once().out == ""
     assert "Wren rolls 14" in once().out
+
+
+def test_a_post_whose_answer_is_lost_is_not_repeated(serve, once):
+    story = Story()
+    story.open()
+    site = serve(story)
+    site.lost_answers = 1
+    once(site.address())
+    assert site.titles == ["Cup: round 1"]

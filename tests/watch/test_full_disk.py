@@ -9,7 +9,7 @@ from tests.support import append, eventually
 if sys.platform != "linux":
     pytest.skip("Only Linux can limit another process.", allow_module_level=True)
 
-from scripts.soak_process import Process
+from scripts.soak.process import Process
 
 
 @pytest.mark.parametrize("is_full_at_first", [False, True])

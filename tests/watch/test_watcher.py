@@ -145,3 +145,9 @@ def test_players_are_told_what_they_need_before_a_check_or_a_turn(watching, log,
         "[Race] Part 1 of 2 (corner 17): Wren 10 m, Tam 0 m. Next turn: curve 15. "
         "Wren, Tam to roll: 3+ (slow 80%, medium 67%, fast 50%)."
     )
+
+
+def test_a_bystander_is_not_answered_before_the_first_race(watching, log, chat):
+    append(log, chat("<Old_Pell> !start", "<Marshal> !start"))
+    watching.start()
+    assert [item.is_public for item in watching.news] == [False, True]
