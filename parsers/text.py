@@ -1,5 +1,6 @@
 """Bytes to plain text."""
 
+import logging
 import re
 import unicodedata
 
@@ -10,6 +11,9 @@ NAME_LIMIT = 100
 _COLOURS = re.compile(r"§.|\x1b\[[0-9;]*[A-Za-z]|\x7f[0-9a-fk-or]")
 # Control and direction characters could redraw a terminal or disguise a name.
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
+
+# It would tell the host that an empty file, or somebody's stray byte, could not be decoded.
+logging.getLogger("bs4.dammit").disabled = True
 
 
 def decode(raw: bytes) -> str:

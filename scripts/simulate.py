@@ -73,6 +73,7 @@ class Style:
     speech: str = "<{name}> {text}"
     host_speech: str = "<{name}> {text}"
     roll: str = "{name} has rolled {value} out of {sides}"
+    note: str = "[{at:%H:%M:%S}] [Render thread/INFO]: {text}"
 
 
 class Simulation:
@@ -85,7 +86,7 @@ class Simulation:
         self._context = Context(CLIENT.wordings)
 
     def header(self) -> str:
-        return f"[{self.at:%H:%M:%S}] [Render thread/INFO]: Setting user: {HOST}"
+        return self.style.note.format(at=self.at, text=f"Setting user: {HOST}")
 
     def season(self, races: int, racers: int = 6, game: str = "snail") -> Iterator[str]:
         yield self.header()
@@ -144,7 +145,7 @@ class Simulation:
         """A line that has nothing to do with a race, and takes no time."""
         name, kind = self.random.choice(RACERS), self.random.random()
         if kind < 0.3:
-            return f"[{self.at:%H:%M:%S}] [Render thread/INFO]: {self.random.choice(NOTES)}"
+            return self.style.note.format(at=self.at, text=self.random.choice(NOTES))
         said = self.random.choice(SMALL_TALK if kind < 0.97 else (*CHATTER, "!weather"))
         text = self.style.speech.format(name=name, text=said)
         return self.style.line.format(at=self.at, text=text)

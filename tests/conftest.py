@@ -14,6 +14,9 @@ from tests.support import Chat
 
 pytest.register_assert_rewrite("tests.rule_cases")
 
+_PROGRESS = re.compile(r".* \[[#.]+\] +\d+%\n")
+"""Shown only on a slow machine."""
+
 settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("quick")
 
@@ -58,7 +61,7 @@ class Outcome(NamedTuple):
 
 
 @pytest.fixture
-def run(monkeypatch, capsys):
+def run(monkeypatch, capsys, caplog):
     """Runs a command line in this process. It must succeed, unless it `fails` with one line."""
     monkeypatch.setattr(signal, "signal", lambda *_: None)
     for tuning in ("set_threshold", "freeze"):
@@ -72,9 +75,8 @@ def run(monkeypatch, capsys):
         except SystemExit as stop:
             status = stop.code
         out, err = capsys.readouterr()
-        outcome = Outcome(
-            status, out, re.sub(r".* \[[#.]+\] +\d+%\n", "", err)
-        )  # On a slow machine.
+        outcome = Outcome(status, out, _PROGRESS.sub("", err))
+        assert not caplog.messages, "A library would have printed these."
         assert bool(status) == fails, outcome
         if fails and not after_notices:
             assert (outcome.out, outcome.err.count("\n")) == ("", 1)

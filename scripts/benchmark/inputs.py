@@ -19,6 +19,7 @@ _ROLEPLAY = Style(
 _SERVER = Style(
     line="[{at:%H:%M:%S}] [Server thread/INFO]: {text}",
     roll="{name} rolled {value} (from 1 to {sides})",
+    note="[{at:%H:%M:%S}] [Server thread/WARN]: {text}",
 )
 _MINECRAFT_CHAT = r"\[(\d\d:\d\d:\d\d)\] \[[^\]]*\]: (?:\[System\] )?\[CHAT\] (.*)"
 _COMBAT = "21|{}|10FF{:04X}|Mira Vale|1D6B|Heavy Swing|4000{:04X}|Striking Dummy|710003|{}|{:016x}"

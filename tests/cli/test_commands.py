@@ -20,6 +20,12 @@ def test_an_audit_says_whom_it_took_for_the_host_and_changes_nothing(run, league
     assert not league.exists()
 
 
+def test_empty_settings_are_the_defaults_and_draw_no_comment(run, league):
+    league.mkdir()
+    (league / "league.toml").touch()
+    assert run("audit", FIXTURES / "logs" / "snail.log", "--league", league, "--json").err == ""
+
+
 def test_an_audit_with_a_league_uses_its_set_up_and_corrections(run, league, log, chat):
     run("say", '!alias Wren = "Wren Ashby"')
     settings = league / "league.toml"
