@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from adjudicator.errors import BadInput
+from adjudicator.intake import utf16
 from parsers import clock, overlap
 from parsers.context import Conventions
 from parsers.formats import catalogue, ffxiv_binary
@@ -156,9 +157,8 @@ class LogFile:
 def open_log(path: Path) -> Iterator[LogFile]:
     with _explained(path), path.open("rb") as raw:
         stream = cast(BinaryIO, gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == _GZIP else raw)
-        if stream.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-            stream.seek(0)  # Cues search bytes, and need them to be ASCII's.
-            stream = io.BytesIO(stream.read().decode("utf-16", "ignore").encode())
+        if stream.read(2) in utf16.BOMS:
+            stream = io.BufferedReader(utf16.AsUtf8(stream))
         stream.seek(0)
         if ffxiv_binary.is_game_log(stream.read(ffxiv_binary.HEAD)):
             stream.seek(0)
