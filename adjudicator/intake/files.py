@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import date, datetime
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -22,6 +22,7 @@ from parsers.formats.base import Format
 from parsers.threads import catalogue as threads
 
 BLOCK = 256 * 1024
+PASTE_LIMIT = 4_000_000
 LIVE_NAME = "latest.log"
 TERMINAL = Path("-")
 ARCHIVE_NAME = re.compile(r"(\d{4}-\d\d-\d\d)-(\d+)\.log(?:\.gz)?", re.IGNORECASE)
@@ -149,8 +150,22 @@ class LogFile:
     def pasted_again(
         self, log_format: Format, conventions: Conventions, before: Sequence[int] = ()
     ) -> overlap.Overlap:
-        text = b"".join(self.blocks())
-        return overlap.find(text, log_format, conventions, before, self.paste_starts)
+        text = self.read(0, self.top + PASTE_LIMIT + 1)
+        if len(text) > PASTE_LIMIT:
+            remedy = "Start watch again" if self.path == TERMINAL else "Go on in another file"
+            raise BadInput(
+                f"{self.path}: pasted chat is limited to {PASTE_LIMIT // 10**6} MB. {remedy}."
+            )
+        finder = _overlap_finder(self.path, log_format, conventions, tuple(before))
+        return finder.find(text, self.paste_starts)
+
+
+@lru_cache(4)
+def _overlap_finder(
+    path: Path, log_format: Format, conventions: Conventions, before: tuple[int, ...]
+) -> overlap.Finder:
+    """One for each path, since a watched log is opened anew after each paste."""
+    return overlap.Finder(log_format, conventions, before)
 
 
 @contextmanager

@@ -23,7 +23,7 @@ NEW = rolls(20)
 def find(*pastes, before=(), starts_known=True):
     starts = [1 + sum(map(len, pastes[:count])) for count in range(len(pastes))]
     text = "\n".join(line for paste in pastes for line in paste).encode()
-    return overlap.find(text, named("pasted"), Conventions(), before, starts * starts_known)
+    return overlap.Finder(named("pasted"), Conventions(), before).find(text, starts * starts_known)
 
 
 def verdict(*pastes, **options):
