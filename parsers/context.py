@@ -1,6 +1,6 @@
 """What a line cannot be read without: the league's conventions, and what earlier lines said."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from msgspec import Struct
 
@@ -46,10 +46,6 @@ class Memory(Struct, omit_defaults=True):
     players: dict[str, str] = {}
     """Who is behind each changed nick."""
     claims: list[NickClaim] = []
-    present: list[int] = []
-    """Checksums of the nicks that are known to be in the channel."""
-    last_join: tuple[str, int] | None = None
-    """The nick and the time of a join that nothing has followed yet."""
     you_is_a_nick: bool = False
     """Somebody's `/me` could pass for the client's words to its owner."""
     event_stars: int = 0
@@ -72,3 +68,5 @@ class Context:
         self.memory = memory or Memory()
         self.takes_part: Callable[[str], bool] | None = None
         """Whether a name is a host's or a racer's, where a referee is there to say."""
+        self.earlier_lines: Callable[[Iterable[str]], Iterator[str]] = lambda words: iter(())
+        """The recent lines that hold any of these lower-case words, latest first, read or not."""

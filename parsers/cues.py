@@ -22,6 +22,7 @@ _LOWER_CASE = bytes(range(256)).lower()
 _SHAPES = bytes.maketrans(ascii_letters.encode(), b"a" * len(ascii_letters))
 
 find: Callable[[bytes, bytes, int], int] = stringzilla.find
+rfind: Callable[[bytes, bytes, int, int], int] = stringzilla.rfind
 count: Callable[[bytes, bytes, int, int], int] = stringzilla.count
 _translate: Callable[[bytes, bytes], bytes] = stringzilla.translate
 
@@ -32,6 +33,7 @@ class Haystack:
     def __init__(self, data: bytes) -> None:
         self.data = data
         self._next: dict[Cue, int] = {}
+        self._copies: dict[bytes, bytes] = {}
 
     @cached_property
     def lower_case(self) -> bytes:
@@ -41,6 +43,12 @@ class Haystack:
     def shapes(self) -> bytes:
         """Every ASCII letter is an `a`."""
         return _translate(self.data, _SHAPES)
+
+    def in_classes(self, table: bytes) -> bytes:
+        """Every byte is the name of its class, by a table from `classes`."""
+        if table not in self._copies:
+            self._copies[table] = _translate(self.data, table)
+        return self._copies[table]
 
     def find(self, cues: Iterable["Cue"], start: int) -> int:
         """The nearest offset at which any cue occurs, or else the end."""
@@ -87,6 +95,34 @@ def pattern(opening: bytes, regex: bytes, wanted: Callable[[bytes], object] = bo
         while (start := find(shapes, needle, start)) >= 0:
             if (found := match(data, start)) and wanted(found[0]):
                 break
+            start += 1
+        return start
+
+    return search
+
+
+def classes(members: dict[bytes, bytes]) -> bytes:
+    """A table that turns each byte into the name of its class, or into 0 if it is in none."""
+    names = {byte: name[0] for name, each in members.items() for byte in each}
+    return bytes(names.get(byte, 0) for byte in range(256))
+
+
+def classed(table: bytes, needle: bytes, regex: bytes) -> Cue:
+    """Occurs where bytes are of the classes that `needle` names, and the regex matches."""
+    return _checked(lambda haystack: haystack.in_classes(table), needle, regex)
+
+
+def word_in(text: str, regex: bytes) -> Cue:
+    """Occurs where this text does, if the regex matches from its start. Both ignore case."""
+    return _checked(lambda haystack: haystack.lower_case, text.lower().encode(), b"(?i)" + regex)
+
+
+def _checked(copy_of: Callable[[Haystack], bytes], needle: bytes, regex: bytes) -> Cue:
+    match = re.compile(regex).match
+
+    def search(haystack: Haystack, start: int) -> int:
+        data, copy = haystack.data, copy_of(haystack)
+        while (start := find(copy, needle, start)) >= 0 and not match(data, start):
             start += 1
         return start
 

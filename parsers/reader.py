@@ -1,11 +1,11 @@
 """Reads the messages out of a log's bytes, one block after another."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 
 from msgspec import Struct
 
-from parsers import cues
+from parsers import cues, skipping
 from parsers.clock import Clock
 from parsers.context import Context, Conventions, Memory
 from parsers.formats.base import Format
@@ -44,6 +44,7 @@ class Reader:
         self._format = log_format
         self.recent = recent
         self.context = Context(log_format.wordings, conventions, memory)
+        self.context.earlier_lines = self._earlier_lines
         self.dice_words = self.context.wordings.keywords
         self.repeats: Collection[int] = ()
         """The lines that were pasted before."""
@@ -65,11 +66,17 @@ class Reader:
         haystack = cues.Haystack(data)
         done = len(self.recent)
         read, timed, clock, size = self._format.read, self._format.timed, self.clock, len(data)
-        while (cued := haystack.find(self._all_cues, done)) < size:
+        first_needed = self._format.first_needed
+        while True:
+            cued = haystack.find(self._all_cues, done)
+            if first_needed and cued > done:
+                cued = first_needed(haystack, done, cued, self.context)
+            if cued == size:
+                break
             start = data.rfind(b"\n", done, cued) + 1 or done
             end = data.find(b"\n", cued) + 1 or size
             if start > done:
-                clock.skim(data, done, start)
+                skipping.pass_over(haystack, done, start, clock, self._format)
                 self.lines += cues.count(data, b"\n", done, start)
             number = self.lines + 1
             self.lines += data[end - 1] == _NEWLINE
@@ -77,11 +84,21 @@ class Reader:
             if number in self.repeats:
                 continue
             if (clock.read(data, start) or not timed) and end - start <= LINE_LIMIT:
-                raw = data[start:end]
+                raw, self._latest = data[start:end], (haystack, start, end)
                 message = read(decode(raw), self.context)
                 if message:
-                    self._latest = haystack, start, end
                     yield Line(number, clock.now, raw, message)
-        clock.finish(data, done)
+        skipping.pass_over(haystack, done, size, clock, self._format)
         self.lines += cues.count(data, b"\n", done, size)
         self.recent = data[-LOOK_BACK:]
+
+    def _earlier_lines(self, words: Iterable[str]) -> Iterator[str]:
+        """As far back as `recent` is sure to reach, so that where a block ends changes nothing."""
+        haystack, end, _ = self._latest
+        data, needles = haystack.lower_case, [word.encode() or b"\n" for word in words]
+        top = 0 if end < LOOK_BACK else data.find(b"\n", end - LOOK_BACK, end) + 1 or end
+        while (found := max(cues.rfind(data, needle, top, end) for needle in needles)) >= 0:
+            line_end = data.find(b"\n", found, end) + 1 or end
+            end = data.rfind(b"\n", top, found) + 1 or top
+            if line_end - end <= LINE_LIMIT:
+                yield decode(haystack.data[end:line_end])

@@ -35,8 +35,14 @@ class Format(Struct, frozen=True, kw_only=True):
     """Those that are a roll only as the answer to a request."""
     cues: tuple[Cue, ...] = ()
     """Find the lines that are read whatever is being looked for, since later ones need them."""
+    first_needed: Callable[[Haystack, int, int, Context], int] | None = None
+    """The same for lines that matter only in some contexts: the first between two offsets."""
     timed: bool = True
     """False where a message may have no time."""
+    has_times: bool = True
+    """False where none has."""
+    half_day: re.Pattern[bytes] | None = None
+    """Matches a run of lines with no midnight in it, so that none need be sampled for one."""
     all_chat: bool = True
     """False where text with no speaker is mostly the program's own notes."""
     is_resent: Callable[[Haystack, int, int], bool] = lambda haystack, start, end: False

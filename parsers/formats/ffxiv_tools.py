@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 
-from parsers import cues
+from parsers import cues, hidden
 from parsers.context import Context
 from parsers.formats import ffxiv_chat, ffxiv_labels, ffxiv_pasted, places
 from parsers.formats.base import Format, signature
@@ -22,6 +23,8 @@ _BEFORE_COLON = re.compile(r"([^:]{0,60}?) ?:(?: |$)")
 # Chat 2 keeps the brackets that the chat window puts round a party's or an alliance's speaker.
 _IN_BRACKETS = re.compile(r"[(<]{1,2} ?([^()<>]{1,60})[)>]{1,2} ?")
 _EMOTER = re.compile(rf"({ffxiv_chat.NAME}(?: \[\w+\])?):? ?")
+
+_word_cue = cache(cues.word)
 
 
 def _labelled(label: str, text: str, context: Context) -> Message | None:
@@ -56,6 +59,13 @@ def _read_xivlogger(line: str, context: Context) -> Message | None:
     return None if isinstance(message, Speech) else message  # With no label, it may be private.
 
 
+def _first_roll_to_note(haystack: cues.Haystack, start: int, end: int, context: Context) -> int:
+    """Any roll, in a race or not, may be the first to show the client's language."""
+    if context.memory.rolls_are_marked:
+        return end
+    return min(end, haystack.find(map(_word_cue, context.wordings.keywords), start))
+
+
 FORMATS = (
     Format(
         name="gobchat",
@@ -64,6 +74,7 @@ FORMATS = (
         stamp=stamp_reader(_GOBCHAT),
         read=_reader(_GOBCHAT),
         wordings=ffxiv_chat.WORDINGS,
+        cues=hidden.SPLIT_WORDS,
         usual_logs=lambda: list({log.parent for log in places.in_data("Gobchat/log/*.log")}),
     ),
     Format(
@@ -73,6 +84,7 @@ FORMATS = (
         stamp=stamp_reader(_CHAT_2),
         read=_reader(_CHAT_2),
         wordings=ffxiv_chat.WORDINGS,
+        cues=hidden.SPLIT_WORDS,
     ),
     Format(
         name="xivlogger",
@@ -84,7 +96,8 @@ FORMATS = (
         stamp=stamp_reader(_XIVLOGGER),
         read=_read_xivlogger,
         wordings=ffxiv_chat.WORDINGS,
-        cues=(cues.every_line,),
+        cues=hidden.SPLIT_WORDS,
+        first_needed=_first_roll_to_note,
         timed=False,
         when_watched='In XIVLogger, tick "Ignore chat types": without it, the rolls of your party '
         "are not saved.",

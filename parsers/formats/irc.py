@@ -1,13 +1,14 @@
 """The lines of IRC clients' logs. Each client is a few patterns."""
 
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from parsers import cues
-from parsers.context import Context, Memory
-from parsers.formats import irc_bots, irc_claims, irc_events, irc_nicks, irc_stars, places
+from parsers import skipping
+from parsers.context import Context
+from parsers.formats import irc_bots, irc_cues, irc_events, irc_nicks, places
 from parsers.formats.base import Format, signature
+from parsers.formats.irc_lines import Client, Kind, Stars
 from parsers.formats.stamps import DATE, TIME, stamp_reader, unnamed
 from parsers.formats.typed import typed
 from parsers.messages import Message
@@ -35,7 +36,6 @@ _ZNC_LOGS = (
     ".znc/users/*/moddata/log/*/#*",
     ".znc/users/*/networks/*/moddata/log/#*",
 )
-_STYLES = re.compile(r"\x03(?:\d\d?(?:,\d\d?)?)?|[\x02\x0f\x11\x16\x1d-\x1f]")
 
 
 def _client(
@@ -44,61 +44,52 @@ def _client(
     stamp: str,
     *,
     said: tuple[str, ...] = (_SAID, _NOTICE),
-    events: dict[str, irc_events.Kind],
-    action_may_be_event: Callable[[str, Memory], bool] = lambda line, memory: True,
+    events: dict[str, Kind],
+    phrases: tuple[str, ...] = (),
+    stars: Stars = "unlike an action",
     opened: str = "",
+    opening_words: str = "",
     dates: tuple[str, ...] = (),
     when_watched: str = "",
     usual_logs: Callable[[], list[Path]] = list,
 ) -> Format:
+    """Each line that says whose log it is holds one of `phrases`, or else `opening_words`."""
     opening = unnamed(stamp)
-    said_shapes = [re.compile(opening + shape) for shape in said]
-    action_shape = re.compile(opening + _ACTION)
-    event_shapes = {re.compile(opening + shape): kind for shape, kind in events.items()}
+    event_shapes = {opening + shape: kind for shape, kind in events.items()}
     if opened:
-        event_shapes[re.compile(opened)] = "opened"
-        dates = (opened, *dates)
-    read_stamp = stamp_reader(stamp, *dates)
-
-    def read(styled: str, context: Context) -> Message | None:
-        line, memory = _STYLES.sub("", styled).rstrip(), context.memory
-        may_be_event = action_may_be_event(styled, memory)
-        if found := _first(said_shapes, line):
-            irc_events.spoke(found["nick"], memory)
-            at = read_stamp(line.encode(), 0)
-            return irc_bots.hear(found["nick"], plain(found["text"]), at, context)
-        action = action_shape.fullmatch(line)
-        if (may_be_event or not action) and (found := _first(event_shapes, line)):
-            parts, at = found.groupdict(), read_stamp(line.encode(), 0)
-            kind, nick, new = event_shapes[found.re], parts.get("nick", ""), parts.get("new", "")
-            irc_events.note(
-                kind, nick, new, at.seconds if at else 0, context, is_certain=not action
-            )
-        elif action:
-            irc_claims.acted(action["nick"], memory)
-            player = irc_nicks.player(action["nick"], context)
-            return typed(player, plain(action["text"]), context, "emote")
-        return None
-
+        event_shapes[opened] = "opened"
+        dates, phrases = (opened, *dates), (opening_words, *phrases)
+    said_shapes, read_stamp = tuple(opening + shape for shape in said), stamp_reader(stamp, *dates)
+    client = Client(said_shapes, opening + _ACTION, event_shapes, read_stamp, stars, opening_words)
+    before_time = stamp.partition(TIME)[0]
     return Format(
         name=name,
         title=f"IRC log from {title}",
         signature=signature(unnamed("|".join((stamp + said[0].partition("(?P<text>")[0], *dates)))),
         stamp=read_stamp,
-        read=read,
+        read=partial(_read, client),
         wordings=irc_bots.WORDINGS,
         paired_wordings=irc_bots.PAIRED_WORDINGS,
-        cues=(cues.every_line,),
+        cues=(*irc_cues.ALWAYS, *map(irc_cues.phrase, phrases)),
+        first_needed=partial(irc_cues.first_needed, client),
+        half_day=None if "<day>" in before_time else skipping.half_day(before_time),
         when_watched=when_watched,
         usual_logs=usual_logs,
     )
 
 
-def _first(shapes: Iterable[re.Pattern[str]], line: str) -> re.Match[str] | None:
-    return next(filter(None, (shape.fullmatch(line) for shape in shapes)), None)
+def _read(client: Client, line: str, context: Context) -> Message | None:
+    if (entry := client.entry(line, context.memory)) is None:
+        return None
+    irc_events.note(entry, client, context)
+    if entry.kind == "said":
+        return irc_bots.hear(entry.nick, plain(entry.text), entry.seconds, context)
+    if entry.kind == "acted":
+        return typed(irc_nicks.player(entry.nick, context), plain(entry.text), context, "emote")
+    return None
 
 
-def _usual_events(mark: str) -> dict[str, irc_events.Kind]:
+def _usual_events(mark: str) -> dict[str, Kind]:
     return {
         mark + _RENAMED: "renamed",
         mark + _JOINED: "joined",
@@ -121,6 +112,7 @@ FORMATS = (
             rf"--\tYou are {_NOW_KNOWN}": "owner renamed",
             rf"--\tChannel {_CHANNEL}: \d+ nicks?\b.*": "counted",
         },
+        phrases=("Channel #", "Channel &"),
         when_watched="WeeChat saves its log every two minutes. For rulings at once, type: "
         "/set logger.file.flush_delay 0",
         usual_logs=lambda: (
@@ -136,7 +128,9 @@ FORMATS = (
             rf"-!- You're {_NOW_KNOWN}": "owner renamed",
             rf"-!- Irssi: {_CHANNEL}: Total of \d+ nicks.*": "counted",
         },
+        phrases=("Total of",),
         opened=rf"--- Log opened {_FULL_DATE}",
+        opening_words="log opened",
         dates=(rf"--- Day changed {_DAY} (?P<year>\d{{4}})",),
         usual_logs=lambda: places.in_home("irclogs/*/#*.log"),
     ),
@@ -152,8 +146,10 @@ FORMATS = (
             rf"{_STARS}{_WHO}Quit(?: \(.*)?": "quit",
             rf"{_STARS}Your nick is now (?P<new>\S+)": "owner renamed",
         },
-        action_may_be_event=irc_stars.one_star_may_be_event,
+        phrases=("nick is now",),
+        stars="one or three",
         opened=rf"Session Start: {_FULL_DATE}",
+        opening_words="session start",
         dates=(rf"Session Time: {_FULL_DATE}",),
         usual_logs=lambda: (
             places.in_data("mIRC/logs/#*.log", "mIRC/logs/*/#*.log") + places.in_home(*_ZNC_LOGS)
@@ -165,6 +161,8 @@ FORMATS = (
         rf"(?P<month>[^\s\d]{{3,9}}) (?P<day>[ \d]?\d) {TIME} ",
         events={**_usual_events(r"\*\t"), rf"\*\tYou are {_NOW_KNOWN}": "owner renamed"},
         opened=rf"\*\*\*\* BEGIN LOGGING AT {_FULL_DATE}",
+        opening_words="begin logging",
+        stars="one",
         usual_logs=lambda: places.in_data("[Hh]ex[Cc]hat/logs/*/#*.log"),
     ),
     _client(

@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from parsers.context import Context, DiceRequest
 from parsers.formats import irc_nicks
-from parsers.formats.base import Stamp
 from parsers.formats.typed import typed
 from parsers.messages import UNNAMED_BOT, Imitation, Message, Narration, Roll
 from parsers.wordings import Wording, one_die
@@ -19,7 +18,7 @@ WORDINGS = (_GAMESERV,)
 PAIRED_WORDINGS = (_SOPEL, _LIMNORIA)
 
 _REQUEST = re.compile(
-    r"(?P<prefix>[.@!]|\S+[:,] )(?:roll|dice|d) (?P<dice>\d{0,4}d\d[-+*!\w]{0,20})(?:[ #].*)?",
+    r"(?P<prefix>[.@!]|\S+[:,] )(?a:roll|dice|d) (?P<dice>\d{0,4}d\d[-+*!\w]{0,20})(?:[ #].*)?",
     re.IGNORECASE,
 )
 _COMMAND = re.compile(r"[.@!]\w|\S+[:,] ")
@@ -27,8 +26,8 @@ _SOPELS_PREFIX = "."
 _PATIENCE, _DAY = 60, 24 * 3600
 
 
-def hear(nick: str, text: str, at: Stamp | None, context: Context) -> Message | None:
-    name, memory, now = irc_nicks.player(nick, context), context.memory, at.seconds if at else 0
+def hear(nick: str, text: str, now: int, context: Context) -> Message | None:
+    name, memory = irc_nicks.player(nick, context), context.memory
     memory.requests = [r for r in memory.requests if (now - r.seconds) % _DAY <= _PATIENCE]
     if irc_nicks.is_bot(name, context):
         return _answer(text, context)

@@ -3,12 +3,11 @@
 Such a change is a claim. It is followed until the log shows it to be false.
 """
 
-from zlib import crc32
-
 from parsers.context import Context, Memory, NickClaim
 from parsers.formats import irc_nicks
+from parsers.formats.irc_lines import Client
 
-_MOST_PRESENT, _MOST_CLAIMS = 200, 50
+_MOST_CLAIMS = 50
 
 
 def acted(nick: str, memory: Memory) -> None:
@@ -27,15 +26,14 @@ def joined(nick: str, memory: Memory) -> None:
 
 def left(nick: str, memory: Memory) -> None:
     key = nick.casefold()
-    memory.present = [other for other in memory.present if other != _checksum(key)]
     for claim in memory.claims:
         claim.new_is_present &= claim.new != key
 
 
-def changed(old: str, new: str, context: Context, *, is_certain: bool) -> None:
+def changed(old: str, new: str, client: Client, context: Context, *, is_certain: bool) -> None:
     """With no new nick, they have quit."""
     memory, key = context.memory, new.casefold()
-    if not is_certain and new and key != old.casefold() and _is_taken(key, context):
+    if not is_certain and new and key != old.casefold() and _is_taken(key, client, context):
         return
     name, before = irc_nicks.player(old, context), dict(memory.players)
     irc_nicks.follow(old, new, context)
@@ -48,20 +46,29 @@ def changed(old: str, new: str, context: Context, *, is_certain: bool) -> None:
 
 def lose_sight(memory: Memory) -> None:
     """Anybody may have come or gone while the log was closed."""
-    memory.present = []
     for claim in memory.claims:
         claim.old_is_vacant = False
 
 
-def _is_taken(key: str, context: Context) -> bool:
-    return _checksum(key) in context.memory.present or irc_nicks.has_standing(key, context)
+def _is_taken(key: str, client: Client, context: Context) -> bool:
+    return irc_nicks.has_standing(key, context) or _is_present(key, client, context)
+
+
+def _is_present(key: str, client: Client, context: Context) -> bool:
+    """By the last line that names them. Looking back for it spares reading every join."""
+    if any(claim.old == key and claim.old_is_vacant for claim in context.memory.claims):
+        return False  # The log's owner gives up a nick in a line that does not name it.
+    for entry in client.earlier(irc_nicks.searchable(key), context):
+        if entry.kind == "renamed" and entry.new.casefold() == key:
+            return True
+        if entry.nick.casefold() == key:
+            return entry.kind not in ("left", "quit", "renamed")
+    return False
 
 
 def _arrive(key: str, memory: Memory) -> None:
     for claim in memory.claims:
         claim.old_is_vacant &= claim.old != key
-    if (checksum := _checksum(key)) not in memory.present:
-        memory.present = [*memory.present, checksum][-_MOST_PRESENT:]
 
 
 def _end(false: NickClaim | None, memory: Memory) -> None:
@@ -76,7 +83,3 @@ def _end(false: NickClaim | None, memory: Memory) -> None:
     if false.name.casefold() != false.old:
         memory.players[false.old] = false.name
     _arrive(false.old, memory)
-
-
-def _checksum(key: str) -> int:
-    return crc32(key.encode())

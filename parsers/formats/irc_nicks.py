@@ -1,5 +1,7 @@
 """Who is behind an IRC nick. A racer or a host stays themselves through a change of nick."""
 
+import re
+
 from parsers.context import Context, Memory
 
 _ALWAYS_TRUSTED = "gameserv"
@@ -17,8 +19,17 @@ def nick_of(name: str, memory: Memory) -> str:
     return next((nick for nick, held in memory.players.items() if held.casefold() == key), key)
 
 
+def searchable(key: str) -> str:
+    """The longest part of a folded nick that is ASCII however it is written. ß folds to ss."""
+    return str(max(re.split(r"ss+|[^!-~]", key), key=len))
+
+
+def bots(context: Context) -> tuple[str, ...]:
+    return _ALWAYS_TRUSTED, *map(str.casefold, context.conventions.dice_bots)
+
+
 def is_bot(name: str, context: Context) -> bool:
-    return name.casefold() in (_ALWAYS_TRUSTED, *map(str.casefold, context.conventions.dice_bots))
+    return name.casefold() in bots(context)
 
 
 def has_standing(nick: str, context: Context) -> bool:

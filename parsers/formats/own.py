@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from parsers import cues
+from parsers import cues, hidden
 from parsers.context import Context
 from parsers.formats.base import Format, signature
 from parsers.formats.catalogue import OWN
@@ -20,6 +20,8 @@ _PLACEHOLDERS = {
     "text": r"(?P<text>.*)",
     "any": r"[^\n]{0,100}?",
 }
+# Cues take a call by its place at the end of a line, and a word by what is before it.
+_TEXT_COMES_LAST = re.compile(r"(?<![A-Za-z}])\{text\}[^\w?|{]{0,3}$")
 
 
 def pattern_of(shape: str) -> str:
@@ -52,6 +54,8 @@ def own_format(shapes: Sequence[str]) -> Format:
     """A shape with a {name} is speech. One without is the game's own text, and may be a roll."""
     patterns, match = list(map(pattern_of, shapes)), matcher(shapes)
     speech = [pattern for pattern in patterns if "(?P<name>" in pattern]
+    timed = [pattern for pattern in patterns if "(?P<hour>" in pattern]
+    can_skip = all(_TEXT_COMES_LAST.search(plain(shape)) for shape in shapes)
 
     def read(line: str, context: Context) -> Message | None:
         _, found = match(line) or ("", None)
@@ -66,9 +70,10 @@ def own_format(shapes: Sequence[str]) -> Format:
         name=OWN,
         title="log in the league's own line shapes",
         signature=signature(unnamed("|".join(speech or patterns))),
-        stamp=stamp_reader(*(pattern for pattern in patterns if "(?P<hour>" in pattern)),
+        stamp=stamp_reader(*timed),
         read=read,
         wordings=(),
-        cues=(cues.every_line,),
+        cues=hidden.SPLIT_WORDS if can_skip else (cues.every_line,),
         timed=False,
+        has_times=bool(timed),
     )

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from parsers import hidden
 from parsers.context import Context
 from parsers.formats import places
 from parsers.formats.base import Format, signature
@@ -76,6 +77,7 @@ FORMATS = (
         stamp=stamp_reader(_STAMP),
         read=_read,
         wordings=WORDINGS,
+        cues=hidden.SPLIT_WORDS,
         when_watched="Type /chatlog after each login. The game may hold its lines back until you "
         "log out: if rolls do not show here, log out after the race and they will be ruled on.",
         usual_logs=_usual_logs,

@@ -1,10 +1,13 @@
 """Who is behind a nick, where a `/me` can print a change and the owner's has no old nick."""
 
+from datetime import datetime
+
 import msgspec
 import pytest
 
-from parsers.context import Context, Conventions, Memory
+from parsers.context import Conventions, Memory
 from parsers.formats.catalogue import named
+from parsers.reader import Reader
 
 # The format, its heading, and what starts a line.
 CLIENTS = {
@@ -22,16 +25,17 @@ CLAIM = "* tam is now known as bob"
 def speaker(client, *texts, me=""):
     """Who says the last line, with the memory stored and loaded between lines."""
     name, heading, stamp = CLIENTS[client]
-    log_format, memory = named(name), Memory()
+    memory, recent = Memory(), b""
     for text in (heading, *texts):
         if client == "HexChat" and text != heading:
             text = text.replace(" ", "\t", 1)
-        context = Context(log_format.wordings, Conventions(me=me), memory)
-        context.takes_part = {"op", "tam"}.__contains__
+        reader = Reader(named(name), Conventions(me=me), datetime(2026, 3, 7), 0, recent, memory)
+        reader.context.takes_part = {"op", "tam"}.__contains__
         is_whole = text == heading or text.startswith(("\x03", "2026"))
-        message = log_format.read(text if is_whole else stamp + text, context)
+        lines = list(reader.read(f"{'' if is_whole else stamp}{text}\n".encode()))
+        recent = reader.recent
         memory = msgspec.json.decode(msgspec.json.encode(memory), type=Memory)
-    return message.name
+    return lines[-1].message.name
 
 
 def test_one_star_is_never_a_change_of_nick_in_znc():
