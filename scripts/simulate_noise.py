@@ -1,15 +1,11 @@
-"""Buries simulated races in what each source's logs are mostly made of."""
+"""What each source's logs are mostly made of."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
-from datetime import timedelta
-from itertools import islice
-from pathlib import Path
 from random import Random
 
-from scripts.simulate import CHATTER, HOST, RACERS, SMALL_TALK, Simulation
-from scripts.transcribe import SOURCES, Source, transcribe
+from scripts.simulate import CHATTER, HOST, RACERS, SMALL_TALK
+from scripts.transcribe import SOURCES, Source
 
 OWN_SHAPES = ("{time} | {name} | {text}", "{time} | {text}")
 OWN_WORDING = "{name} threw {value} on a d{sides}"
@@ -71,14 +67,14 @@ IRC_EVENTS = {
     ),
 }
 _EVENTS_IN_100_LINES = (13, 2, 11, 2, 2)
-_RACES, _LINES_AN_HOUR, _VISITORS = 20, 100, 2000
+_VISITORS = 2000
 
 
 def irc_stamp(source: Source) -> str:
     return re.split(r"<|@", source.speech)[0]
 
 
-def _noise(name: str, random: Random) -> Iterator[str]:
+def noise(name: str, random: Random) -> Iterator[str]:
     """Templates that lack only their time."""
     source, events = NOISY_SOURCES[name], IRC_EVENTS.get(name.split()[0])
     visitors = ["".join(random.choices("bdeghlmnoruvz", k=7)) for _ in range(_VISITORS)]
@@ -95,23 +91,3 @@ def _noise(name: str, random: Random) -> Iterator[str]:
             text = f"\x02Title\x02: \x0304{text}\x03" if events and talk < 0.01 else text
             speaker = source.name(random.choice((HOST, *RACERS)) if talk > 0.7 else nick)
             yield source.speech.replace("{name}", speaker).replace("{text}", text)
-
-
-def write_noisy_log(path: Path, name: str, seed: int, megabytes: float) -> None:
-    """20 races, with three lines of noise to an act, and the rest between them."""
-    source, simulation = NOISY_SOURCES[name], Simulation(seed)
-    noise = _noise(name, simulation.random)
-
-    def lines(how_many: int) -> str:
-        return "".join(f"{line}\n" for line in islice(noise, how_many)).format(at=simulation.at)
-
-    with path.open("w", encoding="utf-8") as log:
-        log.writelines(f"{header}\n" for header in transcribe((), source))
-        headless = replace(source, header="")
-        for number in range(1, _RACES + 1):
-            for act in simulation.race(f'snail "Race {number}"', RACERS[:6]):
-                log.writelines(f"{line}\n" for line in transcribe([act], headless, simulation.at))
-                log.write(lines(3))
-            while log.tell() < number * megabytes * 1e6 / _RACES:
-                simulation.at += timedelta(hours=1)
-                log.write(lines(_LINES_AN_HOUR))

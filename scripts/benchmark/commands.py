@@ -63,11 +63,8 @@ def _reading(
 
 def _stored(seed: int, folder: Path, game: str, size: int) -> Iterator[tuple[str, float]]:
     """The usual league has 30 races, and the usual roster 30 rats."""
-    log, roster, league = (
-        folder / "season.log",
-        folder / "rats.csv",
-        ("--league", folder / "league"),
-    )
+    log, roster = folder / "season.log", folder / "rats.csv"
+    league = ("--league", folder / "league")
     inputs.write_season(log, seed, 30 * size, game)
     run(*ADJUDICATOR, "import", log, "--host", HOST, *league)
     roster.write_text("owner,rat\n" + "".join(f"Owner {n},Rat {n}\n" for n in range(30 * size)))

@@ -5,10 +5,12 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from itertools import islice
 from pathlib import Path
 
-from scripts import simulate_posts, transcribe
+from scripts import simulate_noise, simulate_posts, transcribe
 from scripts.simulate import HOST, RACERS, SMALL_TALK, Simulation, Style
+from scripts.simulate_noise import NOISY_SOURCES, OWN_SHAPES, OWN_WORDING
 from scripts.simulate_posts import ADD_ON, WAYS, Story
 
 _ROLEPLAY = Style(
@@ -23,16 +25,7 @@ _SERVER = Style(
 )
 _MINECRAFT_CHAT = r"\[(\d\d:\d\d:\d\d)\] \[[^\]]*\]: (?:\[System\] )?\[CHAT\] (.*)"
 _COMBAT = "21|{}|10FF{:04X}|Mira Vale|1D6B|Heavy Swing|4000{:04X}|Striking Dummy|710003|{}|{:016x}"
-_OWN_SHAPES = transcribe.Source(
-    "{at:%H:%M:%S} | {name} | {text}",
-    "{at:%H:%M:%S} ** {text}",
-    "{name} threw {value} on a d{sides}",
-)
-SETTINGS = {
-    **ADD_ON,
-    "roll_wordings": [_OWN_SHAPES.wording],
-    "line_shapes": ["{time} | {name} | {text}", "{time} ** {text}"],
-}
+SETTINGS = {**ADD_ON, "roll_wordings": [OWN_WORDING], "line_shapes": OWN_SHAPES}
 
 
 @dataclass(frozen=True)
@@ -40,33 +33,33 @@ class TextLog:
     chat: str
     """The regex that a bare loop matches to each line."""
     style: Style | None = None
-    source: transcribe.Source | None = None
+    noisy_source: str = ""
     combat_share: float = 0
     settings: tuple[str, ...] = ()
+
+    @property
+    def source(self) -> transcribe.Source | None:
+        return NOISY_SOURCES.get(self.noisy_source)
 
     @property
     def host(self) -> str:
         return self.source.name(HOST) if self.source else HOST
 
 
-def _rewritten(source: transcribe.Source) -> TextLog:
-    parts = re.split(r"\{[^{}]*\}", source.speech)
-    return TextLog("(.*?)".join(map(re.escape, parts[:-1])) + "(.*)", source=source)
+def _rewritten(name: str) -> TextLog:
+    parts = re.split(r"\{[^{}]*\}", NOISY_SOURCES[name].speech)
+    return TextLog("(.*?)".join(map(re.escape, parts[:-1])) + "(.*)", noisy_source=name)
 
 
-_ACT = TextLog(r"00\|([^|]*)\|(\w{4})\|([^|]*)\|(.*)\|", source=transcribe.ACT)
+_ACT = TextLog(r"00\|([^|]*)\|(\w{4})\|([^|]*)\|(.*)\|", noisy_source="act")
 TEXT_LOGS = {
     "minecraft": TextLog(_MINECRAFT_CHAT),
     "minecraft, roleplay": TextLog(_MINECRAFT_CHAT, _ROLEPLAY),
     "minecraft-server": TextLog(r"\[(\d\d:\d\d:\d\d)\] \[[^\]]*\]: <(\w+)> (.*)", _SERVER),
+    **{name: _rewritten(name) for name in NOISY_SOURCES if " " not in name},
     "act": _ACT,
     "act, 90% combat": replace(_ACT, combat_share=0.9),
-    **{
-        name: _rewritten(it)
-        for name, it in transcribe.SOURCES.items()
-        if " " not in name and name != "act"
-    },
-    "custom": replace(_rewritten(_OWN_SHAPES), settings=("roll_wordings", "line_shapes")),
+    "custom": replace(_rewritten("custom"), settings=("roll_wordings", "line_shapes")),
 }
 FORMATS = (*TEXT_LOGS, "ffxiv-game", *WAYS)
 
@@ -83,6 +76,11 @@ def write_log(
 ) -> None:
     """The noise is between the races and three lines to an act, or else `spread` evenly."""
     simulation = Simulation(seed, log.style)
+    if log.source:
+        templates = simulate_noise.noise(log.noisy_source, simulation.random)
+        chatter = (template.format(at=simulation.at) for template in templates)
+    else:
+        chatter = iter(simulation.noise, None)
 
     def rewrite(lines: Iterable[str]) -> list[str]:
         start = simulation.at
@@ -91,7 +89,7 @@ def write_log(
         return list(transcribe.transcribe(lines, replace(log.source, header=""), start))
 
     def noise(lines: int) -> str:
-        chat = rewrite([simulation.noise() for _ in range(round(lines * (1 - log.combat_share)))])
+        chat = islice(chatter, round(lines * (1 - log.combat_share)))
         combat = _combat(simulation, round(lines * log.combat_share))
         return "".join(f"{line}\n" for line in (*chat, *combat))
 
