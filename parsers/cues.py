@@ -9,7 +9,10 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from string import ascii_letters
 
-import stringzilla
+try:
+    import stringzilla as _searcher
+except ImportError:  # It is not built for the newest Python. These do the same, more slowly.
+    _searcher = bytes
 
 _CLOSING_WORD = re.compile(
     # A colour code ends in a letter, so it is no sign of being in the middle of a word.
@@ -21,10 +24,10 @@ _CLOSING_WORD = re.compile(
 _LOWER_CASE = bytes(range(256)).lower()
 _SHAPES = bytes.maketrans(ascii_letters.encode(), b"a" * len(ascii_letters))
 
-find: Callable[[bytes, bytes, int], int] = stringzilla.find
-rfind: Callable[[bytes, bytes, int, int], int] = stringzilla.rfind
-count: Callable[[bytes, bytes, int, int], int] = stringzilla.count
-_translate: Callable[[bytes, bytes], bytes] = stringzilla.translate
+find: Callable[[bytes, bytes, int], int] = _searcher.find
+rfind: Callable[[bytes, bytes, int, int], int] = _searcher.rfind
+count: Callable[[bytes, bytes, int, int], int] = _searcher.count
+_translate: Callable[[bytes, bytes], bytes] = _searcher.translate
 
 
 class Haystack:

@@ -42,7 +42,7 @@ def install(extra: str) -> None:
         return
     print(f"Setting up {ENVIRONMENT}. This takes a minute, once.", file=sys.stderr)
     if not is_usable:
-        venv.create(ENVIRONMENT, clear=True, with_pip=True)
+        venv.create(ENVIRONMENT, clear=not starts(), with_pip=True)
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*pip, "-e", f".[{extra}]" if extra else "."], cwd=ROOT, stdout=sys.stderr):
         sys.exit("Setting up failed. Check the internet connection, and try again.")

@@ -44,7 +44,7 @@ class LogFile:
         self.path = path
         self.stream = stream
         self.on_disk = on_disk
-        self.modified = modified
+        self.modified = max(0.0, modified)  # Windows can stamp a file 1601, but not convert it.
         self.paste_starts = [1]
         self.top = len(codecs.BOM_UTF8) if stream.read(3) == codecs.BOM_UTF8 else 0
 

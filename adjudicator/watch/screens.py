@@ -1,6 +1,7 @@
 """Where a watcher's news goes: a live board in a terminal, or else lines of text or JSON."""
 
 import math
+import os
 import sys
 import threading
 from collections import deque
@@ -154,6 +155,8 @@ class BoardScreen(Screen):
         page = Text("\n").join([*top, Text(), *reversed(rulings), Text(), *bottom])
         if (page, self._console.size) != self._drawn:
             self._drawn = page, self._console.size
+            if self._console.legacy_windows:  # Rich cannot clear Windows' classic console.
+                os.system("cls")
             with self._console:
                 self._console.clear()
                 # Left for the terminal to wrap, a long line is still one line when it is copied.

@@ -1,6 +1,7 @@
 """A read-only page of the race as it runs, for this computer only."""
 
 import secrets
+import socket
 import threading
 from collections.abc import Sequence
 from typing import Any, Self
@@ -28,9 +29,11 @@ class LivePage(Screen):
     def _listen(self, port: int | None) -> Any:
         for candidate in (PORT, 0) if port is None else (port,):
             try:
-                return create_server(self._app(), host=ADDRESS, port=candidate, ident=None)
+                # Waitress would ask to reuse the address, and on Windows that shares a busy port.
+                listener = socket.create_server((ADDRESS, candidate))
             except OSError:
                 continue
+            return create_server(self._app(), sockets=[listener], ident=None)
         raise BadInput(f"Port {port} is in use. Give another with --port, or leave that out.")
 
     def __enter__(self) -> Self:

@@ -76,7 +76,8 @@ def test_the_listed_commands_audit_the_races_that_they_name(run, log, chat):
     found = run("audit", log.parent, "--json").json["stretches"]
     both = [WREN_WINS, [("Tam", 1), ("Wren", 2)]]
     for stretch, result in zip(found, both, strict=True):
-        assert places(run(*shlex.split(stretch["command"])[1:], *SPRINT, "--json").json) == [result]
+        words = shlex.split(stretch["command"].replace("\\", "/"))  # No escape, on Windows.
+        assert places(run(*words[1:], *SPRINT, "--json").json) == [result]
     assert places(run("audit", log, *SPRINT, "--json").json) == both
     assert places(run("audit", log, *SPRINT, "--from", "20:30", "--json").json) == both[1:]
 

@@ -7,6 +7,7 @@ from datetime import datetime
 
 import pytest
 
+from adjudicator.intake.files import open_log
 from adjudicator.settings.model import Settings
 from tests.support import FIXTURES, Chat, append, audited, verdicts
 
@@ -89,3 +90,9 @@ def test_messages_resent_from_the_log_before_are_not_new(log, chat):
     append(log, blank * 20 + blank.replace("\n", "Wren has rolled 12 out of 20\n"))
     append(log, chat.rolls(("Tam", 5)))
     assert [ruling.line for ruling in audited(earlier, log).desk.league.new_rulings][4:] == [5, 22]
+
+
+def test_a_file_stamped_before_1970_has_a_date(log, chat):
+    os.utime(append(log, chat.race("Old")), (-86400, -86400))
+    with open_log(log) as file:
+        assert file.saved_at == datetime.fromtimestamp(0)
