@@ -47,7 +47,7 @@ class Poller:
         self._revisited = 0.0
         self._last_news = time.monotonic()
         self._stopping = threading.Event()
-        self._worker = threading.Thread(target=self._run, daemon=True)
+        self._worker = threading.Thread(target=self._run, name="poller", daemon=True)
 
     def start(self, places: Sequence[Bookmark]) -> None:
         """Which of them is this thread's is known only once the site has answered."""

@@ -1,5 +1,6 @@
 """Races that run live, against loopback stand-ins."""
 
+import threading
 import time
 from contextlib import ExitStack
 from datetime import UTC, datetime
@@ -36,7 +37,13 @@ def serve(monkeypatch):
 
 @pytest.fixture
 def once(run):
-    return lambda *addresses, **how: run("watch", *addresses, *HOST, "--once", **how)
+    def once(*addresses, **how):
+        outcome = run("watch", *addresses, *HOST, "--once", **how)
+        # A real process would take them with it. Here one could use up the next run's faults.
+        eventually(lambda: all(thread.name != "poller" for thread in threading.enumerate()))
+        return outcome
+
+    return once
 
 
 def connect_forum(monkeypatch, site):
@@ -89,9 +96,11 @@ def test_a_real_watcher_posts_each_race_back_to_its_own_thread(
         assert "Several races" in run("say", "!finish", fails=True).err
         roll = stories[1].roll("Tam", 20)
         stories[1].say("Marshal", "!finish")
-        eventually(lambda: "25" in site.text and "Season 1" in site.text)
+        eventually(lambda: len(watcher.rulings()) == 10)
+        eventually(lambda: "Season 1" in site.text)
+        if dice == "discobot":
+            eventually(lambda: "South: finished" in stories[1].posts[-1].body)
         links = [ruling["link"] for ruling in watcher.rulings()]
-    assert len(links) == 10
     assert links[8].endswith(f"/1/3/{roll.id}" if dice == "avrae" else f"/t/10/{roll.number}")
     assert TOKEN not in watcher.notices()
     if dice == "avrae":
@@ -99,8 +108,6 @@ def test_a_real_watcher_posts_each_race_back_to_its_own_thread(
             "2": "North",
             "3": "South",
         }
-    else:
-        eventually(lambda: "South: finished" in stories[1].posts[-1].body)
 
 
 def test_our_own_posts_are_never_read_as_the_hosts(serve, once, monkeypatch, run):
