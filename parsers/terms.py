@@ -21,7 +21,8 @@ class Problem(pp.ParseFatalException):
 def choice(*words: str) -> pp.ParserElement:
     """Any one of some words or phrases, in any letter case. Gives it in lower case."""
     choices = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
-    either = pp.Regex(rf"(?:{choices})(?![\w'’])", re.IGNORECASE)
+    # Under Unicode's rules a Turkish İ would match an i, and then not be one in lower case.
+    either = pp.Regex(rf"(?ai:{choices})(?![\w'’])")
     return either.set_parse_action(lambda found: found[0].lower())
 
 
@@ -76,7 +77,7 @@ def _seconds(text: str, at: int, found: pp.ParseResults) -> int:
 
 
 NUMBER = pp.Regex(r"[0-9]{1,9}(?!\w|[.,][0-9])").set_parse_action(lambda found: int(found[0]))
-DURATION = pp.Regex(rf"(?:[0-9]{{1,9}} ?(?:{_UNITS}))+\b", re.IGNORECASE).set_parse_action(_seconds)
+DURATION = pp.Regex(rf"(?:[0-9]{{1,9}} ?(?ai:{_UNITS}))+\b").set_parse_action(_seconds)
 QUOTED_NAME = pp.Regex(r'["“”] ?[^\s"“”][^"“”]*["“”]').set_parse_action(
     lambda found: found[0][1:-1].strip(), _within_limit
 )

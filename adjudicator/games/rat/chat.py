@@ -1,7 +1,5 @@
 """How a rat race is set up in chat, and how careers are managed there."""
 
-import re
-
 import pyparsing as pp
 
 from adjudicator.games.rat import acts
@@ -12,7 +10,7 @@ from parsers.terms import announcing, choice, fields, keyword, maybe, name, numb
 
 def _cups() -> dict[str, pp.ParserElement]:
     cups = (*CUPS, UNSANCTIONED)
-    possessive = pp.Regex(rf"({'|'.join(CUPS)})['’]s", re.IGNORECASE)
+    possessive = pp.Regex(rf"(?ai:(?:{'|'.join(CUPS)})['’]s)")
     possessive.set_parse_action(lambda found: found[0][:-2].lower())
     return dict.fromkeys(cups, once((possessive | spelt(*cups))("cup") + maybe("cup")))
 
