@@ -7,8 +7,12 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from adjudicator.errors import BadInput
+from adjudicator.referee.race import MOST_RACERS
+from parsers.text import NAME_LIMIT, excerpt, plain
+from parsers.years import YEARS
 
 _ENTRY = re.compile(
     r"(?:(?P<place>\d{1,3})(?:[.):]|st|nd|rd|th):? +)?"
@@ -37,19 +41,41 @@ def read_card(path: Path) -> Card:
     values: dict[str, Any] = parse(path).unwrap()
     values |= {key: str(values[key]) for key in ("from", "to") if key in values}
     try:
-        return msgspec.convert(values, Card, str_keys=True)
+        return _checked(msgspec.convert(values, Card, str_keys=True))
     except msgspec.ValidationError as error:
-        raise BadInput(f"{path}: {str(error).replace('`$.', '`')}.") from None
+        raise BadInput(f"{path}: {excerpt(str(error).replace('`$.', '`'))}.") from None
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
+
+
+def _checked(card: Card) -> Card:
+    """A mistake that is found now can be put down to the card's file."""
+    for text in (card.start, card.end):
+        Cut.of(text, is_end=False)
+    return replace(
+        card,
+        racers=tuple(map(_name, card.racers)),
+        stats={_name(racer): words for racer, words in card.stats.items()},
+        aliases={_name(name): _name(player) for name, player in card.aliases.items()},
+    )
+
+
+def _name(written: str) -> str:
+    if not 0 < len(name := plain(written)) <= NAME_LIMIT:
+        raise BadInput(f'"{excerpt(written)}": a name has from 1 to {NAME_LIMIT} characters.')
+    return name
 
 
 def read_announcement(text: str) -> dict[str, int | None]:
     """Winner first, `Wren, Tam = Bo, Kit dnf`, or with places: `2nd Tam`. It may stop anywhere."""
     places: dict[str, int | None] = {}
-    for group in re.split(r"[,;]", text):
+    for group in re.split(r"[,;]", plain(text)):
         place = 1 + sum(other is not None for other in places.values())
         for found in filter(None, (_ENTRY.fullmatch(entry.strip()) for entry in group.split("="))):
             place = int(found["place"] or place)
-            places[found["name"].strip('" ')] = None if found["out"] else place
+            places[_name(found["name"].strip('" '))] = None if found["out"] else place
+        if len(places) > MOST_RACERS:
+            raise BadInput(f"--announced takes at most {MOST_RACERS} racers.")
     if not places:
         raise BadInput('--announced takes the racers in order, such as "Wren, Tam = Bo, Kit dnf".')
     return places
@@ -64,7 +90,7 @@ class Cut(Struct, frozen=True):
 
     @classmethod
     def of(cls, text: str, *, is_end: bool) -> "Cut | None":
-        if not text or text.isdecimal():
+        if not text or re.fullmatch(r"\d{1,18}", text):
             return cls(int(text)) if text else None
         found = re.fullmatch(
             r"(\d{4}-\d\d-\d\d)?[ T]?(?:(\d\d?):(\d\d)(?::(\d\d))?)?", text.strip()
@@ -74,10 +100,13 @@ class Cut(Struct, frozen=True):
             # An end takes in all of the minute, or the day, that it names.
             filled = zip(given, (23, 59, 59) if is_end else (0, 0, 0), strict=False)
             hour, minute, second = (int(part or rest) for part, rest in filled)
+            if day and int(day[:4]) not in YEARS:
+                raise ValueError(day)
             return cls(0, date.fromisoformat(day) if day else None, time(hour, minute, second))
         except ValueError:
             raise BadInput(
-                f'"{text}" is no place in a log. Give a line number, 20:15 or "2026-03-07 20:15".'
+                f'"{excerpt(text)}" is no place in a log. '
+                'Give a line number, 20:15 or "2026-03-07 20:15".'
             ) from None
 
     def moment(self, day: date) -> datetime:

@@ -22,12 +22,13 @@ from parsers.formats.base import Format
 from parsers.formats.catalogue import OWN, all_formats
 from parsers.formats.own import pattern_of
 from parsers.messages import PARTY_DICE
-from parsers.text import decode
+from parsers.text import decode, excerpt
 from parsers.threads import catalogue as threads
 from parsers.threads.posts import Platform
 from parsers.wordings import TemplateError, Wording
 
 FILE_NAME = "league.toml"
+SIZE_LIMIT = 100_000
 
 _HEADING = (
     "This league's settings. Change a value and save: a running watcher picks it up. "
@@ -50,6 +51,8 @@ def read_changes(changes: Sequence[str]) -> dict[str, Any]:
     """Each is `key=value`, where text needs no quotes, and a list no brackets."""
     values = {}
     for key, _, text in (change.partition("=") for change in changes):
+        if text != text.encode(errors="replace").decode():
+            raise BadInput(f"--set: {excerpt(key)} is given bytes that are not text.")
         for written in (text, f"[{text}]", f'"{text}"', f'["{text}"]'):
             with suppress(TOMLKitError):
                 value = tomlkit.value(written.strip()).unwrap()
@@ -113,13 +116,18 @@ def _comment(text: str) -> str:
 
 
 def parse(path: Path) -> tomlkit.TOMLDocument:
-    text = decode(path.read_bytes())
+    with path.open("rb") as file:
+        data = file.read(SIZE_LIMIT + 1)
+    if len(data) > SIZE_LIMIT:
+        raise BadInput(f"{path}: it is over {SIZE_LIMIT // 1000} KB, too large to be read as TOML.")
+    text = decode(data)
     try:
         return tomlkit.parse(text)
     except TOMLKitError as error:
-        problem = str(error)
+        problem = excerpt(str(error))
         if isinstance(error, ParseError) and "already exists" not in problem:
-            keys = re.findall(r"(?m)^\s*([\w.]+)\s*=", "\n".join(text.split("\n")[: error.line]))
+            above = "\n".join(text.split("\n")[: error.line])
+            keys = re.findall(r"(?m)^[ \t]*([\w.]{1,100})[ \t]*=", above)
             problem = (
                 f"{keys[-1] if keys else 'a setting'} cannot be read (line {error.line}). "
                 "Text goes in straight quotes, a Windows path in 'single quotes', "
@@ -132,21 +140,22 @@ def _mistake(key: str, value: Any) -> str | None:
     if key not in _FIELDS:
         meant = get_close_matches(key.lower(), _FIELDS, 1)
         advice = f"Is it meant to be {meant[0]}?" if meant else f"They are {', '.join(_FIELDS)}."
-        return f"{key} is not a setting. {advice}"
+        return f"{excerpt(key)} is not a setting. {advice}"
     try:
         msgspec.convert(value, _FIELDS[key].type)
     except msgspec.ValidationError:
-        return f"{key} must be {_expected(inspect.type_info(_FIELDS[key].type))}, not {value!r}."
+        expected = _expected(inspect.type_info(_FIELDS[key].type))
+        return f"{key} must be {expected}, not {excerpt(repr(value))}."
     if key == "dice" and value != "first":
         sources: list[Format | Platform] = [*all_formats(), *map(threads.platform, threads.NAMES)]
         kinds = {kind for source in sources for kind in source.kinds}
         if value not in (choices := ("first", *sorted(kinds), PARTY_DICE, OWN)):
-            return f"dice must be {_one_of(choices)}, not {value!r}."
+            return f"dice must be {_one_of(choices)}, not {excerpt(repr(value))}."
     for written in value if key in _TEMPLATES else ():
         try:
             _TEMPLATES[key](written)
         except TemplateError as error:
-            return f'{key} cannot hold "{written}": {error}.'
+            return f'{key} cannot hold "{excerpt(written)}": {error}.'
     return None
 
 

@@ -14,7 +14,7 @@ from adjudicator.games.car.ratings import Ratings, Stock
 from adjudicator.games.play import Event, Illegal
 from parsers.declarations import Open
 from parsers.terms import Problem, number
-from parsers.text import plain
+from parsers.text import NAME_LIMIT, excerpt, plain
 
 _TRACKS = {
     "oval": "straight, curve +1, straight, curve +2, straight, curve +1, straight, curve +2",
@@ -93,12 +93,15 @@ _GRAMMARS: dict[str, Callable[[], pp.ParserElement]] = {
 
 @cache
 def _read(table: str, name: str, words: str) -> dict[str, Any]:
+    key = f"{table}.{excerpt(name)}"
+    if len(name) > NAME_LIMIT:
+        raise ValueError(f"{key}: A name has at most {NAME_LIMIT} characters.")
     try:
         entry = _GRAMMARS[table]().parse_string(plain(words), parse_all=True).as_dict()
     except Problem as problem:
-        raise ValueError(f"{table}.{name}: {problem.msg}") from None
+        raise ValueError(f"{key}: {problem.msg}") from None
     except pp.ParseBaseException as error:
-        raise ValueError(f'{table}.{name} cannot be read at "{error.line[error.loc :]}".') from None
+        raise ValueError(f'{key} cannot be read at "{excerpt(error.line[error.loc :])}".') from None
     if "track" in entry:
-        raise ValueError(f"{table}.{name} must list its parts, such as: straight, corner +3.")
+        raise ValueError(f"{key} must list its parts, such as: straight, corner +3.")
     return entry
