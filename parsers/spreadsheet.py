@@ -1,17 +1,23 @@
 """A CSV file as people save one: any of three separators, and a title above the headings."""
 
 import csv
+import gzip
 import io
 import re
-from collections.abc import Mapping, Sequence
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from parsers.text import decode, plain
 
 SIZE_LIMIT = 10_000_000
+ROW_LIMIT = 100_000
 
 _SEPARATORS = ",;\t"
+_GZIP = b"\x1f\x8b"
 
 
 class SheetError(ValueError):
@@ -25,7 +31,11 @@ class Row(NamedTuple):
 
 def load(path: Path) -> bytes:
     with path.open("rb") as file:
-        return file.read(SIZE_LIMIT + 1)
+        is_packed = file.peek(2).startswith(_GZIP)
+        try:
+            return (gzip.GzipFile(fileobj=file) if is_packed else file).read(SIZE_LIMIT + 1)
+        except (EOFError, gzip.BadGzipFile, zlib.error):
+            raise SheetError("the archive is cut off or damaged. Get a whole copy") from None
 
 
 def read(data: bytes, columns: Mapping[str, Sequence[str]], required: Sequence[str]) -> list[Row]:
@@ -40,33 +50,46 @@ def read(data: bytes, columns: Mapping[str, Sequence[str]], required: Sequence[s
         raise SheetError("it is not a CSV file. Save the sheet as CSV")
     names = {heading: name for name, others in columns.items() for heading in (name, *others)}
     for separator in _SEPARATORS:
-        try:
-            rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
-        except csv.Error as error:
-            raise SheetError(f"it is not a CSV file ({error})") from None
-        for at, row in enumerate(rows):
+        rows = _filled_rows(text, separator)
+        for _, row in rows:
             headings = [names.get(_heading(cell)) for cell in row]
             if all(name in headings for name in required):
-                return _below(headings, rows[at + 1 :], at + 2, separator)
+                return _below(headings, list(rows), separator)
     raise SheetError(f"no row has the headings {', '.join(required)}")
 
 
+def _filled_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Each with its number. Excel may save a million blank ones, so those are not counted."""
+    rows = enumerate(csv.reader(io.StringIO(text, newline=""), delimiter=separator), 1)
+    try:
+        for count, row in enumerate(row for row in rows if any(row[1])):
+            if count > ROW_LIMIT:
+                raise SheetError(f"it has over {ROW_LIMIT:,} rows")
+            yield row
+    except csv.Error:
+        raise SheetError(
+            f"a cell has over {csv.field_size_limit():,} characters. "
+            "Look for a quotation mark that is not closed"
+        ) from None
+
+
+@lru_cache(256)
 def _heading(cell: str) -> str:
     return re.sub(r"[\W_]+", " ", cell).strip().lower()
 
 
 def _below(
-    headings: list[str | None], rows: list[list[str]], first: int, separator: str
+    headings: list[str | None], rows: list[tuple[int, list[str]]], separator: str
 ) -> list[Row]:
-    if twice := [name for name in headings if name and headings.count(name) > 1]:
+    if twice := [name for name, count in Counter(headings).items() if name and count > 1]:
         raise SheetError(f"two columns are for {twice[0]}")
-    for number, row in enumerate(rows, first):
+    for number, row in rows:
         if any(cell.strip() for cell in row[len(headings) :]):
             raise SheetError(f"row {number} has more cells than there are headings")
         if any(cell.count("\n") and cell.count(separator) > 1 for cell in row):
             raise SheetError(f"row {number} has a quotation mark that is not closed")
     found = (
         Row(number, {name: plain(cell) for name, cell in zip(headings, row, strict=False) if name})
-        for number, row in enumerate(rows, first)
+        for number, row in rows
     )
     return [row for row in found if any(row.cells.values())]

@@ -42,6 +42,7 @@ def read_results(path: Path) -> Races:
         raise BadInput(f"{path}: {problem}.") from None
     races: Races = {}
     spellings: dict[tuple[str, str], str] = {}
+    entered: set[tuple[str, str, str]] = set()
     for number, typed in rows:
         # A name that is typed again and again is not typed the same way every time.
         cells = {
@@ -50,14 +51,15 @@ def read_results(path: Path) -> Races:
         }
         try:
             result = _result(cells)
-            results = races.setdefault((cells.get("season", ""), cells["race"]), [])
-            if any(other.racer == result.racer for other in results):
+            race = cells.get("season", ""), cells["race"]
+            if (*race, result.racer) in entered:
                 raise ValueError(
                     f"{result.racer} is in {cells['race']} twice. Give each race its own name"
                 )
         except ValueError as problem:
             raise BadInput(f"{path}: row {number}: {problem}. Nothing was stored.") from None
-        results.append(result)
+        entered.add((*race, result.racer))
+        races.setdefault(race, []).append(result)
     if not races:
         raise BadInput(f"{path}: it has no rows of results.")
     return races
@@ -71,6 +73,9 @@ def _result(cells: dict[str, str]) -> Result:
     for column in ("race", "racer"):
         if not 0 < len(cells.get(column, "")) <= NAME_LIMIT:
             raise ValueError(f"its {column} needs a name of 1 to {NAME_LIMIT} characters")
+    for column in ("team", "season"):
+        if len(cells.get(column, "")) > NAME_LIMIT:
+            raise ValueError(f"its {column} has over {NAME_LIMIT} characters")
     written = cells.get("place", "")
     place, status = (
         _PLACE.fullmatch(written.lower()),

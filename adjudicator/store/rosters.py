@@ -13,7 +13,10 @@ from parsers.declarations import GameAct
 
 def read_roster(path: Path) -> dict[int, GameAct]:
     """By row. The headings say which game it is for."""
-    data, problems = spreadsheet.load(path), []
+    try:
+        data, problems = spreadsheet.load(path), []
+    except spreadsheet.SheetError as problem:
+        raise BadInput(f"{path}: {problem}.") from None
     for roster in filter(None, (game.roster for game in GAMES.values())):
         try:
             rows = spreadsheet.read(data, roster.columns, roster.required)
