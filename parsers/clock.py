@@ -6,11 +6,14 @@ from datetime import date, datetime, time, timedelta
 from itertools import count
 
 from parsers.formats.base import Format, Stamp
+from parsers.years import YEARS
 
 _DAY = 24 * 3600
+_LONGEST_COUNT = 100 * 365 * _DAY  # Times in no order would count midnights without end.
 # Summer time ends, and threads write out of order. A longer step back is a new day.
 _LONGEST_STEP_BACK = 3600 + 300
 _LOOKS_PER_BLOCK = 16
+_LOOKS_AT_THE_END = 200
 
 
 class Clock:
@@ -34,7 +37,7 @@ class Clock:
             return False
         if stamp.day is None:
             step = (stamp.seconds - self._seconds + _LONGEST_STEP_BACK) % _DAY - _LONGEST_STEP_BACK
-            self._seconds, self._day = self._seconds + step, None
+            self._seconds, self._day = min(self._seconds + step, _LONGEST_COUNT), None
         elif stamp.day == self._day:
             self._seconds = stamp.seconds
         else:
@@ -52,7 +55,9 @@ class Clock:
     def finish(self, data: bytes, start: int) -> None:
         """Pass over the rest of a block, to the last time in it."""
         self.skim(data, start, end := len(data))
-        while end > start:
+        for _ in range(_LOOKS_AT_THE_END):
+            if end <= start:
+                return
             end = data.rfind(b"\n", 0, end - 1) + 1
             if self.read(data, end):
                 return
@@ -60,7 +65,7 @@ class Clock:
 
 def _next(day: date, since: date) -> date:
     """The first date with this day and month, allowing for lines a little out of order."""
-    since -= timedelta(days=2)
+    since = min(since - timedelta(days=2), date(YEARS[-1], 1, 1))
     return next(each for each in _in_years(day, since.year, 1) if each >= since)
 
 

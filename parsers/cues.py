@@ -21,6 +21,7 @@ _CLOSING_WORD = re.compile(
     rb"[^?\n|]{0,70}+(?:\|\w*+)?[ \r]*+$",
     re.MULTILINE,
 )
+_FILLED = re.compile(rb"[^\r\n]")
 _LOWER_CASE = bytes(range(256)).lower()
 _SHAPES = bytes.maketrans(ascii_letters.encode(), b"a" * len(ascii_letters))
 
@@ -145,7 +146,9 @@ def line_start(text: str) -> Cue:
 
 
 def every_line(haystack: Haystack, start: int) -> int:
-    return start
+    """All but the empty ones."""
+    found = _FILLED.search(haystack.data, start)
+    return found.start() if found else -1
 
 
 COLOURED_LETTERS = tuple(

@@ -65,6 +65,9 @@ class Reader:
         data = self.recent + block
         haystack = cues.Haystack(data)
         done = len(self.recent)
+        if done - data.rfind(b"\n", 0, done) > LINE_LIMIT:  # The rest of a line is no new line.
+            done = data.find(b"\n", done) + 1 or len(data)
+            self.lines += data[done - 1] == _NEWLINE and bool(block)
         read, timed, clock, size = self._format.read, self._format.timed, self.clock, len(data)
         first_needed = self._format.first_needed
         while True:

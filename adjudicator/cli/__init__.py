@@ -9,6 +9,7 @@ import click
 from adjudicator.cli.tuning import tuned
 from adjudicator.errors import BadInput
 
+_LONGEST_MESSAGE = 900
 _COMMANDS = {
     "watching": ("demo", "watch"),
     "importing": ("import",),
@@ -58,14 +59,22 @@ def main() -> None:
         click.echo(no_command.format_message())
     except click.ClickException as error:
         _fail(" ".join(error.format_message().split()), error.exit_code)
+    except MemoryError:
+        _fail("There is not enough memory for that. Give fewer files, or smaller ones.", 1)
     except click.Abort:
         _fail("Stopped. Nothing was changed.", 130)
     except BadInput as error:
         _fail(str(error), 1)
+    except UnicodeEncodeError as error:
+        name = error.object[max(0, error.start - 40) : error.end + 40]
+        _fail(f"{name!a}: a name here is not in UTF-8. Rename the file or folder.", 1)
     except OSError as error:
         _fail(f"{error.filename or 'A file'}: {error.strerror or error}.", 1)
 
 
 def _fail(message: str, status: int) -> None:
-    click.echo(f"adjudicator: {message}", err=True)
+    line = " ".join(message.splitlines())  # It may repeat what was typed, however long.
+    if len(line) > _LONGEST_MESSAGE:
+        line = f"{line[: _LONGEST_MESSAGE // 2]}…{line[-_LONGEST_MESSAGE // 2 :]}"
+    click.echo(f"adjudicator: {line}", err=True)
     sys.exit(status)

@@ -24,6 +24,8 @@ from parsers.threads import catalogue as threads
 if TYPE_CHECKING:  # A text log does not pay for loading what reads threads.
     from adjudicator.intake.saved_threads import SavedThread
 
+REFUSAL_LIMIT = 250_000
+
 
 class FinishedLog(Struct, frozen=True):
     path: Path
@@ -102,6 +104,7 @@ def feeds(desk: Desk, logs: list[Finished], progress: Callable[[float], None]) -
             with open_log(finished.path) as file:
                 if feed := _log_feed(desk, finished, file, chooser):
                     feed.on_block = partial(_report, progress, file, done, total)
+                    feed.refusal_limit = REFUSAL_LIMIT
                     yield feed
                     chooser.previous = feed.log.channel
         else:

@@ -7,6 +7,7 @@ from datetime import datetime
 from functools import cache
 from typing import Protocol
 
+from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
 from adjudicator.intake.desk import Desk
 from adjudicator.intake.logbook import Log
@@ -34,6 +35,9 @@ class Feed(ABC):
         self.log = log
         self._referee = desk.referee(log.channel)
         self._cued = reader
+        self.refusal_limit: int | None = None
+        """Set where every ruling is held in memory."""
+        self._refusals = 0
         self.templates: list[str] = []
         """For what looked like a roll in a wording that is not known."""
         self.changes: list[Seen] = []
@@ -72,6 +76,12 @@ class Feed(ABC):
             if race and race.clock and self._is_dated(line):
                 yield from self._expire(line.at, line.number - 1)
             if ruling := self._hear(line):
+                self._refusals += ruling.reason is not None
+                if self.refusal_limit and self._refusals > self.refusal_limit:
+                    raise BadInput(
+                        f"{self.log.name}: over {self.refusal_limit:,} of its lines are refused, "
+                        f"by line {line.number}. Cut the flood out of a copy, and give that."
+                    )
                 yield ruling
             if self._cues_change(race, ruling):
                 self._cued.look_for(self._cues())

@@ -20,9 +20,11 @@ from parsers.context import Conventions
 from parsers.formats import catalogue, ffxiv_binary
 from parsers.formats.base import Format
 from parsers.threads import catalogue as threads
+from parsers.years import YEARS
 
 BLOCK = 256 * 1024
 PASTE_LIMIT = 4_000_000
+UNPACKED_LIMIT, GAME_FILE_LIMIT = 2000 * 10**6, 32 * 10**6
 LIVE_NAME = "latest.log"
 TERMINAL = Path("-")
 ARCHIVE_NAME = re.compile(r"(\d{4}-\d\d-\d\d)-(\d+)\.log(?:\.gz)?", re.IGNORECASE)
@@ -168,16 +170,30 @@ def _overlap_finder(
     return overlap.Finder(log_format, conventions, before)
 
 
+class _TooLarge(Exception):
+    def __init__(self, kind: str, limit: int) -> None:
+        super().__init__(f"it is over {limit // 10**6} MB, which is too much for {kind}")
+
+
+class _Archive(gzip.GzipFile):
+    def read(self, size: int | None = -1) -> bytes:
+        if self.tell() > UNPACKED_LIMIT:
+            raise _TooLarge("an archive to unpack to", UNPACKED_LIMIT)
+        return super().read(size)
+
+
 @contextmanager
 def open_log(path: Path) -> Iterator[LogFile]:
     with _explained(path), path.open("rb") as raw:
-        stream = cast(BinaryIO, gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == _GZIP else raw)
+        stream = cast(BinaryIO, _Archive(fileobj=raw) if raw.peek(2)[:2] == _GZIP else raw)
         if stream.read(2) in utf16.BOMS:
             stream = io.BufferedReader(utf16.AsUtf8(stream))
         stream.seek(0)
         if ffxiv_binary.is_game_log(stream.read(ffxiv_binary.HEAD)):
             stream.seek(0)
-            stream = io.BytesIO(b"".join(ffxiv_binary.as_lines(stream.read())))
+            if len(entries := stream.read(GAME_FILE_LIMIT + 1)) > GAME_FILE_LIMIT:
+                raise _TooLarge("one of the game's own files", GAME_FILE_LIMIT)
+            stream = io.BytesIO(b"".join(ffxiv_binary.as_lines(entries)))
         stream.seek(0)
         yield LogFile(path, stream, raw, os.fstat(raw.fileno()).st_mtime)
 
@@ -190,6 +206,8 @@ def _explained(path: Path) -> Iterator[None]:
         raise BadInput(f"{path}: the archive is cut off or damaged. Get a whole copy.") from None
     except ffxiv_binary.CutOff:
         raise BadInput(f"{path}: the game's log is cut off or damaged. Get a whole copy.") from None
+    except _TooLarge as problem:
+        raise BadInput(f"{path}: {problem}.") from None
     except FileNotFoundError:
         raise BadInput(f"{path}: there is no such file.") from None
     except OSError as error:
@@ -271,6 +289,7 @@ def archive_order(path: Path) -> tuple[str, int]:
 
 def _date_in(name: str) -> date | None:
     try:
-        return date.fromisoformat(found[0]) if (found := _DATE_IN_NAME.search(name)) else None
+        found = _DATE_IN_NAME.search(name)
+        return date.fromisoformat(found[0]) if found and int(found[0][:4]) in YEARS else None
     except ValueError:
         return None

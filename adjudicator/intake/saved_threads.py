@@ -123,6 +123,8 @@ def read_page(path: Path, dice: Sequence[str], *, is_named: bool) -> Page | None
         saved_at = in_utc(datetime.fromtimestamp(file.modified, UTC))
     try:
         return catalogue.read(data, path.name, dice, saved_at)
+    except MemoryError:
+        raise BadInput(f"{path}: it is too large for the memory. Save it in parts.") from None
     except Unreadable as problem:
         if isinstance(problem, Foreign) and not is_named:
             return None

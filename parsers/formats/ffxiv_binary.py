@@ -10,6 +10,7 @@ TAG = "xiv"
 _HEADER = struct.Struct("<II")
 _ENTRY = struct.Struct("<IH2x")
 _MOST_ENTRIES = 10_000
+_LONGEST_ENTRY = 16 * 1024
 _SEPARATOR, _PAYLOAD_START, _PAYLOAD_END = b"\x1f", b"\x02", b"\x03"
 _LONG_LENGTH = 0xF0
 HEAD = _HEADER.size + 4 * _MOST_ENTRIES + _ENTRY.size + 1
@@ -38,6 +39,8 @@ def as_lines(data: bytes) -> Iterator[bytes]:
         if not start + _ENTRY.size < end <= len(body):
             raise CutOff
         seconds, code = _ENTRY.unpack_from(body, start)
+        if end - start > _LONGEST_ENTRY:  # It is no chat, and would be slow to unpack.
+            end = start
         words = _without_payloads(body[start + _ENTRY.size + 1 : end]).replace(b"\n", b" ")
         sender, _, text = words.partition(_SEPARATOR)
         opening = f"{TAG}|{datetime.fromtimestamp(seconds).isoformat()}|{code:04X}".encode()

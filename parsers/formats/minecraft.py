@@ -11,6 +11,7 @@ from parsers.formats.minecraft_resend import ResendDetector
 from parsers.formats.stamps import MONTHS, NUMBERS
 from parsers.messages import Message, RollRequest
 from parsers.text import plain
+from parsers.years import YEARS
 
 _STAMP = re.compile(
     rb"\[(?:(\d\d)([^\s:\]]{1,12}?)(\d{4}) |(\d{4})-(\d\d)-(\d\d)[ T])?(\d\d):(\d\d):(\d\d)"
@@ -42,9 +43,9 @@ def _stamp(data: bytes, start: int) -> Stamp | None:
     day, month, year, iso_year, iso_month, iso_day, hour, minute, second = found.groups()
     seconds = NUMBERS[hour] * 3600 + NUMBERS[minute] * 60 + NUMBERS[second]
     try:
-        if iso_year:
+        if iso_year and int(iso_year) in YEARS:
             return Stamp(seconds, date(int(iso_year), int(iso_month), int(iso_day)))
-        if year:
+        if year and int(year) in YEARS:
             return Stamp(seconds, date(int(year), MONTHS.index(month) + 1, int(day)))
     except ValueError:
         pass  # Forge names the month in the player's own language.

@@ -27,7 +27,9 @@ _PRIVATE = re.compile(
 # Bedrock players come through a proxy that puts a mark before their names.
 _PLAYER = rf"(?P<name>[.*]?{ACCOUNT})"
 _VANILLA = re.compile(r"<(?:\[[^\]<>]*\] ?)*(?P<name>[^<>]{1,100})> (?P<text>.*)")
-_OUT_OF_CHARACTER = re.compile(rf"\[(?i:L?OOC|[WQS]-OOC)\] (?:[^:]*[ \]])?{_PLAYER}: (?P<text>.*)")
+_OUT_OF_CHARACTER = re.compile(
+    rf"\[(?i:L?OOC|[WQS]-OOC)\] (?:[^:]*[ \]])?{_PLAYER}:(?: |$)(?P<text>.*)"
+)
 _EMOTE = re.compile(rf"\* {_PLAYER} (?P<text>.*)")
 _BROADCAST = re.compile(rf"\[{_PLAYER}\] (?P<text>.*)")
 _RANGE = re.compile(r"\[(?i:W|Q|S|Whisper|Quiet|Shout)\] ")

@@ -6,6 +6,7 @@ from datetime import date
 from functools import lru_cache
 
 from parsers.formats.base import Stamp
+from parsers.years import YEARS
 
 MONTHS = b"Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 NUMBERS = {None: 0} | {b"%0*d" % (width, n): n for n in range(100) for width in (1, 2)}
@@ -46,6 +47,8 @@ def stamp_reader(*patterns: str) -> Callable[[bytes, int], Stamp | None]:
 
 @lru_cache(64)
 def _date(year: bytes | None, month: bytes, day: bytes) -> date | None:
+    if year and int(year) not in YEARS:
+        return None
     try:
         number = int(month) if month.isdigit() else MONTHS.index(month) + 1
         return date(int(year or _LEAP_YEAR), number, int(day))

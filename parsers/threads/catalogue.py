@@ -21,6 +21,9 @@ _HTML = re.compile(
 )
 _WEB_ARCHIVE = re.compile(rb"(?:[\w-]+:.*\n)+?MIME-Version: ")
 _NO_PROOF = re.compile(rb"\W*AuthorID\W+Author\W+Date|=+\s+Guild: ")
+# A key and a tag, since a player can type the bare words.
+_TOPIC = re.compile(rb'"post_stream"\s*:')
+_HTML_EXPORT = re.compile(rb'<div class="?chatlog__')
 _EXPORT_AS_JSON = (
     "this export cannot prove who rolled. In DiscordChatExporter, export the channel as JSON"
 )
@@ -67,12 +70,12 @@ def read(data: bytes, name: str, dice: Sequence[str], saved_at: datetime) -> Pag
     """`dice` has the league's own selectors. Raises Unreadable."""
     opening = data[:65536]
     is_json = opening.lstrip()[:1] in b"{["
-    is_export = is_json and b'"guild"' in opening and b'"post_stream"' not in opening
+    is_export = is_json and b'"guild"' in opening and not _TOPIC.search(opening)
     if len(data) > (limit := EXPORT_LIMIT if is_export else PAGE_LIMIT):
         advice = ". Export it in parts, with --partition 100mb" * is_export
         raise Unreadable(f"it is over {limit // 10**6} MB{advice}")
     if not is_json:
-        if _NO_PROOF.match(opening) or b'class="chatlog__' in data or b"class=chatlog__" in data:
+        if _NO_PROOF.match(opening) or _HTML_EXPORT.search(data):
             raise Unreadable(_EXPORT_AS_JSON)
         from parsers.threads import forum_pages
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from parsers.text import plain
 from parsers.threads import discord_bots
-from parsers.threads.posts import Kind, Part, Platform, Thread
+from parsers.threads.posts import MOST_LINES, Kind, Part, Platform, Thread
 
 PLATFORM = Platform(
     name="discord",
@@ -39,7 +39,7 @@ def parts(markdown: str) -> list[Part]:
 
 def _lines(markdown: str) -> Iterator[Part]:
     paired, passed, quoting = markdown.count(_FENCE) // 2 * 2, 0, False
-    for line in markdown.split("\n"):
+    for line in markdown.split("\n", MOST_LINES)[:MOST_LINES]:
         in_code = passed % 2 == 1 and passed < paired
         passed += line.count(_FENCE)
         opening = "" if in_code else line.lstrip()

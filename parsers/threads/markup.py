@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from parsers.text import plain
-from parsers.threads.posts import LINK, Kind, Part, Unreadable
+from parsers.threads.posts import LINK, MOST_LINES, Kind, Part, Unreadable
 
 DEPTH_LIMIT = 2000
 
@@ -58,7 +58,7 @@ def parts(body: LexborNode, dice: Sequence[str], unread: Sequence[str] = ()) -> 
             lines.append((kind, []))
         lines[-1][1].append(text or "")
     found = (Part(kind, plain("".join(pieces))) for kind, pieces in lines)
-    return [part for part in found if part.text]
+    return [part for part in found if part.text][:MOST_LINES]
 
 
 def _pieces(body: LexborNode, kinds: dict[int, Kind | None]) -> Iterator[tuple[Kind, str | None]]:

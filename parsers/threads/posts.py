@@ -10,10 +10,13 @@ from zlib import crc32
 from msgspec import Meta, Struct
 
 from parsers.messages import Author, Imitation, Message, Roll, Sighting
+from parsers.years import YEARS
 
 Kind = Literal["own", "item", "quote", "code", "dice"]
 Id = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 NOTHING = (math.inf, 0)
+MOST_LINES = 10_000
+"""The rest of a longer post is passed over."""
 LINK = "🔗"
 """Stands for a link's text."""
 RESTORED = "\x01"
@@ -160,5 +163,7 @@ def span(entries: Sequence[Entry]) -> tuple[float, float]:
 
 def in_utc(moment: datetime) -> datetime:
     """Players are in many time zones, and a deadline of days can span a change of the clocks."""
+    if moment.year not in YEARS:
+        return datetime(min(max(moment.year, YEARS[0]), YEARS[-1]), 1, 2)
     utc = moment.astimezone(UTC) if moment.tzinfo else moment
     return utc.replace(tzinfo=None, microsecond=0)

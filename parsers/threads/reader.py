@@ -130,6 +130,8 @@ class ThreadReader:
         return post.mentions[0] if len(post.mentions) == 1 and "<@" not in post.content else None
 
     def _answer(self, post: Post, answering: Answering) -> Sequence[Message]:
+        if len(post.content) > LINE_LIMIT:  # Twice what Discord allows, and slow to match.
+            return []
         if rolls := self._platform.answer(post, answering):
             return rolls
         text = plain(post.content)
