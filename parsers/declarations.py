@@ -135,7 +135,7 @@ class GameAct(Declaration, frozen=True):
 
 
 class Malformed(Declaration, frozen=True):
-    """One of our commands, or nearly, that cannot be read. What was typed is not kept."""
+    """One of our commands, or nearly, that cannot be read. Only the word at fault is kept."""
 
     word: str
     problem: str

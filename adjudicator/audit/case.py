@@ -21,6 +21,7 @@ from adjudicator.posts.advice import add_template
 from adjudicator.reconstruction.card import read_announcement
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
+from adjudicator.referee.sheet import race_title
 from parsers import declarations as d
 
 if TYPE_CHECKING:  # A log with commands does not pay for loading reconstruction.
@@ -43,7 +44,8 @@ class Case(Struct):
         return self.audit.desk.logs.name_of(log)
 
     def title_of(self, number: int) -> str:
-        return next((race.title for race in self.races if race.number == number), f"Race {number}")
+        name = next((race.opening.name for race in self.races if race.number == number), "")
+        return race_title(name, number)
 
 
 def investigate(

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from adjudicator.cli import options
+from adjudicator.cli import options, output
 from adjudicator.errors import BadInput
 from adjudicator.posts import markup
 from adjudicator.reconstruction.card import Card
@@ -82,7 +82,7 @@ def audit(
             from adjudicator.store.league_file import open_copy
 
             record = stack.enter_context(open_copy(folder, settings)).record
-        progress = stack.enter_context(options.Progress("Auditing"))
+        progress = stack.enter_context(output.Progress("Auditing"))
         case = investigate(
             Request(logs, settings, card, record, overrides), from_server, only, progress
         )
@@ -91,9 +91,9 @@ def audit(
 
         report.write_bytes(as_html(case).encode())
     if as_json:
-        options.show_json(reports.as_json(case))
+        output.show_json(reports.as_json(case))
     else:
-        options.show([reports.as_text(case, full=full)])
+        output.show([reports.as_text(case, full=full)])
 
 
 @click.command()
@@ -113,9 +113,9 @@ def check(
     logs = options.survey([file], log_format, settings, folder)
     checks = [checking.check(log, settings, str(folder / FILE_NAME)) for log in logs]
     if as_json:
-        options.show_json({"logs": msgspec.to_builtins(checks)})
+        output.show_json({"logs": msgspec.to_builtins(checks)})
     else:
-        options.show(["\n\n".join("\n".join(checking.as_text(found)) for found in checks)])
+        output.show(["\n\n".join("\n".join(checking.as_text(found)) for found in checks)])
 
 
 @click.command()
@@ -137,6 +137,6 @@ def fairness(race: tuple[str, ...], season: str | None, folder: Path, as_json: b
             rulings = league.record.throws_of(name)
         luck = dice.fairness(rulings, desk.league)
     if as_json:
-        options.show_json({"fairness": msgspec.to_builtins(luck)})
+        output.show_json({"fairness": msgspec.to_builtins(luck)})
     else:
-        options.show([markup.plain(luck_post(luck)) if luck else "No rolls are stored for that."])
+        output.show([markup.plain(luck_post(luck)) if luck else "No rolls are stored for that."])

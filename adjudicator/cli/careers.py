@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from adjudicator.cli import options
+from adjudicator.cli import options, output
 from adjudicator.errors import BadInput
 from adjudicator.posts import documents
 
@@ -23,9 +23,9 @@ def sheet(name: tuple[str, ...], folder: Path, as_json: bool) -> None:
     if not sheets:
         raise BadInput(f'No player or mount called "{wanted}" has a career in this league.')
     if as_json:
-        options.show_json({"sheets": list(map(dossier.as_json, sheets))})
+        output.show_json({"sheets": list(map(dossier.as_json, sheets))})
     else:
-        options.show(["\n\n".join("\n".join(dossier.as_text(s, desk.league)) for s in sheets)])
+        output.show(["\n\n".join("\n".join(dossier.as_text(s, desk.league)) for s in sheets)])
 
 
 @click.command()
@@ -34,12 +34,12 @@ def sheet(name: tuple[str, ...], folder: Path, as_json: bool) -> None:
 @options.as_json
 def roster(file: Path, folder: Path, as_json: bool) -> None:
     """Register careers from a CSV file. One that has moved on since it was registered is kept."""
-    from adjudicator.store.rosters import read_roster, register
+    from adjudicator.importing.rosters import read_roster, register
 
     acts = read_roster(file)
     with options.opened(folder) as league:
         rulings = register(league, file, acts)
     if as_json:
-        options.show_json({"rulings": [documents.ruling(ruling, None) for ruling in rulings]})
+        output.show_json({"rulings": [documents.ruling(ruling, None) for ruling in rulings]})
     else:
-        options.show([ruling.message for ruling in rulings] or ["The roster has no rows."])
+        output.show([ruling.message for ruling in rulings] or ["The roster has no rows."])

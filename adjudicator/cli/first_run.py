@@ -13,8 +13,10 @@ from adjudicator.cli.posting import ask, ask_and_connect
 from adjudicator.delivery import secrets
 from adjudicator.delivery.connections import BOT_TOKEN, connected
 from adjudicator.errors import BadInput
-from adjudicator.intake import files
-from adjudicator.intake.files import BLOCK, LIVE_NAME, TERMINAL, current_log, signature_of
+from adjudicator.intake import folders
+from adjudicator.intake.files import BLOCK, TERMINAL, open_log
+from adjudicator.intake.folders import current_log, signature_of
+from adjudicator.intake.log_names import LIVE_NAME, dated_kin
 from adjudicator.settings.model import Settings
 from parsers.formats.base import Format
 from parsers.formats.catalogue import all_formats, recognise
@@ -39,15 +41,15 @@ def live_log(path: Path) -> Path:
     if path == TERMINAL:
         return path
     path = path.expanduser().resolve()
-    if files.holds_threads(path, None):
+    if folders.holds_threads(path, None):
         return path
     if path.is_dir():
-        folder = files.logs_folder(path) or path
+        folder = folders.logs_folder(path) or path
         return next((folder / name for name in _LIVE_NAMES if (folder / name).exists()), None) or (
             folder / LIVE_NAME if any(folder.glob("*-[0-9].log.gz")) else folder
         )
-    logs = files.live_logs(path.parent) if path.exists() and files.dated_kin(path.name) else []
-    is_daily = logs[-1:] == [path] and len({files.dated_kin(log.name) for log in logs}) == 1
+    logs = folders.live_logs(path.parent) if path.exists() and dated_kin(path.name) else []
+    is_daily = logs[-1:] == [path] and len({dated_kin(log.name) for log in logs}) == 1
     return path.parent if is_daily else path
 
 
@@ -55,10 +57,12 @@ def _check_watchable(
     path: Path, forced: Format | None, settings: Settings, *, must_exist: bool
 ) -> None:
     log = current_log(path)
-    if path == TERMINAL or (path.exists() and files.holds_threads(path, settings.own_format)):
+    if path == TERMINAL or (path.exists() and folders.holds_threads(path, settings.own_format)):
         return
     if log.exists() or must_exist:
-        with files.open_log(log) as file:
+        with open_log(log) as file:
+            if forced:
+                file.check_is(forced, settings.own_format)
             log_format = forced or file.recognise(settings.own_format)
         if log_format and not log_format.is_live:
             raise BadInput(f"{log}: {log_format.when_watched}")
@@ -128,7 +132,7 @@ def offer_discord(folder: Path) -> None:
 def _owner(log: Path) -> str | None:
     if not log.exists():
         return None
-    with files.open_log(log) as file:
+    with open_log(log) as file:
         log_format = recognise(file.opening)
         found = log_format and log_format.owner and log_format.owner.search(file.read(0, 4 * BLOCK))
     return decode(found[1]) if found else None

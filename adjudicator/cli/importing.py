@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING
 
 import click
 
-from adjudicator.cli import options
+from adjudicator.cli import options, output
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.prose import counted
-from adjudicator.intake.files import holds_threads
+from adjudicator.intake.folders import holds_threads
 from adjudicator.posts import documents, layout, markup
 from adjudicator.reconstruction.card import Card
 from parsers.formats.base import Format
 
 if TYPE_CHECKING:
-    from adjudicator.store.importing import Imported
+    from adjudicator.importing.importer import Imported
 
 _SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".ods")
 
@@ -54,10 +54,10 @@ def import_(
 
     A FILE may be gzipped, or a folder. A log counts once, under any name.
     """
+    from adjudicator.importing import importer
+    from adjudicator.importing.results import read_results
     from adjudicator.settings import file as settings_file
-    from adjudicator.store import importing
     from adjudicator.store.league_file import open_league
-    from adjudicator.store.results import read_results
 
     if card.announced and not card.race:
         raise BadInput("--announced goes with --race here. To judge a result, use `audit`.")
@@ -69,16 +69,16 @@ def import_(
         if game is None:
             raise BadInput(f"{files[0]}: say which game these results are of, as in --game snail.")
         with open_league(folder, settings) as league:
-            imported = importing.import_spreadsheets(league, sheets, game, season)
+            imported = importer.import_spreadsheets(league, sheets, game, season)
     else:
         logs = options.survey(files, log_format, settings, folder)
         if not (settings.reading.hosts or card.race):
             raise options.no_host()
-        with open_league(folder, settings) as league, options.Progress("Importing") as progress:
+        with open_league(folder, settings) as league, output.Progress("Importing") as progress:
             if card.race:
-                imported = importing.import_reconstructed(league, logs, card, season, progress)
+                imported = importer.import_reconstructed(league, logs, card, season, progress)
             else:
-                imported = importing.import_logs(league, logs, season, progress)
+                imported = importer.import_logs(league, logs, season, progress)
     if not imported.held_back:
         settings_file.write(folder, hosts=list(settings.reading.hosts))
     _show(imported, as_json)
@@ -89,11 +89,11 @@ def _show(imported: "Imported", as_json: bool) -> None:
     if as_json:
         counts = {"accepted": imported.accepted, "refused": imported.refused}
         races = list(map(documents.race, sheets))
-        options.show_json({"races": races, "acts": counts, "notes": imported.notes})
+        output.show_json({"races": races, "acts": counts, "notes": imported.notes})
     elif sheets or imported.accepted or imported.refused:
         acts = f": {counted(imported.accepted, 'act')} accepted, {imported.refused} refused"
         summary = f"Imported {counted(len(sheets), 'race')}{acts * bool(imported.accepted)}."
-        options.show([*markup.columns(layout.race_list(sheets).grids[0]), *imported.notes, summary])
+        output.show([*markup.columns(layout.race_list(sheets).grids[0]), *imported.notes, summary])
     else:
         nothing = "Nothing new. For races that have no commands, see `adjudicator audit`."
-        options.show(imported.notes or [nothing])
+        output.show(imported.notes or [nothing])

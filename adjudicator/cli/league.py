@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from adjudicator.cli import options
+from adjudicator.cli import options, output
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
 from adjudicator.posts import documents, layout, text
@@ -46,9 +46,9 @@ def races(
                 raise BadInput("Name the race to picture: adjudicator races 1 --picture race.png")
             sheets = league.record.sheets()
             if as_json:
-                options.show_json({"races": list(map(documents.race, sheets))})
+                output.show_json({"races": list(map(documents.race, sheets))})
             else:
-                options.show([MARKUPS[markup](layout.race_list(sheets))])
+                output.show([MARKUPS[markup](layout.race_list(sheets))])
             return
         sheet = find_race(league.record, " ".join(race))
         rulings = [
@@ -64,11 +64,11 @@ def races(
             raise BadInput(
                 f"{sheet.title} never started, or not under today's rules, so has no picture."
             )
-        options.save_picture(picture, race_picture(view, legs_of(replayed)))
+        output.save_picture(picture, race_picture(view, legs_of(replayed)))
     if as_json:
         entries = [documents.ruling(*ruling) for ruling in rulings]
         refused = [entry for entry in entries if not entry["accepted"]]
-        options.show_json(
+        output.show_json(
             {
                 "races": [documents.race(sheet) | {"rulings": entries}],
                 "refused": refused,
@@ -77,7 +77,7 @@ def races(
         )
     else:
         post = MARKUPS[markup](layout.race(sheet, view))
-        options.show(
+        output.show(
             [post, *_by_file(rulings), *(f"\n  {it}" for it in changed)]
             if markup == "text"
             else [post]
@@ -122,8 +122,8 @@ def standings(
     if picture:
         from adjudicator.pictures.season import season_picture
 
-        options.save_picture(picture, season_picture(found))
+        output.save_picture(picture, season_picture(found))
     if as_json:
-        options.show_json(documents.standings(found))
+        output.show_json(documents.standings(found))
     else:
-        options.show([MARKUPS[markup](layout.season(found))])
+        output.show([MARKUPS[markup](layout.season(found))])

@@ -1,8 +1,6 @@
-"""What the commands share: options, and printing."""
+"""The options that commands share, and what they name."""
 
-import sys
-import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from functools import wraps
 from pathlib import Path
@@ -11,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 import click
 from msgspec.structs import replace
 
+from adjudicator.cli.output import Progress
 from adjudicator.errors import BadInput
 from adjudicator.intake import batch
 from adjudicator.intake.batch import Finished
-from adjudicator.posts import documents
 from adjudicator.reconstruction.card import Card, read_card
 from adjudicator.settings.model import Settings
 from parsers.formats import catalogue
@@ -151,43 +149,5 @@ def opened(folder: Path) -> AbstractContextManager["LeagueFile"]:
     return open_league(folder, read_settings(folder))
 
 
-def save_picture(path: Path, png: bytes) -> None:
-    if path.suffix.lower() != ".png":
-        raise BadInput(f"{path}: a picture's name must end in .png")
-    path.write_bytes(png)
-
-
 def no_host() -> BadInput:
     return BadInput("No host is known. Add --host NAME. On Minecraft, name the host's account.")
-
-
-def show(lines: Iterable[str]) -> None:
-    click.echo("\n".join(lines))
-
-
-def show_json(document: dict[str, Any]) -> None:
-    click.echo(documents.dump(document))
-
-
-class Progress:
-    """Says how far a job has got, on standard error, once it has taken a while."""
-
-    def __init__(self, doing: str) -> None:
-        self._doing = doing
-        self._in_place = sys.stderr.isatty()
-        self._interval = 0.1 if self._in_place else 2.0
-        self._next = time.monotonic() + (0.2 if self._in_place else 1.0)
-        self._shown = ""
-
-    def __call__(self, done: float) -> None:
-        if time.monotonic() >= self._next:
-            self._next = time.monotonic() + self._interval
-            self._shown = f"{self._doing} [{'#' * int(done * 30):.<30}] {done:4.0%}"
-            click.echo(self._shown + ("\r" if self._in_place else "\n"), nl=False, err=True)
-
-    def __enter__(self) -> "Progress":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._shown and self._in_place:
-            click.echo(" " * len(self._shown) + "\r", nl=False, err=True)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from adjudicator.cli import options
-from adjudicator.delivery.connections import BOT_TOKEN, SERVICES, Question
+from adjudicator.cli import options, output
+from adjudicator.delivery.connections import BOT_TOKEN, SERVICES, Credential
 from adjudicator.errors import BadInput
 
 
@@ -19,16 +19,19 @@ def connect(service: str, remove: bool, folder: Path) -> None:
     from adjudicator.delivery import secrets
 
     if remove:
-        questions = (*SERVICES[service], *[BOT_TOKEN] * (service == "discord"))
-        secrets.store(folder, {question.name: "" for question in questions})
-        options.show([f"Races are no longer posted to {service}."])
+        credentials = (*SERVICES[service], *[BOT_TOKEN] * (service == "discord"))
+        secrets.store(folder, {credential.name: "" for credential in credentials})
+        kept = secrets.read(folder)
+        if names := [secrets.variable(each.name) for each in credentials if kept.get(each.name)]:
+            raise BadInput(f"Races are still posted to {service}. Unset {', '.join(names)} too.")
+        output.show([f"Races are no longer posted to {service}."])
     else:
         ask_and_connect(service, folder)
 
 
-def ask(question: Question) -> str:
-    hidden = question.is_secret and sys.stdin.isatty()
-    prompt = f"{question.words}{'. It is not shown as you paste it' * hidden}"
+def ask(credential: Credential) -> str:
+    hidden = credential.is_secret and sys.stdin.isatty()
+    prompt = f"{credential.words}{'. It is not shown as you paste it' * hidden}"
     return str(click.prompt(prompt, hide_input=hidden, err=True)).strip("\"' ")
 
 
@@ -36,7 +39,7 @@ def ask_and_connect(service: str, folder: Path) -> None:
     """Nothing is kept unless the test post arrives."""
     from adjudicator.delivery import connections, secrets
 
-    answers = {question.name: ask(question) for question in SERVICES[service]}
+    answers = {credential.name: ask(credential) for credential in SERVICES[service]}
     with options.opened(folder) as league:
         connections.send_trial(service, answers, league)
     secrets.store(folder, answers)
@@ -47,9 +50,14 @@ def ask_and_connect(service: str, folder: Path) -> None:
 @options.league
 def test_post(folder: Path) -> None:
     """Send a test post to everything that is connected, and explain any failure."""
-    from adjudicator.delivery import connections
+    from adjudicator.delivery import connections, secrets
 
     services, failures = connections.connected(folder), []
+    if not services and secrets.read(folder).get(BOT_TOKEN.name):
+        raise BadInput(
+            "Only the Discord bot is connected. It posts in the channel that is watched, so try it "
+            "by saying !status there."
+        )
     if not services:
         raise BadInput("Nothing is connected. Run: adjudicator connect discord")
     with options.opened(folder) as league:
@@ -59,7 +67,7 @@ def test_post(folder: Path) -> None:
             except BadInput as failure:
                 failures.append(str(failure))
             else:
-                options.show([f"The test post to {service} arrived."])
+                output.show([f"The test post to {service} arrived."])
     if failures:
         raise BadInput(" ".join(failures))
 
@@ -74,7 +82,7 @@ def publish(site: Path, folder: Path) -> None:
     with (
         options.opened(folder) as league,
         league.reading() as desk,
-        options.Progress("Publishing") as progress,
+        output.Progress("Publishing") as progress,
     ):
         index = pages.publish(league.record, desk.league, site, progress)
-    options.show([f"Published. The front page is {index}"])
+    output.show([f"Published. The front page is {index}"])

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from adjudicator.cli import options
+from adjudicator.cli import options, output
 from adjudicator.errors import BadInput
 from adjudicator.games.prose import quoted
 from adjudicator.posts import documents, paste, text
@@ -42,16 +42,17 @@ def say(
             named = find_race(league.record, race) if race else None
             referee = terminal.referee_for(act, desk, named)
             ruling = terminal.say(desk, referee, act, hosts[0] if hosts else None)
-            line = None
+            line = paste.NO_RACE if act == Ask("status") else None
             if act == Ask("standings"):
-                line = paste.standings_line(find_standings(league.record, desk.league))
+                game = referee.race.game.name if referee.race else None
+                line = paste.standings_line(find_standings(league.record, desk.league, game))
             elif referee.race and (ruling.race or act == Ask("status")) and not ruling.reason:
                 view = view_of(referee.race, desk.league)
                 line = paste.race_line(view, prefix=settings.reading.prefix)
     if as_json:
-        options.show_json(documents.ruling(ruling, None) | ({"paste": line} if line else {}))
+        output.show_json(documents.ruling(ruling, None) | ({"paste": line} if line else {}))
     else:
-        options.show(filter(None, (text.ruling_line(ruling), line)))
+        output.show(filter(None, (text.ruling_line(ruling), line)))
 
 
 def _catch_up(league: "LeagueFile", folder: Path) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from adjudicator.cli import first_run, options
+from adjudicator.cli import first_run, options, output
 from adjudicator.games.catalogue import GAMES
 from adjudicator.intake.files import TERMINAL
 from adjudicator.posts import documents, layout, markup
@@ -78,11 +78,11 @@ def demo(game: str | None, fast: bool, as_json: bool) -> None:
     sheets, tables = play([game] if game else list(GAMES), screen, paced=paced)
     if as_json:
         standings = list(map(documents.standings, tables))
-        options.show_json({"races": list(map(documents.race, sheets)), "standings": standings})
+        output.show_json({"races": list(map(documents.race, sheets)), "standings": standings})
         return
     posts = [*map(layout.race, sheets), *map(layout.season, tables)]
     closing = "That was a simulated log. To host a real race, run: adjudicator watch"
-    options.show(f"\n{paragraph}" for paragraph in (*map(markup.plain, posts), closing))
+    output.show(f"\n{paragraph}" for paragraph in (*map(markup.plain, posts), closing))
 
 
 def _screen(as_json: bool, *, live: bool) -> Screen:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:  # A watcher that posts nowhere does not pay for loading these
     from adjudicator.store.league_file import LeagueFile
 
 
-class Question(NamedTuple):
+class Credential(NamedTuple):
     name: str
     words: str
     is_secret: bool = False
@@ -25,28 +25,30 @@ class Question(NamedTuple):
 
 SERVICES = {
     "discord": (
-        Question("discord_webhook", "The webhook's URL (channel settings, Integrations)", True),
+        Credential("discord_webhook", "The webhook's URL (channel settings, Integrations)", True),
     ),
     "discourse": (
-        Question("discourse_topic", "The topic's address"),
-        Question("discourse_user", "The user to post as"),
-        Question("discourse_key", "That user's API key", True),
+        Credential("discourse_topic", "The topic's address"),
+        Credential("discourse_user", "The user to post as"),
+        Credential("discourse_key", "That user's API key", True),
     ),
     "rcon": (
-        Question("rcon_address", "The server's RCON address, such as localhost:25575"),
-        Question("rcon_password", "Its RCON password", True),
+        Credential("rcon_address", "The server's RCON address, such as localhost:25575"),
+        Credential("rcon_password", "Its RCON password", True),
     ),
 }
 BOT = "the Discord bot"
-BOT_TOKEN = Question("discord_token", "The bot's token (Developer Portal, Bot, Reset Token)", True)
+BOT_TOKEN = Credential(
+    "discord_token", "The bot's token (Developer Portal, Bot, Reset Token)", True
+)
 """It is asked for when a channel is first watched. With no webhook, the bot posts too."""
 
 
 def connected(folder: Path) -> dict[str, dict[str, str]]:
     """Each service that is set up, with its answers."""
     known, found = secrets.read(folder), {}
-    for service, questions in SERVICES.items():
-        answers = {question.name: known.get(question.name, "") for question in questions}
+    for service, credentials in SERVICES.items():
+        answers = {credential.name: known.get(credential.name, "") for credential in credentials}
         if missing := [name for name, answer in answers.items() if not answer]:
             if len(missing) < len(answers):
                 raise BadInput(f"Posting to {service} also needs {secrets.variable(missing[0])}.")

@@ -15,7 +15,7 @@ from adjudicator.delivery.worker import Worker
 from adjudicator.games.prose import counted, listed
 from adjudicator.posts.screen import News, Reminder, Scenes
 from adjudicator.store.league_file import LeagueFile, open_league
-from adjudicator.store.outbox import Message, Question
+from adjudicator.store.outbox import Question, Sent
 
 ANSWER_SECONDS = 30
 """An answer is edited, and not posted anew, while it is this fresh and no race is below it."""
@@ -47,7 +47,7 @@ class Courier(Worker):
         self._folder = folder
         self._last_ruling: int | None = None
         self._unsent: list[Parcel] = []
-        self._unnoted: dict[str, Message] = {}
+        self._unnoted: dict[str, Sent] = {}
         self._refusals: dict[str, _Refusal] = {}
         self._has_warned_of_ids = False
         self._reminders: list[Reminder] = []

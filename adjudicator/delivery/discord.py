@@ -15,7 +15,8 @@ from adjudicator.delivery import discord_messages as messages
 from adjudicator.delivery import http
 from adjudicator.delivery.destination import Bulletin, Letter
 from adjudicator.delivery.discord_messages import Embed
-from adjudicator.delivery.failures import Failure, MessageGone, Rejected, TryLater
+from adjudicator.delivery.failures import Failure, MessageGone, Rejected, SlowDown
+from adjudicator.delivery.turnstile import Turnstile
 from adjudicator.pictures.race import race_picture
 from adjudicator.pictures.season import season_picture
 from adjudicator.posts.screen import Reminder
@@ -23,7 +24,6 @@ from adjudicator.posts.view import RaceView
 from adjudicator.referee.standings import Standings
 from parsers.threads.posts import Thread
 
-_LONGEST_SLEEP = 3.0
 _UNKNOWN_MESSAGE, _TOO_MANY_EDITS = 10008, 30046
 _MOST_MISSES = 3
 """A 404 with none of these codes may be a proxy's. So many in a row mean that a message is gone."""
@@ -38,7 +38,7 @@ class Discord(ABC):
     def __init__(self, identity: str, headers: dict[str, str]) -> None:
         self.identity = identity
         self._service = http.Service(headers)
-        self._free_at = 0.0
+        self._turnstile = Turnstile()
         self._misses = 0
 
     @abstractmethod
@@ -55,9 +55,8 @@ class Discord(ABC):
         view, sheet = bulletin.race, bulletin.race.sheet
         prefix = f"race {sheet.number} "
         live = _letter(f"{prefix}live", [messages.race_embed(view)])
-        is_live = sheet.status in ("open", "running")
-        lifetime = IN_SIGHT_SECONDS if is_live and bulletin.thread else math.inf
-        letters = [replace(live, is_passing=is_live, lifetime=lifetime)]
+        lifetime = IN_SIGHT_SECONDS if sheet.is_live and bulletin.thread else math.inf
+        letters = [replace(live, is_passing=sheet.is_live, lifetime=lifetime)]
         if sheet.status == "finished":
             pictures: dict[str, Callable[[], bytes]] = {
                 messages.RACE_PICTURE: lambda: race_picture(view, bulletin.legs()),
@@ -89,13 +88,11 @@ class Discord(ABC):
         return _letter(f"trial {time.time()}", [{"description": "The adjudicator can post here."}])
 
     def send(self, letter: Letter, message_id: str | None) -> str:
-        if (pause := self._free_at - time.monotonic()) > _LONGEST_SLEEP:
-            raise TryLater("it asked us to slow down", pause)
-        time.sleep(max(0, pause))
+        self._turnstile.pass_through()
         method, url = "PATCH" if message_id else "POST", self._route(letter, message_id)
         response, body = self._service.request(method, url, **_content(letter))
         status, code, headers = response.status_code, body.get("code"), response.headers
-        self._free_at = time.monotonic() + http.pause_asked_in(headers)
+        self._turnstile.close_for(http.pause_asked_in(headers))
         self._misses = self._misses + 1 if message_id and status == 404 else 0
         if response.is_success:
             return str(body.get("id") or message_id or "")
@@ -104,8 +101,7 @@ class Discord(ABC):
         ):
             raise MessageGone
         if status == 429:
-            raise TryLater(
-                "it asked us to slow down",
+            raise SlowDown(
                 http.seconds(body.get("retry_after"), headers.get("Retry-After")),
             )
         if status == 413 and letter.pictures:

@@ -8,7 +8,7 @@ import httpx2
 
 from adjudicator.delivery import http
 from adjudicator.delivery.destination import Bulletin, Letter
-from adjudicator.delivery.failures import Disconnected, MessageGone, Rejected, TryLater
+from adjudicator.delivery.failures import Disconnected, MessageGone, Rejected, SlowDown, TryLater
 from adjudicator.games.prose import listed
 from adjudicator.posts import layout, markup
 from adjudicator.posts.screen import Reminder
@@ -128,9 +128,7 @@ class Discourse:
         if message_id and status in (404, 410):
             raise MessageGone
         if status == 429:
-            raise TryLater(
-                "it asked us to slow down", http.seconds(response.headers.get("Retry-After"))
-            )
+            raise SlowDown(http.seconds(response.headers.get("Retry-After")))
         if status == 422:
             errors = str(body.get("errors", "")).strip("[]'\"").replace(self._key, "...")[:200]
             raise Rejected(f"it turned the post down: {' '.join(errors.split())}")

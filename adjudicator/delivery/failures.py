@@ -12,6 +12,11 @@ class TryLater(Failure):
         """How long the service asked us to wait, if it did."""
 
 
+class SlowDown(TryLater):
+    def __init__(self, seconds: float | None) -> None:
+        super().__init__("it asked us to slow down", seconds)
+
+
 class MessageGone(Failure):
     """It can no longer be edited, so it has to be posted anew."""
 

@@ -49,7 +49,7 @@ class Packer:
         thread = record.thread_of(question.channel)
         latest = record.latest_sheet_in(question.channel) if thread else record.latest_sheet()
         view = find_view(record, league, latest) if latest else None
-        tables = find_standings(record, league, latest.game if latest and thread else None)
+        tables = find_standings(record, league, latest.game if latest else None)
         return self._destination.answer(question.topic, view, tables, thread)
 
     def reminder(self, reminder: Reminder) -> list[Letter]:

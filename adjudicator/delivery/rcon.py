@@ -74,9 +74,7 @@ class Crier(Worker):
         if self._has_looked:
             lines = [line for item in news if (line := _line_for(item))]
         else:
-            lines = [
-                s.paste for s in scenes() if s.race and s.race.sheet.status in ("open", "running")
-            ]
+            lines = [s.paste for s in scenes() if s.race and s.race.sheet.is_live]
         self._has_looked = True
         for line in lines:
             self._queue(line)

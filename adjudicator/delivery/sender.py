@@ -7,13 +7,13 @@ import time
 from msgspec.structs import replace
 
 from adjudicator.delivery.destination import Destination, Letter
-from adjudicator.delivery.failures import MessageGone, Rejected, TryLater
-from adjudicator.store.outbox import Message, Outbox
+from adjudicator.delivery.failures import MessageGone, Rejected, SlowDown, TryLater
+from adjudicator.store.outbox import Outbox, Sent
 
 
 class Sender:
     def __init__(
-        self, destination: Destination, outbox: Outbox, unnoted: dict[str, Message] | None = None
+        self, destination: Destination, outbox: Outbox, unnoted: dict[str, Sent] | None = None
     ) -> None:
         """`unnoted` holds on to what has arrived until the league has taken note of it, as on a
         full disk it cannot. Nothing more is sent until then."""
@@ -28,10 +28,10 @@ class Sender:
             self._outbox.note(self._id, key, message)
         self._unnoted.clear()
 
-    def messages(self, prefix: str) -> dict[str, Message]:
+    def messages(self, prefix: str) -> dict[str, Sent]:
         return self._outbox.messages(self._id, prefix)
 
-    def message(self, letter: Letter) -> Message | None:
+    def message(self, letter: Letter) -> Sent | None:
         return self.messages(letter.key).get(letter.key)
 
     def is_news(self, letter: Letter) -> bool:
@@ -39,10 +39,10 @@ class Sender:
             return True
         return sent.digest != digest_of(letter) and bool(sent.message_id or not letter.is_passing)
 
-    def send(self, letter: Letter) -> Message:
+    def send(self, letter: Letter) -> Sent:
         """A wait that the service asks for is stored, so that it holds through a restart."""
         if (wait := self._outbox.paused_until(self._id) - time.time()) > 0:
-            raise TryLater("it asked us to slow down", wait)
+            raise SlowDown(wait)
         try:
             message = self._put(letter)
         except TryLater as failure:
@@ -63,7 +63,7 @@ class Sender:
             raise Rejected(f"the answer was not {self._destination.name}'s. Check the address")
         self._outbox.note(self._id, letter.key, message)
 
-    def _put(self, letter: Letter) -> Message:
+    def _put(self, letter: Letter) -> Sent:
         digest, sent = digest_of(letter), self.message(letter)
         if sent and sent.message_id and time.time() - sent.created < letter.lifetime:
             try:
@@ -73,7 +73,7 @@ class Sender:
                     return sent._replace(digest=digest)
             else:
                 return sent._replace(digest=digest)
-        return Message(self._destination.send(letter, None), digest, time.time())
+        return Sent(self._destination.send(letter, None), digest, time.time())
 
 
 def digest_of(letter: Letter) -> str:

@@ -13,8 +13,10 @@ from adjudicator.errors import BadInput
 from adjudicator.intake import channels
 from adjudicator.intake.desk import Desk
 from adjudicator.intake.feed import Feed
-from adjudicator.intake.files import LogFile, archive_order, logs_in, open_log
+from adjudicator.intake.files import LogFile, open_log
+from adjudicator.intake.folders import logs_in
 from adjudicator.intake.log_feed import LogFeed
+from adjudicator.intake.log_names import archive_order
 from adjudicator.settings.model import Settings
 from parsers.context import Conventions
 from parsers.formats.base import Format

@@ -42,7 +42,7 @@ class Chooser:
 
 def is_apart(act: Act, origin: Origin, referee: Referee) -> bool:
     """Whether an act shows that its log is no sequel to what the channel has heard."""
-    if isinstance(act, Open) and any(twins.namesakes(act, origin, referee.league)):
+    if isinstance(act, Open) and any(twins.possible_twins(act, origin, referee.league)):
         return True
     race = referee.live_race
     last = _last_heard(race) if race else None

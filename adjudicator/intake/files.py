@@ -4,39 +4,29 @@ import codecs
 import gzip
 import io
 import os
-import re
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from datetime import date, datetime
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import BinaryIO, cast
 
 from adjudicator.errors import BadInput
 from adjudicator.intake import utf16
+from adjudicator.intake.log_names import date_in, series_of
 from parsers import clock, overlap
 from parsers.context import Conventions
 from parsers.formats import catalogue, ffxiv_binary
 from parsers.formats.base import Format
 from parsers.threads import catalogue as threads
-from parsers.years import YEARS
 
 BLOCK = 256 * 1024
 PASTE_LIMIT = 4_000_000
 UNPACKED_LIMIT, GAME_FILE_LIMIT = 2000 * 10**6, 32 * 10**6
-LIVE_NAME = "latest.log"
 TERMINAL = Path("-")
-ARCHIVE_NAME = re.compile(r"(\d{4}-\d\d-\d\d)-(\d+)\.log(?:\.gz)?", re.IGNORECASE)
 
 _GZIP = b"\x1f\x8b"
-_DATE_IN_NAME = re.compile(r"(?<!\d)(?:\d{4}-\d\d-\d\d|20\d\d[01]\d[0-3]\d)(?!\d)")
-_NUMBERED_BY_FFXIV = re.compile(r"[0-9a-f]{8}\.log")
-_IRC_CHANNEL = re.compile(r"(?:^|[._-])#+[^\s\d]")
-# Forge's debug logs repeat the chat of the main one.
-_LOG_IN_FOLDER = re.compile(
-    r"(?!debug[-.\d]*log).*\.(?:(?:weechat)?log|txt)(?:\.\d+)?(?:\.gz)?", re.IGNORECASE
-)
 
 
 class LogFile:
@@ -68,11 +58,7 @@ class LogFile:
 
     @property
     def series(self) -> str:
-        """Files that the game named itself follow one another, if they share a folder."""
-        name, folder = self.path.name, self.path.resolve().parent
-        if name == LIVE_NAME or ARCHIVE_NAME.fullmatch(name) or _NUMBERED_BY_FFXIV.fullmatch(name):
-            return str(folder)
-        return str(folder / kin) if (kin := dated_kin(name)) else ""
+        return series_of(self.path)
 
     def is_thread(self, own: Format | None = None) -> bool:
         is_own = own and own.signature.search(self.opening)
@@ -105,6 +91,7 @@ class LogFile:
 
     def format_when_finished(self, forced: Format | None, own: Format | None = None) -> Format:
         if forced and self.opening.strip() and self.has_begun(forced, finished=True):
+            self.check_is(forced, own)
             return forced
         log_format = self.recognise(own) or next(
             iter(catalogue.resembling(self.opening, own)), None
@@ -112,10 +99,17 @@ class LogFile:
         if log_format is None:
             raise self.not_a_log()
         if forced:
-            raise BadInput(
-                f"{self.path}: it reads as --format {log_format.name}, not {forced.name}."
-            )
+            raise self._mistaken(forced, log_format)
         return log_format
+
+    def check_is(self, forced: Format, own: Format | None) -> None:
+        """Formats can share their timestamps, and a log is read only once, even if wrongly."""
+        found = catalogue.recognise(self.opening, own)
+        if found and not found.is_pasted and not catalogue.first_signed(self.blocks(), [forced]):
+            raise self._mistaken(forced, found)
+
+    def _mistaken(self, forced: Format, found: Format) -> BadInput:
+        return BadInput(f"{self.path}: it reads as --format {found.name}, not {forced.name}.")
 
     def has_begun(self, log_format: Format, *, finished: bool = False) -> bool:
         """Whether a whole line of chat is written yet. Until then, the log has no identity."""
@@ -133,7 +127,7 @@ class LogFile:
         stamp = clock.first_stamp(log_format, self.opening)
         if stamp is None:
             return self.saved_at
-        named = _date_in(self.path.name)
+        named = date_in(self.path.name)
         if stamp.day and not stamp.has_year and named:
             return clock.on_day(clock.first_day(log_format, stamp, (), named), stamp)
         day = (stamp.day if stamp.has_year else None) or named
@@ -212,84 +206,3 @@ def _explained(path: Path) -> Iterator[None]:
         raise BadInput(f"{path}: there is no such file.") from None
     except OSError as error:
         raise BadInput(f"{path}: it cannot be read ({error.strerror or error}).") from None
-
-
-def logs_in(paths: Iterable[Path]) -> Iterator[Path]:
-    for path in paths:
-        if not path.is_dir():
-            yield path
-        elif (inner := logs_folder(path)) and not any(path.glob("*.log*")):
-            yield from logs_in([inner])
-        elif logs := [*_public_logs(path), *saved_pages(path)]:
-            yield from (log for log in logs if log.is_file())
-        else:
-            raise BadInput(f"{path}: this folder holds no logs.")
-
-
-def _public_logs(folder: Path) -> list[Path]:
-    """An IRC client keeps private conversations beside its channels' logs."""
-    logs = sorted(path for path in folder.iterdir() if _LOG_IN_FOLDER.fullmatch(path.name))
-    return [log for log in logs if _IRC_CHANNEL.search(log.name)] or [
-        log for log in logs if log.suffix != ".weechatlog"
-    ]
-
-
-def saved_pages(folder: Path) -> list[Path]:
-    """What may be a thread's pages or exports."""
-    return sorted(path for path in folder.iterdir() if threads.is_named_as_one(path.name))
-
-
-def holds_threads(path: Path, own: Format | None) -> bool:
-    """Whether a file or a folder is to be watched for a thread's pages, and not as a log."""
-    if path.is_dir():
-        return bool(saved_pages(path)) and not (_public_logs(path) or logs_folder(path))
-    if not path.exists():
-        return threads.is_named_as_one(path.name)
-    with suppress(BadInput), open_log(path) as file:  # Whoever reads it next says what is wrong.
-        return file.is_thread(own)
-    return False
-
-
-def logs_folder(game: Path) -> Path | None:
-    return next((game / name for name in ("logs", "Logs", "log") if (game / name).is_dir()), None)
-
-
-def live_logs(folder: Path) -> list[Path]:
-    """Newest last. A name's date says more than a file's time, which copying changes."""
-    logs = (log for log in _public_logs(folder) if not ARCHIVE_NAME.fullmatch(log.name))
-    return sorted(logs, key=lambda log: (log.name == LIVE_NAME, age(log)))
-
-
-def current_log(source: Path) -> Path:
-    return [source / LIVE_NAME, *live_logs(source)][-1] if source.is_dir() else source
-
-
-def age(path: Path) -> tuple[object, ...]:
-    return _date_in(path.name) or date.min, archive_order(path), signature_of(path)[1]
-
-
-def signature_of(path: Path) -> tuple[int, int, int]:
-    """Changes whenever the file does."""
-    try:
-        status = path.stat()
-    except OSError:
-        return (0, 0, 0)
-    return status.st_size, status.st_mtime_ns, status.st_ino
-
-
-def dated_kin(name: str) -> str | None:
-    """What is the same in the names of one program's daily logs. None for a name with no date."""
-    return re.sub(r"\d+", "0", name.removesuffix(".gz")) if _date_in(name) else None
-
-
-def archive_order(path: Path) -> tuple[str, int]:
-    found = ARCHIVE_NAME.fullmatch(path.name)
-    return (found[1], int(found[2])) if found else ("", 0)
-
-
-def _date_in(name: str) -> date | None:
-    try:
-        found = _DATE_IN_NAME.search(name)
-        return date.fromisoformat(found[0]) if found and int(found[0][:4]) in YEARS else None
-    except ValueError:
-        return None

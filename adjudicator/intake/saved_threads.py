@@ -9,7 +9,8 @@ from msgspec import Struct
 
 from adjudicator.errors import BadInput
 from adjudicator.games.prose import counted
-from adjudicator.intake.files import open_log, signature_of
+from adjudicator.intake.files import open_log
+from adjudicator.intake.folders import signature_of
 from parsers.context import Conventions
 from parsers.reader import Line
 from parsers.threads import catalogue

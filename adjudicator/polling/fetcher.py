@@ -1,7 +1,5 @@
 """Polite GET requests, to the one host that the user named."""
 
-import threading
-import time
 from collections import defaultdict
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -11,12 +9,12 @@ from typing import NamedTuple
 import httpx2
 
 from adjudicator.delivery import http
-from adjudicator.delivery.failures import Disconnected, TryLater
+from adjudicator.delivery.failures import Disconnected, SlowDown, TryLater
+from adjudicator.delivery.turnstile import Turnstile
 from parsers.threads.posts import in_utc
 
 GAP_SECONDS = 0.25
 """Between any two requests to one host, however many of its threads are followed."""
-LONGEST_SLEEP = 5.0
 
 _MOST_REDIRECTS = 5
 _UNSTATED_WAIT = 10.0
@@ -29,23 +27,7 @@ class Fetched(NamedTuple):
     body: bytes
 
 
-class _Turnstile:
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._opens_at = 0.0
-
-    def pass_through(self) -> None:
-        with self._lock:
-            if (wait := self._opens_at - time.monotonic()) > LONGEST_SLEEP:
-                raise TryLater("it asked us to slow down", wait)
-            time.sleep(max(0, wait))
-            self.close_for(GAP_SECONDS)
-
-    def close_for(self, seconds: float) -> None:
-        self._opens_at = max(self._opens_at, time.monotonic() + seconds)
-
-
-_TURNSTILES: dict[bytes, _Turnstile] = defaultdict(_Turnstile)
+_TURNSTILES: dict[bytes, Turnstile] = defaultdict(Turnstile)
 
 
 class Fetcher:
@@ -62,7 +44,7 @@ class Fetcher:
     def get(self, url: httpx2.URL) -> Fetched:
         for _ in range(_MOST_REDIRECTS):
             self._check_host(url)
-            self._turnstile.pass_through()
+            self._turnstile.pass_through(GAP_SECONDS)
             tag, kept = self._kept.get(url, ("", None))
             response, body = self._service.send(
                 "GET", url, headers={"If-None-Match": tag} if tag else {}
@@ -93,7 +75,7 @@ class Fetcher:
         if response.status_code == 429:
             asked = http.seconds(http.json_in(body).get("retry_after"), headers.get("Retry-After"))
             self._turnstile.close_for(wait := _UNSTATED_WAIT if asked is None else asked)
-            raise TryLater("it asked us to slow down", wait)
+            raise SlowDown(wait)
         self._turnstile.close_for(http.pause_asked_in(headers))
 
     def _keep(self, fetched: Fetched, response: httpx2.Response) -> Fetched:

@@ -1,11 +1,12 @@
 """What the referee rules on, and where it came from."""
 
 from datetime import datetime
+from functools import cache
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from parsers.declarations import AboutRacer, Declaration
+from parsers.declarations import AboutRacer, Declaration, Malformed
 
 Act = Declaration
 
@@ -28,6 +29,19 @@ class Forgery(AboutRacer, frozen=True):
     value: int = 0
     dice: str = ""
     doubt: str = ""
+
+
+def without_typed_words(act: Act) -> Act:
+    """For the record of a refused command, whose words may have been chatter after all."""
+    if isinstance(act, Throw | Forgery | Malformed):
+        return act
+    return structs.replace(act, **dict.fromkeys(_typed_fields(type(act)), ""))
+
+
+@cache
+def _typed_fields(kind: type[Act]) -> list[str]:
+    texts = (field.name for field in structs.fields(kind) if field.type is str)
+    return [name for name in texts if name not in ("game", "word", "topic")]
 
 
 class Origin(Struct, frozen=True):

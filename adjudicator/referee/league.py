@@ -37,7 +37,7 @@ class Past:
     def latest_race(self, channel: str) -> Race | None:
         return None
 
-    def namesakes(self, game: str, name: str, other_than_log: int | None) -> list[Sheet]:
+    def races_named(self, game: str, name: str, other_than_log: int | None) -> list[Sheet]:
         return []
 
     def latest_opening(self) -> Origin | None:

@@ -14,13 +14,12 @@ from adjudicator.referee import classification, events, refusals
 from adjudicator.referee.acts import Act, Origin, Throw
 from adjudicator.referee.deadlines import MOST_UNANSWERED, TurnClock
 from adjudicator.referee.rulings import Moment, Ruling
-from adjudicator.referee.sheet import RaceStatus, Sheet, Terms, race_title
+from adjudicator.referee.sheet import LIVE, RaceStatus, Sheet, Terms, race_title
 from parsers import declarations as d
 from parsers.wordings import sides_of
 
 FEWEST_RACERS, MOST_RACERS = 2, 200
 ANY_HOST = ""
-LIVE = ("open", "running")
 
 _OPENS_A_ROUND = d.Start, d.Next
 
@@ -100,12 +99,10 @@ class Race:
     def add_to_record(self, ruling: Ruling) -> None:
         self.record.append(ruling)
         act = ruling.act
-        # Earlier leagues stored a world only with a join.
-        world = act.speakers_world or (act.world if isinstance(act, d.Join) else "")
-        if world and not ruling.reason:
-            self.worlds.setdefault(ruling.who.casefold(), world)
-        if isinstance(ruling.act, Throw) and not ruling.act.proxy:
-            self.rollers.add(ruling.act.racer)
+        if act.speakers_world and not ruling.reason:
+            self.worlds.setdefault(ruling.who.casefold(), act.speakers_world)
+        if isinstance(act, Throw) and not act.proxy:
+            self.rollers.add(act.racer)
 
     @property
     def turn_ends(self) -> Mapping[str, datetime]:

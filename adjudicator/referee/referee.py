@@ -19,11 +19,12 @@ from adjudicator.referee import (
     twins,
     wording,
 )
-from adjudicator.referee.acts import Act, Forgery, Origin, Speaker, Throw
+from adjudicator.referee.acts import Act, Forgery, Origin, Speaker, Throw, without_typed_words
 from adjudicator.referee.league import League
 from adjudicator.referee.listener import Heard
-from adjudicator.referee.race import LIVE, Race
+from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Moment, Reason, Refused, Ruling
+from adjudicator.referee.sheet import LIVE
 from parsers import declarations as d
 from parsers.messages import Message
 
@@ -179,25 +180,30 @@ class Referee:
         if not act.racer:
             return replace(act, racer=own)
         hosts_die = isinstance(act, d.Rolled) and race.wants(HOST, f"d{act.sides}")
-        racer = HOST if hosts_die else self._named(race, act.racer, or_host=False)
         try:
             self._check_host(speaker, act)
         except Refused:
-            if racer != own:
+            if (named := self._find(race, act.racer)) == own:
+                return replace(act, racer=own)
+            if named:
                 raise
-            return replace(act, racer=own)
+            raise refusals.names_nobody() from None
+        racer = HOST if hosts_die else self._named(race, act.racer, or_host=False)
         return d.Retire(racer, by_host=True) if type(act) is d.Retire else replace(act, racer=racer)
 
     def _named(self, race: Race, name: str, *, or_host: bool) -> str:
-        """The entrant with this name, or else with the only mount of this name."""
-        if racer := listener.entrant(name, self.league, race):
-            return racer
-        if or_host and (name == HOST or listener.is_host(name, self.league, race)):
+        is_host = or_host and (name == HOST or listener.is_host(name, self.league, race))
+        if is_host and not listener.entrant(name, self.league, race):
             return HOST
+        if racer := self._find(race, name):
+            return racer
+        raise refusals.unknown_name(name, list(race.entrants), "this race", "G2")
+
+    def _find(self, race: Race, name: str) -> str | None:
+        """The entrant with this name, or else with the only mount of this name."""
         riders = [e.racer for e in race.entrants.values() if e.mount.casefold() == name.casefold()]
-        if len(riders) != 1:
-            raise refusals.unknown_name(name, list(race.entrants), "this race", "G2")
-        return riders[0]
+        only_rider = riders[0] if len(riders) == 1 else None
+        return listener.entrant(name, self.league, race) or only_rider
 
     def _refuse(self, act: Act, who: str, origin: Origin, refused: Refused) -> Ruling:
         race, message = self.live_race, refused.message
@@ -205,6 +211,8 @@ class Referee:
         is_stranger = isinstance(act, Throw) and refused.reason == "not-entered"
         if race and is_stranger and (hint := listener.alias_hint(who, race)):
             message, why = f"{who} is not in this race. {wording.alias_hint(hint)}", [hint]
+        if origin.via == "chat" and not listener.is_host(who, self.league, race):
+            act = without_typed_words(act)
         return self._record(act, who, origin, race, refused.rule, message, refused.reason, why)
 
     def _record(

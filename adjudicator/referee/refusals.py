@@ -83,6 +83,11 @@ def not_entered(name: str, can_join: bool) -> Refused:
     return Refused("not-entered", "G2", f"{name} is not in this race. {advice}")
 
 
+def names_nobody() -> Refused:
+    """What followed the command may be chatter, so it is not repeated."""
+    return Refused("unclear", "G1", "What follows that command is no racer. Give it by itself.")
+
+
 def unknown_name(name: str, known: Sequence[str], where: str, rule: str) -> Refused:
     fuller = [other for other in known if name.casefold() in other.casefold()]
     likely = fuller or get_close_matches(name, known, 1)

@@ -9,6 +9,7 @@ from adjudicator.games.play import Result
 from adjudicator.referee.acts import Origin
 
 RaceStatus = Literal["open", "running", "finished", "abandoned", "skipped"]
+LIVE = ("open", "running")
 
 
 class Terms(Struct, frozen=True):
@@ -44,6 +45,10 @@ class Sheet(Struct, frozen=True, kw_only=True):
     @property
     def opening(self) -> Origin:
         return Origin("chat", self.opened_at, self.log, series=self.series)
+
+    @property
+    def is_live(self) -> bool:
+        return self.status in LIVE
 
     @property
     def title(self) -> str:

@@ -16,7 +16,7 @@ _CLOCK_ERROR = 30
 
 def twin_of(race: Race, league: League) -> int | None:
     """The number of the race with this game, name and entrants from another log, if any."""
-    for sheet in namesakes(race.opening, race.origin, league):
+    for sheet in possible_twins(race.opening, race.origin, league):
         if _entrants(sheet, league) == set(map(league.key, race.entrants)):
             return sheet.number
     return None
@@ -27,7 +27,7 @@ def twin_by_joins(
 ) -> int | None:
     """The same, from who tried to join. Some of them may have been refused, in both logs."""
     tried = set(map(league.key, joins))
-    for sheet in namesakes(opening, origin, league):
+    for sheet in possible_twins(opening, origin, league):
         race = league.changed_races.get(sheet.number)
         record = race.record if race else league.past.rulings_in(sheet.number)
         tried_there = {league.key(r.act.racer or r.who) for r in record if isinstance(r.act, Join)}
@@ -40,10 +40,10 @@ def _entrants(sheet: Sheet, league: League) -> set[str]:
     return {league.key(entrant.racer) for entrant in sheet.entrants}
 
 
-def namesakes(opening: Open, origin: Origin, league: League) -> Iterator[Sheet]:
+def possible_twins(opening: Open, origin: Origin, league: League) -> Iterator[Sheet]:
     """The races from other logs that this `!race` could be."""
     game, name = opening.game, opening.name
-    sheets = {sheet.number: sheet for sheet in league.past.namesakes(game, name, origin.log)}
+    sheets = {sheet.number: sheet for sheet in league.past.races_named(game, name, origin.log)}
     for log, numbers in league.new_races[game, name.casefold()].items():
         sheets |= {n: league.changed_races[n].sheet() for n in numbers} if log != origin.log else {}
     for sheet in sheets.values():

@@ -10,6 +10,7 @@ from adjudicator.games.catalogue import GAMES
 from parsers.context import Conventions
 from parsers.formats.base import Format
 from parsers.formats.catalogue import OWN
+from parsers.text import NAME_LIMIT
 from parsers.wordings import Wording
 
 Text = Annotated[str, Meta(min_length=1, max_length=1000)]
@@ -52,7 +53,7 @@ class Reading(Struct, frozen=True):
     me: Annotated[
         str,
         Meta(
-            max_length=100,
+            max_length=NAME_LIMIT,
             description='Whom Final Fantasy XIV calls "You", if the log does not say. '
             "Left blank, it is the race's host.",
         ),

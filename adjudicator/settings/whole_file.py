@@ -9,14 +9,17 @@ from pathlib import Path
 def write_whole(path: Path, text: str, *, mode: int | None = None) -> None:
     """With no `mode`, the file keeps the one that it has."""
     target = path.resolve()  # A link stays a link.
-    if mode is None:
-        mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else 0o666
+    if mode is None and target.exists():
+        mode = stat.S_IMODE(target.stat().st_mode)
+    opener = partial(os.open, mode=0o666 if mode is None else mode)
     draft = target.with_suffix(f".{os.getpid()}.new")  # Two commands may be writing at once.
     try:
-        with open(draft, "w", encoding="utf-8", opener=partial(os.open, mode=mode)) as file:
+        with open(draft, "w", encoding="utf-8", opener=opener) as file:
             file.write(text)
             file.flush()
             os.fsync(file.fileno())
+        if mode is not None:
+            draft.chmod(mode)  # The umask may have taken some of it away.
         draft.replace(target)
     except OSError as error:
         draft.unlink(missing_ok=True)

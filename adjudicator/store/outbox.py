@@ -19,7 +19,7 @@ _WATCHED_RACES = """
 """
 
 
-class Message(NamedTuple):
+class Sent(NamedTuple):
     message_id: str
     """Blank if the service gave none, so that it cannot be edited."""
     digest: str
@@ -97,15 +97,15 @@ class Outbox:
         sql = "select coalesce(max(until), 0) from pauses where destination = ?"
         return float(self._db.execute(sql, [destination]).fetchone()[0])
 
-    def messages(self, destination: str, prefix: str) -> dict[str, Message]:
+    def messages(self, destination: str, prefix: str) -> dict[str, Sent]:
         """By key, of those whose key starts so."""
         sql = """
             select key, message_id, digest, created from messages
             where destination = :destination and key >= :prefix and key < :prefix || '~'
         """
         found = self._db.execute(sql, {"destination": destination, "prefix": prefix})
-        return {key: Message(*message) for key, *message in found}
+        return {key: Sent(*message) for key, *message in found}
 
-    def note(self, destination: str, key: str, message: Message) -> None:
+    def note(self, destination: str, key: str, message: Sent) -> None:
         sql = "insert or replace into messages values (?, ?, ?, ?, ?)"
         self._db.execute(sql, [destination, key, *message])

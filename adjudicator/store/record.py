@@ -97,9 +97,13 @@ class Record(Past):
     def sheets_of(self, game: str, season: str) -> list[Sheet]:
         return self._sheets("game = ? and season = ?", game, season)
 
-    def namesakes(self, game: str, name: str, other_than_log: int | None) -> list[Sheet]:
+    def races_named(self, game: str, name: str, other_than_log: int | None) -> list[Sheet]:
         where = "name = ? collate nocase and +game = ? and log is not ?"
         return self._sheets(where, name, game, other_than_log)
+
+    def results_named(self, game: str, season: str, name: str) -> list[Sheet]:
+        where = "name = ? collate nocase and +game = ? and +season = ?"
+        return [s for s in self._sheets(where, name, game, season) if s.status == "finished"]
 
     def latest_sheet_in(self, channel: str) -> Sheet | None:
         return self.sheet(self._value("select max(number) from races where channel = ?", channel))
@@ -110,9 +114,8 @@ class Record(Past):
 
     def race(self, sheet: Sheet) -> Race | None:
         """None for one that ended under other rules: it is never replayed, so never rewritten."""
-        has_ended = sheet.status not in ("open", "running")
         is_outdated = sheet.terms.rules_version != GAMES[sheet.game].rules_version
-        if sheet.channel == SPREADSHEET or (has_ended and is_outdated):
+        if sheet.channel == SPREADSHEET or (is_outdated and not sheet.is_live):
             return None
         return replay(sheet.number, sheet.channel, sheet.terms, self.rulings_in(sheet.number))[0]
 

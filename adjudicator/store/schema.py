@@ -162,6 +162,10 @@ def version_1(db: Database) -> None:
 @migrations()
 def version_2(db: Database) -> None:
     db.table("rulings").add_column("link", str, not_null_default="")
+    db.execute(
+        "update rulings set act = json_set(act, '$.speakers_world', json_extract(act, '$.world')) "
+        "where kind = 'Join' and json_extract(act, '$.world') != ''"
+    )
     db.table("accounts").create({"entry": int, "site": str, "id": str, "name": str, "player": str})
     db.table("threads").create(
         {

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from adjudicator.intake.files import TERMINAL, holds_threads
+from adjudicator.intake.files import TERMINAL
+from adjudicator.intake.folders import holds_threads
 from adjudicator.settings.file import FILE_NAME
 from adjudicator.settings.model import Settings
 from adjudicator.watch.advice import Adviser

@@ -11,16 +11,10 @@ from pathlib import Path
 
 from adjudicator.errors import BadInput
 from adjudicator.intake.desk import MAIN, Desk, Source
-from adjudicator.intake.files import (
-    ARCHIVE_NAME,
-    LogFile,
-    age,
-    current_log,
-    dated_kin,
-    open_log,
-    signature_of,
-)
+from adjudicator.intake.files import LogFile, open_log
+from adjudicator.intake.folders import age, current_log, signature_of
 from adjudicator.intake.log_feed import LogFeed
+from adjudicator.intake.log_names import ARCHIVE_NAME, dated_kin
 from adjudicator.referee.rulings import Ruling
 from adjudicator.watch.advice import Adviser
 from adjudicator.watch.follower import Follower

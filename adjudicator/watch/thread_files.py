@@ -7,7 +7,7 @@ from pathlib import Path
 from adjudicator.errors import BadInput
 from adjudicator.intake import saved_threads
 from adjudicator.intake.desk import Desk
-from adjudicator.intake.files import saved_pages, signature_of
+from adjudicator.intake.folders import saved_pages, signature_of
 from adjudicator.intake.saved_threads import SavedThread
 from adjudicator.referee.rulings import Ruling
 from adjudicator.watch.threads import ThreadFollower

@@ -11,9 +11,9 @@ from filelock import FileLock, Timeout
 
 from adjudicator.errors import BadInput
 from adjudicator.intake.desk import Desk
-from adjudicator.intake.files import signature_of
+from adjudicator.intake.folders import signature_of
 from adjudicator.posts import paste
-from adjudicator.posts.screen import Reminder, Scene, Screen
+from adjudicator.posts.screen import News, Reminder, Scene, Screen
 from adjudicator.referee.rulings import Ruling
 from adjudicator.settings import file as settings_file
 from adjudicator.store.disk import when_there_is_room
@@ -52,7 +52,8 @@ class Watcher:
         self.take_settings_as_read()
         self._announcer = Announcer(league_file)
         self._reminded: dict[tuple[str, str], datetime] = {}
-        self._problem = ""
+        self._problems: dict[int, str] = {}
+        """What keeps a source from being read, by its place among the followers."""
         with league_file.writing() as self._desk:
             self._shown = self._desk.league.last_ruling_id
             for at, follower in enumerate(followers):
@@ -62,14 +63,14 @@ class Watcher:
     def take_settings_as_read(self) -> None:
         self._settings_signature = signature_of(self._settings_path)
 
-    def catch_up(self, stopped: Callable[[], bool] = bool) -> None:
+    def catch_up(self, stopped: Callable[[], bool] = lambda: False) -> None:
         """Until each source has been read once. Raises BadInput if one cannot be."""
         give_up_at = time.monotonic() + _LOCKED_SECONDS
         while not stopped():
             self.look()
-            if self._problem and time.monotonic() > give_up_at:
-                raise BadInput(self._problem)
-            if all(follower.is_settled() for follower in self._followers) and not self._problem:
+            if self._problems and time.monotonic() > give_up_at:
+                raise BadInput(" ".join(self._problems.values()))
+            if all(follower.is_settled() for follower in self._followers) and not self._problems:
                 return
             time.sleep(_RACING_TICK)
 
@@ -116,27 +117,34 @@ class Watcher:
             self._screen.notice(f"{self._settings_path} has changed, and is now in use.")
 
     def _rule(self, follower: Follower, rule: Callable[[Desk], Iterable[Ruling]]) -> None:
+        at = self._followers.index(follower)
+        try:
+            desk, news = self._commit(follower, rule)
+        except BadInput as problem:  # The log may only be locked, or half replaced. Try again.
+            if str(problem) != self._problems.get(at):
+                self._problems[at] = str(problem)
+                self._screen.notice(f"{problem} Still watching.")
+            with self._league_file.reading() as self._desk:
+                return
+        self._problems.pop(at, None)
+        self._desk, self._shown = desk, desk.league.last_ruling_id
+        self._screen.show(news, lambda: self._scenes(desk))
+        follower.stored(desk)
+
+    def _commit(
+        self, follower: Follower, rule: Callable[[Desk], Iterable[Ruling]]
+    ) -> tuple[Desk, list[News]]:
         try:
             with self._league_file.writing() as desk:
                 from_elsewhere = []
                 if desk.league.last_ruling_id > self._shown:
                     from_elsewhere = self._league_file.record.rulings_after(self._shown)
                 rulings = chain((r for r in from_elsewhere if r.line is None), rule(desk))
-                news = [self._announcer.news(ruling, desk) for ruling in rulings]
-        except BadInput as problem:  # The log may only be locked, or half replaced. Try again.
-            follower.is_behind = True
-            if str(problem) != self._problem:
-                self._problem = str(problem)
-                self._screen.notice(f"{problem} Still watching.")
-            with self._league_file.reading() as self._desk:
-                return
+                return desk, [self._announcer.news(ruling, desk) for ruling in rulings]
         except Exception:  # Rolled back, so it is all to be read and announced again.
             follower.is_behind = True
             self._announcer = Announcer(self._league_file)
             raise
-        self._desk, self._shown, self._problem = desk, desk.league.last_ruling_id, ""
-        self._screen.show(news, lambda: self._scenes(desk))
-        follower.stored(desk)
 
     def _scenes(self, desk: Desk) -> list[Scene]:
         return [

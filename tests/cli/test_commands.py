@@ -1,4 +1,5 @@
 import io
+import json
 import sys
 
 import pytest
@@ -131,3 +132,27 @@ def test_a_command_comes_after_what_a_stopped_watcher_has_not_read(run, log, cha
 def test_a_bare_season_name_is_the_same_with_or_without_its_full_stop(run):
     run("say", "!season 391 E.S. races 3")
     assert '"391 E.S.", of 3 races' in run("say", "!season 391 E.S.").out
+
+
+@pytest.mark.parametrize("command", [("import",), ("watch", "--once")])
+def test_a_wrong_format_does_not_use_up_the_log(command, run, log, chat):
+    arguments = *command, append(log, chat.race()), "--host", "Marshal"
+    assert "reads as" in run(*arguments, "--format", "minecraft-server", fails=True).err
+    run(*arguments)
+    assert len(run("races", "--json").json["races"]) == 1
+
+
+def test_chatter_after_a_command_word_is_not_stored(run, league, log, chat):
+    said = ("<Wren> !away SECRET errand", "<Pell> !season SECRET", "<Pell> !join SECRET friends")
+    append(log, chat.opening() + chat(*said, "<Pell> !bonus Tam 5 SECRET address"))
+    shown = run("watch", log, "--host", "Marshal", "--once", "--json").out
+    reasons = [json.loads(line)["reason"] for line in shown.splitlines()[-4:]]
+    assert reasons == ["unclear", "not-host", "not-allowed", "not-host"]
+    assert "SECRET" not in shown
+    assert not any(b"SECRET" in path.read_bytes() for path in league.iterdir())
+
+
+def test_say_answers_as_the_watcher_does(run, log, chat):
+    assert "No race" in run("say", "!status").out
+    run("watch", append(log, chat.race() + chat("<Marshal> !race rat")), "--host=Marshal", "--once")
+    assert "no results yet" in run("say", "!standings").out

@@ -50,3 +50,14 @@ def test_an_answer_that_is_no_message_connects_nothing(answer, refusal):
 def test_a_server_that_is_not_rcon_gets_one_line(nonsense, server, run):
     server.nonsense = nonsense
     assert "not RCON" in run("test-post", fails=True).err
+
+
+def test_a_service_that_the_environment_sets_is_not_said_to_be_removed(run, monkeypatch):
+    monkeypatch.setenv("ADJUDICATOR_RCON_PASSWORD", "s3cret")
+    error = run("connect", "rcon", "--remove", fails=True).err
+    assert "Unset ADJUDICATOR_RCON_PASSWORD" in error and "s3cret" not in error
+
+
+def test_a_test_post_knows_of_the_bot(run, monkeypatch):
+    monkeypatch.setenv("ADJUDICATOR_DISCORD_TOKEN", "s3cret")
+    assert "Only the Discord bot" in run("test-post", fails=True).err

@@ -72,9 +72,12 @@ def test_the_ledger_balances_and_nothing_is_duplicated_or_lost(seed):
         made = Counter(type(entry.deed) for entry in book.entries)
         staked = [stake for wager in garage.wagers.values() for stake in wager.stakes]
 
-        assert sum(garage.credits.values()) + garage.held_credits + garage.league_credits == 0
+        standing = (entry.deed for entry in book.entries if not entry.struck_by)
+        paid = [deed for deed in standing if isinstance(deed, deeds.Paid)]
+        held = -sum(deed.amount for deed in paid if isinstance(deed, deeds.StakePaid))
+        assert sum(garage.credits.values()) == sum(deed.amount for deed in paid if not deed.other)
         assert min(garage.credits.values()) >= 0
-        assert garage.held_credits == sum(stake.credits for stake in staked)
+        assert held == sum(stake.credits for stake in staked)
         assert len(garage.cars) == made[deeds.CarAcquired]
         assert len(garage.parts) == made[deeds.PartBought]
         for car in garage.cars.values():

@@ -37,3 +37,10 @@ def test_linked_settings_stay_linked_and_private(tmp_path):
     file.write(tmp_path, hosts=["Marshal"])
     assert "Marshal" in kept.read_text()
     assert kept.stat().st_mode & 0o077 == 0
+
+
+def test_shared_settings_stay_shared(tmp_path):
+    (path := tmp_path / file.FILE_NAME).touch()
+    path.chmod(0o666)
+    file.write(tmp_path, hosts=["Marshal"])
+    assert path.stat().st_mode & 0o777 == 0o666

@@ -50,3 +50,16 @@ def test_a_damaged_league_gets_one_line(run, league):
     league.mkdir()
     (league / "league.db").write_text("This is no database, though it is long enough. " * 20)
     assert "league.db" in run("standings", fails=True).err
+
+
+def test_the_world_of_an_entry_in_the_first_format_is_kept(stored, league, run):
+    stored("version_1")
+    first_join = "(select min(id) from rulings where kind = 'Join')"
+    with closing(sqlite3.connect(league / "league.db")) as db, db:
+        db.execute(
+            f"update rulings set act = json_set(act, '$.world', 'Zalera') where id = {first_join}"
+        )
+    run("races")
+    with closing(sqlite3.connect(league / "league.db")) as db:
+        (act,) = db.execute(f"select act from rulings where id = {first_join}").fetchone()
+    assert json.loads(act)["speakers_world"] == "Zalera"

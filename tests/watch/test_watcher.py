@@ -5,6 +5,9 @@ import pytest
 from freezegun import freeze_time
 from rich.console import Console
 
+from adjudicator.errors import BadInput
+from adjudicator.intake import files
+from adjudicator.watch.advice import Adviser
 from adjudicator.watch.screens import BoardScreen
 from tests.support import append, audited, verdicts
 
@@ -151,3 +154,24 @@ def test_a_bystander_is_not_answered_before_the_first_race(watching, log, chat):
     append(log, chat("<Old_Pell> !start", "<Marshal> !start"))
     watching.start()
     assert [item.is_public for item in watching.news] == [False, True]
+
+
+def test_a_source_that_cannot_be_read_fails_even_beside_one_that_can(run, log, chat, monkeypatch):
+    monkeypatch.setattr(files, "PASTE_LIMIT", 100)
+    pasted = append(log.with_name("pasted.txt"), "Mira Vale: hello there\n" * 10)
+    arguments = pasted, append(log, chat.race()), "--host", "Marshal", "--once"
+    assert "limited to" in run("watch", *arguments, fails=True, after_notices=True).err
+
+
+def test_a_read_that_is_tried_again_still_gives_its_line_to_paste(watching, log, chat, monkeypatch):
+    def locked(*_):
+        raise BadInput("It is locked.")
+
+    append(log, chat("<Marshal> !race snail", "<Wren> !join", "<Tam> !join"))
+    watching.start()
+    append(log, chat("<Marshal> !start"))
+    with monkeypatch.context() as patch:
+        patch.setattr(Adviser, "review", locked)
+        assert watching.look() == []
+    watching.look()
+    assert "Round 1" in watching.news[-1].paste

@@ -59,7 +59,6 @@ class Garage:
         self.drivers: dict[str, Driver] = {}
         self.rolling: set[str] = set()
         self.credits: Counter[str] = Counter()
-        self.league_credits = self.held_credits = 0
         self.cars: dict[int, Car] = {}
         self.parts: dict[int, Part] = {}
         self.offers: dict[int, Offer] = {}
@@ -158,13 +157,9 @@ class Garage:
 
     def _pay(self, player: str, paid: deeds.Paid) -> None:
         self.check_affordable(paid.racer, -paid.amount)
-        if isinstance(paid, deeds.StakePaid):
-            self.held_credits -= paid.amount
-        elif paid.other:
+        if paid.other:
             self.check_affordable(paid.other, paid.amount)
             self.credits[self.key(paid.other)] -= paid.amount
-        else:
-            self.league_credits -= paid.amount
         self.credits[player] += paid.amount
 
     def _change_car(self, player: str, deed: deeds.CarDeed) -> None:

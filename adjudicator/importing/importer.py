@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from adjudicator.errors import BadInput
 from adjudicator.games.career import Deed
 from adjudicator.games.prose import listed
+from adjudicator.importing.results import Races, import_results
 from adjudicator.intake import batch
 from adjudicator.intake.batch import Finished
 from adjudicator.intake.channels import HISTORY
@@ -29,7 +30,6 @@ from adjudicator.referee.sheet import Sheet
 from adjudicator.settings.file import FILE_NAME
 from adjudicator.store.league_file import LeagueFile
 from adjudicator.store.record import Record
-from adjudicator.store.results import Races, import_results
 from parsers.declarations import GameAct, Join, Open
 
 _MOST_UNSAVED = 5000

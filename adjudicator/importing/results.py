@@ -98,10 +98,7 @@ def import_results(
     for (own_season, name), results in races.items():
         season_name = league.season_named(season or own_season or league.season).name
         sheet = _sheet(league, game, season_name, name, results)
-        stored = [
-            s for s in league_file.record.namesakes(game, name, -1) if s.terms.season == season_name
-        ]
-        stored = [other for other in stored if other.status == "finished"]
+        stored = league_file.record.results_named(game, season_name, name)
         if not stored:
             league.last_race_number += 1
             league_file.put_sheets([sheet])

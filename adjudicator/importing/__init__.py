@@ -1,0 +1,1 @@
+"""Adding finished logs, results and rosters to a league."""
