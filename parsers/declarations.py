@@ -5,9 +5,8 @@ from typing import Any, ClassVar
 from msgspec import Struct
 
 
-class Declaration(Struct, frozen=True, kw_only=True):
-    speakers_world: str = ""
-    """The home world or realm on the line, once the act is in a race's record."""
+class Declaration(Struct, frozen=True):
+    pass
 
 
 class Open(Declaration, frozen=True):
@@ -43,8 +42,6 @@ class Join(AboutRacer, frozen=True):
     team: str = ""
     new: bool = False
     """The mount's name starts with a bare "new"."""
-    world: str = ""
-    """The racer's home world or realm, which tells them from a namesake."""
 
 
 class Call(AboutRacer, frozen=True):

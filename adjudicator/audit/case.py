@@ -40,6 +40,11 @@ class Case(Struct):
     differences: list[what_if.Difference] = []
     leads: "list[Lead]" = []
 
+    @property
+    def private_notes(self) -> list[str]:
+        """Not for a report that is handed on, since they quote lines that were not ruled on."""
+        return [add_template(template, "league.toml") for template in self.audit.templates[:1]]
+
     def file_of(self, log: int | None) -> str | None:
         return self.audit.desk.logs.name_of(log)
 
@@ -72,11 +77,12 @@ def investigate(
             r for r in races if all(league.find(name, r.entrants) for name in announced)
         ] or races
         if len(fitting) > 1:
-            numbers = listed([str(race.number) for race in fitting], "or")
-            raise BadInput(f"That result could be of several races. Add --only and {numbers}.")
+            choices = listed([f"--only {race.number} ({race.title})" for race in fitting], "or")
+            raise BadInput(f"That result could be of several races. Add {choices}.")
         for race in fitting:
             own = [finding for finding in case.findings if finding.race == race.number]
-            case.verdict = judge(race, announced, league, own, found.reconstructed.get(race.number))
+            made = found.reconstructed.get(race.number)
+            case.verdict = _unreadable(found, race) or judge(race, announced, league, own, made)
     if request.overrides:
         changed = {(race.origin.log, race.origin.line): race for race in found.races}
         for race in _chosen(audit(replace(request, overrides={})).races, only):
@@ -89,10 +95,20 @@ def investigate(
         if silent := [log for log in request.logs if log.name not in with_races]:
             from adjudicator.audit.leads import find_leads
 
-            case.leads = find_leads(silent, league, progress)
+            case.leads = find_leads(silent, league, request.reading_options, progress)
     if not (races or case.leads):
         case.notes.append("No race was found. `adjudicator check LOG` shows what was read.")
     return case
+
+
+def _unreadable(found: Audit, race: Race) -> Verdict | None:
+    if found.misreadings:
+        return Verdict("cannot tell", race.number, f"{found.misreadings[0]}.")
+    silent = [racer for racer in race.entrants if racer not in race.rollers]
+    if silent and found.templates:
+        why = f"The log has rolls in a wording that is not known, and none by {listed(silent)}."
+        return Verdict("cannot tell", race.number, why)
+    return None
 
 
 def _chosen(races: list[Race], only: str) -> list[Race]:
@@ -145,7 +161,6 @@ def _notes(found: Audit, races: list[Race]) -> Iterator[str]:
         yield f"No host was named, so whoever opened a race is taken as its host: {openers}."
     yield from (ruling.message for ruling in league.new_rulings if ruling.is_repeat)
     yield from dict.fromkeys(found.advice)
-    yield from (add_template(template, "league.toml") for template in found.templates[:1])
     for race in races:
         if made := found.reconstructed.get(race.number):
             yield from made.caveats()

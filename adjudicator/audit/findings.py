@@ -11,6 +11,7 @@ from adjudicator.intake.threadbook import Seen
 from adjudicator.referee.acts import Forgery, Origin, Throw
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
+from adjudicator.referee.wording import INFERRED
 from parsers import declarations as d
 from parsers.messages import NO_REQUEST, QUOTED
 
@@ -53,6 +54,11 @@ class Finding(Struct, frozen=True):
         """Lower is worse. A kind that is not listed is a game's own duty."""
         return KINDS.index(self.kind if self.kind in KINDS else "skipped duty")
 
+    @property
+    def words(self) -> str:
+        """For where it is marked as inferred in another way."""
+        return self.message.removeprefix(f"{INFERRED} ")
+
 
 def throws(race: Race) -> list[tuple[Ruling, Throw]]:
     return [(ruling, ruling.act) for ruling in race.record if isinstance(ruling.act, Throw)]
@@ -68,14 +74,17 @@ def changed_post(seen: Seen, race: Race) -> Finding:
     return Finding(kind, race.number, origin, seen.who, "G15", seen.report)
 
 
+def unverified(race: Race) -> list[Ruling]:
+    return [ruling for ruling, throw in throws(race) if ruling.stands and not throw.verified]
+
+
 def _in_bulk(race: Race) -> Iterator[Finding]:
     """What would drown the rest if it were listed line by line."""
-    thrown = throws(race)
-    if unverified := [r for r, throw in thrown if r.stands and not throw.verified]:
-        words = f"{counted(len(unverified), 'roll')} counted in a wording that an emote can copy."
-        yield Finding("unverified rolls", race.number, unverified[0].origin, "", "G2", words)
+    if rolls := unverified(race):
+        words = f"{counted(len(rolls), 'roll')} counted in a wording that an emote can copy."
+        yield Finding("unverified rolls", race.number, rolls[0].origin, "", "G2", words)
     strays = defaultdict(list)
-    for ruling, _ in thrown:
+    for ruling, _ in throws(race):
         if ruling.reason and ruling.is_bystanders:
             strays[ruling.who].append(ruling)
     for who, rulings in strays.items():

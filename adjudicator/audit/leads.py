@@ -30,7 +30,10 @@ def _names(log: Finished) -> list[str]:
 
 
 def find_leads(
-    logs: Sequence[Finished], league: League, progress: Callable[[float], None]
+    logs: Sequence[Finished],
+    league: League,
+    reading_options: Sequence[str],
+    progress: Callable[[float], None],
 ) -> list[Lead]:
     leads, before = [], None
     for stretch in stretches(read_clues(enumerate(logs), league, speech=False, progress=progress)):
@@ -41,7 +44,7 @@ def find_leads(
             start = before.line + 1 if before and before.log == first.log else 1
             options = ("--race", stretch.game.name, "--from", str(start), "--to", str(last.line))
             join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-            command = join(["adjudicator", "audit", *files, *options])
+            command = join(["adjudicator", "audit", *files, *reading_options, *options])
             rolls, game = len(stretch.clues), stretch.game.name
             leads.append(
                 Lead(game, files, first.line, last.line, first.at, rolls, stretch.regulars, command)

@@ -8,6 +8,7 @@ from adjudicator.audit.case import Case
 from adjudicator.audit.report import luck_post
 from adjudicator.intake.files import open_log
 from adjudicator.posts.view import view_of
+from adjudicator.referee.acts import Forgery, Throw
 from adjudicator.referee.replay import Leg, legs_of
 from adjudicator.web.pages import STATIC, render
 from parsers.text import decode, plain
@@ -19,6 +20,7 @@ def as_html(case: Case) -> str:
     return render(
         "report.html",
         case=case,
+        notes=[_without_folders(note, case) for note in case.notes],
         races=races,
         sources=_source_lines(case),
         hashes=[(file.name, _sha256(file)) for log in case.logs for file in log.files],
@@ -26,6 +28,12 @@ def as_html(case: Case) -> str:
         luck=luck_post(case.luck),
         style=(STATIC / "adjudicator.css").read_text("utf-8"),
     )
+
+
+def _without_folders(note: str, case: Case) -> str:
+    for file in (file for log in case.logs for file in log.files):
+        note = note.replace(str(file), file.name)
+    return note
 
 
 def _traces(legs: list[Leg]) -> dict[str, list[int]]:
@@ -41,7 +49,9 @@ def _traces(legs: list[Leg]) -> dict[str, list[int]]:
 def _source_lines(case: Case) -> dict[tuple[int | None, int], str]:
     wanted = defaultdict(set)
     for ruling in (ruling for race in case.races for ruling in race.record):
-        if ruling.line and not ruling.origin.link:  # Most of a post is prose, so it is not quoted.
+        # Most of a post is prose, and a refused command may have been chatter.
+        is_quotable = not ruling.reason or isinstance(ruling.act, Throw | Forgery)
+        if ruling.line and is_quotable and not ruling.origin.link:
             wanted[ruling.origin.log].add(ruling.origin.line)
     sources = {}
     for log, numbers in wanted.items():

@@ -37,6 +37,7 @@ class Precedent:
         self._stored = Desk(league, record.logbook(), threads=record.threadbook())
         self._threads: dict[str, FirstSeen] = {}
         self._done: set[int] = set()
+        self._has_recalled = False
 
     def as_first_seen(self, log: Finished) -> Finished:
         if isinstance(log, FinishedLog):
@@ -46,7 +47,7 @@ class Precedent:
 
     def interventions(self, feed: Feed, desk: Desk) -> Iterator[Intervention]:
         stored = list(self._in_log(feed) if isinstance(feed, LogFeed) else self._in_thread(feed))
-        if not self._done:
+        if not self._has_recalled:
             own = (ruling.id for ruling, line in stored if line is not None)
             self.recall(desk, before=min(own, default=None))
         for ruling, line in stored:
@@ -79,7 +80,7 @@ class Precedent:
 
     def recall(self, desk: Desk, before: int | None) -> None:
         """Aliases, teams, careers and the season, as they stood when the first log began."""
-        self._done.add(0)
+        self._has_recalled = True
         for fact in self._facts:
             is_earlier = before is None or fact.entry < before
             if isinstance(fact, Account) or (is_earlier and not isinstance(fact, Adjustment)):

@@ -27,6 +27,8 @@ class Request(Struct, frozen=True):
     record: "Record | None" = None
     overrides: dict[str, Any] = {}
     """Switches that win over the league's, and over those stored with a race."""
+    reading_options: tuple[str, ...] = ()
+    """Those of the command line that a further audit of these logs would need again."""
 
 
 class Audit(Struct):
@@ -35,6 +37,7 @@ class Audit(Struct):
     templates: list[str] = []
     """For the wordings of rolls that could not be read."""
     advice: list[str] = []
+    misreadings: list[str] = []
     changed_posts: list[Seen] = []
     reconstructed: "dict[int, Reconstructed]" = {}
 
@@ -67,6 +70,7 @@ def audit(request: Request, progress: Callable[[float], None] = lambda _: None) 
             feed.read()
             found.templates += feed.templates
             found.advice += feed.advice()
+            found.misreadings += filter(None, [feed.misreading()])
             found.changed_posts += feed.changes
     found.races = [race for race in desk.league.changed_races.values() if race.status != "skipped"]
     return found

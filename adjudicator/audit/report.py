@@ -7,7 +7,7 @@ import msgspec
 
 from adjudicator.audit.case import Case
 from adjudicator.audit.fairness import Luck
-from adjudicator.audit.findings import Finding, throws
+from adjudicator.audit.findings import Finding, unverified
 from adjudicator.games.prose import listed
 from adjudicator.posts import documents, layout, markup, text
 from adjudicator.posts.documents import Document
@@ -38,9 +38,7 @@ def as_json(case: Case) -> Document:
         "races": [
             documents.race(race.sheet())
             | {
-                "unverified_lines": [
-                    r.line for r, t in throws(race) if r.stands and not t.verified
-                ],
+                "unverified_lines": [ruling.line for ruling in unverified(race)],
                 "rulings": list(map(entry, race.record)),
             }
             for race in case.races
@@ -48,7 +46,7 @@ def as_json(case: Case) -> Document:
         "refused": [
             entry(r) for r in case.audit.desk.league.new_rulings if r.reason and r.race in numbers
         ],
-        "notes": case.notes,
+        "notes": case.notes + case.private_notes,
         "findings": list(map(finding, case.findings)),
         "fairness": msgspec.to_builtins(case.luck),
         "stretches": msgspec.to_builtins(case.leads),
@@ -84,7 +82,7 @@ def _paragraphs(case: Case, full: bool) -> Iterator[list[str]]:
             "All below is under the switches in --set. Against the races as they were run:",
             *changes,
         ]
-    yield case.notes
+    yield case.notes + case.private_notes
     for race in case.races:
         yield [markup.plain(layout.race(race.sheet()))]
         yield [_finding_line(case, found) for found in case.findings if found.race == race.number]
@@ -119,7 +117,7 @@ def _where(case: Case, origin: Origin) -> str:
 
 def _finding_line(case: Case, found: Finding) -> str:
     kind = found.kind.capitalize() + " (inferred)" * found.inferred
-    message = found.message.removeprefix("[Inferred] ")
+    message = found.words
     where, link = _where(case, found.origin), found.origin.link
     message += f"  {link}" * (link not in message)
     return f"  {found.origin.at:%H:%M:%S}  {where:<9}  {found.rule:<3}  {kind}: {message}"

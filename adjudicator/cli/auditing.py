@@ -83,9 +83,11 @@ def audit(
 
             record = stack.enter_context(open_copy(folder, settings)).record
         progress = stack.enter_context(output.Progress("Auditing"))
-        case = investigate(
-            Request(logs, settings, card, record, overrides), from_server, only, progress
-        )
+        given = [("--league", folder), ("--format", log_format and log_format.name), ("--me", me)]
+        given += (("--host", host) for host in hosts)
+        again = tuple(str(word) for option in given if option[1] for word in option)
+        request = Request(logs, settings, card, record, overrides, again)
+        case = investigate(request, from_server, only, progress)
     if report:
         from adjudicator.audit.page import as_html
 
@@ -107,6 +109,7 @@ def check(
 ) -> None:
     """Say which format a log is, what was read in it, and which lines nearly were."""
     from adjudicator.audit import check as checking
+    from adjudicator.audit.check_report import as_text
     from adjudicator.settings.file import FILE_NAME
 
     settings = options.read_settings(folder, me=me)
@@ -115,7 +118,7 @@ def check(
     if as_json:
         output.show_json({"logs": msgspec.to_builtins(checks)})
     else:
-        output.show(["\n\n".join("\n".join(checking.as_text(found)) for found in checks)])
+        output.show(["\n\n".join("\n".join(as_text(found)) for found in checks)])
 
 
 @click.command()

@@ -17,6 +17,10 @@ from parsers.formats.base import Format
 if TYPE_CHECKING:
     from adjudicator.importing.importer import Imported
 
+_NOTHING_NEW = (
+    "Nothing new: it was all read before, or it has no commands. "
+    "For races that were run without them, see `adjudicator audit`."
+)
 _SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".ods")
 
 
@@ -95,5 +99,4 @@ def _show(imported: "Imported", as_json: bool) -> None:
         summary = f"Imported {counted(len(sheets), 'race')}{acts * bool(imported.accepted)}."
         output.show([*markup.columns(layout.race_list(sheets).grids[0]), *imported.notes, summary])
     else:
-        nothing = "Nothing new. For races that have no commands, see `adjudicator audit`."
-        output.show(imported.notes or [nothing])
+        output.show(imported.notes or [_NOTHING_NEW])

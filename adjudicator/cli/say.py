@@ -20,12 +20,14 @@ if TYPE_CHECKING:
 
 @click.command(context_settings={"ignore_unknown_options": True})
 @click.argument("words", nargs=-1, required=True, metavar="TEXT")
-@options.hosts
+@click.option(
+    "--host", type=options.name, metavar="NAME", help="Who gives it. The default is the first host."
+)
 @click.option("--race", metavar="RACE", help="Which race it is for, if several are running.")
 @options.league
 @options.as_json
 def say(
-    words: tuple[str, ...], hosts: tuple[str, ...], race: str | None, folder: Path, as_json: bool
+    words: tuple[str, ...], host: str | None, race: str | None, folder: Path, as_json: bool
 ) -> None:
     """Give a host command, as if in chat: adjudicator say "!skip Wren".
 
@@ -41,7 +43,7 @@ def say(
         with league.writing() as desk:
             named = find_race(league.record, race) if race else None
             referee = terminal.referee_for(act, desk, named)
-            ruling = terminal.say(desk, referee, act, hosts[0] if hosts else None)
+            ruling = terminal.say(desk, referee, act, host)
             line = paste.NO_RACE if act == Ask("status") else None
             if act == Ask("standings"):
                 game = referee.race.game.name if referee.race else None

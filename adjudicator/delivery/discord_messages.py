@@ -38,7 +38,6 @@ def size(text: str) -> int:
 
 def race_embed(view: RaceView) -> Embed:
     sheet = view.sheet
-    state = view.stage if sheet.status == "running" else sheet.status
     course = f"*{escaped(clipped(sheet.course, 300))}*"
     if view.lanes:
         body = f"```\n{_fitted(list(_track(view)), 2800)}\n```{escaped(view.outlook)}"
@@ -55,7 +54,7 @@ def race_embed(view: RaceView) -> Embed:
         "Latest rulings, newest first": _fitted(latest, FIELD, note=False),
     }
     return _embed(
-        f"{sheet.title}: {state}", f"{course}\n{body}", _COLOURS.get(sheet.status, _GREY)
+        f"{sheet.title}: {view.state}", f"{course}\n{body}", _COLOURS.get(sheet.status, _GREY)
     ) | {"fields": [{"name": name, "value": value} for name, value in fields.items() if value]}
 
 

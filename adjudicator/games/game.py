@@ -60,6 +60,8 @@ class Game(Struct, frozen=True, kw_only=True):
     stats: Any = None
     """The type of one racer's stats, which its careers line up."""
     careers: type[Careers] = Careers
+    sheet_lines: Callable[[Any], list[str]] | None = None
+    """For a career's summary that is too long for one line."""
     roster: Roster | None = None
     dialect: Dialect
     wording: Wording

@@ -9,8 +9,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from adjudicator.errors import BadInput
-from adjudicator.games.career import Deed
 from adjudicator.games.prose import listed
+from adjudicator.importing.career_order import CareerOrder
 from adjudicator.importing.results import Races, import_results
 from adjudicator.intake import batch
 from adjudicator.intake.batch import Finished
@@ -30,7 +30,7 @@ from adjudicator.referee.sheet import Sheet
 from adjudicator.settings.file import FILE_NAME
 from adjudicator.store.league_file import LeagueFile
 from adjudicator.store.record import Record
-from parsers.declarations import GameAct, Join, Open
+from parsers.declarations import GameAct
 
 _MOST_UNSAVED = 5000
 
@@ -53,6 +53,7 @@ def import_logs(
 ) -> Imported:
     imported = Imported()
     with suppress(_HoldBack), league_file.writing() as desk:
+        league_file.forget_misread_logs(desk)
         importer = _Importer(league_file, desk, imported)
         desk.league.pinned_season = season and desk.league.season_named(season).name
         for feed in batch.feeds(desk, logs, progress):
@@ -133,12 +134,13 @@ class _Importer:
         self._desk = desk
         self._league = desk.league
         self._imported = imported
-        self._career_order = _CareerOrder(league_file.record, desk.league)
+        self._career_order = CareerOrder(league_file.record, desk.league)
         self._season = desk.league.season
         self._set_aside: Present | None = None
         self.has_news = self._has_rolls = False
         self._templates: list[str] = []
-        self._strangers: dict[str, None] = {}
+        self._would_be_hosts: dict[str, None] = {}
+        self._misreading: str | None = None
 
     def read(self, feed: Feed) -> None:
         league, path = self._league, feed.log.name
@@ -151,6 +153,8 @@ class _Importer:
             self._return_to_present()
         self.take(path, feed.rulings(finished=True), is_history=is_history)
         self._templates += feed.templates
+        self._would_be_hosts |= feed.would_be_hosts
+        self._misreading = self._misreading or feed.misreading()
         self._imported.notes += (seen.report for seen in feed.changes)
         self._imported.notes += [n for n in feed.advice() if n not in self._imported.notes]
 
@@ -179,16 +183,16 @@ class _Importer:
         else:
             self._imported.accepted += 1
         if isinstance(ruling.act, Throw):
-            self._has_rolls = True
+            self._has_rolls |= not ruling.is_bystanders
         elif ruling.is_repeat:
             self._imported.notes.append(ruling.message)
-        elif ruling.reason == "not-host" and isinstance(ruling.act, Open):
-            self._strangers[ruling.who] = None
 
     def advice(self) -> str | None:
-        """Set when a wrong setting has plainly kept every race from counting."""
-        if self._strangers and not self._imported.races:
-            openers = listed(list(self._strangers))
+        """Set when a wrong setting has plainly spoilt the races."""
+        if self._misreading:
+            return f"{self._misreading}."
+        if self._would_be_hosts and not self._imported.races:
+            openers = listed(list(self._would_be_hosts))
             return f"Races were opened by {openers}, but not as a host. Check the --host name."
         if self._templates and not self._has_rolls:
             return add_template(self._templates[0], FILE_NAME)
@@ -202,37 +206,11 @@ class _Importer:
             # A league that is being watched has a season of its own, which only its host changes.
             if self._desk.sources or not self.has_news:
                 league.set_season(league.last_ruling_id, self._season)
+            elif season != self._season:
+                self._imported.notes.append(f"New races count towards {season}, until a !season.")
         league.pinned_season = ""
 
     def _return_to_present(self) -> None:
         if self._set_aside:
             self._set_aside.restore()
         self._set_aside = None
-
-
-class _CareerOrder:
-    """A career is built in order, so an earlier race cannot be slipped in under a later one."""
-
-    def __init__(self, record: Record, league: League) -> None:
-        self._league = league
-        self._times = {
-            (game, league.key(racer)): at
-            for game, racer, at in sorted(record.last_career_times(), key=lambda row: row[2])
-        }
-
-    def check(self, ruling: Ruling, path: str) -> None:
-        if isinstance(ruling.act, Join) and ruling.race:
-            game = self._league.changed_races[ruling.race].game.name
-            racers = [ruling.act.racer or ruling.who]
-        elif isinstance(ruling.act, GameAct):
-            game, racers = ruling.act.game, [e.racer for e in ruling.events if isinstance(e, Deed)]
-        else:
-            return
-        for racer in racers:
-            last = self._times.get((game, self._league.key(racer)))
-            if last and last > ruling.origin.at:
-                raise BadInput(
-                    f"{path}: line {ruling.line} is from {ruling.origin.at:%Y-%m-%d %H:%M}, but "
-                    f"{racer}'s {game} career has later entries, so nothing was imported. Use "
-                    "`adjudicator audit` to see the result, and !bonus or !register to apply it."
-                )

@@ -25,6 +25,8 @@ _COLUMNS = {
     "team": ("constructor", "team name"),
     "season": ("year",),
 }
+# A spreadsheet that we wrote has a quote before whatever could be a formula.
+_FORMULA_GUARD = re.compile(r"""(?<![^;])'(?=[ "]*[-=+@])""")
 _PLACE = re.compile(r"(?:[=#pt]\s?)?0*([1-9][0-9]{0,3})(?:st|nd|rd|th|\.|[.,]0+)?=?")
 _NO_PLACE: dict[str, Status] = {
     **dict.fromkeys("dnf dns nc dnq dnp dnpq ret retired out wd".split(), "dnf"),
@@ -46,7 +48,7 @@ def read_results(path: Path) -> Races:
     for number, typed in rows:
         # A name that is typed again and again is not typed the same way every time.
         cells = {
-            column: spellings.setdefault((column, _loosely(text)), text)
+            column: spellings.setdefault((column, _loosely(text)), _FORMULA_GUARD.sub("", text))
             for column, text in typed.items()
         }
         try:
@@ -85,8 +87,7 @@ def _result(cells: dict[str, str]) -> Result:
         raise ValueError(
             f'its place is "{written[:20]}", and must be a number, or such as DNF or DSQ'
         )
-    # A spreadsheet that we wrote has a quote before whatever could be a formula.
-    racer, team = (re.sub(r"^'(?=[-=+@])", "", cells.get(key, "")) for key in ("racer", "team"))
+    racer, team = cells["racer"], cells.get("team", "")
     return Result(racer, int(place[1]) if place else None, status or "finished", 0, "", team)
 
 
@@ -97,6 +98,8 @@ def import_results(
     added = []
     for (own_season, name), results in races.items():
         season_name = league.season_named(season or own_season or league.season).name
+        if len({league.key(result.racer) for result in results}) < len(results):
+            raise BadInput(f"{path}: {name} has one player under two names. Nothing was stored.")
         sheet = _sheet(league, game, season_name, name, results)
         stored = league_file.record.results_named(game, season_name, name)
         if not stored:

@@ -9,6 +9,7 @@ from typing import Protocol
 
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
+from adjudicator.games.prose import listed
 from adjudicator.intake.desk import Desk
 from adjudicator.intake.logbook import Log
 from adjudicator.intake.threadbook import Seen
@@ -17,6 +18,7 @@ from adjudicator.referee.listener import Heard
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
 from parsers import cues
+from parsers.declarations import Open
 from parsers.messages import Message
 from parsers.reader import Line
 
@@ -40,6 +42,8 @@ class Feed(ABC):
         self._refusals = 0
         self.templates: list[str] = []
         """For what looked like a roll in a wording that is not known."""
+        self.would_be_hosts: dict[str, None] = {}
+        """Those who tried to open a race, when none was under way."""
         self.changes: list[Seen] = []
         """The posts that are newly found to be edited or deleted."""
 
@@ -47,9 +51,17 @@ class Feed(ABC):
     def rulings(self, *, finished: bool, until: int | None = None) -> Iterator[Ruling]:
         """Reads on, to line `until` at most. Only a `finished` log may lack its last newline."""
 
-    @abstractmethod
     def advice(self) -> Iterator[str]:
         """What a host should know about the source itself, once it is read."""
+        if (hosts := self._desk.league.settings.reading.hosts) and self.would_be_hosts:
+            yield (
+                f"{listed(list(self.would_be_hosts))} tried to open a race, but not as a host. "
+                f"The league's hosts are: {', '.join(hosts)}. Another is added with --host NAME."
+            )
+
+    def misreading(self) -> str | None:
+        """Why what was read is known to be wrong, and how to mend that."""
+        return None
 
     def gap(self) -> str | None:
         """What is plainly missing from the middle of what is to be read."""
@@ -76,15 +88,21 @@ class Feed(ABC):
             if race and race.clock and self._is_dated(line):
                 yield from self._expire(line.at, line.number - 1)
             if ruling := self._hear(line):
-                self._refusals += ruling.reason is not None
-                if self.refusal_limit and self._refusals > self.refusal_limit:
-                    raise BadInput(
-                        f"{self.log.name}: over {self.refusal_limit:,} of its lines are refused, "
-                        f"by line {line.number}. Cut the flood out of a copy, and give that."
-                    )
+                if ruling.reason:
+                    self._note_refusal(ruling)
                 yield ruling
             if self._cues_change(race, ruling):
                 self._cued.look_for(self._cues())
+
+    def _note_refusal(self, ruling: Ruling) -> None:
+        self._refusals += 1
+        if self.refusal_limit and self._refusals > self.refusal_limit:
+            raise BadInput(
+                f"{self.log.name}: over {self.refusal_limit:,} of its lines are refused, "
+                f"by line {ruling.line}. Cut the flood out of a copy, and give that."
+            )
+        if ruling.reason == "not-host" and isinstance(ruling.act, Open) and not ruling.race:
+            self.would_be_hosts[ruling.who] = None
 
     def _hear(self, line: Line) -> Ruling | None:
         if heard := self._referee.listen(line.message):

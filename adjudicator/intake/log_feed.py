@@ -48,11 +48,15 @@ class LogFeed(Feed):
         self._close_looks = 0
         self._repeated: dict[int, int] = {}
         self._taken_as_owner = ""
+        self._rolled_by_name: set[str] = set()
         self.on_chatter: Callable[[Message], None] = lambda _: None
         self.on_block: Callable[[], None] = lambda: None
 
     def advice(self, *, expects_chat: bool = True) -> Iterator[str]:
-        if name := self._taken_as_owner:
+        yield from super().advice()
+        if misreading := self.misreading():
+            yield f"{misreading}."
+        elif name := self._taken_as_owner:
             yield f'"You" in the log is taken to be {name}. If it is not, add --me NAME.'
         if self._counted_again:
             yield self._desk.league.with_prefix(
@@ -62,6 +66,13 @@ class LogFeed(Feed):
             )
         if expects_chat and self.file.lacks_chat(self._format):
             yield f"{self.file.path}: {self._format.without_chat}"
+
+    def misreading(self) -> str | None:
+        if (name := self._taken_as_owner) in self._rolled_by_name:
+            return (
+                f'"You" in the log is not {name}, who rolls by name. Say who it is with --me NAME'
+            )
+        return None
 
     def rulings(self, *, finished: bool, until: int | None = None) -> Iterator[Ruling]:
         log, league = self.log, self._desk.league
@@ -142,9 +153,11 @@ class LogFeed(Feed):
         ruling = self._referee.rule(heard, origin)
         if line.number in self._doubtful and ruling and ruling.stands:
             self._counted_again.append(f"line {line.number} ({ruling.who})")
-        is_owners = isinstance(line.message, Roll) and line.message.name == YOU
-        if is_owners and not self._desk.league.settings.reading.me:
-            self._taken_as_owner = heard.speaker.name
+        if isinstance(roll := line.message, Roll) and roll.world == "":
+            if roll.name != YOU:
+                self._rolled_by_name.add(roll.name)
+            elif not self._desk.league.settings.reading.me:
+                self._taken_as_owner = heard.speaker.name
         if ruling and torn:
             log.torn_digest, log.torn_counted = checksum, ruling.stands
         elif ruling:

@@ -85,6 +85,11 @@ class LogBook:
             if other is not log
         )
 
+    def forget(self, log_id: int) -> None:
+        """Its rulings stay, but no file is taken for it again."""
+        self.changed[log_id] = log = self.logs[log_id]
+        log.first_digest = log.seal = 0
+
     def name_of(self, log_id: int | None) -> str | None:
         return self.logs[log_id].name if log_id else None
 

@@ -73,6 +73,7 @@ class ThreadFeed(Feed):
         return self.saved.gap(max(0, self.place.last_post), self.place.page)
 
     def advice(self) -> Iterator[str]:
+        yield from super().advice()
         yield from self.saved.notes() if self.saved.files else ()
         yield from self._reader.advice()
 

@@ -20,12 +20,11 @@ def race_picture(view: RaceView, legs: Sequence[Leg] = ()) -> bytes:
     sheet, lanes = view.sheet, view.lanes[:_MOST_LANES]
     pitch, top = 58 if len(lanes) <= 16 else 44, HEADER + _RULER
     bottom = top + pitch * len(lanes)
-    state = view.stage if sheet.status == "running" else sheet.status
     facts = (
         GAMES[sheet.game].title,
         legible(sheet.terms.season),
         f"{sheet.opened_at:%d %B %Y}".lstrip("0"),
-        state,
+        view.state,
     )
     canvas = Canvas(bottom + 64, legible(sheet.title), "  ·  ".join(facts))
 

@@ -16,8 +16,7 @@ _OUT = ("x", "red")
 
 def race_lines(view: RaceView) -> list[Text]:
     sheet = view.sheet
-    state = view.stage if sheet.status == "running" else sheet.status
-    heading = Text.assemble((f"{sheet.title}: {state}", "bold"), (f"  {sheet.course}", "dim"))
+    heading = Text.assemble((f"{sheet.title}: {view.state}", "bold"), (f"  {sheet.course}", "dim"))
     if sheet.status == "running":
         return [heading, *track(view), *awaited(view)]
     reminder = [Text(view.reminder, "yellow")] if view.reminder else []

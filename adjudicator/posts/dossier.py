@@ -29,7 +29,9 @@ def sheets_of(name: str, league: League) -> list[CareerSheet]:
 
 def as_text(sheet: CareerSheet, league: League) -> list[str]:
     words = sheet.game.wording
-    lines = [*words.event(sheet.dossier.summary).replace("; ", "\n  ").split("\n"), ""]
+    summary, in_lines = sheet.dossier.summary, sheet.game.sheet_lines
+    heading, *details = in_lines(summary) if in_lines else [words.event(summary)]
+    lines = [heading, *(f"  {detail}" for detail in details), ""]
     for entry in sheet.history:
         race = f"race {entry.race}" if entry.race else ""
         struck = "[Struck] " if entry.struck_by else ""

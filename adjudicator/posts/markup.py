@@ -134,7 +134,13 @@ def spreadsheet(post: Post) -> str:
 
 
 def _no_formula(cell: Cell) -> Cell:
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA) else cell
+    """Where the decimal mark is a comma, a spreadsheet starts a new cell at each semicolon."""
+    if not isinstance(cell, str):
+        return cell
+    parts = cell.split(";")
+    return ";".join(
+        f"'{part}" if part.lstrip(' "').startswith(_FORMULA) else part for part in parts
+    )
 
 
 MARKUPS: dict[str, Callable[[Post], str]] = {

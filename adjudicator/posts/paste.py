@@ -18,7 +18,7 @@ NO_RACE = f"{OWN_TAG}No race has been opened yet."
 _TITLE_LIMIT = 40
 _SHORT_NAME = 8
 _BRIEFLY: dict[Reason, str] = {
-    "not-due": "not your turn",
+    "not-due": "no roll was due",
     "wrong-die": "wrong die",
     "not-entered": "not entered",
     "not-host": "hosts only",

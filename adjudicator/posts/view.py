@@ -62,6 +62,10 @@ class RaceView(Struct, frozen=True):
     latest: list[Ruling]
 
     @property
+    def state(self) -> str:
+        return self.stage if self.sheet.status == "running" else self.sheet.status
+
+    @property
     def span(self) -> tuple[int, int]:
         distances = [lane.distance for lane in self.lanes] or [0]
         return (0, self.length) if self.length else (min(distances), max(distances))

@@ -70,7 +70,9 @@ def read_announcement(text: str) -> dict[str, int | None]:
     """Winner first, `Wren, Tam = Bo, Kit dnf`, or with places: `2nd Tam`. It may stop anywhere."""
     places: dict[str, int | None] = {}
     for group in re.split(r"[,;]", plain(text)):
-        place = 1 + sum(other is not None for other in places.values())
+        taken = list(filter(None, places.values()))
+        last = max(taken, default=1)
+        place = last + taken.count(last)
         for found in filter(None, (_ENTRY.fullmatch(entry.strip()) for entry in group.split("="))):
             place = int(found["place"] or place)
             places[_name(found["name"].strip('" '))] = None if found["out"] else place
@@ -96,7 +98,9 @@ class Cut(Struct, frozen=True):
             r"(\d{4}-\d\d-\d\d)?[ T]?(?:(\d\d?):(\d\d)(?::(\d\d))?)?", text.strip()
         )
         try:
-            day, *given = found.groups() if found else ("not a date",)
+            if not found:
+                raise ValueError(text)
+            day, *given = found.groups()
             # An end takes in all of the minute, or the day, that it names.
             filled = zip(given, (23, 59, 59) if is_end else (0, 0, 0), strict=False)
             hour, minute, second = (int(part or rest) for part, rest in filled)

@@ -82,7 +82,8 @@ def _is_few(rollers: list[str]) -> bool:
 
 def _judged(clues: list[Clue]) -> Stretch:
     rolls = [clue.roll for clue in clues if clue.roll]
-    dice = Counter(roll.dice for roll in rolls)
+    keenness = Counter(roll.name for roll in rolls)
+    dice = Counter(roll.dice for roll in rolls if keenness[roll.name] >= _REGULAR)
     game = max(GAMES.values(), key=lambda game: sum(dice[die] for die in game.die_names))
     counts = Counter(roll.name for roll in rolls if roll.dice in game.die_names)
     regulars = [name for name, count in counts.items() if count >= _REGULAR]

@@ -28,6 +28,13 @@ class Account(Fact, frozen=True):
         return self.id or self.name
 
 
+class Home(Fact, frozen=True):
+    """The first world or realm that a player acted with, which tells them from a namesake."""
+
+    name: str
+    world: str
+
+
 class SeasonSet(Fact, frozen=True):
     name: str
     races: int

@@ -2,17 +2,15 @@
 
 from adjudicator.referee import namesakes, refusals
 from adjudicator.referee.acts import Speaker
-from adjudicator.referee.race import Race
+from adjudicator.referee.league import League
 from parsers.wordings import is_account
 
 
-def check(
-    speaker: Speaker, hosts: tuple[str, ...], opener: Speaker | None, latest: Race | None
-) -> None:
+def check(speaker: Speaker, league: League, opener: Speaker | None) -> None:
     """Raises Refused unless the speaker is a named host or, with none named, the race's opener."""
     if speaker.at_terminal:
         return
-    if hosts:
+    if hosts := league.settings.reading.hosts:
         needs_account = {namesakes.without_world(h).casefold(): is_account(h) for h in hosts}
     elif opener:
         needs_account = {(opener.written or opener.name).casefold(): opener.by_account}
@@ -24,7 +22,7 @@ def check(
     player = namesakes.without_world(speaker.name)
     if name not in needs_account:
         raise refusals.not_host(speaker.name)
-    if not namesakes.could_be(player, speaker.world, hosts, latest):
+    if not namesakes.could_be(player, speaker.world, league):
         raise refusals.not_host(namesakes.with_world(player, speaker.world))
     if needs_account[name] and not speaker.by_account:
         raise refusals.host_in_character(speaker.name)

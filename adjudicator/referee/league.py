@@ -13,7 +13,7 @@ from adjudicator.games.game import Game
 from adjudicator.games.play import Event, Illegal
 from adjudicator.referee.acts import Act, Origin
 from adjudicator.referee.careers import CareerBook, CareerEntry
-from adjudicator.referee.facts import Account, Adjustment, Fact, Link, Profile, SeasonSet
+from adjudicator.referee.facts import Account, Adjustment, Fact, Home, Link, Profile, SeasonSet
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet, Terms
@@ -73,6 +73,7 @@ class League:
         self.adjustments: list[Adjustment] = []
         self.accounts: dict[str, dict[str, Account]] = defaultdict(dict)
         """By site, and then by key."""
+        self._worlds: dict[str, str] = {}
         self._career_books: dict[str, CareerBook] = {}
         self._links: dict[str, str] = {}
         self._profile_history: list[Profile] = []
@@ -136,6 +137,8 @@ class League:
                 self._link(name, player)
             case Account():
                 self.accounts[fact.site][fact.key] = fact
+            case Home(_, name, world):
+                self._worlds[name.casefold()] = world
             case SeasonSet(_, name):
                 self.season = name
                 self.seasons[season_key(name)] = fact
@@ -180,6 +183,9 @@ class League:
     def find(self, name: str, among: Iterable[str]) -> str | None:
         key = self.key(name)
         return next((other for other in among if self.key(other) == key), None)
+
+    def world_of(self, name: str) -> str:
+        return self._worlds.get(name.casefold(), "")
 
     def is_hosts(self, account: Account) -> bool:
         return account.name.casefold() in map(str.casefold, self.settings.reading.hosts)

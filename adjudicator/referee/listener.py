@@ -14,7 +14,6 @@ from adjudicator.referee.facts import Account
 from adjudicator.referee.league import League
 from adjudicator.referee.race import ANY_HOST, Race
 from adjudicator.referee.rulings import Refused
-from parsers.declarations import Join
 from parsers.messages import Imitation, Message, Named, Narration, Roll, Speech
 
 
@@ -46,8 +45,6 @@ def listen(message: Message, league: League, race: Race | None) -> Heard | None:
     if others and not heard.host_only:
         objection = refusals.namesakes(message.name, (name, *others))
         return replace(heard, speaker=replace(speaker, name=message.name), objection=objection)
-    if isinstance(heard.act, Join) and not heard.act.racer:
-        heard = replace(heard, act=replace(heard.act, world=message.world))
     return replace(heard, speaker=speaker)
 
 

@@ -3,8 +3,6 @@
 A home world is on some lines only, a client may shorten names, and the log's owner is "You".
 """
 
-from collections.abc import Sequence
-
 from adjudicator.referee.league import League
 from adjudicator.referee.race import Race
 from parsers.messages import YOU
@@ -17,8 +15,8 @@ def meant(name: str, world: str, league: League, race: Race | None) -> list[str]
     if is_owner := name == YOU:
         name = owner(league, race)
     if race is None:
-        return [name]
-    is_as_before = world in ("", race.worlds.get(name.casefold()))
+        return [name if could_be(name, world, league) else with_world(name, world)]
+    is_as_before = not world or world == league.world_of(name)
     if (
         is_as_before
         and name in race.entrants
@@ -34,19 +32,18 @@ def meant(name: str, world: str, league: League, race: Race | None) -> list[str]
     players = alike or [name]
     if is_hosts and all(_WORLD_MARK in racer for racer in alike):
         players = [name, *alike]  # The host is not racing, though a namesake may be.
-    fitting = [player for player in players if could_be(player, world, hosts, race)]
+    fitting = [player for player in players if could_be(player, world, league)]
     if alike and not world and not is_owner:  # A namesake who is not racing rolls too.
         fitting += sorted(r for r in race.rollers - {*alike} if without_world(r) == name != r)
     return fitting or [with_world(name, world)]
 
 
-def could_be(player: str, world: str, hosts: Sequence[str], race: Race | None) -> bool:
+def could_be(player: str, world: str, league: League) -> bool:
     """False if a line's world is not the one that the player is named with, or has acted with."""
-    key = player.casefold()
+    key, hosts = player.casefold(), league.settings.reading.hosts
     named = [player, *(host for host in hosts if without_world(host).casefold() == key)]
     worlds = {name.partition(_WORLD_MARK)[2].casefold() for name in named} - {""}
-    if not worlds and race and key in race.worlds:
-        worlds = {race.worlds[key].casefold()}
+    worlds = worlds or {league.world_of(player).casefold()} - {""}
     return not (world and worlds) or world.casefold() in worlds
 
 

@@ -42,8 +42,6 @@ class Race:
         self.record: list[Ruling] = []
         self.rollers: set[str] = set()
         """All who have rolled for themselves, whether or not it counted."""
-        self.worlds: dict[str, str] = {}
-        """The first world that each racer or host acted with, by their name in lower case."""
         self.entrants: dict[str, d.Join] = {}
         self.play: Play | None = None
         self.away: set[str] = set()
@@ -99,8 +97,6 @@ class Race:
     def add_to_record(self, ruling: Ruling) -> None:
         self.record.append(ruling)
         act = ruling.act
-        if act.speakers_world and not ruling.reason:
-            self.worlds.setdefault(ruling.who.casefold(), act.speakers_world)
         if isinstance(act, Throw) and not act.proxy:
             self.rollers.add(act.racer)
 

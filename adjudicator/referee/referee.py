@@ -20,6 +20,7 @@ from adjudicator.referee import (
     wording,
 )
 from adjudicator.referee.acts import Act, Forgery, Origin, Speaker, Throw, without_typed_words
+from adjudicator.referee.facts import Home
 from adjudicator.referee.league import League
 from adjudicator.referee.listener import Heard
 from adjudicator.referee.race import Race
@@ -71,9 +72,9 @@ class Referee:
             return None if heard.spoken else self._refuse(act, speaker.name, origin, refused)
         for account in heard.accounts:
             accounts.take(self.league, account)
+        if speaker.world and not (self.league.world_of(speaker.name) or isinstance(act, d.Ask)):
+            self.league.note(Home(self.league.next_ruling_id, speaker.name, speaker.world))
         race = None if isinstance(act, _OUTSIDE_RACES) else self.race
-        if race and speaker.world:
-            act = replace(act, speakers_world=speaker.world)
         message = wording.describe(act, speaker.name, origin, race, happened)
         rule = "G12" if origin.via == "deadline" else happened[0].rule
         return self._record(act, speaker.name, origin, race, rule, message, None, happened)
@@ -92,7 +93,7 @@ class Referee:
     def _check_host(self, speaker: Speaker, act: Act) -> None:
         opening = isinstance(act, d.Open) and not self.live_race
         opener = None if opening else self._opener
-        hosts.check(speaker, self.league.settings.reading.hosts, opener, self.race)
+        hosts.check(speaker, self.league, opener)
 
     def _decide(self, heard: Heard, origin: Origin) -> Outcome:
         act, speaker, race, league = heard.act, heard.speaker, self.race, self.league

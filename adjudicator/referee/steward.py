@@ -43,7 +43,7 @@ def enter(
         context = _context(join.racer, league, game, race)
         mount, happened = league.careers(game).enter(join, last_mount, context)
     changes = seats.seat(league, game, join.racer, mount, join.team)
-    join = d.Join(join.racer, mount, changes[-1].team, world=join.world)
+    join = d.Join(join.racer, mount, changes[-1].team)
     happened = race.apply(join, who, origin) + happened
     league.write_deeds(game, happened, origin.at)
     seats.take(league, changes)

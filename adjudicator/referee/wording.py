@@ -13,6 +13,8 @@ from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
 from parsers import declarations as d
 
+INFERRED = "[Inferred]"
+
 _UNCITED = ("G5", "G6")
 
 
@@ -35,7 +37,7 @@ def describe(act: Act, who: str, origin: Origin, race: Race | None, events: Sequ
             sentence = f"{sentence[:-1]} ({event.rule}){sentence[-1]}"
         sentences.append(sentence)
     if origin.via == "inferred":
-        sentences.insert(0, "[Inferred]")
+        sentences.insert(0, INFERRED)
     elif isinstance(act, d.Rolled):
         sentences.insert(0, f"[Entered by {who}]")
     elif isinstance(act, Throw) and act.proxy:

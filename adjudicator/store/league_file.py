@@ -74,6 +74,11 @@ class LeagueFile:
         self._desk.league.settings = self.settings
         return self._desk
 
+    def forget_misread_logs(self, desk: Desk) -> None:
+        """A log from which nothing counted, for want of a host who is now named, is read again."""
+        for log_id in self.record.logs_shut_to(self.settings.reading.hosts):
+            desk.logs.forget(log_id)
+
     def save(self, desk: Desk, *, imported: bool = False) -> list[Sheet]:
         """Moves what is new from memory into the open transaction. Gives the races among it."""
         league = desk.league

@@ -12,7 +12,7 @@ from adjudicator.intake.logbook import Log
 from adjudicator.intake.threadbook import Place, Seen
 from adjudicator.referee.acts import Act, Origin
 from adjudicator.referee.careers import CareerEntry
-from adjudicator.referee.facts import Account, Adjustment, Fact, Link, Profile, SeasonSet
+from adjudicator.referee.facts import Account, Adjustment, Fact, Home, Link, Profile, SeasonSet
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet
 
@@ -22,6 +22,7 @@ T = TypeVar("T")
 FACT_TABLES: dict[type[Fact], str] = {
     Link: "links",
     Account: "accounts",
+    Home: "homes",
     SeasonSet: "seasons",
     Profile: "profiles",
     Adjustment: "adjustments",

@@ -162,9 +162,10 @@ def version_1(db: Database) -> None:
 @migrations()
 def version_2(db: Database) -> None:
     db.table("rulings").add_column("link", str, not_null_default="")
+    db.table("homes").create({"entry": int, "name": str, "world": str})
     db.execute(
-        "update rulings set act = json_set(act, '$.speakers_world', json_extract(act, '$.world')) "
-        "where kind = 'Join' and json_extract(act, '$.world') != ''"
+        "insert into homes select min(id), who, json_extract(act, '$.world') as world from rulings "
+        "where kind = 'Join' and reason is null and world != '' group by who"
     )
     db.table("accounts").create({"entry": int, "site": str, "id": str, "name": str, "player": str})
     db.table("threads").create(

@@ -55,6 +55,7 @@ class Watcher:
         self._problems: dict[int, str] = {}
         """What keeps a source from being read, by its place among the followers."""
         with league_file.writing() as self._desk:
+            league_file.forget_misread_logs(self._desk)
             self._shown = self._desk.league.last_ruling_id
             for at, follower in enumerate(followers):
                 taken = [channel for other in followers[:at] for channel in other.channels]

@@ -20,9 +20,14 @@ WORDINGS = (
 )
 
 _VIEWER_CLOCK = re.compile(r"\[\d\d?:\d\d(?::\d\d)?\](?: |$)")
+_MEMBERS_ONLY = (
+    "PM|DM|MSG|Mail|Party|Team|Spy|Guild|Officer|Clan|Faction|Ally|Nation|Town|TC|NC"
+    "|Staff|StaffChat|SC|AdminChat|ModChat|HelpOp"
+)
 _PRIVATE = re.compile(
     r"[^:<*]* whispers(?: to [^:]+)?: |You whisper to |(?:From|To) [^:]+: "
-    r"|(?:\[[^\]]*\] )?[\[(]?[^:<*]*(?:->|→|➜)|[\[(](?i:PM|DM|MSG|Mail|Party|Team|Spy)[\])]"
+    r"|(?:\[[^\]]*\] )?[\[(]?[^:<*]*(?:->|→|➜)"
+    rf"|[\[(](?i:{_MEMBERS_ONLY})[\])]|(?:Guild|Party|Officer|Co-op) > "
 )
 # Bedrock players come through a proxy that puts a mark before their names.
 _PLAYER = rf"(?P<name>[.*]?{ACCOUNT})"

@@ -47,8 +47,11 @@ class TextLog:
 
 
 def _rewritten(name: str) -> TextLog:
-    parts = re.split(r"\{[^{}]*\}", NOISY_SOURCES[name].speech)
-    return TextLog("(.*?)".join(map(re.escape, parts[:-1])) + "(.*)", noisy_source=name)
+    """Each field runs up to the next mark that no time or name holds, so nothing backtracks."""
+    first, *between, _ = re.split(r"\{[^{}]*\}", NOISY_SOURCES[name].speech)
+    ends = (part.lstrip(" -:0123456789") or part for part in between)
+    fields = "".join(f"([^{re.escape(end[0])}]*){re.escape(end)}" for end in ends)
+    return TextLog(f"{re.escape(first)}{fields}(.*)", noisy_source=name)
 
 
 _ACT = TextLog(r"00\|([^|]*)\|(\w{4})\|([^|]*)\|(.*)\|", noisy_source="act")

@@ -60,3 +60,17 @@ def test_another_result_for_a_stored_race_needs_another_season(run, add):
     assert "another result" in add(other, "--season", "Spring", fails=True).err
     add(other, "--season", "Autumn")
     assert table(run("standings", "--season", "Spring", "--json").json["racers"]) == RACERS
+
+
+def test_one_player_under_two_names_cannot_score_twice(run, tmp_path):
+    run("say", "!alias Bobby = Bo")
+    (sheet := tmp_path / "gp.csv").write_text("race,place,racer\nGP,1,Bo\nGP,2,Bobby\n")
+    assert "two names" in run("import", sheet, "--game", "snail", fails=True).err
+
+
+def test_what_could_be_a_formula_is_guarded_on_the_way_out_and_whole_on_the_way_in(run, tmp_path):
+    (sheet := tmp_path / "gp.csv").write_text("race,place,racer\n'=GP,1,x;'=1+1\n'=GP,2,Bo\n")
+    run("import", sheet, "--game", "snail")
+    (race,) = run("races", "--json").json["races"]
+    assert (race["name"], race["results"][0]["racer"]) == ("=GP", "x;=1+1")
+    assert "'=GP,1,x;'=1+1," in run("races", 1, "--format", "csv").out

@@ -47,12 +47,24 @@ def test_a_racer_keeps_the_world_of_their_first_roll(outcome):
     )
 
 
-def test_a_host_keeps_their_world_until_the_next_race_opens(outcome):
+def test_a_host_keeps_their_world_after_the_race(outcome):
     racing = (f"{HOST}Odin: !start", roll("Tam Holt", 20), f"{HOST}Titan: !abandon")
     after = (f"{HOST}: !finish", f"{HOST}Titan: !dq Tam Holt", f"{HOST}Titan: !race snail")
     races, refused = outcome(*OPENING, *racing, *after)
     assert races == [["Tam Holt", "Mira Vale"]]
     assert [reason for _, reason in refused] == ["not-host"] * 3
+
+
+def test_a_namesake_cannot_touch_a_career_between_races(outcome):
+    opening = (f"{HOST}: !race rat", "Mira ValeOdin: !join Brie", f"{HOST}: !abandon")
+    _, refused = outcome(*opening, "Mira ValeTitan: !cheese Brie", "Mira ValeOdin: !cheese Brie")
+    assert [who for who, _ in refused] == ["Mira Vale@Titan"]
+
+
+def test_a_racer_who_moves_world_is_aliased_to_their_career(outcome):
+    first = (f"{HOST}: !race rat", "Mira ValeOdin: !join Brie", f"{HOST}: !abandon")
+    alias = f'{HOST}: !alias "Mira Vale" = "Mira Vale@Titan"'
+    assert outcome(*first, alias, "Mira ValeTitan: !cheese Brie")[1] == []
 
 
 def test_a_host_can_be_named_with_their_world(outcome):

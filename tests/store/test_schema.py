@@ -61,5 +61,4 @@ def test_the_world_of_an_entry_in_the_first_format_is_kept(stored, league, run):
         )
     run("races")
     with closing(sqlite3.connect(league / "league.db")) as db:
-        (act,) = db.execute(f"select act from rulings where id = {first_join}").fetchone()
-    assert json.loads(act)["speakers_world"] == "Zalera"
+        assert db.execute("select world from homes").fetchall() == [("Zalera",)]

@@ -74,7 +74,7 @@ def test_each_round_gives_a_line_to_paste_with_its_refusals(watching, log, chat)
     assert [item.paste for item in watching.news if item.paste][1:] == [
         "[Race] Round 1: Wren 0, Tam 0. To roll d20: Wren, Tam.",
         "[Race] Round 2: Wren 2, Tam 0 (at risk). To roll d20: Wren, Tam. "
-        "Refused: Wren (not your turn).",
+        "Refused: Wren (no roll was due).",
         "[Race] Season 1: no results yet.",
     ]
 

@@ -92,7 +92,7 @@ def _offer() -> pp.ParserElement:
 
 
 _host = partial(Command, host_only=True)
-_shop = partial(Command, common_word=True)
+_common_word = partial(Command, common_word=True)
 
 _COMMANDS = (
     Command(
@@ -120,52 +120,54 @@ _COMMANDS = (
     _host(
         "credits", "NAME +500 reason", "Gives credits, or takes them.", acts.GiveCredits, _credits
     ),
-    _shop(
+    _common_word(
         "garage", "[NAME]", "Asks for a driver's sheet.", acts.AskGarage, partial(_optional, "name")
     ),
-    _shop("shop", "", "Asks what is for sale.", acts.AskShop),
-    _shop(
+    _common_word("shop", "", "Asks what is for sale.", acts.AskShop),
+    _common_word(
         "buy",
         "hatch [as Comet] [with NAME [paying 400]]",
         "Buys a car or a part. A partner pays half, unless you say otherwise.",
         acts.Buy,
         _purchase,
     ),
-    _shop(
+    _common_word(
         "fit", "turbo [to CAR]", "Fits a spare part.", acts.Fit, partial(_part_and_car, "to", "on")
     ),
-    _shop(
+    _common_word(
         "unfit", "turbo [from CAR]", "Takes a part off.", acts.Unfit, partial(_part_and_car, "from")
     ),
     Command("fixcar", "[CAR]", "Pays a car's repair bill.", acts.Fixcar, partial(_optional, "car")),
-    _shop(
+    _common_word(
         "lend", "CAR to NAME for 30%", "Offers a car for a share of its prizes.", acts.Lend, _loan
     ),
-    _shop(
+    _common_word(
         "enddeal",
         "[CAR]",
         "Ends a loan, from either side.",
         acts.EndDeal,
         partial(_optional, "car"),
     ),
-    _shop(
+    _common_word(
         "wager",
         "200 with NAME [for STAKE]",
         "Offers a wager of credits, a spare part, or a car. `car` is the one entered.",
         acts.Bet,
         _wager,
     ),
-    _shop("team", "found TEAM with NAME, NAME", "Offers to found a team.", _found_team, _founding),
-    _shop(
+    _common_word(
+        "team", "found TEAM with NAME, NAME", "Offers to found a team.", _found_team, _founding
+    ),
+    _common_word(
         "team",
         "join TEAM",
         "Asks to join one.",
         acts.JoinTeam,
         lambda: keyword("join") + name()("team"),
     ),
-    _shop("team", "leave", "Leaves yours.", acts.LeaveTeam, partial(keyword, "leave")),
-    _shop("accept", "[NUMBER]", "Agrees to an offer.", acts.Accept, _offer),
-    _shop(
+    _common_word("team", "leave", "Leaves yours.", acts.LeaveTeam, partial(keyword, "leave")),
+    _common_word("accept", "[NUMBER]", "Agrees to an offer.", acts.Accept, _offer),
+    _common_word(
         "decline", "[NUMBER]", "Turns an offer down, or withdraws your own.", acts.Decline, _offer
     ),
 )

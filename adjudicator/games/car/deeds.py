@@ -12,6 +12,11 @@ from adjudicator.games.play import Event
 class Terms(Struct, frozen=True, tag=True):
     """What an offer would do."""
 
+    @property
+    def one_is_enough(self) -> bool:
+        """Whether any one of those who are asked can accept it for all."""
+        return False
+
 
 class Purchase(Terms, frozen=True):
     model: str
@@ -47,6 +52,10 @@ class Membership(Terms, frozen=True):
     team: str
     newcomers: tuple[str, ...]
     founding: bool
+
+    @property
+    def one_is_enough(self) -> bool:
+        return not self.founding
 
 
 AnyTerms = Purchase | Loan | Wager | Membership

@@ -1,4 +1,4 @@
-from adjudicator.games.car import wording
+from adjudicator.games.car import garage_wording, wording
 from adjudicator.games.car.acts import RegisterCar, RegisterDriver
 from adjudicator.games.car.careers import CarCareers
 from adjudicator.games.car.catalogue import Catalogue, with_track
@@ -28,6 +28,7 @@ CAR = Game(
     careers=CarCareers,
     dialect=DIALECT,
     wording=wording,
+    sheet_lines=garage_wording.sheet_lines,
     dice=(20, 10, 6, 4),
     assume=_stock_rookie,
     team_seats=None,

@@ -98,7 +98,7 @@ def _of_driver(event: Event) -> str | None:
             idle = f", which scores nothing until it has {SMALLEST_TEAM} again"
             return f"{name} leaves {team}{idle * (0 < remaining < SMALLEST_TEAM)}."
         case d.DriverSheet():
-            return _sheet(event)
+            return f"{'; '.join(sheet_lines(event))}."
         case d.ShopList(_, cars, parts):
             shelves = (", ".join(f"{name} {price}" for name, price in s) for s in (cars, parts))
             return "Cars: {}. Parts: {}. Say !buy and a name.".format(*shelves)
@@ -108,7 +108,7 @@ def _of_driver(event: Event) -> str | None:
     return None
 
 
-def _sheet(sheet: d.DriverSheet) -> str:
+def sheet_lines(sheet: d.DriverSheet) -> list[str]:
     skill = f"skill {sheet.skill_in_use} of {sheet.skill} in race {sheet.races + 1}"
     team = f", {sheet.team}" if sheet.team else ""
     standing = skill if sheet.approved else "not approved"
@@ -126,7 +126,7 @@ def _sheet(sheet: d.DriverSheet) -> str:
         )
     if sheet.spare_parts:
         parts.append(f"spare: {', '.join(sheet.spare_parts)}")
-    return f"{'; '.join(parts)}."
+    return parts
 
 
 def _of_property(event: Event) -> str | None:
@@ -161,8 +161,7 @@ def _of_property(event: Event) -> str | None:
 def _of_offer(event: Event) -> str:
     match event:
         case d.Offered(_, _, number, terms, asked):
-            any_one = isinstance(terms, d.Membership) and not terms.founding
-            whom = listed(asked, "or" if any_one else "and")
+            whom = listed(asked, "or" if terms.one_is_enough else "and")
             return f"Offer {number}: {_terms(terms)}. {whom} can !accept or !decline."
         case d.Answered(_, name, number, answer, awaited):
             waiting = f", which still needs {listed(awaited)}" if awaited else ""

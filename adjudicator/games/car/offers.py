@@ -28,10 +28,8 @@ def accept(act: acts.Accept, at: Counter) -> list[Event]:
     outcome, parties = _carry_out(offer.terms, offer.id, at)
     if player not in map(at.key, parties):
         raise objection("P23", Fault.NO_OFFER, name=at.player)
-    one_is_enough = isinstance(offer.terms, deeds.Membership) and not offer.terms.founding
-    others = (
-        () if one_is_enough else (at.garage.names[key] for key in offer.awaited if key != player)
-    )
+    awaited = () if offer.terms.one_is_enough else offer.awaited
+    others = (at.garage.names[key] for key in awaited if key != player)
     answered = deeds.Answered(outcome[0].rule, at.player, offer.id, "accepts", tuple(others))
     return [answered] if answered.awaited else [answered, *outcome]
 
