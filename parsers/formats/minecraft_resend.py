@@ -16,11 +16,6 @@ _HISTORY = 2 * _REACH
 _BLANK = re.compile(rb"\[CHAT\](?:[ \r]|\xc2?\xa7.|\[\d\d?:\d\d(?::\d\d)?\])*\n")
 
 
-def _next_blank(haystack: cues.Haystack, start: int) -> int:
-    found = _BLANK.search(haystack.data, start)
-    return found.start() if found else -1
-
-
 class ResendDetector:
     """Looks back from a line, so the answer does not depend on which lines were read before."""
 
@@ -31,12 +26,22 @@ class ResendDetector:
     ) -> None:
         self._chat_text = chat_text
         self._stamp = stamp
+        self._searched: tuple[bytes, int, int] = b"", 0, 0
+        """A block, and the stretch of it that was last found to hold no blank."""
+
+    def _has_blank(self, data: bytes, start: int, end: int) -> bool:
+        block, first, last = self._searched
+        if _BLANK.search(data, last if block is data and first <= start <= last else start, end):
+            return True
+        self._searched = data, start, end
+        return False
 
     def __call__(self, haystack: cues.Haystack, start: int, end: int) -> bool:
         data, reach = haystack.data, max(0, start - _REACH)
-        if haystack.find((_next_blank,), reach) >= start:
-            return False
-        if len(_BLANK.findall(data, reach, start)) < BLANKS:
+        if (
+            not self._has_blank(data, reach, start)
+            or len(_BLANK.findall(data, reach, start)) < BLANKS
+        ):
             return False
         lines = data[max(0, start - _REACH - _HISTORY) : end].split(b"\n")
         chat = [
