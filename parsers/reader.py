@@ -68,7 +68,8 @@ class Reader:
         if done - data.rfind(b"\n", 0, done) > LINE_LIMIT:  # The rest of a line is no new line.
             done = data.find(b"\n", done) + 1 or len(data)
             self.lines += data[done - 1] == _NEWLINE and bool(block)
-        read, timed, clock, size = self._format.read, self._format.timed, self.clock, len(data)
+        read = self._format.read_bytes or self._decode_and_read
+        timed, clock, size = self._format.timed, self.clock, len(data)
         first_needed = self._format.first_needed
         while True:
             cued = haystack.find(self._all_cues, done)
@@ -88,12 +89,15 @@ class Reader:
                 continue
             if (clock.read(data, start) or not timed) and end - start <= LINE_LIMIT:
                 raw, self._latest = data[start:end], (haystack, start, end)
-                message = read(decode(raw), self.context)
+                message = read(raw, self.context)
                 if message:
                     yield Line(number, clock.now, raw, message)
         skipping.pass_over(haystack, done, size, clock, self._format)
         self.lines += cues.count(data, b"\n", done, size)
         self.recent = data[-LOOK_BACK:]
+
+    def _decode_and_read(self, raw: bytes, context: Context) -> Message | None:
+        return self._format.read(decode(raw), context)
 
     def _earlier_lines(self, words: Iterable[str]) -> Iterator[str]:
         """As far back as `recent` is sure to reach, so that where a block ends changes nothing."""

@@ -1,5 +1,6 @@
 """Keeps one game's careers in step with the record."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import datetime
 
@@ -30,6 +31,9 @@ class CareerBook:
         self._game = game
         self._key = key
         self.entries = list(entries)
+        self._by_race: dict[int | None, list[CareerEntry]] = defaultdict(list)
+        for entry in self.entries:
+            self._by_race[entry.race].append(entry)
         self.careers = self.rebuilt()
 
     def rebuilt(self, without: Collection[CareerEntry] = (), before: int | None = None) -> Careers:
@@ -41,7 +45,7 @@ class CareerBook:
         return careers
 
     def given_by(self, race: int) -> list[CareerEntry]:
-        return [entry for entry in self.entries if entry.race == race and not entry.struck_by]
+        return [entry for entry in self._by_race[race] if not entry.struck_by]
 
     def write(
         self, events: Sequence[Event], entry: int, at: datetime, race: int | None
@@ -54,4 +58,5 @@ class CareerBook:
             for number, deed in enumerate(deeds, len(self.entries))
         ]
         self.entries += written
+        self._by_race[race] += written
         return written

@@ -14,12 +14,25 @@ from watchdog.events import (
 )
 from watchdog.observers import Observer
 
+_CALLS_TO_REGAIN_TRUST = 10
+
 
 class Wakeup(FileSystemEventHandler):
     def __init__(self, folders: Iterable[Path]) -> None:
         self._unwatched = set(folders)
         self._woken = threading.Event()
         self._observer = Observer()
+        self._was_woken = True
+        self._doubt = 0
+
+    @property
+    def is_reliable(self) -> bool:
+        """Whether the last few changes each came with a call."""
+        return not self._doubt
+
+    def note_change(self) -> None:
+        """One was found after the last wait."""
+        self._doubt = max(0, self._doubt - 1) if self._was_woken else _CALLS_TO_REGAIN_TRUST
 
     def __enter__(self) -> "Wakeup":
         self._observer.start()
@@ -41,5 +54,5 @@ class Wakeup(FileSystemEventHandler):
                 self._observer.schedule(self, folder, event_filter=writes)
             except OSError:
                 continue  # Some network drives have no events. The timeout still serves.
-        self._woken.wait(seconds)
+        self._was_woken = self._woken.wait(seconds)
         self._woken.clear()

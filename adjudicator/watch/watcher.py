@@ -52,6 +52,7 @@ class Watcher:
         self.take_settings_as_read()
         self._announcer = Announcer(league_file)
         self._reminded: dict[tuple[str, str], datetime] = {}
+        self._changes = 0
         self._problems: dict[int, str] = {}
         """What keeps a source from being read, by its place among the followers."""
         with league_file.writing() as self._desk:
@@ -78,16 +79,20 @@ class Watcher:
     def run(self, stopped: Callable[[], bool]) -> None:
         with Wakeup(filter(None, (follower.folder for follower in self._followers))) as wakeup:
             while True:
-                last_look = stopped()
+                last_look, changes = stopped(), self._changes
                 when_there_is_room(self.look, self._screen.notice, stopped)
                 if last_look:
                     return
-                wakeup.wait(_RACING_TICK if self._is_racing() else _IDLE_TICK)
+                if self._changes > changes:
+                    wakeup.note_change()
+                must_poll = not wakeup.is_reliable and self._is_racing()
+                wakeup.wait(_RACING_TICK if must_poll else _IDLE_TICK)
 
     def look(self) -> None:
         self._reload_settings()
         for at, follower in enumerate(self._followers):
             has_news = follower.has_news()
+            self._changes += has_news and follower.is_instant
             if has_news and (successor := follower.successor()):
                 self._followers[at] = successor
                 continue

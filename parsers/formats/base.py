@@ -30,6 +30,8 @@ class Format(Struct, frozen=True, kw_only=True):
     """The time on the line that starts at an offset."""
     read: Callable[[str, Context], Message | None]
     """The public message on a line. Private ones and the program's own notes give None."""
+    read_bytes: Callable[[bytes, Context], Message | None] | None = None
+    """The same, where most of a line need not be decoded."""
     wordings: tuple[Wording, ...]
     paired_wordings: tuple[Wording, ...] = ()
     """Those that are a roll only as the answer to a request."""

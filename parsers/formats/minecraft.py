@@ -10,7 +10,7 @@ from parsers.formats.base import Format, Stamp, signature
 from parsers.formats.minecraft_resend import ResendDetector
 from parsers.formats.stamps import MONTHS, NUMBERS
 from parsers.messages import Message, RollRequest
-from parsers.text import plain
+from parsers.text import decode, plain
 from parsers.years import YEARS
 
 _STAMP = re.compile(
@@ -23,7 +23,7 @@ _LOGGER = r"(?: \[[^\]\n]*\])?:? (?:\(Minecraft\) )?"
 _INFO = rf"{_LAUNCHER}{_TIME}(?:\] \[(?P<thread>[^\]\n]*)/| )INFO\]{_LOGGER}"
 _CLIENT_CHAT = rf"{_INFO}(?:\[(?:System|Not Secure|Modified|Chat Error)\] )?\[CHAT\]"
 
-_CLIENT_LINE = re.compile(rf"{_CLIENT_CHAT}(?P<text>.*)")
+_CLIENT_LINE = re.compile(rf"{_CLIENT_CHAT}(?P<text>.*)".encode())
 _SERVER_LINE = re.compile(rf"{_INFO}(?:\[Not Secure\] )?(?P<text>.*)")
 _COMMAND = re.compile(r"(?P<name>\S+) issued server command: /(?P<word>\S*)")
 _ROLL_COMMANDS = ("roll", "random", "dice")
@@ -52,17 +52,17 @@ def _stamp(data: bytes, start: int) -> Stamp | None:
     return Stamp(seconds)
 
 
-def _client_text(line: str) -> str | None:
+def _client_text(line: bytes) -> str | None:
     found = _CLIENT_LINE.match(line)
     return _as_shown(found["text"]) if found else None
 
 
 @lru_cache(4096)
-def _as_shown(text: str) -> str:
-    return minecraft_chat.without_clock(plain(text))
+def _as_shown(text: bytes) -> str:
+    return minecraft_chat.without_clock(plain(decode(text)))
 
 
-def _read_client(line: str, context: Context) -> Message | None:
+def _read_client(line: bytes, context: Context) -> Message | None:
     # A game opened to LAN logs each message twice, once as its server. Only [CHAT] lines count.
     text = _client_text(line)
     return minecraft_chat.read(text, context) if text else None
@@ -84,7 +84,8 @@ CLIENT = Format(
     title="Minecraft client log",
     signature=signature(_CLIENT_SIGNS),
     stamp=_stamp,
-    read=_read_client,
+    read=lambda line, context: _read_client(line.encode(errors="replace"), context),
+    read_bytes=_read_client,
     wordings=minecraft_chat.WORDINGS,
     is_resent=ResendDetector(_client_text, _stamp),
     owner=re.compile(rb"INFO\][^:\n]*: Setting user: (\w+)"),

@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from parsers import cues
 from parsers.formats.base import Stamp
-from parsers.text import decode
 
 BLANKS = 20
 MOST_RESENT = 50
@@ -21,7 +20,7 @@ class ResendDetector:
 
     def __init__(
         self,
-        chat_text: Callable[[str], str | None],
+        chat_text: Callable[[bytes], str | None],
         stamp: Callable[[bytes, int], Stamp | None],
     ) -> None:
         self._chat_text = chat_text
@@ -47,8 +46,7 @@ class ResendDetector:
         chat = [
             (text, stamp.seconds)
             for line in lines
-            if (stamp := self._stamp(line, 0))
-            and (text := self._chat_text(decode(line))) is not None
+            if (stamp := self._stamp(line, 0)) and (text := self._chat_text(line)) is not None
         ]
         texts, times = [text for text, _ in chat], [time for _, time in chat]
         for first in range(len(chat) - 1, max(len(chat) - MOST_RESENT, BLANKS) - 1, -1):

@@ -64,6 +64,7 @@ def _working(rolled: e.Rolled) -> str:
     return f"{rolled.due.rat} rolls {_sum(rolled.roll, rolled.due)}{total}"
 
 
+@lru_cache(4096)
 def event(event: Event) -> str:
     return _deed(event) if isinstance(event, Deed) else _in_race(event) or _of_career(event)
 
