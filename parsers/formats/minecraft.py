@@ -17,10 +17,10 @@ _STAMP = re.compile(
     rb"\[(?:(\d\d)([^\s:\]]{1,12}?)(\d{4}) |(\d{4})-(\d\d)-(\d\d)[ T])?(\d\d):(\d\d):(\d\d)"
 )
 
-_LAUNCHER = r"(?:\[[-\d :.]+\] \[\w+\] +)?"
-_TIME = r"\[[^\]\n]*\d\d:\d\d:\d\d[.\d]*"
+_LAUNCHER = r"(?:\[[-\d :.]+\] \[\w+\] +)??"
+_TIME = r"\[[^\]\n]*?\d\d:\d\d:\d\d[.\d]*+"
 _LOGGER = r"(?: \[[^\]\n]*\])?:? (?:\(Minecraft\) )?"
-_INFO = rf"{_LAUNCHER}{_TIME}(?:\] \[(?P<thread>[^\]\n]*)/| )INFO\]{_LOGGER}"
+_INFO = rf"{_LAUNCHER}{_TIME}(?:\] \[(?P<thread>[^\]\n]*?)/| )INFO\]{_LOGGER}"
 _CLIENT_CHAT = rf"{_INFO}(?:\[(?:System|Not Secure|Modified|Chat Error)\] )?\[CHAT\]"
 
 _CLIENT_LINE = re.compile(rf"{_CLIENT_CHAT}(?P<text>.*)".encode())

@@ -96,4 +96,4 @@ def archives(scratch: Path, seed: int) -> Iterator[str]:
         (scratch / name).write_bytes(gzip.compress("\n".join([*lines, ""]).encode(), 1))
     report = subprocess.run([*ADJUDICATOR, "audit", scratch, "--json"], capture_output=True).stdout
     seconds, found = median(*ADJUDICATOR, "audit", scratch), len(json.loads(report)["stretches"])
-    yield f"search 365 archives (100 MB unpacked): {seconds:.1f} s, {found} of 53 races found"
+    yield f"search 365 archives (100 MB unpacked): {seconds:.1f} s, {found} stretches for 53 races"
