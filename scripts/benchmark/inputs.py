@@ -135,7 +135,7 @@ def story(dice: str, seed: int, posts: int, races: int, game: str = "snail") -> 
 def write_evenings(
     folder: Path, name: str, seed: int, game: str, evenings: int
 ) -> tuple[Path, str]:
-    """An evening is 3 races, in 1 MB of log or 1,000 posts. Gives the source, and its host."""
+    """Each is 3 races, in 1 MB of log, 0.1 MB of pastes or 1,000 posts. Also gives the host."""
     folder.mkdir()
     if name in WAYS:
         posts = story(name, seed, 1000 * evenings, 3 * evenings, game).posts
@@ -143,7 +143,7 @@ def write_evenings(
             (folder / file).write_text(text, "utf-8")
         return folder, HOST
     log, path = TEXT_LOGS.get(name, _ACT), folder / "chat.txt"
-    write_log(path, log, seed, evenings, 3 * evenings, game)
+    write_log(path, log, seed, evenings / (10 if name == "pasted" else 1), 3 * evenings, game)
     if name == "ffxiv-game":
         lines = path.read_text("utf-8").splitlines()
         path.unlink()
