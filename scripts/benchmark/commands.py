@@ -1,5 +1,6 @@
 """Every command, on every format and game, at the usual size and at ten times it."""
 
+import logging
 import os
 import shutil
 from collections import defaultdict
@@ -79,6 +80,7 @@ def _stored(seed: int, folder: Path, game: str, size: int) -> Iterator[tuple[str
         ("sheet", "sheet", "Owner 1" if game == "snail" else "Tam"),
     ):
         yield title, run(*ADJUDICATOR, *arguments, *league)
+    logging.getLogger("werkzeug").disabled = True
     with (
         DiscordStandIn() as webhook,
         patch.dict(os.environ, ADJUDICATOR_DISCORD_WEBHOOK=webhook.url),
