@@ -15,8 +15,8 @@ from adjudicator.intake.threadbook import Place, Seen
 from adjudicator.referee.acts import THREADS, Origin
 from adjudicator.referee.listener import Heard
 from adjudicator.referee.rulings import Ruling
-from parsers.declarations import Ask, Malformed
-from parsers.messages import Sighting
+from parsers.declarations import Ask
+from parsers.messages import Sighting, Speech
 from parsers.reader import Line
 from parsers.threads.reader import ThreadReader
 
@@ -120,7 +120,7 @@ class ThreadFeed(Feed):
         origin = Origin("chat", line.at, log.id, line.number, 0, log.series, post.link)
         if ruling := self._referee.rule(heard, origin):
             own, *_ = (self._keep(post, ruling) for post in line.posts)
-            if not isinstance(ruling.act, Malformed):  # What was typed is not kept.
+            if not (ruling.reason and isinstance(line.message, Speech)):  # It may be chatter.
                 own.said.append(line.message)
             if ruling.stands and not isinstance(ruling.act, Ask):
                 self.place.first_act = self.place.first_act or post.id

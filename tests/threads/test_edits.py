@@ -154,3 +154,11 @@ def test_what_a_site_redraws_is_no_edit(dice, before, after, load):
     load(story)
     post.body = command + after
     assert "Nothing new" in load(story)
+
+
+def test_the_words_of_a_refused_command_are_not_kept_with_its_post(load, league):
+    story = Story()
+    story.open()
+    story.say("Wren", "!away SECRET errand")
+    assert "1 refused" in load(story)
+    assert not any(b"SECRET" in path.read_bytes() for path in league.iterdir())
