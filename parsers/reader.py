@@ -59,7 +59,8 @@ class Reader:
 
     def is_resent(self) -> bool:
         """Whether the latest line only repeats an old message. Too slow to ask of every line."""
-        return self._format.is_resent(*self._latest)
+        haystack, start, end = self._latest
+        return self._format.is_resent(haystack.data, start, end)
 
     def read(self, block: bytes) -> Iterator[Line]:
         data = self.recent + block

@@ -8,7 +8,7 @@ from adjudicator.intake import channels, witness
 from adjudicator.intake.desk import Desk
 from adjudicator.intake.feed import Feed
 from adjudicator.intake.files import BLOCK, LogFile
-from adjudicator.intake.logbook import Log, Mark, digest, seal
+from adjudicator.intake.logbook import Log, Mark, digest, resumed_reader, seal
 from adjudicator.referee import listener
 from adjudicator.referee.acts import Origin, Throw
 from adjudicator.referee.listener import Heard
@@ -19,7 +19,7 @@ from parsers.clock import first_stamp
 from parsers.declarations import Start
 from parsers.messages import YOU, Message, Roll
 from parsers.near_rolls import suggest_template
-from parsers.reader import LOOK_BACK, Line, Reader
+from parsers.reader import Line
 
 _CLOSE_LOOKS = 200
 
@@ -29,11 +29,10 @@ class LogFeed(Feed):
         """A `followed` log is live: it keeps its channel, and its new lines are all looked at."""
         self.file = file
         self._format = desk.format_of(log)
-        recent = file.read(log.offset - LOOK_BACK, log.offset)
         if followed and not (self._format.timed or first_stamp(self._format, file.opening)):
             log.clock = max(log.clock, file.saved_at)
         conventions = desk.league.settings.conventions
-        self._reader = Reader(self._format, conventions, log.clock, log.lines, recent, log.memory)
+        self._reader = resumed_reader(file, log, self._format, conventions)
         super().__init__(desk, log, self._reader)
         self._reader.context.takes_part = self._takes_part
         self._doubtful: set[int] = set()

@@ -11,7 +11,9 @@ from zlib import crc32
 from msgspec import Struct, field
 
 from adjudicator.intake.files import LogFile
-from parsers.context import Memory
+from parsers.context import Conventions, Memory
+from parsers.formats.base import Format
+from parsers.reader import LOOK_BACK, Reader
 
 _SEAL_BYTES = 4096
 _RIVAL_SPAN = timedelta(days=1)
@@ -65,6 +67,12 @@ def first_digest(file: LogFile) -> int:
 
 def seal(file: LogFile, offset: int, recent: bytes) -> int:
     return crc32(recent[-_SEAL_BYTES:], crc32(file.opening[: min(offset - file.top, _SEAL_BYTES)]))
+
+
+def resumed_reader(file: LogFile, log: Log, log_format: Format, conventions: Conventions) -> Reader:
+    """It goes on from where the log was left, and changes the log's memory as it reads."""
+    recent = file.read(log.offset - LOOK_BACK, log.offset)
+    return Reader(log_format, conventions, log.clock, log.lines, recent, log.memory)
 
 
 class LogBook:

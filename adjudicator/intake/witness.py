@@ -6,20 +6,18 @@ Careers change before a race starts, and so before its entrants are known.
 from copy import deepcopy
 
 from adjudicator.intake.files import LogFile
-from adjudicator.intake.logbook import Log
+from adjudicator.intake.logbook import Log, resumed_reader
 from adjudicator.referee import twins
 from adjudicator.referee.acts import Origin
 from adjudicator.referee.league import League
 from parsers import declarations as d
 from parsers.formats.base import Format
 from parsers.messages import Speech
-from parsers.reader import LOOK_BACK, Reader
 
 
 def repeated_races(file: LogFile, log: Log, log_format: Format, league: League) -> dict[int, int]:
     """By the line of each unread `!race`, the number of the race that it repeats."""
-    recent, conventions = file.read(log.offset - LOOK_BACK, log.offset), league.settings.conventions
-    reader = Reader(log_format, conventions, log.clock, log.lines, recent, deepcopy(log.memory))
+    reader = resumed_reader(file, deepcopy(log), log_format, league.settings.conventions)
     reader.look_for([league.grammar.command_cue])
     openings: list[tuple[d.Open, Origin, list[str]]] = []
     for line in (line for block in file.blocks(log.offset) for line in reader.read(block)):

@@ -52,7 +52,6 @@ class Watcher:
         self.take_settings_as_read()
         self._announcer = Announcer(league_file)
         self._reminded: dict[tuple[str, str], datetime] = {}
-        self._changes = 0
         self._problems: dict[int, str] = {}
         """What keeps a source from being read, by its place among the followers."""
         with league_file.writing() as self._desk:
@@ -79,20 +78,21 @@ class Watcher:
     def run(self, stopped: Callable[[], bool]) -> None:
         with Wakeup(filter(None, (follower.folder for follower in self._followers))) as wakeup:
             while True:
-                last_look, changes = stopped(), self._changes
-                when_there_is_room(self.look, self._screen.notice, stopped)
+                last_look = stopped()
+                if when_there_is_room(self.look, self._screen.notice, stopped):
+                    wakeup.note_change()
                 if last_look:
                     return
-                if self._changes > changes:
-                    wakeup.note_change()
                 must_poll = not wakeup.is_reliable and self._is_racing()
                 wakeup.wait(_RACING_TICK if must_poll else _IDLE_TICK)
 
-    def look(self) -> None:
+    def look(self) -> bool:
+        """Whether a log had changed."""
         self._reload_settings()
+        has_changed = False
         for at, follower in enumerate(self._followers):
             has_news = follower.has_news()
-            self._changes += has_news and follower.is_instant
+            has_changed |= has_news and follower.is_instant
             if has_news and (successor := follower.successor()):
                 self._followers[at] = successor
                 continue
@@ -100,6 +100,7 @@ class Watcher:
                 self._rule(follower, follower.catch_up)
             for channel in follower.channels if follower.is_live and not follower.is_behind else ():
                 self._keep_time(follower, channel)
+        return has_changed
 
     def _is_racing(self) -> bool:
         channels = (

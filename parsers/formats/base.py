@@ -47,7 +47,7 @@ class Format(Struct, frozen=True, kw_only=True):
     """Matches a run of lines with no midnight in it, so that none need be sampled for one."""
     all_chat: bool = True
     """False where text with no speaker is mostly the program's own notes."""
-    is_resent: Callable[[Haystack, int, int], bool] = lambda haystack, start, end: False
+    is_resent: Callable[[bytes, int, int], bool] = lambda data, start, end: False
     """Whether the line between two offsets only repeats an old message."""
     is_pasted: bool = False
     """A person writes the file: it may repeat itself, and its last line is whole."""

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from itertools import pairwise
 
-from parsers import cues
 from parsers.formats.base import Stamp
 
 BLANKS = 20
@@ -35,8 +34,8 @@ class ResendDetector:
         self._searched = data, start, end
         return False
 
-    def __call__(self, haystack: cues.Haystack, start: int, end: int) -> bool:
-        data, reach = haystack.data, max(0, start - _REACH)
+    def __call__(self, data: bytes, start: int, end: int) -> bool:
+        reach = max(0, start - _REACH)
         if (
             not self._has_blank(data, reach, start)
             or len(_BLANK.findall(data, reach, start)) < BLANKS
