@@ -55,6 +55,10 @@ class Roll(Struct, frozen=True, tag=True):
     world: str | None = None
     """The home world or realm: blank if this line has none, and None if the game has none."""
     author: Author | None = None
+    faces: tuple[int, ...] = ()
+    """Each die of a plain roll of several, such as `3d20`, if shown. `value` is their sum."""
+    in_order: bool = False
+    """The source shows `faces` in the order that they were rolled, and does not sort them."""
 
 
 class Imitation(Struct, frozen=True, tag=True):
