@@ -37,6 +37,8 @@ class Command(Struct, frozen=True):
     host_only: bool = False
     common_word: bool = False
     """Other bots use it too, so it is ours only in a league that plays its game."""
+    takes_padding: bool = True
+    """False where it ends or takes away something, or ends in words of the speaker's own."""
     game: str = ""
 
 
@@ -113,6 +115,10 @@ def _mount() -> pp.ParserElement:
     return pp.Opt(new("new")) + (new_and_quoted | name("team"))("mount")
 
 
+def _with_mine() -> pp.ParserElement:
+    return keyword("with") + maybe("my snail", "my rat", "my car")
+
+
 def _team() -> pp.ParserElement:
     return pp.Opt(COMMA + keyword("team") + name()("team"))
 
@@ -142,17 +148,18 @@ def _season() -> pp.ParserElement:
 
 
 _host = partial(Command, host_only=True)
+_exact = partial(_host, takes_padding=False)
 
 _FOR_HOSTS = (
     _host("start", "", "Closes the entries and starts the race.", d.Start),
     _host("next", "", "Opens the next round, where rounds are called.", d.Next),
-    _host("finish", "", "Ends the race now, and places the rest by distance.", d.Finish),
-    _host("abandon", "", "Ends the race with no result.", d.Abandon),
-    _host("undo", "[NAME]", "Strikes the latest act, or that racer's roll.", d.Undo, _any_racer),
+    _exact("finish", "", "Ends the race now, and places the rest by distance.", d.Finish),
+    _exact("abandon", "", "Ends the race with no result.", d.Abandon),
+    _exact("undo", "[NAME]", "Strikes the latest act, or that racer's roll.", d.Undo, _any_racer),
     _host("skip", "NAME", "Makes a racer miss this turn.", d.Skip, _racer),
     _host("proxy", "NAME", "Makes your next roll count for that racer.", d.Proxy, _racer),
     _host("rolled", "NAME 14 of 20", "Enters a roll that the log missed.", d.Rolled, _rolled),
-    _host("dq", "NAME", "Disqualifies a racer, even after the finish.", d.Disqualify, _racer),
+    _exact("dq", "NAME", "Disqualifies a racer, even after the finish.", d.Disqualify, _racer),
     _host(
         "enter",
         'NAME [with MOUNT] [team "Red Shells"]',
@@ -161,8 +168,8 @@ _FOR_HOSTS = (
         lambda: name("with", "team")("racer") + pp.Opt(keyword("with") + _mount()) + _team(),
     ),
     _host("season", '"391 E.S." [races 8]', "Starts or resumes a season.", d.Season, _season),
-    _host("penalty", "NAME 5 reason", "Takes championship points.", _penalty, _points),
-    _host("bonus", "NAME 5 reason", "Adds championship points.", d.Adjust, _points),
+    _exact("penalty", "NAME 5 reason", "Takes championship points.", _penalty, _points),
+    _exact("bonus", "NAME 5 reason", "Adds championship points.", d.Adjust, _points),
     _host(
         "transfer",
         'NAME to "Red Shells"',
@@ -186,9 +193,16 @@ _FOR_ANYONE = (
         '[MOUNT] [team "Red Shells"]',
         "Enters the open race. Your mount and team are remembered.",
         d.Join,
-        lambda: pp.Opt(_mount()) + _team(),
+        lambda: pp.Opt(_with_mine()) + pp.Opt(_mount()) + _team(),
     ),
-    Command("retire", "[NAME]", "Leaves the race. A host may name a racer.", d.Retire, _any_racer),
+    Command(
+        "retire",
+        "[NAME]",
+        "Leaves the race. A host may name a racer.",
+        d.Retire,
+        _any_racer,
+        takes_padding=False,
+    ),
     Command("away", "[NAME]", "Skips every turn until `!back`.", d.Away, _any_racer),
     Command("back", "[NAME]", "Ends `!away`.", d.Back, _any_racer),
     Command("status", "", "Asks who is where, and who is awaited.", partial(d.Ask, "status")),

@@ -7,13 +7,22 @@ from msgspec import Struct
 from parsers.wordings import Wording, Wordings
 
 
-class Conventions(Struct, frozen=True):
+class Conventions(Struct, frozen=True, kw_only=True):
+    """How a league's chat is written, from its settings. Tags are in lower case."""
+
     wordings: tuple[Wording, ...] = ()
     dice_bots: tuple[str, ...] = ()
     party_dice: bool = False
     dice_wordings: tuple[str, ...] = ()
     me: str = ""
     """The log's owner, where the log does not show who that is."""
+    prefix: str = "!"
+    encoding: str = ""
+    line_shapes: tuple[str, ...] = ()
+    chat_shapes: tuple[str, ...] = ()
+    private_tags: frozenset[str] = frozenset()
+    roll_tags: frozenset[str] = frozenset()
+    nicknames: bool = False
 
 
 class DiceRequest(Struct, frozen=True):
@@ -54,6 +63,10 @@ class Memory(Struct, omit_defaults=True):
     pasted_before: list[int] = []
     """Checksums of the last lines pasted before this log."""
     pasted: list[int] = []
+    tags: dict[str, list[str]] = {}
+    """The ranks and teams that each player's own chat has carried."""
+    read_with: int = 0
+    """A checksum of the settings that it was read with, or 0 if its format is in doubt."""
 
 
 class Context:
@@ -69,4 +82,4 @@ class Context:
         self.takes_part: Callable[[str], bool] | None = None
         """Whether a name is a host's or a racer's, where a referee is there to say."""
         self.earlier_lines: Callable[[Iterable[str]], Iterator[str]] = lambda words: iter(())
-        """The recent lines that hold any of these lower-case words, latest first, read or not."""
+        """The recent lines that hold any of these words, in any case, latest first, read or not."""

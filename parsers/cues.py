@@ -6,8 +6,10 @@ looks for fixed bytes first, if need be in a copy where like bytes have been mad
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from string import ascii_letters
+
+from parsers.text import code_page, decode
 
 try:
     import stringzilla as _searcher
@@ -16,9 +18,9 @@ except ImportError:  # It is not built for the newest Python. These do the same,
 
 _CLOSING_WORD = re.compile(
     # A colour code ends in a letter, so it is no sign of being in the middle of a word.
-    rb"(?:(?<![a-z])|(?<=[\xa7\x7f].)|(?<=\dm))"
+    rb"(?:(?<![a-z])|(?<=[?\x7f-\xff].)|(?<=\dm))"
     # ACT puts a bar and a checksum after the text.
-    rb"[^?\n|]{0,70}+(?:\|\w*+)?[ \r]*+$",
+    rb"(?:[^?\n|]|\?[0-9a-fk-or]){0,70}+(?:\|\w*+)?[ \r]*+$",
     re.MULTILINE,
 )
 _FILLED = re.compile(rb"[^\r\n]")
@@ -71,9 +73,16 @@ class Haystack:
 Cue = Callable[[Haystack, int], int]
 
 
-def word(text: str) -> Cue:
+def spellings(text: str, encoding: str = "") -> set[bytes]:
+    """The bytes that some text may be in a log, with its ASCII letters in lower case."""
+    local = text.encode(code_page(encoding), "ignore")
+    return {text.encode().lower(), *([local.lower()] if decode(local, encoding) == text else [])}
+
+
+@cache
+def word(text: str | bytes) -> Cue:
     """Occurs wherever this text does, in any case of its ASCII letters."""
-    needle = text.lower().encode()
+    needle = text.lower().encode() if isinstance(text, str) else text
     return lambda haystack, start: find(haystack.lower_case, needle, start)
 
 

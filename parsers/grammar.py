@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 import pyparsing as pp
@@ -11,12 +12,16 @@ import pyparsing as pp
 from parsers import cues
 from parsers.commands import Command, Dialect, Phrase, SpokenCall, all_commands
 from parsers.declarations import Declaration, Malformed
+from parsers.padding import without_padding
 from parsers.spelling import is_slip
 from parsers.terms import Problem
 
 COMMAND_LIMIT = 2000
 
-_WRAPPED = re.compile(r'["“](.*)["”][.!]?')
+_WRAPPED = re.compile(r'["“](.*)["”“][.!]?')
+_OUT_OF_CHARACTER = re.compile(r"(?i)[(\[]+ ?(?:l?ooc\b:? ?)?(.*?) ?[)\]]+|(?://|l?ooc:) ?(.*)")
+# Forums turn straight quotes into those of their own language.
+_QUOTES = str.maketrans(dict.fromkeys("„‟«»「」『』", '"'))
 _LONGEST_CALL = 60
 # Each is one letter from a command of ours, and far more likely to be meant for another bot.
 _OTHER_WORDS = (
@@ -34,6 +39,7 @@ class Parsed(NamedTuple):
 class Grammar:
     def __init__(self, dialects: Sequence[Dialect], prefix: str = "!") -> None:
         self._command = re.compile(rf"{re.escape(prefix)}([A-Za-z]+)(?![\w'-]) ?(.*)")
+        self._inside = re.compile(rf"""(?<![\w/=?&])["“(]*+(?={re.escape(prefix)}[A-Za-z]{{2}})""")
         self.commands: dict[str, list[Command]] = defaultdict(list)
         for command in all_commands(dialects):
             self.commands[command.word].append(command)
@@ -50,9 +56,19 @@ class Grammar:
             lru_cache(4096)(lambda found: self._meant(found[len(prefix) :].decode().lower())),
         )
 
+    def command_in(self, line: str) -> int | None:
+        """Where a command starts that ends the line, and has something before it."""
+        for found in islice(self._inside.finditer(line, 1), 3):
+            parsed = self.command(line[found.start() :])
+            if parsed and not (parsed.command.common_word or type(parsed.declaration) is Malformed):
+                return found.start()
+        return None
+
     def _parse_command(self, text: str) -> Parsed | None:
         """The command that the whole text is, or nearly is."""
-        found = self._command.fullmatch(_unwrapped(text))
+        words = _unwrapped(text.translate(_QUOTES))
+        aside = _OUT_OF_CHARACTER.fullmatch(words)
+        found = self._command.fullmatch(_unwrapped(aside[1] or aside[2] or "") if aside else words)
         word = found and self._meant(found[1].lower())
         if not found or not word:
             return None
@@ -63,11 +79,13 @@ class Grammar:
             return _malformed(forms[0], f"A command has at most {COMMAND_LIMIT} characters.")
         failures = []
         for form in forms:
-            try:
-                parsed = _arguments(form).parse_string(arguments, parse_all=True)
-                return Parsed(form, form.build(**parsed.as_dict()))
-            except pp.ParseBaseException as error:
-                failures.append((form, error))
+            bare = without_padding(arguments, form.usage) if form.takes_padding else arguments
+            for each in dict.fromkeys((bare, arguments)):
+                try:
+                    parsed = _arguments(form).parse_string(each, parse_all=True)
+                    return Parsed(form, form.build(**parsed.as_dict()))
+                except pp.ParseBaseException as error:
+                    failures.append((form, error))
         form, failure = _nearest(failures, arguments)
         if isinstance(failure, Problem):
             return _malformed(form, failure.msg)

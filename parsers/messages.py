@@ -12,6 +12,7 @@ YOU = "You"
 PARTY_DICE, UNNAMED_BOT, FOREIGN_BOT = "party-dice", "unnamed-bot", "foreign-bot"
 QUOTED, PASTED, ECHOED = "quoted", "pasted", "echoed"
 TAMPERED, NO_REQUEST = "tampered", "no-request"
+UNKNOWN_TAG = "unknown-tag"
 
 Manner = Literal["chat", "emote", "broadcast"]
 
@@ -85,6 +86,8 @@ class Speech(Struct, frozen=True, tag=True):
     author: Author | None = None
     mentions: tuple[Author, ...] = ()
     """Each stands in the text as `<@id>`."""
+    head: str = ""
+    """The name with its marks, where a word of it could be a rank."""
 
 
 Named = Roll | Imitation | Speech
@@ -95,6 +98,14 @@ class Narration(Struct, frozen=True, tag=True):
     """Text with no marked speaker: an unmarked emote, or a notice from the server."""
 
     text: str
+    is_typed: bool = False
+    """It is surely an emote, so a player wrote it."""
+
+
+class Unknown(Struct, frozen=True, tag=True):
+    """A whole line in a shape that its format does not know. It may be private."""
+
+    line: str
 
 
 class RollRequest(Struct, frozen=True, tag=True):
@@ -110,4 +121,4 @@ class Pasted(Struct, frozen=True, tag=True):
     chat: Named
 
 
-Message = Named | Narration | RollRequest | Pasted
+Message = Named | Narration | Unknown | RollRequest | Pasted

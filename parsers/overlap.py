@@ -152,7 +152,7 @@ class _Search:
 
     def _read_alone(self, line: bytes) -> Message | None:
         self._context.memory = Memory()
-        return self._format.read(decode(line), self._context)
+        return self._format.read(decode(line, self._context.conventions.encoding), self._context)
 
     def _keep(self, checksum: int) -> None:
         is_same = self._kept[-1:] == [checksum]

@@ -38,14 +38,16 @@ def load(path: Path) -> bytes:
             raise SheetError("the archive is cut off or damaged. Get a whole copy") from None
 
 
-def read(data: bytes, columns: Mapping[str, Sequence[str]], required: Sequence[str]) -> list[Row]:
+def read(
+    data: bytes, columns: Mapping[str, Sequence[str]], required: Sequence[str], encoding: str
+) -> list[Row]:
     """The rows below the first that has the required headings. Other columns are left out.
 
     `columns` gives each column's name, and the other headings that it may have.
     """
     if len(data) > SIZE_LIMIT:
         raise SheetError(f"it is over {SIZE_LIMIT // 10**6} MB")
-    text = decode(data)
+    text = decode(data, encoding)
     if data.startswith(b"PK") or "\0" in text[:100]:
         raise SheetError("it is not a CSV file. Save the sheet as CSV")
     names = {heading: name for name, others in columns.items() for heading in (name, *others)}

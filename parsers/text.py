@@ -1,10 +1,11 @@
 """Bytes to plain text."""
 
+import codecs
+import locale
 import logging
 import re
 import unicodedata
-
-from bs4.dammit import UnicodeDammit
+from functools import cache
 
 NAME_LIMIT = 100
 
@@ -14,13 +15,30 @@ _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-
 # Python keeps an argument's undecodable bytes as these, which no file or database will take.
 _SURROGATES = re.compile(r"[\ud800-\udfff]")
 _EXCERPT = 80
+_ASCII = b"[20:15] <Wren> +1 !join \\u0021"
 
-# It would tell the host that an empty file, or somebody's stray byte, could not be decoded.
+# It would tell the host that somebody's stray byte could not be decoded.
 logging.getLogger("bs4.dammit").disabled = True
 
 
-def decode(raw: bytes) -> str:
-    return UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+def decode(raw: bytes, encoding: str = "") -> str:
+    """As UTF-8 if it is that, or else in the named code page or this computer's."""
+    if raw.isascii():  # Most logs never pay for loading Beautiful Soup.
+        return raw.decode()
+    from bs4.dammit import UnicodeDammit
+
+    return UnicodeDammit(raw, user_encodings=["utf-8", code_page(encoding)]).unicode_markup or ""
+
+
+@cache
+def code_page(named: str = "") -> str:
+    """The encoding of text that is not UTF-8. Raises LookupError if the name is no code page's."""
+    page = codecs.lookup(named or locale.getencoding()).name
+    if page in ("utf-8", "utf-8-sig", "ascii"):
+        return "cp1252"
+    if _ASCII.decode(page, "replace") != _ASCII.decode():  # Logs are searched as ASCII.
+        raise LookupError(named)
+    return page
 
 
 def plain(text: str) -> str:

@@ -1,15 +1,16 @@
 """Roll wordings, written as plain templates such as `{name} threw {value} on a d{sides}`."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from copy import copy
 from functools import cached_property, lru_cache
 
-from parsers.messages import Roll
+from parsers.messages import YOU, Roll
 from parsers.text import NAME_LIMIT, plain
 
-ACCOUNT = r"[A-Za-z0-9_]{1,16}"
+ACCOUNT = r"[.*]?[A-Za-z0-9_]{1,16}"
 # No marker of typed text fits in a name, so nothing typed after one can pass for a roll.
-NAME = rf'(?![\s"“(])[^:<>\[\]*»]{{1,{NAME_LIMIT}}}?(?<!\s)'
+NAME = rf'(?![\s"“(])[^:：<>\[\]*»›➤➢►▶▸→➜]{{1,{NAME_LIMIT}}}?(?<!\s)'
 
 _PLACEHOLDERS = {
     "name": NAME,
@@ -23,7 +24,20 @@ _PLACEHOLDERS = {
 }
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 _ONE_DIE = re.compile(r"1?d([0-9]+)", re.IGNORECASE)
+_SEVERAL_DICE = re.compile(r"([2-9])d([0-9]+)")
 _WILDCARD_LIMIT = 2
+_DIGIT = re.compile(r"[0-9]")
+# Quotes, emphasis and a chat plugin's full stop, and any tags or log heading that were copied too.
+_DRESSING = re.compile(
+    r'[“"*_`]*+(?P<tags>(?:[\[<][^\]>]{0,60}+[\]>]:? ?)*+)(?P<words>.*?)[.”"*_`]*'
+)
+_TAGS = re.compile(r" ?\[[^\]]{0,60}+\]")
+_PARTICLES = frozenset("af al bin da de del der di du el la le of the van von y".split())
+_NO_NAMES = frozenset(
+    "i you he she we they it who someone somebody nobody everyone and but so if when why how "
+    "because then now also just wow lol omg haha oh ugh ok okay hey wait look yes no yesterday "
+    "apparently".split()
+)
 
 
 class TemplateError(ValueError):
@@ -41,8 +55,13 @@ class Wording:
         verified: bool = False,
         implied: Mapping[str, str] | None = None,
         name: str = NAME,
+        in_order: bool = False,
     ) -> None:
-        """`implied` gives the name or the dice, for a template that leaves them out."""
+        """`implied` gives the name or the dice, for a template that leaves them out.
+
+        With `in_order`, the source is known to show several dice as they fell, and not sorted.
+        """
+        self._in_order = in_order
         self._placeholders = _PLACEHOLDERS | {"name": name}
         self._implied = dict(implied or {})
         self.kind = kind
@@ -64,21 +83,27 @@ class Wording:
         return self._roll(found) if found else None
 
     def find(self, text: str) -> Roll | None:
-        """A roll anywhere in the text, however it is capitalised."""
+        """The same, however it is capitalised."""
         folded = text.lower()
         for phrase in self._phrases:
             if phrase.lower() not in folded:
                 return None
-        found = self._inside.search(text)
+        found = self._in_any_case.fullmatch(text)
         return self._roll(found) if found else None
+
+    def unverified(self) -> "Wording":
+        """The same wording, for a source in which a player might be able to print it."""
+        other = copy(self)
+        other._verified = False
+        return other
 
     @cached_property
     def _whole(self) -> re.Pattern[str]:
         return re.compile(self._pattern() + r"\.?")
 
     @cached_property
-    def _inside(self) -> re.Pattern[str]:
-        return re.compile(rf"(?<![^\s\"“*]){self._pattern()}(?!\w)", re.IGNORECASE)
+    def _in_any_case(self) -> re.Pattern[str]:
+        return re.compile(self._whole.pattern, re.IGNORECASE)
 
     def _pattern(self) -> str:
         pattern = re.escape(self._parts[0])
@@ -96,8 +121,14 @@ class Wording:
         fields = self._implied | found.groupdict()
         name = fields["name"]
         verified = self._verified and is_account(name)
+        value, dice, faces = int(fields["value"]), _dice(fields), _faces(fields)
+        if not (1 < len(faces) == dice_in(dice)[0] and sum(faces) == value):
+            faces = ()
+        # A source that sorts its dice could not have shown them so.
+        is_mixed = list(faces) not in (sorted(faces), sorted(faces, reverse=True))
+        in_order = bool(faces) and (self._in_order or is_mixed)
         account = fields.get("account", "")
-        return Roll(name, int(fields["value"]), _dice(fields), self.kind, verified, account)
+        return Roll(name, value, dice, self.kind, verified, account, faces=faces, in_order=in_order)
 
 
 class Wordings:
@@ -114,18 +145,36 @@ class Wordings:
                 return roll
         return None
 
-    def find(self, text: str) -> Roll | None:
-        for wording in self._holding_keyword(text):
-            if roll := wording.find(text):
-                return roll
+    def find(self, text: str, is_player: Callable[[str], bool] | None = None) -> Roll | None:
+        """The roll that some typed text is nothing but. Talk about a roll is not one."""
+        wordings = self._holding_keyword(text)
+        if not (wordings and (dressed := _DRESSING.fullmatch(text))):
+            return None
+        words, last_tag = dressed["words"], "".join(dressed["tags"].rpartition("[")[1:])
+        for bare in dict.fromkeys((words, last_tag + words, _TAGS.sub("", words))):
+            for wording in wordings:
+                roll = wording.find(bare)
+                if roll and (roll.name == YOU or _is_only_a_name(roll.name, is_player)):
+                    return roll
         return None
 
-    def _holding_keyword(self, text: str) -> Iterable[Wording]:
+    def _holding_keyword(self, text: str) -> Sequence[Wording]:
+        if not _DIGIT.search(text):
+            return ()
         folded = text.lower()
-        for keyword in self.keywords:
-            if keyword in folded:
-                return self._wordings
-        return ()
+        return [wording for wording in self._wordings if wording.keyword in folded]
+
+
+def _is_only_a_name(name: str, is_player: Callable[[str], bool] | None) -> bool:
+    """False for "wow, Ann" and "I think Ann", which a wording's {name} would take whole."""
+    words = name.split()
+    if not words or (is_player and is_player(name)):
+        return True
+    if "," in name or words[0].casefold() in _NO_NAMES:
+        return False
+    if is_player and any(is_player(" ".join(words[at:])) for at in range(1, len(words))):
+        return False
+    return len(words) == 1 or all(word in _PARTICLES or not word.islower() for word in words)
 
 
 @lru_cache(1024)
@@ -136,7 +185,7 @@ def is_account(name: str) -> bool:
 def one_die(dice: str) -> str:
     """`d20` for any way of writing that. Anything else stays as written."""
     found = _ONE_DIE.fullmatch(dice)
-    return f"d{int(found[1])}" if found else dice
+    return f"d{int(found[1])}" if found else dice.replace("D", "d")
 
 
 @lru_cache(256)
@@ -145,8 +194,16 @@ def sides_of(dice: str) -> int:
     return int(dice[1:]) if re.fullmatch(r"d[1-9][0-9]{0,9}", dice) else 0
 
 
+@lru_cache(256)
+def dice_in(dice: str) -> tuple[int, int]:
+    """How many dice a plain roll such as `d20` or `3d20` has, and their sides. Else both are 0."""
+    if several := _SEVERAL_DICE.fullmatch(dice):
+        return int(several[1]), int(several[2])
+    return (1, sides) if (sides := sides_of(dice)) else (0, 0)
+
+
 def _keyword(literals: str) -> str:
-    """ASCII is the same bytes in every encoding. Only UTF-8 can hold words outside Latin-1."""
+    """ASCII is best, since it is the same bytes in every encoding."""
     for kind in (r"[a-z]{3,}", r"[^\W\x00-\u024f]{2,}", r"[!-~]+"):
         if words := re.findall(kind, literals):
             return str(max(words, key=len))
@@ -170,5 +227,8 @@ def _dice(fields: dict[str, str]) -> str:
     if "sides" in fields:
         low, sides = int(fields.get("low", 1)), int(fields["sides"])
         return f"d{sides}" if low == 1 else f"{low}-{sides}"
-    faces = re.findall(r"-?[0-9]+", fields.get("faces", fields["value"]))
-    return one_die(fields["dice"]) if faces == [fields["value"]] else fields["dice"]
+    return one_die(fields["dice"]) if _faces(fields) == (int(fields["value"]),) else fields["dice"]
+
+
+def _faces(fields: dict[str, str]) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"-?[0-9]+", fields.get("faces", fields["value"]))))

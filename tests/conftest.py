@@ -62,7 +62,10 @@ class Outcome(NamedTuple):
 
 @pytest.fixture
 def run(monkeypatch, capsys, caplog):
-    """Runs a command line in this process. It must succeed, unless it `fails` with one line."""
+    """Runs a command line in this process. It must succeed, unless it `fails` with one line.
+
+    With `fails=None` it may do either.
+    """
     monkeypatch.setattr(signal, "signal", lambda *_: None)
     for tuning in ("set_threshold", "freeze"):
         monkeypatch.setattr(gc, tuning, lambda *_: None)
@@ -77,7 +80,7 @@ def run(monkeypatch, capsys, caplog):
         out, err = capsys.readouterr()
         outcome = Outcome(status, out, _PROGRESS.sub("", err))
         assert not caplog.messages, "A library would have printed these."
-        assert bool(status) == fails, outcome
+        assert fails in (None, bool(status)), outcome
         if fails and not after_notices:
             assert (outcome.out, outcome.err.count("\n")) == ("", 1)
         return outcome

@@ -17,7 +17,6 @@ from adjudicator.errors import BadInput
 from adjudicator.games.career import Deed
 from adjudicator.games.prose import counted, listed
 from adjudicator.intake.batch import Finished
-from adjudicator.posts.advice import add_template
 from adjudicator.reconstruction.card import read_announcement
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
@@ -43,7 +42,7 @@ class Case(Struct):
     @property
     def private_notes(self) -> list[str]:
         """Not for a report that is handed on, since they quote lines that were not ruled on."""
-        return [add_template(template, "league.toml") for template in self.audit.templates[:1]]
+        return list(dict.fromkeys(miss.advice for miss in self.audit.near_misses))
 
     def file_of(self, log: int | None) -> str | None:
         return self.audit.desk.logs.name_of(log)
@@ -105,8 +104,8 @@ def _unreadable(found: Audit, race: Race) -> Verdict | None:
     if found.misreadings:
         return Verdict("cannot tell", race.number, f"{found.misreadings[0]}.")
     silent = [racer for racer in race.entrants if racer not in race.rollers]
-    if silent and found.templates:
-        why = f"The log has rolls in a wording that is not known, and none by {listed(silent)}."
+    if silent and any(miss.setting for miss in found.near_misses):
+        why = f"The log has lines that cannot be read, and no roll by {listed(silent)}."
         return Verdict("cannot tell", race.number, why)
     return None
 

@@ -7,41 +7,30 @@ from msgspec import Struct
 
 from adjudicator.intake.batch import Finished, FinishedLog
 from adjudicator.intake.files import open_log
-from adjudicator.posts.advice import NO_RESULTS, add_template
+from adjudicator.intake.unread import NearMiss, Unread
 from adjudicator.referee.league import grammar_for
 from adjudicator.settings.model import Settings
+from parsers import shapes
 from parsers.declarations import Malformed
-from parsers.formats.own import matcher
 from parsers.messages import (
-    PARTY_DICE,
-    QUOTED,
-    UNNAMED_BOT,
+    ECHOED,
+    FOREIGN_BOT,
+    PASTED,
+    TAMPERED,
+    UNKNOWN_TAG,
     YOU,
     Imitation,
-    Message,
     Roll,
-    RollRequest,
     Speech,
 )
-from parsers.near_rolls import suggest_template
 from parsers.reader import Line
-from parsers.text import decode
+from parsers.text import decode, plain
 
 if TYPE_CHECKING:
     from adjudicator.intake.saved_threads import SavedThread
 
-_MOST_SHOWN = 10
-_DOUBTS = {
-    PARTY_DICE: "/dice cannot be told from typing. Use /random, or set party_dice = true.",
-    UNNAMED_BOT: 'If {0} is your dice bot, trust it in league.toml: dice_bots = ["{0}"]',
-}
+_TYPED = ("", ECHOED, FOREIGN_BOT, PASTED, TAMPERED, UNKNOWN_TAG)
 _WHO_IS_YOU = 'The log does not say who "You" is. That is the host, unless you give --me NAME.'
-
-
-class NearMiss(Struct, frozen=True):
-    lines: list[int]
-    advice: str
-    template: str | None = None
 
 
 class Check(Struct):
@@ -69,62 +58,69 @@ class _Checker:
         self.check = check
         self.me = settings.reading.me
         self.speakers: Counter[str] = Counter()
-        self.requests: list[int] = []
-        self.templates: dict[str, list[int]] = defaultdict(list)
+        self.people: set[str] = set()
+        self.bare: Counter[str] = Counter()
+        """What has only a colon after it, which may be a name or a label such as "Reward:"."""
         self.slips: dict[str, list[int]] = defaultdict(list)
 
     def note(self, line: Line) -> None:
         check, message = self.check, line.message
         match message:
-            case Roll(kind=kind):
+            case Roll(name, kind=kind):
                 check.rolls[kind] = check.rolls.get(kind, 0) + 1
-                if message.name == YOU and not self.me:
+                self.people.add(name)
+                if name == YOU and not self.me:
                     check.notes = [_WHO_IS_YOU]
-            case Imitation(name, doubt=doubt) if doubt in _DOUBTS:
-                self.slips[_DOUBTS[doubt].format(name)].append(line.number)
-            case Imitation(doubt=doubt) if doubt != QUOTED:
+            case Imitation(name) if message.doubt in _TYPED:
                 check.imitations.append(line.number)
-            case RollRequest():
-                self.requests.append(line.number)
-            case Speech(name, text, manner=manner):
-                self.speakers.update([name] if manner != "broadcast" else [])
-                match self.grammar.command(text):
+                self.speakers.update([name] if name in self.people else [])
+            case Speech(name, text, by_account, manner):
+                parsed = self.grammar.command(text)
+                if manner == "broadcast":  # Its name may be a plugin's.
+                    self.speakers.update([name] if name in self.people else [])
+                elif by_account or text.startswith(("“", '"')):
+                    self.speakers[name] += 1
+                    self.people.add(name)
+                else:
+                    self.bare[name] += 1
+                    self.people.update([name] if parsed else [])
+                match parsed:
                     case (_, Malformed(problem=problem)):
                         self.slips[problem].append(line.number)
                     case (_, _):
                         check.commands += 1
-        if template := suggest_template(message):
-            self.templates[template].append(line.number)
+
+    def add_bare_speakers(self) -> None:
+        """A server has one way to show chat. Where that is another, a colon marks a notice."""
+        is_usual = not self.speakers or not self.people.isdisjoint(self.bare)
+        self.speakers += self.bare if is_usual else Counter()
 
 
 def check(log: Finished, settings: Settings, settings_path: str) -> Check:
     checker = _Checker(settings, found := Check(log.name, log.format.name, log.format.title))
     if isinstance(log, FinishedLog):
-        _read_log(log, checker, settings)
+        _read_log(log, checker, settings, settings_path)
     else:
         _read_thread(log, checker, settings)
     found.speakers = [name for name, _ in checker.speakers.most_common()]
-    templates = sorted(checker.templates.items(), key=lambda item: -len(item[1]))[:_MOST_SHOWN]
-    found.near_misses = [
-        NearMiss(lines, add_template(t, settings_path), t) for t, lines in templates
-    ]
     found.near_misses += [NearMiss(lines, problem) for problem, lines in checker.slips.items()]
-    if checker.requests and not found.rolls:
-        found.near_misses.append(NearMiss(checker.requests, NO_RESULTS))
     return found
 
 
-def _read_log(log: FinishedLog, checker: _Checker, settings: Settings) -> None:
+def _read_log(log: FinishedLog, checker: _Checker, settings: Settings, settings_path: str) -> None:
     found, (reader, lines) = checker.check, log.read(settings.conventions)
+    unread = Unread(log.format, settings)
     for line in lines:
         checker.note(line)
-        found.messages += log.format.all_chat or _has_speaker(line.message)
+        unread.note(line.number, line.message)
+    checker.add_bare_speakers()
+    found.messages, found.near_misses = checker.speakers.total(), unread.near_misses(settings_path)
     with open_log(log.path) as file:
         found.notes += [log.format.without_chat] if file.lacks_chat(log.format) else []
     found.lines = reader.lines + (not reader.recent.endswith(b"\n"))
     found.repeats = len(reader.repeats)
     if log.format is settings.own_format:
-        found.shapes = _shapes(log, settings.reading.line_shapes)
+        found.shapes = _shapes(log, settings)
 
 
 def _read_thread(saved: "SavedThread", checker: _Checker, settings: Settings) -> None:
@@ -148,14 +144,11 @@ def _read_thread(saved: "SavedThread", checker: _Checker, settings: Settings) ->
     ]
 
 
-def _shapes(log: FinishedLog, shapes: tuple[str, ...]) -> dict[str, int]:
-    match = matcher(shapes)
+def _shapes(log: FinishedLog, settings: Settings) -> dict[str, int]:
+    reading = settings.reading
+    matcher = shapes.matcher(reading.line_shapes)
     with open_log(log.path) as file:
         lines = (line for block in file.blocks() for line in block.splitlines())
-        counts = Counter(found[0] for line in lines if (found := match(decode(line))))
-    return {shape: counts[shape] for shape in shapes}
-
-
-def _has_speaker(message: Message) -> bool:
-    is_speech = isinstance(message, Speech) and message.manner != "broadcast"
-    return is_speech or isinstance(message, Roll | Imitation)
+        matches = (matcher.match(plain(decode(line, reading.encoding))) for line in lines)
+        counts = Counter(matcher.shapes[found.re] for found in matches if found)
+    return {shape: counts[shape] for shape in reading.line_shapes}

@@ -56,7 +56,7 @@ def fairness(rulings: Iterable[Ruling], league: League) -> list[Luck]:
     for ruling in rulings:
         throw = ruling.act
         if isinstance(throw, Throw) and not (ruling.reason and ruling.is_bystanders):
-            made[ruling.who, throw.value, throw.dice] += 1
+            made.update((ruling.who, value, throw.die) for value in throw.values)
     dice: dict[str, Counter[tuple[int, int]]] = defaultdict(Counter)
     for (who, value, die), times in made.items():
         if 1 <= value <= (sides := sides_of(die)) <= _LARGEST_DIE:

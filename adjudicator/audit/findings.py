@@ -1,6 +1,6 @@
 """What a moderator should look at in a race, most serious first."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
 
@@ -102,6 +102,9 @@ class _Inspector:
         self._opened_on = 0
         self._rolled_in: dict[str, str] = {}
         self._defaulters: set[str] = set()
+        seconds = {(r.origin.log, r.origin.at.second) for r in race.record if r.line}
+        by_log = Counter(log for log, _ in seconds)
+        self._logs_with_seconds = {log for log, count in by_log.items() if count > 1}
 
     def findings(self) -> Iterator[Finding]:
         for ruling in self._race.record:
@@ -185,6 +188,7 @@ class _Inspector:
         if not (ruling.stands and isinstance(first, Throw) and isinstance(second, Throw)):
             return False
         is_at_once = first.dice == second.dice and ruling.origin.at - last.origin.at <= _AT_ONCE
+        is_at_once &= ruling.origin.log in self._logs_with_seconds
         was_called = self._opened_on not in (0, ruling.origin.line)
         is_free_for_all = self._race.game.free_order and len(ruling.moment.owed) > 1
         is_next_stage = ruling.moment.stage != last.moment.stage

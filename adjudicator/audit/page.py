@@ -53,13 +53,13 @@ def _source_lines(case: Case) -> dict[tuple[int | None, int], str]:
         is_quotable = not ruling.reason or isinstance(ruling.act, Throw | Forgery)
         if ruling.line and is_quotable and not ruling.origin.link:
             wanted[ruling.origin.log].add(ruling.origin.line)
-    sources = {}
+    sources, encoding = {}, case.audit.desk.league.settings.reading.encoding
     for log, numbers in wanted.items():
         with open_log(Path(case.file_of(log) or "")) as file:
             file.stream.seek(file.top)
             for number, line in zip(range(1, max(numbers) + 1), file.stream, strict=False):
                 if number in numbers:
-                    sources[log, number] = plain(decode(line))
+                    sources[log, number] = plain(decode(line, encoding))
     return sources
 
 

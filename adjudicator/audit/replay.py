@@ -10,6 +10,7 @@ from adjudicator.intake.batch import Finished
 from adjudicator.intake.desk import Desk
 from adjudicator.intake.logbook import LogBook
 from adjudicator.intake.threadbook import Seen
+from adjudicator.intake.unread import NearMiss
 from adjudicator.reconstruction.card import Card
 from adjudicator.referee.league import League, Past
 from adjudicator.referee.race import Race
@@ -34,8 +35,7 @@ class Request(Struct, frozen=True):
 class Audit(Struct):
     desk: Desk
     races: list[Race] = []
-    templates: list[str] = []
-    """For the wordings of rolls that could not be read."""
+    near_misses: list[NearMiss] = []
     advice: list[str] = []
     misreadings: list[str] = []
     changed_posts: list[Seen] = []
@@ -68,7 +68,7 @@ def audit(request: Request, progress: Callable[[float], None] = lambda _: None) 
                 feed.read(until=line)
                 intervene()
             feed.read()
-            found.templates += feed.templates
+            found.near_misses += feed.near_misses()
             found.advice += feed.advice()
             found.misreadings += filter(None, [feed.misreading()])
             found.changed_posts += feed.changes

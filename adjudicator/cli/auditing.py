@@ -17,6 +17,7 @@ from parsers.formats.base import Format
 @options.files
 @options.hosts
 @options.me
+@options.encoding
 @options.race_card
 @click.option(
     "--only", metavar="RACE", default="", help="Report on this race alone, by name or number."
@@ -47,6 +48,7 @@ def audit(
     files: tuple[options.Source, ...],
     hosts: tuple[str, ...],
     me: str,
+    encoding: str,
     card: Card,
     only: str,
     changes: tuple[str, ...],
@@ -69,7 +71,7 @@ def audit(
 
     if report and report.suffix.lower() not in (".html", ".htm"):
         raise BadInput(f"{report}: a report's name must end in .html")
-    settings, overrides = options.read_settings(folder, hosts, me), {}
+    settings, overrides = options.read_settings(folder, hosts, me=me, encoding=encoding), {}
     if changes:
         from adjudicator.settings.file import read_changes
 
@@ -84,6 +86,7 @@ def audit(
             record = stack.enter_context(open_copy(folder, settings)).record
         progress = stack.enter_context(output.Progress("Auditing"))
         given = [("--league", folder), ("--format", log_format and log_format.name), ("--me", me)]
+        given += [("--encoding", encoding)]
         given += (("--host", host) for host in hosts)
         again = tuple(str(word) for option in given if option[1] for word in option)
         request = Request(logs, settings, card, record, overrides, again)
@@ -101,18 +104,24 @@ def audit(
 @click.command()
 @click.argument("file", type=options.source)
 @options.me
+@options.encoding
 @options.league
 @options.log_format
 @options.as_json
 def check(
-    file: options.Source, me: str, folder: Path, log_format: Format | None, as_json: bool
+    file: options.Source,
+    me: str,
+    encoding: str,
+    folder: Path,
+    log_format: Format | None,
+    as_json: bool,
 ) -> None:
     """Say which format a log is, what was read in it, and which lines nearly were."""
     from adjudicator.audit import check as checking
     from adjudicator.audit.check_report import as_text
     from adjudicator.settings.file import FILE_NAME
 
-    settings = options.read_settings(folder, me=me)
+    settings = options.read_settings(folder, me=me, encoding=encoding)
     logs = options.survey([file], log_format, settings, folder)
     checks = [checking.check(log, settings, str(folder / FILE_NAME)) for log in logs]
     if as_json:

@@ -30,13 +30,14 @@ def sheet(name: tuple[str, ...], folder: Path, as_json: bool) -> None:
 
 @click.command()
 @click.argument("file", type=options.PATH)
+@options.encoding
 @options.league
 @options.as_json
-def roster(file: Path, folder: Path, as_json: bool) -> None:
+def roster(file: Path, encoding: str, folder: Path, as_json: bool) -> None:
     """Register careers from a CSV file. One that has moved on since it was registered is kept."""
     from adjudicator.importing.rosters import read_roster, register
 
-    acts = read_roster(file)
+    acts = read_roster(file, options.read_settings(folder, encoding=encoding).reading.encoding)
     with options.opened(folder) as league:
         rulings = register(league, file, acts)
     if as_json:

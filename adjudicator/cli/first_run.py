@@ -61,9 +61,9 @@ def _check_watchable(
         return
     if log.exists() or must_exist:
         with open_log(log) as file:
-            if forced:
-                file.check_is(forced, settings.own_format)
-            log_format = forced or file.recognise(settings.own_format)
+            is_begun = forced and b"\n" in file.opening
+            log_format = file.format_when_finished(forced, settings) if is_begun else forced
+            log_format = log_format or file.recognise(settings)
         if log_format and not log_format.is_live:
             raise BadInput(f"{log}: {log_format.when_watched}")
 

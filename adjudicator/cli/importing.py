@@ -28,6 +28,7 @@ _SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".ods")
 @options.files
 @options.hosts
 @options.me
+@options.encoding
 @click.option(
     "--season",
     metavar="NAME",
@@ -47,6 +48,7 @@ def import_(
     files: tuple[options.Source, ...],
     hosts: tuple[str, ...],
     me: str,
+    encoding: str,
     season: str,
     game: str | None,
     card: Card,
@@ -65,11 +67,11 @@ def import_(
 
     if card.announced and not card.race:
         raise BadInput("--announced goes with --race here. To judge a result, use `audit`.")
-    settings = options.read_settings(folder, hosts, me)
+    settings = options.read_settings(folder, hosts, me=me, encoding=encoding)
     paths = [path for path in files if isinstance(path, Path)]
     is_sheet = game or any(path.suffix.lower() in _SPREADSHEETS for path in paths)
     if is_sheet and paths == list(files) and not any(holds_threads(path, None) for path in paths):
-        sheets = {path: read_results(path) for path in paths}
+        sheets = {path: read_results(path, settings.reading.encoding) for path in paths}
         if game is None:
             raise BadInput(f"{files[0]}: say which game these results are of, as in --game snail.")
         with open_league(folder, settings) as league:

@@ -17,7 +17,7 @@ from adjudicator.reconstruction.card import Card, read_card
 from adjudicator.settings.model import Settings
 from parsers.formats import catalogue
 from parsers.formats.base import Format
-from parsers.text import NAME_LIMIT, plain
+from parsers.text import NAME_LIMIT, code_page, plain
 from parsers.threads import catalogue as threads
 
 if TYPE_CHECKING:
@@ -69,6 +69,13 @@ def name(typed: str) -> str:
     return cleaned
 
 
+def _code_page(typed: str) -> str:
+    try:
+        return code_page(typed)
+    except (LookupError, ValueError):
+        raise click.BadParameter("name a code page, such as cp1251, cp932 or gbk.") from None
+
+
 league = click.option(
     "--league",
     "folder",
@@ -91,6 +98,12 @@ me = click.option(
     metavar="NAME",
     callback=lambda _context, _option, typed: name(typed) if typed else "",
     help='Who "You" is, if the log does not say. The default is the host.',
+)
+encoding = click.option(
+    "--encoding",
+    metavar="NAME",
+    callback=lambda _context, _option, typed: _code_page(typed) if typed else "",
+    help="The code page of text that is not UTF-8, such as cp1251. The default is this computer's.",
 )
 log_format = click.option(
     "--format",
@@ -132,7 +145,8 @@ def race_card(command: Callable[..., None]) -> Callable[..., None]:
     return with_card
 
 
-def read_settings(folder: Path | None, named_hosts: tuple[str, ...] = (), me: str = "") -> Settings:
+def read_settings(folder: Path | None, named_hosts: tuple[str, ...] = (), **given: str) -> Settings:
+    """The league's settings, and over them those that were `given` on the command line."""
     settings = Settings()
     if folder:
         from adjudicator.settings import file
@@ -140,7 +154,7 @@ def read_settings(folder: Path | None, named_hosts: tuple[str, ...] = (), me: st
         if folder.is_file():
             raise BadInput(f"{folder}: a league is a folder, and this is a file.")
         settings = file.read(folder)
-    return settings.with_hosts(named_hosts) | ({"me": me} if me else {})
+    return settings.with_hosts(named_hosts) | {key: value for key, value in given.items() if value}
 
 
 def opened(folder: Path) -> AbstractContextManager["LeagueFile"]:

@@ -17,6 +17,7 @@ from parsers.formats.base import Format
 @click.argument("sources", nargs=-1, type=options.source, metavar="[SOURCE]...")
 @options.hosts
 @options.me
+@options.encoding
 @options.league
 @options.log_format
 @click.option("--web", is_flag=True, help="Serve a live page, to this computer only.")
@@ -27,6 +28,7 @@ def watch(
     sources: tuple[options.Source, ...],
     hosts: tuple[str, ...],
     me: str,
+    encoding: str,
     folder: Path,
     log_format: Format | None,
     web: bool,
@@ -43,7 +45,7 @@ def watch(
     """
     from adjudicator.watch.session import Session
 
-    settings = options.read_settings(folder, hosts, me)
+    settings = options.read_settings(folder, hosts, me=me, encoding=encoding)
     followed = first_run.sources_to_follow(sources, log_format, settings, must_exist=once)
     is_first_run = not settings.reading.hosts
     if is_first_run:

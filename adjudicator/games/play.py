@@ -61,6 +61,11 @@ class Due(Struct, frozen=True):
     dice: tuple[int, ...]
     """The sides of each die that would count, the usual one first."""
 
+    @property
+    def in_a_row(self) -> int:
+        """How many such rolls are due one after another, so that they may be rolled at once."""
+        return 1
+
 
 class Position(Struct, frozen=True):
     racer: str

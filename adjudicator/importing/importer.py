@@ -17,7 +17,6 @@ from adjudicator.intake.batch import Finished
 from adjudicator.intake.channels import HISTORY
 from adjudicator.intake.desk import Desk
 from adjudicator.intake.feed import Feed
-from adjudicator.posts.advice import add_template
 from adjudicator.reconstruction.card import Card, read_announcement
 from adjudicator.reconstruction.director import reconstruct
 from adjudicator.reconstruction.outcome import Reconstructed
@@ -27,7 +26,6 @@ from adjudicator.referee.league import League
 from adjudicator.referee.present import Present
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet
-from adjudicator.settings.file import FILE_NAME
 from adjudicator.store.league_file import LeagueFile
 from adjudicator.store.record import Record
 from parsers.declarations import GameAct
@@ -138,7 +136,7 @@ class _Importer:
         self._season = desk.league.season
         self._set_aside: Present | None = None
         self.has_news = self._has_rolls = False
-        self._templates: list[str] = []
+        self._remedies: dict[str, None] = {}
         self._would_be_hosts: dict[str, None] = {}
         self._misreading: str | None = None
 
@@ -152,11 +150,13 @@ class _Importer:
         elif not is_history:
             self._return_to_present()
         self.take(path, feed.rulings(finished=True), is_history=is_history)
-        self._templates += feed.templates
+        misses = feed.near_misses()
+        self._remedies |= {miss.advice: None for miss in misses if miss.setting}
         self._would_be_hosts |= feed.would_be_hosts
         self._misreading = self._misreading or feed.misreading()
+        advice = (*feed.advice(), *(miss.advice for miss in misses))
         self._imported.notes += (seen.report for seen in feed.changes)
-        self._imported.notes += [n for n in feed.advice() if n not in self._imported.notes]
+        self._imported.notes += [n for n in advice if n not in self._imported.notes]
 
     def take(self, path: str, rulings: Iterable[Ruling], *, is_history: bool = False) -> None:
         league, before, sheets = self._league, Present(self._league), dict[int, Sheet]()
@@ -191,12 +191,12 @@ class _Importer:
         """Set when a wrong setting has plainly spoilt the races."""
         if self._misreading:
             return f"{self._misreading}."
+        remedies = [] if self._has_rolls else list(self._remedies)
         if self._would_be_hosts and not self._imported.races:
             openers = listed(list(self._would_be_hosts))
-            return f"Races were opened by {openers}, but not as a host. Check the --host name."
-        if self._templates and not self._has_rolls:
-            return add_template(self._templates[0], FILE_NAME)
-        return None
+            words = f"Races were opened by {openers}, but not as a host. Check the --host name."
+            remedies.insert(0, words)
+        return "\n".join(remedies) or None
 
     def finish(self) -> None:
         league, season = self._league, self._league.pinned_season

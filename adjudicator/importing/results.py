@@ -37,9 +37,11 @@ Races = dict[tuple[str, str], list[Result]]
 """By season, which may be blank, and name."""
 
 
-def read_results(path: Path) -> Races:
+def read_results(path: Path, encoding: str) -> Races:
     try:
-        rows = spreadsheet.read(spreadsheet.load(path), _COLUMNS, ("race", "place", "racer"))
+        rows = spreadsheet.read(
+            spreadsheet.load(path), _COLUMNS, ("race", "place", "racer"), encoding
+        )
     except spreadsheet.SheetError as problem:
         raise BadInput(f"{path}: {problem}.") from None
     races: Races = {}

@@ -11,7 +11,7 @@ from parsers import spreadsheet
 from parsers.declarations import GameAct
 
 
-def read_roster(path: Path) -> dict[int, GameAct]:
+def read_roster(path: Path, encoding: str) -> dict[int, GameAct]:
     """By row. The headings say which game it is for."""
     try:
         data, problems = spreadsheet.load(path), []
@@ -19,7 +19,7 @@ def read_roster(path: Path) -> dict[int, GameAct]:
         raise BadInput(f"{path}: {problem}.") from None
     for roster in filter(None, (game.roster for game in GAMES.values())):
         try:
-            rows = spreadsheet.read(data, roster.columns, roster.required)
+            rows = spreadsheet.read(data, roster.columns, roster.required, encoding)
         except spreadsheet.SheetError as problem:
             problems.append(str(problem))
             continue

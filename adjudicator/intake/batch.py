@@ -81,7 +81,7 @@ def survey(
             if not forced and file.is_thread(settings.own_format):
                 pages.append(path)
             elif path in paths or (file.opening.strip() and not threads.is_named_as_one(path.name)):
-                log_format = file.format_when_finished(forced, settings.own_format)
+                log_format = file.format_when_finished(forced, settings)
                 first_time, size = file.first_time(log_format), path.stat().st_size
                 logs.append(FinishedLog(path, log_format, first_time, file.modified, size))
     if pages:

@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
-from functools import cache
 from typing import Protocol
 
 from adjudicator.errors import BadInput
@@ -13,20 +12,18 @@ from adjudicator.games.prose import listed
 from adjudicator.intake.desk import Desk
 from adjudicator.intake.logbook import Log
 from adjudicator.intake.threadbook import Seen
+from adjudicator.intake.unread import NearMiss
 from adjudicator.referee.acts import Origin
 from adjudicator.referee.listener import Heard
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
 from parsers import cues
 from parsers.declarations import Open
-from parsers.messages import Message
 from parsers.reader import Line
-
-_word_cue = cache(cues.word)
 
 
 class Cued(Protocol):
-    dice_words: tuple[str, ...]
+    dice_cues: tuple[cues.Cue, ...]
 
     def look_for(self, wanted: Sequence[cues.Cue]) -> None: ...
 
@@ -40,8 +37,6 @@ class Feed(ABC):
         self.refusal_limit: int | None = None
         """Set where every ruling is held in memory."""
         self._refusals = 0
-        self.templates: list[str] = []
-        """For what looked like a roll in a wording that is not known."""
         self.would_be_hosts: dict[str, None] = {}
         """Those who tried to open a race, when none was under way."""
         self.changes: list[Seen] = []
@@ -59,6 +54,10 @@ class Feed(ABC):
                 f"The league's hosts are: {', '.join(hosts)}. Another is added with --host NAME."
             )
 
+    def near_misses(self) -> list[NearMiss]:
+        """What held a command or a roll and could not be read, each with its remedy."""
+        return []
+
     def misreading(self) -> str | None:
         """Why what was read is known to be wrong, and how to mend that."""
         return None
@@ -69,9 +68,6 @@ class Feed(ABC):
 
     @abstractmethod
     def _rule(self, heard: Heard, line: Line) -> Ruling | None: ...
-
-    def _overhear(self, message: Message) -> None:  # noqa: B027 - most chatter is of no interest
-        pass
 
     def _is_dated(self, line: Line) -> bool:
         """One whose time is not known gets the benefit of the doubt."""
@@ -105,10 +101,8 @@ class Feed(ABC):
             self.would_be_hosts[ruling.who] = None
 
     def _hear(self, line: Line) -> Ruling | None:
-        if heard := self._referee.listen(line.message):
-            return self._rule(heard, line)
-        self._overhear(line.message)
-        return None
+        heard = self._referee.listen(line.message)
+        return self._rule(heard, line) if heard else None
 
     def _expire(self, now: datetime, after_line: int) -> Iterator[Ruling]:
         place = Origin("deadline", now, self.log.id, after_line, series=self.log.series)
@@ -125,5 +119,5 @@ class Feed(ABC):
             wanted += league.grammar.phrases[game.name].cues if careers.awaits_speech else ()
             wants_dice |= careers.awaits_dice
         wanted += league.grammar.calls[race.game.name].cues if race else ()
-        wanted += map(_word_cue, self._cued.dice_words) if wants_dice else ()
+        wanted += self._cued.dice_cues if wants_dice else ()
         return wanted

@@ -9,12 +9,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cached_property, lru_cache, partial
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, cast
 
 from adjudicator.errors import BadInput
-from adjudicator.intake import utf16
+from adjudicator.intake import unread, utf16
 from adjudicator.intake.log_names import date_in, series_of
+from adjudicator.settings.model import Settings
 from parsers import clock, overlap
 from parsers.context import Conventions
 from parsers.formats import catalogue, ffxiv_binary
@@ -27,6 +29,8 @@ UNPACKED_LIMIT, GAME_FILE_LIMIT = 2000 * 10**6, 32 * 10**6
 TERMINAL = Path("-")
 
 _GZIP = b"\x1f\x8b"
+_NULS = bytes(BLOCK)
+_BLOCKS_TO_SUGGEST_BY = 40
 
 
 class LogFile:
@@ -38,7 +42,7 @@ class LogFile:
         self.on_disk = on_disk
         self.modified = max(0.0, modified)  # Windows can stamp a file 1601, but not convert it.
         self.paste_starts = [1]
-        self.top = len(codecs.BOM_UTF8) if stream.read(3) == codecs.BOM_UTF8 else 0
+        self.top = _top(stream)
 
     def read(self, start: int, end: int) -> bytes:
         with _explained(self.path):
@@ -64,17 +68,23 @@ class LogFile:
         is_own = own and own.signature.search(self.opening)
         return not is_own and threads.is_thread(self.opening, self.path.name)
 
-    def recognise(self, own: Format | None = None) -> Format | None:
+    def recognise(self, settings: Settings) -> Format | None:
         """None while the log has no line to decide by. Raises BadInput if it is no log at all."""
         if b"\r" in self.opening.rstrip() and b"\n" not in self.opening:
             raise BadInput(
                 f"{self.path}: its lines end in CR alone. Save it with Windows line ends."
             )
-        if log_format := catalogue.recognise(self.opening, own):
+        if log_format := catalogue.recognise(self.opening, settings.own_format):
             return log_format
-        if alike := catalogue.resembling(self.opening, own):
-            return catalogue.first_signed(self.blocks(), alike)
-        if b"\0" in self.opening or b"\n" in self.opening.lstrip():
+        alike = catalogue.resembling(self.opening, settings.own_format)
+        if log_format := catalogue.first_signed(self.blocks() if alike else (), alike):
+            return log_format
+        if misses := unread.in_unknown_log(islice(self.blocks(), _BLOCKS_TO_SUGGEST_BY), settings):
+            raise BadInput(
+                f"{self.path}: its format is not known. If it is public chat, put this in "
+                f"league.toml: {' and '.join(str(miss.setting) for miss in misses)}"
+            )
+        if not alike and (b"\0" in self.opening or b"\n" in self.opening.lstrip()):
             raise self.not_a_log()
         return None
 
@@ -89,27 +99,24 @@ class LogFile:
             "lines with line_shapes in league.toml."
         )
 
-    def format_when_finished(self, forced: Format | None, own: Format | None = None) -> Format:
+    def format_when_finished(self, forced: Format | None, settings: Settings) -> Format:
+        """A `forced` format overrules any guess, so long as one line has its kind of time."""
         if forced and self.opening.strip() and self.has_begun(forced, finished=True):
-            self.check_is(forced, own)
             return forced
-        log_format = self.recognise(own) or next(
-            iter(catalogue.resembling(self.opening, own)), None
-        )
-        if log_format is None:
+        alike = catalogue.resembling(self.opening, settings.own_format)
+        if not (log_format := self.recognise(settings) or next(iter(alike), None)):
             raise self.not_a_log()
         if forced:
-            raise self._mistaken(forced, log_format)
+            raise BadInput(
+                f"{self.path}: no line of it is in --format {forced.name}. "
+                f"It reads as --format {log_format.name}."
+            )
         return log_format
 
-    def check_is(self, forced: Format, own: Format | None) -> None:
-        """Formats can share their timestamps, and a log is read only once, even if wrongly."""
-        found = catalogue.recognise(self.opening, own)
-        if found and not found.is_pasted and not catalogue.first_signed(self.blocks(), [forced]):
-            raise self._mistaken(forced, found)
-
-    def _mistaken(self, forced: Format, found: Format) -> BadInput:
-        return BadInput(f"{self.path}: it reads as --format {found.name}, not {forced.name}.")
+    def likelier_than(self, log_format: Format) -> Format | None:
+        """The format that it shows the signs of, if it shows none of this one's."""
+        is_signed = log_format.signature.search(self.opening)
+        return None if is_signed else catalogue.recognise(self.opening)
 
     def has_begun(self, log_format: Format, *, finished: bool = False) -> bool:
         """Whether a whole line of chat is written yet. Until then, the log has no identity."""
@@ -154,6 +161,17 @@ class LogFile:
             )
         finder = _overlap_finder(self.path, log_format, conventions, tuple(before))
         return finder.find(text, self.paste_starts)
+
+
+def _top(stream: BinaryIO) -> int:
+    """Where the text starts: after a byte-order mark, or the NULs that emptying a log can leave."""
+    first = stream.read(len(codecs.BOM_UTF8))
+    if any(first):
+        return len(first) if first == codecs.BOM_UTF8 else 0
+    while (block := stream.read(BLOCK)) == _NULS:
+        pass
+    text = block.lstrip(b"\0")
+    return stream.tell() - len(text) if text and b"\0" not in text[:40] else 0
 
 
 @lru_cache(4)

@@ -9,6 +9,7 @@ from adjudicator.intake.desk import Desk
 from adjudicator.intake.feed import Feed
 from adjudicator.intake.files import BLOCK, LogFile
 from adjudicator.intake.logbook import Log, Mark, digest, resumed_reader, seal
+from adjudicator.intake.unread import NearMiss, Unread
 from adjudicator.referee import listener
 from adjudicator.referee.acts import Origin, Throw
 from adjudicator.referee.listener import Heard
@@ -17,21 +18,26 @@ from adjudicator.referee.rulings import Ruling
 from parsers import cues
 from parsers.clock import first_stamp
 from parsers.declarations import Start
-from parsers.messages import YOU, Message, Roll
-from parsers.near_rolls import suggest_template
+from parsers.messages import YOU, Roll
+from parsers.near_misses import DICE_CUES
 from parsers.reader import Line
 
 _CLOSE_LOOKS = 200
 
 
 class LogFeed(Feed):
-    def __init__(self, desk: Desk, file: LogFile, log: Log, *, followed: bool = False) -> None:
-        """A `followed` log is live: it keeps its channel, and its new lines are all looked at."""
+    def __init__(self, desk: Desk, file: LogFile, log: Log, live: Unread | None = None) -> None:
+        """A live log keeps its channel, has every new line looked at, and outlasts one feed."""
+        followed, settings = live is not None, desk.league.settings
         self.file = file
         self._format = desk.format_of(log)
         if followed and not (self._format.timed or first_stamp(self._format, file.opening)):
             log.clock = max(log.clock, file.saved_at)
-        conventions = desk.league.settings.conventions
+        conventions = settings.conventions
+        if not log.lines:
+            is_right = not file.likelier_than(self._format)
+            log.memory.read_with = settings.reading_checksum if is_right else 0
+        self._unread = live or Unread(self._format, settings)
         self._reader = resumed_reader(file, log, self._format, conventions)
         super().__init__(desk, log, self._reader)
         self._reader.context.takes_part = self._takes_part
@@ -48,7 +54,6 @@ class LogFeed(Feed):
         self._repeated: dict[int, int] = {}
         self._taken_as_owner = ""
         self._rolled_by_name: set[str] = set()
-        self.on_chatter: Callable[[Message], None] = lambda _: None
         self.on_block: Callable[[], None] = lambda: None
 
     def advice(self, *, expects_chat: bool = True) -> Iterator[str]:
@@ -63,8 +68,16 @@ class LogFeed(Feed):
                 f"{', '.join(self._counted_again)}. If that was an overlap, take it back with "
                 "!undo, and start each paste at least three lines before the end of the last."
             )
+        if not self.log.memory.read_with and (likelier := self.file.likelier_than(self._format)):
+            yield (
+                f"{self.file.path} is read as --format {self._format.name}, "
+                f"though it looks like --format {likelier.name}."
+            )
         if expects_chat and self.file.lacks_chat(self._format):
             yield f"{self.file.path}: {self._format.without_chat}"
+
+    def near_misses(self) -> list[NearMiss]:
+        return self._unread.near_misses()
 
     def misreading(self) -> str | None:
         if (name := self._taken_as_owner) in self._rolled_by_name:
@@ -114,7 +127,7 @@ class LogFeed(Feed):
         if self._is_thorough or self._close_looks or (race and race.clock):
             return (cues.every_line,)
         wanted = super()._cues()
-        return (*wanted, *cues.COLOURED_LETTERS) if len(wanted) > 1 else wanted
+        return (*wanted, *DICE_CUES, *cues.COLOURED_LETTERS) if len(wanted) > 1 else wanted
 
     def _cues_change(self, race_before: Race | None, ruling: Ruling | None) -> bool:
         """From a start until the first roll, every line is looked at for an unknown wording."""
@@ -127,10 +140,13 @@ class LogFeed(Feed):
             return not self._close_looks
         return super()._cues_change(race_before, ruling)
 
-    def _overhear(self, message: Message) -> None:
-        self.on_chatter(message)
-        if template := suggest_template(message):
-            self.templates.append(template)
+    def _hear(self, line: Line) -> Ruling | None:
+        unread_commands = self._unread.commands
+        self._unread.note(line.number, line.message)
+        if self._unread.commands > unread_commands:  # The rolls after it show who the players are.
+            self._close_looks = _CLOSE_LOOKS
+            self._reader.look_for(self._cues())
+        return super()._hear(line)
 
     def _rule(self, heard: Heard, line: Line) -> Ruling | None:
         log = self.log
@@ -145,7 +161,7 @@ class LogFeed(Feed):
             log.channel = log.channel.partition(" | ")[0] + f" | log {log.id}"
             self._has_channel = True
             self._referee = self._desk.referee(log.channel)
-            return self._hear(line)
+            return super()._hear(line)
         if self._repeated:
             twin = self._repeated.get(line.number)
             heard = replace(heard, second_witness=True, duplicate_of=twin)

@@ -46,7 +46,7 @@ def read_clues(
     for done, (log_id, log) in enumerate(logs):
         progress(done / len(logs))
         reader, lines = log.read(league.settings.conventions)
-        reader.look_for([*map(cues.word, reader.dice_words), *(spoken if speech else ())])
+        reader.look_for([*reader.dice_cues, *(spoken if speech else ())])
         for line in lines:
             message = accounts.by_name(line.message, league) if line.posts else line.message
             if isinstance(message, Roll) and message.name == YOU:

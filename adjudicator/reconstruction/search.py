@@ -133,7 +133,7 @@ class Search:
         is_due = _is_due(race, throw)
         # The last to roll in a round may instead have missed it, and be first in the next.
         is_last = is_due and len(race.owed) <= 2 and not self._has_calls and race.game.free_order
-        could_count = throw.dice in race.game.die_names
+        could_count = throw.die in race.game.die_names
         if is_last or (could_count and not is_due):
             later = reading.fork()
             later.cost += 0.01 * is_due
@@ -260,7 +260,7 @@ def shares(weights: Chances) -> Chances:
 
 def _is_due(race: Race, throw: Throw) -> bool:
     due = race.play.due(throw.racer) if race.play and race.is_live else None
-    return due is not None and any(throw.dice == f"d{sides}" for sides in due.dice)
+    return due is not None and any(throw.die == f"d{sides}" for sides in due.dice)
 
 
 def _takes_part(race: Race, throw: Throw) -> bool:

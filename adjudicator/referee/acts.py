@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from functools import cache
+from string import digits
 from typing import Literal
 
 from msgspec import Struct, structs
@@ -23,6 +24,17 @@ class Throw(AboutRacer, frozen=True):
     verified: bool = False
     proxy: str = ""
     """The host who rolled it for them."""
+    faces: tuple[int, ...] = ()
+    """Each die of a roll of several, if the source shows them in the order that they fell."""
+
+    @property
+    def values(self) -> tuple[int, ...]:
+        return self.faces or (self.value,)
+
+    @property
+    def die(self) -> str:
+        """The die that each of `values` is from."""
+        return self.dice.lstrip(digits) if self.faces else self.dice
 
 
 class Forgery(AboutRacer, frozen=True):

@@ -116,7 +116,8 @@ def _roll(roll: Roll, league: League, race: Race | None) -> Heard | None:
     if racer is None and race.play is None:
         return None
     proxy = name if on_behalf and on_behalf != HOST else ""
-    throw = Throw(racer or name, roll.value, roll.dice, roll.kind, roll.verified, proxy)
+    faces = roll.faces if roll.in_order or len(set(roll.faces)) == 1 else ()
+    throw = Throw(racer or name, roll.value, roll.dice, roll.kind, roll.verified, proxy, faces)
     return Heard(Speaker(name), throw)
 
 

@@ -2,7 +2,7 @@
 
 import copy
 import pickle
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -16,7 +16,7 @@ from adjudicator.referee.deadlines import MOST_UNANSWERED, TurnClock
 from adjudicator.referee.rulings import Moment, Ruling
 from adjudicator.referee.sheet import LIVE, RaceStatus, Sheet, Terms, race_title
 from parsers import declarations as d
-from parsers.wordings import sides_of
+from parsers.wordings import dice_in
 
 FEWEST_RACERS, MOST_RACERS = 2, 200
 ANY_HOST = ""
@@ -92,7 +92,7 @@ class Race:
 
     def wants(self, racer: str, dice: str) -> bool:
         due = self.owed.get(racer)
-        return due is not None and sides_of(dice) in due.dice
+        return due is not None and dice_in(dice)[1] in due.dice
 
     def add_to_record(self, ruling: Ruling) -> None:
         self.record.append(ruling)
@@ -154,7 +154,7 @@ class Race:
             case Throw():
                 return self._throw(act)
             case d.Rolled(racer, value, sides):
-                return self._roll(racer, value, f"d{sides}")
+                return self._roll(racer, (value,), f"d{sides}")
             case d.Call(racer, word):
                 if all(call.word != word for call in self.game.dialect.calls):
                     raise refusals.another_games_call(word, self.game)
@@ -212,24 +212,31 @@ class Race:
             raise refusals.wrong_kind(throw, self.dice_kind)
         if self.play and self.play.host_rolls and not throw.proxy and throw.racer != HOST:
             raise refusals.host_rolls(throw.racer)
-        happened = self._roll(throw.racer, throw.value, throw.dice)
+        happened = self._roll(throw.racer, throw.values, throw.dice)
         self.dice_kind = throw.kind
         if throw.proxy:
             self.proxies.pop(throw.racer, None)
         return happened
 
-    def _roll(self, racer: str, value: int, dice: str) -> list[Event]:
+    def _roll(self, racer: str, values: Sequence[int], dice: str) -> list[Event]:
         if self.play is None:
             raise refusals.not_started(self.title, "not-due")
         if racer in self.away and racer in self.play.running:
             raise refusals.is_away(racer)
         due = self._due(self.play, racer, self.play.due(racer))
-        if (sides := sides_of(dice)) in due.dice:
+        count, sides = dice_in(dice)
+        if sides not in due.dice or count not in (1, due.in_a_row):
+            self._due(self.play, racer, self.play.owed.get(racer))  # It may have been optional.
+            raise refusals.wrong_die(self.game, racer, dice, due)
+        if count != len(values):
+            raise refusals.out_of_order(racer, dice, sides)
+        for value in values:
             if not 1 <= value <= sides:
                 raise refusals.impossible_value(value, sides)
-            return self.play.roll(racer, value, sides)
-        self._due(self.play, racer, self.play.owed.get(racer))  # It may only have been optional.
-        raise refusals.wrong_die(self.game, racer, dice, due)
+        happened = self.play.roll(racer, values[0], sides)
+        for value in values[1:]:  # Reaching the line leaves the rest of the dice unused.
+            happened += self.play.roll(racer, value, sides) if racer in self.play.owed else ()
+        return happened
 
     def _due(self, play: Play, racer: str, due: Due | None) -> Due:
         if due is None and self.awaits_next:

@@ -103,6 +103,8 @@ _DOUBTS = {
     "Roll with the server's usual bot.",
     m.ECHOED: "That {value} from {racer} is no plain roll, and may be a player's own text. "
     "Roll one die, with the bot's roll command.",
+    m.UNKNOWN_TAG: "That {value} is under the tag {racer}, which the roller's own chat does not "
+    "carry, so it may be an operator's /say. Say something in chat, and roll again.",
     m.QUOTED: "That {value} in {racer}'s post is only quoted, so it is not a new roll.",
     m.PASTED: "That {value} in {racer}'s post is pasted chat, which only a host may post.",
     m.TAMPERED: "The forum marks {racer}'s {value} as tampered with. Roll again, in a new post.",
@@ -146,6 +148,15 @@ def wrong_kind(throw: Throw, kind: str) -> Refused:
 def wrong_die(game: Game, racer: str, dice: str, due: Due) -> Refused:
     who = "The host" if racer == HOST else racer
     return Refused("wrong-die", "G2", f"{who} rolled {dice}. Roll again: {game.wording.due(due)}.")
+
+
+def out_of_order(racer: str, dice: str, sides: int) -> Refused:
+    return Refused(
+        "wrong-die",
+        "G2",
+        f"{racer}'s {dice} does not show the order that the dice fell in, which matters here. "
+        f"Roll one d{sides} at a time.",
+    )
 
 
 def impossible_value(value: int, sides: int) -> Refused:

@@ -141,7 +141,9 @@ def _struck(who: str, race: Race, target: int, later: tuple[int, ...]) -> str:
 
 def _name(ruling: Ruling) -> str:
     match ruling.act:
-        case Throw(racer, value) | d.Rolled(racer, value):
+        case Throw(racer) as throw:
+            what = f"{racer}'s {listed(list(map(str, throw.values)))}"
+        case d.Rolled(racer, value):
             what = f"{racer}'s {value}"
         case d.Call(racer, word):
             what = f"{racer}'s {word} call"

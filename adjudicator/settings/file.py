@@ -20,9 +20,9 @@ from adjudicator.settings.model import SECTIONS, Settings
 from adjudicator.settings.whole_file import write_whole
 from parsers.formats.base import Format
 from parsers.formats.catalogue import OWN, all_formats
-from parsers.formats.own import pattern_of
 from parsers.messages import PARTY_DICE
-from parsers.text import decode, excerpt
+from parsers.shapes import pattern_of
+from parsers.text import code_page, decode, excerpt
 from parsers.threads import catalogue as threads
 from parsers.threads.posts import Platform
 from parsers.wordings import TemplateError, Wording
@@ -42,6 +42,7 @@ _FIELDS = {field.name: field for fields in _SECTIONS.values() for field in field
 _TEMPLATES: dict[str, Callable[[str], object]] = {
     "roll_wordings": partial(Wording, OWN),
     "line_shapes": pattern_of,
+    "chat_shapes": partial(pattern_of, needs=("name", "text")),
     "dice_wordings": partial(Wording, OWN, implied={"name": ""}),
     "dice_selectors": threads.check_selector,
 }
@@ -151,6 +152,11 @@ def _mistake(key: str, value: Any) -> str | None:
         kinds = {kind for source in sources for kind in source.kinds}
         if value not in (choices := ("first", *sorted(kinds), PARTY_DICE, OWN)):
             return f"dice must be {_one_of(choices)}, not {excerpt(repr(value))}."
+    if key == "encoding":
+        try:
+            code_page(value)
+        except (LookupError, ValueError):
+            return f'encoding must be a code page, such as "cp1251", not {excerpt(repr(value))}.'
     for written in value if key in _TEMPLATES else ():
         try:
             _TEMPLATES[key](written)

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from typing import Annotated, Any, Literal
+from zlib import crc32
 
 import msgspec
 from msgspec import Meta, Struct
@@ -10,6 +11,7 @@ from adjudicator.games.catalogue import GAMES
 from parsers.context import Conventions
 from parsers.formats.base import Format
 from parsers.formats.catalogue import OWN
+from parsers.formats.own import own_format
 from parsers.text import NAME_LIMIT
 from parsers.wordings import Wording
 
@@ -82,10 +84,46 @@ class Reading(Struct, frozen=True):
     line_shapes: Annotated[
         tuple[Text, ...],
         Meta(
-            description="The lines of a log whose format is not known: speech, with a {name}, "
+            description="Lines of a log that are not read already: speech, with a {name}, "
             'and the lines that rolls are on, as in ["{time} {name}> {text}", "{time} ** {text}"].'
         ),
     ] = ()
+    chat_shapes: Annotated[
+        tuple[Text, ...],
+        Meta(
+            description="How your Minecraft server shows chat, if it is not read already, such as "
+            '["{rank} {name}: {text}"]. `adjudicator check LOG` suggests one.'
+        ),
+    ] = ()
+    private_tags: Annotated[
+        tuple[Text, ...],
+        Meta(
+            description="The tags of other Minecraft channels that have members only, such as "
+            '["Council"]. Nothing under them is read.'
+        ),
+    ] = ()
+    roll_tags: Annotated[
+        tuple[Text, ...],
+        Meta(
+            description="Tags that your Minecraft server puts on a roll, though not on the "
+            'roller\'s chat, such as ["Red"]. Never name an operator here.'
+        ),
+    ] = ()
+    nicknames: Annotated[
+        bool,
+        Meta(
+            description="Whether your Minecraft server shows a nickname after a rank, and not "
+            "the account. Hosts must then give their commands out of character."
+        ),
+    ] = False
+    encoding: Annotated[
+        str,
+        Meta(
+            max_length=40,
+            description='The code page of text that is not UTF-8, such as "cp1251". Left blank, '
+            "it is this computer's.",
+        ),
+    ] = ""
     dice_bots: Annotated[
         tuple[Text, ...],
         Meta(
@@ -127,25 +165,40 @@ SECTIONS: dict[str, tuple[type[Struct], ...]] = {
 }
 
 
+def _tags(written: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(tag.strip("[]() ").casefold() for tag in written)
+
+
 class Settings:
     def __init__(self, values: dict[str, Any] | None = None) -> None:
         self.values = values or {}
         self._of_games: dict[str, tuple[Any, Any]] = {}
         self.reading = msgspec.convert(self.values, Reading)
         self.switches = msgspec.convert(self.values, Switches)
-        wordings = tuple(Wording(OWN, template) for template in self.reading.roll_wordings)
         reading = self.reading
         self.conventions = Conventions(
-            wordings, reading.dice_bots, reading.party_dice, reading.dice_wordings, reading.me
+            wordings=tuple(Wording(OWN, template) for template in reading.roll_wordings),
+            dice_bots=reading.dice_bots,
+            party_dice=reading.party_dice,
+            dice_wordings=reading.dice_wordings,
+            me=reading.me,
+            prefix=reading.prefix,
+            encoding=reading.encoding,
+            line_shapes=reading.line_shapes,
+            chat_shapes=reading.chat_shapes,
+            private_tags=_tags(reading.private_tags),
+            roll_tags=_tags(reading.roll_tags),
+            nicknames=reading.nicknames,
         )
 
     @cached_property
     def own_format(self) -> Format | None:
-        if not self.reading.line_shapes:
-            return None
-        from parsers.formats.own import own_format
+        return own_format(self.reading.line_shapes) if self.reading.line_shapes else None
 
-        return own_format(self.reading.line_shapes)
+    @cached_property
+    def reading_checksum(self) -> int:
+        """Changes with any setting that could change what is read in a log."""
+        return crc32(msgspec.json.encode(msgspec.structs.replace(self.reading, logs=())))
 
     def of_game(self, name: str) -> tuple[Any, Any]:
         """A game's own switches, and its catalogue."""

@@ -75,9 +75,10 @@ class LeagueFile:
         return self._desk
 
     def forget_misread_logs(self, desk: Desk) -> None:
-        """A log from which nothing counted, for want of a host who is now named, is read again."""
-        for log_id in self.record.logs_shut_to(self.settings.reading.hosts):
-            desk.logs.forget(log_id)
+        """A log from which nothing counted is read again, once it would be read in another way."""
+        for log in (desk.logs.logs[log_id] for log_id in self.record.idle_logs()):
+            if log.first_digest and log.memory.read_with != self.settings.reading_checksum:
+                desk.logs.forget(log.id)
 
     def save(self, desk: Desk, *, imported: bool = False) -> list[Sheet]:
         """Moves what is new from memory into the open transaction. Gives the races among it."""

@@ -191,15 +191,14 @@ class Record(Past):
             for row in self._db.table(table).rows_where(order_by="rowid")
         ]
 
-    def logs_shut_to(self, hosts: tuple[str, ...]) -> set[int]:
-        """Those in which one of them was refused a race, and nothing was accepted."""
+    def idle_logs(self) -> list[int]:
+        """The logs from which nothing has counted, but for a question."""
         sql = """
-            select who, log from rulings as opening
-            where race is null and kind = 'Open' and reason = 'not-host' and rule = 'G1'
-            and not exists (select 1 from rulings where log = opening.log and reason is null)
+            select id from logs where not exists (
+                select 1 from rulings where log = logs.id and reason is null and kind != 'Ask'
+            )
         """
-        names = set(map(str.casefold, hosts))
-        return {log for who, log in self._db.execute(sql) if who.casefold() in names}
+        return [log for (log,) in self._db.execute(sql)]
 
     def logbook(self) -> LogBook:
         logs = map(rows.log_from, self._db.table("logs").rows)

@@ -8,7 +8,6 @@ from adjudicator.intake.files import TERMINAL
 from adjudicator.intake.folders import holds_threads
 from adjudicator.settings.file import FILE_NAME
 from adjudicator.settings.model import Settings
-from adjudicator.watch.advice import Adviser
 from adjudicator.watch.follower import Follower
 from adjudicator.watch.log_follower import LogFollower
 from adjudicator.watch.terminal import Pastes, TerminalFollower
@@ -48,12 +47,12 @@ def _follower(
         from adjudicator.watch.thread_online import OnlineFollower
 
         return OnlineFollower(source, poller_for(source, settings, folder), notify)
-    adviser = Adviser(folder / FILE_NAME, notify)
+    settings_path = folder / FILE_NAME
     if pastes and source == TERMINAL:
-        return TerminalFollower(pastes, forced or named("pasted"), notify, adviser)
+        return TerminalFollower(pastes, forced or named("pasted"), notify, settings_path)
     if forced:
-        return LogFollower(source, forced, notify, adviser)
-    undecided = _LogOrPages(source, None, notify, adviser)
+        return LogFollower(source, forced, notify, settings_path)
+    undecided = _LogOrPages(source, None, notify, settings_path)
     undecided.own_format = settings.own_format
     return undecided.successor() or undecided
 

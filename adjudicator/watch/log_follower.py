@@ -15,12 +15,13 @@ from adjudicator.intake.files import LogFile, open_log
 from adjudicator.intake.folders import age, current_log, signature_of
 from adjudicator.intake.log_feed import LogFeed
 from adjudicator.intake.log_names import ARCHIVE_NAME, dated_kin
+from adjudicator.intake.unread import Unread
 from adjudicator.referee.rulings import Ruling
-from adjudicator.watch.advice import Adviser
 from adjudicator.watch.follower import Follower
 from parsers.formats.base import Format
 
 _ARCHIVING_SECONDS = 5
+_LINES_BEFORE_CHAT = 500
 
 
 class LogFollower(Follower):
@@ -31,13 +32,16 @@ class LogFollower(Follower):
         path: Path,
         log_format: Format | None,
         notify: Callable[[str], None],
-        adviser: Adviser,
+        settings_path: Path,
     ) -> None:
         self.path = path
         self.folder = path if path.is_dir() else path.parent
         self._format = log_format
         self._notify = notify
-        self._adviser = adviser
+        self._settings_path = settings_path
+        self._unread: Unread | None = None
+        self._looked_for_chat = False
+        self._said = {""}
         self._live = path
         self._signature: object = None
         self._last_look = 0.0
@@ -137,7 +141,7 @@ class LogFollower(Follower):
             self._format_of(file, desk)
 
     def _format_of(self, file: LogFile, desk: Desk) -> Format | None:
-        return self._format or file.recognise(desk.league.settings.own_format)
+        return self._format or file.recognise(desk.league.settings)
 
     def _read(self, desk: Desk, file: LogFile, *, finished: bool) -> Iterator[Ruling]:
         source = self.source(desk)
@@ -154,11 +158,23 @@ class LogFollower(Follower):
         if source.log != log.id:
             source.log = log.id
             desk.changed_sources[source.path] = source
-        feed = LogFeed(desk, file, log, followed=True)
-        feed.on_chatter = self._adviser.consider
-        offset = log.offset
+        log_format, settings = desk.format_of(log), desk.league.settings
+        if self._unread is None or self._unread.settings is not settings:
+            self._unread = Unread(log_format, settings)
+        feed, offset = LogFeed(desk, file, log, self._unread), log.offset
         yield from feed.rulings(finished=finished)
-        self._adviser.review(feed, desk.format_of(log))
+        self._advise(feed, log_format, self._unread)
         if log.offset != offset or not log.written_at:
             log.written_at = min(time.time(), max(file.modified, self._last_look))
             desk.logs.changed[log.id] = log
+
+    def _advise(self, feed: LogFeed, log_format: Format, unread: Unread) -> None:
+        """Tells the host what keeps the log's lines from counting, each thing once."""
+        is_due = feed.log.lines >= _LINES_BEFORE_CHAT and not self._looked_for_chat
+        self._looked_for_chat |= is_due
+        misses = unread.near_misses(self._settings_path) if unread.has_news else []
+        advice = (*feed.advice(expects_chat=is_due), *(miss.advice for miss in misses))
+        for words in (log_format.when_watched, *advice):
+            if words not in self._said:
+                self._said.add(words)
+                self._notify(words)

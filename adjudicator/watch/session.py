@@ -57,8 +57,9 @@ class Session(ExitStack):
         for follower in followers if are_new or len(followers) == 1 else ():
             follower.await_contact()
         logs = [str(source) for source in sources if source != TERMINAL] or list(reading.logs)
+        given = {"me": reading.me, "encoding": reading.encoding}
         hosts = list(reading.hosts)
-        self._with_room(lambda: settings_file.write(folder, hosts=hosts, me=reading.me, logs=logs))
+        self._with_room(lambda: settings_file.write(folder, hosts=hosts, logs=logs, **given))
         self._watcher.take_settings_as_read()
         headings = (follower.heading for follower in followers)
         self._notices.append(

@@ -5,11 +5,11 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 from adjudicator.intake.desk import Desk
 from adjudicator.intake.files import BLOCK, TERMINAL, LogFile
 from adjudicator.referee.rulings import Ruling
-from adjudicator.watch.advice import Adviser
 from adjudicator.watch.log_follower import LogFollower
 from parsers.formats.base import Format
 
@@ -46,9 +46,9 @@ class TerminalFollower(LogFollower):
         pastes: Pastes,
         log_format: Format | None,
         notify: Callable[[str], None],
-        adviser: Adviser,
+        settings_path: Path,
     ) -> None:
-        super().__init__(TERMINAL, log_format, notify, adviser)
+        super().__init__(TERMINAL, log_format, notify, settings_path)
         self._pastes = pastes
         self._text = b""
         self._paste_starts: list[int] = []

@@ -122,6 +122,10 @@ class Watcher:
             self._screen.notice(f"{mistake} The settings from before still hold.")
         else:
             self._screen.notice(f"{self._settings_path} has changed, and is now in use.")
+            with self._league_file.writing() as self._desk:
+                self._league_file.forget_misread_logs(self._desk)
+            for follower in self._followers:
+                follower.is_behind = True
 
     def _rule(self, follower: Follower, rule: Callable[[Desk], Iterable[Ruling]]) -> None:
         at = self._followers.index(follower)

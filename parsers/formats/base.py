@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from parsers.context import Context
-from parsers.cues import Cue, Haystack
+from parsers.cues import Cue, Haystack, word
 from parsers.messages import Message
 from parsers.wordings import Wording
 
@@ -29,12 +29,19 @@ class Format(Struct, frozen=True, kw_only=True):
     stamp: Callable[[bytes, int], Stamp | None]
     """The time on the line that starts at an offset."""
     read: Callable[[str, Context], Message | None]
-    """The public message on a line. Private ones and the program's own notes give None."""
-    read_bytes: Callable[[bytes, Context], Message | None] | None = None
-    """The same, where most of a line need not be decoded."""
+    """The public message on a line. Private ones and the program's own notes give None.
+
+    A line that may be chat, in a shape that is not known, gives `Unknown`.
+    """
     wordings: tuple[Wording, ...]
     paired_wordings: tuple[Wording, ...] = ()
     """Those that are a roll only as the answer to a request."""
+    dice_cues: tuple[Cue, ...] = ()
+    """Find the rolls in its wordings, where a search for a word of each would be slow."""
+    has_bots: bool = False
+    """A roll may be the speech of a dice bot."""
+    has_chat_shapes: bool = False
+    """Servers word its chat as they please, so the league's `chat_shapes` apply."""
     cues: tuple[Cue, ...] = ()
     """Find the lines that are read whatever is being looked for, since later ones need them."""
     first_needed: Callable[[Haystack, int, int, Context], int] | None = None
@@ -61,6 +68,9 @@ class Format(Struct, frozen=True, kw_only=True):
     """Finds the account of whoever's log it is."""
     usual_logs: Callable[[], list[Path]] = list
     """The live logs, or folders of them, that are in their usual places on this computer."""
+
+    def cues_for_dice(self) -> tuple[Cue, ...]:
+        return self.dice_cues or tuple({word(each.keyword): None for each in self.wordings})
 
     @property
     def kinds(self) -> set[str]:

@@ -26,9 +26,12 @@ def _family(module: str) -> Sequence[Format]:
 
 
 def _families(own: Format | None) -> Iterator[Sequence[Format]]:
+    """A league's own shapes add to any other format. Only pasted chat is looser than they are."""
+    *strict, loosest = _MODULES
+    yield from map(_family, strict)
     if own:
         yield (own,)
-    yield from map(_family, _MODULES)
+    yield _family(loosest)
 
 
 def all_formats(own: Format | None = None) -> Iterator[Format]:

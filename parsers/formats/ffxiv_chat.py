@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from parsers.context import Context
 from parsers.formats.ffxiv_worlds import WORLDS
-from parsers.formats.typed import typed
+from parsers.formats.typed import imitated, typed
 from parsers.messages import PARTY_DICE, YOU, Imitation, Message, Narration, Roll
 from parsers.text import plain
 from parsers.wordings import Wording
@@ -104,6 +104,6 @@ def unmarked(text: str, context: Context) -> Message | None:
     if not emote:
         return message
     name, world = name_and_world(emote[1])
-    if roll := context.wordings.find(text):
+    if roll := imitated(name, with_worlds_glued(emote[2]), context):
         return Imitation(name, roll.value, roll.dice, world=world)
     return Narration(f"{name} {emote[2]}")

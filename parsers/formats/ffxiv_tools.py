@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
 
 from parsers import cues, hidden
 from parsers.context import Context
@@ -23,8 +22,6 @@ _BEFORE_COLON = re.compile(r"([^:]{0,60}?) ?:(?: |$)")
 # Chat 2 keeps the brackets that the chat window puts round a party's or an alliance's speaker.
 _IN_BRACKETS = re.compile(r"[(<]{1,2} ?([^()<>]{1,60})[)>]{1,2} ?")
 _EMOTER = re.compile(rf"({ffxiv_chat.NAME}(?: \[\w+\])?):? ?")
-
-_word_cue = cache(cues.word)
 
 
 def _labelled(label: str, text: str, context: Context) -> Message | None:
@@ -63,7 +60,7 @@ def _first_roll_to_note(haystack: cues.Haystack, start: int, end: int, context: 
     """Any roll, in a race or not, may be the first to show the client's language."""
     if context.memory.rolls_are_marked:
         return end
-    return min(end, haystack.find(map(_word_cue, context.wordings.keywords), start))
+    return min(end, haystack.find(map(cues.word, context.wordings.keywords), start))
 
 
 FORMATS = (

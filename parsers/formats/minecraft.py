@@ -2,14 +2,15 @@
 
 import re
 from datetime import date
-from functools import lru_cache
+from string import digits
 
+from parsers import cues
 from parsers.context import Context
-from parsers.formats import minecraft_chat, minecraft_folders
+from parsers.formats import minecraft_chat, minecraft_folders, minecraft_line
 from parsers.formats.base import Format, Stamp, signature
 from parsers.formats.minecraft_resend import ResendDetector
 from parsers.formats.stamps import MONTHS, NUMBERS
-from parsers.messages import Message, RollRequest
+from parsers.messages import Message, RollRequest, Unknown
 from parsers.text import decode, plain
 from parsers.years import YEARS
 
@@ -23,8 +24,8 @@ _LOGGER = r"(?: \[[^\]\n]*\])?:? (?:\(Minecraft\) )?"
 _INFO = rf"{_LAUNCHER}{_TIME}(?:\] \[(?P<thread>[^\]\n]*?)/| )INFO\]{_LOGGER}"
 _CLIENT_CHAT = rf"{_INFO}(?:\[(?:System|Not Secure|Modified|Chat Error)\] )?\[CHAT\]"
 
-_CLIENT_LINE = re.compile(rf"{_CLIENT_CHAT}(?P<text>.*)".encode())
-_SERVER_LINE = re.compile(rf"{_INFO}(?:\[Not Secure\] )?(?P<text>.*)")
+_CLIENT_LINE = re.compile(rf"{_CLIENT_CHAT}(?P<text>.*)")
+_SERVER_LINE = re.compile(rf"{_INFO}(?:\[Not Secure\] )?(?P<broadcast>System chat: )?(?P<text>.*)")
 _COMMAND = re.compile(r"(?P<name>\S+) issued server command: /(?P<word>\S*)")
 _ROLL_COMMANDS = ("roll", "random", "dice")
 
@@ -52,42 +53,54 @@ def _stamp(data: bytes, start: int) -> Stamp | None:
     return Stamp(seconds)
 
 
-def _client_text(line: bytes) -> str | None:
-    found = _CLIENT_LINE.match(line)
-    return _as_shown(found["text"]) if found else None
-
-
-@lru_cache(4096)
-def _as_shown(text: bytes) -> str:
-    return minecraft_chat.without_clock(plain(decode(text)))
-
-
-def _read_client(line: bytes, context: Context) -> Message | None:
+def _in_client(line: str) -> tuple[str, bool] | None:
     # A game opened to LAN logs each message twice, once as its server. Only [CHAT] lines count.
-    text = _client_text(line)
-    return minecraft_chat.read(text, context) if text else None
+    found = _CLIENT_LINE.match(line)
+    return (plain(found["text"]), True) if found else None
+
+
+def _in_server(line: str) -> tuple[str, bool] | None:
+    found = _SERVER_LINE.match(plain(line))
+    if not found or _COMMAND.match(found["text"]):
+        return None
+    return found["text"], bool(found["broadcast"]) or "Chat" in (found["thread"] or "")
+
+
+def _read_client(line: str, context: Context) -> Message | None:
+    if "[CHAT]" in line:
+        return minecraft_chat.read(line, context, _in_client)
+    return None if "[Server thread/" in line else Unknown(line)
 
 
 def _read_server(line: str, context: Context) -> Message | None:
-    found = _SERVER_LINE.match(plain(line))
-    if not found:
-        return None
-    if command := _COMMAND.match(found["text"]):
+    found = _SERVER_LINE.match(plain(line)) if " issued " in line else None
+    if command := found and _COMMAND.match(found["text"]):
         return RollRequest(command["name"]) if command["word"].lower() in _ROLL_COMMANDS else None
-    # On other threads, "View Distance: 10" is the server's own note and not somebody's speech.
-    is_chat = "Chat" in (found["thread"] or "")
-    return minecraft_chat.read(found["text"], context, unquoted_speech=is_chat)
+    return minecraft_chat.read(line, context, _in_server)
 
+
+def _shown(line: bytes) -> str | None:
+    found = _in_client(decode(line))
+    return found and minecraft_line.as_shown(found[0])
+
+
+# One search finds a roll in any language and code page: it has a short number, and then another.
+_NUMBERS = cues.classes({b" ": b" ()" + bytes(range(0x80, 0x100)), b"0": digits.encode()})
+_DICE_CUES = (
+    cues.word("roll"),
+    *(cues.classed(_NUMBERS, n, rb".\d+\D{1,60}\d") for n in (b" 0 ", b" 00 ", b" 000 ")),
+)
 
 CLIENT = Format(
     name="minecraft",
     title="Minecraft client log",
     signature=signature(_CLIENT_SIGNS),
     stamp=_stamp,
-    read=lambda line, context: _read_client(line.encode(errors="replace"), context),
-    read_bytes=_read_client,
+    read=_read_client,
     wordings=minecraft_chat.WORDINGS,
-    is_resent=ResendDetector(_client_text, _stamp),
+    dice_cues=_DICE_CUES,
+    has_chat_shapes=True,
+    is_resent=ResendDetector(_shown, _stamp),
     owner=re.compile(rb"INFO\][^:\n]*: Setting user: (\w+)"),
     usual_logs=minecraft_folders.usual_logs,
 )
@@ -99,5 +112,7 @@ SERVER = Format(
     read=_read_server,
     all_chat=False,
     wordings=minecraft_chat.WORDINGS,
+    dice_cues=_DICE_CUES,
+    has_chat_shapes=True,
 )
 FORMATS = (CLIENT, SERVER)

@@ -1,7 +1,7 @@
 """Whatever a player typed is speech, or else an imitation of a roll. It is never a roll."""
 
 from parsers.context import Context
-from parsers.messages import OWN_TAG, Imitation, Manner, Message, Speech
+from parsers.messages import OWN_TAG, Imitation, Manner, Message, Roll, Speech
 
 
 def typed(
@@ -15,6 +15,15 @@ def typed(
 ) -> Message | None:
     if text.lstrip('“"').startswith(OWN_TAG):
         return None
-    if roll := context.wordings.find(f"{name} {text}"):
+    if roll := imitated(name, text, context):
         return Imitation(name, roll.value, roll.dice, world=world)
     return Speech(name, text, by_account, manner, world)
+
+
+def imitated(name: str, text: str, context: Context) -> Roll | None:
+    """The roll that some words are nothing but, by themselves or after their typist's name."""
+    find, takes_part = context.wordings.find, context.takes_part
+    if roll := find(text, takes_part):
+        return roll
+    roll = find(f"{name} {text}", name.__eq__)
+    return roll if roll and roll.name == name else None

@@ -10,8 +10,8 @@ from parsers.context import Context
 from parsers.formats import places
 from parsers.formats.base import Format, signature
 from parsers.formats.stamps import TIME, stamp_reader, unnamed
-from parsers.formats.typed import typed
-from parsers.messages import Imitation, Message, Narration
+from parsers.formats.typed import imitated, typed
+from parsers.messages import Imitation, Message, Narration, Unknown
 from parsers.text import plain
 from parsers.wordings import Wording
 
@@ -45,6 +45,9 @@ _SPEECH = (
 _EMOTE = re.compile(rf"{_PLAYER} (?P<text>.*)")
 # Whispers in any language, and the channels that have members only.
 _PRIVATE = re.compile(r"[|\[]|\S+ \S+ ?:|(?:To|Вы шепчете) .*:")
+_IN_ANOTHER_LANGUAGE = re.compile(
+    r"(?!To |An |À |A |Para |Вы )\w\S* (?!whisper|flüster|chuchot|su?s+urr|шеп)\S+ ?:"
+)
 
 
 def _read(line: str, context: Context) -> Message | None:
@@ -57,9 +60,9 @@ def _read(line: str, context: Context) -> Message | None:
     if roll and " " not in roll.name and "-" not in roll.name:
         return replace(roll, world="")
     if _PRIVATE.match(text) or not (emote := _EMOTE.fullmatch(text)):
-        return None
+        return Unknown(line) if _IN_ANOTHER_LANGUAGE.match(text) else None
     # The game's own rolls carry no realm, and no other words.
-    if roll := context.wordings.find(text):
+    if roll := imitated(emote["name"], emote["text"], context):
         return Imitation(emote["name"], roll.value, roll.dice, world=emote["realm"] or "")
     return Narration(f"{emote['name']} {emote['text']}")
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from parsers.context import Context, Conventions
 from parsers.formats import catalogue, ffxiv_chat, ffxiv_pasted, minecraft_chat, wow
-from parsers.messages import Message, Named, Roll
+from parsers.messages import Message, Named, Roll, Unknown
 
 WORDINGS = (*minecraft_chat.WORDINGS, *ffxiv_chat.WORDINGS, *wow.WORDINGS)
 
@@ -37,7 +37,8 @@ class PastedChat:
         if log_format is None or log_format.is_pasted:
             return None
         context = Context(log_format.wordings, self._conventions)
-        return log_format.read(line, self._contexts.setdefault(log_format.name, context))
+        message = log_format.read(line, self._contexts.setdefault(log_format.name, context))
+        return None if isinstance(message, Unknown) else message
 
     def _as_shown(self, line: str) -> Message | None:
         if line.startswith("<@"):  # A mention is no speaker.
@@ -45,4 +46,4 @@ class PastedChat:
         in_ffxiv = ffxiv_pasted.FORMATS[0].read(line, self.context)
         if isinstance(in_ffxiv, Roll) and in_ffxiv.kind == ffxiv_chat.WORDINGS[0].kind:
             return in_ffxiv
-        return minecraft_chat.read(minecraft_chat.without_clock(line), self.context) or in_ffxiv
+        return minecraft_chat.read(line, self.context) or in_ffxiv

@@ -64,6 +64,7 @@ class ThreadReader:
         self.dice_words = tuple(
             {*dice.WORDS, *self._own_wordings.keywords, *self._pasted.context.wordings.keywords}
         )
+        self.dice_cues = tuple(map(cues.word, self.dice_words))
         self._strange_bots: dict[str, str] = {}
         """By id, the names of bots that talk of dice in a way that does not count."""
 

@@ -137,7 +137,9 @@ def test_a_bare_season_name_is_the_same_with_or_without_its_full_stop(run):
 @pytest.mark.parametrize("command", [("import",), ("watch", "--once")])
 def test_a_wrong_format_does_not_use_up_the_log(command, run, log, chat):
     arguments = *command, append(log, chat.race()), "--host", "Marshal"
-    assert "reads as" in run(*arguments, "--format", "minecraft-server", fails=True).err
+    assert "reads as" in run(*arguments, "--format", "wow", fails=True).err
+    wrongly = run(*arguments, "--format", "znc")
+    assert "looks like --format minecraft" in wrongly.out + wrongly.err
     run(*arguments)
     assert len(run("races", "--json").json["races"]) == 1
 

@@ -1,11 +1,11 @@
 """The grammar, and the referee behind it."""
 
 import pytest
+from parsers.near_rolls import suggest_template
 
 from adjudicator.referee.league import grammar_for
 from parsers.declarations import Declaration
 from parsers.messages import Narration
-from parsers.near_rolls import suggest_template
 from parsers.round_calls import read_call
 from parsers.text import plain
 from parsers.wordings import Wording

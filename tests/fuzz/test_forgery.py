@@ -20,6 +20,7 @@ from tests.support import FIXTURES
 NOW = datetime(2026, 3, 7)
 CLIENT, SERVER = "[20:15:03] [Render thread/INFO]: [CHAT] ", "[20:15:03] [Server thread/INFO]: "
 VANILLA = ("<Tam> {}", "* Tam {}", "[Tam] {}", "Tam whispers to you: {}", "[LOOC] Tam: {}")
+VANILLA += ("[VIP] Tam: {}", "[w]<Tam>: {}", "Tam » {}", "<Tam [Red]> {}", 'Tam says: "{}"')
 FORMATS = {
     name: shapes | family
     for stem in ("ffxiv", "irc")
@@ -60,7 +61,9 @@ def test_chat_is_only_ever_its_typists(fuzz, name):
     def example(random):
         text = forged(random, models).replace("\n", "\\n")
         line = random.choice(sample["typed"] + sample["unread"]).format(text)
-        for read in Reader(named(name), Conventions(), NOW).read(f"{line}\n".encode()):
+        # A /say is told from a rank by its sender having been seen.
+        log = f"{sample['typed'][0].format('hi')}\n{line}\n"
+        for read in Reader(named(name), Conventions(), NOW).read(log.encode()):
             assert not isinstance(read.message, Roll), line
             assert getattr(read.message, "name", sample["typist"]) == sample["typist"], line
 

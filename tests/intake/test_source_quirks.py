@@ -15,7 +15,6 @@ from adjudicator.intake.desk import Desk
 from adjudicator.intake.logbook import LogBook
 from adjudicator.referee.league import League, Past
 from adjudicator.settings.model import Settings
-from adjudicator.watch.advice import Adviser
 from adjudicator.watch.terminal import TerminalFollower
 from parsers.formats.catalogue import named
 from scripts.transcribe import ACT
@@ -300,7 +299,7 @@ def test_each_paste_into_the_terminal_is_a_known_start():
     talk = lines("Marshal Grey: !race snail", "Mira Vale: !join").encode()
     pastes = SimpleNamespace(settled=iter((talk, talk * 2)).__next__)
     desk = Desk(League(Settings({}), Past()), LogBook())
-    follower = TerminalFollower(pastes, named("pasted"), print, Adviser(Path(), print))
+    follower = TerminalFollower(pastes, named("pasted"), print, Path())
     follower.register(desk, "main")
     ruled = [len(list(follower.catch_up(desk))) for _ in range(2) if follower.has_news()]
     assert ruled == [2, 0]

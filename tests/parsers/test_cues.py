@@ -15,7 +15,7 @@ from adjudicator.settings.model import Settings
 from parsers import cues
 from parsers.context import Conventions
 from parsers.formats.catalogue import named
-from parsers.formats.own import own_format
+from parsers.formats.own import cues_for, own_format
 from parsers.reader import LOOK_BACK, Reader
 from scripts.simulate import CHATTER, HOST, RACERS, SMALL_TALK, START, Simulation
 from scripts.simulate_noise import IRC_EVENTS, NOISY_SOURCES, OWN_SHAPES, OWN_WORDING, irc_stamp
@@ -134,8 +134,8 @@ def test_the_memory_and_the_time_are_the_same_with_nothing_looked_for(name, seed
     assert list(memories(name, blocks, [], takes_part)) == expected
 
 
-def lines_read(log_format, text, word):
-    reader = Reader(log_format, Conventions(), START)
+def lines_read(log_format, text, word, shapes=()):
+    reader = Reader(log_format, Conventions(line_shapes=shapes), START)
     reader.context.takes_part = "tam".__eq__
     reader.look_for([cues.word(word)])
     return list(reader.read(text.encode()))
@@ -149,15 +149,15 @@ def test_no_midnight_is_missed_in_a_quiet_channel():
 
 
 def test_a_line_with_no_time_has_that_of_the_last_one_skipped():
-    log_format = own_format(["{time} | {text}", "{name}: {text}"])
+    shapes = ("{time} | {text}", "{name}: {text}")
     text = "20:10 | dawn\n20:20 | dusk\nal: at 21:00?\nal: race\n" + "al: hm\n" * 99
-    (line,) = lines_read(log_format, text, "race")
+    (line,) = lines_read(own_format(shapes), text, "race", shapes)
     assert line.at == START + timedelta(minutes=20)
 
 
 def test_every_line_is_read_where_a_call_would_not_end_its_line():
-    assert own_format(['{name} says, "{text}"']).cues != (cues.every_line,)
-    assert own_format(["{name}: {text} | {any} | {time}"]).cues == (cues.every_line,)
+    assert cues_for(['{name} says, "{text}"']) != (cues.every_line,)
+    assert cues_for(["{name}: {text} | {any} | {time}"]) == (cues.every_line,)
 
 
 @pytest.mark.parametrize(("silence", "name"), [(LOOK_BACK - 200, "bob"), (LOOK_BACK, "tam")])

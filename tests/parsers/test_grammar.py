@@ -53,13 +53,63 @@ def test_commands(text, declared):
         ('!race snail "Unclosed', "cannot be read"),
         ("!join Speedy taem Reds", 'meant to be "team"'),
         ("!join " + "x" * 101, "at most 100"),
-        ("!start now", 'at "now"'),
+        ("!start in five minutes", 'at "in"'),
+        ("!pit is what you type", 'at "is"'),
+        ("!shortcut Wren", 'at "Wren"'),
+        ("!finish the race, thanks all", 'at "the"'),
+        ("!abandon lol", 'at "lol"'),
+        ('!race snail "GP", and make it length 12', "cannot be read"),
         ("!penalty Wren -5 rude", "Leave out the sign"),
         ("!skip " + "a " * 1500, "at most 2000"),
     ],
 )
 def test_a_malformed_command_gets_a_hint_and_no_guess(text, problem):
     assert problem in GRAMMAR.command(text)[1].problem
+
+
+@pytest.mark.parametrize(
+    ("bare", "padded"),
+    [
+        ("!join", "!join and good luck to everybody"),
+        ("!join", "!join the race, if I may"),
+        ("!join", "!join pls :D"),
+        ("!join", "!join - I have been looking forward to this"),
+        ("!join", "!join (padding for the forum's minimum)"),
+        ("!join", "!join right away with the usual snail"),
+        ("!join", "!join ...................."),
+        ("!join", "((!join))"),
+        ("!join", "“(( !join ))”"),
+        ("!join", "[OOC: !join]"),
+        ("!join", "// !join"),
+        ("!join Speedy", "!join Speedy, and may the best snail win"),
+        ("!join Speedy", "!join Speedy. Good luck, all!"),
+        ("!join Speedy", "!join with my snail Speedy <3"),
+        ("!join Speedy", "!join Speedy, my trusty old snail"),
+        ('!join "Good Luck" team Reds', "!join „Good Luck“ team « Reds » please"),
+        ("!start", "!start the race, good luck all"),
+        ("!start", "!start and off they go!"),
+        ("!next", "!next round please, everybody"),
+        ("!pit", "!pit for some fresh lettuce"),
+        ("!status", "!status please, where are we all?"),
+        ("!away", "!away for a few minutes, sorry"),
+        ("!skip Wren", "!skip Wren, sorry about that"),
+        ("!allocate guts", "!allocate guts please and thank you"),
+        ('!race snail "GP" length 12', "!race snail „GP“, length 12, and good luck to all"),
+    ],
+)
+def test_padding_changes_nothing(bare, padded):
+    assert GRAMMAR.command(padded) == GRAMMAR.command(bare)
+
+
+@pytest.mark.parametrize(
+    "name", ["Salt and Pepper", "the Flash", "old tea cosy", "Mr. Slime", "My Precious", "🐌🐌🐌"]
+)
+def test_a_name_is_no_padding(name):
+    assert GRAMMAR.command(f"!join {name}")[1].mount == name
+
+
+def test_a_reason_keeps_all_its_words():
+    assert GRAMMAR.command("!bonus Tam 5 good luck, and wit")[1].reason == "good luck, and wit"
 
 
 @pytest.mark.parametrize(

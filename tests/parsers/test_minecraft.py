@@ -12,11 +12,10 @@ from tests.support import FIXTURES
 SAMPLES = tomllib.loads((FIXTURES / "chat" / "minecraft.toml").read_text("utf-8"))
 SHAPES = [(CLIENT, line) for line in SAMPLES["lines"]]
 SHAPES += [(SERVER, line) for line in SAMPLES["server_lines"]]
-CONTEXT = Context(CLIENT.wordings)
 
 
 def read(text, log_format=CLIENT, shape=SAMPLES["lines"][0]):
-    return log_format.read(shape.format(text), CONTEXT)
+    return log_format.read(shape.format(text), Context(CLIENT.wordings))
 
 
 @pytest.mark.parametrize(("log_format", "shape"), SHAPES)
@@ -33,8 +32,9 @@ def test_every_shape_is_recognised_and_read(log_format, shape):
 
 
 @pytest.mark.parametrize("wording", CLIENT.wordings, ids=lambda wording: wording.template)
-def test_every_wording_has_a_sample(wording):
-    assert any(wording.read(plain(text)) for text, *_ in SAMPLES["rolls"])
+def test_every_wording_has_a_sample_or_is_the_games_own(wording):
+    samples = [plain(text) for text, *_ in SAMPLES["rolls"]]
+    assert wording.kind == "vanilla" or any(map(wording.read, samples))
 
 
 @pytest.mark.parametrize("shape", SAMPLES["typed"])

@@ -1,7 +1,6 @@
 import pytest
 
-from parsers.messages import Narration, Speech
-from parsers.near_rolls import suggest_template
+from parsers.near_misses import roll_template
 from parsers.wordings import TemplateError, Wording
 
 
@@ -27,22 +26,20 @@ def test_a_bad_template_says_why(template, problem):
         ("Wren_7 rolls a d20 and gets 14!", "{name} rolls a d{sides} and gets {value}!"),
         ("Wren_7 rolls 1d20: 1", "{name} rolls 1d{sides}: {value}"),
         ("» Wren rolls 14/20", "» {name} rolls {value}/{sides}"),
+        ("[Rolls] Wren threw 14 on a d20", "[Rolls] {name} threw {value} on a d{sides}"),
+        ("Wren rolls 1d20: [14] = 14", "{name} rolls 1d{sides}: [{value}] = {value}"),
         ("wren rolls 1 (1-20)", "{name} rolls {value} (1-{sides})"),
     ],
 )
 def test_the_suggested_template_reads_the_line(text, template):
-    assert suggest_template(Narration(text)) == template
+    assert roll_template(text) == template
     assert Wording("custom", template).read(text).dice == "d20"
 
 
-def test_a_plugins_tag_is_part_of_the_suggestion():
-    message = Speech("Rolls", "Wren threw 14 on a d20", True, "broadcast")
-    assert suggest_template(message) == "[Rolls] {name} threw {value} on a d{sides}"
+def test_a_known_name_is_found_anywhere_and_in_any_language():
+    assert roll_template("Dla Wren: 14 (1-20)", ["Wren"]) == "Dla {name}: {value} (1-{sides})"
 
 
-@pytest.mark.parametrize(
-    "message",
-    [Narration("Wren rolls up a sleeve"), Speech("Wren", "I threw 14 on a d20", True)],
-)
-def test_talk_is_not_a_near_roll(message):
-    assert suggest_template(message) is None
+@pytest.mark.parametrize("text", ["Wren rolls up a sleeve", "Wren sells 2 of her 7 hens"])
+def test_talk_is_not_a_near_roll(text):
+    assert roll_template(text, ["Wren"]) is None

@@ -7,7 +7,7 @@ from rich.console import Console
 
 from adjudicator.errors import BadInput
 from adjudicator.intake import files
-from adjudicator.watch.advice import Adviser
+from adjudicator.watch.log_follower import LogFollower
 from adjudicator.watch.screens import BoardScreen
 from tests.support import append, audited, verdicts
 
@@ -171,7 +171,7 @@ def test_a_read_that_is_tried_again_still_gives_its_line_to_paste(watching, log,
     watching.start()
     append(log, chat("<Marshal> !start"))
     with monkeypatch.context() as patch:
-        patch.setattr(Adviser, "review", locked)
+        patch.setattr(LogFollower, "_advise", locked)
         assert watching.look() == []
     watching.look()
     assert "Round 1" in watching.news[-1].paste

@@ -18,6 +18,8 @@ class DeclareDriver(CarAct, frozen=True):
 
 class SkillDie(CarAct, frozen=True):
     value: int
+    count: int = 1
+    """How many d20 it is the sum of."""
 
 
 class Approve(CarAct, frozen=True):

@@ -12,6 +12,7 @@ from adjudicator.games.car.ratings import Starter, skill_in_use
 from adjudicator.games.career import Careers, Context, Deed, Dossier, Ending, Entries
 from adjudicator.games.play import Event
 from parsers.declarations import GameAct, Join
+from parsers.wordings import dice_in
 
 _HANDLERS: dict[type[GameAct], Callable[[Any, Counter], list[Event]]] = {
     acts.DeclareDriver: drivers.declare,
@@ -60,8 +61,9 @@ class CarCareers(Careers):
         return bool(self.garage.rolling)
 
     def claim(self, player: str, value: int, dice: str) -> GameAct | None:
-        is_theirs = dice == "d20" and 1 <= value <= 20 and self.key(player) in self.garage.rolling
-        return acts.SkillDie(value) if is_theirs else None
+        count, sides = dice_in(dice)
+        is_theirs = sides == 20 and self.key(player) in self.garage.rolling
+        return acts.SkillDie(value, count) if is_theirs and count <= value <= 20 * count else None
 
     def team_of(self, player: str) -> str:
         return self.garage.teams.get(self.key(player), "")

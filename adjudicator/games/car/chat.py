@@ -118,7 +118,12 @@ _COMMANDS = (
         _car_registration,
     ),
     _host(
-        "credits", "NAME +500 reason", "Gives credits, or takes them.", acts.GiveCredits, _credits
+        "credits",
+        "NAME +500 reason",
+        "Gives credits, or takes them.",
+        acts.GiveCredits,
+        _credits,
+        takes_padding=False,
     ),
     _common_word(
         "garage", "[NAME]", "Asks for a driver's sheet.", acts.AskGarage, partial(_optional, "name")

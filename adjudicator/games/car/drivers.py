@@ -16,7 +16,9 @@ def declare(act: acts.DeclareDriver, at: Counter) -> list[Event]:
 
 def roll_skill(act: acts.SkillDie, at: Counter) -> list[Event]:
     driver = at.garage.drivers[at.key(at.player)]
-    total, is_last = driver.skill + act.value, driver.dice_owed == 1
+    if act.count > driver.dice_owed:
+        raise objection("P1", Fault.TOO_MANY_DICE, name=at.player, owed=driver.dice_owed)
+    total, is_last = driver.skill + act.value, driver.dice_owed == act.count
     return [deeds.SkillRolled("P1", at.player, act.value, total, is_last)]
 
 

@@ -148,7 +148,7 @@ class Garage:
             case deeds.DriverDeclared() if not driver.approved:
                 driver.skill, driver.dice_owed = sum(deed.attributes), 2
             case deeds.SkillRolled() if driver.dice_owed:
-                driver.skill, driver.dice_owed = deed.total, driver.dice_owed - 1
+                driver.skill, driver.dice_owed = deed.total, 0 if deed.is_last else 1
             case deeds.DriverApproved():
                 driver = self.drivers[player] = Driver(deed.skill, 0, True, deed.races)
             case deeds.DriverRaced():

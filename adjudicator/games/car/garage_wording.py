@@ -13,6 +13,7 @@ _OBJECTIONS = {
     Fault.NO_DRIVER: "{name} is no driver. Become one with !driver iq 12 me 10 ma 9 pp 14.",
     Fault.NOT_APPROVED: "{name} is not approved yet. Ask a host to !approve them.",
     Fault.DICE_OWED: "{name}'s skill is not complete. Roll a d20 for it, two in all.",
+    Fault.TOO_MANY_DICE: "That is too many dice for {name}'s skill. Roll {owed}d20.",
     Fault.ALREADY_A_DRIVER: "{name}'s skill is settled. Only a host's !register can change it.",
     Fault.TOO_POOR: "{name} has {credits} credits, and that takes {price}. Try less, or earn more.",
     Fault.NOT_IN_SHOP: 'The shop has no "{item}". Name {options}.',

@@ -9,6 +9,7 @@ class Fault(Enum):
     NO_DRIVER = auto()
     NOT_APPROVED = auto()
     DICE_OWED = auto()
+    TOO_MANY_DICE = auto()
     ALREADY_A_DRIVER = auto()
     TOO_POOR = auto()
     NOT_IN_SHOP = auto()

@@ -53,6 +53,7 @@ DIALECT = Dialect(
             "Resets your rat to Base. Its points are gone for good.",
             acts.Cheese,
             lambda: name()("rat"),
+            takes_padding=False,
         ),
         Command(
             "rats",

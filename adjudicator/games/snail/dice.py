@@ -36,6 +36,10 @@ class SnailDue(Due, frozen=True):
     table: Table = TRACK
     rolls_left: int = 1
 
+    @property
+    def in_a_row(self) -> int:
+        return self.rolls_left
+
 
 CRASH_CHECK = SnailDue("S4", "check", (20,), CHECK)
 CALLED_STOP = SnailDue("S12", "stop", (3,))
