@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from adjudicator.delivery.destination import Destination, Letter
-from adjudicator.delivery.failures import Rejected
+from adjudicator.delivery.failures import EditLater, Rejected
 from adjudicator.delivery.parcels import Packer, Parcel
 from adjudicator.delivery.sender import Sender, digest_of
 from adjudicator.delivery.worker import Worker
@@ -25,10 +25,13 @@ FIRST_RETRY, LONGEST_RETRY = 5.0, 900.0
 _MOST_NAMED = 5
 
 
-class _Refusal(NamedTuple):
-    digest: str
-    wait: float
-    retry_at: float
+class _Setback(NamedTuple):
+    """Why a letter is still unsent, and when it is tried again."""
+
+    retry_at: float = 0
+    why: str = ""
+    refused_digest: str = ""
+    back_off: float = 0
 
 
 class Courier(Worker):
@@ -48,7 +51,7 @@ class Courier(Worker):
         self._last_ruling: int | None = None
         self._unsent: list[Parcel] = []
         self._unnoted: dict[str, Sent] = {}
-        self._refusals: dict[str, _Refusal] = {}
+        self._setbacks: dict[str, _Setback] = {}
         self._has_warned_of_ids = False
         self._reminders: list[Reminder] = []
 
@@ -89,27 +92,36 @@ class Courier(Worker):
             own.outbox.settle(self._service, owed, but_for=refused)
 
     def next_round_in(self) -> float | None:
-        times = [self._refusals[letter.key].retry_at for _, letter in self._unsent]
+        times = [self._setbacks[letter.key].retry_at for _, letter in self._unsent]
         return min(times) - time.monotonic() if times else None
 
     def _deliver_parcels(self, sender: Sender) -> None:
-        """One that is turned down waits ever longer, unless it changes, and holds no other up."""
+        """One that has to wait holds no other up."""
         for parcel in list(self._unsent):
-            key, digest = parcel.letter.key, digest_of(parcel.letter)
-            refusal = self._refusals.get(key)
-            if refusal and refusal.digest == digest and time.monotonic() < refusal.retry_at:
-                continue
-            try:
-                self._send(sender, parcel.letter)
-            except Rejected as failure:
-                wait = min(LONGEST_RETRY, 2 * refusal.wait) if refusal else FIRST_RETRY
-                self._refusals[key] = _Refusal(digest, wait, time.monotonic() + wait)
-                if not refusal:
+            key = parcel.letter.key
+            earlier = self._setbacks.get(key, _Setback())
+            if setback := self._attempt(sender, parcel.letter, earlier):
+                self._setbacks[key] = setback
+                if setback.why != earlier.why:
                     what = f"{parcel.sheet.title} to {self._name}"
-                    self._notify(f"Posting {what} failed, and will be tried again: {failure}.")
+                    self._notify(f"Posting {what} failed, and will be tried again: {setback.why}.")
             else:
-                self._refusals.pop(key, None)
+                self._setbacks.pop(key, None)
                 self._unsent.remove(parcel)
+
+    def _attempt(self, sender: Sender, letter: Letter, earlier: _Setback) -> _Setback | None:
+        """One that is turned down waits ever longer, unless it changes."""
+        digest = digest_of(letter)
+        if earlier.refused_digest == digest and time.monotonic() < earlier.retry_at:
+            return earlier
+        try:
+            self._send(sender, letter)
+        except EditLater as failure:
+            return _Setback(time.monotonic() + failure.seconds, str(failure) or earlier.why)
+        except Rejected as failure:
+            wait = min(LONGEST_RETRY, max(FIRST_RETRY, 2 * earlier.back_off))
+            return _Setback(time.monotonic() + wait, str(failure), digest, wait)
+        return None
 
     def _answer(
         self, sender: Sender, question: Question, asked_in: int, letters: list[Letter]

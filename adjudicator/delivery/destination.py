@@ -32,10 +32,13 @@ class Letter(Struct, frozen=True):
     key: str
     body: dict[str, Any]
     pictures: Mapping[str, Callable[[], bytes]] = {}
-    is_passing: bool = False
-    """It will soon be out of date, so a change is worth an edit, but never a second message."""
+    gist: str = ""
+    """What it says that will last, if that is not all of it. A change that leaves this the same is
+    a passing one: it can wait for an edit, and is not worth a second message in the meantime."""
     is_retraction: bool = False
     """It takes a message back, so there is nothing to say if that is gone."""
+    only_edits: bool = False
+    """It tidies a message up, so there is nothing to say if that cannot be edited."""
     lifetime: float = math.inf
     """After so many seconds, a change is a new message and no edit."""
     to: str = ""
@@ -48,6 +51,8 @@ class Destination(Protocol):
     """Secret, and only ever stored as a hash."""
     pace: float
     """The least time between two rounds of edits, in seconds."""
+    edit_cost: float
+    """How many seconds it takes to earn one edit, where they are rationed. Otherwise 0."""
 
     def letters(self, bulletin: Bulletin, sent: Collection[str]) -> list[Letter]:
         """`sent` has the keys that start with "race N " and have been posted."""

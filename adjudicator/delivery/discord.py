@@ -4,8 +4,9 @@ import json
 import math
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import httpx2
@@ -15,7 +16,14 @@ from adjudicator.delivery import discord_messages as messages
 from adjudicator.delivery import http
 from adjudicator.delivery.destination import Bulletin, Letter
 from adjudicator.delivery.discord_messages import Embed
-from adjudicator.delivery.failures import Failure, MessageGone, Rejected, SlowDown
+from adjudicator.delivery.failures import (
+    Failure,
+    MessageGone,
+    Rejected,
+    SlowDown,
+    TryLater,
+    Uneditable,
+)
 from adjudicator.delivery.turnstile import Turnstile
 from adjudicator.pictures.race import race_picture
 from adjudicator.pictures.season import season_picture
@@ -24,7 +32,12 @@ from adjudicator.posts.view import RaceView
 from adjudicator.referee.standings import Standings
 from parsers.threads.posts import Thread
 
-_UNKNOWN_MESSAGE, _TOO_MANY_EDITS = 10008, 30046
+BAD_POST = (400, 413)
+"""The statuses that blame one post, and not the connection."""
+LOCKED = "The thread is locked. Unlock it, and what is owed will be posted"
+
+_UNKNOWN_MESSAGE, _TOO_MANY_EDITS, _ARCHIVED, _LOCKED = 10008, 30046, 50083, 160005
+_MOST_REASONS, _DEEPEST_REASON = 5, 8
 _MOST_MISSES = 3
 """A 404 with none of these codes may be a proxy's. So many in a row mean that a message is gone."""
 IN_SIGHT_SECONDS = 3600
@@ -34,9 +47,11 @@ IN_SIGHT_SECONDS = 3600
 class Discord(ABC):
     name = "Discord"
     pace = 1.5
+    edit_cost = 0.0
 
-    def __init__(self, identity: str, headers: dict[str, str]) -> None:
+    def __init__(self, identity: str, headers: dict[str, str], secrets: Collection[str]) -> None:
         self.identity = identity
+        self._secrets = secrets
         self._service = http.Service(headers)
         self._turnstile = Turnstile()
         self._misses = 0
@@ -49,14 +64,17 @@ class Discord(ABC):
     def _route(self, letter: Letter, message_id: str | None) -> httpx2.URL: ...
 
     @abstractmethod
-    def _refusal(self, status: int, code: object) -> Failure: ...
+    def _diagnosis(
+        self, letter: Letter, status: int, code: object
+    ) -> tuple[type[Failure], str] | None:
+        """What a refusal means and what the host can do, if this way of posting is its cause."""
 
     def letters(self, bulletin: Bulletin, sent: Collection[str]) -> list[Letter]:
         view, sheet = bulletin.race, bulletin.race.sheet
         prefix = f"race {sheet.number} "
         live = _letter(f"{prefix}live", [messages.race_embed(view)])
         lifetime = IN_SIGHT_SECONDS if sheet.is_live and bulletin.thread else math.inf
-        letters = [replace(live, is_passing=sheet.is_live, lifetime=lifetime)]
+        letters = [replace(live, gist="live" * sheet.is_live, lifetime=lifetime)]
         if sheet.status == "finished":
             pictures: dict[str, Callable[[], bytes]] = {
                 messages.RACE_PICTURE: lambda: race_picture(view, bulletin.legs()),
@@ -82,7 +100,7 @@ class Discord(ABC):
                 [messages.race_embed(race) if race else {"description": "No race is under way."}]
             ]
         letters = (_letter(str(part), embeds) for part, embeds in enumerate(parts, 1))
-        return self._addressed([replace(letter, is_passing=True) for letter in letters], thread)
+        return self._addressed([replace(letter, gist="answer") for letter in letters], thread)
 
     def trial(self) -> Letter:
         return _letter(f"trial {time.time()}", [{"description": "The adjudicator can post here."}])
@@ -96,22 +114,37 @@ class Discord(ABC):
         self._misses = self._misses + 1 if message_id and status == 404 else 0
         if response.is_success:
             return str(body.get("id") or message_id or "")
-        if message_id and (
-            code in (_UNKNOWN_MESSAGE, _TOO_MANY_EDITS) or self._misses >= _MOST_MISSES
-        ):
+        if message_id and (code == _UNKNOWN_MESSAGE or self._misses >= _MOST_MISSES):
             raise MessageGone
+        if message_id and code in (_TOO_MANY_EDITS, _ARCHIVED):
+            raise Uneditable
         if status == 429:
-            raise SlowDown(
-                http.seconds(body.get("retry_after"), headers.get("Retry-After")),
-            )
+            raise SlowDown(http.seconds(body.get("retry_after"), headers.get("Retry-After")))
         if status == 413 and letter.pictures:
             return self.send(_without_pictures(letter), message_id)
-        if status in (400, 413):
-            raise Rejected(f"it turned a post down (HTTP {status})")
-        raise self._refusal(status, code)
+        # A new message reopens an archived thread, unless that is locked.
+        if code in (_ARCHIVED, _LOCKED):
+            diagnosis: tuple[type[Failure], str] | None = Rejected, LOCKED
+        else:
+            diagnosis = self._diagnosis(letter, status, code)
+        kind, advice = diagnosis or (Rejected if status in BAD_POST else TryLater, "")
+        reasons = [body.get("message"), *islice(_form_errors(body.get("errors")), _MOST_REASONS)]
+        raise kind(http.refusal(status, http.quoted(reasons, self._secrets), advice))
 
     def close(self) -> None:
         self._service.close()
+
+
+def _form_errors(errors: object, path: tuple[str, ...] = ()) -> Iterator[str]:
+    """Each fault that Discord found in a body, after the path of the field that has it."""
+    if not isinstance(errors, dict) or len(path) > _DEEPEST_REASON:
+        return
+    for name, inner in errors.items():
+        if name == "_errors" and isinstance(inner, list):
+            said = (error.get("message") for error in inner if isinstance(error, dict))
+            yield from (f"{'.'.join(path) or 'body'}: {words}" for words in said if words)
+        else:
+            yield from _form_errors(inner, (*path, name))
 
 
 def _letter(
@@ -124,7 +157,7 @@ def _letter(
         "embeds": embeds,
         "allowed_mentions": {"parse": []},
         # An edit keeps only the files that are listed, and these are all sent anew.
-        "attachments": [{"id": index, "filename": name} for index, name in enumerate(shown)],
+        "attachments": [{"id": str(index), "filename": name} for index, name in enumerate(shown)],
     }
     return Letter(key, body, {name: pictures[name] for name in shown})
 

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from adjudicator.delivery import http
 from adjudicator.delivery.connections import BOT_TOKEN
 from adjudicator.delivery.destination import Letter
-from adjudicator.delivery.discord import Discord
-from adjudicator.delivery.failures import Disconnected, Failure, Rejected, TryLater
+from adjudicator.delivery.discord import LOCKED, Discord
+from adjudicator.delivery.failures import Disconnected, Failure, Rejected
 from adjudicator.delivery.secrets import variable
 from parsers.threads.posts import Thread
 
@@ -27,6 +27,9 @@ WRONG_TOKEN = (
     "Discord refuses the bot's token. Reset it on the application's Bot page in the Developer "
     f"Portal, and give the new one when `watch` asks, or in {variable(TOKEN)}"
 )
+
+_NO_ACCESS, _NO_PERMISSION = 50001, 50013
+_THREAD_TYPES = (10, 11, 12)
 
 
 def is_on_this_computer(url: httpx2.URL) -> bool:
@@ -48,7 +51,7 @@ def headers(token: str) -> dict[str, str]:
 
 class DiscordBot(Discord):
     def __init__(self, discord_token: str) -> None:
-        super().__init__(TOKEN, headers(discord_token))
+        super().__init__(TOKEN, headers(discord_token), [discord_token.removeprefix("Bot ")])
 
     def _addressed(self, letters: list[Letter], thread: Thread | None) -> list[Letter]:
         if not (thread and thread.platform == "discord" and thread.site):
@@ -67,9 +70,25 @@ class DiscordBot(Discord):
     def _route(self, letter: Letter, message_id: str | None) -> httpx2.URL:
         return httpx2.URL(f"{letter.to}/{message_id}" if message_id else letter.to)
 
-    def _refusal(self, status: int, code: object) -> Failure:
+    def _diagnosis(
+        self, letter: Letter, status: int, code: object
+    ) -> tuple[type[Failure], str] | None:
         if status == 401:
-            return Disconnected(WRONG_TOKEN)
-        if status in (403, 404) and code:
-            return Rejected("the bot needs to Send Messages, Embed Links and Attach Files there")
-        return TryLater(f"it did not take a post (HTTP {status})")
+            return Disconnected, WRONG_TOKEN
+        if code in (_NO_ACCESS, _NO_PERMISSION):
+            return Rejected, self._what_it_lacks(httpx2.URL(letter.to.removesuffix("/messages")))
+        return (Rejected, "") if status in (403, 404) and code else None
+
+    def _what_it_lacks(self, channel_url: httpx2.URL) -> str:
+        """Discord does not say which permission is missing, so the channel is looked up."""
+        response, channel = self._service.request("GET", channel_url)
+        thread = channel.get("thread_metadata")
+        if isinstance(thread, dict) and thread.get("locked"):
+            return LOCKED
+        if not response.is_success:
+            sending = "View Channel, Send Messages (in a thread, Send Messages in Threads)"
+        elif channel.get("type") in _THREAD_TYPES:
+            sending = "Send Messages in Threads"
+        else:
+            sending = "Send Messages"
+        return f"Allow the bot to {sending}, Embed Links and Attach Files there"

@@ -1,14 +1,29 @@
-"""A Discourse forum. It allows few replies in a row, so posts are kept up to date by editing."""
+"""A Discourse forum, where posts are kept up to date by editing.
+
+By default, a user who is not staff gets three replies in a row, 30 edits a day, and a day in which
+to edit a post. So edits are rationed, and a result that cannot be edited in is posted anew.
+"""
 
 import re
 import time
 from collections.abc import Collection, Mapping
+from typing import Any
 
 import httpx2
+from msgspec.structs import replace
 
 from adjudicator.delivery import http
 from adjudicator.delivery.destination import Bulletin, Letter
-from adjudicator.delivery.failures import Disconnected, MessageGone, Rejected, SlowDown, TryLater
+from adjudicator.delivery.failures import (
+    Disconnected,
+    EditLater,
+    Failure,
+    MessageGone,
+    Rejected,
+    SlowDown,
+    TryLater,
+    Uneditable,
+)
 from adjudicator.games.prose import listed
 from adjudicator.posts import layout, markup
 from adjudicator.posts.screen import Reminder
@@ -21,6 +36,12 @@ LIMIT = 32000
 TOPIC = re.compile(r"(.*)/t/(?:(?!\d+/)[^/]+/)?(\d+)(?:/(?:\d+|last))?(?:/|\.json)?")
 
 _EARLIER_RACES = 30
+_CAPTION = "*The league's latest race, tables and results.*"
+"""Without it, the league's post would repeat a season's first result, and be refused."""
+_EDIT_COST = 90 * 60.0
+"""That earns 16 edits a day. With those that the sender has in hand, it leaves some for results."""
+_LONGEST_BRIEF_WAIT = 60
+"""The limits on all requests are by the minute, so an edit's longer wait is for edits alone."""
 
 
 def key_headers(url: httpx2.URL, secrets: Mapping[str, str]) -> dict[str, str]:
@@ -33,6 +54,7 @@ def key_headers(url: httpx2.URL, secrets: Mapping[str, str]) -> dict[str, str]:
 class Discourse:
     name = "Discourse"
     pace = 5.0
+    edit_cost = _EDIT_COST
 
     def __init__(self, discourse_topic: str, discourse_user: str, discourse_key: str) -> None:
         url = http.address(discourse_topic, "The topic")
@@ -69,28 +91,35 @@ class Discourse:
         raw = (
             f"{markup.markdown(layout.race(sheet, view))}\n\n{markup.markdown_rulings(view.latest)}"
         )
-        letters = [Letter(live, {"raw": _within_limit(raw)}, to=topic)]
+        standing = Letter(live, {"raw": _within_limit(raw)}, gist="live" * sheet.is_live, to=topic)
         if sheet.status == "finished":
             tables = [layout.season(bulletin.standings)] * (sheet.division is not None)
             raw = "\n\n".join(map(markup.markdown, [layout.race(sheet), *tables]))
-            letters.append(Letter(result, {"raw": _within_limit(raw)}, to=topic))
-            return letters[live not in sent :]
+            tidied = [replace(standing, only_edits=True)] * (live in sent)
+            return [*tidied, Letter(result, {"raw": _within_limit(raw)}, to=topic)]
+        # It names its race, since the forum refuses a post that repeats another.
+        words = f"{OWN_TAG}The host has withdrawn the result of race {sheet.number}, {sheet.title}."
         withdrawn = Letter(
-            result, {"raw": "The host has withdrawn this result."}, is_retraction=True, to=topic
+            result, {"raw": markup.markdown_text(words)}, is_retraction=True, to=topic
         )
-        return letters + [withdrawn] * (result in sent)
+        return [standing] + [withdrawn] * (result in sent)
 
     def _league_post(self, bulletin: Bulletin) -> Letter:
         view, shown = bulletin.race, bulletin.race.sheet
         seasons = [(bulletin.standings, bulletin.season), *bulletin.other_games()]
-        posts = [layout.race(shown, view), *(layout.season(tables) for tables, _ in seasons)]
-        earlier = []
-        for _, sheets in seasons:
-            finished = [s for s in sheets if s.status == "finished" and s.number != shown.number]
-            earlier += finished[-_EARLIER_RACES:]
-        posts += map(layout.race, sorted(earlier, key=lambda sheet: -sheet.number))
-        raw = "\n\n".join(map(markup.markdown, posts))
-        return Letter("league", {"raw": _within_limit(raw)})
+        tables = [markup.markdown(layout.season(standings)) for standings, _ in seasons]
+        finished = [
+            sheet
+            for _, sheets in seasons
+            for sheet in [it for it in sheets if it.status == "finished"][-_EARLIER_RACES:]
+        ]
+        finished.sort(key=lambda sheet: -sheet.number)
+        results = {sheet.number: markup.markdown(layout.race(sheet)) for sheet in finished}
+        earlier = (text for number, text in results.items() if number != shown.number)
+        raw = "\n\n".join([markup.markdown(layout.race(shown, view)), *tables, *earlier, _CAPTION])
+        raced = (text for text, (it, _) in zip(tables, seasons, strict=True) if it.tables.races_run)
+        gist = repr([sorted(raced), results])
+        return Letter("league", {"raw": _within_limit(raw)}, gist=gist)
 
     def reminder(self, reminder: Reminder, thread: Thread) -> list[Letter]:
         until = f"{reminder.until:%a %d %b, %H:%M} UTC"
@@ -122,22 +151,34 @@ class Discourse:
             method, path = "POST", "posts.json"
         url = self._forum.copy_with(path=f"{self._root}/{path}")
         response, body = self._service.request(method, url, json=content)
-        status = response.status_code
-        if response.is_success and (posted := message_id or body.get("id")):
-            return str(posted)
-        if message_id and status in (404, 410):
-            raise MessageGone
+        if not (response.is_success and (posted := message_id or body.get("id"))):
+            raise self._failure(response, body, is_edit=bool(message_id))
+        post = body.get("post", body)
+        self.edit_cost = 0 if isinstance(post, dict) and post.get("staff") else _EDIT_COST
+        return str(posted)
+
+    def _failure(self, response: httpx2.Response, body: dict[str, Any], is_edit: bool) -> Failure:
+        status, errors = response.status_code, body.get("errors")
+        quote = http.quoted(errors if isinstance(errors, list) else [errors], [self._key])
         if status == 429:
-            raise SlowDown(http.seconds(response.headers.get("Retry-After")))
-        if status == 422:
-            errors = str(body.get("errors", "")).strip("[]'\"").replace(self._key, "...")[:200]
-            raise Rejected(f"it turned the post down: {' '.join(errors.split())}")
-        # Only the forum's own word ends the posting, since a proxy's may pass.
-        if status in (401, 403) and "errors" in body:
-            raise Disconnected(
-                "it refused the key. Check the key, and that its user may post there"
-            )
-        raise TryLater(f"it did not take the post (HTTP {status}). Check the address and the key")
+            wait = http.seconds(response.headers.get("Retry-After"))
+            if is_edit and wait and wait > _LONGEST_BRIEF_WAIT:
+                advice = "Its edits for the day are used up, so results go in new posts"
+                return EditLater(wait, http.refusal(status, "", advice))
+            return SlowDown(wait)
+        if is_edit and status in (404, 410):
+            return MessageGone()
+        # Only the forum's own word counts, since a proxy's refusal may pass.
+        if status == 422 or (status in (401, 403) and errors):
+            # Only its words, in the forum's language, tell a post that is too old or locked from
+            # a bad text or key. A new post settles it, since only those two would fail again.
+            if is_edit:
+                return Uneditable()
+            if status == 422:
+                return Rejected(http.refusal(status, quote))
+            advice = "It refused the key. Check the key, and that its user may post there"
+            return Disconnected(http.refusal(status, quote, advice))
+        return TryLater(http.refusal(status, quote, "Check the address and the key"))
 
     def close(self) -> None:
         self._service.close()

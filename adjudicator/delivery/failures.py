@@ -1,4 +1,4 @@
-"""How a post can fail. The words are always our own: a library's would hold the secret address."""
+"""How a post can fail, in our words and the service's. A library's would hold a secret address."""
 
 
 class Failure(Exception):
@@ -17,8 +17,21 @@ class SlowDown(TryLater):
         super().__init__("it asked us to slow down", seconds)
 
 
-class MessageGone(Failure):
-    """It can no longer be edited, so it has to be posted anew."""
+class Uneditable(Failure):
+    """The message can no longer be edited, so a change has to be posted anew."""
+
+
+class MessageGone(Uneditable):
+    """The message has been deleted."""
+
+
+class EditLater(Failure):
+    """No edit can be made for a while, though a new post can."""
+
+    def __init__(self, seconds: float, why: str = "") -> None:
+        """`why` is blank when the wait is our own choice, which the host need not hear of."""
+        super().__init__(why)
+        self.seconds = seconds
 
 
 class Rejected(Failure):

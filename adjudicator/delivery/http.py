@@ -3,18 +3,22 @@
 import json
 import math
 import threading
+from collections.abc import Iterable
 from importlib.metadata import version
 from typing import Any
 
 import httpx2
 
 from adjudicator.delivery.failures import Disconnected, TryLater
+from adjudicator.games.prose import clipped
+from parsers.text import plain
 
 TIMEOUT_SECONDS, WHOLE_ANSWER_SECONDS = 10.0, 30.0
 SIZE_LIMIT = 10**7
 
 _PROJECT = "pbp-adjudicator"
 _LONGEST_WAIT = 3600
+_LONGEST_QUOTE = 300
 
 
 def address(text: str, what: str) -> httpx2.URL:
@@ -92,6 +96,20 @@ def json_in(body: bytes) -> dict[str, Any]:
     except (ValueError, RecursionError):
         return {}
     return found if isinstance(found, dict) else {}
+
+
+def quoted(reasons: Iterable[object], secrets: Iterable[str]) -> str:
+    """A service's own reasons for a refusal, as one short line that is safe to show."""
+    words = plain("; ".join(it.rstrip(". ") for it in reasons if it and isinstance(it, str)))
+    for secret in secrets:
+        words = words.replace(secret, "...")
+    return f'"{clipped(words, _LONGEST_QUOTE)}"' if words else ""
+
+
+def refusal(status: int, quote: str, advice: str = "") -> str:
+    """The words for a post that a service has turned down."""
+    said = f"it turned the post down (HTTP {status}){quote and f', saying {quote}'}"
+    return f"{said}. {advice}" if advice else said
 
 
 def pause_asked_in(headers: httpx2.Headers) -> float:

@@ -10,8 +10,9 @@ from adjudicator.posts.screen import Screen
 from adjudicator.store import disk
 
 FIRST_WAIT, LONGEST_WAIT = 0.5, 15.0
-LAST_CHANCE_SECONDS = 5.0
-"""A closing watcher goes on trying for this long after the last post that arrived."""
+LAST_CHANCE_SECONDS = 7.0
+"""A closing watcher goes on trying for this long after the last post that arrived. That outlasts
+the 5 seconds that Discourse wants between posts."""
 IN_FLIGHT_SECONDS = 15.0
 """It then waits for a request to end, since a post that lands unnoted would be sent again."""
 

@@ -91,6 +91,7 @@ class Outbox:
             self._owe(service, but_for)
 
     def pause(self, destination: str, until: float) -> None:
+        """Stores a wait. One for only some of a destination's requests has a name of its own."""
         self._db.execute("insert or replace into pauses values (?, ?)", [destination, until])
 
     def paused_until(self, destination: str) -> float:

@@ -1,6 +1,7 @@
 """Loopback stand-ins for the services. Each enforces the documented limits, and can misbehave."""
 
 import json
+import math
 import socketserver
 import struct
 import threading
@@ -10,7 +11,16 @@ from itertools import count
 from flask import Flask, request
 from werkzeug.serving import make_server
 
+from tests.delivery import discord_schemas
+
 TOKEN = "s3cret-t0ken"
+MINUTE, HOUR, DAY = 60, 3600, 86400
+
+
+def pass_time(monkeypatch, seconds):
+    """Moves the clock on, for the adjudicator and the stand-ins alike."""
+    now = time.time
+    monkeypatch.setattr(time, "time", lambda: now() + seconds)
 
 
 class StandIn:
@@ -57,6 +67,7 @@ class StandIn:
 
 class DiscordStandIn(StandIn):
     thread_id = "9"
+    is_forum = is_archived = is_locked = False
 
     @property
     def url(self):
@@ -72,26 +83,38 @@ class DiscordStandIn(StandIn):
             if token != TOKEN:
                 return {"code": 10015}, 404
             self.require(request.args.get("wait") == "true", "wait=true")
-            return self._keep(str(next(self._ids)))
+            if self.is_forum and "thread_id" not in request.args:
+                words = "Webhooks posted to forum channels must have a thread_name or thread_id"
+                return {"code": 220001, "message": words}, 400
+            return self._keep("execute_webhook", str(next(self._ids)))
 
         @app.patch(f"/api/webhooks/7/{TOKEN}/messages/<message_id>")
         def edit(message_id):
-            return self._keep(message_id) if message_id in self.messages else ({"code": 10008}, 404)
+            return self._keep("update_webhook_message", message_id)
 
-    def _keep(self, message_id):
-        body = json.loads(request.form["payload_json"]) if request.files else request.json
+    @property
+    def body(self):
+        return json.loads(request.form["payload_json"]) if request.files else request.json
+
+    def _keep(self, operation, message_id):
+        body, is_edit = self.body, request.method == "PATCH"
+        self.breaches += discord_schemas.faults(operation, body)
+        if is_edit and message_id not in self.messages:
+            return {"code": 10008, "message": "Unknown Message"}, 404
+        if self.is_archived and (is_edit or self.is_locked):
+            return {"code": 50083, "message": "Thread is archived"}, 400
+        if self.is_locked:
+            return {"code": 160005, "message": "Thread is locked"}, 403
+        self.is_archived = False
         files = {file.filename: file.read() for file in request.files.values()}
         embeds = body["embeds"]
         fields = [field for embed in embeds for field in embed.get("fields", ())]
-        texts = [(e.get("title", ""), 256) for e in embeds] + [
-            (e["description"], 4096) for e in embeds
-        ]
-        texts += [(f["name"], 256) for f in fields] + [(f["value"], 1024) for f in fields]
-        self.require(all(len(text) <= most for text, most in texts), "a text's length")
-        self.require(sum(len(text) for text, _ in texts) <= 6000, "6000 in all")
-        self.require(0 < len(embeds) <= 10, "10 embeds")
+        texts = [e.get("title", "") + e["description"] for e in embeds]
+        texts += [field["name"] + field["value"] for field in fields]
+        self.require(0 < len("".join(texts)) <= 6000, "6000 in all")
         self.require(body["allowed_mentions"] == {"parse": []}, "no pings")
-        self.require([a["filename"] for a in body["attachments"]] == list(files), "attachments")
+        listed = {f"files[{it['id']}]": it["filename"] for it in body["attachments"]}
+        self.require(listed == {k: file.filename for k, file in request.files.items()}, "files[n]")
         self.require(
             all(f.startswith(b"\x89PNG") and len(f) < 10 << 20 for f in files.values()), "files"
         )
@@ -102,24 +125,96 @@ class DiscordStandIn(StandIn):
 
 
 class DiscourseStandIn(StandIn):
+    """A forum with Discourse's default settings, where somebody else has opened the topic."""
+
+    prefix, user = "/forum", "marshal"
+    is_staff = False
+    edit_window = DAY
+    """It is 30 days from trust level 2."""
+    post_gap = 0
+    """It is really 5 seconds, which only one test can afford."""
+
+    def __init__(self):
+        self.edits, self.refusals = [], []
+        """When each edit was made, and the status of each refusal."""
+        self._created, self._first_texts = {}, {}
+        super().__init__()
+
     def routes(self, app):
-        @app.post("/forum/posts.json")
-        def post():
-            self.require(len(self.messages) < 3, "three replies in a row")
-            self.require(request.json["topic_id"] == 12, "topic")
-            return self._keep(next(self._ids), request.json["raw"])
+        @app.post(f"{self.prefix}/posts.json")
+        def create_post():
+            topic, raw = request.json["topic_id"], request.json["raw"]
+            if refusal := self._refuse_key() or self._refuse_text(raw) or self._refuse_reply(topic):
+                return refusal
+            post_id = self._add(topic)
+            self._created[post_id], self._first_texts[raw] = time.time(), post_id
+            return self._write(post_id, raw)
 
-        @app.put("/forum/posts/<int:post_id>.json")
-        def edit(post_id):
-            known = post_id in self.messages
-            return self._keep(post_id, request.json["post"]["raw"]) if known else ({}, 404)
+        @app.put(f"{self.prefix}/posts/<int:post_id>.json")
+        def update_post(post_id):
+            raw = request.json["post"]["raw"]
+            refusal = self._refuse_key() or self._refuse_edit(post_id)
+            if refusal := refusal or self._refuse_text(raw, post_id):
+                return refusal
+            self.edits.append(time.time())
+            return {"post": self._write(post_id, raw)}
 
-    def _keep(self, post_id, raw):
-        if (request.headers["Api-Key"], request.headers["Api-Username"]) != (TOKEN, "marshal"):
-            return {"errors": ["You are not permitted"]}, 403
-        self.require(20 <= len(raw) <= 32000, "length")
+    def _add(self, topic):
+        self.require(topic == 12, "topic")
+        return next(self._ids)
+
+    def _write(self, post_id, raw):
         self.messages[post_id] = raw
-        return {"id": post_id}
+        return {"id": post_id, "staff": self.is_staff}
+
+    def _post_ids(self, topic):
+        return list(self.messages)
+
+    def _age(self, post_id):
+        return time.time() - self._created.get(post_id, 0)
+
+    def _refusal(self, status, words, **more):
+        self.refusals.append(status)
+        return {"errors": [words], **more}, status
+
+    def _rate_limit(self, seconds):
+        wait, words = math.ceil(seconds), "You've performed this action too many times."
+        refusal = self._refusal(429, words, error_type="rate_limit", extras={"wait_seconds": wait})
+        return *refusal, {"Retry-After": str(wait)}
+
+    def _refuse_key(self):
+        if (request.headers["Api-Key"], request.headers["Api-Username"]) != (TOKEN, self.user):
+            return self._refusal(403, "The API key is invalid.", error_type="invalid_access")
+        return None
+
+    def _refuse_text(self, raw, post_id=None):
+        if not 20 <= len(raw.strip()) <= 32000:
+            self.breaches.append("length")
+            return self._refusal(422, "Body must be 20 to 32000 characters.")
+        twin = self._first_texts.get(raw, post_id)
+        if twin != post_id and self._age(twin) < 5 * MINUTE and not self.is_staff:
+            return self._refusal(422, "Body is too similar to what you recently posted")
+        return None
+
+    def _refuse_reply(self, topic):
+        if self.is_staff:
+            return None
+        last = [post for post in self._post_ids(topic)[-3:] if post in self._created]
+        # The rule is there to make a user edit, so it lapses when they no longer can.
+        if len(last) == 3 and self._age(last[-1]) <= self.edit_window:
+            return self._refusal(422, "No more than 3 consecutive replies are allowed.")
+        wait = self.post_gap - min(map(self._age, self._created), default=math.inf)
+        return self._rate_limit(wait) if wait > 0 else None
+
+    def _refuse_edit(self, post_id):
+        if post_id not in self.messages:
+            return self._refusal(404, "It could not be found.", error_type="not_found")
+        if self.is_staff:
+            return None
+        if self._age(post_id) > self.edit_window:
+            return self._refusal(422, "That post was created too long ago.")
+        today = [at for at in self.edits if at > time.time() - DAY]
+        return self._rate_limit(today[0] + DAY - time.time()) if len(today) >= 30 else None
 
 
 class RconStandIn(socketserver.ThreadingTCPServer):

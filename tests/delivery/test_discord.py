@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from adjudicator.delivery import courier, secrets
+from tests.delivery import discord_schemas
 from tests.delivery.stand_ins import TOKEN
 from tests.support import ROOT, WatchProcess, append, eventually
 
@@ -58,6 +59,84 @@ def test_a_field_of_forty_with_the_longest_names_keeps_within_the_limits(webhook
     catch_up(chat("<Marshal> !finish"))
     assert 2 < len(webhook.messages) <= 8
     assert all(name in webhook.text.replace("\\\\", "") for name in names)
+
+
+@pytest.mark.parametrize("filler", ["🐌", "*", "a.bc", "`"])
+def test_the_longest_text_of_every_kind_keeps_within_the_limits(filler, webhook, catch_up, chat):
+    names = [f"{n:02}{filler * 98}"[:100] for n in range(40)]
+    entries = (f'<Marshal> !enter "{name}" with "{name}" team "{name}"' for name in names)
+    catch_up(
+        chat(f'<Marshal> !season "{names[1]}"', f'<Marshal> !race snail "{names[0]}"', *entries)
+    )
+    catch_up(chat("<Marshal> !start") + chat.rolls(*((name, 1) for name in names[:20])))
+    catch_up(chat("<Tam> !status", "<Tam> !standings"))
+    catch_up(chat("<Marshal> !finish", "<Tam> !standings"))
+    assert "season.png" in webhook.text and "**39" in webhook.text
+    assert webhook.breaches == []
+
+
+@pytest.mark.parametrize(
+    ("body", "fault"),
+    [
+        ({"attachments": [{"id": 0}]}, "$.attachments[0].id: type"),
+        ({"embeds": [{"title": "x" * 257}]}, "$.embeds[0].title: maxLength"),
+        ({"embeds": [{"fields": [{"name": "x"}]}]}, "$.embeds[0].fields[0]: required"),
+        ({"embeds": [{}] * 11}, "$.embeds: maxItems"),
+        ({"nonce": "1"}, "$: additionalProperties"),
+    ],
+)
+def test_the_schemas_find_a_bad_body(body, fault):
+    assert discord_schemas.faults("update_message", body) == [fault]
+
+
+def test_an_archived_thread_is_reopened_by_a_new_message(webhook, catch_up, chat):
+    catch_up(chat.opening())
+    for text in (chat.rolls(("Wren", 20)), chat("<Marshal> !finish")):
+        webhook.is_archived = True
+        assert "Discord" not in catch_up(text).err
+    assert webhook.titles == ["Cup: round 1", "Cup: round 1", "Cup: finished", "Cup: result"]
+
+
+@pytest.mark.parametrize("fault", [({"code": 50083}, 400), ({"code": 30046}, 429)])
+def test_a_result_that_cannot_be_edited_is_withdrawn_in_a_new_message(
+    fault, webhook, catch_up, chat
+):
+    catch_up(chat.race())
+    webhook.faults = [None, fault]
+    catch_up(chat("<Marshal> !undo"))
+    assert "withdrawn" in str(webhook.messages["1003"])
+
+
+@pytest.mark.parametrize("is_archived", [True, False])
+def test_a_locked_thread_is_named_and_stays_owed(is_archived, webhook, catch_up, chat, run):
+    catch_up(chat.opening())
+    webhook.is_locked, webhook.is_archived = True, is_archived
+    assert "The thread is locked" in catch_up(chat("<Marshal> !finish")).err
+    assert "The thread is locked" in run("test-post", fails=True).err
+    webhook.is_locked = False
+    catch_up()
+    assert webhook.titles[-2:] == ["Cup: finished", "Cup: result"]
+
+
+def test_a_forum_channels_webhook_asks_for_a_thread(webhook, catch_up, chat, run, monkeypatch):
+    webhook.is_forum, bare = True, webhook.url.partition("?")[0]
+    monkeypatch.setenv("ADJUDICATOR_DISCORD_WEBHOOK", bare)
+    monkeypatch.setattr(sys, "stdin", io.StringIO(f"{bare}\n"))
+    tries = (
+        run("connect", "discord", fails=True, after_notices=True),
+        run("test-post", fails=True),
+    )
+    for said in (*tries, catch_up(chat.race())):
+        assert "needs a thread" in said.err and "?thread_id=ID" in said.err
+    assert len(webhook.requests) == 3
+    monkeypatch.setenv("ADJUDICATOR_DISCORD_WEBHOOK", webhook.url)
+    catch_up()
+    assert webhook.titles == ["Cup: finished", "Cup: result"]
+
+
+def test_a_thread_that_discord_does_not_know_is_named(webhook, run):
+    webhook.faults = [({"code": 10003, "message": "Unknown Channel"}, 400)]
+    assert "no such thread" in run("test-post", fails=True).err
 
 
 def test_names_stay_text(webhook, catch_up, chat):

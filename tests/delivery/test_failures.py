@@ -1,7 +1,6 @@
 """What is owed gets there in the end, once, however a service misbehaves."""
 
 import errno
-import time
 
 import pytest
 
@@ -9,7 +8,7 @@ from adjudicator.delivery import courier, http, worker
 from adjudicator.delivery.connections import posters
 from adjudicator.store.league_file import open_league
 from adjudicator.store.outbox import Outbox
-from tests.delivery.stand_ins import TOKEN
+from tests.delivery.stand_ins import TOKEN, pass_time
 from tests.support import HOSTED, append, eventually
 
 NOT_FOUND = ({"code": 0, "message": "404: Not Found"}, 404)
@@ -74,6 +73,46 @@ def test_a_refused_result_stays_owed_and_holds_nothing_up(webhook, catch_up, cha
     assert webhook.titles[3:] == ["A: result"]
     catch_up()
     assert len(webhook.requests) == 5
+
+
+def form_error(*messages):
+    field = {"_errors": [{"code": "BASE_TYPE_MAX_LENGTH", "message": it} for it in messages]}
+    errors = {"embeds": {"0": {"title": field}}}
+    return {"code": 50035, "message": "Invalid Form Body", "errors": errors}, 400
+
+
+def test_discords_own_reason_is_shown_once_and_again_when_it_changes(
+    webhook, catch_up, chat, league, monkeypatch
+):
+    too_long = form_error("Must be 256 or fewer in length.")
+    webhook.faults = [too_long] * 3 + [({"code": 200000, "message": "Blocked by AutoMod"}, 400)]
+    reason = '"Invalid Form Body; embeds.0.title: Must be 256 or fewer in length"'
+    assert reason in catch_up(chat.opening()).err
+    monkeypatch.setattr(courier, "FIRST_RETRY", 0.01)
+    notices = []
+    with open_league(league, HOSTED) as league_file:
+        [poster] = posters(league_file, league, notices.append)
+        with poster:
+            poster.show([], list)
+            eventually(lambda: webhook.messages)
+    assert [reason in notice for notice in notices] == [True, False]
+    assert "Blocked by AutoMod" in notices[1]
+
+
+@pytest.mark.parametrize("status", [400, 401, 403, 404, 413])
+def test_discords_reason_is_one_short_line_without_secrets(status, webhook, run):
+    split = f"{TOKEN[:3]}\u200b{TOKEN[3:]}"
+    body, _ = form_error(f"No\x1b[2J\r\n{webhook.url} {split}", *["long " * 1000] * 20)
+    webhook.faults = [(body, status)]
+    error = run("test-post", fails=True).err
+    assert "embeds.0.title: No http" in error and "long long" in error
+    assert TOKEN not in error and error.strip().isprintable() and len(error) < 500
+
+
+@pytest.mark.parametrize("errors", [7, [1], {"_errors": 7}, {"a": {"_errors": [7, {}]}}])
+def test_a_reason_of_an_odd_shape_is_left_out(errors, webhook, run):
+    webhook.faults = [({"code": [], "message": {}, "errors": errors}, 400)]
+    assert "turned the post down (HTTP 400)." in run("test-post", fails=True).err
 
 
 def test_a_refused_post_is_retried_ever_more_slowly_without_news(
@@ -153,7 +192,6 @@ def test_a_long_wait_holds_through_a_restart(webhook, catch_up, chat, monkeypatc
     catch_up(chat.opening())
     assert "still owed Cup" in catch_up().err
     assert len(webhook.requests) == 1
-    now = time.time
-    monkeypatch.setattr(time, "time", lambda: now() + 30)
+    pass_time(monkeypatch, 30)
     catch_up()
     assert webhook.titles == ["Cup: round 1"]

@@ -1,12 +1,9 @@
 """Loopback stand-ins that serve stories as Discord and the forums would."""
 
-import json
-
 from flask import redirect, request
 
 from scripts import simulate_posts as posts
-from scripts.simulate_posts import Story
-from tests.delivery.stand_ins import TOKEN, DiscordStandIn, StandIn
+from tests.delivery.stand_ins import TOKEN, DiscordStandIn, DiscourseStandIn, StandIn
 
 
 class Counting(StandIn):
@@ -28,6 +25,8 @@ class Guild(Counting, DiscordStandIn):
     has_intent = True
     thread_id = None
     lost_answers = 0
+    is_thread = False
+    may_post = True
 
     def address(self, channel=2):
         return f"{self.root}/channels/1/{channel}"
@@ -42,7 +41,9 @@ class Guild(Counting, DiscordStandIn):
 
         @app.get("/api/v10/channels/<int:channel>")
         def about(channel):
-            return {"type": 0} if channel in self.stories else ({"code": 10003}, 404)
+            thread = {"type": 11, "thread_metadata": {"locked": self.is_locked}}
+            found = thread if self.is_thread else {"type": 0}
+            return found if channel in self.stories else ({"code": 10003}, 404)
 
         @app.get("/api/v10/channels/<int:channel>/messages")
         def messages(channel):
@@ -59,15 +60,16 @@ class Guild(Counting, DiscordStandIn):
 
         @app.post("/api/v10/channels/<int:channel>/messages")
         def post(channel):
-            body = json.loads(request.form["payload_json"]) if request.files else request.json
-            self.require(body["enforce_nonce"] and len(body["nonce"]) <= 25, "a nonce")
-            kept = self._keep(f"{channel}-{body['nonce']}")
+            if not self.may_post:
+                return {"code": 50013, "message": "Missing Permissions"}, 403
+            self.require(self.body["enforce_nonce"], "a nonce")
+            kept = self._keep("create_message", f"{channel}-{self.body['nonce']}")
             self.lost_answers -= 1
             return kept if self.lost_answers < 0 else ("", 504)
 
         @app.patch("/api/v10/channels/<int:channel>/messages/<message>")
         def edit(channel, message):
-            return self._keep(message)
+            return self._keep("update_message", message)
 
 
 class Board(Counting):
@@ -97,10 +99,11 @@ class Board(Counting):
             return posts.forum_page(self.forum, written, page, self.root, thread)
 
 
-class Discourse(Counting):
+class Discourse(Counting, DiscourseStandIn):
     """What is posted to it appears in the topic, as the host's."""
 
     has_tail = True
+    prefix, user = "", "Marshal"
 
     def address(self, topic=9):
         return f"{self.root}/t/races/{topic}/3"
@@ -122,22 +125,17 @@ class Discourse(Counting):
                 return posts.discourse_topic(found[:20], topic=topic)
             return posts.discourse_topic([post for post in written if post.id in ids], topic=topic)
 
-        @app.post("/posts.json")
-        def post():
-            story: Story = self.stories[request.json["topic_id"]]
-            return self._cook(story.post("Marshal", ""), request.json["raw"])
+        DiscourseStandIn.routes(self, app)
 
-        @app.put("/posts/<int:post_id>.json")
-        def edit(post_id):
-            found = next(
-                p for story in self.stories.values() for p in story.posts if p.id == post_id
-            )
-            found.edited = True
-            return self._cook(found, request.json["post"]["raw"])
+    def _add(self, topic):
+        return self.stories[topic].post(self.user, "").id
 
-    def _cook(self, post, raw):
+    def _post_ids(self, topic):
+        return [post.id for post in self.stories[topic].posts]
+
+    def _write(self, post_id, raw):
         from markdown_it import MarkdownIt
 
-        self.require(request.headers["Api-Key"] == TOKEN, "the key")
-        post.body, self.messages[post.id] = MarkdownIt().enable("table").render(raw), raw
-        return {"id": post.id}
+        post = next(p for story in self.stories.values() for p in story.posts if p.id == post_id)
+        post.body, post.edited = MarkdownIt().enable("table").render(raw), post_id in self.messages
+        return super()._write(post_id, raw)

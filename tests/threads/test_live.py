@@ -11,7 +11,7 @@ from flask import Response, redirect
 from adjudicator.delivery import http
 from scripts.simulate import Simulation
 from scripts.simulate_posts import WAYS, Story, discord_message, forum_page
-from tests.delivery.stand_ins import TOKEN, DiscordStandIn
+from tests.delivery.stand_ins import DAY, HOUR, TOKEN, DiscordStandIn, pass_time
 from tests.support import WatchProcess, eventually, places
 from tests.threads.stand_ins import Board, Discourse, Guild
 
@@ -327,3 +327,159 @@ def test_a_post_whose_answer_is_lost_is_not_repeated(serve, once):
     site.lost_answers = 1
     once(site.address())
     assert site.titles == ["Cup: round 1"]
+
+
+@pytest.mark.parametrize(
+    ("is_thread", "is_locked", "advice"),
+    [
+        (False, False, "Allow the bot to Send Messages, Embed Links"),
+        (True, False, "Allow the bot to Send Messages in Threads, Embed Links"),
+        (True, True, "The thread is locked"),
+    ],
+)
+def test_what_keeps_the_bot_from_posting_is_named(is_thread, is_locked, advice, serve, once):
+    story = Story()
+    story.open()
+    site = serve(story)
+    site.may_post, site.is_thread, site.is_locked = False, is_thread, is_locked
+    assert f'saying "Missing Permissions". {advice}' in once(site.address()).err
+    site.may_post, site.is_locked = True, False
+    once()
+    assert site.titles == ["Cup: round 1"]
+
+
+def test_the_bot_reopens_an_archived_thread_and_answers_and_withdraws_there(serve, once, run):
+    story = Story()
+    story.open()
+    site = serve(story)
+    once(site.address())
+    site.is_archived = True
+    run("say", "!finish")
+    assert "Discord" not in once().err
+    assert site.titles == ["Cup: round 1", "Cup: finished", "Cup: result"]
+    story.say("Marshal", "!penalty Wren 1 rude")
+    story.say("Wren", "!standings")
+    once()
+    assert len(site.messages) == 4
+
+
+def test_the_bots_token_is_never_quoted(serve, once, monkeypatch):
+    story = Story()
+    story.open()
+    site = serve(story)
+    site._keep = lambda *_: ({"code": 50035, "message": f"Bad header: Bot {TOKEN}"}, 400)
+    assert '"Bad header: Bot ..."' in once(site.address()).err
+
+
+@pytest.fixture
+def topics(serve, once, monkeypatch):
+    """Starts a race in each of so many topics. The league's post is in another."""
+
+    def topics(count=1):
+        stories = [Story("discobot", first_id=1000 * n) for n in range(1, count + 2)]
+        for story in stories[:-1]:
+            story.open()
+        site = serve(*stories)
+        connect_forum(monkeypatch, site)
+        monkeypatch.setenv("ADJUDICATOR_DISCOURSE_TOPIC", site.address(9 + count))
+        once(*map(site.address, range(9, 9 + count)))
+        return site, *stories
+
+    return topics
+
+
+def ours(site, story):
+    """The first line of each post that the adjudicator has made in a topic."""
+    texts = (site.messages[post.id] for post in story.posts if post.id in site.messages)
+    return [text.partition("\n")[0].removeprefix("## ") for text in texts]
+
+
+def test_a_race_of_days_goes_on_in_new_posts(topics, once, monkeypatch):
+    site, story, league = topics()
+    pass_time(monkeypatch, DAY + 1)
+    story.roll("Wren", 14)
+    story.roll("Tam", 5)
+    said = once().err
+    pass_time(monkeypatch, DAY + 1)
+    story.say("Marshal", "!finish")
+    assert "Discourse" not in said + once().err
+    expected = ["Cup: round 1", "Cup: round 2", "Cup: finished"]
+    assert ours(site, story) == ours(site, league) == expected
+
+
+def test_with_no_edits_left_a_result_and_its_withdrawal_are_new_posts(topics, once):
+    site, story, league = topics()
+    site.edits = [time.time()] * 30
+    story.roll("Wren", 14)
+    assert "edits for the day are used up" in once().err
+    story.say("Marshal", "!finish")
+    assert "Discourse" not in once().err
+    assert ours(site, story) == ours(site, league) == ["Cup: round 1", "Cup: finished"]
+    story.say("Marshal", "!undo")
+    once()
+    assert "withdrawn the result of race 1" in ours(site, story)[-1]
+
+
+def test_two_withdrawn_results_do_not_repeat_each_other(topics, once, monkeypatch):
+    site, *stories, _ = topics(2)
+    for story in stories:
+        story.say("Marshal", "!finish")
+    once()
+    pass_time(monkeypatch, DAY + 1)
+    for story in stories:
+        story.say("Marshal", "!undo")
+    assert "Discourse" not in once().err
+    assert all("withdrawn" in ours(site, story)[-1] for story in stories)
+
+
+def test_an_answer_that_would_repeat_the_last_is_dropped(topics, once, monkeypatch):
+    site, story, _ = topics()
+    said = []
+    for seconds in (60, 300, 0):
+        story.say("Wren", "!standings")
+        said.append("too similar" in once().err)
+        pass_time(monkeypatch, seconds)
+    assert said == [False, True, False] and len(ours(site, story)) == 3
+
+
+def test_a_result_that_would_be_a_fourth_reply_is_edited_in_until_somebody_posts(topics, once, run):
+    site, story, _ = topics()
+    story.say("Wren", "!status\n!standings")
+    once()
+    site._created[site._add(9)] = time.time()  # The host's own reply, from the same account.
+    run("say", "!finish")
+    assert "3 consecutive replies" in once().err
+    assert ours(site, story)[0] == "Cup: finished"
+    story.say("Wren", "Well raced.")
+    assert "Discourse" not in once().err
+    assert ours(site, story)[-1] == "Cup: finished"
+
+
+def test_two_busy_races_share_a_days_edits_and_leave_some_for_their_results(
+    topics, once, monkeypatch
+):
+    site, *stories, _ = topics(2)
+    for _ in range(23):
+        pass_time(monkeypatch, HOUR)
+        for story in stories:
+            story.roll("Wren", 5)
+            story.roll("Tam", 5)
+        once()
+    for story in stories:
+        [title] = ours(site, story)
+        assert int(title.removeprefix("Cup: round ")) >= 15
+        story.say("Marshal", "!finish")
+    once()
+    assert all(ours(site, story) == ["Cup: finished"] * 2 for story in stories)
+    assert site.refusals == []
+
+
+def test_closing_waits_out_the_gap_between_two_new_posts(serve, once, monkeypatch):
+    story, league = Story("discobot"), Story("discobot", first_id=9000)
+    story.open()
+    site = serve(story, league)
+    site.post_gap = 5
+    connect_forum(monkeypatch, site)
+    monkeypatch.setenv("ADJUDICATOR_DISCOURSE_TOPIC", site.address(10))
+    assert "Discourse" not in once(site.address()).err
+    assert ours(site, story) == ours(site, league) == ["Cup: round 1"]
