@@ -19,9 +19,8 @@ class Bulletin(Struct, frozen=True):
     legs: Callable[[], Sequence[Leg]]
     standings: Standings
     """As that race left them."""
-    season: Sequence[Sheet]
-    other_games: Callable[[], Sequence[tuple[Standings, Sequence[Sheet]]]]
-    """The latest season of each that has been raced."""
+    seasons: Callable[[], Sequence[tuple[Standings, Sequence[Sheet]]]]
+    """Its season as that stands now, and then the latest of each other game that has been raced."""
     thread: Thread | None
     """Where it is run, if that is by post."""
 

@@ -106,7 +106,7 @@ class Discourse:
 
     def _league_post(self, bulletin: Bulletin) -> Letter:
         view, shown = bulletin.race, bulletin.race.sheet
-        seasons = [(bulletin.standings, bulletin.season), *bulletin.other_games()]
+        seasons = bulletin.seasons()
         tables = [markup.markdown(layout.season(standings)) for standings, _ in seasons]
         finished = [
             sheet

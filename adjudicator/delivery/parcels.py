@@ -72,11 +72,12 @@ class Packer:
             if seasons := self._record.seasons(game):
                 yield game, self._record.sheets_of(game, seasons[-1])
 
-    def _other_games(self, than: str) -> list[tuple[Standings, list[Sheet]]]:
+    def _seasons_beside(self, sheet: Sheet) -> list[tuple[Standings, list[Sheet]]]:
+        own = self._record.sheets_of(sheet.game, sheet.terms.season)
+        others = (season for game, season in self._latest_seasons() if game != sheet.game)
         return [
-            (standings(self._league, game, season[0].terms.season, season), season)
-            for game, season in self._latest_seasons()
-            if game != than
+            (standings(self._league, season[0].game, season[0].terms.season, season), season)
+            for season in (own, *others)
         ]
 
     def _about(self, sheet: Sheet) -> list[Letter]:
@@ -89,8 +90,7 @@ class Packer:
             view_of(race, self._league),
             partial(legs_of, race),
             standings(self._league, sheet.game, sheet.terms.season, so_far),
-            so_far,
-            partial(self._other_games, sheet.game),
+            partial(self._seasons_beside, sheet),
             self._record.thread_of(sheet.channel),
         )
         return self._destination.letters(bulletin, sent)

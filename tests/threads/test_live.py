@@ -474,6 +474,19 @@ def test_two_busy_races_share_a_days_edits_and_leave_some_for_their_results(
     assert site.refusals == []
 
 
+def test_a_roll_in_an_earlier_race_keeps_a_later_result_in_the_leagues_post(
+    topics, once, monkeypatch
+):
+    site, earlier, later, league = topics(2)
+    later.say("Marshal", "!finish")
+    once()
+    pass_time(monkeypatch, HOUR)
+    earlier.roll("Wren", 14)
+    once()
+    raw = site.messages[league.posts[-1].id]
+    assert raw.startswith("## Cup: round 1") and "Cup: finished" in raw and "After 1 race" in raw
+
+
 def test_closing_waits_out_the_gap_between_two_new_posts(serve, once, monkeypatch):
     story, league = Story("discobot"), Story("discobot", first_id=9000)
     story.open()
