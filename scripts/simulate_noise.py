@@ -65,6 +65,13 @@ IRC_EVENTS = {
         "*** {nick} is now known as {new}",
         "* {nick} {text}",
     ),
+    "lounge": (
+        "*** {nick} ({address}) joined",
+        "*** {nick} ({address}) left ()",
+        "*** {nick} ({address}) quit (Ping timeout: 240 seconds)",
+        "*** {nick} changed nick to {new}",
+        "* {nick} {text}",
+    ),
 }
 _EVENTS_IN_100_LINES = (13, 2, 11, 2, 2)
 _VISITORS = 2000

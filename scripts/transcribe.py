@@ -104,6 +104,7 @@ SOURCES = {
         "**** BEGIN LOGGING AT {at:%a %b %d %H:%M:%S %Y}",
     ),
     "supybot": _irc("{at:%Y-%m-%dT%H:%M:%S}  "),
+    "lounge": _irc("[{at:%Y-%m-%dT%H:%M:%S}.000Z] "),
     "znc with Sopel": replace(
         _ZNC,
         roll="[{at:%H:%M:%S}] <{name}> .roll 1d{sides}\n[{at:%H:%M:%S}] <Sopel> {text}",
@@ -137,14 +138,14 @@ def transcribe(minecraft: Iterable[str], source: Source, start: datetime = START
         yield shape.format(text=wording.format(**fields), **fields)
 
 
-def packed(act_lines: Iterable[str], first: int = 0) -> bytes:
+def packed(act_lines: Iterable[str], first: int = 0, separator: bytes = b"\x1f") -> bytes:
     """The chat of an ACT log, as Final Fantasy XIV's own file holds it."""
-    link = b"\x02\x27\x05\x01\x03\x1f\x02\x03"
+    link = b"\x02\x27\x05\x01\x03%b\x02\x03" % separator
     ends, body = [], b""
     for kind, at, code, sender, text, *_ in (line.split("|") for line in act_lines):
         if kind == "00":
             seconds = int(datetime.fromisoformat(at[:19]).timestamp())
-            words = b"\x1f" + link + sender.encode() + link + b"\x1f" + text.encode()
+            words = separator + link + sender.encode() + link + separator + text.encode()
             body += struct.pack("<IHH", seconds, int(code, 16), 0) + words
             ends.append(len(body))
     return struct.pack(f"<{2 + len(ends)}I", first, first + len(ends), *ends) + body + b"stale"

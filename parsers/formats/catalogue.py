@@ -13,7 +13,7 @@ _MODULES = {
     "minecraft": ("minecraft", "minecraft-server"),
     "ffxiv_act": ("act", "ffxiv-game"),
     "wow": ("wow",),
-    "irc": ("weechat", "irssi", "znc", "hexchat", "supybot"),
+    "irc": ("weechat", "irssi", "znc", "hexchat", "supybot", "lounge"),
     "ffxiv_tools": ("gobchat", "chat2", "xivlogger"),
     "ffxiv_pasted": ("pasted",),
 }

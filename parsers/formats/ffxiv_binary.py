@@ -11,7 +11,9 @@ _HEADER = struct.Struct("<II")
 _ENTRY = struct.Struct("<IH2x")
 _MOST_ENTRIES = 10_000
 _LONGEST_ENTRY = 16 * 1024
-_SEPARATOR, _PAYLOAD_START, _PAYLOAD_END = b"\x1f", b"\x02", b"\x03"
+_SEPARATORS = (b"\x1f", b":")
+"""One of these comes before the sender and before the text. It was a colon until 2019."""
+_PAYLOAD_START, _PAYLOAD_END = b"\x02", b"\x03"
 _LONG_LENGTH = 0xF0
 HEAD = _HEADER.size + 4 * _MOST_ENTRIES + _ENTRY.size + 1
 """How many bytes it takes to know such a file."""
@@ -23,8 +25,9 @@ class CutOff(ValueError):
 
 def is_game_log(head: bytes) -> bool:
     count = _count(head)
-    first_separator = _HEADER.size + 4 * count + _ENTRY.size
-    return 0 < count <= _MOST_ENTRIES and head.startswith(_SEPARATOR, first_separator)
+    first_fields = _HEADER.size + 4 * count + _ENTRY.size
+    is_binary = b"\0" in head[: _HEADER.size + 4]  # Text can have a colon in that place.
+    return is_binary and 0 < count <= _MOST_ENTRIES and head.startswith(_SEPARATORS, first_fields)
 
 
 def _count(data: bytes) -> int:
@@ -41,8 +44,9 @@ def as_lines(data: bytes) -> Iterator[bytes]:
         seconds, code = _ENTRY.unpack_from(body, start)
         if end - start > _LONGEST_ENTRY:  # It is no chat, and would be slow to unpack.
             end = start
-        words = _without_payloads(body[start + _ENTRY.size + 1 : end]).replace(b"\n", b" ")
-        sender, _, text = words.partition(_SEPARATOR)
+        fields = start + _ENTRY.size
+        words = _without_payloads(body[fields + 1 : end]).replace(b"\n", b" ")
+        sender, _, text = words.partition(body[fields : fields + 1])
         opening = f"{TAG}|{datetime.fromtimestamp(seconds).isoformat()}|{code:04X}".encode()
         yield b"|".join((opening, sender.replace(b"|", b""), text, b"\n"))
 

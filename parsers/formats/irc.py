@@ -26,6 +26,8 @@ _JOINED = rf"{_WHO}has joined(?: {_CHANNEL})?"
 _LEFT = rf"{_WHO}has left(?: [#&(].*)?"
 _QUIT = rf"{_WHO}has quit\b.*"
 _STARS = r"\*(?:\*\*)? "
+_ADDRESSED = rf"{_NICK} \(\S*\)"
+_BEFORE_LOUNGE_3 = r"(?<!Z\] )\* "  # It put a star and the kind of line before all but speech.
 _NOTICE = rf"-{_NICK}[:/]{_CHANNEL}-[ \t](?P<text>.*)"
 _DAY = r"\w+ (?P<month>\S+) +(?P<day>\d\d?)"
 _FULL_DATE = rf"{_DAY} {TIME} (?P<year>\d{{4}})"
@@ -44,7 +46,9 @@ def _client(
     stamp: str,
     *,
     said: tuple[str, ...] = (_SAID, _NOTICE),
+    action: str = _ACTION,
     events: dict[str, Kind],
+    renaming: str = "is now known as",
     phrases: tuple[str, ...] = (),
     stars: Stars = "unlike an action",
     opened: str = "",
@@ -60,7 +64,9 @@ def _client(
         event_shapes[opened] = "opened"
         dates, phrases = (opened, *dates), (opening_words, *phrases)
     said_shapes, read_stamp = tuple(opening + shape for shape in said), stamp_reader(stamp, *dates)
-    client = Client(said_shapes, opening + _ACTION, event_shapes, read_stamp, stars, opening_words)
+    client = Client(
+        said_shapes, opening + action, event_shapes, read_stamp, stars, opening_words, renaming
+    )
     before_time = stamp.partition(TIME)[0]
     return Format(
         name=name,
@@ -122,7 +128,7 @@ FORMATS = (
     _client(
         "irssi",
         "irssi",
-        rf"{TIME} ",
+        rf"{TIME}(?: |(?=[<-]))",  # The space is a part of its log_timestamp setting.
         events={
             **_usual_events("-!- "),
             rf"-!- You're {_NOW_KNOWN}": "owner renamed",
@@ -170,5 +176,20 @@ FORMATS = (
         "Supybot or Limnoria",
         rf"{DATE}T{TIME}  ",
         events=_usual_events(r"\*\*\* "),
+    ),
+    _client(
+        "lounge",
+        "The Lounge",
+        rf"\[{DATE}[ T]{TIME}(?:\.\d+)?Z?\] ",
+        said=(_SAID, rf"-{_NICK}- (?P<text>.*)"),  # A private notice goes to another file.
+        action=rf"(?:(?P<old>{_BEFORE_LOUNGE_3})|\* ){_NICK} (?(old)(?:action )?)(?P<text>.*)",
+        events={
+            rf"\*\*\* {_NICK} changed nick to (?P<new>\S+)": "renamed",
+            rf"(?:\*\*\* |{_BEFORE_LOUNGE_3}){_ADDRESSED} join(?:ed)?": "joined",
+            rf"(?:\*\*\* |{_BEFORE_LOUNGE_3}){_ADDRESSED} (?:left|part)(?: .*)?": "left",
+            rf"(?:\*\*\* |{_BEFORE_LOUNGE_3}){_ADDRESSED} quit(?: .*)?": "quit",
+        },
+        renaming="changed nick to",
+        usual_logs=lambda: places.in_home(".thelounge/logs/*/*/#*.log"),
     ),
 )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from string import digits
 
 from parsers import cues, hidden
@@ -25,8 +25,6 @@ _REQUESTS = (
 )
 ALWAYS = (*hidden.SPLIT_WORDS, *_REQUESTS)
 
-_KNOWN = b"known"
-_RENAMES = (cues.word(_KNOWN.decode()),)
 _THREE_STARS = (cues.word(" *** "),)
 _ONE_STAR = (
     *map(cues.line_start, ("Session ", "\x03")),
@@ -54,9 +52,9 @@ def first_needed(
     if memory.requests or len(memory.players) > _MOST_FOLLOWED:
         return start
     end = min(end, haystack.find(_cues(client, memory), start))
-    if haystack.find(_RENAMES, start) >= end:
+    if haystack.find(_renames(client.renaming), start) >= end:
         return end
-    return _first_rename_to_follow(haystack, start, end, context)
+    return _first_rename_to_follow(client, haystack, start, end, context)
 
 
 def _cues(client: Client, memory: Memory) -> Iterator[cues.Cue]:
@@ -94,20 +92,29 @@ def _coming_or_going(key: str) -> cues.Cue:
     return cues.word_in(part, re.escape(part.encode()) + rb"\S{0,200}+(?<!>) ")
 
 
-def _first_rename_to_follow(haystack: cues.Haystack, start: int, end: int, context: Context) -> int:
+@cache
+def _renames(renaming: str) -> tuple[cues.Cue]:
+    """The verb is left out, since the log's owner gets another."""
+    return (cues.word(max(renaming.split()[1:], key=len)),)
+
+
+def _first_rename_to_follow(
+    client: Client, haystack: cues.Haystack, start: int, end: int, context: Context
+) -> int:
     """One that could be the owner's, or of a nick that has some standing."""
     memory, takes_part, data = context.memory, context.takes_part, haystack.data
     known = {*irc_nicks.bots(context), *irc_events.OWNERS_WORDS, *_given_up(memory), *_held(memory)}
-    while 0 <= (at := cues.find(data, _KNOWN, start)) < end:
+    usual_verb, _, words = client.renaming.partition(" ")
+    while (at := haystack.find(_renames(client.renaming), start)) < end:
         start = data.find(b"\n", at) + 1 or end
         line = data[data.rfind(b"\n", 0, at) + 1 : start]
         if not (takes_part and line.isascii()):
             return at
-        before, is_rename, new = unstyled(line.decode()).rpartition(" now known as ")
+        before, is_rename, new = unstyled(line.decode()).rpartition(f" {words} ")
         if is_rename:
             *_, old, verb = "", "", *before.rsplit(None, 2)
             old = old.lstrip("~&@%+")
-            is_known = verb != "is" or old.lower() in known or new.lower() in known
+            is_known = verb != usual_verb or old.lower() in known or new.lower() in known
             if is_known or takes_part(old) or takes_part(new):
                 return at
     return end

@@ -43,6 +43,8 @@ class Client:
     stars: Stars
     opening_words: str
     """In lower case, from the line with which it opens a log, if there is one."""
+    renaming: str
+    """Its words between an old nick and a new one."""
 
     def entry(self, styled: str, memory: Memory) -> Entry | None:
         line, (said, action_shape, events) = unstyled(styled), self._compiled

@@ -16,6 +16,7 @@ from parsers.years import YEARS
 
 _STAMP = re.compile(
     rb"\[(?:(\d\d)([^\s:\]]{1,12}?)(\d{4}) |(\d{4})-(\d\d)-(\d\d)[ T])?(\d\d):(\d\d):(\d\d)"
+    rb"(?![.\dZ]*+\] [-<*])"  # IRC clients write such times too, before a nick or a star.
 )
 
 _LAUNCHER = r"(?:\[[-\d :.]+\] \[\w+\] +)??"

@@ -52,6 +52,7 @@ LOGS = {
         "Roaming/mIRC/logs/#race.Libera.log",
         "Roaming/mIRC/logs/Libera/#race.log",
     ),
+    "lounge": (".thelounge/logs/op/libera-4f3a-9c1d-0123456789ab/#race.log",),
     "hexchat": (
         ".config/hexchat/logs/Libera/#race.log",
         "Roaming/HexChat/logs/Libera/#race.log",

@@ -74,12 +74,13 @@ def test_every_game_comes_out_the_same(kind, game, run, expected, tmp_path):
     assert outcome(report) == (results, refused)
 
 
+@pytest.mark.parametrize("separator", [b"\x1f", b":"])
 @pytest.mark.parametrize("game", GAMES)
-def test_the_games_own_files_give_the_same(game, run, expected, tmp_path):
+def test_the_games_own_files_give_the_same(game, separator, run, expected, tmp_path):
     lines = list(transcribe(simulated(game), ACT))
     (folder := tmp_path / "log").mkdir()
-    append(folder / "00000009.log", packed(lines[:40]))
-    append(folder / "0000000a.log", packed(lines[40:], first=39))
+    append(folder / "00000009.log", packed(lines[:40], 0, separator))
+    append(folder / "0000000a.log", packed(lines[40:], 39, separator))
     report = run("audit", folder, "--me", ACT.name(HOST), "--json").json
     assert outcome(report) == expected(simulated(game), ACT)
     assert "cannot be watched" in run("watch", folder, "--host", "A B", fails=True).err

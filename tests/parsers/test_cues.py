@@ -41,6 +41,7 @@ OWNERS_LINES = {
     "znc": ("* Joins: {nick} (a@b)", "* {nick} is now known as {new}"),
     "hexchat": ("*\tYou are now known as {new}",),
     "supybot": (),
+    "lounge": (),
 }
 
 
