@@ -7,67 +7,121 @@ from msgspec.structs import replace
 from parsers.context import Context, DiceRequest
 from parsers.formats import irc_nicks
 from parsers.formats.typed import typed
-from parsers.messages import UNNAMED_BOT, Imitation, Message, Narration, Roll
+from parsers.messages import NO_REQUEST, UNNAMED_BOT, Imitation, Message, Narration, Roll
 from parsers.wordings import Wording, one_die
 
 _NICK = r"[^\s:<>]{1,40}"
-_GAMESERV = Wording("gameserv", "{name} rolled {dice}: {faces} <Total: {value}>", name=_NICK)
+_GAMESERV = "gameserv"
+WORDINGS = tuple(
+    Wording(_GAMESERV, "{name} rolled {dice}: {faces} <Total: " + total, name=_NICK)
+    for total in ("{value}>", "{value}({any}) = {any}>")  # The second has a modifier to ignore.
+)
+# Sopel puts equal dice side by side, so they are not in the order rolled.
 _SOPEL = Wording("sopel", "[dice] {dice}: {faces} = {value}", implied={"name": ""})
 _LIMNORIA = Wording("limnoria", "{name}: {value}", implied={"dice": ""}, name=_NICK)
-WORDINGS = (_GAMESERV,)
 PAIRED_WORDINGS = (_SOPEL, _LIMNORIA)
 
+_SOPELS_SUM = re.compile(r"\[dice\] (?P<dice>[^:]{2,80}): .+ = (?P<value>-?[0-9]{1,10})")
+_SOPELS_REPEAT = ("…", "...")
+"""Stands in for an answer that it has just given five times."""
+_FACE = "[0-9]{1,3}"
+_LIMNORIAS_LIST = re.compile(
+    rf"(?:(?P<nick>{_NICK}): )?(?P<faces>{_FACE}(?:(?:, {_FACE})*,? (?:and|et|ja|и) {_FACE})?)"
+)
+
+PREFIXES = ".@!%~$&;?+"
+_ADDRESS = rf"[{re.escape(PREFIXES)}]|\S+[:,] "
+_ARITHMETIC = r" ?[-+*/^%()][-+*/^%(). \ddv]{0,40}(?<=[\d)])"
+_DICE = rf"(?:[\d(][-+*(\d ]{{0,20}})?d\d[-+*!\w]{{0,20}}(?:{_ARITHMETIC})?"
 _REQUEST = re.compile(
-    r"(?P<prefix>[.@!]|\S+[:,] )(?a:roll|dice|d) (?P<dice>\d{0,4}d\d[-+*!\w]{0,20})(?:[ #].*)?",
+    rf"(?P<prefix>{_ADDRESS})(?a:roll|(?:games )?dice|d) (?P<dice>{_DICE})(?:[ #].*)?",
     re.IGNORECASE,
 )
-_COMMAND = re.compile(r"[.@!]\w|\S+[:,] ")
+_COMMAND = re.compile(rf"(?:{_ADDRESS})\w")
 _SOPELS_PREFIX = "."
 _PATIENCE, _DAY = 60, 24 * 3600
 
 
 def hear(nick: str, text: str, now: int, context: Context) -> Message | None:
     name, memory = irc_nicks.player(nick, context), context.memory
-    memory.requests = [r for r in memory.requests if (now - r.seconds) % _DAY <= _PATIENCE]
+    memory.requests = [request for request in memory.requests if _is_recent(request, now)]
     if irc_nicks.is_bot(name, context):
-        return _answer(text, context)
-    if asked := _REQUEST.fullmatch(text):
-        prefix, dice = asked["prefix"][-1], one_die(asked["dice"])
+        return _answer(name, text, context)
+    first, _, rest = text.partition(" ")
+    command = f"{first}: {rest}" if irc_nicks.is_bot(first, context) else text
+    if asked := _REQUEST.fullmatch(command):
+        prefix, dice = asked["prefix"][-1], one_die(asked["dice"].lower())
         memory.requests.append(DiceRequest(nick.casefold(), name, prefix, dice, now))
-    elif (roll := _answered(text, context)) and roll.name != name:
+    elif (roll := _as_unnamed_bot(text, context)) and roll.name != name:
         return Imitation(name, roll.value, roll.dice, UNNAMED_BOT)
     elif roll := _SOPEL.find(text):
         return Imitation(name, roll.value, roll.dice)
-    elif _COMMAND.match(text):  # A number for this nick may now be the answer to a sum.
+    elif _COMMAND.match(command):  # A number for this nick may now be the answer to a sum.
         own = nick.casefold()
         memory.requests = [replace(r, nick="") if r.nick == own else r for r in memory.requests]
     return typed(name, text, context)
 
 
-def _answer(text: str, context: Context) -> Message | None:
-    if roll := _answered(text, context, settle=True):
-        return roll
+def _is_recent(request: DiceRequest, now: int) -> bool:
+    """It may seem to lie ahead, since a client can log its own lines by another clock."""
+    return (now - request.seconds + _PATIENCE) % _DAY <= 2 * _PATIENCE
+
+
+def _answer(bot: str, text: str, context: Context) -> Message | None:
+    requests = context.memory.requests
+    if roll := _partial_roll(text):
+        if request := _request_for(roll, requests):
+            requests.remove(request)
+            return replace(roll, name=request.name, dice=request.dice)
+        if roll.kind == _SOPEL.kind:
+            return Imitation(bot, roll.value, roll.dice, NO_REQUEST)
+        asker = roll.name and irc_nicks.player(roll.name, context).casefold()
+        if request := next((r for r in requests if asker in ("", r.name.casefold())), None):
+            requests.remove(request)
+            return Imitation(request.name, roll.value, request.dice, NO_REQUEST)
+    if text in _SOPELS_REPEAT and requests:  # Or else the next roll would go to the wrong player.
+        requests.remove(_sopels_next(requests))
     roll = context.wordings.read(text)
     # Whatever else a bot says to a nick, such as an error, ends that nick's requests.
-    requests, nick = context.memory.requests, roll.name if roll else text.partition(": ")[0]
+    nick = roll.name if roll else text.partition(": ")[0]
     requests[:] = [request for request in requests if request.nick != nick.casefold()]
     if roll is None:
-        return None if _SOPEL.read(text) else Narration(text)
+        return Narration(text)
     # Other bots can be made to repeat a player's words.
-    verified = roll.kind == _GAMESERV.kind and not context.conventions.dice_bots
+    verified = roll.kind == _GAMESERV and not context.conventions.dice_bots
     return replace(roll, name=irc_nicks.player(roll.name, context), verified=verified)
 
 
-def _answered(text: str, context: Context, *, settle: bool = False) -> Roll | None:
-    """The roll that this is, if it answers a request. A bot answers the oldest first."""
+def _as_unnamed_bot(text: str, context: Context) -> Roll | None:
+    """The roll that this would be, if its speaker were a dice bot answering a request."""
     requests = context.memory.requests
-    if roll := _SOPEL.read(text):
-        fitting = [r for r in requests if r.dice == roll.dice]
-        fitting.sort(key=lambda request: request.prefix != _SOPELS_PREFIX)
-    elif roll := _LIMNORIA.read(text):
-        fitting = [r for r in requests if r.nick == roll.name.casefold()]
-    if not (roll and fitting):
-        return None
-    if settle:
-        requests.remove(fitting[0])
-    return replace(roll, name=fitting[0].name, dice=fitting[0].dice)
+    roll = (_partial_roll(text) or context.wordings.read(text)) if requests else None
+    if roll and (request := _request_for(roll, requests)):
+        return replace(roll, name=request.name, dice=roll.dice or request.dice)
+    return None
+
+
+def _partial_roll(text: str) -> Roll | None:
+    """A roll with no name, as Sopel gives it, or with no dice, as Limnoria does."""
+    if found := _SOPELS_SUM.fullmatch(text):
+        return _SOPEL.read(text) or Roll("", int(found["value"]), found["dice"], _SOPEL.kind)
+    if found := _LIMNORIAS_LIST.fullmatch(text):
+        faces = tuple(map(int, re.findall(_FACE, found["faces"])))
+        roll = Roll(found["nick"] or "", sum(faces), "", _LIMNORIA.kind)
+        return replace(roll, faces=faces, in_order=True) if len(faces) > 1 else roll
+    return None
+
+
+def _request_for(roll: Roll, requests: list[DiceRequest]) -> DiceRequest | None:
+    """A bot answers the oldest first."""
+    if roll.kind == _SOPEL.kind:
+        fitting = [request for request in requests if request.dice == roll.dice.lower()]
+        return _sopels_next(fitting) if fitting else None
+    fitting = [request for request in requests if roll.name.casefold() == request.nick != ""]
+    if roll.faces:
+        fitting = [r for r in fitting if re.fullmatch(rf"{len(roll.faces)}d\d+", r.dice)]
+    return next(iter(fitting), None)
+
+
+def _sopels_next(requests: list[DiceRequest]) -> DiceRequest:
+    return min(requests, key=lambda request: request.prefix != _SOPELS_PREFIX)

@@ -7,7 +7,7 @@ from string import digits
 
 from parsers import cues, hidden
 from parsers.context import Context, Memory
-from parsers.formats import irc_events, irc_nicks
+from parsers.formats import irc_bots, irc_events, irc_nicks
 from parsers.formats.irc_lines import STYLE, Client, unstyled
 
 _MOST_FOLLOWED = 100
@@ -16,7 +16,9 @@ _MOST_FOLLOWED = 100
 # Spaces, and any codes between them. A few codes end in a letter.
 _GAP = rb"(?:[^a-z\n]|(?<=[\xa7\x7f])[a-z]|(?<=[\d;\[])[a-ce-z]){1,100}?"
 _NOT_TEXT = bytes((*range(ord("!")), *range(0x7F, 0x100)))
-_AROUND_D = cues.classes({b"d": b"dD", b" ": _NOT_TEXT + b".@!", b"0": digits.encode()})
+_AROUND_D = cues.classes(
+    {b"d": b"dD", b" ": _NOT_TEXT + irc_bots.PREFIXES.encode(), b"0": digits.encode()}
+)
 _DIE = _GAP + rb"d[\d\x80-\xff]"
 _REQUESTS = (
     cues.word_in("roll", rb"roll" + _DIE),

@@ -155,15 +155,15 @@ def test_a_player_who_takes_the_bots_nick_is_still_a_player(audit):
 
 
 @pytest.mark.parametrize(
-    ("asked", "answers"),
-    [(".roll", "bot: [dice] {}: ({}) = {}"), ("@dice", "bot: {3}: {2}")],
+    ("asked", "answers", "unasked"),
+    [(".roll", "bot: [dice] {}: ({}) = {}", [(9, "unclear")]), ("@dice", "bot: {3}: {2}", [])],
     ids=["Sopel", "Limnoria"],
 )
-def test_a_bots_answers_are_paired_with_requests(asked, answers, audit, run, log):
+def test_a_bots_answers_are_paired_with_requests(asked, answers, unasked, audit, run, log):
     text = irc(*opening("mira", "tam", host="op"), f"mira: {asked} 1d1+19", f"tam: {asked} 1d20")
     text += irc(answers.format("1d1+19", 1, 20, "mira"), answers.format("1d20", 19, 19, "tam"))
     text += irc(answers.format("1d20", 20, 20, "mira"), "op: !finish")
-    assert audit(text, "--set", "dice_bots=bot") == ("tam", [(7, "wrong-die")])
+    assert audit(text, "--set", "dice_bots=bot") == ("tam", [(7, "wrong-die"), *unasked])
     assert audit(text)[1][:2] == [(7, "forged"), (8, "forged")]
     assert 'dice_bots = ["bot"]' in run("check", log).out
 

@@ -29,7 +29,9 @@ CODES = ("\x02", "\x0f\x1f", "\u200b", "\ufeff", "§a", "\x1b[0m", "\x7f4", "\u2
 IRC_CODES = ("\x02", "\x0304", "\x033,12", "\x1d\x02", "\x0f")
 NICKS = ("Marshal", "Wren", "Tam", "TAM", "tam_", "afk", "bob", "Strauß", "Ёж", "Guest1", "Sopel")
 REQUESTS = (".roll 1d20", "@dice d20", "!d 1d3", "Limnoria: d  1d20", "Sopel, ROLL 1D20 #go")
+REQUESTS += ("%d 2d20", "Sopel games dice 2d20", ".d (1d20 + 2) / 2")
 ANSWERS = ("[dice] 1d20: (7) = 7", "Tam: 12", "bob: 3", "@calc 2+2", "Wren: Error")
+ANSWERS += ("Tam: 12 and 3", "…", "7")
 # What each client says of its owner. A join and a count come together.
 OWNERS_LINES = {
     "weechat": ("--\tYou are now known as {new}", "{joined}\n{stamp}--\tChannel #race: 3 nicks"),
