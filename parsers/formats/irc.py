@@ -111,7 +111,7 @@ FORMATS = (
         rf"{DATE}[ T]{TIME}(?:\.\d+)?Z?\t",
         said=(
             rf"{_NICK}\t(?P<text>.*)",
-            rf"--\tNotice\({_NICK}\)(?: -> {_CHANNEL}): (?P<text>.*)",
+            rf"--\tNotice\({_NICK}\)(?: -> {_CHANNEL})?: (?P<text>.*)",  # Not a PvNotice.
         ),
         events={
             **_usual_events(r"<?-->?\t"),
