@@ -51,6 +51,8 @@ class Post:
     reply_to: "Post | None" = None
     requester: User | None = None
     mentions: Sequence[User] = ()
+    extras: dict[str, Any] = field(default_factory=dict)
+    """More of its JSON, in an export or a topic."""
 
 
 @dataclass
@@ -166,6 +168,7 @@ def discord_export(posts: Sequence[Post], channel: int = 2) -> str:
             "mentions": list(map(user, post.mentions)),
             **({"reference": {"messageId": str(post.reply_to.id)}} if post.reply_to else {}),
             **({"interaction": {"user": user(post.requester)}} if post.requester else {}),
+            **post.extras,
         }
 
     heading = {"guild": {"id": "1"}, "channel": {"id": str(channel), "type": "GuildTextChat"}}
@@ -186,6 +189,7 @@ def discord_message(post: Post) -> dict[str, Any]:
         "content": post.body,
         "author": user(post.user),
         "mentions": list(map(user, post.mentions)),
+        "message_reference": post.reply_to and {"message_id": str(post.reply_to.id)},
         "referenced_message": post.reply_to and discord_message(post.reply_to),
         "interaction_metadata": post.requester and {"user": user(post.requester)},
     }
@@ -203,6 +207,7 @@ def discourse_topic(posts: Sequence[Post], stream: Sequence[Post] = (), topic: i
             "created_at": _iso(post.at),
             "cooked": post.body,
             "reply_to_post_number": post.reply_to and post.reply_to.number,
+            **post.extras,
         }
         for post in posts
     ]

@@ -13,11 +13,9 @@ from adjudicator.settings.model import Settings
 from parsers import shapes
 from parsers.declarations import Malformed
 from parsers.messages import (
-    ECHOED,
-    FOREIGN_BOT,
-    PASTED,
-    TAMPERED,
-    UNKNOWN_TAG,
+    PARTY_DICE,
+    QUOTED,
+    UNCLEAR,
     YOU,
     Imitation,
     Roll,
@@ -29,7 +27,7 @@ from parsers.text import decode, plain
 if TYPE_CHECKING:
     from adjudicator.intake.saved_threads import SavedThread
 
-_TYPED = ("", ECHOED, FOREIGN_BOT, PASTED, TAMPERED, UNKNOWN_TAG)
+_UNCLEAR = "This may be a real roll, but it cannot count as it is."
 _WHO_IS_YOU = 'The log does not say who "You" is. That is the host, unless you give --me NAME.'
 
 
@@ -71,7 +69,9 @@ class _Checker:
                 self.people.add(name)
                 if name == YOU and not self.me:
                     check.notes = [_WHO_IS_YOU]
-            case Imitation(name) if message.doubt in _TYPED:
+            case Imitation(doubt=doubt) if doubt in UNCLEAR:
+                self.slips[_UNCLEAR].append(line.number)
+            case Imitation(name, doubt=doubt) if doubt not in (QUOTED, PARTY_DICE):
                 check.imitations.append(line.number)
                 self.speakers.update([name] if name in self.people else [])
             case Speech(name, text, by_account, manner):

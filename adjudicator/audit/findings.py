@@ -13,7 +13,7 @@ from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.wording import INFERRED
 from parsers import declarations as d
-from parsers.messages import NO_REQUEST, QUOTED
+from parsers.messages import NO_REQUEST, QUOTED, UNCLEAR
 
 KINDS = (
     "roll with no command",
@@ -24,6 +24,7 @@ KINDS = (
     "re-roll",
     "roll out of turn",
     "wrong die",
+    "unclear roll",
     "likely double roll",
     "left the race",
     "missed turn",
@@ -159,9 +160,8 @@ class _Inspector:
         if isinstance(act, Throw):
             return "roll entered by a host" if act.proxy else None
         if isinstance(act, Forgery):
-            return {QUOTED: "quoted roll", NO_REQUEST: "edited post"}.get(
-                act.doubt, "typed imitation"
-            )
+            kind = "unclear roll" if act.doubt in UNCLEAR else "typed imitation"
+            return {QUOTED: "quoted roll", NO_REQUEST: "edited post"}.get(act.doubt, kind)
         if ruling.reason:
             return "refused command"
         if isinstance(act, d.Rolled):

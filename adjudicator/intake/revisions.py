@@ -54,7 +54,7 @@ def _added(desk: Desk, place: Place, page: Page, unruled: Sequence[Entry]) -> It
     league, race = desk.league, desk.referee(desk.logs.logs[place.log].channel).race
     reader = ThreadReader(page.thread, league.settings.conventions)
     reader.look_for(
-        [league.grammar.command_cue, *map(cues.word, reader.dice_words if race else ())]
+        [league.grammar.command_cue, *(reader.dice_cues if race else ())]
     )
     found = {}
     for line in reader.read(unruled):

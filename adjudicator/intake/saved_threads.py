@@ -112,18 +112,22 @@ def _first_versions(pages: Sequence[Page]) -> Sequence[Entry]:
 
 
 def read_threads(
-    paths: Iterable[Path], dice: Sequence[str], named: Collection[Path]
+    paths: Iterable[Path], dice: Sequence[str], named: Collection[Path], platform: str = ""
 ) -> list[SavedThread]:
     """A file that is no thread's is passed over, unless it was `named` and not just in a folder."""
-    return assemble((p, page) for p in paths if (page := read_page(p, dice, is_named=p in named)))
+    pages = ((p, read_page(p, dice, is_named=p in named, platform=platform)) for p in paths)
+    return assemble((path, page) for path, page in pages if page)
 
 
-def read_page(path: Path, dice: Sequence[str], *, is_named: bool) -> Page | None:
+def read_page(
+    path: Path, dice: Sequence[str], *, is_named: bool, platform: str = ""
+) -> Page | None:
+    """The posts in a file, read as those of `platform` if one is named."""
     with open_log(path) as file:
         data = file.read(0, catalogue.EXPORT_LIMIT + 1)
         saved_at = in_utc(datetime.fromtimestamp(file.modified, UTC))
     try:
-        return catalogue.read(data, path.name, dice, saved_at)
+        return catalogue.read(data, path.name, dice, saved_at, platform)
     except MemoryError:
         raise BadInput(f"{path}: it is too large for the memory. Save it in parts.") from None
     except Unreadable as problem:

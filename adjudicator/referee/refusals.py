@@ -101,25 +101,26 @@ _DOUBTS = {
     m.UNNAMED_BOT: "That {value} is from {racer}, who is not among the league's dice_bots.",
     m.FOREIGN_BOT: "That {value} is from {racer}, whose id is not a trusted dice bot's. "
     "Roll with the server's usual bot.",
-    m.ECHOED: "That {value} from {racer} is no plain roll, and may be a player's own text. "
-    "Roll one die, with the bot's roll command.",
     m.UNKNOWN_TAG: "That {value} is under the tag {racer}, which the roller's own chat does not "
     "carry, so it may be an operator's /say. Say something in chat, and roll again.",
+    m.UNKNOWN_BOT: "That {value} is from {racer}, which is not among the league's dice_bots. "
+    "Roll with the server's usual bot, or ask a host to add this one.",
+    m.ECHOED: "The bot's answer does not prove what was rolled, or by whom. Roll again with its "
+    "plain roll command: only the die that is due, as in 1d20, and no other words.",
+    m.UNKNOWN_WORDING: "That roll is in a wording that is not known. Roll again with only the die "
+    "that is due, as in 1d20, or ask a host to add the wording to the league's dice_wordings.",
     m.QUOTED: "That {value} in {racer}'s post is only quoted, so it is not a new roll.",
     m.PASTED: "That {value} in {racer}'s post is pasted chat, which only a host may post.",
     m.TAMPERED: "The forum marks {racer}'s {value} as tampered with. Roll again, in a new post.",
     m.NO_REQUEST: "The request for that {value} is edited, quoted or gone, so its die is not "
-    "known. A host can look into it, and enter it with !rolled.",
+    "known. Ask for the roll again in a new post, or have a host enter it with !rolled.",
 }
 
 
 def forged(forgery: Forgery) -> Refused:
     message = _DOUBTS[forgery.doubt].format(value=forgery.value, racer=forgery.racer)
-    return (
-        Refused("unclear", "G15", message)
-        if forgery.doubt == m.NO_REQUEST
-        else Refused("forged", "G2", message)
-    )
+    reason: Reason = "unclear" if forgery.doubt in m.UNCLEAR else "forged"
+    return Refused(reason, "G15" if forgery.doubt == m.NO_REQUEST else "G2", message)
 
 
 def from_a_bot(name: str, is_for_hosts: bool) -> Refused:

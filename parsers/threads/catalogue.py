@@ -66,20 +66,38 @@ def without_part(name: str) -> str:
     return _PART.sub("", name)
 
 
-def read(data: bytes, name: str, dice: Sequence[str], saved_at: datetime) -> Page:
-    """`dice` has the league's own selectors. Raises Unreadable."""
+def read(
+    data: bytes, name: str, dice: Sequence[str], saved_at: datetime, platform: str = ""
+) -> Page:
+    """The posts in a saved file. Raises Unreadable.
+
+    `dice` has the league's own selectors. A `platform`, one of NAMES, overrules any guess.
+    """
+    try:
+        return _read(data, name, dice, saved_at, platform)
+    except Foreign as problem:
+        if not platform:
+            raise
+        raise Foreign(
+            f"it has no public posts in the {platform} format. Name another, or leave out --format"
+        ) from problem
+
+
+def _read(data: bytes, name: str, dice: Sequence[str], saved_at: datetime, forced: str) -> Page:
     opening = data[:65536]
-    is_json = opening.lstrip()[:1] in b"{["
-    is_export = is_json and b'"guild"' in opening and not _TOPIC.search(opening)
+    looks_like_json = opening.lstrip()[:1] in b"{["
+    is_json = looks_like_json and forced in ("", "discord", "discourse")
+    looks_like_export = b'"guild"' in opening and not _TOPIC.search(opening)
+    is_export = is_json and (forced == "discord" if forced else looks_like_export)
     if len(data) > (limit := EXPORT_LIMIT if is_export else PAGE_LIMIT):
         advice = ". Export it in parts, with --partition 100mb" * is_export
         raise Unreadable(f"it is over {limit // 10**6} MB{advice}")
     if not is_json:
-        if _NO_PROOF.match(opening) or _HTML_EXPORT.search(data):
+        if forced in ("", "discord") and (_NO_PROOF.match(opening) or _HTML_EXPORT.search(data)):
             raise Unreadable(_EXPORT_AS_JSON)
         from parsers.threads import forum_pages
 
-        return forum_pages.read(decode(_unpacked(data)), dice, saved_at)
+        return forum_pages.read(decode(_unpacked(data)), dice, saved_at, platform=forced)
     try:
         if is_export:
             from parsers.threads import discord_export
@@ -92,7 +110,7 @@ def read(data: bytes, name: str, dice: Sequence[str], saved_at: datetime) -> Pag
     except msgspec.ValidationError as error:
         if b'"error_type"' in opening:
             raise Unreadable("it holds the forum's refusal. Log in, and save it again") from None
-        if is_export or b'"post_stream"' in opening:
+        if looks_like_export if is_export else b'"post_stream"' in opening:
             raise Unreadable(f"it is not as the program wrote it ({error})") from None
         raise Foreign(_NOT_OURS) from None
     except (msgspec.DecodeError, UnicodeError, RecursionError, OverflowError) as error:

@@ -1,7 +1,9 @@
 """A Discord message, however it was come by."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
 
 from parsers.text import plain
 from parsers.threads import discord_bots
@@ -11,14 +13,36 @@ PLATFORM = Platform(
     name="discord",
     title="Discord channel",
     bots=tuple(discord_bots.IDS),
+    bot_names=discord_bots.NAMES,
     answer=discord_bots.answer,
-    kinds=tuple(discord_bots.IDS.values()),
+    kinds=tuple(dict.fromkeys(discord_bots.IDS.values())),
 )
 PRIVATE = "this is a private conversation, and only a public channel counts"
 
 _FENCE = "```"
 # As an export writes them, so that one message reads the same from both sources.
 _CUSTOM_EMOJI = re.compile(r"<a?(:\w+:)\d+>")
+
+
+class _Field(Struct, gc=False):
+    name: str | None = None
+    value: str | None = None
+
+
+class Embed(Struct, gc=False):
+    """A box under a message, which some bots put a roll in."""
+
+    title: str | None = None
+    description: str | None = None
+    fields: tuple[_Field, ...] = ()
+
+
+def embedded(embeds: Iterable[Embed]) -> str:
+    texts: list[str | None] = []
+    for embed in embeds:
+        texts += embed.title, embed.description
+        texts += (text for field in embed.fields for text in (field.name, field.value))
+    return normalised("\n".join(filter(None, texts)))
 
 
 def channel(server: str, channel_id: str, site: str = "") -> Thread:

@@ -38,6 +38,8 @@ class _Reference(Struct):
 
 class _Replied(Struct):
     author: _User
+    content: str = ""
+    edited_timestamp: str | None = None
 
 
 class _Message(Struct):
@@ -55,7 +57,7 @@ class _Message(Struct):
     interaction: _Interaction | None = None
     interaction_metadata: _Interaction | None = None
     attachments: tuple[msgspec.Raw, ...] = ()
-    embeds: tuple[msgspec.Raw, ...] = ()
+    embeds: tuple[discord.Embed, ...] = ()
     sticker_items: tuple[msgspec.Raw, ...] = ()
     message_snapshots: tuple[msgspec.Raw, ...] = ()
     poll: object = None
@@ -63,6 +65,10 @@ class _Message(Struct):
     def is_on_its_way(self, now: datetime) -> bool:
         """A bot may post "is thinking", and put its roll there a moment later."""
         return bool(self.flags & _LOADING) and now - in_utc(self.timestamp) < _LONGEST_THOUGHT
+
+    @property
+    def reply_to(self) -> int:
+        return self.message_reference.message_id if self.message_reference else 0
 
     @property
     def is_blank(self) -> bool:
@@ -92,11 +98,23 @@ def read(
         shown = (None if is_bot else nickname(user.id)) or user.global_name or user.username
         return Author(thread.platform, user.id, user.username, shown, is_bot)
 
+    def replied_to(message: _Message) -> Post | None:
+        if not (replied := message.referenced_message):
+            return None
+        return Post(
+            id=message.reply_to,
+            author=author(replied.author),
+            at=in_utc(message.timestamp),
+            is_dated=False,
+            content=discord.normalised(replied.content),
+            parts=(),
+            link=discord.link(thread, message.reply_to),
+            edited=bool(replied.edited_timestamp),
+        )
+
     def post(message: _Message) -> Post:
         content = discord.normalised(message.content) if message.type in _WRITTEN_TYPES else ""
         asked = message.interaction_metadata or message.interaction
-        replied = message.referenced_message
-        requester = asked.user if asked else replied.author if replied else None
         return Post(
             id=message.id,
             author=author(message.author, is_webhook=bool(message.webhook_id)),
@@ -105,8 +123,10 @@ def read(
             parts=discord.parts(content),
             link=discord.link(thread, message.id),
             edited=bool(message.edited_timestamp),
-            reply_to=message.message_reference.message_id if message.message_reference else 0,
-            requester=author(requester) if requester else None,
+            reply_to=message.reply_to,
+            requester=author(asked.user) if asked else None,
+            replied_to=replied_to(message),
+            embeds=discord.embedded(message.embeds),
             mentions=tuple(map(author, message.mentions)),
         )
 

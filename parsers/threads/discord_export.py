@@ -43,6 +43,7 @@ class _Message(Struct, rename="camel", gc=False):
     mentions: tuple[_User, ...] = ()
     reference: _Reference | None = None
     interaction: _Interaction | None = None
+    embeds: tuple[discord.Embed, ...] = ()
 
     def read(self, thread: Thread) -> Post:
         mentions = tuple(user.author() for user in self.mentions)
@@ -57,6 +58,7 @@ class _Message(Struct, rename="camel", gc=False):
             edited=bool(self.timestamp_edited),
             reply_to=(self.reference and self.reference.message_id) or 0,
             requester=self.interaction.user.author() if self.interaction else None,
+            embeds=discord.embedded(self.embeds),
             mentions=mentions,
         )
 

@@ -1,41 +1,108 @@
 """Reads one page of a thread, saved or live, from any of the forums that we know."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 from operator import attrgetter
+from typing import NamedTuple
 from urllib.parse import urljoin, urlsplit
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from parsers.messages import Author
 from parsers.threads import markup
 from parsers.threads.addresses import first_page, is_later_page, without_secrets
 from parsers.threads.forums import FORUMS, Forum, attribute, board_zone, text
-from parsers.threads.posts import Foreign, Page, Post, Thread, Unreadable, in_utc, span
+from parsers.threads.posts import Foreign, Page, Post, Thread, Unreadable, content_of, in_utc, span
 
 LOGIN = (
     "the forum shows a login page in place of the thread. If that is for members only, log in "
     "with your browser, save its pages in a folder, and give that folder"
 )
 
-_KNOWN = "Discourse, Invision, XenForo and phpBB are read"
+_KNOWN = "Discourse, Invision 4, XenForo 2 and phpBB 3 are read"
 _UNKNOWN = f"it is no thread of a forum that is known. {_KNOWN}, and Discord's JSON exports"
 _PRIVATE_ADDRESS = re.compile(r"/(?:messenger|conversations|direct-messages)/|ucp\.php")
-_DISCOURSE = "this is a Discourse page, which holds few of its posts. Give the topic's address"
+_NOT_READ = f"and that forum is not read. Only {_KNOWN}"
+_NO_POSTS = (
+    "with no posts that can be read. Save a page of the thread itself, in the forum's default theme"
+)
+_AS_JSON = (
+    "which holds few of its posts. Give the topic's address, or save that address with "
+    ".json?print=true after it"
+)
+_POST_TAGS = ":is(div, article, section, li, tr, td, table, blockquote)"
+_ANY_POST = re.compile(r"(?i)(?:^| )(?:post|message|comment|reply|topic|thread|forum)")
+_LOGIN_TITLE = re.compile(r"(?i)\b(?:log|sign)[ -]?in\b")
 
 
-def read(html: str, dice: Sequence[str], now: datetime, address: str = "") -> Page:
-    """A post with no date that can be read is dated `now`. A live page has an `address`."""
+class _Software(NamedTuple):
+    """A forum program, as known by a page of its that cannot be read."""
+
+    name: str
+    sign: str
+    posts: str
+    advice: str = _NOT_READ
+
+
+def _made_by(name: str) -> str:
+    return f"meta[name=generator][content*='{name}' i]"
+
+
+_SOFTWARE = (
+    _Software("Discourse", _made_by("Discourse"), ".crawler-post, .topic-post", _AS_JSON),
+    _Software("XenForo 1", "html#XenForo, .messageList .messageText", ".messageText"),
+    _Software("XenForo 2", "html#XF", "article.message", _NO_POSTS),
+    _Software(
+        "vBulletin",
+        f"{_made_by('vBulletin')}, #vbulletin_html, #vbulletin_css, [id^=post_message_]",
+        "[id^=post_message_], .js-post",
+    ),
+    _Software(
+        "Simple Machines (SMF)",
+        f"{_made_by('SMF')}, #forumposts, a[href*='simplemachines.org'][title]",
+        "#forumposts",
+    ),
+    _Software(
+        "MyBB",
+        f"{_made_by('MyBB')}, .post_body[id^=pid_], #copyright a[href*='mybb.com']",
+        ".post_body",
+    ),
+    _Software(
+        "ProBoards",
+        f"{_made_by('ProBoards')}, script[src*='proboards.com'], link[href*='proboards.com']",
+        "tr.post",
+    ),
+    _Software("NodeBB", f"{_made_by('NodeBB')}, [component='post/content']", "[component=post]"),
+    _Software("Flarum", "#flarum-loading, #flarum-content", ".Post-body"),
+    _Software("Vanilla", "body#vanilla_discussion_index, body.Vanilla", ".ItemComment"),
+    _Software("Invision 3", "#ipboard_body, #ipbwrapper", ".post_block, .postcolor"),
+    _Software("Invision", "body.ipsApp, [data-ips-hook]", "[id^=elComment_]", _NO_POSTS),
+    _Software("phpBB 2", "span.postbody", "span.postbody"),
+    _Software("phpBB", "body#phpbb, .copyright a[href*='phpbb.com']", ".postbody", _NO_POSTS),
+)
+
+
+def read(
+    html: str, dice: Sequence[str], now: datetime, address: str = "", platform: str = ""
+) -> Page:
+    """The posts on a page, as any forum's or only as those of `platform`.
+
+    A post with no date that can be read is dated `now`. A live page has an `address`.
+    """
     root = markup.parse(html).root
-    for forum in FORUMS:
+    for forum in (forum for forum in FORUMS if platform in ("", forum.platform.name)):
         if root and (nodes := [n for n in root.css(forum.post) if n.css_first(forum.body)]):
-            if _is_cut_off(html.lower()):
-                raise Unreadable("the page is cut off. Let it load, and save it again")
             page = _Page(forum, root, now, address).read(nodes, dice)
+            if page.entries and _is_cut_off(html.lower()):
+                raise Unreadable("the page is cut off. Let it load, and save it again")
             if page.entries:
                 return page
-    raise why_not_a_thread(html)
+    problem = why_not_a_thread(html)
+    # The page's own forum would be blamed for having no posts, when it was not even tried.
+    is_untried = platform and root and any(root.css_first(f"{f.post} {f.body}") for f in FORUMS)
+    raise Foreign(_UNKNOWN) if is_untried else problem
 
 
 def _is_cut_off(html: str) -> bool:
@@ -43,9 +110,29 @@ def _is_cut_off(html: str) -> bool:
 
 
 def why_not_a_thread(html: str) -> Unreadable:
-    if re.search(r"""(?i)type=["']?password""", html):
+    """What a page is instead. It is Foreign unless it has posts, or stands in for them."""
+    page = markup.parse(html)
+    software = next((each for each in _SOFTWARE if page.css_first(each.sign)), None)
+    has_posts = bool(software and page.css_first(software.posts))
+    if not has_posts and _is_login_page(page):
+        if software and software.advice == _NOT_READ:
+            return Unreadable(f"this is a login page of {software.name}, {_NOT_READ}")
         return Unreadable(f"{LOGIN}. Only {_KNOWN}")
-    return Unreadable(_DISCOURSE) if 'content="Discourse' in html else Foreign(_UNKNOWN)
+    if not software:
+        return Foreign(_UNKNOWN)
+    problem = Unreadable if has_posts or software.advice == _AS_JSON else Foreign
+    return problem(f"this is a page of {software.name}, {software.advice}")
+
+
+def _is_login_page(page: LexborHTMLParser) -> bool:
+    """Many a public page has a login bar, so it must be titled as one, or list nothing else."""
+    if not page.css_first("input[type=password i]"):
+        return False
+    if (title := page.css_first("title")) and _LOGIN_TITLE.search(title.text()):
+        return True
+    classes = (node.attributes.get("class") or "" for node in page.css(f"{_POST_TAGS}[class]"))
+    rows = Counter(found[0].strip() for found in map(_ANY_POST.search, classes) if found)
+    return max(rows.values(), default=0) < 2
 
 
 class _Page:
@@ -54,7 +141,7 @@ class _Page:
         self._root = root
         self._now = now
         self._address = without_secrets(address)
-        self._zone = board_zone(text(root, "#page-footer"))
+        self._zone = board_zone(text(root, "#page-footer, p.datetime"))
         own = attribute(root, forum.own_address, "href")
         self._own = urljoin(address, own or attribute(root, forum.own_address, "content"))
         # The address that was fetched is surer than the one that the page gives itself.
@@ -91,12 +178,13 @@ class _Page:
 
     def _post(self, node: LexborNode, dice: Sequence[str]) -> Post | None:
         forum, body = self._forum, node.css_first(self._forum.body)
-        found = re.search(r"\d{1,18}", node.attributes.get(forum.id_attribute) or "")
-        if not (found and body):
+        if not body:
             return None
         parts = markup.parts(body, (*forum.dice, *dice), [forum.edit_mark])
         is_edited = any(mark.text().strip() for mark in node.css(forum.edit_mark))
-        body.decompose()  # So that no name or time in a quote is taken for the post's own.
+        body.decompose()  # So that no name, time or id in a quote is taken for the post's own.
+        if not (found := re.search(r"\d{1,18}", forum.post_id(node))):
+            return None
         user_id, name, written = forum.byline(node)
         at = self._when(written)
         name, site = name.strip() or "a guest", self._thread.site.partition("//")[2]
@@ -105,7 +193,7 @@ class _Page:
             author=Author(f"{forum.platform.name} {site}".strip(), user_id, name, name),
             at=at or self._now,
             is_dated=at is not None,
-            content="\n".join(part.text for part in parts),
+            content=content_of(parts),
             parts=parts,
             link=self._link(found[0]),
             edited=is_edited,

@@ -8,11 +8,12 @@ from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 from selectolax.lexbor import LexborNode
 
 from parsers.text import plain
 from parsers.threads import fancydice
-from parsers.threads.posts import Platform
+from parsers.threads.posts import Platform, Unreadable
 
 
 class Byline(NamedTuple):
@@ -25,7 +26,8 @@ class Byline(NamedTuple):
 class Forum(Struct, frozen=True, kw_only=True):
     platform: Platform
     post: str
-    id_attribute: str
+    post_id: Callable[[LexborNode], str]
+    """Gives text with the post's number in it, or else none."""
     byline: Callable[[LexborNode], Byline]
     body: str
     edit_mark: str
@@ -78,16 +80,56 @@ _PHPBB_DATES = ("%a %b %d, %Y %I:%M %p", "%a %b %d, %Y %H:%M", "%d %b %Y, %H:%M"
 _PHPBB_ZONE = re.compile(r"times are UTC ?(?:([-+]) ?(\d\d?)(?::(\d\d))?)?(?: hours?)?( \[ ?DST)?")
 
 
-def _phpbb(post: LexborNode) -> Byline:
-    line = text(post, "p.author")
-    name = text(post, "p.author :is(strong, .username, .username-coloured)")
-    name = name or text(post, "p.author a[href*=memberlist]")
-    user = re.search(r"[?&]u=(\d+)", attribute(post, "p.author a[href*=memberlist]", "href"))
-    at, (by, _, when) = _marked_time(post), line.partition("»")
+_PHPBB_ID = re.compile(r"(?:p|post_content|profile)\d+")
+_PHPBB_NAME = ":is(strong, .username, .username-coloured)"
+
+
+def _phpbb_id(post: LexborNode) -> str:
+    """A theme may move the id to an anchor inside or before the post, or keep only links to it."""
+    if re.match(r"p\D*\d", post.id or ""):
+        return post.id or ""
+    before = post.prev
+    while before and not before.is_element_node:
+        before = before.prev
+    marked = [*post.css("[id], a[name]"), *([before] if before and before.tag == "a" else [])]
+    names = [node.attributes.get(key) or "" for node in marked for key in ("id", "name")]
+    link = attribute(post, ":is(h3, .author) a[href*='#p']", "href")
+    return next(filter(_PHPBB_ID.fullmatch, [*names, link.rpartition("#")[2]]), "")
+
+
+def _phpbb_user(post: LexborNode, within: str) -> str:
+    found = re.search(r"[?&]u=(\d+)", attribute(post, f"{within} a[href*=memberlist]", "href"))
+    return found[1] if found else ""
+
+
+def _phpbb_time(post: LexborNode, written: str) -> datetime | None:
+    at = _marked_time(post)
     for shape in () if at else _PHPBB_DATES:
         with suppress(ValueError):
-            at = datetime.strptime(when.strip(), shape)
-    return Byline(user[1] if user else "", name or by.removeprefix("by ").strip(), at)
+            at = datetime.strptime(written.strip(), shape)
+    return at
+
+
+def _prosilver(post: LexborNode) -> Byline:
+    """Some themes name the author only beside the post, and leave the date in the byline."""
+    line = text(post, ".author")
+    by, mark, when = line.partition("»")
+    name = text(post, f".author {_PHPBB_NAME}") or text(post, ".author a[href*=memberlist]")
+    user = _phpbb_user(post, ".author")
+    if not name and (name := text(post, ".postprofile :is(.username, .username-coloured)")):
+        user = _phpbb_user(post, ".postprofile dt")
+    at = _phpbb_time(post, when if mark else line)
+    return Byline(user, name or by.removeprefix("by ").strip(), at)
+
+
+def _subsilver(post: LexborNode) -> Byline:
+    if len(post.css(".postauthor")) > 1:
+        raise Unreadable(
+            "this phpBB theme does not keep its posts apart. Choose prosilver as the board's style"
+        )
+    when = text(post, "td.gensmall > div:last-child").partition(": ")[2]
+    user = _phpbb_user(post, "div.gensmall >")
+    return Byline(user, text(post, ".postauthor"), _phpbb_time(post, when))
 
 
 def board_zone(footer: str) -> tzinfo | None:
@@ -99,11 +141,28 @@ def board_zone(footer: str) -> tzinfo | None:
     return timezone((-offset if sign == "-" else offset) + timedelta(hours=bool(summer)))
 
 
+_PROSILVER = Forum(
+    platform=Platform(
+        name="phpbb", title="phpBB thread", dice=fancydice.read, kinds=(fancydice.KIND,)
+    ),
+    post=":is(div, article, section, li).post",
+    post_id=_phpbb_id,
+    byline=_prosilver,
+    body="div.content",
+    edit_mark="div.notice",
+    dice=(fancydice.SELECTOR,),
+    next_page=".pagination a[rel=next], .pagination .next a, .display-options a.right-box",
+    this_page=".pagination li.active, .pagination > span > strong",
+    thread_id=re.compile(r"[?&]t=(\d+)"),
+    own_address="link[rel=canonical], h2 a[href*='viewtopic.php']",
+    private=".post.pm",
+    post_address="p={0}#p{0}",
+)
 FORUMS = (
     Forum(
         platform=Platform(name="invision", title="Invision thread"),
         post="article[id^=elComment_]",
-        id_attribute="id",
+        post_id=lambda post: post.id or "",
         byline=_invision,
         body="[data-role=commentContent]",
         edit_mark="span[data-excludequote]",
@@ -116,7 +175,7 @@ FORUMS = (
     Forum(
         platform=Platform(name="xenforo", title="XenForo thread"),
         post="article.message[data-content]",
-        id_attribute="data-content",
+        post_id=lambda post: post.attributes.get("data-content") or "",
         byline=_xenforo,
         body=".message-body .bbWrapper",
         edit_mark=".message-lastEdit",
@@ -126,21 +185,14 @@ FORUMS = (
         private="[data-template^=conversation], [data-content^=conversation]",
         post_address="post-{}",
     ),
-    Forum(
-        platform=Platform(
-            name="phpbb", title="phpBB thread", dice=fancydice.read, kinds=(fancydice.KIND,)
-        ),
-        post="div.post[id^=p]",
-        id_attribute="id",
-        byline=_phpbb,
-        body="div.content",
-        edit_mark="div.notice",
-        dice=(fancydice.SELECTOR,),
-        next_page=".pagination a[rel=next], .pagination .next a, .display-options a.right-box",
-        this_page=".pagination li.active, .pagination > span > strong",
-        thread_id=re.compile(r"[?&]t=(\d+)"),
-        own_address="link[rel=canonical], h2 a[href*='viewtopic.php']",
-        private="div.post.pm",
-        post_address="p={0}#p{0}",
+    _PROSILVER,
+    replace(
+        _PROSILVER,
+        post="table.tablebg:has(> tbody > tr > td > .postauthor)",
+        byline=_subsilver,
+        body="div.postbody",
+        edit_mark="div.postbody ~ span.gensmall:not(.error), div.postbody ~ * .row3 > .gensmall",
+        next_page="td.gensmall > b > strong ~ a[href*='start=']",
+        this_page="td.gensmall > b > strong",
     ),
 )

@@ -11,8 +11,11 @@ from parsers.threads.posts import LINK, MOST_LINES, Kind, Part, Unreadable
 
 DEPTH_LIMIT = 2000
 
-_QUOTES = "blockquote, q, aside.quote, aside.onebox, .ipsQuote, .bbCodeBlock--quote"
-_CODE = "pre, .codebox, .bbCodeBlock--code"
+_QUOTES = (
+    "blockquote, q, aside.quote, aside.onebox, .ipsQuote, .bbCodeBlock--quote, "
+    ".tablebg :is(.quotetitle, .quotecontent)"
+)
+_CODE = "pre, .codebox, .bbCodeBlock--code, .tablebg :is(.codetitle, .codecontent)"
 # A cell is no line of its own, and the tables that we post hold players' names.
 _UNREAD = "table, script, style, button, summary, .signature, .message-signature, .lightbox-wrapper"
 _BLOCKS = frozenset("p div br hr li dd dt h1 h2 h3 h4 h5 h6 details section ul ol center".split())

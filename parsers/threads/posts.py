@@ -21,6 +21,8 @@ LINK = "🔗"
 """Stands for a link's text."""
 RESTORED = "\x01"
 """The content of a post that is put back from a league's record, so that it is always read."""
+MACHINE_MADE = "\x02"
+"""A cue for a post by a bot or with a dice add-on's markup, whose words could be any."""
 
 # Prose with a link, or with a channel, role or time, which Discord's API and an export word apart.
 _REDRAWN = re.compile(rf"(?=[\w<#@{LINK}]).*(?:{LINK}|#|<t:|@(?!\d+>)|\d[:/]\d|\b\d{{4}}\b)")
@@ -44,7 +46,8 @@ class Part(NamedTuple):
 class Ask(NamedTuple):
     bot: str
     dice: str
-    is_quoted: bool
+    is_doubtful: bool
+    """The bot may have obeyed it or not, or it is somebody else's, in a quote."""
 
 
 class Thread(Struct, frozen=True):
@@ -74,6 +77,10 @@ class Post(Struct, frozen=True, kw_only=True):
     """An id or, where posts are numbered, a number."""
     requester: Author | None = None
     """Whom a bot is answering, where the platform says."""
+    replied_to: "Post | None" = None
+    """The post that it replies to, where the platform gives that along with it."""
+    embeds: str = ""
+    """The text in a bot's embeds."""
     mentions: tuple[Author, ...] = ()
     asks: tuple[Ask, ...] = ()
     """Rolls that it asks of a bot whose answers do not name the die."""
@@ -82,6 +89,11 @@ class Post(Struct, frozen=True, kw_only=True):
 
     def read(self, thread: Thread) -> "Post":
         return self
+
+    @property
+    def text(self) -> str:
+        """All that a bot says in it."""
+        return f"{self.content.replace(MACHINE_MADE, '')}\n{self.embeds}".strip()
 
     @property
     def digest(self) -> int:
@@ -94,6 +106,16 @@ class Post(Struct, frozen=True, kw_only=True):
         return Sighting(self.id, line, self.at, self.link, self.digest, self.edited, self.is_dated)
 
 
+class Poster(Protocol):
+    """As much of an author as is known before their post is read."""
+
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def is_bot(self) -> bool: ...
+
+
 class Entry(Protocol):
     """A post that need not be read unless its content has a cue."""
 
@@ -102,6 +124,9 @@ class Entry(Protocol):
 
     @property
     def content(self) -> str: ...
+
+    @property
+    def author(self) -> Poster: ...
 
     def read(self, thread: Thread) -> Post: ...
 
@@ -142,6 +167,9 @@ class Answering(Struct, frozen=True):
 
     author: Author | None
     request: Request | None
+    replied_to: Post | None
+    earlier: Callable[[], Sequence[Post]]
+    """Gives the few posts before the bot's, oldest first."""
 
 
 class Platform(Struct, frozen=True, kw_only=True):
@@ -149,12 +177,18 @@ class Platform(Struct, frozen=True, kw_only=True):
     title: str
     bots: tuple[str, ...] = ()
     """The ids of those that are always trusted."""
+    bot_names: tuple[str, ...] = ()
     answer: Callable[[Post, Answering], Sequence[Roll | Imitation]] = lambda post, answering: ()
     """The rolls in a trusted bot's post."""
     dice: Callable[[str], Roll | Imitation | None] = lambda text: None
     """The roll in a part that a dice add-on wrote. Its name is left blank."""
     kinds: tuple[str, ...] = ()
     request_words: tuple[str, ...] = ()
+
+
+def content_of(parts: Sequence[Part]) -> str:
+    """The text to search a forum's post by."""
+    return "\n".join(MACHINE_MADE * (kind == "dice") + text for kind, text in parts)
 
 
 def span(entries: Sequence[Entry]) -> tuple[float, float]:

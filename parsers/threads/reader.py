@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from parsers import cues
 from parsers.context import Conventions
-from parsers.formats.catalogue import OWN
 from parsers.messages import (
-    ECHOED,
     FOREIGN_BOT,
     OWN_TAG,
     QUOTED,
+    UNKNOWN_BOT,
+    UNKNOWN_WORDING,
     Author,
     Imitation,
     Message,
@@ -23,22 +23,26 @@ from parsers.messages import (
     Speech,
 )
 from parsers.reader import LINE_LIMIT, Line
-from parsers.text import plain
 from parsers.threads import catalogue, dice
+from parsers.threads.own_dice import OwnDice
 from parsers.threads.pasted import PastedChat
-from parsers.threads.posts import RESTORED, Answering, Entry, Part, Post, Request, Thread
-from parsers.wordings import NAME, Wording, Wordings
+from parsers.threads.posts import (
+    MACHINE_MADE,
+    RESTORED,
+    Answering,
+    Entry,
+    Part,
+    Post,
+    Request,
+    Thread,
+)
 
 _BETWEEN_POSTS = b"\n\0"
 _MOST_REQUESTS = 100
+_LOOK_BACK = 20
+_IN_UNKNOWN_WORDING = Imitation("", 0, "", UNKNOWN_WORDING)
 _EMPHASIS = re.compile(r"([*_]{1,3})(\S.*?)\1")
 _FORUM_MENTION = re.compile(r'(?<![^\s"])@(?=\w)')
-_ANY_DIE = re.compile(r"\b\d*d\d+\b")
-
-
-def dice_wording(template: str) -> Wording:
-    """A bot or an add-on may name the roller by a mention, or not at all."""
-    return Wording(OWN, template, implied={"name": ""}, name=rf"<@\d+>|{NAME}")
 
 
 class ThreadReader:
@@ -54,30 +58,20 @@ class ThreadReader:
         self._platform = catalogue.platform(thread.platform)
         self._bots = {*self._platform.bots, *conventions.dice_bots}
         self._pasted = PastedChat(conventions)
-        templates = (*conventions.dice_wordings, *(w.template for w in conventions.wordings))
-        self._own_wordings = Wordings(map(dice_wording, templates))
+        self._own = OwnDice(self._platform, conventions)
         self._own_cues = tuple(map(cues.word, (RESTORED, *self._platform.request_words)))
         self._entries: Sequence[Entry] = ()
         self.requests = {} if requests is None else requests
         self.lines = lines
         self.look_for((cues.every_line,))
-        self.dice_words = tuple(
-            {*dice.WORDS, *self._own_wordings.keywords, *self._pasted.context.wordings.keywords}
-        )
-        self.dice_cues = tuple(map(cues.word, self.dice_words))
-        self._strange_bots: dict[str, str] = {}
-        """By id, the names of bots that talk of dice in a way that does not count."""
+        keywords = *self._own.wordings.keywords, *self._pasted.context.wordings.keywords
+        self.dice_cues = tuple(map(cues.word, {MACHINE_MADE, *dice.WORDS, *keywords}))
 
     def look_for(self, wanted: Sequence[cues.Cue]) -> None:
         self._all_cues = (*wanted, *self._own_cues)
 
     def advice(self) -> Iterator[str]:
-        for bot_id, name in self._strange_bots.items():
-            yield (
-                f"A bot called {name} seems to roll dice that do not count. If it is your dice "
-                f'bot, put dice_bots = ["{bot_id}"] in league.toml, and its wording, if that is '
-                "not known, in dice_wordings."
-            )
+        return self._own.advice()
 
     def is_resent(self) -> bool:
         return False
@@ -87,7 +81,11 @@ class ThreadReader:
     ) -> Iterator[Line]:
         """Reads a slice of the entries. The others may be what those reply to."""
         self._entries, unread = entries, entries[start:end]
-        texts = [entry.content for entry in unread]
+        bots = self._bots
+        texts = [
+            e.content + MACHINE_MADE if e.author.is_bot or e.author.id in bots else e.content
+            for e in unread
+        ]
         data = "\0".join([*texts, ""]).encode()
         if data.count(b"\0") != len(texts):
             data = "".join(text.replace("\0", " ") + "\0" for text in texts).encode()
@@ -110,45 +108,81 @@ class ThreadReader:
         messages = post.said
         if messages is None and post.author.id in self._bots:
             request = self.requests.pop(post.reply_to, None)
-            messages = self._answer(post, Answering(self._asker(post, request), request))
+            messages = self._answer(post, self._answering(post, request))
             posts += (request.post,) if request else ()
+        elif messages is None and post.author.is_bot:
+            self._note_stranger(post)
         for message in self._prose(post) if messages is None else messages:
             yield Line(self.lines, post.at, b"", message, posts)
 
     # Dice bots
 
-    def _asker(self, post: Post, request: Request | None) -> Author | None:
-        if request or post.requester or not post.reply_to:
-            return request.author if request else post.requester
+    def _answering(self, post: Post, request: Request | None) -> Answering:
+        replied_to = post.replied_to or self._replied_to(post)
+        asked_in = request or replied_to
+        asker = post.requester or (asked_in.author if asked_in else None)
+        # A reply mentions whom it replies to, but Rollem's label could mention somebody else.
+        if not asker and post.reply_to and len(post.mentions) == 1 and "<@" not in post.content:
+            asker = post.mentions[0]
 
+        def earlier() -> list[Post]:
+            at = bisect_left(self._entries, post.id, key=lambda entry: entry.id)
+            return [e.read(self._thread) for e in self._entries[max(0, at - _LOOK_BACK) : at]]
+
+        return Answering(asker, request, replied_to, earlier)
+
+    def _replied_to(self, post: Post) -> Post | None:
         def key(entry: Entry) -> int:
             return entry.read(self._thread).number if post.number else entry.id
 
+        if not post.reply_to:
+            return None
         at = bisect_left(self._entries, post.reply_to, key=key)
-        if at < len(self._entries) and key(self._entries[at]) == post.reply_to:
-            return self._entries[at].read(self._thread).author
-        # A reply mentions whom it replies to, but Rollem's label could mention somebody else.
-        return post.mentions[0] if len(post.mentions) == 1 and "<@" not in post.content else None
+        is_here = at < len(self._entries) and key(self._entries[at]) == post.reply_to
+        return self._entries[at].read(self._thread) if is_here else None
 
     def _answer(self, post: Post, answering: Answering) -> Sequence[Message]:
-        if len(post.content) > LINE_LIMIT:  # Twice what Discord allows, and slow to match.
+        """The rolls in a trusted bot's post. What only seems to be one is refused."""
+        if rolls := self._known_rolls(post, answering):
+            return rolls
+        if not dice.seems_a_roll(post.text):
+            return []
+        self._note_wording(post, answering)
+        roller = answering.author or next(iter(post.mentions), None)
+        return [dice.for_whom(roller, post.author, _IN_UNKNOWN_WORDING)]
+
+    def _known_rolls(self, post: Post, answering: Answering) -> Sequence[Roll | Imitation]:
+        if len(post.text) > LINE_LIMIT:  # Twice what Discord allows, and slow to match.
             return []
         if rolls := self._platform.answer(post, answering):
             return rolls
-        text = plain(post.content)
-        if post.author.id not in self._platform.bots:
-            if roll := self._own_wordings.read(text):
-                named = (user for user in post.mentions if roll.name == f"<@{user.id}>")
-                roller = next(named, answering.author)
-                by_name = roll.name and not (roller or roll.name.startswith("<"))
-                return [roll if by_name else dice.for_whom(roller, post.author, roll)]
-            self._note_bot(post)
-        echo = next(filter(None, (self._imitation(part.text) for part in post.parts)), None)
-        return [dice.by(post.author, replace(echo, doubt=ECHOED))] if echo else []
+        # A platform's reader rules out a player's text only in what seems a roll.
+        is_safe = post.author.id not in self._platform.bots or dice.seems_a_roll(post.text)
+        if not (is_safe and (roll := self._own.read(post.text))):
+            return []
+        named = (user for user in post.mentions if roll.name == f"<@{user.id}>")
+        roller = next(named, answering.author)
+        by_name = roll.name and not (roller or roll.name.startswith("<"))
+        return [roll if by_name else dice.for_whom(roller, post.author, roll)]
 
-    def _note_bot(self, post: Post) -> None:
-        if _ANY_DIE.search(post.content):
-            self._strange_bots[post.author.id] = plain(post.author.account)
+    def _note_stranger(self, post: Post) -> None:
+        """Finds what it would take to count the roll of a bot that is not trusted."""
+        answering = self._answering(post, self.requests.get(post.reply_to))
+        if not (post.content or answering.author) or post.content.startswith(OWN_TAG):
+            return  # Our own posts talk of rolls. On Discord they are embeds that answer nobody.
+        seems_one = dice.seems_a_roll(post.text) and (
+            answering.author or dice.names_a_die(post.text)
+        )
+        if self._known_rolls(post, answering) or (
+            seems_one and self._note_wording(post, answering)
+        ):
+            self._own.note_stranger(post.author)
+
+    def _note_wording(self, post: Post, answering: Answering) -> bool:
+        asker = answering.author
+        people = [asker] if asker else [p.author for p in answering.earlier()]
+        names = (n for who in people if not who.is_bot for n in (who.nickname, who.account))
+        return self._own.note_wording(post.author.account, post.text, names, bool(asker))
 
     # Everybody else
 
@@ -159,13 +193,13 @@ class ThreadReader:
         if sum(kind == "item" for kind, _ in parts) == 1:
             parts = [Part("own", f"* {p.text}") if p.kind == "item" else p for p in parts]
         author = post.author
-        if author.is_bot:
-            self._note_bot(post)
         pasted = self._pasted.read(
             [text if kind in ("own", "code") else " " for kind, text in parts]
         )
         for part, chat in zip(parts, pasted, strict=True):
-            if chat:
+            if isinstance(chat, Roll) and author.is_bot:
+                yield dice.by(author, Imitation("", chat.value, chat.dice, self._doubt(author)))
+            elif chat:
                 yield Pasted(
                     author, replace(chat, verified=False) if isinstance(chat, Roll) else chat
                 )
@@ -175,11 +209,9 @@ class ThreadReader:
     def _part(self, part: Part, post: Post) -> Message | None:
         (kind, text), author = part, post.author
         if kind == "dice":
-            roll = self._own_wordings.read(text)
-            found = replace(roll, verified=True) if roll else self._platform.dice(text)
-            return found and dice.by(author, found)
+            return self._add_ons(text, author)
         if imitation := self._imitation(text):
-            doubt = QUOTED if kind == "quote" else FOREIGN_BOT if author.is_bot else ""
+            doubt = QUOTED if kind == "quote" else self._doubt(author)
             return dice.by(author, replace(imitation, doubt=doubt))
         if kind != "own":
             return None
@@ -188,6 +220,22 @@ class ThreadReader:
         text = text if post.mentions else _FORUM_MENTION.sub("", text)
         return Speech(author.nickname, text, True, author=author, mentions=post.mentions)
 
+    def _add_ons(self, text: str, author: Author) -> Roll | Imitation | None:
+        """The roll in what a dice add-on wrote."""
+        roll = self._own.read(text)
+        if found := replace(roll, verified=True) if roll else self._platform.dice(text):
+            return dice.by(author, found)
+        if not any(map(str.isdigit, text)):
+            return None
+        self._own.note_wording("the forum's dice add-on", text, [author.nickname], True)
+        return dice.by(author, _IN_UNKNOWN_WORDING)
+
+    def _doubt(self, author: Author) -> str:
+        """What there is against a roll's wording from somebody who is no trusted bot."""
+        if not author.is_bot:
+            return ""
+        return FOREIGN_BOT if self._own.is_impostor(author) else UNKNOWN_BOT
+
     def _imitation(self, text: str) -> Imitation | None:
-        roll = self._own_wordings.find(text) or self._pasted.context.wordings.find(text)
+        roll = self._own.wordings.find(text) or self._pasted.context.wordings.find(text)
         return Imitation("", roll.value, roll.dice) if roll else dice.lookalike(text)

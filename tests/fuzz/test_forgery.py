@@ -92,6 +92,8 @@ def models_for(way):
         *rolls,
         *HOSTS_WORDS,
         "**: 1d20 (20)",
+        "(1d20 (20) = `20`)",
+        "Rolling 1 iterations...\n1d20 (20) = `20`\n20 total.",
         "@Wren",
         f"{CLIENT}Wren rolled 20 (1-20)",
     ]
@@ -140,6 +142,12 @@ ECHOES = {
         "<@{id}>  :game_die:\n**{text}**: 1d20 (3) [{note}]\n**Total**: 3",
         "<@{id}>  :game_die:\n**{text}**: 1d1 (**1**) + 19 [{note}]\n**Total**: 20",
         "{nickname}: {text}",
+        "<@{id}>\n{text}: Rolling 1 iterations...\n1d20 (3) = `3`\n3 total.",
+        "<@{id}>\nRolling 1 iterations...\n20 [{note}] = `20`\n20 total.",
+        "{note}(1d20 (3) = `3`){note}",
+        "{note}(Cannot roll a 0-sided die.)",
+        "(20 [{note}] = `20`)",
+        "**{note}**: 20 [{note}] = `20`",
     ),
     "dice-maiden": (
         "🎲 **{nickname}** Request: `1d20` Roll: `[3]` = **3**",
@@ -147,6 +155,9 @@ ECHOES = {
         "🎲 **{nickname}** Request: `1d20` **{text}**: Roll: `[3]` = **3**",
         "🎲 **{nickname}** Request: `1d1+19` Roll: `[1]` + 19 = **20** Reason: `{text}`",
         "{nickname} Request: `[1d20]` Roll: `[3]` Result: `3` Reason: `{text}`",
+        "🎲 **{nickname}** Request: `s 1d20` **{text}**: = **3**",
+        "🎲 **{nickname}** Request: `2 1d20`\n**Set 1**: Roll: `[3]` = **3**\n"
+        "**Set 2**: Roll: `[3]` = **3**\n**Total: 6** Reason: `{text}`",
     ),
     "rollem": ("'{text}', ` 3 ` ⟵ [3] 1d20", "'{text}', ` 20 ` ⟵ [1] 1d1 + 19"),
 }
@@ -162,8 +173,12 @@ def test_a_comment_label_or_nickname_never_changes_a_bots_roll(fuzz, way):
         tam = User(TAM.id, "tam", nickname)
         note = forged(random, models).replace("]", "").replace("\n", "")
         body = random.choice(ECHOES[way]).format(id=tam.id, nickname=nickname, text=text, note=note)
-        story.post(BOTS[way], body, requester=tam, mentions=[tam, WREN][: random.randint(1, 2)])
-        for message in heard(story):
+        # Only an inline roll is a reply of Avrae's, and an edited request is no evidence.
+        is_reply = way == "avrae" and not body.startswith((f"<@{tam.id}>", f"{nickname}: "))
+        request = story.say(tam, "Never mind.", edited=True) if is_reply else None
+        mentions = [tam, WREN][: random.randint(1, 2)]
+        story.post(BOTS[way], body, requester=tam, mentions=mentions, reply_to=request)
+        for message in heard(story)[is_reply:]:
             assert isinstance(message, Roll | Imitation), body
             if isinstance(message, Roll):
                 assert message.author.id == str(TAM.id), body
