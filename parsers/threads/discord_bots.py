@@ -129,15 +129,16 @@ def _could_be_an_echo(post: Post, answering: Answering) -> bool:
 
 # Dice Maiden
 
-# With no backtick in the name, the first request is the bot's own.
+# A nickname comes first, and has room for a request or a short roll.
+_ONE_REQUEST = r"(?!(?:.{0,50}Request: `){2})"
 _MAIDENS_NAME = r"(?:🎲 |:game_die: )?(?P<name>[^`\n]{1,36}?)"
 _REQUEST = r"Request: `\[?(?P<expression>[^`\n]+?)\]?`"
 _RESULT = (
-    r"(?:(?:Roll: )?`\[(?P<faces>[^`\n]*)\]`(?P<more>[^=\n]{0,100}?) )?"
+    r"(?:(?:Roll: )?`\[(?P<faces>[^`\n]*)\]`[-+*/\d\[\]`~, ]{0,100}? )?"
     rf"(?:= \*\*|Result: `){_TOTAL}(?:\*\*|`)"
 )
 _MAIDENS_ROLL = re.compile(
-    rf"(?:{_MAIDENS_NAME} )?{_REQUEST} "
+    rf"{_ONE_REQUEST}(?:{_MAIDENS_NAME} )?{_REQUEST} "
     # A label comes before the roll, and could hold one of its own.
     r"(?:\*\*[^`*\n]*\*\*: (?!(?s:.*)\*\*: ))?"
     rf"{_RESULT}(?:\n\*Note: .*)*(?:(?P<reason> Reason: (?s:.*))|\n|\Z)"
@@ -226,7 +227,7 @@ def _rollem(post: Post, answering: Answering) -> Rolls:
     text, asked = post.content.strip(), _as_asked(answering)
     lines = [_ROLLEM.fullmatch(line) for line in text.split("\n")]
     sure = list(filter(None, lines))
-    has_label = text.lstrip("|").startswith("'") or any(line["label"] for line in sure)
+    has_label = "', " in text
     asks_for_several = asked and _SEVERAL.search(asked) and "⟵" not in asked
     if not all(lines) or (has_label and len(lines) > 1 and not asks_for_several):
         last = None if asked is None and post.reply_to else _ROLLEM.fullmatch(text)
