@@ -14,7 +14,7 @@ QUOTED, PASTED, ECHOED = "quoted", "pasted", "echoed"
 TAMPERED, NO_REQUEST = "tampered", "no-request"
 UNKNOWN_TAG = "unknown-tag"
 UNKNOWN_BOT, UNKNOWN_WORDING = "unknown-bot", "unknown-wording"
-UNCLEAR = (ECHOED, NO_REQUEST, UNKNOWN_BOT, UNKNOWN_WORDING)
+UNCLEAR = (ECHOED, NO_REQUEST, UNKNOWN_BOT, UNKNOWN_WORDING, UNNAMED_BOT)
 """The doubts about what may well be an honest roll, for which nobody is to blame."""
 
 Manner = Literal["chat", "emote", "broadcast"]

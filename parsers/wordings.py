@@ -29,7 +29,7 @@ _WILDCARD_LIMIT = 2
 _DIGIT = re.compile(r"[0-9]")
 # Quotes, emphasis and a chat plugin's full stop, and any tags or log heading that were copied too.
 _DRESSING = re.compile(
-    r'[“"*_`]*+(?P<tags>(?:[\[<][^\]>]{0,60}+[\]>]:? ?)*+)(?P<words>.*?)[.”"*_`]*'
+    r'[“"*_`]*+(?P<tags>(?:[\[<][^\]>]{0,60}+[\]>]:? ?)*+)(?P<words>.*?)(?:[.”"*_`]|[\[<]/\w+[\]>])*'
 )
 _TAGS = re.compile(r" ?\[[^\]]{0,60}+\]")
 _PARTICLES = frozenset("af al bin da de del der di du el la le of the van von y".split())
@@ -55,11 +55,11 @@ class Wording:
         verified: bool = False,
         implied: Mapping[str, str] | None = None,
         name: str = NAME,
-        in_order: bool = False,
+        in_order: bool | None = None,
     ) -> None:
         """`implied` gives the name or the dice, for a template that leaves them out.
 
-        With `in_order`, the source is known to show several dice as they fell, and not sorted.
+        `in_order` says whether the source shows several dice as they fell, if that is known.
         """
         self._in_order = in_order
         self._placeholders = _PLACEHOLDERS | {"name": name}
@@ -126,7 +126,7 @@ class Wording:
             faces = ()
         # A source that sorts its dice could not have shown them so.
         is_mixed = list(faces) not in (sorted(faces), sorted(faces, reverse=True))
-        in_order = bool(faces) and (self._in_order or is_mixed)
+        in_order = bool(faces) and (is_mixed if self._in_order is None else self._in_order)
         account = fields.get("account", "")
         return Roll(name, value, dice, self.kind, verified, account, faces=faces, in_order=in_order)
 
@@ -151,7 +151,9 @@ class Wordings:
         if not (wordings and (dressed := _DRESSING.fullmatch(text))):
             return None
         words, last_tag = dressed["words"], "".join(dressed["tags"].rpartition("[")[1:])
-        for bare in dict.fromkeys((words, last_tag + words, _TAGS.sub("", words))):
+        for bare in dict.fromkeys(
+            (dressed["tags"] + words, words, last_tag + words, _TAGS.sub("", words))
+        ):
             for wording in wordings:
                 roll = wording.find(bare)
                 if roll and (roll.name == YOU or _is_only_a_name(roll.name, is_player)):

@@ -16,6 +16,7 @@ from parsers.messages import (
     PARTY_DICE,
     QUOTED,
     UNCLEAR,
+    UNNAMED_BOT,
     YOU,
     Imitation,
     Roll,
@@ -70,7 +71,8 @@ class _Checker:
                 if name == YOU and not self.me:
                     check.notes = [_WHO_IS_YOU]
             case Imitation(doubt=doubt) if doubt in UNCLEAR:
-                self.slips[_UNCLEAR].append(line.number)
+                if doubt != UNNAMED_BOT:  # That has advice of its own.
+                    self.slips[_UNCLEAR].append(line.number)
             case Imitation(name, doubt=doubt) if doubt not in (QUOTED, PARTY_DICE):
                 check.imitations.append(line.number)
                 self.speakers.update([name] if name in self.people else [])
@@ -128,8 +130,8 @@ def _read_thread(saved: "SavedThread", checker: _Checker, settings: Settings) ->
     for line in lines:
         checker.note(line)
     posts = [entry.read(saved.thread) for entry in saved.entries]
-    checker.speakers = Counter(post.author.nickname for post in posts)
-    found.lines = found.messages = len(posts)
+    checker.speakers = Counter(post.author.nickname for post in posts if not post.author.is_bot)
+    found.lines, found.messages = len(posts), checker.speakers.total()
     found.quotes = [
         n
         for n, post in enumerate(posts, 1)

@@ -174,7 +174,9 @@ class _Inspector:
         return "correction" if is_put_out or isinstance(act, _CORRECTIONS) else None
 
     def _misroll(self, ruling: Ruling, racer: str, stage: str) -> str:
-        if ruling.reason == "wrong-die":
+        # Further dice of one message were rolled before the first was seen.
+        is_spare = self._last_roll is not None and self._last_roll.origin == ruling.origin
+        if ruling.reason == "wrong-die" or is_spare:
             return "wrong die"
         if self._race.game.free_order:
             is_again = self._rolled_in.get(racer) == stage

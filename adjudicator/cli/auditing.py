@@ -8,9 +8,9 @@ import msgspec
 
 from adjudicator.cli import options, output
 from adjudicator.errors import BadInput
+from adjudicator.intake.batch import Forced
 from adjudicator.posts import markup
 from adjudicator.reconstruction.card import Card
-from parsers.formats.base import Format
 
 
 @click.command()
@@ -56,7 +56,7 @@ def audit(
     report: Path | None,
     folder: Path | None,
     full: bool,
-    log_format: Format | None,
+    log_format: Forced,
     as_json: bool,
 ) -> None:
     """Replay logs and report on their races. Changes nothing.
@@ -113,7 +113,7 @@ def check(
     me: str,
     encoding: str,
     folder: Path,
-    log_format: Format | None,
+    log_format: Forced,
     as_json: bool,
 ) -> None:
     """Say which format a log is, what was read in it, and which lines nearly were."""

@@ -14,20 +14,21 @@ from adjudicator.delivery import secrets
 from adjudicator.delivery.connections import BOT_TOKEN, connected
 from adjudicator.errors import BadInput
 from adjudicator.intake import folders
+from adjudicator.intake.batch import Forced
 from adjudicator.intake.files import BLOCK, TERMINAL, open_log
 from adjudicator.intake.folders import current_log, signature_of
 from adjudicator.intake.log_names import LIVE_NAME, dated_kin
 from adjudicator.settings.model import Settings
-from parsers.formats.base import Format
 from parsers.formats.catalogue import all_formats, recognise
 from parsers.text import decode
+from parsers.threads.posts import Platform
 
 _MOST_OFFERED = 5
 _LIVE_NAMES = (LIVE_NAME, "WoWChatLog.txt")
 
 
 def sources_to_follow(
-    named: Sequence[options.Source], forced: Format | None, settings: Settings, *, must_exist: bool
+    named: Sequence[options.Source], forced: Forced, settings: Settings, *, must_exist: bool
 ) -> list[options.Source]:
     named = named or list(map(options.source, settings.reading.logs)) or [find_log()]
     sources = list(dict.fromkeys(live_log(it) if isinstance(it, Path) else it for it in named))
@@ -53,10 +54,10 @@ def live_log(path: Path) -> Path:
     return path.parent if is_daily else path
 
 
-def _check_watchable(
-    path: Path, forced: Format | None, settings: Settings, *, must_exist: bool
-) -> None:
+def _check_watchable(path: Path, forced: Forced, settings: Settings, *, must_exist: bool) -> None:
     log = current_log(path)
+    if isinstance(forced, Platform):
+        return
     if path == TERMINAL or (path.exists() and folders.holds_threads(path, settings.own_format)):
         return
     if log.exists() or must_exist:

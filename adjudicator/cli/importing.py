@@ -9,10 +9,10 @@ from adjudicator.cli import options, output
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.prose import counted
+from adjudicator.intake.batch import Forced
 from adjudicator.intake.folders import holds_threads
 from adjudicator.posts import documents, layout, markup
 from adjudicator.reconstruction.card import Card
-from parsers.formats.base import Format
 
 if TYPE_CHECKING:
     from adjudicator.importing.importer import Imported
@@ -53,7 +53,7 @@ def import_(
     game: str | None,
     card: Card,
     folder: Path,
-    log_format: Format | None,
+    log_format: Forced,
     as_json: bool,
 ) -> None:
     """Add finished logs to the league, oldest first, or a CSV of results.

@@ -12,11 +12,10 @@ from msgspec.structs import replace
 from adjudicator.cli.output import Progress
 from adjudicator.errors import BadInput
 from adjudicator.intake import batch
-from adjudicator.intake.batch import Finished
+from adjudicator.intake.batch import Finished, Forced
 from adjudicator.reconstruction.card import Card, read_card
 from adjudicator.settings.model import Settings
 from parsers.formats import catalogue
-from parsers.formats.base import Format
 from parsers.text import NAME_LIMIT, code_page, plain
 from parsers.threads import catalogue as threads
 
@@ -45,7 +44,7 @@ def source(typed: str) -> Source:
 
 
 def survey(
-    sources: Sequence[Source], forced: Format | None, settings: Settings, folder: Path | None
+    sources: Sequence[Source], forced: Forced, settings: Settings, folder: Path | None
 ) -> list[Finished]:
     with Progress("Checking") as progress:
         paths = [each for each in sources if isinstance(each, Path)]
@@ -111,9 +110,9 @@ log_format = click.option(
     metavar="NAME",
     type=click.Choice(_FORMATS),
     callback=lambda _context, _option, chosen: (
-        catalogue.named(chosen) if chosen in catalogue.NAMES else None
+        chosen and (threads.platform if chosen in threads.NAMES else catalogue.named)(chosen)
     ),
-    help=f"The log's format, if it is not recognised by itself: {', '.join(_FORMATS)}.",
+    help=f"The log's format, in place of the one that it seems to be: {', '.join(_FORMATS)}.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 files = click.argument("files", nargs=-1, required=True, type=source, metavar="FILE...")

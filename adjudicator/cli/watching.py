@@ -7,10 +7,10 @@ import click
 
 from adjudicator.cli import first_run, options, output
 from adjudicator.games.catalogue import GAMES
+from adjudicator.intake.batch import Forced
 from adjudicator.intake.files import TERMINAL
 from adjudicator.posts import documents, layout, markup
 from adjudicator.posts.screen import Screen
-from parsers.formats.base import Format
 
 
 @click.command()
@@ -30,7 +30,7 @@ def watch(
     me: str,
     encoding: str,
     folder: Path,
-    log_format: Format | None,
+    log_format: Forced,
     web: bool,
     port: int | None,
     once: bool,

@@ -57,7 +57,8 @@ def import_logs(
         for feed in batch.feeds(desk, logs, progress):
             importer.read(feed)
         if advice := importer.advice():
-            imported = Imported(notes=[f"Nothing was imported. {advice}"], held_back=True)
+            notes = [note for note in imported.notes if "--format" in note]
+            imported = Imported(notes=[*notes, f"Nothing was imported. {advice}"], held_back=True)
             raise _HoldBack
         importer.finish()
     return imported

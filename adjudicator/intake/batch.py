@@ -22,6 +22,7 @@ from parsers.context import Conventions
 from parsers.formats.base import Format
 from parsers.reader import Line, Reader
 from parsers.threads import catalogue as threads
+from parsers.threads.posts import Platform
 
 if TYPE_CHECKING:  # A text log does not pay for loading what reads threads.
     from adjudicator.intake.saved_threads import SavedThread
@@ -64,11 +65,13 @@ class FinishedLog(Struct, frozen=True):
 
 
 Finished: TypeAlias = "FinishedLog | SavedThread"
+Forced = Format | Platform | None
+"""What `--format` says that every file is."""
 
 
 def survey(
     paths: Sequence[Path],
-    forced: Format | None = None,
+    forced: Forced = None,
     progress: Callable[[float], None] = lambda _: None,
     settings: Settings | None = None,
 ) -> list[Finished]:
@@ -78,7 +81,7 @@ def survey(
     for index, path in enumerate(found):
         progress(index / len(found))
         with open_log(path) as file:
-            if not forced and file.is_thread(settings.own_format):
+            if isinstance(forced, Platform) or (not forced and file.is_thread(settings.own_format)):
                 pages.append(path)
             elif path in paths or (file.opening.strip() and not threads.is_named_as_one(path.name)):
                 log_format = file.format_when_finished(forced, settings)
@@ -87,7 +90,7 @@ def survey(
     if pages:
         from adjudicator.intake.saved_threads import read_threads
 
-        logs += read_threads(pages, settings.reading.dice_selectors, named=paths)
+        logs += read_threads(pages, settings.reading, paths, forced.name if forced else "")
     if not logs and any(threads.is_named_as_one(path.name) for path in found):
         raise BadInput(f"{paths[0]}: this folder holds no logs, and no page of a known forum.")
     return oldest_first(logs)

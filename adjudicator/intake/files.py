@@ -58,7 +58,7 @@ class LogFile:
 
     @cached_property
     def opening(self) -> bytes:
-        return self.read(0, BLOCK // 4)
+        return self.read(0, self.top + BLOCK // 4)
 
     @property
     def series(self) -> str:

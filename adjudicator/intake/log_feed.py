@@ -19,7 +19,7 @@ from parsers import cues
 from parsers.clock import first_stamp
 from parsers.declarations import Start
 from parsers.messages import YOU, Roll
-from parsers.near_misses import DICE_CUES
+from parsers.near_rolls import DICE_CUES
 from parsers.reader import Line
 
 _CLOSE_LOOKS = 200

@@ -9,7 +9,6 @@ from adjudicator.intake.threadbook import Change, Place, Seen
 from adjudicator.referee import accounts
 from adjudicator.referee.acts import Throw
 from adjudicator.referee.race import Race
-from parsers import cues
 from parsers.declarations import Start
 from parsers.messages import Named, Roll, Sighting, Speech
 from parsers.threads.posts import Entry, Page, span
@@ -53,9 +52,7 @@ def _added(desk: Desk, place: Place, page: Page, unruled: Sequence[Entry]) -> It
     edited in, or held for approval."""
     league, race = desk.league, desk.referee(desk.logs.logs[place.log].channel).race
     reader = ThreadReader(page.thread, league.settings.conventions)
-    reader.look_for(
-        [league.grammar.command_cue, *(reader.dice_cues if race else ())]
-    )
+    reader.look_for([league.grammar.command_cue, *(reader.dice_cues if race else ())])
     found = {}
     for line in reader.read(unruled):
         message, post = line.message, line.posts[0]

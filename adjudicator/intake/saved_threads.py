@@ -11,6 +11,7 @@ from adjudicator.errors import BadInput
 from adjudicator.games.prose import counted
 from adjudicator.intake.files import open_log
 from adjudicator.intake.folders import signature_of
+from adjudicator.settings.model import Reading
 from parsers.context import Conventions
 from parsers.reader import Line
 from parsers.threads import catalogue
@@ -112,22 +113,21 @@ def _first_versions(pages: Sequence[Page]) -> Sequence[Entry]:
 
 
 def read_threads(
-    paths: Iterable[Path], dice: Sequence[str], named: Collection[Path], platform: str = ""
+    paths: Iterable[Path], reading: Reading, named: Collection[Path], platform: str = ""
 ) -> list[SavedThread]:
     """A file that is no thread's is passed over, unless it was `named` and not just in a folder."""
-    pages = ((p, read_page(p, dice, is_named=p in named, platform=platform)) for p in paths)
+    pages = ((p, read_page(p, reading, is_named=p in named, platform=platform)) for p in paths)
     return assemble((path, page) for path, page in pages if page)
 
 
-def read_page(
-    path: Path, dice: Sequence[str], *, is_named: bool, platform: str = ""
-) -> Page | None:
+def read_page(path: Path, reading: Reading, *, is_named: bool, platform: str = "") -> Page | None:
     """The posts in a file, read as those of `platform` if one is named."""
     with open_log(path) as file:
         data = file.read(0, catalogue.EXPORT_LIMIT + 1)
         saved_at = in_utc(datetime.fromtimestamp(file.modified, UTC))
     try:
-        return catalogue.read(data, path.name, dice, saved_at, platform)
+        dice, encoding = reading.dice_selectors, reading.encoding
+        return catalogue.read(data, path.name, dice, saved_at, platform, encoding)
     except MemoryError:
         raise BadInput(f"{path}: it is too large for the memory. Save it in parts.") from None
     except Unreadable as problem:

@@ -1,6 +1,5 @@
 """The commands and rolls in a log that cannot be read, and the settings that would read them."""
 
-import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -10,10 +9,11 @@ from msgspec import Struct
 
 from adjudicator.referee.league import grammar_for
 from adjudicator.settings.model import Settings
-from parsers import near_misses, shapes
+from parsers import near_rolls, near_shapes, shapes
 from parsers.formats import minecraft_line
 from parsers.formats.base import Format
 from parsers.formats.own import own_format
+from parsers.formats.typed import is_named_like_a_bot
 from parsers.messages import (
     PARTY_DICE,
     UNKNOWN_TAG,
@@ -36,7 +36,6 @@ _RANKS = frozenset(
     "member admin owner mod moderator helper builder vip mvp donor guest default player".split()
 )
 _NUMBERED = re.compile(r"\d")
-_BOT_LIKE = re.compile(r"(?i)bot|dice|roll|serv$")
 _PROBLEMS = {
     "chat_shapes": "Chat is in a shape that is not known. If that is how your server shows "
     "public chat",
@@ -121,7 +120,7 @@ class Unread:
         if self._grammar.command_in(text) is not None:
             self.commands += 1
             return True
-        is_likely = near_misses.talks_of_dice(text)
+        is_likely = near_rolls.talks_of_dice(text)
         if not (is_likely or needs_dice_talk):
             is_likely = any(name in text for name in (*self._commanders, *self._hosts))
         return is_likely and _NUMBERED.search(text) is not None
@@ -151,7 +150,7 @@ class Unread:
             return None
         # Shapes are tried in order, so the longest comes first.
         every = [*held, *sorted(new[:_MOST_SUGGESTED], key=len, reverse=True)]
-        setting = f"{key} = {json.dumps(every, ensure_ascii=False)}"
+        setting = near_rolls.setting(key, every)
         return NearMiss(lines, f"{_PROBLEMS[key]}, put this in {path}: {setting}", new[0], setting)
 
     def _names_under(self, found: dict[str, dict[str, list[int]]]) -> set[str]:
@@ -174,7 +173,7 @@ class Unread:
             case Speech(name, text) if self._grammar.command(text):
                 yield from self._in_name(name, message.head)
             case Speech(name, text, manner="chat") if self._is_bot(name):
-                if template := near_misses.roll_template(text, known - {name}):
+                if template := near_rolls.players_roll(text, known - {name}):
                     yield from (("dice_bots", name), ("roll_wordings", template))
             case Speech(manner="broadcast") | Narration() if not is_players:
                 yield from self._in_text(_text_of(message), known)
@@ -182,8 +181,7 @@ class Unread:
                 yield from self._in_line(_text_of(message), known)
 
     def _is_bot(self, name: str) -> bool:
-        is_named_so = _BOT_LIKE.search(name) is not None
-        return self._format.has_bots and is_named_so and name not in self._commanders
+        return self._format.has_bots and is_named_like_a_bot(name) and name not in self._commanders
 
     def _in_name(self, name: str, head: str) -> Iterator[Finding]:
         """A rank with no brackets is read as a part of the name, and the rolls then differ."""
@@ -203,25 +201,25 @@ class Unread:
     def _in_text(self, text: str, known: set[str]) -> Iterator[Finding]:
         if (at := self._grammar.command_in(text)) is not None:
             yield from self._shape(text[:at], known)
-        elif template := near_misses.roll_template(text, known):
+        elif template := near_rolls.players_roll(text, known):
             yield "roll_wordings", template
-        elif near_misses.lacks_its_die(text, known):
+        elif near_rolls.lacks_its_die(text, known):
             yield _NO_DIE, ""
 
     def _shape(self, head: str, known: set[str]) -> Iterator[Finding]:
         if self._format.has_chat_shapes:
             # A shape need not say which tags lead the line, unless the name is in one.
             heads = dict.fromkeys((minecraft_line.take_apart(head).rest, head))
-            found = (near_misses.speech_shape(each, known) for each in heads)
+            found = (near_shapes.speech_shape(each, known) for each in heads)
             yield from [("chat_shapes", shape) for shape in found if shape][:1]
 
     def _in_line(self, line: str, known: set[str]) -> Iterator[Finding]:
         if (at := self._grammar.command_in(line)) is not None:
-            if shape := near_misses.speech_shape(line[:at], known, is_whole_line=True):
+            if shape := near_shapes.speech_shape(line[:at], known, is_whole_line=True):
                 yield "line_shapes", shape
-        elif roll := near_misses.roll_line(line, known, self._wordings):
+        elif roll := near_shapes.roll_line(line, known, self._wordings):
             head, shape, template = roll
-            speaker = near_misses.speaker_in(head)
+            speaker = near_shapes.speaker_in(head)
             if speaker not in known:
                 yield "line_shapes", shape
                 yield from [("roll_wordings", template)] if template else ()
@@ -237,7 +235,7 @@ def in_unknown_log(blocks: Iterable[bytes], settings: Settings) -> list[NearMiss
     log_format = own_format(())
     unread = Unread(log_format, settings)
     reader = Reader(log_format, settings.conventions, datetime(2000, 1, 1))
-    dice = (*reader.dice_cues, *near_misses.DICE_CUES)
+    dice = (*reader.dice_cues, *near_rolls.DICE_CUES)
     reader.look_for([grammar_for(settings.reading.prefix).command_cue, *dice])
     for line in (line for block in blocks for line in reader.read(block)):
         unread.note(line.number, line.message)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
+from adjudicator.intake.batch import Forced
 from adjudicator.intake.files import TERMINAL
 from adjudicator.intake.folders import holds_threads
 from adjudicator.settings.file import FILE_NAME
@@ -13,6 +14,7 @@ from adjudicator.watch.log_follower import LogFollower
 from adjudicator.watch.terminal import Pastes, TerminalFollower
 from parsers.formats.base import Format
 from parsers.formats.catalogue import named
+from parsers.threads.posts import Platform
 
 
 @contextmanager
@@ -21,7 +23,7 @@ def following(
     folder: Path,
     settings: Settings,
     notify: Callable[[str], None],
-    forced: Format | None = None,
+    forced: Forced = None,
     pastes: Pastes | None = None,
 ) -> Iterator[list[Follower]]:
     """A source that is no path is a web address. `folder` is the league's."""
@@ -39,7 +41,7 @@ def _follower(
     folder: Path,
     settings: Settings,
     notify: Callable[[str], None],
-    forced: Format | None,
+    forced: Forced,
     pastes: Pastes | None,
 ) -> Follower:
     if isinstance(source, str):
@@ -47,6 +49,10 @@ def _follower(
         from adjudicator.watch.thread_online import OnlineFollower
 
         return OnlineFollower(source, poller_for(source, settings, folder), notify)
+    if isinstance(forced, Platform):
+        from adjudicator.watch.thread_files import ThreadFilesFollower
+
+        return ThreadFilesFollower(source, notify, forced.name)
     settings_path = folder / FILE_NAME
     if pastes and source == TERMINAL:
         return TerminalFollower(pastes, forced or named("pasted"), notify, settings_path)

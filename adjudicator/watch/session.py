@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from adjudicator.delivery.connections import posters
+from adjudicator.intake.batch import Forced
 from adjudicator.intake.files import TERMINAL
 from adjudicator.posts.screen import Screen
 from adjudicator.settings import file as settings_file
@@ -18,7 +19,6 @@ from adjudicator.watch.followers import following
 from adjudicator.watch.screens import LineScreen, Screens
 from adjudicator.watch.terminal import Pastes
 from adjudicator.watch.watcher import Watcher, sole_watcher
-from parsers.formats.base import Format
 
 T = TypeVar("T")
 
@@ -43,9 +43,7 @@ class Session(ExitStack):
     def _with_room(self, action: Callable[[], T]) -> T:
         return when_there_is_room(action, LineScreen().notice, lambda: self._once)
 
-    def follow(
-        self, sources: Sequence[Path | str], forced: Format | None, *, are_new: bool
-    ) -> None:
+    def follow(self, sources: Sequence[Path | str], forced: Forced, *, are_new: bool) -> None:
         """Raises BadInput, and remembers none of them, if a thread refuses to be read."""
         folder, reading, screens = self._folder, self._settings.reading, self._screens
         self._pastes = Pastes() if TERMINAL in sources else None

@@ -10,6 +10,7 @@ from adjudicator.intake.desk import Desk
 from adjudicator.intake.folders import saved_pages, signature_of
 from adjudicator.intake.saved_threads import SavedThread
 from adjudicator.referee.rulings import Ruling
+from adjudicator.settings.model import Reading
 from adjudicator.watch.threads import ThreadFollower
 from parsers.threads.catalogue import without_part
 from parsers.threads.posts import Page
@@ -21,9 +22,10 @@ _RETRY_SECONDS = 0.5
 class ThreadFilesFollower(ThreadFollower):
     is_live = False
 
-    def __init__(self, path: Path, notify: Callable[[str], None]) -> None:
+    def __init__(self, path: Path, notify: Callable[[str], None], platform: str = "") -> None:
         super().__init__(str(path), notify)
         self._path = path
+        self._platform = platform
         self.folder: Path = path if path.is_dir() else path.parent
         self._signatures: dict[Path, object] = {}
         self._pages: dict[Path, tuple[object, Page | None]] = {}
@@ -49,7 +51,7 @@ class ThreadFilesFollower(ThreadFollower):
         """Nothing is read until every file is whole, since a later part may not be read first."""
         self._next_try = time.monotonic() + _RETRY_SECONDS
         try:
-            threads = self._read(desk.league.settings.reading.dice_selectors)
+            threads = self._read(desk.league.settings.reading)
         except BadInput as problem:
             self.is_behind, self._problem = True, problem
             written = max((signature_of(file)[1] for file in self._signatures), default=0)
@@ -65,10 +67,12 @@ class ThreadFilesFollower(ThreadFollower):
             else:
                 yield from self._rulings(feed)
 
-    def _read(self, dice: tuple[str, ...]) -> list[SavedThread]:
+    def _read(self, reading: Reading) -> list[SavedThread]:
         for file, signature in self._signatures.items():
             if file not in self._pages or self._pages[file][0] != signature:
-                page = saved_threads.read_page(file, dice, is_named=not self._path.is_dir())
+                page = saved_threads.read_page(
+                    file, reading, is_named=not self._path.is_dir(), platform=self._platform
+                )
                 self._pages[file] = signature, page
         pages = ((file, self._pages[file][1]) for file in self._signatures)
         return saved_threads.assemble((file, page) for file, page in pages if page and page.entries)

@@ -1,5 +1,6 @@
 """The lines of IRC clients' logs. Each client is a few patterns."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -11,7 +12,7 @@ from parsers.formats.base import Format, signature
 from parsers.formats.irc_lines import Client, Kind, Stars
 from parsers.formats.stamps import DATE, TIME, stamp_reader, unnamed
 from parsers.formats.typed import typed
-from parsers.messages import Message
+from parsers.messages import Message, Unknown
 from parsers.text import plain
 
 _NICK = r"[~&@%+]?(?P<nick>[^\s<>*:!@+~&%(-][^\s<>:!(]{0,39})"
@@ -29,6 +30,8 @@ _STARS = r"\*(?:\*\*)? "
 _ADDRESSED = rf"{_NICK} \(\S*\)"
 _BEFORE_LOUNGE_3 = r"(?<!Z\] )\* "  # It put a star and the kind of line before all but speech.
 _NOTICE = rf"-{_NICK}[:/]{_CHANNEL}-[ \t](?P<text>.*)"
+# A client's own notes, and notices, which may be private.
+_NO_CHANNELS_CHAT = re.compile(r"[^<]{0,50}?(?:^|\s)(?:\*|[-=]\S|->|<--|>\S+<|\| <|\(\S+\) )")
 _DAY = r"\w+ (?P<month>\S+) +(?P<day>\d\d?)"
 _FULL_DATE = rf"{_DAY} {TIME} (?P<year>\d{{4}})"
 _WEECHAT_LOGS = "logs/irc.*.#*.weechatlog"
@@ -75,6 +78,7 @@ def _client(
         stamp=read_stamp,
         read=partial(_read, client),
         wordings=irc_bots.WORDINGS,
+        has_bots=True,
         paired_wordings=irc_bots.PAIRED_WORDINGS,
         cues=(*irc_cues.ALWAYS, *map(irc_cues.phrase, phrases)),
         first_needed=partial(irc_cues.first_needed, client),
@@ -86,7 +90,7 @@ def _client(
 
 def _read(client: Client, line: str, context: Context) -> Message | None:
     if (entry := client.entry(line, context.memory)) is None:
-        return None
+        return None if _NO_CHANNELS_CHAT.match(line) else Unknown(line)
     irc_events.note(entry, client, context)
     if entry.kind == "said":
         return irc_bots.hear(entry.nick, plain(entry.text), entry.seconds, context)

@@ -6,18 +6,18 @@ from msgspec.structs import replace
 
 from parsers.context import Context, DiceRequest
 from parsers.formats import irc_nicks
-from parsers.formats.typed import typed
-from parsers.messages import NO_REQUEST, UNNAMED_BOT, Imitation, Message, Narration, Roll
+from parsers.formats.typed import is_named_like_a_bot, typed
+from parsers.messages import ECHOED, UNNAMED_BOT, Imitation, Message, Narration, Roll
 from parsers.wordings import Wording, one_die
 
 _NICK = r"[^\s:<>]{1,40}"
 _GAMESERV = "gameserv"
 WORDINGS = tuple(
-    Wording(_GAMESERV, "{name} rolled {dice}: {faces} <Total: " + total, name=_NICK)
+    Wording(_GAMESERV, "{name} rolled {dice}: {faces} <Total: " + total, name=_NICK, in_order=True)
     for total in ("{value}>", "{value}({any}) = {any}>")  # The second has a modifier to ignore.
 )
 # Sopel puts equal dice side by side, so they are not in the order rolled.
-_SOPEL = Wording("sopel", "[dice] {dice}: {faces} = {value}", implied={"name": ""})
+_SOPEL = Wording("sopel", "[dice] {dice}: {faces} = {value}", implied={"name": ""}, in_order=False)
 _LIMNORIA = Wording("limnoria", "{name}: {value}", implied={"dice": ""}, name=_NICK)
 PAIRED_WORDINGS = (_SOPEL, _LIMNORIA)
 
@@ -59,7 +59,9 @@ def hear(nick: str, text: str, now: int, context: Context) -> Message | None:
     elif _COMMAND.match(command):  # A number for this nick may now be the answer to a sum.
         own = nick.casefold()
         memory.requests = [replace(r, nick="") if r.nick == own else r for r in memory.requests]
-    return typed(name, text, context)
+    heard = typed(name, text, context)
+    is_bots = isinstance(heard, Imitation) and is_named_like_a_bot(name)
+    return replace(heard, doubt=UNNAMED_BOT) if heard and is_bots else heard
 
 
 def _is_recent(request: DiceRequest, now: int) -> bool:
@@ -74,11 +76,11 @@ def _answer(bot: str, text: str, context: Context) -> Message | None:
             requests.remove(request)
             return replace(roll, name=request.name, dice=request.dice)
         if roll.kind == _SOPEL.kind:
-            return Imitation(bot, roll.value, roll.dice, NO_REQUEST)
+            return Imitation(bot, roll.value, roll.dice, ECHOED)
         asker = roll.name and irc_nicks.player(roll.name, context).casefold()
         if request := next((r for r in requests if asker in ("", r.name.casefold())), None):
             requests.remove(request)
-            return Imitation(request.name, roll.value, request.dice, NO_REQUEST)
+            return Imitation(request.name, roll.value, request.dice, ECHOED)
     if text in _SOPELS_REPEAT and requests:  # Or else the next roll would go to the wrong player.
         requests.remove(_sopels_next(requests))
     roll = context.wordings.read(text)

@@ -1,5 +1,7 @@
 """Whatever a player typed is speech, or else an imitation of a roll. It is never a roll."""
 
+import re
+
 from parsers.context import Context
 from parsers.messages import OWN_TAG, Imitation, Manner, Message, Roll, Speech
 
@@ -18,6 +20,10 @@ def typed(
     if roll := imitated(name, text, context):
         return Imitation(name, roll.value, roll.dice, world=world)
     return Speech(name, text, by_account, manner, world)
+
+
+def is_named_like_a_bot(name: str) -> bool:
+    return re.search(r"(?i)bot|dice|roll|serv$", name) is not None
 
 
 def imitated(name: str, text: str, context: Context) -> Roll | None:

@@ -67,14 +67,19 @@ def without_part(name: str) -> str:
 
 
 def read(
-    data: bytes, name: str, dice: Sequence[str], saved_at: datetime, platform: str = ""
+    data: bytes,
+    name: str,
+    dice: Sequence[str],
+    saved_at: datetime,
+    platform: str = "",
+    encoding: str = "",
 ) -> Page:
     """The posts in a saved file. Raises Unreadable.
 
     `dice` has the league's own selectors. A `platform`, one of NAMES, overrules any guess.
     """
     try:
-        return _read(data, name, dice, saved_at, platform)
+        return _read(data, name, dice, saved_at, platform, encoding)
     except Foreign as problem:
         if not platform:
             raise
@@ -83,7 +88,9 @@ def read(
         ) from problem
 
 
-def _read(data: bytes, name: str, dice: Sequence[str], saved_at: datetime, forced: str) -> Page:
+def _read(
+    data: bytes, name: str, dice: Sequence[str], saved_at: datetime, forced: str, encoding: str
+) -> Page:
     opening = data[:65536]
     looks_like_json = opening.lstrip()[:1] in b"{["
     is_json = looks_like_json and forced in ("", "discord", "discourse")
@@ -97,7 +104,7 @@ def _read(data: bytes, name: str, dice: Sequence[str], saved_at: datetime, force
             raise Unreadable(_EXPORT_AS_JSON)
         from parsers.threads import forum_pages
 
-        return forum_pages.read(decode(_unpacked(data)), dice, saved_at, platform=forced)
+        return forum_pages.read(decode(_unpacked(data), encoding), dice, saved_at, platform=forced)
     try:
         if is_export:
             from parsers.threads import discord_export

@@ -1,29 +1,18 @@
 """A league's own dice bots and add-ons: their wordings, and the settings that one would need."""
 
-import json
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from parsers.context import Conventions
 from parsers.formats.catalogue import OWN
 from parsers.messages import Author, Roll
+from parsers.near_rolls import roll_template, setting
 from parsers.text import plain
 from parsers.threads.posts import Platform
-from parsers.wordings import NAME, TemplateError, Wording, Wordings
+from parsers.wordings import NAME, Wording, Wordings
 
-_MOST_SUGGESTED, _LONGEST = 5, 300
+_MOST_SUGGESTED = 5
 _EMPHASIS = re.compile(r"[*`]|\|\|")
-_NUMBER = r"-?[0-9]{1,9}"
-_PIECE = (
-    r"(?P<dice>(?<!\w)(?P<count>[0-9]{0,4})[dD](?P<faces_each>[0-9]{1,9})"
-    r"(?P<flat>(?: ?[-+] ?[0-9]{1,9}){0,2})(?!\w))"
-    r"|(?P<range>(?<!\w)1 ?(?:-|–|to|and|\.\.) ?|out of |(?<=[0-9])/)(?P<sides>[0-9]{1,9})"
-    r"|(?P<sided>[0-9]{1,9})(?=-sided)"
-    rf"|(?P<numbers>(?<![\w-]){_NUMBER}(?:(?:, ?| \+ ){_NUMBER})*(?!\w))"
-    r"|(?P<brace>[{}])"
-)
-_BEFORE_A_RESULT = re.compile(r"(?i)(?:=|→|->|total|result|got|rolled|rolls)\W{0,3}(?:an? )?$")
 
 
 def dice_wording(template: str) -> Wording:
@@ -63,7 +52,8 @@ class OwnDice:
         source, text = plain(source), _bare(text)
         if any(wording.read(text) for wording in self._suggested.values()):
             return True
-        wording = _wording_for(text, names) if len(text) <= _LONGEST else None
+        template = roll_template(text, map(_bare, names), dice_wording)
+        wording = dice_wording(template) if template else None
         if not wording:
             self._hopeless[source] = "show one die and its number in a few words"
         elif not (is_owned or "{name}" in wording.template):
@@ -106,7 +96,7 @@ class OwnDice:
 
 
 def _put(key: str, values: Sequence[str]) -> str:
-    return f"put this in league.toml: {key} = {json.dumps(values, ensure_ascii=False)}"
+    return f"put this in league.toml: {setting(key, values)}"
 
 
 def _letters(name: str) -> str:
@@ -115,60 +105,3 @@ def _letters(name: str) -> str:
 
 def _bare(text: str) -> str:
     return plain(_EMPHASIS.sub("", text))
-
-
-def _wording_for(text: str, names: Iterable[str]) -> Wording | None:
-    """A wording that reads this roll, and is likely to read the bot's others."""
-    known = sorted(filter(None, set(map(_bare, names))), key=len, reverse=True)
-    name = "|".join([r"<@\d+>", *(rf"(?<!\w){re.escape(each)}(?!\w)" for each in known)])
-    pieces = list(re.finditer(f"(?P<name>{name})|{_PIECE}", text))
-    die = next((p for p in pieces if p["dice"]), None)
-    die = die or next((p for p in pieces if p["sides"] or p["sided"]), None)
-    if not (die and (result := _result_among(pieces, die))):
-        return None
-    roller = next((piece[0] for piece in pieces if piece["name"]), None)
-    has_faces, template, done = not die["dice"], "", 0
-    for piece in pieces:
-        if piece["name"] or piece["brace"]:
-            field = "{name}" if piece[0] == roller else "{any}"
-        elif piece[0] == die[0] and not piece["numbers"]:
-            field = "{dice}" if die["dice"] else (die["range"] or "") + "{sides}"
-        elif not piece["numbers"]:
-            field = piece[0]
-        elif piece is not result and not has_faces and _adds_up(piece, die, result):
-            field, has_faces = "{faces}", True
-        else:
-            field = "{value}" if piece[0] == result[0] else "{any}"
-        template, done = template + text[done : piece.start()] + field, piece.end()
-    # A date or an id is several numbers in a row, and a wording may have few wildcards.
-    template = re.sub(r"\{any\}(?:[^:{]{0,40}\{any\})+", "{any}", template + text[done:])
-    try:
-        wording = dice_wording(template)
-    except TemplateError:
-        return None
-    return wording if wording.read(text) else None
-
-
-def _result_among(pieces: Sequence[re.Match[str]], die: re.Match[str]) -> re.Match[str] | None:
-    """The number that the dice could show, and that is most like a result."""
-    count, flat = int(die["count"] or 1), _sum(die["flat"] or "")
-    sides = int(die["faces_each"] or die["sides"] or die["sided"])
-    single = [p for p in pieces if p["numbers"] and re.fullmatch(_NUMBER, p[0])]
-    possible = [p for p in single if count <= int(p[0]) - flat <= count * sides]
-    uses = Counter(piece[0] for piece in possible)
-
-    def likeness(piece: re.Match[str]) -> tuple[int, ...]:
-        before = piece.string[: piece.start()]
-        is_announced = bool(_BEFORE_A_RESULT.search(before))
-        distance = 0 if is_announced else abs(piece.start() - die.end())
-        return not before.endswith("#"), uses[piece[0]], is_announced, -distance, piece.start()
-
-    return max(possible, key=likeness, default=None)
-
-
-def _adds_up(faces: re.Match[str], die: re.Match[str], result: re.Match[str]) -> bool:
-    return int(result[0]) - _sum(faces[0]) in (0, _sum(die["flat"] or ""))
-
-
-def _sum(numbers: str) -> int:
-    return sum(map(int, re.findall(_NUMBER, numbers.replace("- ", "-"))))

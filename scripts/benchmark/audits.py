@@ -30,7 +30,7 @@ for line in pygtail.Pygtail(sys.argv[1], encoding="utf-8", save_on_end=False):
     chat.match(line)
 """
 _JSON_LOAD = "import json, sys; json.load(open(sys.argv[1], encoding='utf-8'))"
-_HEADLINE = ("minecraft", "minecraft, roleplay", "act", "act, 90% combat")
+_HEADLINE = ("minecraft", "minecraft, roleplay", "minecraft, ranks", "act", "act, 90% combat")
 
 
 def _against_a_bare_loop(scratch: Path, seed: int, name: str, *, spread: bool = False) -> str:
@@ -47,7 +47,7 @@ def _against_a_bare_loop(scratch: Path, seed: int, name: str, *, spread: bool = 
 
 def audit(scratch: Path, seed: int) -> Iterator[str]:
     yield from (_against_a_bare_loop(scratch, seed, name) for name in _HEADLINE)
-    yield from (_against_a_bare_loop(scratch, seed, name, spread=True) for name in _HEADLINE[::3])
+    yield from (_against_a_bare_loop(scratch, seed, name, spread=True) for name in _HEADLINE[::2])
 
 
 def formats(scratch: Path, seed: int) -> Iterator[str]:

@@ -18,6 +18,11 @@ _ROLEPLAY = Style(
     host_speech="§8[LOOC] {name}: {text}",
     roll="§b{name} §fhas rolled a §6{value} §fout of §6{sides}.",
 )
+_RANKED = Style(
+    speech="§7[§aMember§7] §f{name}§7: §f{text}",
+    host_speech="§7[§cAdmin§7] §f{name}§7: §f{text}",
+    roll="[Member] {name} rolled {value} (from 1 to {sides})",
+)
 _SERVER = Style(
     line="[{at:%H:%M:%S}] [Server thread/INFO]: {text}",
     roll="{name} rolled {value} (from 1 to {sides})",
@@ -58,6 +63,7 @@ _ACT = TextLog(r"00\|([^|]*)\|(\w{4})\|([^|]*)\|(.*)\|", noisy_source="act")
 TEXT_LOGS = {
     "minecraft": TextLog(_MINECRAFT_CHAT),
     "minecraft, roleplay": TextLog(_MINECRAFT_CHAT, _ROLEPLAY),
+    "minecraft, ranks": TextLog(_MINECRAFT_CHAT, _RANKED),
     "minecraft-server": TextLog(r"\[(\d\d:\d\d:\d\d)\] \[[^\]]*\]: <(\w+)> (.*)", _SERVER),
     **{name: _rewritten(name) for name in NOISY_SOURCES if " " not in name},
     "act": _ACT,

@@ -10,6 +10,7 @@ from adjudicator.intake import batch, files
 from parsers.context import Context, Conventions
 from parsers.formats import ffxiv_binary
 from parsers.formats.catalogue import named
+from parsers.messages import Roll
 from parsers.reader import Reader
 from parsers.threads import catalogue
 from parsers.threads.posts import MOST_LINES, in_utc
@@ -102,10 +103,10 @@ def test_only_the_top_of_an_absurd_post_is_read(way):
     assert [message.text for message in heard(story)] == ["hi"] * MOST_LINES
 
 
-def test_an_absurd_post_by_a_bot_is_passed_over():
+def test_an_absurd_post_by_a_bot_is_no_roll():
     story = Story()
     story.post(BOTS["avrae"], story.roll("Wren", 20).body.replace("Result", "**: " * 2000))
-    assert [message.value for message in heard(story)] == [20]
+    assert [message.value for message in heard(story) if isinstance(message, Roll)] == [20]
 
 
 def test_a_blank_message_out_of_character_is_its_speakers():

@@ -1,11 +1,10 @@
 """The grammar, and the referee behind it."""
 
 import pytest
-from parsers.near_rolls import suggest_template
 
 from adjudicator.referee.league import grammar_for
 from parsers.declarations import Declaration
-from parsers.messages import Narration
+from parsers.near_rolls import players_roll
 from parsers.round_calls import read_call
 from parsers.text import plain
 from parsers.wordings import Wording
@@ -29,7 +28,7 @@ def test_any_text_is_a_declaration_or_chatter(fuzz):
         )
         found = [parsed and parsed.declaration, read_call(text), *(p.read(text) for p in phrases)]
         assert all(isinstance(each, Declaration | None) for each in found)
-        assert parsed is None or text.lstrip('"“ ').startswith("!")
+        assert parsed is None or text.lstrip('"“ ([/').startswith("!")
 
     assert fuzz(example, 600) == []
 
@@ -37,7 +36,7 @@ def test_any_text_is_a_declaration_or_chatter(fuzz):
 def test_a_suggested_wording_can_be_used(fuzz):
     def example(random):
         text = plain(mutated(random, "[Dice] Wren Ashby threw 14 on a 1d20"))
-        if template := suggest_template(Narration(text)):
+        if template := players_roll(text):
             assert Wording("custom", template).template == template
 
     assert fuzz(example, 300) == []

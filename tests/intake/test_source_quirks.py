@@ -164,7 +164,7 @@ def test_a_bots_answers_are_paired_with_requests(asked, answers, unasked, audit,
     text += irc(answers.format("1d1+19", 1, 20, "mira"), answers.format("1d20", 19, 19, "tam"))
     text += irc(answers.format("1d20", 20, 20, "mira"), "op: !finish")
     assert audit(text, "--set", "dice_bots=bot") == ("tam", [(7, "wrong-die"), *unasked])
-    assert audit(text)[1][:2] == [(7, "forged"), (8, "forged")]
+    assert audit(text)[1][:2] == [(7, "unclear"), (8, "unclear")]
     assert 'dice_bots = ["bot"]' in run("check", log).out
 
 

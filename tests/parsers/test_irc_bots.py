@@ -4,7 +4,7 @@ import pytest
 
 from parsers.context import Context, Conventions
 from parsers.formats import irc_bots
-from parsers.messages import NO_REQUEST, UNNAMED_BOT, Imitation, Narration, Roll, Speech
+from parsers.messages import ECHOED, UNNAMED_BOT, Imitation, Narration, Roll, Speech
 
 
 def last(*lines, bots=("bot",)):
@@ -61,7 +61,7 @@ def test_a_roll_that_sopel_holds_back_does_not_take_the_next_players():
     ],
 )
 def test_an_answer_that_cannot_be_paired_is_reported_and_does_not_count(lines, name):
-    assert last(*lines) == Imitation(name, 14, "d20", NO_REQUEST)
+    assert last(*lines) == Imitation(name, 14, "d20", ECHOED)
 
 
 def test_a_number_that_nobody_rolled_for_is_no_roll():

@@ -1,6 +1,6 @@
 import pytest
 
-from parsers.near_misses import roll_template
+from parsers.near_rolls import players_roll
 from parsers.wordings import TemplateError, Wording
 
 
@@ -24,22 +24,22 @@ def test_a_bad_template_says_why(template, problem):
     [
         ("Wren Ashby threw 14 on a d20", "{name} threw {value} on a d{sides}"),
         ("Wren_7 rolls a d20 and gets 14!", "{name} rolls a d{sides} and gets {value}!"),
-        ("Wren_7 rolls 1d20: 1", "{name} rolls 1d{sides}: {value}"),
+        ("Wren_7 rolls 1d20: 1", "{name} rolls {dice}: {value}"),
         ("» Wren rolls 14/20", "» {name} rolls {value}/{sides}"),
         ("[Rolls] Wren threw 14 on a d20", "[Rolls] {name} threw {value} on a d{sides}"),
-        ("Wren rolls 1d20: [14] = 14", "{name} rolls 1d{sides}: [{value}] = {value}"),
+        ("Wren rolls 1d20: [14] = 14", "{name} rolls {dice}: [{faces}] = {value}"),
         ("wren rolls 1 (1-20)", "{name} rolls {value} (1-{sides})"),
     ],
 )
 def test_the_suggested_template_reads_the_line(text, template):
-    assert roll_template(text) == template
+    assert players_roll(text) == template
     assert Wording("custom", template).read(text).dice == "d20"
 
 
 def test_a_known_name_is_found_anywhere_and_in_any_language():
-    assert roll_template("Dla Wren: 14 (1-20)", ["Wren"]) == "Dla {name}: {value} (1-{sides})"
+    assert players_roll("Dla Wren: 14 (1-20)", ["Wren"]) == "Dla {name}: {value} (1-{sides})"
 
 
 @pytest.mark.parametrize("text", ["Wren rolls up a sleeve", "Wren sells 2 of her 7 hens"])
 def test_talk_is_not_a_near_roll(text):
-    assert roll_template(text, ["Wren"]) is None
+    assert players_roll(text, ["Wren"]) is None

@@ -67,7 +67,7 @@ def test_following_the_advice_makes_a_bots_rolls_count(bot, wording, replies, au
 def test_every_command_gives_the_advice(command, run, save, league, tmp_path):
     configure(league, {"dice_bots": ["900"]})
     folder = save(race_with(BONES, "d20 → {value}"))
-    expected = {"dice_wordings": ["{dice} → {value}"]}
+    expected = {"dice_wordings": ["d{sides} → {value}"]}
     if command == "watch":
         with WatchProcess(tmp_path, folder, "--host", "marshal") as watcher:
             eventually(lambda: advised(watcher.notices()) == expected)

@@ -4,6 +4,7 @@ import pytest
 
 from adjudicator.errors import BadInput
 from adjudicator.intake.saved_threads import read_threads
+from adjudicator.settings.model import Reading
 from parsers.context import Conventions
 from parsers.messages import Roll
 from parsers.threads import catalogue
@@ -44,7 +45,7 @@ def test_a_whole_race_is_read(name, run):
 
 
 def test_a_drivers_two_dice_are_one_roll():
-    (thread,) = read_threads([CASES / "discord-2d20.json"], (), ())
+    (thread,) = read_threads([CASES / "discord-2d20.json"], Reading(), ())
     (roll,) = (x.message for x in thread.read(Conventions())[1] if isinstance(x.message, Roll))
     assert (roll.name, roll.value, roll.dice, roll.faces) == ("Jax", 28, "2d20", (11, 17))
 
@@ -162,10 +163,10 @@ def test_a_named_platform_is_the_only_one_tried(way, platform, tmp_path):
     ((name, text),) = saved(WAYS[way], story.posts).items()
     paths = [append(tmp_path / name, text)]
     if platform == WAYS[way]:
-        assert len(read_threads(paths, (), paths, platform)[0].entries) == 4
+        assert len(read_threads(paths, Reading(), paths, platform)[0].entries) == 4
     else:
         with pytest.raises(BadInput, match=f"no public posts in the {platform} format"):
-            read_threads(paths, (), paths, platform)
+            read_threads(paths, Reading(), paths, platform)
 
 
 def test_a_named_platform_overrules_a_guess():
@@ -176,3 +177,15 @@ def test_a_named_platform_overrules_a_guess():
     data = page.replace("<body>", f"<body>{stray}").encode()
     pages = [catalogue.read(data, "a.html", (), START, platform) for platform in ("", "phpbb")]
     assert [(p.thread.platform, len(p.entries)) for p in pages] == [("invision", 1), ("phpbb", 4)]
+
+
+def test_a_format_that_is_given_overrules_the_guess(run):
+    page = CASES / "phpbb-theme-anchor.html"
+    assert "3 posts" in run("check", page, "--format", "phpbb").out
+    assert "XenForo" in run("check", page, "--format", "xenforo", fails=True).err
+
+
+def test_a_drivers_two_d20_may_come_in_one_roll(run):
+    report = run("audit", CASES / "discord-2d20.json", "--full").out
+    assert "45 + 28 = 73" in report
+    assert "Jax can race, with a total skill of 73" in report

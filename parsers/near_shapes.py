@@ -1,4 +1,4 @@
-"""Works out the template that would read a line which holds a command or a roll, and is not read.
+"""Works out the shape of a line which holds a command or a roll, and is not read.
 
 Each takes the names that are `known` to be players', since a name is otherwise only a guess.
 """
@@ -7,9 +7,10 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
-from parsers import cues, shapes
+from parsers import shapes
 from parsers.formats.stamps import DATE, TIME_12_OR_24, unnamed
-from parsers.wordings import TemplateError, Wording, Wordings, dice_in
+from parsers.near_rolls import players_roll
+from parsers.wordings import TemplateError, Wordings
 
 _TIME = re.compile(rf"(?<!\d){unnamed(TIME_12_OR_24)}(?:\.\d+)?")
 _DATE = re.compile(unnamed(DATE))
@@ -17,35 +18,16 @@ _WORD = re.compile(r"(?:(?<![^\s\]<])[.*~])?\w[\w'-]*")
 _PIECE = re.compile(rf"\[[^\[\]]*\]|\([^()]*\)|\{{[^{{}}]*\}}|{_WORD.pattern}")
 _NOT_PUBLIC_CHAT = re.compile(
     r"(?i)\b(?:whisper\w*|tells?|pm|dm|msg|private|guild|officer|staff|notice|topic|command"
-    r"|to|from|type|typing|use|using|say|try|with)\b"
+    r"|to|from|type|typing|use|using|say|try|with)\b|(?:->|→|➜) ?[\w\[]"
 )
-_SENT_TO = re.compile(r"(?:->|→|➜) ?[\w\[]")
 _MOST_WORDS = 4
-
-_DICE_TALK = re.compile(
-    r"\b(?:roll\w*|thr[eo]ws?|toss\w*|casts?|dice|die|würfel\w*|[0-9]*[dw][0-9]+)\b|🎲",
-    re.IGNORECASE,
-)
-_LOWER_BOUND = re.compile(r"(?<![\d.])1(?=[dDwW][0-9]|\s?(?:-|–|\.\.+|~|[^\W\d]{1,4})\s?[0-9])")
-_NUMBER = re.compile(r"(?:(?<![A-Za-z\d_.])|(?<=\b[dDwW])|(?<=\.\.))[0-9]{1,4}(?![A-Za-z\d_]|\.\d)")
-_FIRST_NAME = re.compile(r"(?:\[[^\]]*\]|\W)*?(?P<name>[.*~]?\w[\w'-]*(?: (?![a-z0-9])\w[\w'-]*)*)")
-_NAMED_AS_DIE = re.compile(r"(?i)(?:\b[dw]|/ ?|\0\W{1,3}|\0 ?[^\W\d]{1,4} ?|out of |max\W{0,2})$")
-_RANGE = re.compile(r"\D1 ?(?:-|–|\.\.) ?\d{1,3}\)|Random!")
-_USUAL_DICE = (3, 4, 6, 8, 10, 12, 20, 100)
-
-DICE_CUES = tuple(map(cues.word, ("roll", "threw", "throw", "dice", "d20")))
-"""Find most rolls in wordings that are not known."""
 
 
 def speech_shape(head: str, known: Collection[str], *, is_whole_line: bool = False) -> str | None:
     """The shape of a line in which `head` comes before what a player typed."""
     timeless = _without_time(head) if is_whole_line else head
     span = _known_name(timeless, known) or _likely_name(timeless)
-    if (
-        not span
-        or _SENT_TO.search(head)
-        or _NOT_PUBLIC_CHAT.search(timeless[: span[0]] + " " + timeless[span[1] :])
-    ):
+    if not span or _NOT_PUBLIC_CHAT.search(head):
         return None
     before, name, after = timeless[: span[0]], timeless[slice(*span)], timeless[span[1] :]
     if is_whole_line:
@@ -62,45 +44,10 @@ def speech_shape(head: str, known: Collection[str], *, is_whole_line: bool = Fal
     return None
 
 
-def roll_template(text: str, known: Collection[str] = ()) -> str | None:
-    """The wording of what looks like a roll: a name, a number, and the die that it is from."""
-    span = _known_name(text, known)
-    is_dice_talk = _DICE_TALK.search(text) is not None
-    if not span and is_dice_talk and (first := _FIRST_NAME.match(text)):
-        span = first.span("name")
-    if not span or "{" in text or "\0" in text:
-        return None
-    rest = _LOWER_BOUND.sub("\0", f"{text[: span[0]]}{{name}}{text[span[1] :]}")
-    numbers = list(_NUMBER.finditer(rest))
-    dice = [number for number in numbers if _NAMED_AS_DIE.search(rest, 0, number.start())]
-    if not (2 <= len(numbers) <= 3 and (dice or is_dice_talk)):
-        return None
-    die = (dice or [max(reversed(numbers), key=lambda number: int(number[0]))])[-1]
-    if not (is_dice_talk or int(die[0]) in _USUAL_DICE):
-        return None
-    rest = _NUMBER.sub(lambda n: "{sides}" if n.start() == die.start() else "{value}", rest)
-    with suppress(TemplateError):
-        roll = Wording("", template := rest.replace("\0", "1")).read(text)
-        return template if roll and 1 <= roll.value <= dice_in(roll.dice)[1] else None
-    return None
-
-
-def talks_of_dice(text: str) -> bool:
-    """Whether it has a word for dice, or the two numbers of a range."""
-    return bool(_DICE_TALK.search(text) or _RANGE.search(text))
-
-
 def speaker_in(head: str) -> str:
     """Who the start of a line may say that the rest is from."""
     span = _likely_name(timeless := _without_time(head))
     return timeless[slice(*span)] if span else ""
-
-
-def lacks_its_die(text: str, known: Collection[str]) -> bool:
-    """Whether it looks like a player's roll with one number, which no wording could check."""
-    span = _known_name(text, known)
-    is_short = bool(span) and text.count(" ") < 8 and _DICE_TALK.search(text) is not None
-    return is_short and len(_NUMBER.findall(text)) == 1
 
 
 def roll_line(line: str, known: Collection[str], wordings: Wordings) -> tuple[str, str, str] | None:
@@ -121,7 +68,7 @@ def _cuts(text: str, read_at: list[int], known: Collection[str]) -> Iterator[tup
     yield from ((at, "") for at in read_at)
     first = re.match(r"(?:\[[^\]]*\]|[\W\d])*", text)
     for at, _ in filter(None, (_known_name(text, known), first and (first.end(), 0))):
-        if template := roll_template(text[at:], known):
+        if template := players_roll(text[at:], known):
             yield at, template
 
 

@@ -1,0 +1,123 @@
+"""Works out the wording of a roll that no known wording reads."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
+
+from parsers import cues
+from parsers.wordings import TemplateError, Wording, dice_in
+
+DICE_CUES = tuple(map(cues.word, ("roll", "threw", "throw", "dice", "d20")))
+"""Find most rolls in wordings that are not known."""
+
+_LONGEST = 300
+_USUAL_DICE = (3, 4, 6, 8, 10, 12, 20, 100)
+_DICE_TALK = re.compile(
+    r"(?i)\b(?:roll\w*|thr[eo]ws?|toss\w*|casts?|dice|die|würfel\w*|[0-9]*[dw][0-9]+)\b|🎲"
+    r"|\(1 ?(?:-|–|\.\.) ?\d{1,3}\)"
+)
+_FIRST_NAME = re.compile(r"(?:\[[^\]]*\]|\W)*?(?P<name>[.*~]?\w[\w'-]*(?: (?![a-z0-9])\w[\w'-]*)*)")
+_NUMBER = r"-?[0-9]{1,9}"
+_PIECE = (
+    r"(?P<dice>(?<!\w)(?P<count>[0-9]{0,4})(?:[dD]|(?<!\d)[wW])(?P<faces_each>[0-9]{1,9})"
+    r"(?P<flat>(?: ?[-+] ?[0-9]{1,9}){0,2})(?!\w))"
+    r"|(?P<range>(?<!\w)1 ?(?:[-–~]|\.\.|(?!of)[^\W\d]{1,4}(?= )) ?(?=\d+(?!\d|[/-]))"
+    r"|\b(?:out of|of|max:?) |(?<=[0-9])/)(?P<sides>[0-9]{1,9})"
+    r"|(?P<sided>[0-9]{1,9})(?=-sided)"
+    rf"|(?P<numbers>(?<![\w-]){_NUMBER}(?:(?:, ?| \+ ){_NUMBER})*(?!\w))"
+    r"|(?P<brace>[{}])"
+)
+_BEFORE_A_RESULT = re.compile(r"(?i)(?:=|→|->|total|result|got|rolled|rolls)\W{0,3}(?:an? )?$")
+
+
+def setting(key: str, values: Sequence[str]) -> str:
+    """A line for league.toml."""
+    return f"{key} = {json.dumps(values, ensure_ascii=False)}"
+
+
+def talks_of_dice(text: str) -> bool:
+    return _DICE_TALK.search(text) is not None
+
+
+def players_roll(text: str, known: Collection[str] = ()) -> str | None:
+    """The template of a line of a log, if it looks like a roll and says whose it is."""
+    is_dice_talk, wording = talks_of_dice(text), partial(Wording, "")
+    first = _FIRST_NAME.match(text) if is_dice_talk else None
+    template = roll_template(text, known, wording)
+    template = template or (first and roll_template(text, [first["name"]], wording))
+    if not (template and (roll := wording(template).read(text))):
+        return None
+    is_plain = is_dice_talk or "{any}" not in template
+    return template if is_plain and dice_in(roll.dice)[1] in _USUAL_DICE else None
+
+
+def lacks_its_die(text: str, known: Collection[str]) -> bool:
+    """Whether it looks like a player's roll with one number, which no wording could check."""
+    is_theirs = any(text.startswith(f"{name} ") for name in known) and text.count(" ") < 8
+    return is_theirs and talks_of_dice(text) and len(re.findall(r"(?<![\w])\d+", text)) == 1
+
+
+def roll_template(text: str, names: Iterable[str], wording: Callable[[str], Wording]) -> str | None:
+    """A template that reads this roll as a `wording`, and is likely to read others like it."""
+    if len(text) > _LONGEST:
+        return None
+    known = sorted({name for name in names if name and name in text}, key=len, reverse=True)
+    name = "|".join([r"<@\d+>", *(rf"(?<!\w){re.escape(each)}(?!\w)" for each in known)])
+    pieces = list(re.finditer(f"(?P<name>{name})|{_PIECE}", text))
+    die = next((p for p in pieces if p["dice"]), None)
+    die = die or next((p for p in pieces if p["sides"] or p["sided"]), None)
+    if not (die and (result := _result_among(pieces, die))):
+        return None
+    roller = next((piece[0] for piece in pieces if piece["name"]), None)
+    has_faces, template, done = not die["dice"], "", 0
+    for piece in pieces:
+        if piece["name"] or piece["brace"]:
+            field = "{name}" if piece[0] == roller else "{any}"
+        elif piece[0] == die[0] and not piece["numbers"]:
+            field = _die_field(die)
+        elif not piece["numbers"]:
+            field = piece[0]
+        elif piece is not result and not has_faces and _adds_up(piece, die, result):
+            field, has_faces = "{faces}", True
+        else:
+            field = "{value}" if piece[0] == result[0] else "{any}"
+        template, done = template + text[done : piece.start()] + field, piece.end()
+    # A date or an id is several numbers in a row, and a wording may have few wildcards.
+    template = re.sub(r"\{any\}(?:[^:{]{0,40}\{any\})+", "{any}", template + text[done:])
+    try:
+        return template if wording(template).read(text) else None
+    except TemplateError:
+        return None
+
+
+def _die_field(die: re.Match[str]) -> str:
+    if die["dice"]:
+        return "{dice}" if die["count"] or die["flat"] else die[0][0] + "{sides}"
+    return (die["range"] or "") + "{sides}"
+
+
+def _result_among(pieces: Sequence[re.Match[str]], die: re.Match[str]) -> re.Match[str] | None:
+    """The number that the dice could show, and that is most like a result."""
+    count, flat = int(die["count"] or 1), _sum(die["flat"] or "")
+    sides = int(die["faces_each"] or die["sides"] or die["sided"])
+    single = [p for p in pieces if p["numbers"] and re.fullmatch(_NUMBER, p[0])]
+    possible = [p for p in single if count <= int(p[0]) - flat <= count * sides]
+    uses = Counter(piece[0] for piece in possible)
+
+    def likeness(piece: re.Match[str]) -> tuple[int, ...]:
+        before = piece.string[: piece.start()]
+        is_announced = bool(_BEFORE_A_RESULT.search(before))
+        distance = 0 if is_announced else abs(piece.start() - die.end())
+        return not before.endswith("#"), uses[piece[0]], is_announced, -distance, piece.start()
+
+    return max(possible, key=likeness, default=None)
+
+
+def _adds_up(faces: re.Match[str], die: re.Match[str], result: re.Match[str]) -> bool:
+    return int(result[0]) - _sum(faces[0]) in (0, _sum(die["flat"] or ""))
+
+
+def _sum(numbers: str) -> int:
+    return sum(map(int, re.findall(_NUMBER, numbers.replace("- ", "-"))))
