@@ -6,8 +6,8 @@ looks for fixed bytes first, if need be in a copy where like bytes have been mad
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cache, cached_property
-from string import ascii_letters
+from functools import cache, cached_property, lru_cache
+from string import ascii_letters, digits
 
 from parsers.text import code_page, decode
 
@@ -73,6 +73,7 @@ class Haystack:
 Cue = Callable[[Haystack, int], int]
 
 
+@lru_cache(1024)
 def spellings(text: str, encoding: str = "") -> set[bytes]:
     """The bytes that some text may be in a log, with its ASCII letters in lower case."""
     local = text.encode(code_page(encoding), "ignore")
@@ -160,7 +161,10 @@ def every_line(haystack: Haystack, start: int) -> int:
     return found.start() if found else -1
 
 
+_IN_CODES = classes({b"a": (ascii_letters + digits).encode(), b"<": b"\xc2", b"s": b"\xa7"})
 COLOURED_LETTERS = tuple(
-    pattern(b"a" + sign, rb"[A-Za-z]\xc2?\xa7.[A-Za-z\xc2\xa7]") for sign in (b"\xc2\xa7", b"\xa7")
+    classed(_IN_CODES, b"a" + sign + b"a" + after, rb"(?<!\xa7)[A-Za-z]")
+    for sign in (b"<s", b"s")
+    for after in (b"a", sign)
 )
 """A colour code inside a word hides it from every other cue."""

@@ -29,7 +29,8 @@ _WILDCARD_LIMIT = 2
 _DIGIT = re.compile(r"[0-9]")
 # Quotes, emphasis and a chat plugin's full stop, and any tags or log heading that were copied too.
 _DRESSING = re.compile(
-    r'[“"*_`]*+(?P<tags>(?:[\[<][^\]>]{0,60}+[\]>]:? ?)*+)(?P<words>.*?)(?:[.”"*_`]|[\[<]/\w+[\]>])*'
+    r'[“"*_`]*+(?P<tags>(?:[\[<][^\]>]{0,60}+[\]>]:? ?)*+)'
+    r'(?P<words>.*?)(?:[.”"*_`]|[\[<]/\w+[\]>])*'
 )
 _TAGS = re.compile(r" ?\[[^\]]{0,60}+\]")
 _PARTICLES = frozenset("af al bin da de del der di du el la le of the van von y".split())

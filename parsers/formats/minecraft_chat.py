@@ -131,8 +131,11 @@ class _Chat:
 
     def _is_operators(self, operator: str, line: ChatLine) -> bool:
         """Whether a line's first tag is the sender of a `/say`, and not a rank."""
-        if operator == line.name or operator in self._context.memory.tags.get(line.name, ()):
+        carried, takes_part = self._context.memory.tags, self._context.takes_part
+        if operator == line.name or operator in carried.get(line.name, ()):
             return False
+        if any(operator in tags for tags in carried.values()):
+            return bool(takes_part and takes_part(operator))
         return operator.casefold() in _CONSOLES or self._is_player(operator)
 
     def _is_speech(self, line: ChatLine, is_chat: bool) -> bool:

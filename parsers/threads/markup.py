@@ -81,12 +81,13 @@ def _pieces(body: LexborNode, kinds: dict[int, Kind | None]) -> Iterator[tuple[K
         elif node.tag == "a" and node.mem_id not in kinds and not _is_name(node):
             yield outer, LINK * bool(node.text().strip())
         elif node.is_element_node and (kind := kinds.get(node.mem_id, outer)):
+            is_quoted_dice = (kind, outer) == ("dice", "quote")
             kind = kind if outer in ("own", "item") or kind == "quote" else outer
             if kind == "dice":
                 yield from ((kind, None), (kind, node.text(separator=" ")))
                 continue
             mark = _MARKS.get(node.tag or "", "") if kind in ("own", "item") else ""
-            edge = None if node.tag in _BLOCKS or kind != outer else ""
+            edge = None if node.tag in _BLOCKS or kind != outer or is_quoted_dice else ""
             inside = (edge, mark, *node.iter(include_text=True), mark, edge)
             stack += ((kind, piece) for piece in reversed(inside) if piece != "")
 

@@ -182,7 +182,7 @@ def test_a_named_platform_overrules_a_guess():
 def test_a_format_that_is_given_overrules_the_guess(run):
     page = CASES / "phpbb-theme-anchor.html"
     assert "3 posts" in run("check", page, "--format", "phpbb").out
-    assert "XenForo" in run("check", page, "--format", "xenforo", fails=True).err
+    assert "no public posts" in run("check", page, "--format", "xenforo", fails=True).err
 
 
 def test_a_drivers_two_d20_may_come_in_one_roll(run):
