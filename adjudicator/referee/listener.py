@@ -1,147 +1,149 @@
-"""Turns messages into acts, by the roster and what is owed. Whatever is not an act is dropped."""
+"""Works out whose act an entry is, by the roster and what is owed. It may be nobody's."""
 
+import re
 from difflib import SequenceMatcher
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import HOST
-from adjudicator.referee import namesakes, refusals
-from adjudicator.referee.acts import Act, Forgery, Speaker, Throw
+from adjudicator.journal.entries import Entry, Speaker
+from adjudicator.league.league import League
+from adjudicator.league.players import Fact, Who
+from adjudicator.referee import refusals
+from adjudicator.referee.acts import Act, Forgery, Throw
 from adjudicator.referee.events import AliasHint
-from adjudicator.referee.facts import Account
-from adjudicator.referee.league import League
 from adjudicator.referee.race import ANY_HOST, Race
 from adjudicator.referee.rulings import Refused
-from parsers.messages import Imitation, Message, Named, Narration, Roll, Speech
+from parsers import declarations as d
+from parsers.messages import PASTED
+
+_MENTION = re.compile(r"<@(\d+)>")
 
 
 class Heard(Struct, frozen=True):
-    speaker: Speaker
+    """An act, with the player who made it."""
+
+    who: Who
     act: Act
-    host_only: bool = False
-    spoken: bool = False
-    """It was plain speech, which is only chatter unless it can be done now."""
-    second_witness: bool = False
-    """Its log has a race that the league has from another."""
-    duplicate_of: int | None = None
-    """Set on the `!race` of such a race."""
     objection: Refused | None = None
     """Set when it cannot be told whom it is from."""
-    accounts: tuple[Account, ...] = ()
-    """Those that it names. They keep these names if it is accepted."""
+    mentioned: tuple[Fact, ...] = ()
+    """The accounts that it names. They keep these names if it is accepted."""
 
 
-def listen(message: Message, league: League, race: Race | None) -> Heard | None:
+def listen(entry: Entry, league: League, race: Race | None) -> Heard | None:
     """`race` is the channel's, if one is open or running."""
-    if not isinstance(message, Named) or message.world is None:
-        return _listen(message, league, race)
-    name, *others = namesakes.meant(message.name, message.world, league, race)
-    heard = _listen(message if name == message.name else replace(message, name=name), league, race)
-    if heard is None:
-        return None
-    speaker = replace(heard.speaker, world=message.world, written=message.name)
-    if others and not heard.host_only:
-        objection = refusals.namesakes(message.name, (name, *others))
-        return replace(heard, speaker=replace(speaker, name=message.name), objection=objection)
-    return replace(heard, speaker=speaker)
-
-
-def _listen(message: Message, league: League, race: Race | None) -> Heard | None:
-    match message:
-        case Roll():
-            return _roll(message, league, race)
-        case Speech():
-            return _speech(message, league, race)
-        case Imitation(name, value, dice, doubt) if race and race.play:
-            racer = entrant(name, league, race) or name
-            return Heard(Speaker(name), Forgery(racer, value, dice, doubt))
-        case Narration(text) if race and race.play and (emoter := _emoter(text, league, race)):
-            return _spoken_call(emoter, text[len(emoter) + 1 :], league, race)
-    return None
+    speaker, act, players = entry.speaker, entry.act, league.players
+    if speaker.pasted_by and not _may_paste(speaker, league, race):
+        if not isinstance(act, Throw | Forgery):
+            return None
+        speaker, act = Speaker("", author=speaker.pasted_by), Forgery("", act.value, act.dice, PASTED)
+    who = players.who(speaker, league.settings, race)
+    if speaker.is_host:
+        return Heard(who, act)
+    if isinstance(act, Throw):
+        heard = _roll(who, act, speaker, league, race)
+    elif isinstance(act, Forgery):
+        racer = race and (entrant(who.name, league, race) or who.name)
+        return Heard(who, replace(act, racer=racer)) if race and race.play else None
+    else:
+        heard = _words(who, entry, league, race)
+    if heard and who.could_be and not entry.is_for_hosts:
+        objection = refusals.namesakes(speaker.name, who.could_be)
+        return replace(heard, who=replace(who, name=speaker.name), objection=objection)
+    if heard and speaker.author and speaker.author.is_bot:
+        return replace(heard, objection=refusals.from_a_bot(who.name, entry.is_for_hosts))
+    return heard
 
 
 def entrant(name: str, league: League, race: Race) -> str | None:
-    return name if name in race.entrants else league.find(name, race.entrants)
+    return name if name in race.entrants else league.players.find(name, race.entrants)
 
 
 def is_host(name: str, league: League, race: Race | None) -> bool:
-    """Whether a roll under this name is a host's. It gives no authority to command."""
-    return league.find(name, (*league.host_names, *([race.host] if race else ()))) is not None
+    return league.players.is_host(name, league.settings, race)
 
 
-def _speech(speech: Speech, league: League, race: Race | None) -> Heard | None:
-    grammar, speaker = league.grammar, Speaker(speech.name, speech.by_account)
-    if parsed := grammar.command(speech.text):
-        command = parsed.command
-        if command.common_word and not _is_played(command.game, league, race):
-            return None
-        return Heard(speaker, parsed.declaration, command.host_only)
-    for phrases in grammar.phrases.values():
-        if act := phrases.read(speech.text):
-            return Heard(speaker, act, spoken=True)
-    return _spoken_call(speech.name, speech.text, league, race) if race and race.play else None
+def _may_paste(speaker: Speaker, league: League, race: Race | None) -> bool:
+    """G15. With no host named, whoever opens a race is its host."""
+    poster = league.players.who(Speaker("", author=speaker.pasted_by), league.settings, race)
+    if league.settings.reading.hosts:
+        return poster.is_host
+    return race is None or race.host.casefold() == poster.name.casefold()
 
 
-def _is_played(game: str, league: League, race: Race | None) -> bool:
-    return bool(race and race.game.name == game) or bool(league.career_book(GAMES[game]).entries)
-
-
-def _spoken_call(name: str, text: str, league: League, race: Race) -> Heard | None:
-    calls = league.grammar.calls[race.game.name]
-    call = calls.read(text) if entrant(name, league, race) else None
-    return Heard(Speaker(name), call, spoken=True) if call else None
-
-
-def _emoter(text: str, league: League, race: Race) -> str | None:
-    """The longest entrant's name that the text starts with, followed by more words."""
-    words = text.split(" ", 8)
-    starts = (" ".join(words[:count]) for count in range(len(words) - 1, 0, -1))
-    keys = set(map(league.key, race.entrants))
-    return next((start for start in starts if league.key(start) in keys), None)
-
-
-def _roll(roll: Roll, league: League, race: Race | None) -> Heard | None:
-    if race is None:
-        return _career_roll(roll, league)
-    name = roll.name
-    if roll.account and not entrant(name, league, race) and not _emoter(name, league, race):
-        known = entrant(roll.account, league, race) or is_host(roll.account, league, race)
-        name = roll.account if known else name
-    on_behalf = _on_behalf(name, roll.dice, league, race) if race.awaits_host else None
-    racer = on_behalf or entrant(name, league, race)
-    if not (racer and race.wants(racer, roll.dice)) and (claimed := _career_roll(roll, league)):
-        return claimed
-    if racer is None and race.play is None:
+def _words(who: Who, entry: Entry, league: League, race: Race | None) -> Heard | None:
+    act, game = entry.act, GAMES.get(entry.needs_game)
+    if game and not (race and race.game is game) and not league.career_book(game).entries:
         return None
-    proxy = name if on_behalf and on_behalf != HOST else ""
-    faces = roll.faces if roll.in_order or len(set(roll.faces)) == 1 else ()
-    throw = Throw(racer or name, roll.value, roll.dice, roll.kind, roll.verified, proxy, faces)
-    return Heard(Speaker(name), throw)
+    if entry.is_spoken and isinstance(act, d.Call):
+        is_theirs = race and race.play and entrant(who.name, league, race)
+        return Heard(who, act) if is_theirs else None
+    if not entry.speaker.mentions:
+        return Heard(who, act)
+    users = (user for user in entry.speaker.mentions if not user.is_bot)
+    named = {u.id: league.players.who(Speaker("", author=u), league.settings, race) for u in users}
+    # No name holds a quote, so only a backslash needs care.
+    written = _MENTION.sub(
+        lambda found: named[found[1]].name.replace("\\", "\\\\") if found[1] in named else found[0],
+        msgspec.json.encode(act).decode(),
+    )
+    facts = tuple(fact for each in named.values() for fact in each.facts)
+    return Heard(who, msgspec.json.decode(written, type=type(act)), mentioned=facts)
 
 
-def _on_behalf(name: str, dice: str, league: League, race: Race) -> str | None:
+def _roll(
+    who: Who, throw: Throw, speaker: Speaker, league: League, race: Race | None
+) -> Heard | None:
+    owner = None
+    if speaker.account:
+        owner = league.players.who(replace(speaker, name=speaker.account), league.settings, race)
+    if race is None:
+        return _career_roll((who, owner), throw, league)
+    if owner and _is_for_account(who.name, owner.name, league, race):
+        who = owner
+    on_behalf = _on_behalf(who, throw.dice, league, race) if race.awaits_host else None
+    racer = on_behalf or entrant(who.name, league, race)
+    if not (racer and race.wants(racer, throw.dice)):
+        if claimed := _career_roll((who, owner), throw, league):
+            return claimed
+        if racer is None and race.play is None:
+            return None
+    proxy = who.name if on_behalf and on_behalf != HOST else ""
+    return Heard(who, replace(throw, racer=racer or who.name, proxy=proxy))
+
+
+def _is_for_account(character: str, account: str, league: League, race: Race) -> bool:
+    """Not if the character is racing, or the line could be an emote of somebody's who is."""
+    words = character.split()
+    starts = (" ".join(words[:count]) for count in range(1, len(words) + 1))
+    is_known = entrant(account, league, race) or is_host(account, league, race)
+    return bool(is_known) and not any(entrant(start, league, race) for start in starts)
+
+
+def _on_behalf(who: Who, dice: str, league: League, race: Race) -> str | None:
     """Whom a host's roll is for, if it is not their own as a racer."""
-    if not is_host(name, league, race):
+    if not (who.is_host or is_host(who.name, league, race)):
         return None
     if race.wants(HOST, dice):
         return HOST
     for racer, host in race.proxies.items():
-        if (host == ANY_HOST or league.find(name, [host])) and race.takes_part(racer):
+        if (host == ANY_HOST or league.players.find(who.name, [host])) and race.takes_part(racer):
             return racer
     if race.play and race.play.host_rolls:
         return next((racer for racer in race.owed if racer != HOST), HOST)
-    return HOST if HOST in race.owed and not entrant(name, league, race) else None
+    return HOST if HOST in race.owed and not entrant(who.name, league, race) else None
 
 
-def _career_roll(roll: Roll, league: League) -> Heard | None:
-    if league.settings.reading.dice not in ("first", roll.kind):
-        return None
-    for game in GAMES.values():
-        for name in filter(None, (roll.name, roll.account)):
-            if act := league.careers(game).claim(name, roll.value, roll.dice):
-                return Heard(Speaker(name), act)
+def _career_roll(rollers: tuple[Who, Who | None], throw: Throw, league: League) -> Heard | None:
+    if league.settings.reading.dice in ("first", throw.kind):
+        for game in GAMES.values():
+            for who in filter(None, rollers):
+                if act := league.careers(game).claim(who.name, throw.value, throw.dice):
+                    return Heard(who, act)
     return None
 
 

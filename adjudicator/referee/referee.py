@@ -1,4 +1,4 @@
-"""The referee of one channel: hears each message, and rules on those that are acts."""
+"""The referee: rules on each entry of a journal in turn, and so derives the league from it."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -7,99 +7,118 @@ from msgspec.structs import replace
 
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import HOST, Event
-from adjudicator.referee import (
-    accounts,
-    events,
-    hosts,
-    listener,
-    paperwork,
-    refusals,
-    replay,
-    steward,
-    twins,
-    wording,
-)
-from adjudicator.referee.acts import Act, Forgery, Origin, Speaker, Throw, without_typed_words
-from adjudicator.referee.facts import Home
-from adjudicator.referee.league import League
+from adjudicator.journal.entries import Dismissal, Entry
+from adjudicator.league.league import League
+from adjudicator.league.players import Obeyed, Who
+from adjudicator.referee import awards, events, listener, refusals, replay, season_acts, wording
+from adjudicator.referee.acts import Act, Forgery, Origin, Results, Throw, Waited, without_typed_words
 from adjudicator.referee.listener import Heard
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Moment, Reason, Refused, Ruling
-from adjudicator.referee.sheet import LIVE
 from parsers import declarations as d
-from parsers.messages import Message
 
-_DEADLINE = Speaker("deadline", at_terminal=True)
+_DEADLINE = Who("deadline", is_host=True)
 _NO_MOMENT = Moment()
-_OUTSIDE_RACES = paperwork.Paperwork | d.GameAct | d.Ask
+_OUTSIDE_RACES = season_acts.SeasonAct | d.GameAct | d.Ask | Results
 
 Outcome = tuple[Act, Sequence[Event]]
 
 
 class Referee:
-    def __init__(self, league: League, channel: str) -> None:
+    """Rules on one league's entries, in the journal's order."""
+
+    def __init__(self, league: League) -> None:
         self.league = league
-        self.channel = channel
-        self.race = league.past.latest_race(channel)
-        self._opener: Speaker | None = None
+        self.late_aliases: dict[int, int] = {}
+        """The aliases that were given during a race, each with the entry that opened it."""
+        self.dismissals: dict[int, Dismissal] = {}
+        """The refused entries whose words may have been chatter, and are not to be kept."""
+        self._openers: dict[str, Who] = {}
+        self._entry: Entry
+        self._race: Race | None = None
+
+    def rule(self, entry: Entry) -> list[Ruling]:
+        """The rulings on any turns that ran out before an entry, and on the entry itself."""
+        league, self._entry, today = self.league, entry, self.league.settings
+        race = league.race_opened_by(entry.about) if entry.about else league.race_in(entry.channel)
+        self._race, league.settings = race, entry.settings
+        try:
+            is_timed = race and race.clock and entry.is_dated and entry.via != "terminal"
+            rulings = list(self._expire(entry.time)) if is_timed else []
+            if ruling := self._hear(entry):
+                rulings.append(ruling)
+            entry.has_counted = bool(ruling and not ruling.reason)
+        finally:
+            league.settings = today
+        return rulings
 
     @property
-    def live_race(self) -> Race | None:
-        return self.race if self.race and self.race.status in LIVE else None
+    def _live_race(self) -> Race | None:
+        return self._race if self._race and self._race.is_live else None
 
-    def listen(self, message: Message) -> Heard | None:
-        heard = accounts.listen(message, self.league, self.live_race)
-        if heard and self.race and self.race.status == "skipped":
-            return heard if isinstance(heard.act, d.Open | _OUTSIDE_RACES) else None
-        return heard
-
-    def rule(self, heard: Heard, origin: Origin) -> Ruling | None:
-        """Gives None for speech that cannot be acted on now: that was only chatter."""
-        moment = self.race.moment if self.race else _NO_MOMENT
-        if ruling := self._rule(heard, origin):
-            ruling.moment = moment
-        return ruling
-
-    def _rule(self, heard: Heard, origin: Origin) -> Ruling | None:
-        speaker, act = heard.speaker, heard.act
-        try:
-            if heard.objection:
-                raise heard.objection
-            if heard.host_only:
-                self._check_host(speaker, act)
-            act, happened = self._decide(heard, origin)
-        except Refused as refused:
-            return None if heard.spoken else self._refuse(act, speaker.name, origin, refused)
-        for account in heard.accounts:
-            accounts.take(self.league, account)
-        if speaker.world and not (self.league.world_of(speaker.name) or isinstance(act, d.Ask)):
-            self.league.note(Home(self.league.next_ruling_id, speaker.name, speaker.world))
-        race = None if isinstance(act, _OUTSIDE_RACES) else self.race
-        message = wording.describe(act, speaker.name, origin, race, happened)
-        rule = "G12" if origin.via == "deadline" else happened[0].rule
-        return self._record(act, speaker.name, origin, race, rule, message, None, happened)
-
-    def expire(self, now: datetime, place: Origin) -> Iterator[Ruling]:
-        """G12: skips, in order, every turn that had run out by `now`."""
-        while self.race and (ends := self.race.turn_ends):
-            racer = min(ends, key=ends.__getitem__)
-            if ends[racer] > now:
-                return
-            origin = replace(place, via="deadline", at=ends[racer], digest=0)
-            ruling = self.rule(Heard(_DEADLINE, d.Skip(racer)), origin)
+    def _expire(self, now: datetime) -> Iterator[Ruling]:
+        """G12: skips, in order, every turn that had certainly run out by `now`."""
+        entry = self._entry
+        while self._race and (late := self._race.first_late(now, entry.is_heard)):
+            racer, at = late
+            origin = Origin("deadline", at, entry.log, entry.line - entry.is_heard, "", entry.id)
+            ruling = self._rule(Heard(_DEADLINE, d.Skip(racer)), origin)
             assert ruling is not None and ruling.stands
             yield ruling
 
-    def _check_host(self, speaker: Speaker, act: Act) -> None:
-        opening = isinstance(act, d.Open) and not self.live_race
-        opener = None if opening else self._opener
-        hosts.check(speaker, self.league, opener)
+    def _hear(self, entry: Entry) -> Ruling | None:
+        if type(entry.act) is Waited:
+            return None
+        if dismissal := entry.dismissal:
+            who = self.league.players.who(entry.speaker, entry.settings, self._live_race)
+            refused = Refused(dismissal.reason, dismissal.rule, dismissal.message)
+            return self._refuse(entry.act, who, entry.origin, refused)
+        heard = listener.listen(entry, self.league, self._live_race)
+        return self._rule(heard, entry.origin) if heard else None
+
+    def _rule(self, heard: Heard, origin: Origin) -> Ruling | None:
+        """Gives None for speech that cannot be acted on now: that was only chatter."""
+        who, act, league, entry = heard.who, heard.act, self.league, self._entry
+        is_own = origin.via != "deadline"
+        moment = self._race.moment if self._race else _NO_MOMENT
+        try:
+            if heard.objection:
+                raise heard.objection
+            obeyed = self._check_host(who, act) if entry.is_for_hosts and is_own else ()
+            act, happened = self._decide(heard, origin)
+        except Refused as refused:
+            if entry.is_spoken and is_own and not isinstance(refused, refusals.NoAccount):
+                return None
+            ruling = self._refuse(act, who, origin, refused)
+        else:
+            if (who.facts or heard.mentioned or obeyed) and not isinstance(act, d.Ask):
+                league.note(*who.facts, *heard.mentioned, *obeyed)
+            if type(act) is not Throw and (claim := league.players.seen_under_account(who)):
+                league.note(claim)
+            race = None if isinstance(act, _OUTSIDE_RACES) else self._race
+            message = wording.describe(act, who.name, origin, race, happened)
+            rule = happened[0].rule if is_own else "G12"
+            ruling = self._record(act, who.name, origin, race, rule, message, None, happened)
+        ruling.moment = moment
+        return ruling
+
+    def _check_host(self, who: Who, act: Act) -> tuple[Obeyed, ...]:
+        is_opening = isinstance(act, d.Open) and not self._is_busy
+        opener = None if is_opening else self._openers.get(self._entry.channel)
+        obeyed = self.league.players.check_host(who, self.league.settings, opener)
+        return (obeyed,) if obeyed else ()
+
+    @property
+    def _is_busy(self) -> bool:
+        """Whether the channel has a race that stops another from opening."""
+        race = self._live_race
+        return race is not None and not race.has_lapsed(self._entry.time)
 
     def _decide(self, heard: Heard, origin: Origin) -> Outcome:
-        act, speaker, race, league = heard.act, heard.speaker, self.race, self.league
+        act, who, race, league = heard.act, heard.who, self._race, self.league
         match act:
             case Throw() if race:
-                return act, self._apply(race, act, speaker, origin)
+                return act, self._apply(race, act, who, origin)
             case Forgery():
                 raise refusals.forged(act)
             case d.Malformed():
@@ -107,84 +126,82 @@ class Referee:
             case d.Ask():
                 return act, [events.Accepted("G5" if act.topic == "status" else "C2")]
             case d.Open():
-                return self._open(act, speaker, origin, heard.duplicate_of)
-            case d.GameAct() | d.Adjust() if heard.second_witness and twins.is_repeat(
-                act, speaker.name, origin, league
-            ):
-                return act, [events.AlreadyRecorded("G1")]
+                return self._open(act, who, origin)
             case d.GameAct():
-                return act, steward.decide(act, speaker.name, origin, league, race)
-        if isinstance(act, paperwork.Paperwork):
-            return paperwork.file(act, league, race)
+                return act, awards.decide(act, who, origin, league, race)
+            case Results():
+                return act, season_acts.add_results(act, origin, league)
+        if isinstance(act, season_acts.SeasonAct):
+            outcome = season_acts.decide(act, who, league, race, is_named=bool(self._entry.about))
+            if isinstance(act, d.Alias) and race and self._is_busy and not self._entry.before:
+                self.late_aliases[origin.entry] = race.origin.entry
+            return outcome
         if race is None or not race.accepts(act):
             raise refusals.no_race()
-        return self._in_race(race, act, speaker, origin)
+        return self._in_race(race, act, who, origin)
 
-    def _in_race(self, race: Race, act: Act, speaker: Speaker, origin: Origin) -> Outcome:
-        league = self.league
+    def _in_race(self, race: Race, act: Act, who: Who, origin: Origin) -> Outcome:
+        league, players = self.league, self.league.players
         match act:
             case d.Join():
-                name = act.racer or speaker.name
-                act = replace(act, racer=listener.entrant(name, league, race) or name)
-                return steward.enter(race, act, speaker.name, origin, league)
+                name = players.in_place(act.racer, who.place) if act.racer else who.name
+                racer = listener.entrant(name, league, race) or players.main_name(name)
+                return awards.enter(race, replace(act, racer=racer), who.name, origin, league)
             case d.Undo():
-                return self._undo(race, act, speaker, origin)
+                return self._undo(race, act, who, origin)
             case d.Start() if race.status == "open":
-                terms = steward.starting_terms(race, league)
-                race.terms = replace(terms, duplicate_of=twins.twin_of(race, league))
+                race.terms = awards.starting_terms(race, origin, league)
             case d.AboutRacer():
-                act = self._about_entrant(race, act, speaker)
+                act = self._about_entrant(race, act, who)
         if race.is_live:
-            return act, self._apply(race, act, speaker, origin)
-        # On a copy, since the careers may yet refuse it.
-        corrected = race.copy()
-        happened = corrected.apply(act, speaker.name, origin)
-        happened += steward.settle_again(corrected, origin, league)
-        self.race = corrected
-        return act, happened
+            return act, self._apply(race, act, who, origin)
+        happened = race.apply(act, who.name, origin)
+        return act, [*happened, *awards.settle_again(race, origin, league)]
 
-    def _apply(self, race: Race, act: Act, speaker: Speaker, origin: Origin) -> list[Event]:
-        happened = race.apply(act, speaker.name, origin)
-        if race.status in ("finished", "abandoned"):
-            happened += steward.settle(race, origin, self.league)
+    def _apply(self, race: Race, act: Act, who: Who, origin: Origin) -> list[Event]:
+        happened = race.apply(act, who.name, origin)
+        if not race.is_live:
+            happened += awards.settle(race, origin, self.league)
         return happened
 
-    def _open(self, act: d.Open, speaker: Speaker, origin: Origin, twin: int | None) -> Outcome:
-        if self.live_race:
-            raise refusals.race_under_way(self.live_race.title)
-        league, game = self.league, GAMES[act.game]
-        number = league.last_race_number + 1
-        terms = replace(league.terms(game.name), duplicate_of=twin)
+    def _open(self, act: d.Open, who: Who, origin: Origin) -> Outcome:
+        if self._race and self._is_busy:
+            raise refusals.race_under_way(self._race.title)
+        league, game, channel = self.league, GAMES[act.game], self._entry.channel
+        number = league.number_for(origin.entry)
         with refusals.by_rules_of(game, "unclear"):
             act, remarks = game.prepare(act, league.settings.of_game(game.name)[1])
-            self.race = Race(number, self.channel, act, speaker.name, origin, terms)
-        league.last_race_number = number
-        self._opener = speaker
-        if twin:
-            return act, [events.AlreadyRecorded("G1", twin)]
+            self._race = Race(number, channel, act, who.name, origin, league.terms(game.name))
+        league.take_number(number)
+        league.put_race(self._race)
+        season_acts.remember_season(league)
+        self._openers[channel] = who
         return act, [events.Accepted("G1"), *remarks]
 
-    def _undo(self, race: Race, act: d.Undo, speaker: Speaker, origin: Origin) -> Outcome:
+    def _undo(self, race: Race, act: d.Undo, who: Who, origin: Origin) -> Outcome:
         act = d.Undo(act.racer and self._named(race, act.racer, or_host=True))
-        rebuilt, struck = replay.undo(race, act.racer)
-        if given := self.league.career_book(race.game).given_by(race.number):
-            steward.amend(race, origin, self.league, given)
-        self.race = rebuilt
+        self._race, struck = replay.undo(race, act.racer)
+        try:
+            awards.take_back(race, origin, self.league)
+        except Refused:
+            self._race = race
+            raise
+        self.league.put_race(rebuilt := self._race)
         for ruling in struck:
             ruling.struck_by = self.league.next_ruling_id
-        event = events.Struck("G8", struck[0].id, tuple(ruling.id for ruling in struck[1:]))
-        return act, [event, *self._apply(rebuilt, act, speaker, origin)]
+        event = events.Struck("G8", struck[0], tuple(struck[1:]))
+        return act, [event, *self._apply(rebuilt, act, who, origin)]
 
-    def _about_entrant(self, race: Race, act: d.AboutRacer, speaker: Speaker) -> Act:
+    def _about_entrant(self, race: Race, act: d.AboutRacer, who: Who) -> Act:
         """A command is about the speaker, unless a host names somebody."""
-        own = listener.entrant(speaker.name, self.league, race) or speaker.name
+        own = listener.entrant(who.name, self.league, race) or who.name
         if not act.racer:
             return replace(act, racer=own)
         hosts_die = isinstance(act, d.Rolled) and race.wants(HOST, f"d{act.sides}")
         try:
-            self._check_host(speaker, act)
+            self._check_host(who, act)
         except Refused:
-            if (named := self._find(race, act.racer)) == own:
+            if (named := self._exactly(race, act.racer)) == own:
                 return replace(act, racer=own)
             if named:
                 raise
@@ -193,28 +210,39 @@ class Referee:
         return d.Retire(racer, by_host=True) if type(act) is d.Retire else replace(act, racer=racer)
 
     def _named(self, race: Race, name: str, *, or_host: bool) -> str:
+        """The entrant whom a host names, by their name, their mount's, or a part of their name."""
         is_host = or_host and (name == HOST or listener.is_host(name, self.league, race))
         if is_host and not listener.entrant(name, self.league, race):
             return HOST
-        if racer := self._find(race, name):
-            return racer
-        raise refusals.unknown_name(name, list(race.entrants), "this race", "G2")
+        if exact := self._exactly(race, name):
+            return exact
+        fitting = self.league.players.fitting(name, race.entrants)
+        return refusals.only(name, fitting, list(race.entrants), "this race", "G2")
 
-    def _find(self, race: Race, name: str) -> str | None:
+    def _exactly(self, race: Race, name: str) -> str | None:
         """The entrant with this name, or else with the only mount of this name."""
         riders = [e.racer for e in race.entrants.values() if e.mount.casefold() == name.casefold()]
         only_rider = riders[0] if len(riders) == 1 else None
         return listener.entrant(name, self.league, race) or only_rider
 
-    def _refuse(self, act: Act, who: str, origin: Origin, refused: Refused) -> Ruling:
-        race, message = self.live_race, refused.message
+    def _refuse(self, act: Act, who: Who, origin: Origin, refused: Refused) -> Ruling:
+        race, message, reason = self._live_race, refused.message, refused.reason
         why = [refused.why] if refused.why else []
-        is_stranger = isinstance(act, Throw) and refused.reason == "not-entered"
-        if race and is_stranger and (hint := listener.alias_hint(who, race)):
-            message, why = f"{who} is not in this race. {wording.alias_hint(hint)}", [hint]
-        if origin.via == "chat" and not listener.is_host(who, self.league, race):
-            act = without_typed_words(act)
-        return self._record(act, who, origin, race, refused.rule, message, refused.reason, why)
+        is_stranger = isinstance(act, Throw) and reason == "not-entered"
+        if race and is_stranger and (hint := listener.alias_hint(who.name, race)):
+            message, why = f"{who.name} is not in this race. {wording.alias_hint(hint)}", [hint]
+        if origin.via == "chat" and not (who.is_host or listener.is_host(who.name, self.league, race)):
+            act, typed = without_typed_words(act), act
+            if act != typed and not self._may_yet_count(typed, refused):
+                self.dismissals[origin.entry] = Dismissal(reason, refused.rule, message)
+        return self._record(act, who.name, origin, race, refused.rule, message, reason, why)
+
+    def _may_yet_count(self, act: Act, refused: Refused) -> bool:
+        """Whether an earlier log, which the league does not have yet, could make it legal."""
+        if refused.reason == "not-host" or not isinstance(act, d.Join | d.GameAct):
+            return False
+        race = self._race
+        return refused.rule != "G1" or not (race and race.origin.log == self._entry.log)
 
     def _record(
         self,
@@ -227,8 +255,8 @@ class Referee:
         reason: Reason | None,
         happened: Sequence[Event],
     ) -> Ruling:
-        message = self.league.with_prefix(message)
-        entry, number = self.league.next_ruling_id, race.number if race else None
-        ruling = Ruling(entry, origin, who, act, number, rule, message, reason, tuple(happened))
-        self.league.record(ruling, race)
+        league, number = self.league, race.number if race else None
+        message, events = league.with_prefix(message), tuple(happened)
+        ruling = Ruling(league.next_ruling_id, origin, who, act, number, rule, message, reason, events)
+        league.record(ruling, race)
         return ruling

@@ -1,4 +1,4 @@
-"""Where a channel's races meet the league's careers: entries, stats, commands and awards."""
+"""Where races meet careers: entries, stats, career commands, and what a race's end gives."""
 
 from collections.abc import Sequence
 
@@ -9,51 +9,55 @@ from adjudicator.games.career import Context, Deed, Ending, Entries
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.game import Game
 from adjudicator.games.play import Event, Illegal
-from adjudicator.referee import refusals, seats
+from adjudicator.league.careers import CareerEntry
+from adjudicator.league.league import League
+from adjudicator.league.players import Who
+from adjudicator.referee import events, refusals
 from adjudicator.referee.acts import Origin
-from adjudicator.referee.careers import CareerEntry
-from adjudicator.referee.league import League
 from adjudicator.referee.race import Race
+from adjudicator.referee.season_acts import seated
 from adjudicator.referee.sheet import Terms
 from parsers import declarations as d
 
 
 def decide(
-    act: d.GameAct, who: str, origin: Origin, league: League, race: Race | None
+    act: d.GameAct, who: Who, origin: Origin, league: League, race: Race | None
 ) -> list[Event]:
     game = GAMES[act.game]
     careers = league.careers(game)
     with refusals.by_rules_of(game):
-        happened = careers.decide(act, _context(who, league, game, race))
+        happened = careers.decide(act, _context(who.name, origin, league, game, race))
+    if act.spends and not who.by_account and league.players.has_account(who.name):
+        raise refusals.no_account(who.name)
     league.write_deeds(game, happened, origin.at)
-    for racer in {event.racer for event in happened if isinstance(event, Deed)}:
+    for racer in {event.racer: None for event in happened if isinstance(event, Deed)}:
         if careers.team_of(racer) is not None:
-            seats.take(league, seats.seat(league, game, racer, "", ""))
+            league.note(*seated(league, game, racer, "", ""))
     return happened
 
 
 def enter(
     race: Race, join: d.Join, who: str, origin: Origin, league: League
 ) -> tuple[d.Join, list[Event]]:
-    game, profile = race.game, league.profile(race.game.name, join.racer)
+    game, profile = race.game, league.seasons.profile(race.game.name, join.racer)
     race.check_entry(join)
     entered = race.entrants.get(join.racer)
     last_mount = entered.mount if entered else profile.mount if profile else ""
     with refusals.by_rules_of(game):
-        context = _context(join.racer, league, game, race)
+        context = _context(join.racer, origin, league, game, race)
         mount, happened = league.careers(game).enter(join, last_mount, context)
-    changes = seats.seat(league, game, join.racer, mount, join.team)
+    changes = seated(league, game, join.racer, mount, join.team)
     join = d.Join(join.racer, mount, changes[-1].team)
     happened = race.apply(join, who, origin) + happened
     league.write_deeds(game, happened, origin.at)
-    seats.take(league, changes)
+    league.note(*changes)
     return join, happened
 
 
-def starting_terms(race: Race, league: League) -> Terms:
+def starting_terms(race: Race, origin: Origin, league: League) -> Terms:
     game, careers = race.game, league.careers(race.game)
     with refusals.by_rules_of(game):
-        stats = careers.line_up(_entries(race), _context(race.host, league, game, race))
+        stats = careers.line_up(_entries(race), _context(race.host, origin, league, game, race))
     terms = league.terms(game.name)
     return replace(terms, stats=msgspec.to_builtins(stats), dormant_teams=careers.dormant_teams())
 
@@ -81,30 +85,33 @@ def settle_again(race: Race, origin: Origin, league: League) -> Sequence[Event]:
             stale.remove(same)
         else:
             new.append(event)
-    return amend(race, origin, league, stale, new)
+    return new if _amend(race, origin, league, stale, new) else [events.AwardsStand("G8")]
 
 
-def amend(
-    race: Race,
-    origin: Origin,
-    league: League,
-    stale: Sequence[CareerEntry],
-    new: Sequence[Event] = (),
-) -> Sequence[Event]:
-    """Strikes some of a race's awards and gives others, unless an entrant has spent them (G8)."""
+def take_back(race: Race, origin: Origin, league: League) -> None:
+    """Strikes all that a race gave. Raises Refused if an entrant has spent it (G8)."""
+    given = league.career_book(race.game).given_by(race.number)
+    if given and not _amend(race, origin, league, given, ()):
+        raise refusals.already_spent(race.title)
+
+
+def _amend(
+    race: Race, origin: Origin, league: League, stale: Sequence[CareerEntry], new: Sequence[Event]
+) -> bool:
+    """Strikes some of a race's awards and gives others, or if they are spent does nothing."""
     book = league.career_book(race.game)
     try:
         careers = book.rebuilt(without=stale)
         for deed in (event for event in new if isinstance(event, Deed)):
             careers.learn(deed)
     except Illegal:
-        raise refusals.already_spent(race.title) from None
+        return False
     for entry in stale:
         entry.struck_by = league.next_ruling_id
-    league.changed_career_entries += stale
+    league.changes.career_entries += stale
     book.careers = book.rebuilt() if new else careers
     league.write_deeds(race.game, new, origin.at, race.number)
-    return new
+    return True
 
 
 def _ending(race: Race) -> Ending:
@@ -117,7 +124,9 @@ def _entries(race: Race) -> Entries:
     return Entries(race.number, race.course, race.play is not None, mounts)
 
 
-def _context(who: str, league: League, game: Game, race: Race | None) -> Context:
-    entries = _entries(race) if race and race.is_live and race.game is game else None
+def _context(who: str, origin: Origin, league: League, game: Game, race: Race | None) -> Context:
+    own = _entries(race) if race and race.is_live and race.game is game else None
+    racing = league.races_under_way(origin.at) if game.careers.is_kept else ()
+    others = [r for r in racing if r.game is game and not (own and r.number == own.number)]
     switches, catalogue = league.settings.of_game(game.name)
-    return Context(league.main_name(who), switches, catalogue, entries)
+    return Context(league.players.main_name(who), switches, catalogue, own, list(map(_entries, others)))

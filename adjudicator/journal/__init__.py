@@ -1,0 +1,1 @@
+"""The journal: what was seen and decided, in one order however its logs arrived."""

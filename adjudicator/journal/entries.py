@@ -1,0 +1,236 @@
+"""An entry of the journal, the log that it is from, and which messages make one."""
+
+import re
+from datetime import datetime
+from functools import cache
+from zlib import crc32
+
+from msgspec import Struct, field
+
+from adjudicator.games.catalogue import GAMES
+from adjudicator.referee.acts import Act, Forgery, Origin, Throw, Via
+from adjudicator.referee.rulings import Reason
+from adjudicator.settings.model import Settings
+from parsers import declarations as d
+from parsers.context import Memory
+from parsers.grammar import Grammar
+from parsers.messages import YOU, Author, Imitation, Message, Narration, Pasted, Roll, Speech
+from parsers.threads.posts import Request, Thread
+
+MAIN = "main"
+"""The channel of a league's first game log, and of what is said at the terminal before that."""
+
+_MENTION = re.compile(r'["“]?(<@\d+>)["”]?')
+_LONGEST_NAME_IN_WORDS = 6
+
+
+class Speaker(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Whom an act is from, as its source wrote it."""
+
+    name: str
+    place: str = ""
+    """The game that the name is from. Blank if a host typed it, or if there is an `author`."""
+    by_account: bool = True
+    world: str | None = None
+    """Blank if this line shows none, and None if the game has none."""
+    account: str = ""
+    """Another name that a roll's wording gives its roller."""
+    author: Author | None = None
+    pasted_by: Author | None = None
+    mentions: tuple[Author, ...] = ()
+    is_host: bool = False
+    """The league itself vouches for them, as at the terminal."""
+
+
+class Dismissal(Struct, frozen=True):
+    """A refusal that stands for good, since the words that were refused are not kept."""
+
+    reason: Reason
+    rule: str
+    message: str
+
+
+class Entry(Struct, kw_only=True, gc=False):
+    """One act that was seen in a log, or that a host decided."""
+
+    id: int = 0
+    log: int | None = None
+    line: int = 0
+    """Its own line or, if it is not from chat, the last line that was read before it."""
+    post: int = 0
+    at: datetime
+    via: Via = "chat"
+    speaker: Speaker
+    act: Act
+    settings: Settings
+    """Those that held when it was read, and under which it is always ruled on."""
+    key: int = 0
+    """The same for this act in anybody's log."""
+    digest: int = 0
+    """A checksum of its line, by which a copy of its log is known."""
+    link: str = ""
+    is_spoken: bool = False
+    """It is plain speech, which is only chatter unless it can be done then."""
+    is_for_hosts: bool = False
+    needs_game: str = ""
+    """Other bots use its word too, so it is ours only in a league that plays this game."""
+    is_dated: bool = True
+    is_imported: bool = False
+    floor: float = 0
+    """If it was heard as it happened, a moment that is after all that the journal had by then."""
+    about: int = 0
+    """The entry that opened the race which a host named for it."""
+    before: int = 0
+    """The entry that an alias is taken to have come before."""
+    dismissal: Dismissal | None = None
+
+    # What follows is worked out by lining up the logs and ruling on them.
+    position: int = 0
+    same_as: int = 0
+    """The entry that is ruled on in its place, since another log has the same act."""
+    moment: float = 0
+    """Where it sorts, in seconds by the earliest of the clocks that saw its evening."""
+    time: datetime = datetime.min
+    """When it was, by the clock of the first log that the league had of its evening."""
+    channel: str = ""
+    has_counted: bool = False
+
+    @property
+    def origin(self) -> Origin:
+        return Origin(self.via, self.time, self.log, self.line, self.link, self.id)
+
+    @property
+    def is_heard(self) -> bool:
+        """Whether another person's log could have it too."""
+        return self.via == "chat"
+
+
+class ThreadState(Struct, kw_only=True):
+    """How far a thread is read."""
+
+    thread: Thread
+    first_post: int
+    last_post: int = -1
+    unlisted_to: int = -1
+    """Every post up to this one was read, by a release that kept no list of them."""
+    page: int = 0
+    """The page to be read next, where pages are numbered."""
+    address: str = ""
+    """Where a watcher looks for more."""
+    requests: dict[int, Request] = {}
+
+
+class Log(Struct, kw_only=True):
+    """A file of chat under any of its names, or a thread."""
+
+    id: int = 0
+    name: str
+    format: str
+    place: str = ""
+    """The game that it is from. Blank for a thread, or a race that was rebuilt from its dice."""
+    series: str = ""
+    """Shared by the files that one game wrote one after another."""
+    home: str = ""
+    """Its channel, unless it turns out to be of the same evening as another log."""
+    channel: str = ""
+    first_digest: int = 0
+    first_at: datetime | None = None
+    last_at: datetime | None = None
+    """The times of its first and last entries."""
+    read_with: int = 0
+    """A checksum of the conventions that it was last read with, or 0 if that is not known."""
+    thread: ThreadState | None = None
+
+    # How far it is read, which only saves a watcher the time of reading it again.
+    offset: int = 0
+    lines: int = 0
+    seal: int = 0
+    """A checksum of the first and last few KB before `offset`."""
+    clock: datetime
+    """The time on the last line read."""
+    written_at: float = 0
+    """When that line was written, by this computer's clock."""
+    memory: Memory = field(default_factory=Memory)
+
+
+@cache
+def grammar_for(prefix: str) -> Grammar:
+    return Grammar([game.dialect for game in GAMES.values()], prefix)
+
+
+def entry_of(message: Message, at: datetime, place: str, settings: Settings) -> Entry | None:
+    """The entry that a message makes, whatever race may be on. Chatter makes none."""
+    pasted_by = None
+    if isinstance(message, Pasted):
+        message, pasted_by = message.chat, message.author
+    act: Act | None
+    match message:
+        case Roll(name, value, dice, kind, verified, account, world, author):
+            faces = message.faces if message.in_order or len(set(message.faces)) == 1 else ()
+            speaker = Speaker(name, place, True, world, account, author, pasted_by)
+            act = Throw("", value, dice, kind, verified, "", faces)
+        case Imitation(name, value, dice, doubt, world, author):
+            speaker = Speaker(name, place, False, world, "", author, pasted_by)
+            act = Forgery("", value, dice, doubt)
+        case Speech():
+            return _said(message, at, place, pasted_by, settings)
+        case Narration(text):
+            return _emoted(text, at, place, settings)
+        case _:
+            return None
+    return Entry(at=at, speaker=speaker, act=act, settings=settings)
+
+
+def _said(
+    speech: Speech, at: datetime, place: str, pasted_by: Author | None, settings: Settings
+) -> Entry | None:
+    grammar, text = grammar_for(settings.reading.prefix), speech.text
+    parsed = grammar.command(_MENTION.sub(r'"\1"', text) if speech.mentions else text)
+    if not (act := parsed.declaration if parsed else _spoken(text, grammar)):
+        return None
+    mentions = tuple(user for user in speech.mentions if f"<@{user.id}>" in text)
+    name, by_account, world, author = speech.name, speech.by_account, speech.world, speech.author
+    speaker = Speaker(name, place, by_account, world, "", author, pasted_by, mentions)
+    entry = Entry(at=at, speaker=speaker, act=act, settings=settings, is_spoken=not parsed)
+    if parsed:
+        entry.is_for_hosts = parsed.command.host_only
+        entry.needs_game = parsed.command.game * parsed.command.common_word
+    return entry
+
+
+def _spoken(text: str, grammar: Grammar) -> Act | None:
+    every = (*grammar.phrases.values(), *grammar.calls.values())
+    return next(filter(None, (phrases.read(text) for phrases in every)), None)
+
+
+def _emoted(text: str, at: datetime, place: str, settings: Settings) -> Entry | None:
+    """An emote has no mark after its name, so the name is whatever comes before a call."""
+    calls = grammar_for(settings.reading.prefix).calls.values()
+    words = text.split(" ", _LONGEST_NAME_IN_WORDS)
+    for count in range(1, len(words)):
+        if count == 1 or not words[count - 1].islower():
+            rest = " ".join(words[count:])
+            if call := next(filter(None, (phrases.read(rest) for phrases in calls)), None):
+                speaker = Speaker(" ".join(words[:count]), place, by_account=False)
+                return Entry(at=at, speaker=speaker, act=call, settings=settings, is_spoken=True)
+    return None
+
+
+def key_of(entry: Entry) -> int:
+    """It leaves out whatever two people's logs could show differently."""
+    act, name, reading = entry.act, entry.speaker.name, entry.settings.reading
+    if name == YOU:
+        name = reading.me or next(iter(reading.hosts), name)
+    name = name.partition("@")[0].casefold()
+    match act:
+        case Throw():
+            what = f"{act.value} {act.dice}"
+        case d.Open():
+            what = f"race {act.game} {act.name.casefold()}"
+        case d.Call():
+            what = act.word
+        case d.AboutRacer(racer):
+            what = f"{type(act).__name__} {racer.casefold().removeprefix(name)}"
+        case _:
+            what = repr(act).casefold()
+    return crc32(f"{name} {what}".encode())

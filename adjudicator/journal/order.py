@@ -1,0 +1,269 @@
+"""Puts the entries of any number of logs in one order, each act once, each in its channel.
+
+The outcome depends on what the logs hold, and not on the order in which the league was given them.
+"""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime, timedelta
+from itertools import pairwise
+from typing import Generic, TypeVar
+
+from adjudicator.journal.entries import Entry, Log
+from adjudicator.journal.passages import Passage, agreeing, passages
+from adjudicator.referee.acts import SILENCE, Throw
+from parsers import declarations as d
+
+T = TypeVar("T", int, str)
+
+_EPOCH = datetime(1970, 1, 1)
+_OVERLAP = timedelta(seconds=5)
+LEFT_OUT = -1
+"""What a supposed act is the same as, once a log with the race's own commands has turned up."""
+
+
+def moment_of(at: datetime, log: Log | None = None) -> float:
+    """Seconds by this computer's clock, to sort by. A thread's times are in UTC."""
+    if log and log.thread:
+        at += datetime.now(UTC).astimezone().utcoffset() or timedelta()
+    return (at - _EPOCH).total_seconds()
+
+
+def place_in_log(entry: Entry) -> tuple[int, int, bool, int]:
+    return entry.post, entry.line, entry.via in ("terminal", "deadline"), entry.id
+
+
+def arrange(
+    entries: Iterable[Entry], logs: Mapping[int, Log], changed: Collection[int | None], first: int
+) -> list[Entry]:
+    """The entries to rule on, in order. It sets the place of each, from position `first`.
+
+    Only the logs that have `changed` are lined up with the others again.
+    """
+    chains: dict[int | None, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        chains[entry.log].append(entry)
+    for chain in chains.values():
+        chain.sort(key=place_in_log)
+    cut = {log: passages(logs[log], chain) for log, chain in chains.items() if log}
+    twins = _twins(cut, changed)
+    _set_channels(cut, twins, logs)
+    _set_times(cut, twins)
+    for entry in chains.get(None, ()):
+        entry.moment, entry.time = entry.floor, entry.at
+    ordered = []
+    for group in _with_aliases_first(list(_merged(chains.values(), twins))):
+        # The first that the league had is the one that is cited.
+        own = group[0] if len(group) == 1 else min(group, key=lambda e: (bool(e.dismissal), e.id))
+        for entry in group:
+            entry.position = first + len(ordered)
+            entry.same_as = LEFT_OUT if entry.same_as == LEFT_OUT else own.id * (entry is not own)
+        if not own.same_as:
+            ordered.append(own)
+    return ordered
+
+
+class _Sets(Generic[T]):
+    """Things that have been found to belong together, each set known by its least."""
+
+    def __init__(self) -> None:
+        self._above: dict[T, T] = {}
+
+    def of(self, thing: T) -> T:
+        while thing in self._above:
+            thing = self._above[thing]
+        return thing
+
+    def join(self, one: T, other: T) -> None:
+        least, most = sorted((self.of(one), self.of(other)))
+        if least != most:
+            self._above[most] = least
+
+
+Cut = Mapping[int, Sequence[Passage]]
+Twins = dict[int, list[Entry]]
+"""For each entry that several logs have, all the logs' entries for it."""
+
+
+def _twins(cut: Cut, changed: Collection[int | None]) -> Twins:
+    every = [passage for each in cut.values() for passage in each]
+    if len(cut) < 2:
+        return {}
+    unsettled = {passage for log in cut.keys() & set(changed) for passage in cut[log]}
+    # A log's first passage here may be only the end of one that was lined up whole.
+    unsettled -= {first for first, *_ in cut.values() if _is_cut_short(first)}
+    by_id = {entry.id: entry for passage in every for entry in passage.entries}
+    open_again = {entry.id for passage in unsettled for entry in passage.entries}
+    sets, members = _Sets[int](), set()
+    for entry in by_id.values():
+        if entry.same_as in by_id and open_again.isdisjoint((entry.id, entry.same_as)):
+            sets.join(entry.id, entry.same_as)
+            members |= {entry.id, entry.same_as}
+    for pairs in agreeing(every, unsettled):
+        for one, other in pairs:
+            sets.join(one.id, other.id)
+            members |= {one.id, other.id}
+    groups = defaultdict(list)
+    for member in sorted(members):
+        groups[sets.of(member)].append(by_id[member])
+    twins = {entry.id: group for group in groups.values() for entry in group}
+    _leave_out_supposed(every, twins)
+    return twins
+
+
+def _is_cut_short(passage: Passage) -> bool:
+    first = passage.entries[0]
+    return not passage.opening and first.position > 0 and first.at != passage.log.first_at
+
+
+def _leave_out_supposed(every: Sequence[Passage], twins: Twins) -> None:
+    """A race that was rebuilt from its dice gives way to its commands, or to an earlier such."""
+    rebuilt = [passage for passage in every if passage.is_rebuilt]
+    opened = (p for p in every if rebuilt and (p.opening or p.is_rebuilt))
+    rank = {e.id: (p.is_rebuilt, p.entries[0].id) for p in opened for e in p.entries}
+    for passage in rebuilt:
+        others = (twin.id for entry in passage.heard for twin in twins.get(entry.id, ()))
+        own = rank[passage.entries[0].id]
+        has_better = any(rank.get(other, own) < own for other in others)
+        for entry in passage.entries:
+            entry.same_as = LEFT_OUT if has_better and entry.id not in twins else 0
+
+
+def _set_channels(cut: Cut, twins: Twins, logs: Mapping[int, Log]) -> None:
+    """Logs share a channel if they are of one series, of one evening, or one is another's sequel."""
+    firsts = {log.home: log.id for log in sorted(logs.values(), key=lambda log: -log.id)}
+    sets = _Sets[int]()
+    for group in twins.values():
+        homes = [logs[entry.log or 0] for entry in group]
+        for one, other in pairwise(log for log in homes if not log.thread):
+            sets.join(firsts[one.home], firsts[other.home])
+    for first, *_ in cut.values():
+        if before := _prequel(first, logs.values()):
+            channel = before.home if before.id in cut else before.channel
+            sets.join(firsts[first.log.home], firsts[channel])
+    for log_id, each in cut.items():
+        log = logs[log_id]
+        log.channel = logs[sets.of(firsts[log.home])].home
+        for passage in each:
+            for entry in passage.entries:
+                entry.channel = log.channel
+
+
+def _prequel(first: Passage, logs: Collection[Log]) -> Log | None:
+    """The log of another series that one goes on from, if it begins in the middle of something."""
+    log = first.log
+    if first.opening or not (log.place and log.first_at and log.last_at):
+        return None
+    is_racing = any(isinstance(entry.act, Throw | d.Join) for entry in first.heard)
+    ends, busy = {}, set()
+    for other in logs:
+        if other is log or other.place != log.place or not (other.first_at and other.last_at):
+            continue
+        if other.last_at > log.first_at + _OVERLAP:
+            busy |= {other.home} if other.first_at < log.last_at else set()
+        elif not (log.series and other.series) or log.series == other.series:
+            ends[other.id] = other.last_at, other
+        elif is_racing and log.first_at - other.last_at <= SILENCE:
+            ends[other.id] = other.last_at, other
+    free = (end for end in ends.values() if end[1].home not in busy)
+    return max(free, key=lambda end: (end[0], end[1].id), default=(None, None))[1]
+
+
+def _set_times(cut: Cut, twins: Twins) -> None:
+    """Puts the logs of one evening on one clock."""
+    every = [passage for each in cut.values() for passage in each]
+    shifts = _shifts(every, twins) if twins else {}
+    for each in cut.values():
+        moment, zone = 0.0, moment_of(_EPOCH, each[0].log)
+        for passage in each:
+            to_sort, to_show = shifts.get(passage.sitting, (0.0, 0.0))
+            shift = timedelta(seconds=to_show)
+            for entry in passage.entries:
+                if entry.via != "terminal":  # That has its place by its line.
+                    own = (entry.at - _EPOCH).total_seconds() + zone + to_sort
+                    moment = own if own > moment else moment
+                if entry.floor > moment:
+                    moment = entry.floor
+                entry.moment, entry.time = moment, entry.at + shift if to_show else entry.at
+
+
+def _shifts(every: Sequence[Passage], twins: Twins) -> dict[int, tuple[float, float]]:
+    """For each sitting, what puts it on the earliest clock of its evening, and on the first."""
+    sittings: dict[int, list[Passage]] = defaultdict(list)
+    for passage in every:
+        sittings[passage.sitting].append(passage)
+    sitting_of = {entry.id: passage.sitting for passage in every for entry in passage.heard}
+    ties = [
+        (sitting_of[one.id], sitting_of[other.id], (one.at - other.at).total_seconds())
+        for _, (one, *others) in sorted(twins.items())
+        for other in others
+    ]
+    # A log that takes up soon after another ends is on the same clock, unless dice say otherwise.
+    sequels = sorted(
+        (earlier[0].log.home != later[0].log.home, gap, one, other)
+        for one, earlier in sittings.items()
+        for other, later in sittings.items()
+        if earlier[0].log.channel == later[0].log.channel and one != other
+        if timedelta() <= (gap := later[0].entries[0].at - earlier[-1].entries[-1].at) <= SILENCE
+    )
+    ties += [(one, other, 0.0) for *_, one, other in sequels]
+    evenings = {sitting: {sitting: 0.0} for sitting in sittings}
+    for one, other, ahead in ties:
+        if (kept := evenings[one]) is not (joined := evenings[other]):
+            step = kept[one] + ahead - joined[other]
+            for sitting, behind in joined.items():
+                kept[sitting], evenings[sitting] = behind + step, kept
+    return {
+        sitting: (own[sitting] - max(own.values()), own[sitting] - own[min(own)])
+        for sitting, own in evenings.items()
+    }
+
+
+def _merged(chains: Collection[list[Entry]], twins: Twins) -> Iterator[list[Entry]]:
+    """Every act by its moment, but never out of the order of any log that has it."""
+    if len(chains) == 1:
+        yield from ([entry] for chain in chains for entry in chain)
+        return
+    heap = [(chain[0].moment, chain[0].moment, chain[0].id, 0, chain) for chain in chains]
+    heapq.heapify(heap)
+    waiting: dict[int, list[tuple[float, int, list[Entry]]]] = defaultdict(list)
+    done: set[int] = set()
+    latest = 0.0
+    while heap or waiting:
+        if heap:
+            _, start, _, at, chain = heapq.heappop(heap)
+            group = twins.get(chain[at].id, [chain[at]])
+            waiting[group[0].id].append((start, at, chain))
+            if len(waiting[group[0].id]) < len(group) and group[0].id not in done:
+                continue
+        else:  # Two logs have some acts in different orders.
+            group = twins[next(iter(waiting))]
+        if group[0].id not in done:
+            latest = max(latest, min(entry.moment for entry in group))
+            done.add(group[0].id)
+            yield group
+        for start, at, chain in waiting.pop(group[0].id):
+            chain[at].moment = latest
+            if at + 1 < len(chain):
+                heapq.heappush(heap, (chain[at + 1].moment, start, chain[at + 1].id, at + 1, chain))
+
+
+def _with_aliases_first(groups: list[list[Entry]]) -> list[list[Entry]]:
+    """An alias that was given during a race is taken to have been given before it opened."""
+    early = defaultdict(list)
+    for group in groups:
+        if opening := max([entry.before for entry in group]):
+            early[opening].append(group)
+    if not early:
+        return groups
+    ordered, moved = [], set()
+    for group in groups:
+        for alias in (each for entry in group for each in early.get(entry.id, ())):
+            for entry in alias:
+                entry.moment = group[0].moment
+            moved.add(alias[0].id)
+            ordered.append(alias)
+        if group[0].id not in moved:
+            ordered.append(group)
+    return ordered

@@ -1,0 +1,196 @@
+"""Whether two stretches of two logs are records of the same thing, and which entries agree."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import timedelta
+from difflib import SequenceMatcher
+from itertools import combinations, groupby
+
+from adjudicator.journal.entries import Entry, Log
+from adjudicator.referee.acts import SILENCE, Throw
+from parsers import declarations as d
+from parsers.wordings import dice_in
+
+WINDOW = timedelta(days=1)
+"""With too few dice to tell by, two records are of one thing only if their times are this near."""
+RUN = 4
+"""So many rolls in a row that two logs share are a reason to compare them."""
+
+# Evidence is in bits. Nine d20 that agree settle it, whatever the clocks say.
+_SURE, _SOME, _COST_OF_A_GAP = 38, 12, 4
+_FEWEST_ACTS = 3
+_CLOCK_ERROR, _MOST_DRIFT, _AT_ONCE, _TIME_ZONE_STEP = 120, 60, 2, 1800
+
+Pair = tuple[Entry, Entry]
+
+
+class Passage:
+    """A stretch of one log, from a `!race` or a long silence up to the next."""
+
+    def __init__(self, log: Log, sitting: int, entries: Sequence[Entry]) -> None:
+        self.log = log
+        self.sitting = sitting
+        """The id of the log's first entry since it was last silent for long."""
+        self.entries = entries
+        self.heard = [entry for entry in entries if entry.is_heard]
+        self.is_rebuilt = entries[0].via == "inferred"
+        first = entries[0]
+        self.opening = first.key if isinstance(first.act, d.Open) and first.is_heard else 0
+
+    def runs(self) -> set[tuple[int, ...]]:
+        return set(runs_in([entry.key for entry in self.heard if isinstance(entry.act, Throw)]))
+
+
+def runs_in(keys: Sequence[int]) -> Iterator[tuple[int, ...]]:
+    return zip(*(keys[at:] for at in range(RUN)), strict=False)
+
+
+def passages(log: Log, entries: Sequence[Entry]) -> list[Passage]:
+    found, start, sitting, last = [], 0, entries[0].id, entries[0].at
+    for at, entry in enumerate(entries):
+        if entry.via in ("chat", "inferred"):
+            is_later = abs(entry.at - last) > SILENCE and not log.thread
+            if at > start and (is_later or type(entry.act) is d.Open):
+                found.append(Passage(log, sitting, entries[start:at]))
+                start, sitting = at, entry.id if is_later else sitting
+            last = entry.at
+    return [*found, Passage(log, sitting, entries[start:])]
+
+
+def agreeing(every: Sequence[Passage], unsettled: set[Passage]) -> Iterator[list[Pair]]:
+    """The entries that agree, for each two passages of one thing of which one is `unsettled`."""
+    offsets: dict[tuple[int, int], float] = {}
+    doubtful = []
+    for one, other in _worth_comparing([each for each in every if each.heard], unsettled):
+        comparison = Comparison(one, other)
+        if comparison.is_same():
+            offsets[one.sitting, other.sitting] = comparison.offset
+            offsets[other.sitting, one.sitting] = -comparison.offset
+            yield comparison.pairs
+        elif comparison.could_be_same():
+            doubtful.append(((one.sitting, other.sitting), comparison))
+    # A lone command is the same one if a race beside it has shown how the two clocks differ.
+    for sittings, comparison in doubtful:
+        if abs(comparison.offset - offsets.get(sittings, math.inf)) <= _MOST_DRIFT:
+            yield comparison.pairs
+
+
+def _worth_comparing(
+    every: Sequence[Passage], unsettled: set[Passage]
+) -> list[tuple[Passage, Passage]]:
+    if len({passage.log.id for passage in every}) < 2:
+        return []
+    holders = defaultdict(list)
+    for at, passage in enumerate(every):
+        for run in passage.runs():
+            holders[run].append(at)
+    pairs = {pair for each in holders.values() for pair in combinations(each, 2)}
+    by_time = sorted(range(len(every)), key=lambda at: every[at].heard[0].at)
+    for place, at in enumerate(by_time):
+        for later in (by_time[index] for index in range(place + 1, len(every))):
+            if every[later].heard[0].at - every[at].heard[-1].at > WINDOW:
+                break
+            if _may_be_witnesses(every[at], every[later]):
+                pairs.add((min(at, later), max(at, later)))
+    return [
+        (one, other)
+        for one, other in ((every[a], every[b]) for a, b in sorted(pairs))
+        if (one in unsettled or other in unsettled) and one.log is not other.log
+        if not (one.log.thread and other.log.thread)
+    ]
+
+
+def _may_be_witnesses(one: Passage, other: Passage) -> bool:
+    """Whether so much as one game and one day are common to them, and nothing sets them apart."""
+    logs = one.log, other.log
+    if logs[0] is logs[1] or logs[0].place != logs[1].place or not logs[0].place:
+        return False
+    if one.opening and other.opening and one.opening != other.opening:
+        return False
+    # The files of one series follow each other, unless two people's were put in one folder.
+    first, last = (max(one.heard[0].at, other.heard[0].at), min(one.heard[-1].at, other.heard[-1].at))
+    return not (logs[0].series and logs[0].series == logs[1].series) or first < last
+
+
+class Comparison:
+    """Two passages, lined up."""
+
+    def __init__(self, one: Passage, other: Passage) -> None:
+        self._one, self._other = one, other
+        keys = ([entry.key for entry in passage.heard] for passage in (one, other))
+        steps = SequenceMatcher(None, *keys, autojunk=False).get_opcodes()
+        self._steps = [(tag, one.heard[a:b], other.heard[c:e]) for tag, a, b, c, e in steps]
+        agreed = (zip(a, b, strict=True) for tag, a, b in self._steps if tag == "equal")
+        self._agreed = [pair for pairs in agreed for pair in pairs]
+        self._offsets = [(a.at - b.at).total_seconds() for a, b in self._agreed]
+        self.offset = self._offsets[0] if self._agreed else 0.0
+        """How many seconds the first log's clock is ahead."""
+
+    @property
+    def pairs(self) -> list[Pair]:
+        """Those that agree, and any roll that both have at one moment, with different values."""
+        differing = (
+            (mine, theirs)
+            for tag, one, other in self._steps
+            if tag == "replace" and len(one) == len(other)
+            for mine, theirs in zip(one, other, strict=True)
+            if mine.speaker.name == theirs.speaker.name and _are_rolls([mine, theirs])
+            if abs((mine.at - theirs.at).total_seconds() - self.offset) <= 1
+        )
+        return [*self._agreed, *differing]
+
+    def is_same(self) -> bool:
+        """By the dice or, where they are too few, by the commands and the clocks."""
+        if self._dice_say_so():
+            return True
+        if not self.could_be_same():
+            return False
+        acts = [entry for entry, _ in self._agreed]
+        has_rolls = any(isinstance(entry.act, Throw) for entry in acts)
+        is_told_by_dice = has_rolls and not (self._one.opening and self._other.opening)
+        if len(acts) >= _FEWEST_ACTS and (not is_told_by_dice or _bits(acts) >= _SOME):
+            return True
+        logs = self._one.log, self._other.log
+        if not (logs[0].series and logs[1].series):  # One may be the sequel of the other.
+            return abs(self.offset) <= _AT_ONCE and not is_told_by_dice
+        error = _AT_ONCE if is_told_by_dice else _CLOCK_ERROR
+        return (self.offset + error) % _TIME_ZONE_STEP <= 2 * error
+
+    def could_be_same(self) -> bool:
+        """Whether nothing in either contradicts the other."""
+        if not (self._agreed and _may_be_witnesses(self._one, self._other)):
+            return False
+        is_timed = all(each.heard[0].at != each.heard[-1].at for each in (self._one, self._other))
+        has_drifted = is_timed and max(self._offsets) - min(self._offsets) > _MOST_DRIFT
+        is_near = abs(self.offset) <= WINDOW.total_seconds()
+        return is_near and not has_drifted and all(tag != "replace" for tag, *_ in self._steps)
+
+    def _dice_say_so(self) -> bool:
+        with_rolls = [at for at, (tag, one, _) in enumerate(self._steps) if tag == "equal" and _bits(one)]
+        if not with_rolls:
+            return False
+        one, other, first = self._one, self._other, with_rolls[0]
+        # Two `!race` that differ are two races, unless one log missed the second and ran on.
+        if one.opening and other.opening and one.opening != other.opening:
+            before = ([e for _, *sides in self._steps[:first] for e in sides[at]] for at in (0, 1))
+            if not any(map(_bits, before)):
+                return False
+        shared = self._steps[first : with_rolls[-1] + 1]
+        agreed = sum(_bits(mine) for tag, mine, _ in shared if tag == "equal")
+        apart = [(_bits(mine), _bits(theirs)) for tag, mine, theirs in shared if tag != "equal"]
+        gaps, disputed = sum(map(any, apart)), min(map(sum, zip(*apart, strict=True)), default=0)
+        # Rolls that each has beyond the other's, at the same end, are of two different races.
+        ends = (self._steps[:first], self._steps[with_rolls[-1] + 1 :])
+        disputed += sum(min(_bits(mine), _bits(theirs)) for end in ends for _, mine, theirs in end)
+        return agreed - _COST_OF_A_GAP * gaps >= _SURE and agreed >= 2 * disputed
+
+
+def _are_rolls(entries: Iterable[Entry]) -> bool:
+    return all(isinstance(entry.act, Throw) for entry in entries)
+
+
+def _bits(entries: Iterable[Entry]) -> float:
+    """How unlikely the rolls among some entries are to come again by chance."""
+    dice = (entry.act.dice for entry in entries if isinstance(entry.act, Throw))
+    return sum(math.log2(dice_in(die)[1] or 2) * len(list(run)) for die, run in groupby(dice))

@@ -1,0 +1,1 @@
+"""What lasts from race to race: players, seasons, careers and tables."""

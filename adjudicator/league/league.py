@@ -1,0 +1,202 @@
+"""A league as the referee sees it, and what the referee has changed in it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from adjudicator.games.career import Careers
+from adjudicator.games.catalogue import GAMES
+from adjudicator.games.game import Game
+from adjudicator.games.play import Event, Illegal
+from adjudicator.league.careers import CareerBook, CareerEntry
+from adjudicator.league.players import Fact, Link, Players
+from adjudicator.league.seasons import Profile, Seasons
+from adjudicator.referee.race import Race
+from adjudicator.referee.rulings import Ruling
+from adjudicator.referee.sheet import Sheet, Terms
+from adjudicator.settings.model import Settings
+
+_COMMAND_MARK = re.compile(r"(?<![^\s(])!(?=[A-Za-z])")
+
+
+class Past:
+    """What was ruled before, looked up only when it is wanted. This one is empty."""
+
+    def facts(self) -> Iterable[Fact]:
+        return ()
+
+    def last_race_number(self) -> int:
+        return 0
+
+    def last_ruling_id(self) -> int:
+        return 0
+
+    def latest_race(self, channel: str) -> Race | None:
+        return None
+
+    def race_opened_by(self, entry: int) -> Race | None:
+        return None
+
+    def live_channels(self) -> list[str]:
+        return []
+
+    def latest_game(self) -> str | None:
+        return None
+
+    def career_entries(self, game: str) -> list[CareerEntry]:
+        return []
+
+
+class Changes(Struct):
+    """What has been ruled and not yet stored. An audit stores nothing, and reports from here."""
+
+    rulings: list[Ruling] = []
+    facts: list[Fact] = []
+    races: dict[int, Race] = {}
+    results: list[Sheet] = []
+    """The races that are from a spreadsheet."""
+    career_entries: list[CareerEntry] = []
+
+
+class League:
+    """Players, seasons, careers and the races in hand: all that is derived from a journal."""
+
+    def __init__(self, settings: Settings, past: Past | None = None) -> None:
+        self.settings = settings
+        self.past = past = past or Past()
+        self.players = Players()
+        self.seasons = Seasons(self.players.key)
+        self.changes = Changes()
+        self.last_ruling_id = past.last_ruling_id()
+        self.numbers: dict[int, int] = {}
+        """The numbers that races had before they were ruled on again, by their opening entries."""
+        self._last_number = past.last_race_number()
+        self._races: dict[str, Race | None] = {}
+        self._live_channels: set[str] | None = None
+        self._career_books: dict[str, CareerBook] = {}
+        for fact in past.facts():
+            self._learn(fact)
+
+    def with_prefix(self, message: str) -> str:
+        """Messages are written with `!`, which a league may have changed."""
+        prefix = self.settings.reading.prefix
+        return message if prefix == "!" else _COMMAND_MARK.sub(prefix, message)
+
+    @property
+    def next_ruling_id(self) -> int:
+        return self.last_ruling_id + 1
+
+    def record(self, ruling: Ruling, race: Race | None) -> None:
+        self.last_ruling_id = ruling.id
+        self.changes.rulings.append(ruling)
+        if race:
+            race.add_to_record(ruling)
+            self.changes.races[race.number] = race
+
+    def note(self, *facts: Fact) -> None:
+        """Learns what the ruling in hand shows."""
+        for fact in facts:
+            if not isinstance(fact, Profile) or self.seasons.is_news(fact):
+                self._learn(fact := replace(fact, entry=self.next_ruling_id))
+                self.changes.facts.append(fact)
+
+    def _learn(self, fact: Fact) -> None:
+        self.players.learn(fact)
+        self.seasons.learn(fact)
+
+    def relink(self, link: Link) -> None:
+        """Raises Illegal, and changes nothing, if the careers could not have been lived so."""
+        books = [self.career_book(game) for game in GAMES.values()]
+        before = self.players.link_of(link.name)
+        self.players.learn(link)
+        try:
+            rebuilt = [book.rebuilt() for book in books]
+        except Illegal:
+            self.players.learn(before if before.name == link.name else replace(link, player=""))
+            raise
+        for book, careers in zip(books, rebuilt, strict=True):
+            book.careers = careers
+        self.note(link)
+
+    # Races
+
+    def race_in(self, channel: str) -> Race | None:
+        """A channel's latest race."""
+        if channel not in self._races:
+            self._races[channel] = self.past.latest_race(channel)
+        return self._races[channel]
+
+    def race_opened_by(self, entry: int) -> Race | None:
+        in_hand = (*self._races.values(), *self.changes.races.values())
+        own = (race for race in in_hand if race and race.origin.entry == entry)
+        return next(own, None) or self.past.race_opened_by(entry)
+
+    def put_race(self, race: Race) -> None:
+        """Takes a race that has just opened, or that takes the place of itself as it was."""
+        latest = self.race_in(race.channel)
+        if latest is None or latest.number == race.number or not race.record:
+            self._races[race.channel] = race
+            self._channels().add(race.channel)
+
+    def races_under_way(self, at: datetime) -> list[Race]:
+        self._live_channels = {c for c in self._channels() if (r := self.race_in(c)) and r.is_live}
+        races = (self._races[channel] for channel in sorted(self._live_channels))
+        return [race for race in races if race and not race.has_lapsed(at)]
+
+    def _channels(self) -> set[str]:
+        """Those whose latest race may still be under way."""
+        if self._live_channels is None:
+            self._live_channels = set(self.past.live_channels())
+        return self._live_channels
+
+    def number_for(self, entry: int) -> int:
+        """A race keeps its number, however often it is ruled on."""
+        return self.numbers.get(entry) or max([self._last_number, *self.numbers.values()]) + 1
+
+    def take_number(self, number: int) -> None:
+        self._last_number = max(self._last_number, number)
+
+    @property
+    def season(self) -> str:
+        """The one that a race which starts now is in."""
+        return self.seasons.named(self.settings.season or self.seasons.current).name
+
+    def terms(self, game: str) -> Terms:
+        return Terms(self.season, self.settings.switches_for(game), GAMES[game].rules_version)
+
+    # Careers
+
+    def career_book(self, game: Game) -> CareerBook:
+        if game.name not in self._career_books:
+            entries = self.past.career_entries(game.name)
+            self._career_books[game.name] = CareerBook(game, self.players.key, entries)
+        return self._career_books[game.name]
+
+    def careers(self, game: Game) -> Careers:
+        return self.career_book(game).careers
+
+    def write_deeds(
+        self, game: Game, events: Sequence[Event], at: datetime, race: int | None = None
+    ) -> None:
+        written = self.career_book(game).write(events, self.next_ruling_id, at, race)
+        self.changes.career_entries += written
+
+    def rehearsal(self) -> "League":
+        """A league with the same players and careers, in which nothing matters."""
+        return League(self.settings, _Rehearsed(self))
+
+
+class _Rehearsed(Past):
+    def __init__(self, league: League) -> None:
+        self._league = league
+
+    def facts(self) -> Iterable[Fact]:
+        every = (*self._league.past.facts(), *self._league.changes.facts)
+        return [fact for fact in every if not isinstance(fact, Profile)]
+
+    def career_entries(self, game: str) -> list[CareerEntry]:
+        # Race numbers start again, and must not be taken for these.
+        return [replace(e, race=None) for e in self._league.career_book(GAMES[game]).entries]
