@@ -19,7 +19,9 @@ from parsers.terms import Problem
 COMMAND_LIMIT = 2000
 
 _WRAPPED = re.compile(r'["“](.*)["”“][.!]?')
-_OUT_OF_CHARACTER = re.compile(r"(?i)[(\[]+ ?(?:l?ooc\b:? ?)?(.*?) ?[)\]]+|(?://|l?ooc:) ?(.*)")
+_OUT_OF_CHARACTER = re.compile(
+    r"(?i)(?://|l?ooc:|[(\[]++l?ooc[)\]]++) ?(.*)|[(\[]++ ?(?:l?ooc\b:? ?)?(.*[^ )\]]) ?[)\]]++"
+)
 # Forums turn straight quotes into those of their own language.
 _QUOTES = str.maketrans(dict.fromkeys("„‟«»「」『』", '"'))
 _LONGEST_CALL = 60
@@ -77,9 +79,12 @@ class Grammar:
             return _malformed(forms[0], f"Is !{found[1]} meant to be !{word}?")
         if len(text) > COMMAND_LIMIT:
             return _malformed(forms[0], f"A command has at most {COMMAND_LIMIT} characters.")
-        failures = []
+        failures: list[tuple[Command, pp.ParseBaseException]] = []
         for form in forms:
             bare = without_padding(arguments, form.usage) if form.takes_padding else arguments
+            if bare is None:
+                failures.append((form, pp.ParseException(arguments, 0)))
+                continue
             for each in dict.fromkeys((bare, arguments)):
                 try:
                     parsed = _arguments(form).parse_string(each, parse_all=True)

@@ -60,7 +60,12 @@ def name(*keywords: str, before: pp.ParserElement | None = None) -> pp.ParserEle
     stops = [*([keyword(*keywords)] if keywords else []), *([before] if before else [])]
     words = pp.OneOrMore(pp.Regex(_BARE_WORD), stop_on=pp.MatchFirst(stops) if stops else None)
     bare = pp.Combine(words, " ", adjacent=False)
-    return QUOTED_NAME | bare.set_parse_action(check_spelling, _within_limit)
+    return QUOTED_NAME | bare.set_parse_action(check_spelling, _within_limit, _without_commas)
+
+
+def _without_commas(found: pp.ParseResults) -> str:
+    """A name less the comma that parts it from the next clause."""
+    return str(found[0].rstrip(", ") or found[0])
 
 
 def _within_limit(text: str, at: int, found: pp.ParseResults) -> None:

@@ -54,6 +54,15 @@ def test_commands(text, declared):
         ("!join Speedy taem Reds", 'meant to be "team"'),
         ("!join " + "x" * 101, "at most 100"),
         ("!start in five minutes", 'at "in"'),
+        ("!start the race when Tam is back", 'at "the"'),
+        ("!start please, in 5 minutes", 'at "please,"'),
+        ("!start as soon as we are all here", 'at "as"'),
+        ("!start now?", 'at "now?"'),
+        ("!start... just kidding", 'at "..."'),
+        ("!next time I will win", 'at "time"'),
+        ("!shortcut would be too risky", 'at "would"'),
+        ("!skip Wren, if she does not roll", 'at "Wren,"'),
+        ("!join is how you enter", 'at "is"'),
         ("!pit is what you type", 'at "is"'),
         ("!shortcut Wren", 'at "Wren"'),
         ("!finish the race, thanks all", 'at "the"'),
@@ -84,6 +93,21 @@ def test_a_malformed_command_gets_a_hint_and_no_guess(text, problem):
         ("!join Speedy", "!join Speedy, and may the best snail win"),
         ("!join Speedy", "!join Speedy. Good luck, all!"),
         ("!join Speedy", "!join with my snail Speedy <3"),
+        ("!join", "[OOC] !join"),
+        ("!join", "!join 🙂"),
+        ("!join", "!join please?"),
+        ("!join", "!join hello everyone"),
+        ("!join", "!join good luck, it is my 2nd race"),
+        ("!join Speedy", "!join Speedy (first time)"),
+        ("!join Speedy", "!join Speedy, would love to win"),
+        ("!join Speedy", "!join Speedy T_T"),
+        ("!join Speedy", "!join the race with Speedy"),
+        ("!join Speedy team Reds", "!join Speedy please, team Reds"),
+        ("!join Speedy team Reds", "!join Speedy, team Reds"),
+        ('!join team "Good Guys"', "!join team Good Guys, thanks"),
+        ('!race snail "Good Luck Cup"', "!race snail Good Luck Cup"),
+        ("!buy hatch as Comet", "!buy hatch, as Comet"),
+        ("!start", "!start, time to race, and roll when ready"),
         ("!join Speedy", "!join Speedy, my trusty old snail"),
         ('!join "Good Luck" team Reds', "!join „Good Luck“ team « Reds » please"),
         ("!start", "!start the race, good luck all"),
@@ -102,7 +126,11 @@ def test_padding_changes_nothing(bare, padded):
 
 
 @pytest.mark.parametrize(
-    "name", ["Salt and Pepper", "the Flash", "old tea cosy", "Mr. Slime", "My Precious", "🐌🐌🐌"]
+    "name",
+    [
+        *("Salt and Pepper", "the Flash", "old tea cosy", "Mr. Slime", "My Precious", "🐌🐌🐌"),
+        *("I Am Speed", "Now or Never", "Hello Kitty", "Lucky Guys", "Dr. Slime of old", "will"),
+    ],
 )
 def test_a_name_is_no_padding(name):
     assert GRAMMAR.command(f"!join {name}")[1].mount == name
