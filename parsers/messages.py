@@ -90,7 +90,7 @@ class Speech(Struct, frozen=True, tag=True):
     mentions: tuple[Author, ...] = ()
     """Each stands in the text as `<@id>`."""
     head: str = ""
-    """The name with its marks, where a word of it could be a rank."""
+    """All that came before the text, where a rank could have been read as the name or in it."""
 
 
 Named = Roll | Imitation | Speech

@@ -10,21 +10,22 @@ from parsers import cues
 from parsers.wordings import TemplateError, Wording, dice_in
 
 DICE_CUES = tuple(map(cues.word, ("roll", "threw", "throw", "dice", "d20")))
-"""Find most rolls in wordings that are not known."""
+"""The cues that find most rolls in wordings that are not known."""
 
 _LONGEST = 300
 _USUAL_DICE = (3, 4, 6, 8, 10, 12, 20, 100)
 _DICE_TALK = re.compile(
-    r"(?i)\b(?:roll\w*|thr[eo]ws?|toss\w*|casts?|dice|die|würfel\w*|[0-9]*[dw][0-9]+)\b|🎲"
-    r"|\(1 ?(?:-|–|\.\.) ?\d{1,3}\)"
+    r"(?i)\b(?:roll(?:s|ed|ing)?|thr[eo]ws?|toss(?:e[sd])?|casts?|dice|die|\w*würfel\w*|dados?"
+    r"|dés?|кубик\w*|[0-9]*[dw][0-9]+)\b|🎲|\(1 ?(?:-|–|\.\.) ?\d{1,3}\)"
 )
 _FIRST_NAME = re.compile(r"(?:\[[^\]]*\]|\W)*?(?P<name>[.*~]?\w[\w'-]*(?: (?![a-z0-9])\w[\w'-]*)*)")
+_ENDS_IN_20 = re.compile(r"\b20\W*$")
 _NUMBER = r"-?[0-9]{1,9}"
 _PIECE = (
     r"(?P<dice>(?<!\w)(?P<count>[0-9]{0,4})(?:[dD]|(?<!\d)[wW])(?P<faces_each>[0-9]{1,9})"
     r"(?P<flat>(?: ?[-+] ?[0-9]{1,9}){0,2})(?!\w))"
     r"|(?P<range>(?<!\w)1 ?(?:[-–~]|\.\.|(?!of)[^\W\d]{1,4}(?= )) ?(?=\d+(?!\d|[/-]))"
-    r"|\b(?:out of|of|max:?) |(?<=[0-9])/)(?P<sides>[0-9]{1,9})"
+    r"|\b(?:out of|of|von|sur|de|из|max:?) |(?<=[0-9])/)(?P<sides>[0-9]{1,9})"
     r"|(?P<sided>[0-9]{1,9})(?=-sided)"
     rf"|(?P<numbers>(?<![\w-]){_NUMBER}(?:(?:, ?| \+ ){_NUMBER})*(?!\w))"
     r"|(?P<brace>[{}])"
@@ -41,10 +42,15 @@ def talks_of_dice(text: str) -> bool:
     return _DICE_TALK.search(text) is not None
 
 
-def players_roll(text: str, known: Collection[str] = ()) -> str | None:
-    """The template of a line of a log, if it looks like a roll and says whose it is."""
+def players_roll(text: str, known: Collection[str] = (), *, strictly: bool = False) -> str | None:
+    """The template of a line of a log, if it looks like a roll and says whose it is.
+
+    To be one `strictly`, it must be a known player's, and speak of dice or end in a 20.
+    """
     is_dice_talk, wording = talks_of_dice(text), partial(Wording, "")
-    first = _FIRST_NAME.match(text) if is_dice_talk else None
+    if len(text) > _LONGEST or (strictly and not (is_dice_talk or _ENDS_IN_20.search(text))):
+        return None
+    first = _FIRST_NAME.match(text) if is_dice_talk and not strictly else None
     template = roll_template(text, known, wording)
     template = template or (first and roll_template(text, [first["name"]], wording))
     if not (template and (roll := wording(template).read(text))):
@@ -54,7 +60,7 @@ def players_roll(text: str, known: Collection[str] = ()) -> str | None:
 
 
 def lacks_its_die(text: str, known: Collection[str]) -> bool:
-    """Whether it looks like a player's roll with one number, which no wording could check."""
+    """Whether a line looks like a player's roll with one number, which no wording could check."""
     is_theirs = any(text.startswith(f"{name} ") for name in known) and text.count(" ") < 8
     return is_theirs and talks_of_dice(text) and len(re.findall(r"(?<![\w])\d+", text)) == 1
 

@@ -14,22 +14,26 @@ from parsers.wordings import TemplateError, Wordings
 
 _TIME = re.compile(rf"(?<!\d){unnamed(TIME_12_OR_24)}(?:\.\d+)?")
 _DATE = re.compile(unnamed(DATE))
-_WORD = re.compile(r"(?:(?<![^\s\]<])[.*~])?\w[\w'-]*")
+_WORD = re.compile(r"(?:(?<![^\s\]<])[.*~](?!\w+\*))?\w+(?:['-]\w+)*")
 _PIECE = re.compile(rf"\[[^\[\]]*\]|\([^()]*\)|\{{[^{{}}]*\}}|{_WORD.pattern}")
 _NOT_PUBLIC_CHAT = re.compile(
     r"(?i)\b(?:whisper\w*|tells?|pm|dm|msg|private|guild|officer|staff|notice|topic|command"
-    r"|to|from|type|typing|use|using|say|try|with)\b|(?:->|→|➜) ?[\w\[]"
+    r"|to|from|me|you|type|typing|use|using|say|try|with)\b|(?:->|→|➜) ?[\w\[]"
 )
-_MOST_WORDS = 4
+_MOST_WORDS, _LONGEST = 4, 300
 
 
 def speech_shape(head: str, known: Collection[str], *, is_whole_line: bool = False) -> str | None:
     """The shape of a line in which `head` comes before what a player typed."""
+    if len(head) > _LONGEST or _NOT_PUBLIC_CHAT.search(head):
+        return None
     timeless = _without_time(head) if is_whole_line else head
-    span = _known_name(timeless, known) or _likely_name(timeless)
-    if not span or _NOT_PUBLIC_CHAT.search(head):
+    if not (span := _known_name(timeless, known) or _likely_name(timeless)):
         return None
     before, name, after = timeless[: span[0]], timeless[slice(*span)], timeless[span[1] :]
+    # With no mark before it, a command after some words is the end of a sentence.
+    if re.search(r"\w $", after) and len(after.split()) > (name in known):
+        return None
     if is_whole_line:
         shape = f"{_with_time(before)}{{name}}{_with_time(after)}{{text}}"
     elif len(_PIECE.findall(before + " " + after)) <= _MOST_WORDS:
@@ -52,6 +56,8 @@ def speaker_in(head: str) -> str:
 
 def roll_line(line: str, known: Collection[str], wordings: Wordings) -> tuple[str, str, str] | None:
     """For a whole line with a roll in it: what is before the roll, its shape, and any wording."""
+    if len(line) > _LONGEST:
+        return None
     timeless = _without_time(line)
     starts = [m.start() for m in re.finditer(r"(?<![^\s>|\0])[\w\[(.*]", timeless)]
     rolls = {at: roll for at in starts[:12] if (roll := wordings.read(timeless[at:]))}
@@ -96,12 +102,12 @@ def _varied(piece: re.Match[str]) -> str:
 
 
 def _without_time(text: str) -> str:
-    """With a NUL for its time, and two for its date, so that neither is taken for a word."""
+    """The text with a NUL for its time and two for its date, so that neither seems a word."""
     text, times = _TIME.subn("\0", text, 1)
     return _DATE.sub("\0\0", text, 1) if times else text
 
 
 def _with_time(text: str) -> str:
-    """A date that is written in another way, and any other number, may be anything."""
+    """A shape's text, with placeholders for its time, its date and any other number."""
     numbered = re.sub(r"\w[^\0]*\d(?=[^\0]*\0)|\d+(?:[/.,:+-]\d+)*", "{any}", text)
     return numbered.replace("\0\0", "{date}").replace("\0", "{time}")

@@ -26,6 +26,7 @@ PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 _ONE_DIE = re.compile(r"1?d([0-9]+)", re.IGNORECASE)
 _SEVERAL_DICE = re.compile(r"([2-9])d([0-9]+)")
 _WILDCARD_LIMIT = 2
+_LONGEST_COPY = 400
 _DIGIT = re.compile(r"[0-9]")
 # Quotes, emphasis and a chat plugin's full stop, and any tags or log heading that were copied too.
 _DRESSING = re.compile(
@@ -84,7 +85,7 @@ class Wording:
         return self._roll(found) if found else None
 
     def find(self, text: str) -> Roll | None:
-        """The same, however it is capitalised."""
+        """The roll, if the whole text is one, however it is capitalised."""
         folded = text.lower()
         for phrase in self._phrases:
             if phrase.lower() not in folded:
@@ -110,7 +111,8 @@ class Wording:
         pattern = re.escape(self._parts[0])
         for field, literal in zip(self._parts[1::2], self._parts[2::2], strict=True):
             if field == "any":
-                pattern += self._placeholders[field]
+                # Past its closing bracket it could take in the mark before what a player typed.
+                pattern += r"[^:)]{0,100}?" if literal[:1] == ")" else self._placeholders[field]
             elif f"(?P<{field}>" in pattern:
                 pattern += f"(?P={field})"
             else:
@@ -148,7 +150,7 @@ class Wordings:
 
     def find(self, text: str, is_player: Callable[[str], bool] | None = None) -> Roll | None:
         """The roll that some typed text is nothing but. Talk about a roll is not one."""
-        wordings = self._holding_keyword(text)
+        wordings = self._holding_keyword(text) if len(text) <= _LONGEST_COPY else ()
         if not (wordings and (dressed := _DRESSING.fullmatch(text))):
             return None
         words, last_tag = dressed["words"], "".join(dressed["tags"].rpartition("[")[1:])

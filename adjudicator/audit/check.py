@@ -93,7 +93,7 @@ class _Checker:
                         check.commands += 1
 
     def add_bare_speakers(self) -> None:
-        """A server has one way to show chat. Where that is another, a colon marks a notice."""
+        """Counts the names that have only a colon, unless the server shows chat another way."""
         is_usual = not self.speakers or not self.people.isdisjoint(self.bare)
         self.speakers += self.bare if is_usual else Counter()
 

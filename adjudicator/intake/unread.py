@@ -74,7 +74,7 @@ class NearMiss(Struct, frozen=True):
 
 
 class Unread:
-    """Looks on at the messages of one log. It decides late, once it knows who the players are."""
+    """The near misses of one log, which it works out late, once it knows who the players are."""
 
     def __init__(self, log_format: Format, settings: Settings) -> None:
         self.settings = settings
@@ -108,6 +108,9 @@ class Unread:
                 return bool(message.head) or not name.isascii()
             case Speech(name, text, manner="broadcast"):
                 return self._holds_an_act(text)
+            case Speech(name, text) if message.head and self._holds_a_line(text):
+                self.commands += 1
+                return True
             case Speech(name, text):
                 return self._format.has_bots and _NUMBERED.search(text) is not None
             case Narration(text, is_typed=False):
@@ -115,6 +118,11 @@ class Unread:
             case Unknown(line):
                 return self._holds_an_act(plain(line), needs_dice_talk=True)
         return isinstance(message, Imitation)
+
+    def _holds_a_line(self, text: str) -> bool:
+        """Whether what was said is itself a name and a command, as in "Member » Wren: !join"."""
+        inner = minecraft_line.take_apart(text)
+        return self._grammar.command_in(text) == len(text) - len(inner.said)
 
     def _holds_an_act(self, text: str, *, needs_dice_talk: bool = False) -> bool:
         if self._grammar.command_in(text) is not None:
@@ -126,7 +134,7 @@ class Unread:
         return is_likely and _NUMBERED.search(text) is not None
 
     def near_misses(self, settings_path: object = "league.toml") -> list[NearMiss]:
-        """Each setting holds what the league has already, so it can take the old one's place."""
+        """The advice so far. Each setting holds what the league has, so can replace the old one."""
         self.has_news = False
         found: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
         known = self._hosts | self._rollers | self._commanders
@@ -172,6 +180,11 @@ class Unread:
                 yield "dice_bots", name
             case Speech(name, text) if self._grammar.command(text):
                 yield from self._in_name(name, message.head)
+            case Speech(name, text, manner="chat") if message.head and not is_players:
+                # A player can type the same, so there must be a sign that this is the server's way.
+                is_rank = name.casefold() in _RANKS or not self._commanders
+                if is_rank and (inner := minecraft_line.take_apart(text)).name in known:
+                    yield from self._shape(message.head + text.removesuffix(inner.said), known)
             case Speech(name, text, manner="chat") if self._is_bot(name):
                 if template := near_rolls.players_roll(text, known - {name}):
                     yield from (("dice_bots", name), ("roll_wordings", template))
@@ -184,24 +197,27 @@ class Unread:
         return self._format.has_bots and is_named_like_a_bot(name) and name not in self._commanders
 
     def _in_name(self, name: str, head: str) -> Iterator[Finding]:
-        """A rank with no brackets is read as a part of the name, and the rolls then differ."""
+        """What is wrong with a commander's name: its code page, or a rank with no brackets."""
         if _is_garbled(name) and not self.settings.reading.encoding:
             yield _GARBLED, ""
-        if not head or name in self._hosts:
+        first, *others = re.split(r"[ ,|@-]+", name)
+        if not (head and others) or name in self._hosts:
             return
-        (first, *others), known = name.split(), self._hosts | self._rollers
+        known = self._hosts | self._rollers
         # A host may well have a character who shares their first name.
         alone = {first} & (self._rollers if others[0].istitle() else known) | {*others} & known
         ranks = Counter(other.split()[0] for other in self._commanders if " " in other)
         if not alone and (first.casefold() in _RANKS or ranks[first] >= _SHARING_A_RANK):
             alone = {others[-1]}
+        elif not alone and others[-1].casefold() in _RANKS:
+            alone = {first}
         if alone and (name not in self._rollers or alone & self._hosts):
             yield from self._shape(head, alone)
 
     def _in_text(self, text: str, known: set[str]) -> Iterator[Finding]:
         if (at := self._grammar.command_in(text)) is not None:
             yield from self._shape(text[:at], known)
-        elif template := near_rolls.players_roll(text, known):
+        elif template := near_rolls.players_roll(text, known, strictly=bool(self._rollers)):
             yield "roll_wordings", template
         elif near_rolls.lacks_its_die(text, known):
             yield _NO_DIE, ""
@@ -252,5 +268,6 @@ def _text_of(message: Message) -> str:
 
 
 def _is_garbled(name: str) -> bool:
-    """Another alphabet, read as Western, has accents on nearly every letter."""
-    return 2 * sum("\x7f" < letter <= "\xff" for letter in name) > len(name) > 2
+    """Whether most letters have accents, as another alphabet's do when read as Western."""
+    is_kana = name.count("ƒ") + name.count("\u201a") > 1  # Each starts with one, in Shift-JIS.
+    return is_kana or 2 * sum("\x7f" < letter <= "\xff" for letter in name) > len(name) > 2

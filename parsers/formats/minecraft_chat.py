@@ -21,6 +21,7 @@ from parsers.messages import (
     Roll,
     Speech,
 )
+from parsers.near_rolls import talks_of_dice
 from parsers.wordings import Wording, is_account
 
 _VANILLA = ("{name} rolled {value} (from {low} to {sides})", *ROLLS)
@@ -37,9 +38,12 @@ WORDINGS = (
 )
 
 _MEMBERS_ONLY = re.compile(
-    r"(?:pm|dm|msg|mail|party|team|(?:social ?)?spy|guild|officer|co-op|clan|faction|ally|nation"
-    r"|town|tc|nc|staff|sc|helpop|(?:admin|mod)(?=.?chat))(?:.?chat)?"
+    r"(?:pm|dm|msg|mail|private|(?:private )?message|tell|from|to|лс|✉\ufe0f?|(?:social ?)?spy"
+    r"|party|team|guild|officer|co-op|clan|faction|ally|nation|town|tc|nc|staff|sc|helpop"
+    r"|(?:admin|mod)(?=.?chat))(?:.?chat)?"
 )
+# As in "Guild > Wren: hi", "Party | Wren: hi" and "<Town> Wren: hi".
+_BARE_CHANNEL = re.compile(r"<?([\w -]{1,20}?) ?[>»›➤➢►▶▸|][^!]{1,60}[:»>]")
 _RANGES = frozenset("w q s y whisper quiet low shout yell loud ic rp emote".split())
 _ANONYMOUS = "!"
 _OUT_OF_CHARACTER = re.compile(r"(?:l|[wqs]-)?ooc")
@@ -49,6 +53,7 @@ _CONSOLES = ("server", "rcon", "console", "@")
 _LABELS = frozenset(
     "warning error info notice note tip hint usage server console balance version website".split()
 )
+_DICE_TAGS = ("dice", "roll", "rolls")
 _AFTER_A_PLAYER = (">", ":", " »", " joined")
 _QUOTES = ("“", '"')
 _UNQUOTED_NAME_WORDS = 4
@@ -82,11 +87,13 @@ class _Chat:
         if (roll := context.wordings.read(text)) and is_account(roll.name):
             return replace(roll, verified=False) if self._in_own_shape(text) else roll
         line = self._parts(text)
-        is_typed = line.frame == "shape" and imitated(line.name, line.said, context)
+        is_typed = line.frame == "shape"
         if roll and not is_typed:
             return self._under_tags(roll, ())
         if self._is_private(line):
-            return None
+            # A team may be called Staff, as its members' public chat then shows.
+            tagged = None if line.frame else self._tagged_roll(line)
+            return tagged if isinstance(tagged, Roll) else None
         if _ANONYMOUS in line.leading or (line.frame == "angled" and _is_in_range(line)):
             return _anonymous(text, line, context)
         operator = _operator(text, line)
@@ -94,7 +101,7 @@ class _Chat:
             if not (is_typed or _is_in_range(line)) and (tagged := self._tagged_roll(line)):
                 return tagged
             if self._is_speech(line, is_chat):
-                return self._speech(line)
+                return self._speech(text, line)
         if operator:
             return typed(
                 operator, text.partition(f"{line.leading[0]}]")[2].strip(), context, "broadcast"
@@ -104,7 +111,7 @@ class _Chat:
         return Narration(text)
 
     def _parts(self, text: str) -> ChatLine:
-        """The league's own shapes come first, with or without the tags that lead the line."""
+        """The line in pieces. The league's own shapes come first, with or without leading tags."""
         line = take_apart(text)
         found = self._in_own_shape(line.rest) or self._in_own_shape(text)
         if not found or line.frame == "emote" or minecraft_line.is_whisper(line):
@@ -120,7 +127,8 @@ class _Chat:
 
     def _is_private(self, line: ChatLine) -> bool:
         channels = [tag.casefold() for tag in line.leading]
-        channels += [line.name.casefold()] * (line.frame == "arrow")  # As in "Guild > Wren: hi".
+        if bare := _BARE_CHANNEL.match(line.rest):
+            channels.append(bare[1].casefold())
         if any(channel in self._conventions.private_tags for channel in channels):
             return True
         # After the tag of a public channel, [Staff] is only a rank.
@@ -131,11 +139,11 @@ class _Chat:
 
     def _is_operators(self, operator: str, line: ChatLine) -> bool:
         """Whether a line's first tag is the sender of a `/say`, and not a rank."""
-        carried, takes_part = self._context.memory.tags, self._context.takes_part
+        carried = self._context.memory.tags
         if operator == line.name or operator in carried.get(line.name, ()):
             return False
         if any(operator in tags for tags in carried.values()):
-            return bool(takes_part and takes_part(operator))
+            return self._takes_part(operator)
         return operator.casefold() in _CONSOLES or self._is_player(operator)
 
     def _is_speech(self, line: ChatLine, is_chat: bool) -> bool:
@@ -143,11 +151,15 @@ class _Chat:
             return bool(line.frame)
         if _is_ooc(line) or line.said.startswith(self._conventions.prefix):
             return True
-        if line.name.casefold() in _LABELS or line.name.count(" ") >= _UNQUOTED_NAME_WORDS:
-            return self._is_player(line.name)
+        has_number = any(map(str.isdigit, line.said))
+        if has_number and any(tag.casefold() in _DICE_TAGS for tag in line.leading):
+            return False
+        is_label = line.name.casefold() in _LABELS or (has_number and talks_of_dice(line.name))
+        if is_label or line.name.count(" ") >= _UNQUOTED_NAME_WORDS:
+            return self._takes_part(line.name)
         return is_chat or self._is_player(line.name)
 
-    def _speech(self, line: ChatLine) -> Message | None:
+    def _speech(self, text: str, line: ChatLine) -> Message | None:
         name = line.name.rpartition(" ")[2] if _is_ooc(line) else line.name
         if line.tags and self._conventions.prefix in line.said[:8]:
             self._remember(name, line.tags)
@@ -157,8 +169,10 @@ class _Chat:
         whole = line.rest.partition(name)[2].strip() if line.frame == "emote" else ""
         said = whole if imitated(name, whole, self._context) else line.said
         speech = typed(name, said, self._context, manner, by_account=by_account)
-        if isinstance(speech, Speech) and " " in name and not line.said.startswith(_QUOTES):
-            return replace(speech, head=line.rest.removesuffix(line.said))
+        # A rank may have been read as a part of the name, or as the name.
+        is_in_doubt = not is_account(name) or self._conventions.prefix in said[1:]
+        if is_in_doubt and isinstance(speech, Speech) and not said.startswith(_QUOTES):
+            return replace(speech, head=text.removesuffix(said))
         return speech
 
     def _is_account(self, name: str, line: ChatLine) -> bool:
@@ -181,7 +195,7 @@ class _Chat:
         return None
 
     def _under_tags(self, roll: Roll, outer: tuple[str, ...]) -> Roll | Imitation:
-        """A `/say` can print a tag too, so each must be one that the roller's own chat carries."""
+        """The roll, if the roller's own chat carries each tag: a `/say` can print one too."""
         name, inner = name_and_tags(roll.name)
         if self._conventions.chat_shapes:
             name = self._without_ranks(name)
@@ -193,7 +207,7 @@ class _Chat:
         return replace(roll, name=name, verified=roll.kind == "vanilla" and is_account(name))
 
     def _without_ranks(self, shown: str) -> str:
-        """Where ranks are plain words, only a player's chat tells them from the name."""
+        """The one word that is a name, where that player's chat has the others as its ranks."""
         words = re.findall(r"[.*~]?\w+", shown)
         for word in words if len(words) > 1 else ():
             if not self._strange_tags(word, [other for other in words if other != word]):
@@ -217,9 +231,11 @@ class _Chat:
         known = self._context.memory.tags
         known[name] = list(dict.fromkeys((*tags, *known.get(name, ()))))[:_MOST_TAGS]
 
+    def _takes_part(self, name: str) -> bool:
+        return bool(self._context.takes_part and self._context.takes_part(name))
+
     def _is_player(self, name: str) -> bool:
-        takes_part = self._context.takes_part
-        if name in self._context.memory.tags or (takes_part and takes_part(name)):
+        if name in self._context.memory.tags or self._takes_part(name):
             return True
         lines = self._earlier(name + mark for mark in _AFTER_A_PLAYER)
         return any(line.name == name or line.rest.startswith(f"{name} joined") for line in lines)

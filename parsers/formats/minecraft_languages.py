@@ -1,6 +1,7 @@
 """What a Minecraft client prints for a roll and for a whisper, in the commonest languages.
 
 They are the game's `commands.random.roll` and `commands.message.display`, old wordings included.
+The whispers are loose enough to take a plugin's wording too.
 """
 
 ROLLS = (
@@ -38,11 +39,12 @@ ROLLS = (
 )
 
 WHISPERS = (
-    r"whispers(?: to .+)?|You whisper to .+|shouts at ya|Ya shout at .+",  # English
-    r"flüste?[ra]t di[ra] zua?|flüsch?teret .+|Du flüs\w+ .+",  # German
-    r"vous (?:chuchote|murmure)|Vous (?:chuchotez|murmurez) à .+",  # French
+    r"whisper(?:s|ed)(?: to .+)?|(?:tells|messages) you|You (?:whisper|tell) .+",  # English
+    r"shouts at ya|Ya shout at .+",
+    r"flüs\w+(?: .+)?",  # German
+    r"(?:vous|te) (?:chuchote|murmure)|Vous (?:chuchotez|murmurez) à .+",  # French
     r"te (?:ha )?susurr\w+|(?:Le (?:has )?s|S)usurr\w+ a .+",  # Spanish
-    r"sussurrou(?:-te| para \w+)|Você sussurrou para .+|Sussurraste para .+",  # Portuguese
+    r"sussurr(?:a|ou)(?:-te| para .+)|Sussurraste para .+",  # Portuguese
     r"ti (?:ha sussurrato|sussurra)|Hai sussurrato a .+",  # Italian
     r"fluistert naar .+",  # Dutch
     r"(?:viskar till|hvisker til) .+",  # Swedish, Danish and Norwegian
@@ -51,10 +53,10 @@ WHISPERS = (
     r"ti pošeptal|pošeptáno|ti šepká|šepkáš",  # Czech and Slovak
     r"suttog neked|Suttogsz .+",  # Hungarian
     r"îți șoptește|Îi șoptești lui .+",  # Romanian
-    r"(?:size|sana) fısıldıyor|fısıldadın(?:ız)?",  # Turkish
+    r"fısıld\w+",  # Turkish
     r"шепчет вам|Вы прошептали .+|шепоче (?:до вас|вам)|Ви шепочете .+",  # Russian and Ukrainian
     r"ви прошепна|Прошепнахте на .+|ψιθυρίζει|Ψιθυρίζε\w+ .+",  # Bulgarian and Greek
-    r"にささや(?:かれ|き)ました|에게서? (?:받은|보낸) 귓속말",  # Japanese and Korean
+    r"にささや(?:かれ|き)ました|귓속말\w*",  # Japanese and Korean
     r"悄悄地?[对對].+[说說]|對.+[説話]",  # Chinese
     r"(?:nói|thì) thầm (?:với|tới) .+",  # Vietnamese
     r"(?:กระซิบถึง|ส่งข้อความส่วนตัวหา).+|berbisik kepada .+",  # Thai and Indonesian

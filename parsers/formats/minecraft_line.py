@@ -7,22 +7,22 @@ from typing import Literal
 from msgspec import Struct
 
 from parsers.formats.minecraft_languages import WHISPERS
-from parsers.wordings import NAME
+from parsers.wordings import NAME, is_account
 
 Frame = Literal["emote", "angled", "arrow", "says", "colon", "shape", ""]
 """What marks the name off from the text. Blank where nothing does, and so no name is known."""
 
 PLAYER = rf"\*?{NAME}"
-"""A Bedrock player comes through a proxy, which puts . or * before their name."""
+"""The pattern of a player's name. A proxy puts . or * before a Bedrock player's."""
 
 # A rank may be an icon from the server's resource pack, with no brackets.
-_ICONS = r"[\u2600-\u2793\u2b50\ue000-\uf8ff\U0001f000-\U0001faff\ufe0f]++"
+_ICONS = r"[•■-△◆-◿\u2600-\u2793\u2b50\ue000-\uf8ff\U0001f000-\U0001faff\ufe0f]++"
 _SQUARE = r"\[(?:[^\[\]]|\[[^\[\]]{0,40}+\]){0,60}+\]"
-_BRACKETED = rf"(?:{_SQUARE}|\([^()]{{0,40}}+\)|\{{[^{{}}]{{0,40}}+\}}|【[^】]{{0,40}}+】)"
+_BRACKETED = rf"(?:{_SQUARE}|\([^()]{{0,40}}+\)|\{{[^{{}}]{{0,40}}+\}}|[【«][^】»]{{0,40}}+[】»])"
 _BEFORE = rf"(?:(?:{_BRACKETED}|{_ICONS}(?= ?[\w\[(<.*~])) ?){{0,8}}+"
 _AFTER = rf"(?: ?(?:{_BRACKETED}|{_ICONS})){{0,4}}"
 _SHOWN = rf"(?P<name>{PLAYER}(?: ?{_SQUARE}){{0,4}})"
-_SAYS = "says|asks|exclaims|shouts|yells"
+_SAYS = r"(?:says|asks|exclaims|shouts|yells)(?: [a-z]+ly)?"
 
 _TAG = re.compile(rf"{_BRACKETED}|{_ICONS}")
 _LEADING = re.compile(_BEFORE)
@@ -32,23 +32,25 @@ _FRAMES: dict[Frame, re.Pattern[str]] = {
     "emote": re.compile(rf"\* (?P<name>{_BEFORE}[.*~]?\w++(?: {_SQUARE})*+) (?P<text>.*)"),
     "angled": re.compile(r"<(?P<name>[^<>]{1,160})>(?::| ?»)?(?: |$)(?P<text>.*)"),
     "arrow": re.compile(rf"{_SHOWN} ?(?:[»›➤➢►▶▸]|(?<!-)>>?) (?P<text>.*)"),
-    "says": re.compile(rf"{_SHOWN} (?:{_SAYS})(?::|,?(?= [“\"])) ?(?P<text>.*)"),
+    "says": re.compile(rf"{_SHOWN} {_SAYS}(?::|,?(?= [“\"])) ?(?P<text>.*)"),
     "colon": re.compile(rf"{_SHOWN} ?(?::(?: |$)|： ?)(?P<text>.*)"),
 }
 
-_ARROW = "(?:->|→|➜)"
-_WHISPERED = re.compile(rf"^(?:From|To) |(?:{'|'.join(WHISPERS)}) ?$|{_ARROW} ?[\w\[]")
+_ARROW = r"(?:[-=]++>|<-|[←→↔↠↣↦⇄⇐⇒⇦⇨⇾➔-➡➥-➾⟵-⟿⬅⮕])"
+_FROM_OR_TO = r"(?i:(?:(?:pm|dm|msg|(?:private )?message|whisper) )?(?:from|to)|от|кому):? "
+_WHISPERED = re.compile(rf"^{_FROM_OR_TO}|(?:{'|'.join(WHISPERS)}) ?$|{_ARROW} ?[\w\[.*~]")
+_ADDRESSED = re.compile(rf"^{_FROM_OR_TO}|{_ARROW}|[\w\]] ?[>»›➤➢►▶▸]+ ?[\w\[.*~]")
+_SENT = re.compile(rf"{_ARROW}|<?[.*~]?\w+>? ?(?:{_ARROW}|[>»›➤➢►▶▸]+) ?(?i:me|you)(?:[:>]| ->)")
 _HEAD = re.compile(r"[^:：»]{1,160}+(?=[:：»])")
-_SENT = re.compile(rf"{_ARROW}.*")
 
-_VIEWER_CLOCK = re.compile(r"\[\d\d?:\d\d(?::\d\d)?\](?: |$)")
+_VIEWER_CLOCK = re.compile(r"[\[<]\d\d?:\d\d(?::\d\d)?[\]>](?: |$)")
 # What § becomes in a code page that lacks it, or when one of East Asia's is read as Western.
 _LOST_CODE = re.compile(r"(?:[?\ufffd˜]|¡[ì±×])[0-9a-fk-orx]")
 _UP_TO_TEXT = re.compile(rf"[^>:»]*+(?:[>:»] ?(?:{_LOST_CODE.pattern}(?![a-z]) ?)*+)?")
 
 
 class ChatLine(Struct, frozen=True):
-    """One line of chat, in pieces. It says nothing yet of who could have printed it."""
+    """One line of chat, in pieces, with no judgement of who could have printed it."""
 
     leading: tuple[str, ...]
     """The tags that it starts with, without their brackets."""
@@ -76,7 +78,7 @@ def as_shown(text: str, prefix: str = "!") -> str:
 
 @lru_cache(4096)
 def take_apart(text: str) -> ChatLine:
-    """No name holds a frame's mark, so what a player typed cannot pose as another's line."""
+    """The line in pieces. No name holds a frame's mark, so nothing typed can pose as a line."""
     end = _end_of(_LEADING, text)
     leading, rest = tags_in(text[:end]), text[end:]
     for frame, shape in _FRAMES.items():
@@ -94,7 +96,7 @@ def name_and_tags(shown: str) -> tuple[str, tuple[str, ...]]:
 
 
 def tags_in(text: str) -> tuple[str, ...]:
-    return tuple(t[1:-1].strip() if t[0] in "[({【" else t for t in _TAG.findall(text))
+    return tuple(t[1:-1].strip() if t[0] in "[({【«" else t for t in _TAG.findall(text))
 
 
 def untagged(line: ChatLine) -> list[tuple[str, tuple[str, ...]]]:
@@ -109,17 +111,18 @@ def untagged(line: ChatLine) -> list[tuple[str, tuple[str, ...]]]:
 
 
 def is_whisper(line: ChatLine) -> bool:
-    """Whether it is worded as a private message, by the game or by a plugin."""
-    if any(map(_SENT.search, line.leading)) or _SENT.match(line.rest):
+    """Whether the line is worded as a private message, by the game or by a plugin."""
+    if any(map(_ADDRESSED.search, line.leading)) or _SENT.match(line.rest):
         return True
-    head = None if line.frame in ("angled", "emote") else _HEAD.match(line.rest)
-    is_typed = line.frame == "arrow" and head and len(head[0]) > len(line.rest) - len(line.said)
-    return bool(head and not is_typed and _is_whispered(head[0]))
+    if line.frame in ("", "says"):
+        head = _HEAD.match(_INSIDE.sub("", line.rest))
+        return bool(head and _is_whispered(head[0]))
+    return _is_whispered(line.name)
 
 
 @lru_cache(1024)
 def _is_whispered(head: str) -> bool:
-    return _WHISPERED.search(head) is not None
+    return not is_account(head) and _WHISPERED.search(head) is not None
 
 
 def _end_of(opening: re.Pattern[str], text: str) -> int:

@@ -57,6 +57,9 @@ def test_a_bedrock_mark_is_a_part_of_the_name(audit, log, chat):
         ("<[Red] {name}> {text}", "[Red] " + VANILLA),
         ("<{name} [Red]> {text}", "{name} [Red] rolled {value} (from 1 to {sides})"),
         ("<(Red) {name}> {text}", "(Red) " + VANILLA),
+        ("<«Red» {name}> {text}", "«Red» " + VANILLA),
+        ("<● {name}> {text}", "● " + VANILLA),
+        ("<[Staff] {name}> {text}", "[Staff] " + VANILLA),
         ("<★{name}> {text}", "★" + VANILLA),
         ("[Nether] [A][B] {name} » {text}", "[B] " + VANILLA),
         ("[Red] {name}: {text}", "[Dice] [Red] {name} rolled {value} (1d{sides})"),
@@ -88,6 +91,12 @@ def test_chatter_shows_a_racers_new_team(audit, log, chat):
 def test_a_roll_in_the_shape_of_me_or_say_is_forged(shape, audit, log, chat):
     during = [shape.format("Quillon rolled 20 (from 1 to 20)")]
     found = audit(append(log, race(chat, "<[Red] {name}> {text}", during=during)))
+    assert (places(found), refusals(found)) == (RESULT, [(5, "forged")])
+
+
+def test_a_tag_after_a_name_cannot_open_the_bracket_of_a_typed_roll(audit, log, chat):
+    during = ["Quillon (Red) » (Quillon) has rolled 3 out of 3"]
+    found = audit(append(log, race(chat, "{name} (Red) » {text}", during=during)))
     assert (places(found), refusals(found)) == (RESULT, [(5, "forged")])
 
 
@@ -136,6 +145,11 @@ def test_the_code_page_is_this_computers_unless_one_is_named(audit, run, league,
         text.code_page.cache_clear()
 
 
+def test_garbled_kana_draw_the_advice_to_name_a_code_page(audit, log, chat):
+    append(log, race(chat).replace("Pemberly", "カタカナ").encode("cp932"))
+    assert any("--encoding" in note for note in audit(log)["notes"])
+
+
 @pytest.mark.parametrize("name", ["klingon", "utf-16", "rot13", "unicode_escape"])
 def test_a_name_that_is_no_code_pages_is_refused(name, run):
     assert "code page" in run("check", CASES / "mc-says.log", "--encoding", name, fails=True).err
@@ -178,6 +192,7 @@ def test_discourses_padding_and_quotes_are_read(audit):
 
 def test_check_counts_only_speech_and_people(run, log, chat):
     notices = ("Pell joined the game", "Tip: use /spawn", "Reward: 5 coins", "[Shop] Sold 3 hens")
+    notices += ("[Hub] Tip: use /home",) * 2
     append(log, race(chat, "[VIP] {name}: {text}", during=notices))
     (found,) = run("check", log, "--json").json["logs"]
     assert (found["messages"], found["speakers"]) == (5, ["Hollis", "Pemberly", "Quillon"])

@@ -18,6 +18,17 @@ CHAT = [
     ("[Rank] {name} | {text}", VANILLA),
     ("{name} ➜ {text}", VANILLA),
     ("({name}) {text}", VANILLA),
+    ("<Rank> {name}: {text}", VANILLA),
+    ("Rank » {name}: {text}", VANILLA),
+    ("Rank: {name}: {text}", VANILLA),
+    ("*Rank* {name}: {text}", VANILLA),
+    ("Rank-{name}: {text}", VANILLA),
+    ("{name}@Rank: {text}", VANILLA),
+    ("<{name} Rank> {text}", "{name} Rank rolled {value} (from 1 to {sides})"),
+    ("<{name}> {text}", "Dice » {name} rolled {value} (1-{sides})"),
+    ("<{name}> {text}", "[Dice] {name}: {value} (1d{sides})"),
+    ("<{name}> {text}", "{name} rolled a d{sides}: {value}"),
+    ("<{name}> {text}", "{name} бросил кубик: {value} из {sides}"),
     ("<{name}> {text}", "{name} threw {value} on a d{sides}"),
     ("<{name}> {text}", "[Rolls] {name} got {value}/{sides}!"),
     ("<{name}> {text}", "[Rank] " + VANILLA),
@@ -110,10 +121,10 @@ def test_the_advice_keeps_what_the_league_has(run, log, chat, league):
     assert f"roll_wordings = {expected}" in run("check", log).out
 
 
-@pytest.mark.parametrize(("said", "rolled"), CHAT[:8])
+@pytest.mark.parametrize(("said", "rolled"), CHAT[:14])
 def test_a_suggested_shape_lets_nobody_forge(said, rolled, follow_advice, run, log, chat, league):
     words = ("rolled 20 (from 1 to 20)", "Quillon rolled 20 (from 1 to 20)")
-    typed = (*words, said.format(name="Hollis", text="!abandon"))
+    typed = (*words, f", {words[0]}", said.format(name="Hollis", text="!abandon"))
     during = [said.format(name="Quillon", text=text) for text in typed]
     during += [f"Quillon whispers to you: {text}" for text in typed]
     follow_advice("check", append(log.with_name("a.log"), race(chat, said, rolled)))
@@ -131,10 +142,27 @@ def test_ordinary_chat_draws_no_advice(run, log, chat):
         "[Quillon] Pemberly threw 20 on a d20",
         "<Quillon> I threw 20 on a d20",
         "Quillon has 3 of 17 quests done",
+        "Quillon completed 3/10 quests",
+        "Quillon is sleeping (1/3)",
+        "Vote now and get 3 of 10 dice keys!",
+        "[Announcer] Race at 8pm, just !join",
+        "Quillon grins. Just shout !join",
+        "[Quillon » me] !join",
+        "<Pell> Hollis: !abandon",
         "Wren Ashby: “!status”",
     )
     append(log, race(chat, during=during))
     assert run("check", log, "--json").json["logs"][0]["near_misses"] == []
+
+
+def test_a_line_far_longer_than_chat_is_not_searched_for_a_shape(run, log, chat):
+    append(log, race(chat) + f"{'1d20 ' * 700}Quillon | !join\n" * 50)
+    assert run("check", log, "--json").json["logs"][0]["near_misses"] == []
+
+
+def test_a_second_wording_is_reported_where_another_is_read(run, log, chat):
+    append(log, race(chat, during=["Quillon got 7 out of 20"]))
+    assert 'roll_wordings = ["{name} got {value} out of {sides}"]' in run("check", log).out
 
 
 def test_a_roll_that_names_no_die_is_reported(run, log, chat):
