@@ -1,2 +1,6 @@
 class BadInput(Exception):
     """Something that the user can mend. The message is one line, and names the cause."""
+
+
+class Stopped(Exception):
+    """The host stopped the watcher while it was waiting for the league."""

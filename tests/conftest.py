@@ -1,4 +1,3 @@
-import gc
 import json
 import os
 import re
@@ -67,8 +66,6 @@ def run(monkeypatch, capsys, caplog):
     With `fails=None` it may do either.
     """
     monkeypatch.setattr(signal, "signal", lambda *_: None)
-    for tuning in ("set_threshold", "freeze"):
-        monkeypatch.setattr(gc, tuning, lambda *_: None)
 
     def run(*arguments, fails=False, after_notices=False):
         monkeypatch.setattr(sys, "argv", ["adjudicator", *map(str, arguments)])

@@ -6,8 +6,7 @@ from importlib import import_module
 
 import click
 
-from adjudicator.cli.tuning import tuned
-from adjudicator.errors import BadInput
+from adjudicator.errors import BadInput, Stopped
 
 _LONGEST_MESSAGE = 900
 _COMMANDS = {
@@ -18,6 +17,7 @@ _COMMANDS = {
     "say": ("say",),
     "careers": ("sheet", "roster"),
     "posting": ("connect", "test-post", "publish"),
+    "backups": ("backup", "restore"),
 }
 
 
@@ -53,8 +53,7 @@ def main() -> None:
             # Piped output is pasted into forums, so it is UTF-8 whatever the system's own is.
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        with tuned():
-            cli.main(prog_name="adjudicator", standalone_mode=False)
+        cli.main(prog_name="adjudicator", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as no_command:
         click.echo(no_command.format_message())
     except click.ClickException as error:
@@ -63,6 +62,8 @@ def main() -> None:
         _fail("There is not enough memory for that. Give fewer files, or smaller ones.", 1)
     except click.Abort:
         _fail("Stopped. Nothing was changed.", 130)
+    except Stopped:
+        _fail("Stopped. The next `watch` carries on from where this one was.", 130)
     except BadInput as error:
         _fail(str(error), 1)
     except UnicodeEncodeError as error:

@@ -141,7 +141,7 @@ def fairness(race: tuple[str, ...], season: str | None, folder: Path, as_json: b
     from adjudicator.audit.report import luck_post
     from adjudicator.store.lookup import find_race, find_standings
 
-    with options.opened(folder) as league, league.reading() as desk:
+    with options.opened(folder, reading=True) as league, league.reading() as desk:
         if race:
             rulings = league.record.rulings_in(find_race(league.record, " ".join(race)).number)
         else:

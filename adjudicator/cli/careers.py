@@ -18,7 +18,7 @@ def sheet(name: tuple[str, ...], folder: Path, as_json: bool) -> None:
     from adjudicator.posts import dossier
 
     wanted = options.name(" ".join(name))
-    with options.opened(folder) as league, league.reading() as desk:
+    with options.opened(folder, reading=True) as league, league.reading() as desk:
         sheets = dossier.sheets_of(wanted, desk.league)
     if not sheets:
         raise BadInput(f'No player or mount called "{wanted}" has a career in this league.')

@@ -40,7 +40,7 @@ def races(
     """List the league's races or, given one's name or number, show it in full."""
     from adjudicator.store.lookup import find_race
 
-    with options.opened(folder) as league, league.reading() as desk:
+    with options.opened(folder, reading=True) as league, league.reading() as desk:
         if not race:
             if picture:
                 raise BadInput("Name the race to picture: adjudicator races 1 --picture race.png")
@@ -117,7 +117,7 @@ def standings(
     """Show the racers' and teams' tables."""
     from adjudicator.store.lookup import find_standings
 
-    with options.opened(folder) as league, league.reading() as desk:
+    with options.opened(folder, reading=True) as league, league.reading() as desk:
         found = find_standings(league.record, desk.league, game, season, cup or "")
     if picture:
         from adjudicator.pictures.season import season_picture

@@ -156,10 +156,13 @@ def read_settings(folder: Path | None, named_hosts: tuple[str, ...] = (), **give
     return settings.with_hosts(named_hosts) | {key: value for key, value in given.items() if value}
 
 
-def opened(folder: Path) -> AbstractContextManager["LeagueFile"]:
-    from adjudicator.store.league_file import open_league
+def opened(folder: Path, *, reading: bool = False) -> AbstractContextManager["LeagueFile"]:
+    from adjudicator.store.database import FILE_NAME, explained
+    from adjudicator.store.league_file import open_copy, open_league
 
-    return open_league(folder, read_settings(folder))
+    # A damaged value may do no harm until it is printed, after the league is closed.
+    click.get_current_context().with_resource(explained(folder / FILE_NAME))
+    return (open_copy if reading else open_league)(folder, read_settings(folder))
 
 
 def no_host() -> BadInput:

@@ -80,7 +80,7 @@ def publish(site: Path, folder: Path) -> None:
     from adjudicator.web import site as pages
 
     with (
-        options.opened(folder) as league,
+        options.opened(folder, reading=True) as league,
         league.reading() as desk,
         output.Progress("Publishing") as progress,
     ):

@@ -92,7 +92,7 @@ def posters(league: "LeagueFile", folder: Path, notify: Callable[[str], None]) -
             yield Crier(end, notify)
         else:
             league.outbox.register(service)
-            yield Courier(service, end, league, folder, notify)
+            yield Courier(service, end, league, notify)
 
 
 def send_trial(service: str, answers: dict[str, str], league: "LeagueFile") -> None:

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -14,7 +13,7 @@ from adjudicator.delivery.sender import Sender, digest_of
 from adjudicator.delivery.worker import Worker
 from adjudicator.games.prose import counted, listed
 from adjudicator.posts.screen import News, Reminder, Scenes
-from adjudicator.store.league_file import LeagueFile, open_league
+from adjudicator.store.league_file import LeagueFile
 from adjudicator.store.outbox import Question, Sent
 
 ANSWER_SECONDS = 30
@@ -40,14 +39,12 @@ class Courier(Worker):
         service: str,
         destination: Destination,
         watched: LeagueFile,
-        folder: Path,
         notify: Callable[[str], None],
     ) -> None:
         super().__init__(destination.name, destination.pace, notify)
         self._service = service
         self._destination = destination
         self._watched = watched
-        self._folder = folder
         self._last_ruling: int | None = None
         self._unsent: list[Parcel] = []
         self._unnoted: dict[str, Sent] = {}
@@ -74,11 +71,11 @@ class Courier(Worker):
         self._news.set()
 
     def post(self) -> None:
-        with open_league(self._folder, self._watched.settings) as own:
-            sender = Sender(self._destination, own.outbox, self._unnoted)
-            with own.reading() as desk:
-                owed = own.outbox.owed(self._service)
-                packer = Packer(self._destination, sender, own.record, desk.league)
+        with self._watched.for_posting() as (copy, outbox):
+            sender = Sender(self._destination, outbox, self._unnoted)
+            with copy.reading() as desk:
+                owed = copy.outbox.owed(self._service)
+                packer = Packer(self._destination, sender, copy.record, desk.league)
                 self._unsent = packer.parcels(owed)
                 answers = {question: packer.answer(question) for question in owed.questions}
                 due = list(self._reminders)
@@ -89,7 +86,7 @@ class Courier(Worker):
             self._send_once(sender, reminders, "Reminding")
             del self._reminders[: len(due)]
             refused = [sheet.number for sheet, _ in self._unsent]
-            own.outbox.settle(self._service, owed, but_for=refused)
+            outbox.settle(self._service, owed, but_for=refused)
 
     def next_round_in(self) -> float | None:
         times = [self._setbacks[letter.key].retry_at for _, letter in self._unsent]

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from typing import Self
 
 from adjudicator.delivery.failures import Disconnected, TryLater
+from adjudicator.errors import Stopped
 from adjudicator.posts.screen import Screen
-from adjudicator.store import disk
+from adjudicator.store.database import is_full
 
 FIRST_WAIT, LONGEST_WAIT = 0.5, 15.0
 LAST_CHANCE_SECONDS = 7.0
@@ -72,11 +73,13 @@ class Worker(Screen):
             except Disconnected as failure:
                 self._notify(f"Posting to {self._name} has stopped: {failure}.")
                 return False
+            except Stopped:
+                return False
             except TryLater as failure:
                 why, asked = str(failure), failure.seconds
             except Exception as failure:  # Whatever goes wrong here, the race must go on.
                 why, asked = type(failure).__name__, None
-                if disk.is_full(failure):  # That is for the watcher to report.
+                if is_full(failure):  # That is for the watcher to report.
                     why, self._back_off = problem, FIRST_WAIT
             else:
                 if problem:

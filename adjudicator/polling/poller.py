@@ -39,6 +39,8 @@ class Poller:
         self._last_post, self._address = -1, ""
         self.haul: Haul | None = None
         """It stays here until it is stored, and `take` is called."""
+        self.must_go_back = False
+        """True until it reads on from the places last given. Hauls before then would skip posts."""
         self._taken = threading.Event()
         self.ruled_on: Sequence[int] = ()
         """The ids of the posts to check for edits, in order."""
@@ -103,8 +105,9 @@ class Poller:
     def _poll(self) -> None:
         site, pages = self.site, list[Page]()
         site.fetcher.earliest = whole_until = None
-        if self.thread is None:
-            self.thread = thread = site.thread()
+        if self.thread is None or self.must_go_back:
+            self.thread = thread = self.thread or site.thread()
+            self.must_go_back = False
             own = (place for place in self._places if place[0].could_be(thread))
             _, self._last_post, self._address = next(own, (thread, -1, ""))
         try:

@@ -6,16 +6,18 @@ from functools import partial
 from pathlib import Path
 
 
-def write_whole(path: Path, text: str, *, mode: int | None = None) -> None:
+def write_whole(path: Path, content: str | bytes, *, mode: int | None = None) -> None:
     """With no `mode`, the file keeps the one that it has."""
+    if isinstance(content, str):
+        content = content.replace("\n", os.linesep).encode()
     target = path.resolve()  # A link stays a link.
     if mode is None and target.exists():
         mode = stat.S_IMODE(target.stat().st_mode)
     opener = partial(os.open, mode=0o666 if mode is None else mode)
     draft = target.with_suffix(f".{os.getpid()}.new")  # Two commands may be writing at once.
     try:
-        with open(draft, "w", encoding="utf-8", opener=opener) as file:
-            file.write(text)
+        with open(draft, "wb", opener=opener) as file:
+            file.write(content)
             file.flush()
             os.fsync(file.fileno())
         if mode is not None:

@@ -1,14 +1,10 @@
 """A league's folder, and the transactions by which its record grows."""
 
-import errno
-import sqlite3
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
+from threading import Event
 
-from sqlite_utils import Database
-
-from adjudicator.errors import BadInput
 from adjudicator.intake.desk import Desk
 from adjudicator.referee.events import Struck
 from adjudicator.referee.league import League
@@ -16,61 +12,59 @@ from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet
 from adjudicator.settings import file as settings_file
 from adjudicator.settings.model import Settings
-from adjudicator.store import disk, rows
+from adjudicator.store import rows
+from adjudicator.store.backups import AutomaticBackups
+from adjudicator.store.database import FILE_NAME, DatabaseFile, LeagueDatabase, copy_of, explained
 from adjudicator.store.outbox import Outbox
 from adjudicator.store.record import Record
-from adjudicator.store.schema import migrate
-
-FILE_NAME = "league.db"
-
-_WAIT_FOR_WRITER_SECONDS = 600
 
 
 class LeagueFile:
-    def __init__(self, db: Database, settings: Settings) -> None:
+    def __init__(
+        self, db: LeagueDatabase, settings: Settings, backups: AutomaticBackups | None = None
+    ) -> None:
         self._db = db
+        self._backups = backups
         self._desk: Desk | None = None
-        self._revision = 0
         self.settings = settings
         self.record = Record(db)
         self.outbox = Outbox(db)
 
     @property
     def is_stale(self) -> bool:
-        """Whether another process has written since the desk was laid."""
-        return self._stored_revision() != self._revision
-
-    def _stored_revision(self) -> int:
-        return int(self._db.execute("select number from revision").fetchone()[0])
+        """Whether another program has changed or replaced the record since the desk was laid."""
+        return self._db.is_stale
 
     @contextmanager
     def reading(self) -> Iterator[Desk]:
-        with self._db.atomic():
-            yield self._current_desk()
+        with self._db.reading() as was_stale:
+            yield self._current_desk(was_stale)
 
     @contextmanager
     def writing(self) -> Iterator[Desk]:
         """Rulings and the places read to are committed together, or not at all."""
-        self._db.execute("begin immediate")
-        changes = self._db.conn.total_changes
-        try:
-            yield (desk := self._current_desk())
+        with self._db.writing() as was_stale:
+            yield (desk := self._current_desk(was_stale))
             self.save(desk)
-            if self._db.conn.total_changes != changes:
-                self._db.execute("update revision set number = number + 1")
-                self._revision += 1
-            self._db.commit()
-        except BaseException:
-            self._desk = None
-            self._db.rollback()
-            raise
+        if self._backups:
+            self._backups.after_commit()
 
-    def _current_desk(self) -> Desk:
-        if self._desk is None or self.is_stale:
-            record = self.record
+    def back_up_if_due(self) -> None:
+        if self._backups:
+            self._backups.when_due()
+
+    @contextmanager
+    def for_posting(self) -> Iterator[tuple["LeagueFile", Outbox]]:
+        """For another thread: a copy to read, which holds up no commit, and the file's outbox."""
+        assert isinstance(self._db, DatabaseFile)
+        with DatabaseFile(self._db.path, self._db.stop) as own, own.copy() as copy:
+            yield LeagueFile(copy, self.settings), Outbox(own)
+
+    def _current_desk(self, was_stale: bool) -> Desk:
+        if was_stale or self._desk is None:
+            self._desk, record = None, self.record
             league = League(self.settings, record, record.facts())
             self._desk = Desk(league, record.logbook(), record.sources(), record.threadbook())
-            self._revision = self._stored_revision()
         self._desk.league.settings = self.settings
         return self._desk
 
@@ -144,40 +138,22 @@ class LeagueFile:
 
 
 @contextmanager
-def open_league(folder: Path, settings: Settings) -> Iterator[LeagueFile]:
-    """Makes the league on first use."""
-    path = folder / FILE_NAME
-    with _explained(path):
+def open_league(
+    folder: Path, settings: Settings, stop: Event | None = None
+) -> Iterator[LeagueFile]:
+    """The league, to change. It is made on first use. Setting `stop` ends a wait for its file."""
+    with explained(path := folder / FILE_NAME):
         folder.mkdir(parents=True, exist_ok=True)
-        settings_file.write(folder)
-        with closing(sqlite3.connect(path, timeout=_WAIT_FOR_WRITER_SECONDS)) as connection:
-            db = Database(connection, execute_plugins=False)
-            migrate(db, path, back_up=True)
-            db.enable_wal()
-            # A power cut may lose the last commits, but their lines are then simply read again.
-            db.execute("pragma synchronous = normal")
-            yield LeagueFile(db, settings)
+        with DatabaseFile(path, stop or Event()) as db:
+            settings_file.write(folder)
+            backups = AutomaticBackups(db)
+            backups.when_due()
+            yield LeagueFile(db, settings, backups)
+            backups.when_due()
 
 
 @contextmanager
 def open_copy(folder: Path, settings: Settings) -> Iterator[LeagueFile]:
-    """The league in memory, so that not even a migration touches its file."""
-    path = folder / FILE_NAME
-    with _explained(path), Database(memory=True, execute_plugins=False) as db:
-        if path.exists():
-            with closing(sqlite3.connect(path)) as connection:
-                connection.backup(db.conn)
-        migrate(db, path, back_up=False)
+    """The league in memory, so that not even a migration touches its folder."""
+    with explained(path := folder / FILE_NAME), copy_of(path) as db:
         yield LeagueFile(db, settings)
-
-
-@contextmanager
-def _explained(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except sqlite3.ProgrammingError:
-        raise
-    except sqlite3.DatabaseError as error:
-        if disk.is_full(error):
-            raise OSError(errno.ENOSPC, "the disk is full, or takes no more writes", path) from None
-        raise BadInput(f"{path}: the league cannot be read or written ({error}).") from None

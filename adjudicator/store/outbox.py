@@ -85,7 +85,8 @@ class Outbox:
 
     def settle(self, service: str, owed: Owed, *, but_for: Iterable[int]) -> None:
         with self._db.atomic():
-            sql = "update services set posted_to = ? where name = ?"
+            last = "select coalesce(max(id), 0) from rulings"  # A restore may have taken it back.
+            sql = f"update services set posted_to = min(?, ({last})) where name = ?"
             self._db.execute(sql, [owed.up_to, service])
             self._db.execute("delete from owed_races where service = ?", [service])
             self._owe(service, but_for)

@@ -37,6 +37,21 @@ class Record(Past):
         found = self._db.execute(sql, parameters).fetchone()
         return found[0] if found else None
 
+    def is_empty(self) -> bool:
+        return not (self.last_ruling_id() or self.last_race_number())
+
+    def read_all(self) -> None:
+        """Decodes every row, so that it raises if any is damaged."""
+        for sheet in self._sheets("true"):
+            GAMES[sheet.game]
+        for row in self._db.query("select *, '' as series from rulings"):
+            rows.ruling_from(row)
+        for game in GAMES:
+            self.career_entries(game)
+        for row in self._db.query("select * from posts"):
+            rows.post_from(row)
+        self.facts(), self.logbook(), self.sources(), self.threadbook()
+
     def last_race_number(self) -> int:
         return self._value("select max(number) from races") or 0
 

@@ -26,7 +26,7 @@ class Follower(ABC):
 
     @abstractmethod
     def register(self, desk: Desk, taken: Collection[str]) -> None:
-        """Before the first look. `taken` has the channels of the other followers."""
+        """Before it first reads into a desk. `taken` has the channels of the other followers."""
 
     @abstractmethod
     def has_news(self) -> bool: ...

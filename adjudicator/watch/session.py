@@ -13,7 +13,7 @@ from adjudicator.intake.files import TERMINAL
 from adjudicator.posts.screen import Screen
 from adjudicator.settings import file as settings_file
 from adjudicator.settings.model import Settings
-from adjudicator.store.disk import when_there_is_room
+from adjudicator.store.database import when_there_is_room
 from adjudicator.store.league_file import open_league
 from adjudicator.watch.followers import following
 from adjudicator.watch.screens import LineScreen, Screens
@@ -36,7 +36,7 @@ class Session(ExitStack):
 
     def open(self) -> None:
         self._league = self._with_room(
-            lambda: self.enter_context(open_league(self._folder, self._settings))
+            lambda: self.enter_context(open_league(self._folder, self._settings, self._stop))
         )
         self.enter_context(sole_watcher(self._folder))
 

@@ -37,6 +37,9 @@ class OnlineFollower(ThreadFollower):
         self._poller.start(
             [(p.thread, p.last_post, p.address) for p in desk.threads.latest_first()]
         )
+        place = desk.threads.places.get(self._log or 0)
+        if (place.last_post if place else -1) < self._revisiting_to:  # The league was restored.
+            self._poller.must_go_back, self._revisiting_to = True, -1
 
     def has_news(self) -> bool:
         poller = self._poller
@@ -50,6 +53,9 @@ class OnlineFollower(ThreadFollower):
 
     def catch_up(self, desk: Desk) -> Iterator[Ruling]:
         self._haul = haul = self._poller.haul
+        if haul and self._poller.must_go_back:
+            self._haul = haul = None
+            self._poller.take()
         if haul is None:
             return
         pages = haul.pages or [Page(thread=haul.thread, entries=())]

@@ -16,7 +16,7 @@ from adjudicator.posts import paste
 from adjudicator.posts.screen import News, Reminder, Scene, Screen
 from adjudicator.referee.rulings import Ruling
 from adjudicator.settings import file as settings_file
-from adjudicator.store.disk import when_there_is_room
+from adjudicator.store.database import when_there_is_room
 from adjudicator.store.league_file import LeagueFile
 from adjudicator.watch.announcer import Announcer
 from adjudicator.watch.follower import Follower
@@ -57,9 +57,15 @@ class Watcher:
         with league_file.writing() as self._desk:
             league_file.forget_misread_logs(self._desk)
             self._shown = self._desk.league.last_ruling_id
-            for at, follower in enumerate(followers):
-                taken = [channel for other in followers[:at] for channel in other.channels]
-                follower.register(self._desk, taken)
+            self._register(self._desk)
+
+    def _register(self, desk: Desk) -> None:
+        """Starts each follower from the league's record, which may be a restored one."""
+        self._registered = desk
+        for at, follower in enumerate(self._followers):
+            taken = [channel for other in self._followers[:at] for channel in other.channels]
+            follower.register(desk, taken)
+            follower.is_behind = True
 
     def take_settings_as_read(self) -> None:
         self._settings_signature = signature_of(self._settings_path)
@@ -83,7 +89,9 @@ class Watcher:
                     wakeup.note_change()
                 if last_look:
                     return
-                must_poll = not wakeup.is_reliable and self._is_racing()
+                if not (is_racing := self._is_racing()):
+                    self._league_file.back_up_if_due()
+                must_poll = not wakeup.is_reliable and is_racing
                 wakeup.wait(_RACING_TICK if must_poll else _IDLE_TICK)
 
     def look(self) -> bool:
@@ -147,6 +155,8 @@ class Watcher:
     ) -> tuple[Desk, list[News]]:
         try:
             with self._league_file.writing() as desk:
+                if desk is not self._registered:
+                    self._register(desk)
                 from_elsewhere = []
                 if desk.league.last_ruling_id > self._shown:
                     from_elsewhere = self._league_file.record.rulings_after(self._shown)

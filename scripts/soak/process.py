@@ -16,7 +16,7 @@ from typing import IO, Self
 PATIENCE_SECONDS = 60
 
 _FLOCK = struct.Struct("hhqqi4x")
-_WAL_WRITE_LOCK = 120
+_RESERVED_LOCK = 0x40000001
 """The byte of the -shm file that SQLite locks for as long as a writer's transaction lasts."""
 
 
@@ -98,8 +98,8 @@ class Process:
 
     def is_in_transaction(self) -> bool:
         try:
-            with (self.league / "league.db-shm").open("rb") as shared:
-                asked = _FLOCK.pack(fcntl.F_RDLCK, os.SEEK_SET, _WAL_WRITE_LOCK, 1, 0)
+            with (self.league / "league.db").open("rb") as shared:
+                asked = _FLOCK.pack(fcntl.F_RDLCK, os.SEEK_SET, _RESERVED_LOCK, 1, 0)
                 kind, *_, holder = _FLOCK.unpack(fcntl.fcntl(shared, fcntl.F_GETLK, asked))
         except FileNotFoundError:
             return False

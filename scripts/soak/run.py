@@ -160,9 +160,7 @@ class Soak:
     def _committing(self, watcher: Process) -> None:
         self._await_start(watcher)
         self._play(_STEPS_RUNNING // 2)
-        journal = self._league / "league.db-wal"
-        before = signature_of(journal)
-        self._play_until(watcher, lambda: signature_of(journal) != before)
+        self._play_until(watcher, (self._league / "league.db-journal").exists)
 
     def _posting(self, watcher: Process) -> None:
         self._await_start(watcher)
@@ -181,8 +179,7 @@ class Soak:
         self._await_start(watcher)
         requests = self._webhook.requests
         watcher.reaches(lambda: self._webhook.requests > requests, self._chance.choice((0, 0.5)))
-        journal_size = signature_of(self._league / "league.db-wal")[0]
-        watcher.limit_files(journal_size + self._chance.randrange(10_000))
+        watcher.limit_files(self._chance.randrange(signature_of(self._league / "league.db")[0]))
         self._play(2)
         self._go_without_room(watcher)
 

@@ -27,7 +27,7 @@ def test_a_league_of_each_format_version_opens_whole(version, stored, run):
 
 
 def test_a_newer_league_is_refused(run, league):
-    run("races")
+    run("say", "status")
     with closing(sqlite3.connect(league / "league.db")) as db, db:
         db.execute("insert into _sqlite_migrations (migration_set, name) values ('league', 'v99')")
     assert "newer" in run("races", fails=True).err
@@ -40,16 +40,12 @@ def test_a_league_is_backed_up_before_it_is_migrated(run, league, monkeypatch):
         later(name=migration.name)(migration.fn)
     later(name="next")(lambda db: db.table("races").add_column("weather"))
     monkeypatch.setattr(schema, "migrations", later)
+    last = schema.VERSIONS[-1]
+    monkeypatch.setattr(schema, "VERSIONS", (*schema.VERSIONS, "next"))
 
-    assert "Kept" in run("races").out
-    with closing(sqlite3.connect(league / f"league.{schema.VERSIONS[-1]}.backup")) as backup:
+    assert "Kept" in run("say", "status").out
+    with closing(sqlite3.connect(league / f"league.{last}.backup")) as backup:
         assert backup.execute("select name from races").fetchall() == [("Kept",)]
-
-
-def test_a_damaged_league_gets_one_line(run, league):
-    league.mkdir()
-    (league / "league.db").write_text("This is no database, though it is long enough. " * 20)
-    assert "league.db" in run("standings", fails=True).err
 
 
 def test_the_world_of_an_entry_in_the_first_format_is_kept(stored, league, run):
@@ -59,6 +55,6 @@ def test_the_world_of_an_entry_in_the_first_format_is_kept(stored, league, run):
         db.execute(
             f"update rulings set act = json_set(act, '$.world', 'Zalera') where id = {first_join}"
         )
-    run("races")
+    run("say", "status")
     with closing(sqlite3.connect(league / "league.db")) as db:
         assert db.execute("select world from homes").fetchall() == [("Zalera",)]

@@ -1,0 +1,133 @@
+"""Backups of a league. Each is a zip file that holds its record and its settings."""
+
+import io
+import time
+import zipfile
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from adjudicator.errors import BadInput
+from adjudicator.settings.file import FILE_NAME as SETTINGS_NAME
+from adjudicator.settings.whole_file import write_whole
+from adjudicator.store import database
+from adjudicator.store.damage import AUTOMATIC, BY_HAND, Damaged, backups_in, check, has_record
+from adjudicator.store.database import FILE_NAME, DatabaseFile, LeagueDatabase
+from adjudicator.store.record import Record
+
+KEPT = 5
+INTERVAL_SECONDS = 3600
+
+_REPLACED = "replaced"
+_TIME = "%Y-%m-%d-%H%M%S"
+
+
+def back_up(folder: Path, file: Path | None = None) -> Path:
+    """Writes a backup as that file, or in that folder, or in the league's. Gives its path."""
+    path, file = folder / FILE_NAME, file or folder
+    if not has_record(path):
+        raise BadInput(f"{folder}: there is no league here to back up.")
+    if file.is_dir():
+        file = _new_name(file, BY_HAND)
+    elif file.exists() and file.stat().st_size and not _is_backup(file):
+        raise BadInput(f"{file}: it is there already, and is no backup. Give another name.")
+    with database.explained(path), database.copy_of(path) as copy:
+        check(copy, path)
+        _write(file, copy.conn.serialize(), folder)
+    return file
+
+
+def restore(folder: Path, file: Path) -> Path | None:
+    """Puts a backup in the league's place. Gives the file that keeps what it replaced, if any."""
+    kept = _new_name(folder, _REPLACED)
+    record, settings = _read(file)
+    with database.explained(folder / FILE_NAME), record:
+        folder.mkdir(parents=True, exist_ok=True)
+        database.overwrite(folder / FILE_NAME, record, lambda old: _write(kept, old, folder))
+    if settings is not None:
+        if not kept.exists() and (folder / SETTINGS_NAME).exists():
+            _write(kept, b"", folder)
+        write_whole(folder / SETTINGS_NAME, settings)
+    return kept if kept.exists() else None
+
+
+class AutomaticBackups:
+    """The few backups that a league keeps in its own folder without being asked."""
+
+    def __init__(self, file: DatabaseFile) -> None:
+        self._file, self._folder = file, file.path.parent
+        self._is_new = Record(file).is_empty()
+        latest = backups_in(self._folder, (AUTOMATIC,))[:1]
+        self._made = latest[0].stat().st_mtime if latest else 0.0
+
+    def after_commit(self) -> None:
+        """Makes the first one. A new league has only just been written, so it needs no check."""
+        if self._is_new and not Record(self._file).is_empty():
+            self._is_new = False
+            self._make(checked=bool(backups_in(self._folder)))
+
+    def when_due(self) -> None:
+        """Makes one if the league has changed, and the last is old. Raises Damaged if it is."""
+        if abs(time.time() - self._made) < INTERVAL_SECONDS or self._is_new:
+            return
+        with suppress(FileNotFoundError):  # It is being replaced.
+            if self._file.path.stat().st_mtime > self._made:
+                self._make(checked=True)
+
+    def _make(self, *, checked: bool) -> None:
+        self._made = time.time()
+        # A disk with no room for a backup may still have room for the race.
+        with self._file.copy() as copy, suppress(OSError):
+            if checked:
+                check(copy, self._file.path)
+            _write(_new_name(self._folder, AUTOMATIC), copy.conn.serialize(), self._folder)
+            for old in backups_in(self._folder, (AUTOMATIC,))[KEPT:]:
+                old.unlink()
+
+
+def _new_name(folder: Path, kind: str) -> Path:
+    now = datetime.now(UTC)
+    names = (folder / f"{kind}-{now + timedelta(seconds=n):{_TIME}}.zip" for n in count())
+    return next(name for name in names if not name.exists())
+
+
+def _write(file: Path, record: bytes, folder: Path) -> None:
+    """Nothing is compressed, since that would take longer than an import."""
+    settings = folder / SETTINGS_NAME
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr(FILE_NAME, record)
+        if settings.exists():
+            archive.writestr(SETTINGS_NAME, settings.read_bytes())
+    write_whole(file, packed.getvalue())
+
+
+def _is_backup(file: Path) -> bool:
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(file) as archive:
+        return FILE_NAME in archive.namelist()
+    return False
+
+
+def _read(file: Path) -> tuple[LeagueDatabase, bytes | None]:
+    """The record and settings of a backup. A bare copy of a league's file has only a record."""
+    with file.open("rb") as opened:
+        is_bare = opened.read(15) == b"SQLite format 3"
+    refusal = BadInput(f"{file}: this is not a backup of a league, or it is damaged.")
+    with TemporaryDirectory() as scratch:
+        path, settings = file if is_bare else Path(scratch, FILE_NAME), None
+        try:
+            if not is_bare:
+                with zipfile.ZipFile(file) as archive:
+                    archive.extract(FILE_NAME, scratch)
+                    if SETTINGS_NAME in archive.namelist():
+                        settings = archive.read(SETTINGS_NAME)
+        except Exception as error:  # A flipped byte can raise nearly anything.
+            raise (error if database.is_full(error) else refusal) from None
+        try:
+            check(record := database.copy_of(path), path)
+        except Damaged:
+            raise refusal from None
+        except BadInput as newer:
+            raise BadInput(str(newer).replace(str(path), str(file))) from None
+    return record, settings
