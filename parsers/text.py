@@ -23,9 +23,10 @@ logging.getLogger("bs4.dammit").disabled = True
 
 def decode(raw: bytes, encoding: str = "") -> str:
     """As UTF-8 if it is that, or else in the named code page or this computer's."""
-    if raw.isascii():  # Most logs never pay for loading Beautiful Soup.
-        return raw.decode()
-    from bs4.dammit import UnicodeDammit
+    try:
+        return raw.decode().removeprefix("\ufeff")
+    except UnicodeDecodeError:  # Only then is Beautiful Soup worth the 35 ms that it takes to load.
+        from bs4.dammit import UnicodeDammit
 
     return UnicodeDammit(raw, user_encodings=["utf-8", code_page(encoding)]).unicode_markup or ""
 
