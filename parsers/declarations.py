@@ -119,6 +119,8 @@ class GameAct(Declaration, frozen=True):
     """A command of one game's own, about careers rather than a race."""
 
     game: ClassVar[str]
+    spends: ClassVar[bool] = False
+    """Whether its player spends, stakes, gives up or resets something, or consents to that."""
 
     @property
     def mount(self) -> str:

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from adjudicator.games.catalogue import GAMES
-from adjudicator.games.rat.rats import ATTRIBUTES
+from adjudicator.games.rat.rules import ATTRIBUTES
 from adjudicator.referee.acts import Origin
 from adjudicator.referee.league import League, Past
 from adjudicator.referee.race import Race

@@ -1,4 +1,4 @@
-"""What lasts from race to race. Careers are the sum of their deeds, and as pure as a race."""
+"""Careers: what lasts from race to race. Each is the sum of its deeds."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -22,23 +22,33 @@ class Entries(Struct, frozen=True):
     course: Any
     started: bool
     mounts: Mapping[str, str]
-    """By racer."""
+    """The name of each racer's mount."""
 
 
-class Context(Struct, frozen=True):
+class Circumstances(Struct, frozen=True):
+    """Who is acting on a career, under which settings, and which of the game's races are live."""
+
     player: str
-    """Who is acting."""
     switches: Any
     catalogue: Any
     race: Entries | None
+    """The live race in the channel where they act."""
+    elsewhere: Sequence[Entries] = ()
+    """The game's other live races, whose mounts are locked here too."""
+
+    @property
+    def races(self) -> Sequence[Entries]:
+        return (self.race, *self.elsewhere) if self.race else self.elsewhere
 
 
 class Ending(Struct, frozen=True):
+    """A race that is over, for careers to settle."""
+
     race: Entries
     switches: Any
     stats: Mapping[str, Any]
     results: Sequence[Result]
-    """Empty if it was abandoned."""
+    """The racers' results, or none if the race was abandoned."""
 
 
 class Dossier(Struct, frozen=True):
@@ -65,14 +75,14 @@ class Careers:
     def learn(self, deed: Deed) -> None:
         """Raises Illegal if the deed cannot follow those before it, as after an undo."""
 
-    def decide(self, act: GameAct, context: Context) -> list[Event]:
+    def decide(self, act: GameAct, now: Circumstances) -> list[Event]:
         raise NotImplementedError
 
-    def enter(self, join: Join, last_mount: str, context: Context) -> tuple[str, list[Event]]:
+    def enter(self, join: Join, last_mount: str, now: Circumstances) -> tuple[str, list[Event]]:
         """The mount that a player enters with."""
         return join.mount or last_mount, []
 
-    def line_up(self, race: Entries, context: Context) -> dict[str, Any]:
+    def line_up(self, race: Entries, now: Circumstances) -> dict[str, Any]:
         """Each racer's stats, which are stored with the race."""
         return {}
 
@@ -80,7 +90,7 @@ class Careers:
         return []
 
     def reminder(self, racers: Sequence[str]) -> Event | None:
-        """What they should do before their next race."""
+        """What these racers should do before their next race."""
         return None
 
     @property
@@ -97,13 +107,13 @@ class Careers:
         return None
 
     def team_of(self, player: str) -> str | None:
-        """None where teams are no part of a career, and a racer just names one."""
+        """A player's team, or None where teams are no part of a career and a racer names one."""
         return None
 
     def dormant_teams(self) -> list[str]:
-        """Those that cannot score now."""
+        """The teams that are too small to score now."""
         return []
 
     def dossiers(self, name: str) -> list[Dossier]:
-        """Those of the player or the mount with this name."""
+        """The careers of the player or the mount with this name."""
         return []

@@ -11,7 +11,7 @@ from parsers.commands import Dialect
 from parsers.declarations import GameAct, Open
 
 
-class Wording(Protocol):
+class Phrasebook(Protocol):
     """A game's words, usually a module."""
 
     def course(self, course: Any) -> str: ...
@@ -44,13 +44,15 @@ class NoSettings(Struct, frozen=True):
 
 
 class Game(Struct, frozen=True, kw_only=True):
+    """One game: its rules, its careers, its words, and its part of the grammar."""
+
     name: str
     title: str
     rules_version: int
     """Goes up whenever the same acts could give another result."""
     switches: type[Struct] = NoSettings
     catalogue: type[Struct] = NoSettings
-    """Its other settings, which a race has no need to keep."""
+    """The game's other settings, which a race has no need to keep."""
     course: Callable[..., Course]
     """Takes the set-up that the dialect read from `!race`. Raises Illegal if it is no course."""
     prepare: Callable[[Open, Any], tuple[Open, list[Event]]] = lambda opening, _: (opening, [])
@@ -61,22 +63,22 @@ class Game(Struct, frozen=True, kw_only=True):
     """The type of one racer's stats, which its careers line up."""
     careers: type[Careers] = Careers
     sheet_lines: Callable[[Any], list[str]] | None = None
-    """For a career's summary that is too long for one line."""
+    """Splits a career's summary into lines, where it is too long for one."""
     roster: Roster | None = None
     dialect: Dialect
-    wording: Wording
+    wording: Phrasebook
     dice: tuple[int, ...]
-    """Their sides. The first is one that anybody might roll, in or out of a race."""
+    """The sides of the game's dice. The first is one that anybody might roll, in or out of a race."""
     hosts_die: str = ""
-    """One that only the host rolls, before the first round."""
+    """A die that only the host rolls, before the first round."""
     free_order: bool = False
-    """Within a round, anybody may roll first."""
+    """Whether anybody may roll first within a round."""
     duties: Mapping[str, str] = {}
     """By rule, what it is called when a racer who owes a roll under it does not make it."""
     assume: Callable[[str, Any], list[GameAct]] = lambda racer, course: []
     """Stats for an unknown racer on a course, for auditing a race that gives none."""
     team_seats: int | None
-    """None for no limit."""
+    """How many racers a team seats at once, or None for no limit."""
     divisions: tuple[str, ...] = ()
     """The parts of its championship that have tables of their own."""
     can_skip: bool = True

@@ -1,7 +1,7 @@
-"""A race of any game answers three questions: what is owed, what an act does, and who is where."""
+"""What every game's race shares: events, rolls that are due, rounds, retiring and places."""
 
-from collections.abc import Mapping
-from typing import ClassVar, Literal, Protocol
+from collections.abc import Iterable, Mapping
+from typing import ClassVar, Literal
 
 from msgspec import Struct
 
@@ -17,9 +17,9 @@ class Event(Struct, frozen=True):
     rule: str
 
     quiet: ClassVar[bool] = False
-    """It belongs in a career's history, and would only clutter a ruling."""
+    """Whether it is shown only in a career's history, and left out of the ruling."""
     is_breach: ClassVar[bool] = False
-    """A racer is put out for a duty that they have skipped."""
+    """Whether it puts a racer out for a duty that they have skipped."""
 
 
 class Illegal(Exception):
@@ -34,7 +34,7 @@ class RoundOpened(Event, frozen=True):
 
 
 class RoundPassed(Event, frozen=True):
-    """Nobody owed a roll in it."""
+    """A round in which nobody owed a roll."""
 
     round: int
 
@@ -100,27 +100,51 @@ class Landmark(Struct, frozen=True):
     """Where it ends, if it is a stretch of the course."""
 
 
-class Play(Protocol):
-    """One race of one game: a state machine with no I/O, clock, randomness or words."""
+class Racer(Struct):
+    """One racer's state during a race. Each game adds what it keeps track of."""
 
-    round: int
-    host_rolls: bool
+    name: str
+    status: Status = "running"
+
+
+class Play:
+    """One race of one game: a state machine with no I/O, clock, randomness or words.
+
+    It says what is owed, what an act does, and who is where. A game supplies `turn`, `why_waiting`,
+    `roll` and `positions`, and extends the rest where its rules differ.
+    """
+
+    length: int | None = None
+    """The distance to the line, or None if distances only say who is ahead."""
+    host_rolls = False
     """Whether the host makes the racers' rolls for them."""
 
-    @property
-    def length(self) -> int | None:
-        """The distance to the line, or None if distances only say who is ahead."""
-
-    @property
-    def owed(self) -> Mapping[str, Due]:
+    def __init__(self, racers: Iterable[Racer]) -> None:
+        self.racers: Mapping[str, Racer] = {racer.name: racer for racer in racers}
+        self.round = 0
+        self.owed: dict[str, Due] = {}
         """The rolls that the round is waiting for. The round is closed when there are none."""
 
+    # What is owed
+
     @property
-    def running(self) -> list[str]: ...
+    def running(self) -> list[str]:
+        return [name for name, racer in self.racers.items() if racer.status == "running"]
 
     def takes_part(self, racer: str) -> bool:
         """Whether a racer can still have a roll to make, running or not."""
-        return racer in self.running
+        return self.racers[racer].status == "running"
+
+    def turn(self, racer: str) -> Due | None:
+        """The roll that the round should wait for from a racer who takes part, if any."""
+        raise NotImplementedError
+
+    def update_owed(self, racers: Iterable[str]) -> None:
+        for racer in racers:
+            if self.takes_part(racer) and (due := self.turn(racer)):
+                self.owed[racer] = due
+            else:
+                self.owed.pop(racer, None)
 
     def due(self, racer: str) -> Due | None:
         """What a racer owes, or may roll though the round would not wait for it."""
@@ -128,11 +152,24 @@ class Play(Protocol):
 
     def excuse(self, racer: str) -> Event:
         """Why nothing is due from a racer."""
+        if self.takes_part(racer):
+            return self.why_waiting(racer)
+        return OutOfTheRace("G3", racer, self.racers[racer].status)
 
-    def next_round(self) -> list[Event]: ...
+    def why_waiting(self, racer: str) -> Event:
+        """Why nothing is due from a racer who still takes part."""
+        raise NotImplementedError
+
+    def next_round(self) -> list[Event]:
+        self.round += 1
+        self.update_owed(self.racers)
+        return [(RoundOpened if self.owed else RoundPassed)("G5", self.round)]
+
+    # What an act does
 
     def roll(self, racer: str, value: int, sides: int) -> list[Event]:
         """Takes a die that is due."""
+        raise NotImplementedError
 
     def call(self, racer: str, word: str) -> list[Event]:
         """Takes one of the calls in the game's dialect."""
@@ -140,13 +177,33 @@ class Play(Protocol):
 
     def skip(self, racer: str) -> list[Event]:
         """Makes a racer who owes a roll miss the turn. A game with no skips gets only deadlines."""
+        del self.owed[racer]
+        return []
 
-    def retire(self, racer: str, *, by_host: bool) -> list[Event]: ...
+    def retire(self, racer: str, *, by_host: bool) -> list[Event]:
+        self.check_running(racer)
+        return self.put_out(racer, "dnf")
 
-    def disqualify(self, racer: str) -> list[Event]: ...
+    def disqualify(self, racer: str) -> list[Event]:
+        if self.racers[racer].status == "dq":
+            raise Illegal(OutOfTheRace("G7", racer, "dq"))
+        return self.put_out(racer, "dq")
+
+    def check_running(self, racer: str) -> None:
+        if (status := self.racers[racer].status) != "running":
+            raise Illegal(OutOfTheRace("G7", racer, status))
+
+    def put_out(self, racer: str, status: Status) -> list[Event]:
+        """Takes a racer out of the race. A game extends it with what that means for the others."""
+        self.racers[racer].status = status
+        self.owed.pop(racer, None)
+        return []
+
+    # Who is where
 
     def positions(self) -> list[Position]:
-        """In order of joining."""
+        """Every racer's position, in order of joining."""
+        raise NotImplementedError
 
     def landmarks(self) -> list[Landmark]:
         return []

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import msgspec
 from msgspec.structs import replace
 
-from adjudicator.games.career import Context, Deed, Ending, Entries
+from adjudicator.games.career import Circumstances, Deed, Ending, Entries
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.game import Game
 from adjudicator.games.play import Event, Illegal
@@ -117,7 +117,7 @@ def _entries(race: Race) -> Entries:
     return Entries(race.number, race.course, race.play is not None, mounts)
 
 
-def _context(who: str, league: League, game: Game, race: Race | None) -> Context:
+def _context(who: str, league: League, game: Game, race: Race | None) -> Circumstances:
     entries = _entries(race) if race and race.is_live and race.game is game else None
     switches, catalogue = league.settings.of_game(game.name)
-    return Context(league.main_name(who), switches, catalogue, entries)
+    return Circumstances(league.main_name(who), switches, catalogue, entries)

@@ -82,10 +82,10 @@ def test_the_ledger_balances_and_nothing_is_duplicated_or_lost(seed):
         assert len(garage.parts) == made[deeds.PartBought]
         for car in garage.cars.values():
             assert car.shares
-            assert car.staked == [stake.car for stake in staked].count(car.id)
+            assert bool(car.staked_in) == [stake.car for stake in staked].count(car.id)
         for part in garage.parts.values():
             assert not part.car or part.owner in garage.cars[part.car].shares
-            assert part.staked == [stake.part for stake in staked].count(part.id)
+            assert bool(part.staked_in) == [stake.part for stake in staked].count(part.id)
     again = book.rebuilt().garage
     assert (again.credits, again.cars, again.parts) == (garage.credits, garage.cars, garage.parts)
 

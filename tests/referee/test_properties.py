@@ -89,7 +89,7 @@ def test_any_stream_of_acts_leaves_a_legal_state(stream, switches):
         play = race.play
         assert play.running
         assert race.owed or race.all_away or switches["rounds"] == "called"
-        for snail in play.snails.values():
+        for snail in play.racers.values():
             assert not snail.wreck or snail.status == "dnf"
             assert snail.status != "finished" or (snail.has_stopped and snail.spot >= play.length)
             assert snail.name not in race.owed or snail.status == "running" or snail.wreck

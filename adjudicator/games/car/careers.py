@@ -1,39 +1,313 @@
-"""The garage as the referee sees it: commands, entries and awards."""
+"""Drivers' careers: the garage's commands, entering a race, and what a race pays."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
-from adjudicator.games.car import acts, deeds, drivers, offers, settlement, workshop
-from adjudicator.games.car.counter import Counter
-from adjudicator.games.car.garage import SMALLEST_TEAM, Car, Driver, Garage
-from adjudicator.games.car.objections import Fault, objection
-from adjudicator.games.car.ratings import Starter, skill_in_use
-from adjudicator.games.career import Careers, Context, Deed, Dossier, Ending, Entries
-from adjudicator.games.play import Event
+from adjudicator.games.car import deeds, offers
+from adjudicator.games.car.garage import Car, Driver, Garage, Reason, Visit, refusal
+from adjudicator.games.car.offers import CarAct
+from adjudicator.games.car.track import Ratings, Starter, Stock, Switches, skill_in_use
+from adjudicator.games.career import Careers, Circumstances, Deed, Dossier, Ending, Entries
+from adjudicator.games.play import Event, Result
 from parsers.declarations import GameAct, Join
 from parsers.wordings import dice_in
 
-_HANDLERS: dict[type[GameAct], Callable[[Any, Counter], list[Event]]] = {
-    acts.DeclareDriver: drivers.declare,
-    acts.SkillDie: drivers.roll_skill,
-    acts.Approve: drivers.approve,
-    acts.RegisterDriver: drivers.register,
-    acts.RegisterCar: drivers.register_car,
-    acts.GiveCredits: drivers.give_credits,
-    acts.AskShop: workshop.list_shop,
-    acts.Buy: workshop.buy,
-    acts.Fit: workshop.fit,
-    acts.Unfit: workshop.unfit,
-    acts.Fixcar: workshop.fixcar,
-    acts.EndDeal: workshop.end_deal,
-    acts.Lend: offers.lend,
-    acts.Bet: offers.bet,
-    acts.FoundTeam: offers.found_team,
-    acts.JoinTeam: offers.join_team,
-    acts.LeaveTeam: offers.leave_team,
-    acts.Accept: offers.accept,
-    acts.Decline: offers.decline,
+
+class DeclareDriver(CarAct, frozen=True):
+    iq: int
+    me: int
+    ma: int
+    pp: int
+
+
+class SkillDie(CarAct, frozen=True):
+    value: int
+    count: int = 1
+    """How many d20 it is the sum of."""
+
+
+class Approve(CarAct, frozen=True):
+    driver: str
+
+
+class RegisterDriver(CarAct, frozen=True):
+    driver: str
+    skill: int
+    races: int | None = None
+
+
+class RegisterCar(CarAct, frozen=True):
+    driver: str
+    car: str
+    accel: float
+    top: int
+    corner: int
+    grip: int
+    control: int
+    sdc: str = ""
+
+    @property
+    def mount(self) -> str:
+        return self.car
+
+
+class GiveCredits(CarAct, frozen=True):
+    driver: str
+    amount: int
+    reason: str
+
+
+class AskShop(CarAct, frozen=True):
+    pass
+
+
+class AskGarage(CarAct, frozen=True):
+    name: str = ""
+
+
+class Buy(CarAct, frozen=True):
+    item: str
+    name: str = ""
+    partner: str = ""
+    partner_pays: int | None = None
+
+    spends: ClassVar[bool] = True
+
+
+class Fit(CarAct, frozen=True):
+    part: str
+    car: str = ""
+
+    spends: ClassVar[bool] = True
+
+
+class Unfit(CarAct, frozen=True):
+    part: str
+    car: str = ""
+
+    spends: ClassVar[bool] = True
+
+
+class Fixcar(CarAct, frozen=True):
+    car: str = ""
+
+    spends: ClassVar[bool] = True
+
+
+class EndDeal(CarAct, frozen=True):
+    car: str = ""
+
+    spends: ClassVar[bool] = True
+
+
+# Making drivers (P1), and what a host can set for them
+
+
+def declare(act: DeclareDriver, visit: Visit) -> list[Event]:
+    driver = visit.garage.drivers.get(visit.key(visit.player))
+    if driver and driver.dice_owed < 2:
+        raise refusal("P1", Reason.ALREADY_A_DRIVER, name=visit.player)
+    return [deeds.DriverDeclared("P1", visit.player, (act.iq, act.me, act.ma, act.pp))]
+
+
+def roll_skill(act: SkillDie, visit: Visit) -> list[Event]:
+    driver = visit.garage.drivers[visit.key(visit.player)]
+    if act.count > driver.dice_owed:
+        raise refusal("P1", Reason.TOO_MANY_DICE, name=visit.player, owed=driver.dice_owed)
+    total, is_last = driver.skill + act.value, driver.dice_owed == act.count
+    return [deeds.SkillRolled("P1", visit.player, act.value, total, is_last)]
+
+
+def approve(act: Approve, visit: Visit) -> list[Event]:
+    driver = visit.garage.drivers.get(visit.key(act.driver))
+    if driver is None or driver.dice_owed or driver.approved:
+        raise refusal("P1", Reason.ALREADY_A_DRIVER, name=visit.driver(act.driver))
+    return register(RegisterDriver(act.driver, driver.skill), visit)
+
+
+def register(act: RegisterDriver, visit: Visit) -> list[Event]:
+    key = visit.key(act.driver)
+    driver, name = visit.garage.drivers.get(key), visit.garage.names.get(key, act.driver)
+    races = (driver.races if driver else 0) if act.races is None else act.races
+    approved = deeds.DriverApproved("P1", name, act.skill, races)
+    if driver and driver.approved:
+        return [approved]
+    return [approved, deeds.Paid("P20", name, visit.now.switches.starting_credits, "to start with")]
+
+
+def register_car(act: RegisterCar, visit: Visit) -> list[Event]:
+    garage, name = visit.garage, visit.garage.names.get(visit.key(act.driver), act.driver)
+    ratings = Ratings(act.accel, act.top, act.corner, act.grip, act.control, act.sdc)
+    for car in garage.cars_of(name):
+        if car.name.casefold() == act.car.casefold():
+            visit.check_changeable(car, name)
+            return [deeds.CarRerated("P3", name, car.id, car.name, garage.owners(car), ratings)]
+    number = len(garage.cars) + 1
+    return [deeds.CarAcquired("P3", name, number, act.car, (name,), (1,), "", ratings)]
+
+
+def give_credits(act: GiveCredits, visit: Visit) -> list[Event]:
+    name = visit.driver(act.driver)
+    visit.garage.check_affordable(name, -act.amount)
+    return [deeds.Paid("P20", name, act.amount, f"by {visit.player}'s ruling ({act.reason})")]
+
+
+# What a driver can do alone
+
+
+def list_shop(act: AskShop, visit: Visit) -> list[Event]:
+    shelves = visit.now.catalogue.cars_for_sale(), visit.now.catalogue.parts_for_sale()
+    cars, parts = (tuple((item.name, item.price) for item in shelf.values()) for shelf in shelves)
+    return [deeds.ShopList("P21", cars, parts)]
+
+
+def buy(act: Buy, visit: Visit) -> list[Event]:
+    buyer = visit.driver(visit.player)
+    cars, parts = visit.now.catalogue.cars_for_sale(), visit.now.catalogue.parts_for_sale()
+    if model := cars.get(act.item.casefold()):
+        return _buy_car(act, model, buyer, visit)
+    part = parts.get(act.item.casefold())
+    if part is None:
+        options = [item.name for item in (*cars.values(), *parts.values())]
+        raise refusal("P21", Reason.NOT_IN_SHOP, item=act.item, options=options)
+    if act.partner or act.name:
+        raise refusal("P22", Reason.PART_NOT_SHARED, item=part.name)
+    visit.garage.check_affordable(buyer, part.price)
+    return [
+        deeds.PartBought("P21", buyer, len(visit.garage.parts) + 1, part.name, part.ratings),
+        deeds.Paid("P20", buyer, -part.price, f"for a {part.name}"),
+    ]
+
+
+def _buy_car(act: Buy, model: Stock, buyer: str, visit: Visit) -> list[Event]:
+    shares = {buyer: model.price}
+    if act.partner:
+        theirs = model.price // 2 if act.partner_pays is None else act.partner_pays
+        if theirs > model.price:
+            raise refusal("P23", Reason.BAD_SPLIT, item=model.name, price=model.price)
+        shares = {buyer: model.price - theirs, visit.another_driver(act.partner): theirs}
+    name = act.name or visit.garage.free_name(f"{buyer}'s {model.name}", shares)
+    return offers.propose(deeds.Purchase(model.name, name, model.ratings, shares), visit)
+
+
+def fit(act: Fit, visit: Visit) -> list[Event]:
+    spare = [part for part in visit.parts_called(act.part, visit.player) if not part.car]
+    if not spare:
+        raise refusal("P21", Reason.NO_SUCH_PART, name=visit.player, item=act.part, where="spare")
+    car = visit.car(act.car, visit.player, lambda car: visit.key(visit.player) in car.shares)
+    _check_workable(car, visit)
+    visit.garage.check_free(spare[0], visit.player)
+    if any(part.name == spare[0].name for part in visit.garage.fitted_to(car)):
+        raise refusal("P21", Reason.ALREADY_FITTED, item=car.name, part=spare[0].name)
+    return [deeds.PartFitted("P21", visit.player, spare[0].id, spare[0].name, car.id, car.name)]
+
+
+def unfit(act: Unfit, visit: Visit) -> list[Event]:
+    fitted = {part.car: part for part in visit.parts_called(act.part, visit.player) if part.car}
+    car = visit.car(act.car, visit.player, lambda car: car.id in fitted) if fitted else None
+    if car is None or car.id not in fitted:
+        raise refusal("P21", Reason.NO_SUCH_PART, name=visit.player, item=act.part, where="fitted")
+    _check_workable(car, visit)
+    return [
+        deeds.PartFitted("P21", visit.player, fitted[car.id].id, fitted[car.id].name, 0, car.name)
+    ]
+
+
+def _check_workable(car: Car, visit: Visit) -> None:
+    visit.check_changeable(car, visit.player)
+    visit.check_not_on_offer(car)
+
+
+def fixcar(act: Fixcar, visit: Visit) -> list[Event]:
+    payer = visit.driver(visit.player)
+    damaged = [car for car in visit.garage.cars_of(payer) if car.bill]
+    car = visit.car(act.car, payer, damaged.__contains__) if damaged else None
+    if car is None or not car.bill:
+        raise refusal("P18", Reason.UNDAMAGED, name=payer)
+    visit.garage.check_affordable(payer, car.bill)
+    return [
+        deeds.CarRepaired("P18", payer, car.id, car.name, visit.garage.owners(car), car.bill),
+        deeds.Paid("P20", payer, -car.bill, f"to repair {car.name}"),
+    ]
+
+
+def end_deal(act: EndDeal, visit: Visit) -> list[Event]:
+    lent = [car for car in visit.garage.cars_of(visit.player) if car.borrower]
+    car = visit.car(act.car, visit.player, lent.__contains__) if lent else None
+    if car is None or not car.borrower:
+        raise refusal("P23", Reason.NO_DEAL, name=visit.player)
+    visit.check_not_entered(car, visit.now.races)
+    borrower = visit.garage.names[car.borrower]
+    return [deeds.CarReturned("P23", borrower, car.id, car.name, visit.garage.owners(car))]
+
+
+# What the end of a race pays, costs and decides (P18, P20, P23, P25)
+
+
+def _settle(ending: Ending, garage: Garage) -> Iterator[Event]:
+    for result in ending.results:
+        car = garage.cars[ending.stats[result.racer].car]
+        yield deeds.DriverRaced("P2", result.racer, result.place)
+        yield from _winnings(result, ending.stats[result.racer], car, ending.switches)
+        if bill := result.extras["fixcar"]:
+            yield deeds.CarDamaged("P18", result.racer, car.id, car.name, garage.owners(car), bill)
+
+    places = {garage.key(result.racer): result.place or math.inf for result in ending.results}
+    for number, wager in list(garage.wagers.items()):
+        if wager.race == ending.race.number:
+            racers = [stake.racer for stake in wager.stakes]
+            one, other = (places.get(garage.key(racer)) for racer in racers)
+            # One who withdrew before the start has no place, and has not lost either.
+            winner = racers[other < one] if one and other and one != other else ""
+            yield deeds.WagerClosed("P25", racers[0], number, wager, winner)
+            for stake in wager.stakes:
+                yield from _hand_over(stake, winner or stake.racer, garage)
+
+
+def _winnings(result: Result, starter: Starter, car: Car, switches: Switches) -> Iterator[Event]:
+    if not result.place or result.place > len(switches.prizes):
+        yield deeds.Paid("P20", result.racer, switches.start_money, "for starting")
+        return
+    prize = switches.prizes[result.place - 1]
+    yield deeds.Paid("P20", result.racer, prize, "as a prize")
+    shares = starter.lenders if any(starter.lenders.values()) else dict.fromkeys(starter.lenders, 1)
+    for lender, share in shares.items():
+        part = prize * starter.percent * share // (100 * sum(shares.values()))
+        yield deeds.Paid("P23", lender, part, f"for the loan of {car.name}", result.racer)
+
+
+def _hand_over(stake: deeds.Stake, to: str, garage: Garage) -> Iterator[Event]:
+    if stake.credits:
+        yield deeds.StakePaid("P25", to, stake.credits, "from the stakes")
+    elif to != stake.racer and stake.part:
+        yield deeds.PartWon("P25", to, stake.part, stake.name, stake.racer)
+    elif to != stake.racer:
+        car = garage.cars[stake.car]
+        yield deeds.CarWon("P25", to, car.id, car.name, garage.owners(car))
+
+
+_HANDLERS: dict[type[GameAct], Callable[[Any, Visit], list[Event]]] = {
+    DeclareDriver: declare,
+    SkillDie: roll_skill,
+    Approve: approve,
+    RegisterDriver: register,
+    RegisterCar: register_car,
+    GiveCredits: give_credits,
+    AskShop: list_shop,
+    Buy: buy,
+    Fit: fit,
+    Unfit: unfit,
+    Fixcar: fixcar,
+    EndDeal: end_deal,
+    offers.Lend: offers.lend,
+    offers.Bet: offers.bet,
+    offers.FoundTeam: offers.found_team,
+    offers.JoinTeam: offers.join_team,
+    offers.LeaveTeam: offers.leave_team,
+    offers.Accept: offers.accept,
+    offers.Decline: offers.decline,
 }
 
 
@@ -48,13 +322,13 @@ class CarCareers(Careers):
         assert isinstance(deed, deeds.GarageDeed)
         self.garage.learn(deed)
 
-    def decide(self, act: GameAct, context: Context) -> list[Event]:
-        if not isinstance(act, acts.AskGarage):
-            return _HANDLERS[type(act)](act, Counter(self.garage, self.key, context))
-        name = act.name or context.player
+    def decide(self, act: GameAct, now: Circumstances) -> list[Event]:
+        if not isinstance(act, AskGarage):
+            return _HANDLERS[type(act)](act, Visit(self.garage, now))
+        name = act.name or now.player
         if found := self.dossiers(name):
             return [dossier.summary for dossier in found]
-        raise objection("P1", Fault.NO_DRIVER, name=name)
+        raise refusal("P1", Reason.NO_DRIVER, name=name)
 
     @property
     def awaits_dice(self) -> bool:
@@ -63,39 +337,43 @@ class CarCareers(Careers):
     def claim(self, player: str, value: int, dice: str) -> GameAct | None:
         count, sides = dice_in(dice)
         is_theirs = sides == 20 and self.key(player) in self.garage.rolling
-        return acts.SkillDie(value, count) if is_theirs and count <= value <= 20 * count else None
+        return SkillDie(value, count) if is_theirs and count <= value <= 20 * count else None
 
     def team_of(self, player: str) -> str:
         return self.garage.teams.get(self.key(player), "")
 
     def dormant_teams(self) -> list[str]:
-        teams = list(self.garage.teams.values())
-        return sorted({team for team in teams if teams.count(team) < SMALLEST_TEAM})
+        return self.garage.dormant_teams()
 
     # Races
 
-    def enter(self, join: Join, last_mount: str, context: Context) -> tuple[str, list[Event]]:
-        at = Counter(self.garage, self.key, context)
-        car = self._raceable(join.racer, join.mount, last_mount, at)
+    def enter(self, join: Join, last_mount: str, now: Circumstances) -> tuple[str, list[Event]]:
+        assert now.race
+        visit = Visit(self.garage, now)
+        car = self._raceable(join.racer, join.mount, last_mount, visit)
+        visit.check_not_entered(car, now.elsewhere)
+        if car.staked_in not in (None, now.race.number):
+            raise refusal("P25", Reason.STAKED_ELSEWHERE, item=car.name)
         return car.name, []
 
-    def _raceable(self, racer: str, name: str, last_mount: str, at: Counter) -> Car:
-        at.driver(racer)
-        car = at.car(name, racer, lambda car: car.name == last_mount)
+    def _raceable(self, racer: str, name: str, last_mount: str, visit: Visit) -> Car:
+        visit.driver(racer)
+        car = visit.car(name, racer, lambda car: car.name == last_mount)
         if car.bill:
-            raise objection("P18", Fault.DAMAGED, item=car.name, bill=car.bill)
+            raise refusal("P18", Reason.DAMAGED, item=car.name, bill=car.bill)
         if car.borrower not in ("", self.key(racer)):
             borrower = self.garage.names[car.borrower]
-            raise objection("P23", Fault.CAR_ON_LOAN, item=car.name, name=borrower)
-        for other, entered in at.entered_cars().items():
-            if entered is car and other != racer:
-                raise objection("P23", Fault.CAR_ENTERED, item=car.name, name=other)
+            raise refusal("P23", Reason.CAR_ON_LOAN, item=car.name, name=borrower)
+        visit.check_not_entered(car, [visit.race] if visit.race else [], besides=racer)
         return car
 
-    def line_up(self, race: Entries, context: Context) -> dict[str, Starter]:
-        at, grid = Counter(self.garage, self.key, context), {}
+    def line_up(self, race: Entries, now: Circumstances) -> dict[str, Starter]:
+        visit, grid = Visit(self.garage, now), {}
         for racer, mount in race.mounts.items():
-            car, driver = self._raceable(racer, mount, "", at), self.garage.drivers[self.key(racer)]
+            car, driver = (
+                self._raceable(racer, mount, "", visit),
+                self.garage.drivers[self.key(racer)],
+            )
             skill = skill_in_use(driver.skill, driver.races + 1)
             lenders = {self.garage.names[owner]: share for owner, share in car.shares.items()}
             deal = (car.percent, lenders) if car.borrower else (0, {})
@@ -103,7 +381,7 @@ class CarCareers(Careers):
         return grid
 
     def settle(self, ending: Ending) -> list[Event]:
-        return list(settlement.settle(ending, self.garage, self.key))
+        return list(_settle(ending, self.garage))
 
     def reminder(self, racers: Sequence[str]) -> Event | None:
         bills = tuple((r, car.bill) for r in racers for car in self.garage.cars_of(r) if car.bill)
@@ -112,16 +390,10 @@ class CarCareers(Careers):
     # Sheets
 
     def dossiers(self, name: str) -> list[Dossier]:
-        garage = self.garage
-        cars = (car for car in garage.cars.values() if car.name.casefold() == name.casefold())
-        keys = (
-            [self.key(name)]
-            if self.key(name) in garage.names
-            else [key for car in cars for key in car.shares]
-        )
-        return [
-            Dossier(self._sheet(key), partial(self._concerns, key)) for key in dict.fromkeys(keys)
-        ]
+        keys = [self.key(name)]
+        if keys[0] not in self.garage.names:
+            keys = [key for car in self.garage.cars_named(name) for key in car.shares]
+        return [Dossier(self._sheet(k), partial(self._concerns, k)) for k in dict.fromkeys(keys)]
 
     def _concerns(self, key: str, deed: Deed) -> bool:
         assert isinstance(deed, deeds.GarageDeed)
@@ -138,7 +410,7 @@ class CarCareers(Careers):
                 tuple(part.name for part in garage.fitted_to(car)),
                 car.bill,
                 garage.names.get(car.borrower, ""),
-                car.staked,
+                car.staked_in is not None,
             )
             for car in garage.cars_of(name)
         )

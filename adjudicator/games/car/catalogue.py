@@ -1,5 +1,6 @@
-"""A league's tracks, cars and parts, and the starter set."""
+"""A league's tracks, cars and parts, in words that are the same in chat and league.toml."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 from typing import Annotated, Any
@@ -8,13 +9,93 @@ import pyparsing as pp
 from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
-from adjudicator.games.car import specs
-from adjudicator.games.car.events import UnknownTrack
-from adjudicator.games.car.ratings import Ratings, Stock
+from adjudicator.games.car.rules import UnknownTrack
+from adjudicator.games.car.track import Ratings, Stock
 from adjudicator.games.play import Event, Illegal
 from parsers.declarations import Open
-from parsers.terms import Problem, number
+from parsers.terms import NUMBER, Problem, choice, fields, keyword, maybe, number, once
 from parsers.text import NAME_LIMIT, excerpt, plain
+
+MOST_PARTS = 100
+RATINGS = ("accel", "top", "corner", "grip", "control")
+
+_KINDS = r"(?:straight|corner|curve)\b"
+_PART_BREAK = re.compile(rf"\s*[,;]\s*|\s+(?={_KINDS})", re.IGNORECASE)
+_RANGES = {"top": (1, 2000), "corner": (-99, 99), "grip": (-99, 99), "control": (0, 999)}
+
+
+def track_words() -> pp.ParserElement:
+    """Gives `parts`, or else `track`, the name of one."""
+    words = pp.Regex(r".+?(?=,? (?:deadline|difficulty)\b|$)", re.IGNORECASE)
+    return words.set_parse_action(_parts_or_name)
+
+
+def difficulty_words() -> pp.ParserElement:
+    return once(keyword("difficulty") + NUMBER("difficulty"))
+
+
+def _parts_or_name(text: str, at: int, found: pp.ParseResults) -> None:
+    words = found[0].strip('"“” ,')
+    if "," not in words and not re.match(_KINDS, words, re.IGNORECASE):
+        found["track"] = words
+        return
+    pieces = _PART_BREAK.split(words)
+    if len(pieces) > MOST_PARTS:
+        raise Problem(text, at, f"A track has at most {MOST_PARTS} parts.")
+    parts = []
+    for position, piece in enumerate(pieces, 1):
+        if (part := _part(piece.lower())) is None:
+            raise Problem(
+                text,
+                at,
+                f'Part {position} of the track, "{piece[:20]}", should be like one of these: '
+                "straight, straight uphill, corner 18, curve +2.",
+            )
+        parts.append(part)
+    found["parts"] = parts
+
+
+@cache
+def _part(words: str) -> dict[str, Any] | None:
+    try:
+        part = _part_grammar().parse_string(words, parse_all=True).as_dict()
+    except pp.ParseException:
+        return None
+    if "difficulty" in part:
+        part |= {"relative": part["difficulty"][0] in "+-", "difficulty": int(part["difficulty"])}
+    return part
+
+
+@cache
+def _part_grammar() -> pp.ParserElement:
+    slope = choice("level", "uphill", "downhill")("slope")
+    turn = choice("corner", "curve")("kind") + pp.Regex(r"[-+]?[0-9]{1,3}")("difficulty")
+    return choice("straight")("kind") + pp.Opt(slope) | turn
+
+
+def _seconds(low: float) -> pp.ParserElement:
+    def check(text: str, at: int, found: pp.ParseResults) -> float:
+        seconds = float(found[0].replace(",", "."))
+        if not low <= seconds <= 99:
+            raise Problem(text, at, f"accel must be from {low:g} to 99 seconds.")
+        return seconds
+
+    return pp.Regex(r"[-+]?[0-9]{1,9}(?:[.,][0-9]{1,2})?(?![\w.])").set_parse_action(check)
+
+
+def car_words(**more: pp.ParserElement) -> pp.ParserElement:
+    ratings = {word: maybe("speed") + number(word, *span) for word, span in _RANGES.items()}
+    sdc = pp.Regex(r"[0-9]{1,5}(?:/[0-9]{1,5}){2}")
+    return fields({**more, "accel": _seconds(0.1), **ratings, "sdc": sdc}, optional=("sdc",))
+
+
+def part_words(**more: pp.ParserElement) -> pp.ParserElement:
+    changes = {word: number(word, -999, 999) for word in _RANGES}
+    return fields({**more, "accel": _seconds(-99), **changes}, optional=RATINGS)
+
+
+# The catalogue, and its starter set
+
 
 _TRACKS = {
     "oval": "straight, curve +1, straight, curve +2, straight, curve +1, straight, curve +2",
@@ -85,9 +166,9 @@ def _shelf(table: str, entries: dict[str, str]) -> dict[str, Stock]:
 
 
 _GRAMMARS: dict[str, Callable[[], pp.ParserElement]] = {
-    "tracks": lambda: specs.track() + specs.difficulty(),
-    "cars": lambda: specs.car(price=number("price", 0, 1_000_000)),
-    "parts": lambda: specs.part(price=number("price", 0, 1_000_000)),
+    "tracks": lambda: track_words() + difficulty_words(),
+    "cars": lambda: car_words(price=number("price", 0, 1_000_000)),
+    "parts": lambda: part_words(price=number("price", 0, 1_000_000)),
 }
 
 

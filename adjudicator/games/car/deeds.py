@@ -1,15 +1,15 @@
-"""What can happen to drivers, their credits and their cars."""
+"""The deeds that change drivers, their credits and their cars, and the sheets that show them."""
 
 from typing import ClassVar, Literal
 
 from msgspec import Struct
 
-from adjudicator.games.car.ratings import Ratings
+from adjudicator.games.car.track import Ratings
 from adjudicator.games.career import Deed
 from adjudicator.games.play import Event
 
 
-class Terms(Struct, frozen=True, tag=True):
+class Proposal(Struct, frozen=True, tag=True):
     """What an offer would do."""
 
     @property
@@ -18,7 +18,7 @@ class Terms(Struct, frozen=True, tag=True):
         return False
 
 
-class Purchase(Terms, frozen=True):
+class Purchase(Proposal, frozen=True):
     model: str
     name: str
     ratings: Ratings
@@ -26,13 +26,13 @@ class Purchase(Terms, frozen=True):
     """What each buyer pays."""
 
 
-class Loan(Terms, frozen=True):
+class Loan(Proposal, frozen=True):
     car: int
     name: str
     lender: str
     borrower: str
     percent: int
-    """Of its prizes, for its owners."""
+    """The part of the car's prizes that goes to its owners."""
 
 
 class Stake(Struct, frozen=True):
@@ -43,12 +43,12 @@ class Stake(Struct, frozen=True):
     part: int = 0
 
 
-class Wager(Terms, frozen=True):
+class Wager(Proposal, frozen=True):
     race: int
     stakes: tuple[Stake, Stake]
 
 
-class Membership(Terms, frozen=True):
+class Membership(Proposal, frozen=True):
     team: str
     newcomers: tuple[str, ...]
     founding: bool
@@ -58,13 +58,13 @@ class Membership(Terms, frozen=True):
         return not self.founding
 
 
-AnyTerms = Purchase | Loan | Wager | Membership
+AnyProposal = Purchase | Loan | Wager | Membership
 
 
 class GarageDeed(Deed, frozen=True):
     @property
     def others(self) -> tuple[str, ...]:
-        """Those besides the racer whose history it is in."""
+        """The players besides the racer whose history this deed is in."""
         return ()
 
 
@@ -103,7 +103,7 @@ class Paid(GarageDeed, frozen=True):
 
 
 class StakePaid(Paid, frozen=True):
-    """The other side is the stakes that the league holds."""
+    """Credits that go into, or come out of, the stakes that the league holds."""
 
 
 class CarDeed(GarageDeed, frozen=True):
@@ -159,7 +159,7 @@ class PartBought(PartDeed, frozen=True):
 
 class PartFitted(PartDeed, frozen=True):
     car: int
-    """0 when it is taken off."""
+    """The car that the part goes on, or 0 when it is taken off."""
     car_name: str
 
 
@@ -173,7 +173,7 @@ class PartWon(PartDeed, frozen=True):
 
 class Offered(GarageDeed, frozen=True):
     offer: int
-    terms: AnyTerms
+    terms: AnyProposal
     asked: tuple[str, ...]
 
     @property
@@ -185,7 +185,7 @@ class Answered(GarageDeed, frozen=True):
     offer: int
     answer: Literal["accepts", "declines", "withdraws"]
     awaited: tuple[str, ...] = ()
-    """The offer is closed, unless somebody is."""
+    """Who must still accept. With nobody, the offer is closed."""
 
 
 class WagerStruck(GarageDeed, frozen=True):
@@ -199,7 +199,7 @@ class WagerStruck(GarageDeed, frozen=True):
 
 class WagerClosed(WagerStruck, frozen=True):
     winner: str
-    """Blank if the stakes go back."""
+    """Who gets both stakes, or blank if they go back."""
 
 
 class TeamJoined(GarageDeed, frozen=True):

@@ -1,18 +1,224 @@
-from adjudicator.games.car import garage_wording, wording
-from adjudicator.games.car.acts import RegisterCar, RegisterDriver
-from adjudicator.games.car.careers import CarCareers
-from adjudicator.games.car.catalogue import Catalogue, with_track
-from adjudicator.games.car.chat import DIALECT
-from adjudicator.games.car.play import CarRace
-from adjudicator.games.car.ratings import Starter
-from adjudicator.games.car.switches import Switches
-from adjudicator.games.car.track import lay_out
+"""Street racing as chat meets it: tracks, speeds, and the garage's commands."""
+
+import re
+from functools import partial
+
+import pyparsing as pp
+
+from adjudicator.games.car import careers, offers, wording
+from adjudicator.games.car.catalogue import (
+    RATINGS,
+    Catalogue,
+    car_words,
+    difficulty_words,
+    track_words,
+    with_track,
+)
+from adjudicator.games.car.rules import CarRace
+from adjudicator.games.car.track import DICE, Starter, Switches, lay_out
 from adjudicator.games.game import Game
+from parsers.commands import Command, Dialect, SpokenCall
 from parsers.declarations import GameAct
+from parsers.terms import COMMA, NUMBER, announcing, fields, keyword, maybe, name, number, once
+
+
+def _track() -> dict[str, pp.ParserElement]:
+    return {"track": once(keyword("track") + track_words()), "difficulty": difficulty_words()}
+
+
+def _speed(speed: str) -> pp.ParserElement:
+    turn = keyword("it", "this", "this one") | keyword("the", "this") + keyword(
+        "corner", "curve", "turn"
+    )
+    doing = announcing("take", "takes", "taking", turn) | announcing(
+        "go", "goes", "going", bare=False
+    )
+    return pp.Opt(doing) + keyword(speed)
+
+
+def _attributes() -> pp.ParserElement:
+    return fields({word: number(word, 1, 30) for word in ("iq", "me", "ma", "pp")})
+
+
+def _driver_registration() -> pp.ParserElement:
+    stats = {"skill": number("skill", 1, 999), "races": number("races", 0, 99999)}
+    driver = name(before=keyword("driver"))("driver") + keyword("driver")
+    return driver + fields(stats, optional=("races",))
+
+
+def _car_registration() -> pp.ParserElement:
+    driver = name(before=keyword("car"))("driver") + keyword("car")
+    first_rating = keyword(*RATINGS, "sdc") + pp.Regex(r"[-+0-9]")
+    return driver + name(before=first_rating)("car") + car_words()
+
+
+def _credits() -> pp.ParserElement:
+    amount = pp.FollowedBy(pp.one_of("+ -")) + number("The amount", -1_000_000, 1_000_000)("amount")
+    reason = maybe("credits") + pp.Regex(r".{1,200}")("reason")
+    return name(before=pp.Regex(r"[-+]?[0-9]+\b"))("driver") + amount + reason
+
+
+def _purchase() -> pp.ParserElement:
+    paying = pp.Opt(keyword("paying") + NUMBER("partner_pays"))
+    partner = pp.Opt(keyword("with") + name("paying")("partner") + paying)
+    called = pp.Opt(keyword("as") + name("with")("name"))
+    return maybe("a", "the") + name("as", "with")("item") + called + partner
+
+
+def _part_and_car(*joining: str) -> pp.ParserElement:
+    return name(*joining)("part") + pp.Opt(keyword(*joining) + name()("car"))
+
+
+def _loan() -> pp.ParserElement:
+    percent = keyword("for") + number("The share", 0, 100)("percent") + pp.Opt("%")
+    return name("to")("car") + keyword("to") + name("for")("borrower") + percent
+
+
+def _wager() -> pp.ParserElement:
+    def stake(*ends: str) -> pp.ParserElement:
+        credits = number("A stake", 1, 1_000_000) + maybe("credits")
+        return pp.ungroup(credits) | pp.ungroup(maybe("my", "their") + name(*ends))
+
+    theirs = pp.Opt(keyword("for") + stake()("rival_stake"))
+    return stake("with")("stake") + keyword("with") + name("for")("rival") + theirs
+
+
+def _founding() -> pp.ParserElement:
+    founder = pp.Regex(r'"[^"]{1,100}"|“[^”]{1,100}”|(?:(?! and )[^,"“]){1,100}', re.IGNORECASE)
+    founder.set_parse_action(lambda found: found[0].strip('"“” '))
+    others = pp.Group(founder + pp.ZeroOrMore(COMMA + maybe("and") + founder))
+    return keyword("found") + name("with")("team") + keyword("with") + others("others")
+
+
+def _found_team(team: str, others: list[str]) -> offers.FoundTeam:
+    return offers.FoundTeam(team, tuple(others))
+
+
+def _optional(what: str) -> pp.ParserElement:
+    return pp.Opt(name()(what))
+
+
+def _offer() -> pp.ParserElement:
+    return pp.Opt(maybe("offer") + NUMBER("offer"))
+
+
+_host = partial(Command, host_only=True)
+_common_word = partial(Command, common_word=True)
+
+_COMMANDS = (
+    Command(
+        "driver",
+        "iq 12 me 10 ma 9 pp 14",
+        "Makes you a driver. Your next two d20 complete the skill.",
+        careers.DeclareDriver,
+        _attributes,
+    ),
+    _host("approve", "NAME", "Lets a new driver race.", careers.Approve, lambda: name()("driver")),
+    _host(
+        "register",
+        "NAME driver skill 63 [races 7]",
+        "Sets a driver's total skill, and the races that they have run.",
+        careers.RegisterDriver,
+        _driver_registration,
+    ),
+    _host(
+        "register",
+        "NAME car Comet accel 7.5 top 205 corner 4 grip 4 control 9 [sdc 100/80/90]",
+        "Gives a driver a car, or changes its ratings.",
+        careers.RegisterCar,
+        _car_registration,
+    ),
+    _host(
+        "credits",
+        "NAME +500 reason",
+        "Gives credits, or takes them.",
+        careers.GiveCredits,
+        _credits,
+        takes_padding=False,
+    ),
+    _common_word(
+        "garage",
+        "[NAME]",
+        "Asks for a driver's sheet.",
+        careers.AskGarage,
+        partial(_optional, "name"),
+    ),
+    _common_word("shop", "", "Asks what is for sale.", careers.AskShop),
+    _common_word(
+        "buy",
+        "hatch [as Comet] [with NAME [paying 400]]",
+        "Buys a car or a part. A partner pays half, unless you say otherwise.",
+        careers.Buy,
+        _purchase,
+    ),
+    _common_word(
+        "fit",
+        "turbo [to CAR]",
+        "Fits a spare part.",
+        careers.Fit,
+        partial(_part_and_car, "to", "on"),
+    ),
+    _common_word(
+        "unfit",
+        "turbo [from CAR]",
+        "Takes a part off.",
+        careers.Unfit,
+        partial(_part_and_car, "from"),
+    ),
+    Command(
+        "fixcar", "[CAR]", "Pays a car's repair bill.", careers.Fixcar, partial(_optional, "car")
+    ),
+    _common_word(
+        "lend", "CAR to NAME for 30%", "Offers a car for a share of its prizes.", offers.Lend, _loan
+    ),
+    _common_word(
+        "enddeal",
+        "[CAR]",
+        "Ends a loan, from either side.",
+        careers.EndDeal,
+        partial(_optional, "car"),
+    ),
+    _common_word(
+        "wager",
+        "200 with NAME [for STAKE]",
+        "Offers a wager of credits, a spare part, or a car. `car` is the one entered.",
+        offers.Bet,
+        _wager,
+    ),
+    _common_word(
+        "team", "found TEAM with NAME, NAME", "Offers to found a team.", _found_team, _founding
+    ),
+    _common_word(
+        "team",
+        "join TEAM",
+        "Asks to join one.",
+        offers.JoinTeam,
+        lambda: keyword("join") + name()("team"),
+    ),
+    _common_word("team", "leave", "Leaves yours.", offers.LeaveTeam, partial(keyword, "leave")),
+    _common_word("accept", "[NUMBER]", "Agrees to an offer.", offers.Accept, _offer),
+    _common_word(
+        "decline", "[NUMBER]", "Turns an offer down, or withdraws your own.", offers.Decline, _offer
+    ),
+)
+
+DIALECT = Dialect(
+    game="car",
+    clauses=_track,
+    example='car "Dock Run" track straight, corner 18, curve +2, straight uphill',
+    calls=tuple(
+        SpokenCall(speed, f"Takes your next turn on a d{sides}.", partial(_speed, speed), (speed,))
+        for speed, sides in DICE.items()
+    ),
+    commands=_COMMANDS,
+)
 
 
 def _stock_rookie(driver: str, course: object) -> list[GameAct]:
-    return [RegisterDriver(driver, 63), RegisterCar(driver, f"{driver}'s coupe", 7, 205, 4, 4, 9)]
+    return [
+        careers.RegisterDriver(driver, 63),
+        careers.RegisterCar(driver, f"{driver}'s coupe", 7, 205, 4, 4, 9),
+    ]
 
 
 CAR = Game(
@@ -25,10 +231,10 @@ CAR = Game(
     prepare=with_track,
     start=CarRace,
     stats=Starter,
-    careers=CarCareers,
+    careers=careers.CarCareers,
     dialect=DIALECT,
     wording=wording,
-    sheet_lines=garage_wording.sheet_lines,
+    sheet_lines=wording.sheet_lines,
     dice=(20, 10, 6, 4),
     assume=_stock_rookie,
     team_seats=None,

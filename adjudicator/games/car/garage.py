@@ -1,16 +1,72 @@
-"""Every driver, credit, car, part, offer and team, as the deeds so far leave them."""
+"""The garage: every driver, credit, car, part, offer and team, as the deeds leave them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from enum import Enum, auto
 from itertools import count
+from typing import TypeVar
 
 from msgspec import Struct
 
 from adjudicator.games.car import deeds
-from adjudicator.games.car.objections import Fault, objection
-from adjudicator.games.car.ratings import Ratings
+from adjudicator.games.car.track import Ratings
+from adjudicator.games.career import Circumstances, Entries
+from adjudicator.games.play import Event, Illegal
 
 SMALLEST_TEAM = 3
+
+
+class Reason(Enum):
+    """Why a garage command or an entry is refused."""
+
+    NO_DRIVER = auto()
+    NOT_APPROVED = auto()
+    DICE_OWED = auto()
+    TOO_MANY_DICE = auto()
+    ALREADY_A_DRIVER = auto()
+    TOO_POOR = auto()
+    NOT_IN_SHOP = auto()
+    PART_NOT_SHARED = auto()
+    BAD_SPLIT = auto()
+    NAME_TAKEN = auto()
+    NO_CAR = auto()
+    NO_SUCH_CAR = auto()
+    WHICH_CAR = auto()
+    NO_SUCH_PART = auto()
+    ALREADY_OWNS = auto()
+    NOT_OWNER = auto()
+    ALREADY_FITTED = auto()
+    DAMAGED = auto()
+    UNDAMAGED = auto()
+    CAR_ENTERED = auto()
+    CAR_ELSEWHERE = auto()
+    CAR_ON_LOAN = auto()
+    NO_DEAL = auto()
+    STAKED = auto()
+    STAKED_ELSEWHERE = auto()
+    ON_OFFER = auto()
+    NOT_WITH_ONESELF = auto()
+    WAGERS_CLOSED = auto()
+    NOT_AN_ENTRANT = auto()
+    NO_SUCH_STAKE = auto()
+    SAME_STAKE = auto()
+    IN_A_TEAM = auto()
+    IN_NO_TEAM = auto()
+    TEAM_EXISTS = auto()
+    NO_SUCH_TEAM = auto()
+    TEAM_TOO_SMALL = auto()
+    NO_OFFER = auto()
+    WHICH_OFFER = auto()
+    TOO_MANY_OFFERS = auto()
+
+
+class Refusal(Event, frozen=True):
+    reason: Reason
+    facts: dict[str, object]
+
+
+def refusal(rule: str, reason: Reason, **facts: object) -> Illegal:
+    return Illegal(Refusal(rule, reason, facts))
 
 
 class Driver(Struct):
@@ -26,11 +82,12 @@ class Car(Struct):
     model: str
     base: Ratings
     shares: dict[str, int]
-    """By owner."""
+    """What each owner paid for it."""
     bill: int = 0
     borrower: str = ""
     percent: int = 0
-    staked: bool = False
+    staked_in: int | None = None
+    """The race whose wager holds it."""
 
 
 class Part(Struct):
@@ -39,22 +96,46 @@ class Part(Struct):
     changes: Ratings
     owner: str
     car: int = 0
-    staked: bool = False
+    staked_in: int | None = None
+    """The race whose wager holds it."""
 
 
 class Offer(Struct):
     id: int
     maker: str
-    terms: deeds.AnyTerms
+    terms: deeds.AnyProposal
     asked: list[str]
     awaited: list[str]
 
+    @property
+    def concerns(self) -> set[str | int]:
+        """The players who are party to it, and the ids of the cars that it would lend or stake."""
+        match self.terms:
+            case deeds.Loan(car=car):
+                return {self.maker, *self.asked, car}
+            case deeds.Wager(stakes=stakes):
+                return {self.maker, *self.asked, *(stake.car for stake in stakes if stake.car)}
+        return {self.maker, *self.asked}
+
+    def stands(self, races: Iterable[Entries]) -> bool:
+        """Whether it can be accepted beside these races. A wager lapses at its race's start."""
+        if not isinstance(self.terms, deeds.Wager):
+            return True
+        return any(race.number == self.terms.race and not race.started for race in races)
+
+
+_Item = TypeVar("_Item", Car, Part)
+
+
+def _oldest_first(items: dict[int, _Item], ids: Iterable[int]) -> list[_Item]:
+    return [items[number] for number in sorted(ids)]
+
 
 class Garage:
-    """Players are held by their keys. `names` turns those back into names."""
+    """A league's drivers and all that they have. It holds players by key, and `names` them."""
 
     def __init__(self, key: Callable[[str], str]) -> None:
-        self._key = key
+        self.key = key
         self.names: dict[str, str] = {}
         self.drivers: dict[str, Driver] = {}
         self.rolling: set[str] = set()
@@ -64,28 +145,47 @@ class Garage:
         self.offers: dict[int, Offer] = {}
         self.last_offer = 0
         self.wary: set[str] = set()
-        """An offer to them has vanished, so a bare `!accept` could land on a different one."""
+        """Players who have seen an offer vanish, so that a bare `!accept` could hit another."""
         self.wagers: dict[int, deeds.Wager] = {}
         self.teams: dict[str, str] = {}
-        """By member."""
+        """Each member's team."""
+        self._members: dict[str, list[str]] = defaultdict(list)
+        self._short_teams: set[str] = set()
+        self._offers_about: dict[str | int, dict[int, Offer]] = defaultdict(dict)
+        # Ids that have ever matched, so that a question sifts a few items rather than all of them.
+        self._cars_had: dict[str, set[int]] = defaultdict(set)
+        self._cars_named: dict[str, set[int]] = defaultdict(set)
+        self._parts_had: dict[str, set[int]] = defaultdict(set)
+        self._parts_fitted: dict[int, set[int]] = defaultdict(set)
 
-    def key(self, name: str) -> str:
-        self.names.setdefault(key := self._key(name), name)
+    def _meet(self, name: str) -> str:
+        self.names.setdefault(key := self.key(name), name)
         return key
 
     # Questions
 
     def cars_of(self, player: str) -> list[Car]:
-        """Those that they own or have borrowed."""
-        key = self._key(player)
-        return [car for car in self.cars.values() if key in car.shares or key == car.borrower]
+        """The cars that a player owns or has borrowed."""
+        key = self.key(player)
+        cars = _oldest_first(self.cars, self._cars_had.get(key, ()))
+        return [car for car in cars if key in car.shares or key == car.borrower]
+
+    def cars_named(self, name: str) -> list[Car]:
+        cars = _oldest_first(self.cars, self._cars_named.get(name.casefold(), ()))
+        return [car for car in cars if car.name.casefold() == name.casefold()]
 
     def parts_of(self, player: str) -> list[Part]:
-        key = self._key(player)
-        return [part for part in self.parts.values() if part.owner == key]
+        key = self.key(player)
+        parts = _oldest_first(self.parts, self._parts_had.get(key, ()))
+        return [part for part in parts if part.owner == key]
 
     def fitted_to(self, car: Car) -> list[Part]:
-        return [part for part in self.parts.values() if part.car == car.id]
+        parts = _oldest_first(self.parts, self._parts_fitted.get(car.id, ()))
+        return [part for part in parts if part.car == car.id]
+
+    def offers_about(self, subject: str | int) -> Iterable[Offer]:
+        """The unanswered offers that concern a player's key or a car's id, oldest first."""
+        return self._offers_about.get(subject, {}).values()
 
     def ratings(self, car: Car) -> Ratings:
         return sum((part.changes for part in self.fitted_to(car)), car.base)
@@ -94,51 +194,61 @@ class Garage:
         return tuple(self.names[owner] for owner in car.shares)
 
     def members(self, team: str) -> list[str]:
-        return [
-            self.names[key] for key, own in self.teams.items() if own.casefold() == team.casefold()
-        ]
+        return [self.names[key] for key in self._members.get(team.casefold(), ())]
+
+    def dormant_teams(self) -> list[str]:
+        return sorted(
+            {self.teams[key] for team in self._short_teams for key in self._members[team]}
+        )
 
     def free_name(self, wanted: str, players: Iterable[str], besides: Car | None = None) -> str:
-        """A name that none of their other cars has."""
+        """A name like the wanted one, which none of these players' other cars has."""
         cars = (car for player in players for car in self.cars_of(player) if car is not besides)
         taken = {car.name.casefold() for car in cars}
         names = (f"{wanted} {number}" if number > 1 else wanted for number in count(1))
         return next(name for name in names if name.casefold() not in taken)
 
     def check_affordable(self, player: str, price: int) -> None:
-        if (held := self.credits[self._key(player)]) < price:
-            raise objection("P20", Fault.TOO_POOR, name=player, credits=held, price=price)
+        if (held := self.credits[self.key(player)]) < price:
+            raise refusal("P20", Reason.TOO_POOR, name=player, credits=held, price=price)
 
     def check_free(self, item: Car | Part, player: str) -> None:
-        """It is the player's own, and no wager holds it."""
-        if self._key(player) not in (item.shares if isinstance(item, Car) else (item.owner,)):
-            raise objection("P23", Fault.NOT_OWNER, name=player, item=item.name)
-        if item.staked:
-            raise objection("P25", Fault.STAKED, item=item.name)
+        """Refuses unless the item is the player's own, and no wager holds it."""
+        if self.key(player) not in (item.shares if isinstance(item, Car) else (item.owner,)):
+            raise refusal("P23", Reason.NOT_OWNER, name=player, item=item.name)
+        if item.staked_in is not None:
+            raise refusal("P25", Reason.STAKED, item=item.name)
 
     # Changes
 
     def learn(self, deed: deeds.GarageDeed) -> None:
-        player = self.key(deed.racer)
+        player = self._meet(deed.racer)
         match deed:
             case deeds.Paid():
                 self._pay(player, deed)
             case deeds.CarDeed():
                 self._change_car(player, deed)
+                car = self.cars[deed.car]
+                self._cars_named[car.name.casefold()].add(car.id)
+                for driver in (player, *car.shares):
+                    self._cars_had[driver].add(car.id)
             case deeds.PartDeed():
                 self._change_part(player, deed)
+                self._parts_had[player].add(deed.part)
             case deeds.Offered(offer=number):
-                asked = [*map(self.key, deed.asked)]
-                self.offers[number] = Offer(number, player, deed.terms, asked, asked)
+                asked = [*map(self._meet, deed.asked)]
+                offer = self.offers[number] = Offer(number, player, deed.terms, asked, asked)
+                for subject in offer.concerns:
+                    self._offers_about[subject][number] = offer
                 self.last_offer = number
             case deeds.Answered():
                 self._answer(player, deed)
             case deeds.WagerStruck():
                 self._hold(deed)
             case deeds.TeamJoined(team=team):
-                self.teams[player] = team
+                self._transfer(player, team)
             case deeds.TeamLeft():
-                self.teams.pop(player, None)
+                self._transfer(player, "")
             case _:
                 self._change_driver(player, deed)
 
@@ -159,12 +269,12 @@ class Garage:
         self.check_affordable(paid.racer, -paid.amount)
         if paid.other:
             self.check_affordable(paid.other, paid.amount)
-            self.credits[self.key(paid.other)] -= paid.amount
+            self.credits[self._meet(paid.other)] -= paid.amount
         self.credits[player] += paid.amount
 
     def _change_car(self, player: str, deed: deeds.CarDeed) -> None:
         if isinstance(deed, deeds.CarAcquired):
-            shares = dict(zip(map(self.key, deed.owners), deed.shares, strict=True))
+            shares = dict(zip(map(self._meet, deed.owners), deed.shares, strict=True))
             name = self.free_name(deed.name, deed.owners)  # An undo may have given a namesake back.
             self.cars[deed.car] = Car(deed.car, name, deed.model, deed.ratings, shares)
             return
@@ -177,11 +287,12 @@ class Garage:
                 car.shares, car.borrower = {player: 1}, ""
                 for part in self.fitted_to(car):
                     part.owner = player
+                    self._parts_had[player].add(part.id)
             case deeds.CarDamaged():
                 car.bill = max(car.bill, deed.bill)
             case deeds.CarRepaired():
                 if car.bill != deed.bill:
-                    raise objection("P18", Fault.UNDAMAGED, name=deed.racer)
+                    raise refusal("P18", Reason.UNDAMAGED, name=deed.racer)
                 car.bill = 0
             case deeds.CarLent():
                 self.check_free(car, deed.owners[0])
@@ -200,15 +311,28 @@ class Garage:
                 self.check_free(part, deed.racer)
                 self.check_free(self.cars[deed.car or part.car], deed.racer)
                 part.car = deed.car
+                self._parts_fitted[deed.car].add(part.id)
+
+    def _transfer(self, player: str, team: str) -> None:
+        if old := self.teams.pop(player, "").casefold():
+            self._members[old].remove(player)
+        if new := team.casefold():
+            self.teams[player] = team
+            self._members[new].append(player)
+        for changed in (old, new):
+            is_short = 0 < len(self._members[changed]) < SMALLEST_TEAM
+            (self._short_teams.add if is_short else self._short_teams.discard)(changed)
 
     def _answer(self, player: str, answered: deeds.Answered) -> None:
         offer = self.offers[answered.offer]
         if answered.answer != "accepts":
             self.wary.update(offer.awaited)
         self.wary.discard(player)
-        offer.awaited = [*map(self.key, answered.awaited)]
+        offer.awaited = [*map(self._meet, answered.awaited)]
         if not offer.awaited:
             del self.offers[offer.id]
+            for subject in offer.concerns:
+                del self._offers_about[subject][offer.id]
 
     def _hold(self, deed: deeds.WagerStruck) -> None:
         is_held = not isinstance(deed, deeds.WagerClosed)
@@ -216,8 +340,87 @@ class Garage:
             if item := self.cars.get(stake.car) or self.parts.get(stake.part):
                 if is_held:
                     self.check_free(item, stake.racer)
-                item.staked = is_held
+                item.staked_in = deed.wager.race if is_held else None
         if is_held:
             self.wagers[deed.offer] = deed.wager
         else:
             del self.wagers[deed.offer]
+
+
+class Visit:
+    """One player's visit to the garage: finds what their words name, and checks that it is free."""
+
+    def __init__(self, garage: Garage, now: Circumstances) -> None:
+        self.garage, self.key, self.now = garage, garage.key, now
+        self.player, self.race = now.player, now.race
+
+    def driver(self, name: str) -> str:
+        """An approved driver's name, as the garage spells it."""
+        driver = self.garage.drivers.get(self.key(name))
+        if driver is None:
+            raise refusal("P1", Reason.NO_DRIVER, name=name)
+        if not driver.approved:
+            reason = Reason.DICE_OWED if driver.dice_owed else Reason.NOT_APPROVED
+            raise refusal("P1", reason, name=name)
+        return self.garage.names[self.key(name)]
+
+    def another_driver(self, name: str) -> str:
+        if self.key(name) == self.key(self.player):
+            raise refusal("P23", Reason.NOT_WITH_ONESELF)
+        return self.driver(name)
+
+    def cars_called(self, name: str, player: str) -> list[Car]:
+        """A player's cars of this name or, failing that, of this model."""
+        cars, wanted = self.garage.cars_of(player), name.casefold()
+        named = [car for car in cars if car.name.casefold() == wanted]
+        return named or [car for car in cars if car.model.casefold() == wanted]
+
+    def car(self, name: str, player: str, likely: Callable[[Car], object] = bool) -> Car:
+        """The car that is named or, with no name, their only likely one."""
+        cars = self.garage.cars_of(player)
+        if not cars:
+            raise refusal("P21", Reason.NO_CAR, name=player)
+        found = self.cars_called(name, player) if name else list(filter(likely, cars)) or cars
+        if not found:
+            raise refusal("P21", Reason.NO_SUCH_CAR, name=player, item=name, options=_names(cars))
+        if len(found) > 1:
+            raise refusal("P21", Reason.WHICH_CAR, options=_names(found))
+        return found[0]
+
+    def parts_called(self, name: str, player: str) -> list[Part]:
+        """A player's parts of this name, starting with those that no wager holds."""
+        parts = (p for p in self.garage.parts_of(player) if p.name.casefold() == name.casefold())
+        return sorted(parts, key=lambda part: part.staked_in is not None)
+
+    def entered_car(self, racer: str, race: Entries) -> Car | None:
+        return next(iter(self.cars_called(race.mounts[racer], racer)), None)
+
+    def check_not_entered(self, car: Car, races: Iterable[Entries], besides: str = "") -> None:
+        """Refuses if anybody, `besides` one racer, has entered the car in one of these races."""
+        names = car.name.casefold(), car.model.casefold()
+        for race in races:
+            reason = Reason.CAR_ENTERED if race is self.race else Reason.CAR_ELSEWHERE
+            for racer, mount in race.mounts.items():
+                is_namesake = mount.casefold() in names and racer != besides
+                if is_namesake and self.entered_car(racer, race) is car:
+                    raise refusal("P23", reason, item=car.name, name=racer)
+
+    def check_changeable(self, car: Car, player: str) -> None:
+        """Refuses unless the car is the player's own, and neither staked nor racing."""
+        self.garage.check_free(car, player)
+        self.check_not_entered(car, (race for race in self.now.races if race.started))
+
+    def check_not_on_offer(self, car: Car) -> None:
+        """Refuses if the car is on offer, since whoever accepts must get what they were offered."""
+        for offer in self.garage.offers_about(car.id):
+            if offer.stands(self.now.races):
+                rule = "P25" if isinstance(offer.terms, deeds.Wager) else "P23"
+                raise refusal(rule, Reason.ON_OFFER, item=car.name, offer=offer.id)
+
+    def check_name_free(self, name: str, players: Iterable[str]) -> None:
+        if self.garage.free_name(name, players) != name:
+            raise refusal("P21", Reason.NAME_TAKEN, item=name)
+
+
+def _names(cars: Iterable[Car]) -> list[str]:
+    return [car.name for car in cars]

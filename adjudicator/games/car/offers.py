@@ -1,91 +1,137 @@
-"""What needs somebody else's consent. Nothing moves until the last of them accepts (P23-P27)."""
+"""Offers: the purchases, deals, wagers and teams that need another's consent (P22-P27)."""
 
-from adjudicator.games.car import acts, deeds
-from adjudicator.games.car.counter import Counter
-from adjudicator.games.car.garage import SMALLEST_TEAM, Offer
-from adjudicator.games.car.objections import Fault, objection
+from typing import ClassVar
+
+from adjudicator.games.car import deeds
+from adjudicator.games.car.garage import SMALLEST_TEAM, Offer, Reason, Visit, refusal
 from adjudicator.games.play import Event
+from parsers.declarations import GameAct
 
 MOST_OPEN = 5
 
 
-def propose(terms: deeds.AnyTerms, at: Counter) -> list[Event]:
-    number = at.garage.last_offer + 1
-    outcome, parties = _carry_out(terms, number, at)
-    asked = tuple(dict.fromkeys(name for name in parties if at.key(name) != at.key(at.player)))
+class CarAct(GameAct, frozen=True):
+    game: ClassVar[str] = "car"
+
+
+class Lend(CarAct, frozen=True):
+    car: str
+    borrower: str
+    percent: int
+
+    spends: ClassVar[bool] = True
+
+
+class Bet(CarAct, frozen=True):
+    stake: int | str
+    rival: str
+    rival_stake: int | str | None = None
+
+    spends: ClassVar[bool] = True
+
+
+class FoundTeam(CarAct, frozen=True):
+    team: str
+    others: tuple[str, ...]
+
+
+class JoinTeam(CarAct, frozen=True):
+    team: str
+
+
+class LeaveTeam(CarAct, frozen=True):
+    spends: ClassVar[bool] = True
+
+
+class Accept(CarAct, frozen=True):
+    offer: int | None = None
+
+    spends: ClassVar[bool] = True
+
+
+class Decline(CarAct, frozen=True):
+    offer: int | None = None
+
+
+def propose(terms: deeds.AnyProposal, visit: Visit) -> list[Event]:
+    number = visit.garage.last_offer + 1
+    outcome, parties = _carry_out(terms, number, visit)
+    asked = tuple(
+        dict.fromkeys(name for name in parties if visit.key(name) != visit.key(visit.player))
+    )
     if not asked:
         return outcome
-    if sum(offer.maker == at.key(at.player) for offer in _standing(at)) >= MOST_OPEN:
-        raise objection("P23", Fault.TOO_MANY_OFFERS, most=MOST_OPEN)
-    return [deeds.Offered(outcome[0].rule, at.player, number, terms, asked)]
+    if sum(offer.maker == visit.key(visit.player) for offer in _standing(visit)) >= MOST_OPEN:
+        raise refusal("P23", Reason.TOO_MANY_OFFERS, most=MOST_OPEN)
+    return [deeds.Offered(outcome[0].rule, visit.player, number, terms, asked)]
 
 
-def accept(act: acts.Accept, at: Counter) -> list[Event]:
-    player = at.key(at.player)
-    offer = _chosen(act.offer, [offer for offer in _standing(at) if player in offer.awaited], at)
-    if act.offer is None and player in at.garage.wary:
-        raise objection("P23", Fault.WHICH_OFFER, offers=[offer])
-    outcome, parties = _carry_out(offer.terms, offer.id, at)
-    if player not in map(at.key, parties):
-        raise objection("P23", Fault.NO_OFFER, name=at.player)
+def accept(act: Accept, visit: Visit) -> list[Event]:
+    player = visit.key(visit.player)
+    offer = _chosen(
+        act.offer, [offer for offer in _standing(visit) if player in offer.awaited], visit
+    )
+    if act.offer is None and player in visit.garage.wary:
+        raise refusal("P23", Reason.WHICH_OFFER, offers=[offer])
+    outcome, parties = _carry_out(offer.terms, offer.id, visit)
+    if player not in map(visit.key, parties):
+        raise refusal("P23", Reason.NO_OFFER, name=visit.player)
     awaited = () if offer.terms.one_is_enough else offer.awaited
-    others = (at.garage.names[key] for key in awaited if key != player)
-    answered = deeds.Answered(outcome[0].rule, at.player, offer.id, "accepts", tuple(others))
+    others = (visit.garage.names[key] for key in awaited if key != player)
+    answered = deeds.Answered(outcome[0].rule, visit.player, offer.id, "accepts", tuple(others))
     return [answered] if answered.awaited else [answered, *outcome]
 
 
-def decline(act: acts.Decline, at: Counter) -> list[Event]:
-    player = at.key(at.player)
-    own = [offer for offer in _standing(at) if player in (offer.maker, *offer.asked)]
-    offer = _chosen(act.offer, own, at)
+def decline(act: Decline, visit: Visit) -> list[Event]:
+    player = visit.key(visit.player)
+    offer = _chosen(act.offer, _standing(visit), visit)
     return [
         deeds.Answered(
-            "P23", at.player, offer.id, "withdraws" if offer.maker == player else "declines"
+            "P23", visit.player, offer.id, "withdraws" if offer.maker == player else "declines"
         )
     ]
 
 
-def _standing(at: Counter) -> list[Offer]:
-    """A wager lapses at the start of its race."""
-    return [
-        offer
-        for offer in at.garage.offers.values()
-        if not isinstance(offer.terms, deeds.Wager) or at.takes_wagers(offer.terms.race)
-    ]
+def _standing(visit: Visit) -> list[Offer]:
+    """The offers made by or to the player that can still be answered in this channel."""
+    offers = visit.garage.offers_about(visit.key(visit.player))
+    return [offer for offer in offers if offer.stands([visit.race] if visit.race else [])]
 
 
-def _chosen(number: int | None, offers: list[Offer], at: Counter) -> Offer:
+def _chosen(number: int | None, offers: list[Offer], visit: Visit) -> Offer:
     found = [offer for offer in offers if number in (None, offer.id)]
     if len(found) == 1:
         return found[0]
     if offers:
-        raise objection("P23", Fault.WHICH_OFFER, offers=offers)
-    raise objection("P23", Fault.NO_OFFER, name=at.player)
+        raise refusal("P23", Reason.WHICH_OFFER, offers=offers)
+    raise refusal("P23", Reason.NO_OFFER, name=visit.player)
 
 
-def _carry_out(terms: deeds.AnyTerms, number: int, at: Counter) -> tuple[list[Event], list[str]]:
+def _carry_out(
+    terms: deeds.AnyProposal, number: int, visit: Visit
+) -> tuple[list[Event], list[str]]:
     """The deeds, and whose consent they need. Asked again at each answer, as things change."""
     match terms:
         case deeds.Purchase():
-            return _purchase(terms, at), list(terms.shares)
+            return _purchase(terms, visit), list(terms.shares)
         case deeds.Loan():
-            return _loan(terms, at)
+            return _loan(terms, visit)
         case deeds.Wager():
-            return _wager(terms, number, at)
+            return _wager(terms, number, visit)
         case deeds.Membership():
-            return _membership(terms, at)
+            return _membership(terms, visit)
 
 
-def _purchase(purchase: deeds.Purchase, at: Counter) -> list[Event]:
+def _purchase(purchase: deeds.Purchase, visit: Visit) -> list[Event]:
     buyers, shares = tuple(purchase.shares), tuple(purchase.shares.values())
-    if len(set(map(at.key, buyers))) < len(buyers):
-        raise objection("P23", Fault.NOT_WITH_ONESELF)
-    at.check_name_free(purchase.name, buyers)
+    if len(set(map(visit.key, buyers))) < len(buyers):
+        raise refusal("P23", Reason.NOT_WITH_ONESELF)
+    visit.check_name_free(purchase.name, buyers)
     payments = []
     for buyer, share in purchase.shares.items():
-        at.garage.check_affordable(buyer, share)
+        visit.garage.check_affordable(buyer, share)
         payments.append(deeds.Paid("P20", buyer, -share, f"for {purchase.name}"))
-    rule, number = "P23" if len(buyers) > 1 else "P21", len(at.garage.cars) + 1
+    rule, number = "P23" if len(buyers) > 1 else "P21", len(visit.garage.cars) + 1
     car = deeds.CarAcquired(
         rule, buyers[0], number, purchase.name, buyers, shares, purchase.model, purchase.ratings
     )
@@ -95,22 +141,24 @@ def _purchase(purchase: deeds.Purchase, at: Counter) -> list[Event]:
 # Deals
 
 
-def lend(act: acts.Lend, at: Counter) -> list[Event]:
-    lender, borrower = at.driver(at.player), at.another_driver(act.borrower)
-    car = at.car("" if act.car.casefold() == "car" else act.car, lender)
-    return propose(deeds.Loan(car.id, car.name, lender, borrower, act.percent), at)
+def lend(act: Lend, visit: Visit) -> list[Event]:
+    lender, borrower = visit.driver(visit.player), visit.another_driver(act.borrower)
+    car = visit.car("" if act.car.casefold() == "car" else act.car, lender)
+    return propose(deeds.Loan(car.id, car.name, lender, borrower, act.percent), visit)
 
 
-def _loan(loan: deeds.Loan, at: Counter) -> tuple[list[Event], list[str]]:
-    car = at.garage.cars[loan.car]
-    at.garage.check_free(car, loan.lender)
-    at.check_not_entered(car)
+def _loan(loan: deeds.Loan, visit: Visit) -> tuple[list[Event], list[str]]:
+    car = visit.garage.cars[loan.car]
+    visit.garage.check_free(car, loan.lender)
+    visit.check_not_entered(car, visit.now.races)
     if car.borrower:
-        raise objection("P23", Fault.CAR_ON_LOAN, item=car.name, name=at.garage.names[car.borrower])
-    if at.key(loan.borrower) in car.shares:
-        raise objection("P23", Fault.ALREADY_OWNS, name=loan.borrower, item=car.name)
-    at.check_name_free(car.name, [loan.borrower])
-    owners = at.garage.owners(car)
+        raise refusal(
+            "P23", Reason.CAR_ON_LOAN, item=car.name, name=visit.garage.names[car.borrower]
+        )
+    if visit.key(loan.borrower) in car.shares:
+        raise refusal("P23", Reason.ALREADY_OWNS, name=loan.borrower, item=car.name)
+    visit.check_name_free(car.name, [loan.borrower])
+    owners = visit.garage.owners(car)
     lent = deeds.CarLent("P23", loan.borrower, car.id, car.name, owners, loan.percent)
     return [lent], [loan.borrower, *owners]
 
@@ -118,54 +166,56 @@ def _loan(loan: deeds.Loan, at: Counter) -> tuple[list[Event], list[str]]:
 # Wagers
 
 
-def bet(act: acts.Bet, at: Counter) -> list[Event]:
-    if at.race is None or at.race.started:
-        raise objection("P25", Fault.WAGERS_CLOSED)
-    racer, rival = at.driver(at.player), at.another_driver(act.rival)
-    _check_entrants((racer, rival), at)
-    own = _stake(act.stake, racer, at)
+def bet(act: Bet, visit: Visit) -> list[Event]:
+    if visit.race is None or visit.race.started:
+        raise refusal("P25", Reason.WAGERS_CLOSED)
+    racer, rival = visit.driver(visit.player), visit.another_driver(act.rival)
+    _check_entrants((racer, rival), visit)
+    own = _stake(act.stake, racer, visit)
     like_for_like = "car" if own.car else act.stake
-    theirs = _stake(like_for_like if act.rival_stake is None else act.rival_stake, rival, at)
-    return propose(deeds.Wager(at.race.number, (own, theirs)), at)
+    theirs = _stake(like_for_like if act.rival_stake is None else act.rival_stake, rival, visit)
+    return propose(deeds.Wager(visit.race.number, (own, theirs)), visit)
 
 
-def _check_entrants(racers: tuple[str, ...], at: Counter) -> None:
-    entrants = set(map(at.key, at.race.mounts if at.race else ()))
+def _check_entrants(racers: tuple[str, ...], visit: Visit) -> None:
+    entrants = set(map(visit.key, visit.race.mounts if visit.race else ()))
     for racer in racers:
-        if at.key(racer) not in entrants:
-            raise objection("P25", Fault.NOT_AN_ENTRANT, name=racer)
+        if visit.key(racer) not in entrants:
+            raise refusal("P25", Reason.NOT_AN_ENTRANT, name=racer)
 
 
-def _stake(what: int | str, racer: str, at: Counter) -> deeds.Stake:
+def _stake(what: int | str, racer: str, visit: Visit) -> deeds.Stake:
     if isinstance(what, int):
         return deeds.Stake(racer, credits=what)
-    entered = [car for name, car in at.entered_cars().items() if at.key(name) == at.key(racer)]
-    if what.casefold() == "car" and entered:
-        return deeds.Stake(racer, entered[0].name, car=entered[0].id)
-    if at.cars_called(what, racer):
-        car = at.car(what, racer)
+    if what.casefold() == "car" and (race := visit.race):
+        entrant = next(name for name in race.mounts if visit.key(name) == visit.key(racer))
+        if entered := visit.entered_car(entrant, race):
+            return deeds.Stake(racer, entered.name, car=entered.id)
+    if visit.cars_called(what, racer):
+        car = visit.car(what, racer)
         return deeds.Stake(racer, car.name, car=car.id)
-    for part in at.parts_called(what, racer):
+    for part in visit.parts_called(what, racer):
         if not part.car:
             return deeds.Stake(racer, part.name, part=part.id)
-    raise objection("P24", Fault.NO_SUCH_STAKE, name=racer, item=what)
+    raise refusal("P24", Reason.NO_SUCH_STAKE, name=racer, item=what)
 
 
-def _wager(wager: deeds.Wager, number: int, at: Counter) -> tuple[list[Event], list[str]]:
-    garage, (one, other) = at.garage, wager.stakes
-    _check_entrants((one.racer, other.racer), at)
-    if (one.car and one.car == other.car) or at.key(one.racer) == at.key(other.racer):
-        raise objection("P25", Fault.SAME_STAKE)
+def _wager(wager: deeds.Wager, number: int, visit: Visit) -> tuple[list[Event], list[str]]:
+    garage, (one, other) = visit.garage, wager.stakes
+    _check_entrants((one.racer, other.racer), visit)
+    if (one.car and one.car == other.car) or visit.key(one.racer) == visit.key(other.racer):
+        raise refusal("P25", Reason.SAME_STAKE)
     outcome: list[Event] = [deeds.WagerStruck("P25", one.racer, number, wager)]
     parties = [one.racer, other.racer]
     for stake in wager.stakes:
         if car := garage.cars.get(stake.car):
             garage.check_free(car, stake.racer)
+            visit.check_not_entered(car, visit.now.elsewhere)
             parties += garage.owners(car)
         elif part := garage.parts.get(stake.part):
             garage.check_free(part, stake.racer)
             if part.car:
-                raise objection("P24", Fault.NO_SUCH_STAKE, name=stake.racer, item=part.name)
+                raise refusal("P24", Reason.NO_SUCH_STAKE, name=stake.racer, item=part.name)
         else:
             garage.check_affordable(stake.racer, stake.credits)
             outcome.append(deeds.StakePaid("P25", stake.racer, -stake.credits, "as a stake"))
@@ -175,34 +225,34 @@ def _wager(wager: deeds.Wager, number: int, at: Counter) -> tuple[list[Event], l
 # Teams
 
 
-def found_team(act: acts.FoundTeam, at: Counter) -> list[Event]:
-    founders = dict.fromkeys((at.driver(at.player), *map(at.another_driver, act.others)))
+def found_team(act: FoundTeam, visit: Visit) -> list[Event]:
+    founders = dict.fromkeys((visit.driver(visit.player), *map(visit.another_driver, act.others)))
     if len(founders) < SMALLEST_TEAM:
-        raise objection("P26", Fault.TEAM_TOO_SMALL, fewest=SMALLEST_TEAM)
-    return propose(deeds.Membership(act.team, tuple(founders), founding=True), at)
+        raise refusal("P26", Reason.TEAM_TOO_SMALL, fewest=SMALLEST_TEAM)
+    return propose(deeds.Membership(act.team, tuple(founders), founding=True), visit)
 
 
-def join_team(act: acts.JoinTeam, at: Counter) -> list[Event]:
-    members = at.garage.members(act.team)
-    team = at.garage.teams[at.key(members[0])] if members else act.team
-    return propose(deeds.Membership(team, (at.driver(at.player),), founding=False), at)
+def join_team(act: JoinTeam, visit: Visit) -> list[Event]:
+    members = visit.garage.members(act.team)
+    team = visit.garage.teams[visit.key(members[0])] if members else act.team
+    return propose(deeds.Membership(team, (visit.driver(visit.player),), founding=False), visit)
 
 
-def leave_team(act: acts.LeaveTeam, at: Counter) -> list[Event]:
-    team = at.garage.teams.get(at.key(at.player))
+def leave_team(act: LeaveTeam, visit: Visit) -> list[Event]:
+    team = visit.garage.teams.get(visit.key(visit.player))
     if team is None:
-        raise objection("P26", Fault.IN_NO_TEAM, name=at.player)
-    return [deeds.TeamLeft("P27", at.player, team, len(at.garage.members(team)) - 1)]
+        raise refusal("P26", Reason.IN_NO_TEAM, name=visit.player)
+    return [deeds.TeamLeft("P27", visit.player, team, len(visit.garage.members(team)) - 1)]
 
 
-def _membership(terms: deeds.Membership, at: Counter) -> tuple[list[Event], list[str]]:
-    members = at.garage.members(terms.team)
+def _membership(terms: deeds.Membership, visit: Visit) -> tuple[list[Event], list[str]]:
+    members = visit.garage.members(terms.team)
     if terms.founding == bool(members):
-        raise objection(
-            "P26", Fault.TEAM_EXISTS if members else Fault.NO_SUCH_TEAM, team=terms.team
+        raise refusal(
+            "P26", Reason.TEAM_EXISTS if members else Reason.NO_SUCH_TEAM, team=terms.team
         )
     for name in terms.newcomers:
-        if team := at.garage.teams.get(at.key(name)):
-            raise objection("P26", Fault.IN_A_TEAM, name=name, team=team)
+        if team := visit.garage.teams.get(visit.key(name)):
+            raise refusal("P26", Reason.IN_A_TEAM, name=name, team=team)
     joined: list[Event] = [deeds.TeamJoined("P27", name, terms.team) for name in terms.newcomers]
     return joined, members or list(terms.newcomers)

@@ -1,13 +1,15 @@
-"""A car race in words."""
+"""The words in which a car race and the garage are told."""
 
 from functools import lru_cache
+from typing import cast
 
-from adjudicator.games.car import events as e
-from adjudicator.games.car import garage_wording, track
-from adjudicator.games.car.play import CarRace
-from adjudicator.games.car.track import DICE, Part, Speed, Track
+from adjudicator.games.car import deeds as d
+from adjudicator.games.car import rules as r
+from adjudicator.games.car import track
+from adjudicator.games.car.garage import SMALLEST_TEAM, Offer, Reason, Refusal
+from adjudicator.games.car.track import DICE, Part, Ratings, Speed, Track
 from adjudicator.games.play import Due, Event
-from adjudicator.games.prose import listed
+from adjudicator.games.prose import counted, listed, ordinal, quoted
 
 
 def course(course: Track) -> str:
@@ -22,25 +24,25 @@ def _part(part: Part) -> str:
     return f"{part.kind} {part.difficulty:{'+' if part.relative else ''}}"
 
 
-def stage(play: CarRace) -> str:
+def stage(play: r.CarRace) -> str:
     return f"part {play.round} of {len(play.parts)} ({_part(play.part)})"
 
 
-def outlook(play: CarRace) -> str:
+def outlook(play: r.CarRace) -> str:
     turns = (part for part in play.parts[play.round :] if part.kind != "straight")
     return f"Next turn: {_part(turn)}" if (turn := next(turns, None)) else "No turn follows"
 
 
 def due(due: Due) -> str:
-    if isinstance(due, e.TurnDue):
+    if isinstance(due, r.TurnDue):
         odds = [_odds(speed, due.needed) for speed, sides in DICE.items() if sides in due.dice]
         return ", ".join(odds) if len(odds) > 1 else f"{odds[0]}, as declared"
-    return "d10 for the accident" if isinstance(due, e.AccidentDue) else "d20 for the racing line"
+    return "d10 for the accident" if isinstance(due, r.AccidentDue) else "d20 for the racing line"
 
 
 @lru_cache(1024)
 def prompt(due: Due) -> str:
-    if not isinstance(due, e.TurnDue):
+    if not isinstance(due, r.TurnDue):
         return ""
     if not 1 < due.needed <= DICE["slow"]:
         return "cannot fail" if due.needed <= 1 else "cannot pass"
@@ -64,45 +66,45 @@ def _moved(start: int, metres: int) -> str:
 
 
 def event(event: Event) -> str:
-    return _on_track(event) or _aside(event) or garage_wording.event(event)
+    return _on_track(event) or _aside(event) or _of_garage(event)
 
 
 def _on_track(event: Event) -> str | None:
     match event:
-        case e.TurnTaken(_, racer, speed, roll, owed, start, gain):
+        case r.TurnTaken(_, racer, speed, roll, owed, start, gain):
             metres = f" {_moved(start, gain)}." if gain else ""
             return f"{racer} takes it {speed}: {_turn_roll(roll, owed)}.{metres}"
-        case e.Crashed(_, racer, roll, accident, start):
+        case r.Crashed(_, racer, roll, accident, start):
             return (
                 f"{racer} rolls {roll} for the accident: {accident.name}{_harm(accident, start)}."
             )
-        case e.LineRolled(_, racer, roll):
+        case r.LineRolled(_, racer, roll):
             return f"{racer} rolls {roll} for the racing line."
-        case e.LineTied(_, racers):
+        case r.LineTied(_, racers):
             return f"{listed(racers)} tie, and roll again."
-        case e.LineWon(_, racer):
+        case r.LineWon(_, racer):
             return f"{racer} has the line, and goes first."
-        case e.LineGained(_, _, metres):
+        case r.LineGained(_, _, metres):
             return f"With the line: {_moved(metres - track.LINE_GAIN, track.LINE_GAIN)}."
-        case e.Gained("P9", _, slowest, gains):
+        case r.Gained("P9", _, slowest, gains):
             working = (
                 f"{racer} 5 x ({slowest:g} - {accel:g}) = {m} m" for racer, accel, m in gains
             )
             return f"Off the start: {', '.join(working) or 'all are level'}."
-        case e.Gained(_, part, slowest, gains):
+        case r.Gained(_, part, slowest, gains):
             working = (f"{racer} ({top} - {slowest}) / 3 = {m} m" for racer, top, m in gains)
             return f"Part {part} is a straight: {', '.join(working) or 'nobody gains'}."
-        case e.TurnOpened(_, number, part, zones, dues):
+        case r.TurnOpened(_, number, part, zones, dues):
             needs = "; ".join(f"{racer} {prompt(owed)}" for racer, owed in dues.items())
             contests = "".join(f" {listed(zone)} roll a d20 for the line." for zone in zones)
             turn = f"a {part.kind} of difficulty {part.difficulty}"
             return f"Part {number} is {turn}: {needs}.{contests}"
-        case e.SpeedDeclared(_, racer, speed):
+        case r.SpeedDeclared(_, racer, speed):
             return f"{racer} will take the next turn {speed}, on a d{DICE[speed]}."
     return None
 
 
-def _turn_roll(roll: int, due: e.TurnDue) -> str:
+def _turn_roll(roll: int, due: r.TurnDue) -> str:
     penalty = f" - {due.penalty} for control" if due.penalty else ""
     working = f"{roll} + {due.trs} TRS{penalty} = {roll + due.trs - due.penalty}"
     outcome = "through" if roll >= due.needed else "failed, so a d10 for the accident is next"
@@ -115,29 +117,218 @@ def _harm(accident: track.Accident, start: int) -> str:
     metres = f", {_moved(start, accident.metres)}" if accident.metres else ""
     if accident is not track.WRECK:
         return metres
-    return f"{metres}, and from here {garage_wording.changes(track.WRECK_DAMAGE)} (P17)"
+    return f"{metres}, and from here {_changes(track.WRECK_DAMAGE)} (P17)"
 
 
 def _aside(event: Event) -> str | None:
     match event:
-        case e.Foregone(_, racer, cannot_pass, cannot_fail):
+        case r.Foregone(_, racer, cannot_pass, cannot_fail):
             findings = (
                 f"cannot {verb} part{'s' * (len(parts) > 1)} {listed([*map(str, parts)])}"
                 for verb, parts in (("pass", cannot_pass), ("fail", cannot_fail))
                 if parts
             )
             return f"{racer} {', and '.join(findings)}."
-        case e.Warned():
+        case r.Warned():
             return "A car cannot miss a turn, but a second deadline in a row retires it."
-        case e.TimedOut(_, racer):
+        case r.TimedOut(_, racer):
             return f"That is the second in a row, so {racer} is retired."
-        case e.PartDone(_, racer):
+        case r.PartDone(_, racer):
             return f"{racer} is through this part. Roll again at the next turn."
-        case e.AwaitsLine(_, racer, ""):
+        case r.AwaitsLine(_, racer, ""):
             return f"The line is not decided in {racer}'s zone. Roll once its winner has."
-        case e.AwaitsLine(_, racer, winner):
+        case r.AwaitsLine(_, racer, winner):
             return f"{winner} has the line, and goes before {racer}. Roll after them."
-        case e.UnknownTrack(_, name, known):
+        case r.UnknownTrack(_, name, known):
             named = f"Name {listed(known, 'or')}, or list" if known else "List"
             return f'There is no track "{name[:40]}". {named} the parts: straight, corner +3.'
     return None
+
+
+# The garage
+
+
+_REFUSALS = {
+    Reason.NO_DRIVER: "{name} is no driver. Become one with !driver iq 12 me 10 ma 9 pp 14.",
+    Reason.NOT_APPROVED: "{name} is not approved yet. Ask a host to !approve them.",
+    Reason.DICE_OWED: "{name}'s skill is not complete. Roll a d20 for it, two in all.",
+    Reason.TOO_MANY_DICE: "That is too many dice for {name}'s skill. Roll {owed}d20.",
+    Reason.ALREADY_A_DRIVER: "{name}'s skill is settled. Only a host's !register can change it.",
+    Reason.TOO_POOR: "{name} has {credits} credits, and that takes {price}. Try less, or earn more.",
+    Reason.NOT_IN_SHOP: 'The shop has no "{item}". Name {options}.',
+    Reason.PART_NOT_SHARED: "A part has one owner, and no name of its own. Say !buy {item}.",
+    Reason.BAD_SPLIT: "A {item} costs {price}. Name a share from 0 to that.",
+    Reason.NAME_TAKEN: "That would leave somebody with two cars called {item}. Pick another.",
+    Reason.NO_CAR: "{name} has no car. See the !shop, and !buy one.",
+    Reason.NO_SUCH_CAR: '{name} has no car called "{item}". Name {options}.',
+    Reason.WHICH_CAR: "Which car? Name {options}.",
+    Reason.NO_SUCH_PART: '{name} has no {where} "{item}". See your !garage.',
+    Reason.ALREADY_OWNS: "{name} owns a share of {item}, and can just !join with it.",
+    Reason.NOT_OWNER: "{name} does not own {item}. Ask its owner.",
+    Reason.ALREADY_FITTED: "{item} has a {part} already. Fit this one to another car.",
+    Reason.DAMAGED: "{item} is damaged. Pay its {bill} credits with !fixcar, and !join again.",
+    Reason.UNDAMAGED: "{name} has no such repair to pay for. Just !join the next race.",
+    Reason.CAR_ENTERED: "{name} has entered {item} in this race. Wait for the finish.",
+    Reason.CAR_ELSEWHERE: "{name} has entered {item} in another race. Wait for that one to finish.",
+    Reason.CAR_ON_LOAN: "{item} is lent to {name}. First end that with !enddeal.",
+    Reason.NO_DEAL: "{name} has no such deal to end. See your !garage.",
+    Reason.STAKED: "{item} is held for a wager. Wait for the finish.",
+    Reason.STAKED_ELSEWHERE: "{item} is a stake in another race. Wait for that one to finish.",
+    Reason.ON_OFFER: "{item} is part of offer {offer}. First !decline {offer}.",
+    Reason.NOT_WITH_ONESELF: "That takes two. Name another driver.",
+    Reason.WAGERS_CLOSED: "A wager is made before a car race starts. Wait for the next !race.",
+    Reason.NOT_AN_ENTRANT: "{name} is not in this race. Both of you must !join first.",
+    Reason.NO_SUCH_STAKE: '{name} has no car or spare part called "{item}". Name another stake.',
+    Reason.SAME_STAKE: "Both sides cannot stake the same thing. Name another stake.",
+    Reason.IN_A_TEAM: "{name} is in {team}. First say !team leave.",
+    Reason.IN_NO_TEAM: "{name} is in no team. Say !team join TEAM to ask to join one.",
+    Reason.TEAM_EXISTS: "{team} exists already. Say !team join {team}, or pick another name.",
+    Reason.NO_SUCH_TEAM: 'There is no team "{team}". Found it: !team found {team} with NAME, NAME.',
+    Reason.TEAM_TOO_SMALL: "A team needs {fewest} members. Name the others, with commas between.",
+    Reason.NO_OFFER: "No offer is waiting for {name}. Ask for it to be made again.",
+    Reason.WHICH_OFFER: "Add the offer's number, to be sure. {offers}",
+    Reason.TOO_MANY_OFFERS: "You have {most} offers open. First !decline one by its number.",
+}
+
+
+def _of_garage(event: Event) -> str:
+    if isinstance(event, Refusal):
+        return _refusal(event)
+    return _of_driver(event) or _of_property(event) or _of_offer(event)
+
+
+def _refusal(refusal: Refusal) -> str:
+    facts = dict(refusal.facts)
+    if options := cast(list[str], facts.get("options")):
+        facts["options"] = listed([*map(quoted, options)], "or")
+    if offers := cast(list[Offer], facts.get("offers")):
+        facts["offers"] = " ".join(f"Offer {offer.id}: {_terms(offer.terms)}." for offer in offers)
+    return _REFUSALS[refusal.reason].format_map(facts)
+
+
+def _ratings(car: Ratings) -> str:
+    sdc = f", S.D.C. {car.sdc}" if car.sdc else ""
+    handling = f"Corner {car.corner}, Grip {car.grip}, control {car.control}"
+    return f"Accel {car.accel:g}, Top {car.top}, {handling}{sdc}"
+
+
+def _changes(part: Ratings) -> str:
+    named = ("Accel", part.accel), ("Top", part.top), ("Corner", part.corner), ("Grip", part.grip)
+    return ", ".join(f"{name} {by:+g}" for name, by in (*named, ("control", part.control)) if by)
+
+
+def _of_driver(event: Event) -> str | None:
+    match event:
+        case d.DriverDeclared(_, name, attributes):
+            working = f"{' + '.join(map(str, attributes))} = {sum(attributes)}"
+            return f"{name} declares {working}. Now roll two d20."
+        case d.SkillRolled(_, name, value, total, is_last):
+            then = f"A host can now !approve {quoted(name)}" if is_last else "Roll one more d20"
+            return f"{name} rolls {value} for skill: {total - value} + {value} = {total}. {then}."
+        case d.DriverApproved(_, name, skill, races):
+            return (
+                f"{name} can race, with a total skill of {skill} and {counted(races, 'race')} run."
+            )
+        case d.DriverRaced(_, name, place):
+            return f"{name} {f'comes {ordinal(place)}' if place else 'does not finish'}."
+        case d.Paid(_, name, amount, purpose, other):
+            source = f" from {other}" if other else ""
+            return f"{name} {'pays' if amount < 0 else 'gets'} {abs(amount)}{source} {purpose}."
+        case d.TeamJoined(_, name, team):
+            return f"{name} is in {team}."
+        case d.TeamLeft(_, name, team, remaining):
+            idle = f", which scores nothing until it has {SMALLEST_TEAM} again"
+            return f"{name} leaves {team}{idle * (0 < remaining < SMALLEST_TEAM)}."
+        case d.DriverSheet():
+            return f"{'; '.join(sheet_lines(event))}."
+        case d.ShopList(_, cars, parts):
+            shelves = (", ".join(f"{name} {price}" for name, price in s) for s in (cars, parts))
+            return "Cars: {}. Parts: {}. Say !buy and a name.".format(*shelves)
+        case d.RepairsDue(_, bills):
+            owed = ", ".join(f"{name} {bill}" for name, bill in bills)
+            return f"Repairs to pay with !fixcar: {owed}."
+    return None
+
+
+def sheet_lines(sheet: d.DriverSheet) -> list[str]:
+    skill = f"skill {sheet.skill_in_use} of {sheet.skill} in race {sheet.races + 1}"
+    team = f", {sheet.team}" if sheet.team else ""
+    standing = skill if sheet.approved else "not approved"
+    parts = [f"{sheet.driver}: {standing}, {sheet.credits} credits{team}"]
+    for car in sheet.cars:
+        remarks = (
+            car.parts and f"with {listed(car.parts)}",
+            car.owners != (sheet.driver,) and f"owned by {listed(car.owners)}",
+            car.borrower and f"lent to {car.borrower}",
+            car.bill and f"needs a Fixcar of {car.bill}",
+            car.staked and "held for a wager",
+        )
+        parts.append(
+            ", ".join([f"{car.name} ({_ratings(car.ratings)})", *map(str, filter(None, remarks))])
+        )
+    if sheet.spare_parts:
+        parts.append(f"spare: {', '.join(sheet.spare_parts)}")
+    return parts
+
+
+def _of_property(event: Event) -> str | None:
+    match event:
+        case d.CarAcquired(name=name, owners=owners, ratings=ratings):
+            return (
+                f"{listed(owners)} now own{'s' * (len(owners) == 1)} {name} ({_ratings(ratings)})."
+            )
+        case d.CarRerated(name=name, ratings=ratings):
+            return f"{name} now has {_ratings(ratings)}."
+        case d.CarWon(_, winner, _, name, owners):
+            return f"{winner} takes {name} from {listed(owners)}."
+        case d.CarDamaged(name=name, bill=bill):
+            return f"{name} needs a Fixcar of {bill}."
+        case d.CarRepaired(name=name):
+            return f"{name} is repaired."
+        case d.CarLent(_, borrower, _, name, owners, percent):
+            return f"{borrower} drives {name}, for {percent}% of its prizes to {listed(owners)}."
+        case d.CarReturned(_, borrower, _, name, owners):
+            return f"The deal is over: {name} goes back from {borrower} to {listed(owners)}."
+        case d.PartBought(_, buyer, _, name, ratings):
+            return f"{buyer} has a new {name} ({_changes(ratings)}), to !fit."
+        case d.PartFitted(_, owner, _, name, car, car_name):
+            return (
+                f"{owner} {f'fits the {name} to' if car else f'takes the {name} off'} {car_name}."
+            )
+        case d.PartWon(_, winner, _, name, loser):
+            return f"{winner} takes {loser}'s {name}."
+    return None
+
+
+def _of_offer(event: Event) -> str:
+    match event:
+        case d.Offered(_, _, number, terms, asked):
+            whom = listed(asked, "or" if terms.one_is_enough else "and")
+            return f"Offer {number}: {_terms(terms)}. {whom} can !accept or !decline."
+        case d.Answered(_, name, number, answer, awaited):
+            waiting = f", which still needs {listed(awaited)}" if awaited else ""
+            return f"{name} {answer} offer {number}{waiting}."
+        case d.WagerClosed(wager=wager, winner=winner):
+            outcome = f"{winner} wins the wager" if winner else "The stakes go back"
+            return f"{outcome}: {_terms(wager)}."
+        case d.WagerStruck(wager=wager):
+            return f"Held until the finish: {_terms(wager)}."
+    raise AssertionError(event)
+
+
+def _terms(terms: d.AnyProposal) -> str:
+    match terms:
+        case d.Purchase(model, name, _, shares):
+            paying = listed([f"{buyer} paying {share}" for buyer, share in shares.items()])
+            return f"to buy a {model} as {name}, with {paying}"
+        case d.Loan(_, name, lender, borrower, percent):
+            return f"{lender} lends {name} to {borrower}, for {percent}% of its prizes"
+        case d.Wager(_, stakes):
+            return " against ".join(map(_stake, stakes))
+        case d.Membership(team, newcomers, founding):
+            return f"{listed(newcomers)} {'found' if founding else 'joins'} {team}"
+
+
+def _stake(stake: d.Stake) -> str:
+    what = f"car {stake.name}" if stake.car else stake.name or f"{stake.credits} credits"
+    return f"{stake.racer}'s {what}"

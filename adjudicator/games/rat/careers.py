@@ -1,16 +1,164 @@
-"""Every rat in a league (R1-R9)."""
+"""Every rat in a league: how it is made, entered, improved and cheesed (R1-R9)."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import ClassVar
 
 from msgspec.structs import replace
 
-from adjudicator.games.career import Careers, Context, Deed, Dossier, Ending, Entries
+from adjudicator.games.career import Careers, Circumstances, Deed, Dossier, Ending, Entries
 from adjudicator.games.play import Event, Illegal
-from adjudicator.games.rat import acts, deeds
-from adjudicator.games.rat.rats import ATTRIBUTES, CUPS, MOST_POINTS, TOP_BONUS, UNSANCTIONED, Rat
+from adjudicator.games.rat.rules import (
+    ATTRIBUTES,
+    CUPS,
+    MOST_POINTS,
+    TOP_BONUS,
+    UNSANCTIONED,
+    Attribute,
+    Rat,
+)
 from parsers.declarations import GameAct, Join
+
+# What owners and hosts can do
+
+
+class RatAct(GameAct, frozen=True):
+    game: ClassVar[str] = "rat"
+
+
+class Allocate(RatAct, frozen=True):
+    attribute: Attribute
+    rat: str = ""
+
+    spends: ClassVar[bool] = True
+
+
+class Cheese(RatAct, frozen=True):
+    rat: str
+
+    spends: ClassVar[bool] = True
+
+
+class RegisterRat(RatAct, frozen=True):
+    owner: str
+    rat: str
+    zoomies: int = 1
+    gumption: int = 1
+    rotundity: int = 1
+    guts: int = 1
+    plus: int | None = None
+    from_roster: bool = False
+    """Whether it is a roster's row, which must not set a career back when read in again."""
+
+    @property
+    def mount(self) -> str:
+        return self.rat
+
+    @property
+    def is_beginners(self) -> bool:
+        return self == RegisterRat(self.owner, self.rat)
+
+
+class AskRats(RatAct, frozen=True):
+    name: str = ""
+
+
+# What can happen in a career, and why it may not
+
+
+class RatDeed(Deed, frozen=True):
+    rat: str
+
+
+class RatBorn(RatDeed, frozen=True):
+    pass
+
+
+class RatRegistered(RatDeed, frozen=True):
+    sheet: Rat
+
+
+class RatRaced(RatDeed, frozen=True):
+    cup: str
+    place: int | None
+    earned: bool
+
+    quiet: ClassVar[bool] = True
+
+
+class PointSpent(RatDeed, frozen=True):
+    attribute: Attribute
+    value: int
+
+
+class Cheesed(RatDeed, frozen=True):
+    plus: int
+    """The points that the rat lost."""
+
+
+class Summary(Event, frozen=True):
+    owner: str
+    rat: Rat
+
+
+class BonusCapped(Event, frozen=True):
+    pass
+
+
+class RosterRowKept(Event, frozen=True):
+    owner: str
+    rat: str
+
+
+class PointsToSpend(Event, frozen=True):
+    owners: tuple[str, ...]
+
+
+class NoRat(Event, frozen=True):
+    owner: str
+
+
+class UnknownRat(Event, frozen=True):
+    owner: str
+    name: str
+    owned: tuple[str, ...]
+    joining: bool
+
+
+class WhichRat(Event, frozen=True):
+    owned: tuple[str, ...]
+
+
+class RatExists(Event, frozen=True):
+    name: str
+
+
+class WrongCup(Event, frozen=True):
+    rat: Rat
+    cup: str
+    eligible: tuple[str, ...]
+
+
+class PointUnspent(Event, frozen=True):
+    rat: str
+
+
+class NoPoint(Event, frozen=True):
+    rat: Rat
+
+
+class RatEntered(Event, frozen=True):
+    rat: str
+    started: bool
+
+
+class RatElsewhere(Event, frozen=True):
+    rat: str
+
+
+class ImpossibleRat(Event, frozen=True):
+    rat: Rat
 
 
 class RatCareers(Careers):
@@ -18,7 +166,10 @@ class RatCareers(Careers):
 
     def __init__(self, key: Callable[[str], str]) -> None:
         super().__init__(key)
-        self._owners: dict[str, str] = {}
+        self._owners: dict[str, tuple[int, str]] = {}
+        """Each owner's place in the order of first appearance, and their name."""
+        self._owners_of: dict[str, set[str]] = defaultdict(set)
+        """The owners who have a rat of each name."""
         self._rats: dict[str, dict[str, Rat]] = defaultdict(dict)
         self._with_points: set[tuple[str, str]] = set()
         self._only_registered: set[tuple[str, str]] = set()
@@ -30,24 +181,25 @@ class RatCareers(Careers):
         return self._rats.get(self.key(owner), {}).get(name.casefold())
 
     def learn(self, deed: Deed) -> None:
-        assert isinstance(deed, deeds.RatDeed)
+        assert isinstance(deed, RatDeed)
         rat = self.rat(deed.racer, deed.rat) or Rat(deed.rat)
         match deed:
-            case deeds.RatRegistered():
+            case RatRegistered():
                 rat = deed.sheet
-            case deeds.RatRaced(earned=True):
+            case RatRaced(earned=True):
                 rat = replace(rat, plus=min(MOST_POINTS, rat.plus + 1))
-            case deeds.PointSpent(attribute=attribute) if rat.unspent:
+            case PointSpent(attribute=attribute) if rat.unspent:
                 rat = replace(rat, **{attribute: rat.value(attribute) + 1})
-            case deeds.Cheesed() if deed.plus <= rat.plus:
+            case Cheesed() if deed.plus <= rat.plus:
                 rat = Rat(rat.name)
-            case deeds.PointSpent() | deeds.Cheesed():
-                raise Illegal(deeds.NoPoint("R3", rat))
+            case PointSpent() | Cheesed():
+                raise Illegal(NoPoint("R3", rat))
         owner, name = identity = self.key(deed.racer), rat.name.casefold()
-        self._owners.setdefault(owner, deed.racer)
+        self._owners.setdefault(owner, (len(self._owners), deed.racer))
+        self._owners_of[name].add(owner)
         self._rats[owner][name] = rat
         (self._with_points.add if rat.unspent else self._with_points.discard)(identity)
-        is_registration = isinstance(deed, deeds.RatRegistered)
+        is_registration = isinstance(deed, RatRegistered)
         (self._only_registered.add if is_registration else self._only_registered.discard)(identity)
 
     # Commands
@@ -56,78 +208,90 @@ class RatCareers(Careers):
     def awaits_speech(self) -> bool:
         return bool(self._with_points)
 
-    def decide(self, act: GameAct, context: Context) -> list[Event]:
-        owner = context.player
+    def decide(self, act: GameAct, now: Circumstances) -> list[Event]:
+        owner = now.player
         match act:
-            case acts.Allocate():
-                return self._allocate(act, context)
-            case acts.Cheese(name):
+            case Allocate():
+                return self._allocate(act, now)
+            case Cheese(name):
                 rat = self._chosen(owner, name, self.rats_of(owner))
-                self._check_not_entered(owner, rat.name, context)
-                return [deeds.Cheesed("R6", owner, rat.name, rat.plus)]
-            case acts.RegisterRat():
-                return [self._register(act, context)]
-            case acts.AskRats(name):
+                self._check_not_entered(owner, rat.name, now)
+                return [Cheesed("R6", owner, rat.name, rat.plus)]
+            case RegisterRat():
+                return [self._register(act, now)]
+            case AskRats(name):
                 if found := self.dossiers(name or owner):
                     return [dossier.summary for dossier in found]
-                raise Illegal(deeds.NoRat("R9", name or owner))
+                raise Illegal(NoRat("R9", name or owner))
         raise AssertionError(act)
 
-    def _allocate(self, act: acts.Allocate, context: Context) -> list[Event]:
-        owner, owned = context.player, self.rats_of(context.player)
+    def _allocate(self, act: Allocate, now: Circumstances) -> list[Event]:
+        owner, owned = now.player, self.rats_of(now.player)
         rat = self._chosen(owner, act.rat, [rat for rat in owned if rat.unspent] or owned[:1])
         if not rat.unspent:
-            raise Illegal(deeds.NoPoint("R3", rat))
-        self._check_not_entered(owner, rat.name, context)
+            raise Illegal(NoPoint("R3", rat))
+        self._check_not_entered(owner, rat.name, now)
         value = rat.value(act.attribute) + 1
-        is_capped = value > TOP_BONUS and context.switches.bonus == "attribute"
-        spent = deeds.PointSpent("R3", owner, rat.name, act.attribute, value)
-        return [spent, deeds.BonusCapped("R4")] if is_capped else [spent]
+        is_capped = value > TOP_BONUS and now.switches.bonus == "attribute"
+        spent = PointSpent("R3", owner, rat.name, act.attribute, value)
+        return [spent, BonusCapped("R4")] if is_capped else [spent]
 
-    def _register(self, act: acts.RegisterRat, context: Context) -> Event:
+    def _register(self, act: RegisterRat, now: Circumstances) -> Event:
         rat = Rat(act.rat, act.zoomies, act.gumption, act.rotundity, act.guts)
         rat = replace(rat, plus=rat.spent if act.plus is None else act.plus)
         if min(map(rat.value, ATTRIBUTES)) < 1 or not rat.spent <= rat.plus <= MOST_POINTS:
-            raise Illegal(deeds.ImpossibleRat("R9", rat))
+            raise Illegal(ImpossibleRat("R9", rat))
         known, identity = self.rat(act.owner, act.rat), (self.key(act.owner), act.rat.casefold())
         if known and act.from_roster and (known == rat or identity not in self._only_registered):
-            return deeds.RosterRowKept("R9", act.owner, known.name)
-        self._check_not_entered(act.owner, act.rat, context)
-        return deeds.RatRegistered("R9", act.owner, rat.name, rat)
+            return RosterRowKept("R9", act.owner, known.name)
+        self._check_not_entered(act.owner, act.rat, now)
+        return RatRegistered("R9", act.owner, rat.name, rat)
 
     def _chosen(self, owner: str, name: str, likely: Sequence[Rat], joining: bool = False) -> Rat:
         """The rat that is named or, with no name, the only likely one."""
         owned = tuple(rat.name for rat in self.rats_of(owner))
         if not owned:
-            raise Illegal(deeds.NoRat("R9", owner))
+            raise Illegal(NoRat("R9", owner))
         if name:
             if rat := self.rat(owner, name):
                 return rat
-            raise Illegal(deeds.UnknownRat("R9", owner, name, owned, joining))
+            raise Illegal(UnknownRat("R9", owner, name, owned, joining))
         if len(likely) != 1:
-            raise Illegal(deeds.WhichRat("R9", tuple(rat.name for rat in likely)))
+            raise Illegal(WhichRat("R9", tuple(rat.name for rat in likely)))
         return likely[0]
 
-    def _check_not_entered(self, owner: str, name: str, context: Context) -> None:
-        race = context.race
-        for racer, mount in race.mounts.items() if race else ():
-            if race and (self.key(racer), mount.casefold()) == (self.key(owner), name.casefold()):
-                raise Illegal(deeds.RatEntered("R4", mount, race.started))
+    def _check_not_entered(self, owner: str, name: str, now: Circumstances) -> None:
+        if now.race and (mount := self._entered(owner, name, now.race)):
+            raise Illegal(RatEntered("R4", mount, now.race.started))
+        self._check_not_elsewhere(owner, name, now)
+
+    def _check_not_elsewhere(self, owner: str, name: str, now: Circumstances) -> None:
+        for race in now.elsewhere:
+            if mount := self._entered(owner, name, race):
+                raise Illegal(RatElsewhere("R4", mount))
+
+    def _entered(self, owner: str, name: str, race: Entries) -> str:
+        """The rat's name as a race has it, or blank if the rat is not in that race."""
+        for racer, mount in race.mounts.items():
+            if mount.casefold() == name.casefold() and self.key(racer) == self.key(owner):
+                return mount
+        return ""
 
     # Races
 
-    def enter(self, join: Join, last_mount: str, context: Context) -> tuple[str, list[Event]]:
-        assert context.race
-        owner, name, born = context.player, join.mount, list[Event]()
+    def enter(self, join: Join, last_mount: str, now: Circumstances) -> tuple[str, list[Event]]:
+        assert now.race
+        owner, name, born = now.player, join.mount, list[Event]()
         owned, last = self.rats_of(owner), self.rat(owner, last_mount)
         if name and not self.rat(owner, name) and (join.new or not owned):
             rat = Rat(name.partition(" ")[2] if join.new else name)
             if self.rat(owner, rat.name):
-                raise Illegal(deeds.RatExists("R9", rat.name))
-            born.append(deeds.RatBorn("R9", owner, rat.name))
+                raise Illegal(RatExists("R9", rat.name))
+            born.append(RatBorn("R9", owner, rat.name))
         else:
             rat = self._chosen(owner, name, [last] if last else owned, joining=True)
-        self._check_eligible(owner, rat, context.race.course.cup)
+        self._check_not_elsewhere(owner, rat.name, now)
+        self._check_eligible(owner, rat, now.race.course.cup)
         return rat.name, born
 
     def _check_eligible(self, owner: str, rat: Rat, cup: str) -> None:
@@ -135,13 +299,13 @@ class RatCareers(Careers):
             return
         if rat.plus not in CUPS[cup]:
             eligible = tuple(other.name for other in self.rats_of(owner) if other.cup == cup)
-            raise Illegal(deeds.WrongCup("R7", rat, cup, eligible))
+            raise Illegal(WrongCup("R7", rat, cup, eligible))
         if rat.unspent:
-            raise Illegal(deeds.PointUnspent("R4", rat.name))
+            raise Illegal(PointUnspent("R4", rat.name))
 
-    def line_up(self, race: Entries, context: Context) -> dict[str, Rat]:
+    def line_up(self, race: Entries, now: Circumstances) -> dict[str, Rat]:
         rats = {owner: self._chosen(owner, name, []) for owner, name in race.mounts.items()}
-        for owner, rat in rats.items():  # It may have raced elsewhere since it joined.
+        for owner, rat in rats.items():  # A correction may have changed it since it joined.
             self._check_eligible(owner, rat, race.course.cup)
         return rats
 
@@ -150,21 +314,23 @@ class RatCareers(Careers):
         for result in ending.results:
             rat = self.rat(result.racer, result.mount) or Rat(result.mount)
             earned = cup != UNSANCTIONED and result.place is not None and rat.plus < MOST_POINTS
-            raced.append(deeds.RatRaced("R3", result.racer, rat.name, cup, result.place, earned))
+            raced.append(RatRaced("R3", result.racer, rat.name, cup, result.place, earned))
         return raced
 
     def reminder(self, racers: Sequence[str]) -> Event | None:
         owners = tuple(r for r in racers if any(rat.unspent for rat in self.rats_of(r)))
-        return deeds.PointsToSpend("R3", owners) if owners else None
+        return PointsToSpend("R3", owners) if owners else None
 
     def dossiers(self, name: str) -> list[Dossier]:
+        player, wanted = self.key(name), name.casefold()
+        owners = filter(self._owners.__contains__, {player, *self._owners_of.get(wanted, ())})
         return [
-            Dossier(deeds.Summary("R5", self._owners[owner], rat), partial(self._is_of, owner, key))
-            for owner, rats in self._rats.items()
-            for key, rat in rats.items()
-            if owner == self.key(name) or key == name.casefold()
+            Dossier(Summary("R5", self._owners[owner][1], rat), partial(self._is_of, owner, key))
+            for owner in sorted(owners, key=self._owners.__getitem__)
+            for key, rat in self._rats[owner].items()
+            if owner == player or key == wanted
         ]
 
     def _is_of(self, owner: str, rat: str, deed: Deed) -> bool:
-        assert isinstance(deed, deeds.RatDeed)
+        assert isinstance(deed, RatDeed)
         return (self.key(deed.racer), deed.rat.casefold()) == (owner, rat)

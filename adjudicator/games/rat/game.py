@@ -1,17 +1,133 @@
-import re
+"""Rat racing as chat and spreadsheets meet it: cups, commands, and rosters of rats."""
 
-from adjudicator.games.game import Game
+import re
+from collections.abc import Mapping
+
+import pyparsing as pp
+
+from adjudicator.games.game import Game, Roster
 from adjudicator.games.play import Event
 from adjudicator.games.rat import wording
-from adjudicator.games.rat.acts import RegisterRat
-from adjudicator.games.rat.careers import RatCareers
-from adjudicator.games.rat.chat import DIALECT
-from adjudicator.games.rat.events import SoundsLikeACup
-from adjudicator.games.rat.play import RatRace
-from adjudicator.games.rat.rats import CUPS, Cup, Rat
-from adjudicator.games.rat.roster import ROSTER
-from adjudicator.games.rat.switches import Switches
+from adjudicator.games.rat.careers import Allocate, AskRats, Cheese, RatCareers, RegisterRat
+from adjudicator.games.rat.rules import (
+    ATTRIBUTES,
+    CUPS,
+    MOST_POINTS,
+    UNSANCTIONED,
+    Cup,
+    Rat,
+    RatRace,
+    SoundsLikeACup,
+    Switches,
+)
+from parsers.commands import Command, Dialect, Phrase
 from parsers.declarations import GameAct, Open
+from parsers.terms import announcing, choice, fields, keyword, maybe, name, number, once, spelt
+from parsers.text import NAME_LIMIT
+
+
+def _cups() -> dict[str, pp.ParserElement]:
+    cups = (*CUPS, UNSANCTIONED)
+    possessive = pp.Regex(rf"(?ai:(?:{'|'.join(CUPS)})['’]s)")
+    possessive.set_parse_action(lambda found: found[0][:-2].lower())
+    return dict.fromkeys(cups, once((possessive | spelt(*cups))("cup") + maybe("cup")))
+
+
+def _allocation() -> pp.ParserElement:
+    rat = maybe("for", "to", "on") + name()("rat")
+    attribute = maybe("to", "in") + spelt(*ATTRIBUTES)("attribute")
+    return attribute + pp.Opt(rat) | name(before=attribute)("rat") + attribute
+
+
+def _spoken_allocation() -> pp.ParserElement:
+    point = keyword("my", "the", "a", "one", "their") + maybe("new") + keyword("point")
+    put = announcing("put", "puts", "putting") | announcing("spend", "spends", "spending")
+    where = keyword("in", "into", "on", "to") + choice(*ATTRIBUTES)("attribute")
+    rat = keyword("for") + ~keyword("now") + name()("rat")
+    return (put + point | point + maybe("goes")) + where + pp.Opt(rat) + maybe("please")
+
+
+def _registration() -> pp.ParserElement:
+    stats = {word: number(word, 0, 99) for word in (*ATTRIBUTES, "plus")}
+    owner = name(before=keyword("rat"))("owner") + keyword("rat")
+    return owner + name(*stats)("rat") + fields(stats, optional=stats)
+
+
+DIALECT = Dialect(
+    game="rat",
+    clauses=_cups,
+    example='rat "Spring Cup" beginner',
+    commands=(
+        Command(
+            "allocate",
+            "guts [RAT]",
+            "Spends a rat's point on Zoomies, Gumption, Rotundity or Guts.",
+            Allocate,
+            _allocation,
+        ),
+        Command(
+            "cheese",
+            "RAT",
+            "Resets your rat to Base. Its points are gone for good.",
+            Cheese,
+            lambda: name()("rat"),
+            takes_padding=False,
+        ),
+        Command(
+            "rats",
+            "[NAME]",
+            "Asks for the sheets of your rats, or of a player's or a rat's.",
+            AskRats,
+            lambda: pp.Opt(name()("name")),
+            common_word=True,
+        ),
+        Command(
+            "register",
+            "NAME rat Brie zoomies 4 guts 2 [plus 4]",
+            "Sets a rat's sheet. Attributes not named are 1, and `plus` counts unspent points too.",
+            RegisterRat,
+            _registration,
+            host_only=True,
+        ),
+    ),
+    phrases=(Phrase(Allocate, _spoken_allocation, ("point",)),),
+)
+
+
+# A roster of rats that raced before the league's records began (R9)
+
+
+_NAMED_VALUES = {"base": 0, "champion": MOST_POINTS}
+
+
+def _read_row(row: Mapping[str, str]) -> RegisterRat:
+    for column in ROSTER.required:
+        if not 0 < len(row.get(column, "")) <= NAME_LIMIT:
+            raise ValueError(f"its {column} needs a name of 1 to {NAME_LIMIT} characters")
+    zoomies, gumption, rotundity, guts = (_number(a, row.get(a) or "1") for a in ATTRIBUTES)
+    plus = _number("plus", row["plus"]) if row.get("plus") else None
+    return RegisterRat(row["owner"], row["rat"], zoomies, gumption, rotundity, guts, plus, True)
+
+
+def _number(column: str, cell: str) -> int:
+    if column == "plus" and cell.lower() in _NAMED_VALUES:
+        return _NAMED_VALUES[cell.lower()]
+    found = re.fullmatch(r"'?\+?([0-9]{1,3})(?:[.,]0+)?", cell)
+    if not found:
+        raise ValueError(f'its {column} is "{cell[:20]}", and must be a whole number')
+    return int(found[1])
+
+
+ROSTER = Roster(
+    columns={
+        "owner": ("player", "racer", "owner name", "player name", "character"),
+        "rat": ("name", "rat name", "mount"),
+        **dict.fromkeys(ATTRIBUTES, ()),
+        "plus": ("plus value", "points"),
+    },
+    required=("owner", "rat"),
+    read=_read_row,
+)
 
 
 def _remark_on_name(opening: Open, catalogue: object) -> tuple[Open, list[Event]]:

@@ -1,16 +1,23 @@
-"""Rat racing in words."""
+"""The words in which a rat race and a rat's career are told."""
 
 from functools import cache, lru_cache
+from zlib import crc32
 
 from adjudicator.games.career import Deed
 from adjudicator.games.play import Due, Event
 from adjudicator.games.prose import counted, listed, ordinal, quoted
-from adjudicator.games.rat import deeds as c
-from adjudicator.games.rat import events as e
-from adjudicator.games.rat.antics import antic
-from adjudicator.games.rat.dice import LENGTH, Bonus, ObstacleDue, RatDue
-from adjudicator.games.rat.play import RatRace
-from adjudicator.games.rat.rats import ATTRIBUTES, CUPS, MOST_POINTS, TOP_BONUS, Cup, Rat
+from adjudicator.games.rat import careers as c
+from adjudicator.games.rat import rules as r
+from adjudicator.games.rat.rules import (
+    ATTRIBUTES,
+    CUPS,
+    LENGTH,
+    MOST_POINTS,
+    TOP_BONUS,
+    Cup,
+    Rat,
+    RatDue,
+)
 
 _CUPS = {
     "beginner": "Beginner's Cup",
@@ -25,17 +32,17 @@ def course(course: Cup) -> str:
     return f"{_CUPS[course.cup]}, {LENGTH} fulms"
 
 
-def stage(play: RatRace) -> str:
+def stage(play: r.RatRace) -> str:
     return f"round {play.round}" if play.round else "the line-up"
 
 
-def outlook(play: RatRace) -> str:
+def outlook(play: r.RatRace) -> str:
     return ""
 
 
 @lru_cache(4096)
 def due(due: Due) -> str:
-    if isinstance(due, ObstacleDue):
+    if isinstance(due, r.ObstacleDue):
         return f"d4 for the obstacle at {due.distance}"
     assert isinstance(due, RatDue)
     if due.obstacle is None:
@@ -55,11 +62,11 @@ def _sum(roll: object, due: RatDue) -> str:
 
 
 @cache
-def _added(bonuses: tuple[Bonus, ...]) -> str:
+def _added(bonuses: tuple[r.Bonus, ...]) -> str:
     return "".join(f" + {b.amount} {' x '.join(map(str.title, b.attributes))}" for b in bonuses)
 
 
-def _working(rolled: e.Rolled) -> str:
+def _working(rolled: r.Rolled) -> str:
     total = f" = {rolled.due.total(rolled.roll)}" if rolled.due.bonuses else ""
     return f"{rolled.due.rat} rolls {_sum(rolled.roll, rolled.due)}{total}"
 
@@ -71,37 +78,37 @@ def event(event: Event) -> str:
 
 def _in_race(event: Event) -> str | None:
     match event:
-        case e.UpNext(_, racer, owed):
+        case r.UpNext(_, racer, owed):
             return f"Next is {racer}: {due(owed)}."
-        case e.Advanced(_, owed, roll, start):
+        case r.Advanced(_, owed, roll, start):
             distance = owed.total(roll)
             return f"{_working(event)}, and runs: {start} + {distance} = {start + distance}."
-        case e.Blocked(_, rat, distance, obstacle):
+        case r.Blocked(_, rat, distance, obstacle):
             return f"{rat} stops at the {obstacle.name}, on {distance}."
-        case e.Passed(_, RatDue(obstacle=obstacle)) if obstacle:
+        case r.Passed(_, RatDue(obstacle=obstacle)) if obstacle:
             return f"{_working(event)}, above {obstacle.above}, and is past the {obstacle.name}."
-        case e.Failed(_, RatDue(rat=rat, obstacle=obstacle), _, failures) if obstacle:
-            silly = antic(rat, obstacle.name, failures)
+        case r.Failed(_, RatDue(rat=rat, obstacle=obstacle), _, failures) if obstacle:
+            silly = _something_silly(rat, obstacle.name, failures)
             return f"{_working(event)}, not above {obstacle.above}. {rat} {silly}."
-        case e.Finished(_, rat):
+        case r.Finished(_, rat):
             return f"{rat} is home!"
-        case e.Initiative():
+        case r.Initiative():
             return f"{_working(event)} for initiative."
-        case e.ObstacleSet(_, roll, distance, obstacle):
+        case r.ObstacleSet(_, roll, distance, obstacle):
             check = f"d20 + {obstacle.attribute.title()}, above {obstacle.above}"
             return f"The host rolls {roll}: the {obstacle.name} at {distance} ({check})."
-        case e.OrderSet(_, rats):
+        case r.OrderSet(_, rats):
             return f"The order is {', '.join(rats)}."
-        case e.GoesLast(_, rat):
+        case r.GoesLast(_, rat):
             return f"{rat} goes last."
-        case e.Preparing(_, host_rolls):
+        case r.Preparing(_, host_rolls):
             who = "then a d20 for each rat" if host_rolls else "and each owner a d20"
             return f"The host rolls three d4 for the obstacles, {who} for initiative."
-        case e.InitiativeRolled(_, racer):
+        case r.InitiativeRolled(_, racer):
             return f"{racer}'s initiative is in. Roll again once it is your turn."
-        case e.NotTheirTurn(_, racer):
+        case r.NotTheirTurn(_, racer):
             return f"It is not {racer}'s turn. Roll when it is."
-        case e.SoundsLikeACup():
+        case r.SoundsLikeACup():
             return (
                 "It names no cup, so it earns no points of either kind. For a cup, !abandon it, "
                 f"and add one of these to the !race: {', '.join(CUPS)}."
@@ -169,6 +176,8 @@ def _of_career(event: Event) -> str:
         case c.RatEntered(_, name, started):
             advice = "Wait for the finish" if started else "Wait for the finish, or first !retire"
             return f"{name} cannot change while it is entered in a race. {advice}."
+        case c.RatElsewhere(_, name):
+            return f"{name} is entered in another race. Wait for that one to finish."
         case c.ImpossibleRat(_, rat):
             return (
                 f"{rat.name} would have spent {rat.spent} of {rat.plus} points. Give attributes of "
@@ -190,3 +199,51 @@ def _wrong_cup(refusal: c.WrongCup) -> str:
         f"{rat.name} is {_plus(rat.plus)}, and the {_CUPS[refusal.cup]} takes {takes} rats. "
         f"You can {advice}."
     )
+
+
+# The silly things that a rat does when it fails a check (R15)
+
+
+_SILLY_ANYWHERE = (
+    "sits down to wash its whiskers",
+    "sets off confidently in the wrong direction",
+    "finds a crumb, and gives it its full attention",
+    "chases its own tail, and loses",
+    "takes a bow, far too early",
+    "falls asleep standing up",
+    "starts an argument with its shadow",
+    "stuffs a ribbon into its cheeks for later",
+    "stops to sign an autograph",
+)
+_SILLY_AT = {
+    "water": (
+        "dips one toe in, and files a complaint",
+        "admires its reflection",
+        "paddles in a small, proud circle",
+        "tries to drink its way across",
+    ),
+    "rocks": (
+        "adopts a pebble",
+        "gets wedged, and pretends that it meant to",
+        "climbs the smallest rock and claims it as a kingdom",
+        "hides behind a stone half its size",
+    ),
+    "slick": (
+        "runs very fast on the spot",
+        "spins like a top",
+        "slides back on its belly, squeaking with joy",
+        "does the splits with all four legs",
+    ),
+    "cheese trap": (
+        "asks whether there are any crackers",
+        "gazes lovingly at the cheese",
+        "has just one more little nibble",
+        "builds a nest in the cheese",
+    ),
+}
+
+
+def _something_silly(rat: str, obstacle: str, failures: int) -> str:
+    """What a rat does on failing. Every replay gives the same, and a stuck rat seldom repeats."""
+    things = (*_SILLY_AT[obstacle], *_SILLY_ANYWHERE)  # 13 is prime, so any stride visits them all.
+    return things[(crc32(rat.encode()) + 5 * failures) % len(things)]

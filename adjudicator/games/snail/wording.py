@@ -1,12 +1,10 @@
-"""A snail race in words."""
+"""The words in which a snail race is told."""
 
 from functools import lru_cache
 
 from adjudicator.games.play import Due, Event
-from adjudicator.games.snail import dice
-from adjudicator.games.snail import events as e
-from adjudicator.games.snail.circuit import Circuit
-from adjudicator.games.snail.play import SnailRace
+from adjudicator.games.snail import rules as r
+from adjudicator.games.snail.rules import Circuit, SnailRace
 
 _SPOTS = ("no move", "one spot", "two spots")
 
@@ -25,7 +23,7 @@ def outlook(play: SnailRace) -> str:
 
 
 def due(due: Due) -> str:
-    assert isinstance(due, dice.SnailDue)
+    assert isinstance(due, r.SnailDue)
     table = due.table
     two = "20" if table.two_spots == 20 else f"{table.two_spots}+"
     risk = "1" if table.safe == 2 else f"1-{table.safe - 1}"
@@ -34,15 +32,15 @@ def due(due: Due) -> str:
         case "move":
             return f"d20 to move ({moves}), or d3 to pit"
         case "burst":
-            roll = dice.BURST_ROLLS - due.rolls_left + 1
-            return f"d20 for burst roll {roll} of {dice.BURST_ROLLS} ({moves})"
+            roll = r.BURST_ROLLS - due.rolls_left + 1
+            return f"d20 for burst roll {roll} of {r.BURST_ROLLS} ({moves})"
         case "check":
             return f"d20 for a crash check ({table.safe}+ is safe)"
         case "clear":
-            return f"d20 to clear the wreck ({dice.CLEARS_WRECK}+ clears it)"
-        case "stop" if due is dice.CALLED_STOP:
+            return f"d20 to clear the wreck ({r.CLEARS_WRECK}+ clears it)"
+        case "stop" if due is r.CALLED_STOP:
             return "d3 for the pit stop that was called (!stay takes it back)"
-        case "stop" if due is dice.FORCED_STOP:
+        case "stop" if due is r.FORCED_STOP:
             return "d3 for the pit stop that every snail must make"
         case "stop":
             return "d3 to pit, or nothing while held"
@@ -55,88 +53,86 @@ def event(event: Event) -> str:
 
 def _roll(event: Event) -> str | None:
     match event:
-        case e.Moved(_, racer, purpose, roll, start, spots, on_shortcut, burst_roll):
+        case r.Moved(_, racer, purpose, roll, start, spots, on_shortcut, burst_roll):
             where = " on the shortcut" if on_shortcut else ""
             move = f"{start} + {spots} = {start + spots}" if spots else f"still on {start}"
             outcome = f"{_SPOTS[spots]}, {move}"
             if purpose == "check":
                 return f"{racer} rolls {roll} on the crash check: safe, {outcome}."
-            burst = f" (burst {burst_roll} of {dice.BURST_ROLLS})" if burst_roll else ""
+            burst = f" (burst {burst_roll} of {r.BURST_ROLLS})" if burst_roll else ""
             return f"{racer} rolls {roll}{where}{burst}: {outcome}."
-        case e.Stopped("S7", _, spot):
+        case r.Stopped("S7", _, spot):
             return f"The Safety Snail keeps it to spot {spot}."
-        case e.Stopped(_, _, spot):
+        case r.Stopped(_, _, spot):
             return f"With no pit stop yet, it cannot pass spot {spot}."
-        case e.AtRisk():
+        case r.AtRisk():
             return "Critical: a crash check comes next."
-        case e.Crashed(_, racer, roll):
-            return f"{racer} rolls {roll} on the crash check, under {dice.CHECK.safe}: it crashes!"
-        case e.Finished(_, racer, past):
+        case r.Crashed(_, racer, roll):
+            return f"{racer} rolls {roll} on the crash check, under {r.CHECK.safe}: it crashes!"
+        case r.Finished(_, racer, past):
             return f"{racer} crosses the line{f', {past} past it' if past else ''}!"
-        case e.Unpitted(_, racer):
+        case r.Unpitted(_, racer):
             return f"{racer} reaches the line with no pit stop, and is disqualified."
-        case e.Pitted(_, racer, roll, round):
+        case r.Pitted(_, racer, roll, round):
             burst = f"{round} + {roll} = {round + roll}"
             return f"{racer} pits with a {roll}: the burst is in round {burst}."
-        case e.Rejoined():
+        case r.Rejoined():
             return "It is back on the track."
-        case e.WreckRolled(_, racer, roll, True):
-            return (
-                f"{racer} rolls {roll} for the wreck, {dice.CLEARS_WRECK} or more: it is cleared."
-            )
-        case e.WreckRolled(_, racer, roll, False):
-            return f"{racer} rolls {roll} for the wreck, under {dice.CLEARS_WRECK}: it stays."
+        case r.WreckRolled(_, racer, roll, True):
+            return f"{racer} rolls {roll} for the wreck, {r.CLEARS_WRECK} or more: it is cleared."
+        case r.WreckRolled(_, racer, roll, False):
+            return f"{racer} rolls {roll} for the wreck, under {r.CLEARS_WRECK}: it stays."
     return None
 
 
 def _other(event: Event) -> str | None:
     match event:
-        case e.PitCalled(_, racer):
+        case r.PitCalled(_, racer):
             return f"{racer} calls a pit stop, and will owe a d3."
-        case e.StayedOut(_, racer):
+        case r.StayedOut(_, racer):
             return f"{racer} takes back the pit call."
-        case e.TookShortcut(_, racer, entrance, rejoin, steps):
+        case r.TookShortcut(_, racer, entrance, rejoin, steps):
             spot = f"{rejoin} - {steps} = {rejoin - steps}"
             return f"{racer} takes the shortcut {entrance}-{rejoin}, and counts as on spot {spot}."
-        case e.WreckCleared(_, racer):
+        case r.WreckCleared(_, racer):
             return f"{racer}'s wreck is cleared."
-        case e.SafetySnailOut(_, limit):
+        case r.SafetySnailOut(_, limit):
             return f"The Safety Snail is out: nobody passes spot {limit}."
-        case e.SafetySnailIn():
+        case r.SafetySnailIn():
             return "The Safety Snail is in, and racing is free."
-        case e.BadLength(_, length, shortest, longest):
+        case r.BadLength(_, length, shortest, longest):
             return f"A circuit cannot be {length} long. Give a length from {shortest} to {longest}."
-        case e.BadShortcut(_, entrance, rejoin, steps, length):
+        case r.BadShortcut(_, entrance, rejoin, steps, length):
             return (
                 f"Shortcut {entrance}-{rejoin} in {steps} does not fit. Give two rising spots "
                 f"from 1 to {length - 1}, and from 1 step to the distance between them."
             )
-        case e.SharedEntrance(_, entrance):
+        case r.SharedEntrance(_, entrance):
             return f"Two shortcuts leave from spot {entrance}. Move one, or leave it out."
     return None
 
 
 def _refusal(event: Event) -> str:
     match event:
-        case e.TurnTaken(_, racer, round):
+        case r.TurnTaken(_, racer, round):
             return f"{racer} has had a turn in round {round}. Roll again in the next round."
-        case e.InThePit(_, racer, burst_round):
+        case r.InThePit(_, racer, burst_round):
             return f"{racer} is in the pit. Roll the burst in round {burst_round}."
-        case e.Held(_, racer, spot):
+        case r.Held(_, racer, spot):
             return f"{racer} is held on spot {spot}. Wait for the Safety Snail to go in."
-        case e.OwnWreck(_, racer):
+        case r.OwnWreck(_, racer):
             return f"{racer} cannot retire a wreck. Roll a d20 each round to clear it."
-        case e.MidStop(_, racer):
+        case r.MidStop(_, racer):
             return f"{racer} is in the middle of a stop. Call another after the burst."
-        case e.NoCall(_, racer):
+        case r.NoCall(_, racer):
             return f"{racer} has no pit call to take back. Just roll."
-        case e.MustStop(_, racer):
+        case r.MustStop(_, racer):
             return f"{racer} cannot finish without a pit stop. Roll a d3 for it."
-        case e.NoEntrance(_, racer, spot, entrances):
+        case r.NoEntrance(_, racer, spot, entrances):
             advice = f"Call it on spot {entrances[0]}" if entrances else "Stay on the track"
             return f"No shortcut starts on spot {spot}, where {racer} is. {advice}."
-        case e.AlreadyOnShortcut(_, racer, rejoin):
+        case r.AlreadyOnShortcut(_, racer, rejoin):
             return f"{racer} is on a shortcut already. Roll on to spot {rejoin}."
-        case e.ShortcutsClosed():
+        case r.ShortcutsClosed():
             return "Shortcuts are closed while the Safety Snail is out. Call it once that is in."
     raise AssertionError(event)

@@ -1,0 +1,388 @@
+"""The rules of a car race: what can happen, the racing line, and the race itself."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal, cast
+
+from msgspec.structs import replace
+
+from adjudicator.games.car import track
+from adjudicator.games.car.track import (
+    DICE,
+    Accident,
+    Kind,
+    Part,
+    Ratings,
+    Speed,
+    Starter,
+    Switches,
+    Track,
+)
+from adjudicator.games.play import (
+    Due,
+    Event,
+    Play,
+    Position,
+    Racer,
+    Status,
+)
+
+
+class TurnDue(Due, frozen=True):
+    part: Part
+    trs: int
+    penalty: int
+
+    @property
+    def needed(self) -> int:
+        return self.part.difficulty - self.trs + self.penalty
+
+
+class AccidentDue(Due, frozen=True):
+    kind: Kind
+
+
+class CarEvent(Event, frozen=True):
+    racer: str
+
+
+class Gained(Event, frozen=True):
+    """Metres that need no dice: at the start, or on a straight."""
+
+    part: int
+    slowest: float
+    gains: tuple[tuple[str, float, int], ...]
+    """Each racer, with the rating that earned the metres."""
+
+
+class Foregone(CarEvent, frozen=True):
+    cannot_pass: tuple[int, ...]
+    cannot_fail: tuple[int, ...]
+
+
+class TurnOpened(Event, frozen=True):
+    number: int
+    part: Part
+    zones: tuple[tuple[str, ...], ...]
+    dues: dict[str, TurnDue]
+
+
+class LineRolled(CarEvent, frozen=True):
+    roll: int
+
+
+class LineTied(Event, frozen=True):
+    racers: tuple[str, ...]
+
+
+class LineWon(CarEvent, frozen=True):
+    pass
+
+
+class LineGained(CarEvent, frozen=True):
+    metres: int
+
+
+class SpeedDeclared(CarEvent, frozen=True):
+    speed: Speed
+
+
+class TurnTaken(CarEvent, frozen=True):
+    speed: Speed
+    roll: int
+    due: TurnDue
+    start: int
+    gain: int
+
+
+class Crashed(CarEvent, frozen=True):
+    roll: int
+    accident: Accident
+    start: int
+
+
+class Warned(CarEvent, frozen=True):
+    pass
+
+
+class TimedOut(CarEvent, frozen=True):
+    pass
+
+
+class PartDone(CarEvent, frozen=True):
+    pass
+
+
+class AwaitsLine(CarEvent, frozen=True):
+    winner: str
+    """Who has the line, or blank until it is won."""
+
+
+class UnknownTrack(Event, frozen=True):
+    name: str
+    known: tuple[str, ...]
+
+
+# The race
+
+
+class Zone:
+    """Cars that enter a turn together, and their contest for the racing line (P11, P12)."""
+
+    def __init__(self, members: list[str]) -> None:
+        self.members = members
+        self.contenders = list(members)
+        self.rolls: dict[str, int] = {}
+        self.winner = ""
+        self.is_open = False
+        """Whether all may take the turn, since the line's winner has or never will."""
+
+    def owes_roll(self, racer: str) -> bool:
+        return not self.winner and racer in self.contenders and racer not in self.rolls
+
+    def lets_through(self, racer: str) -> bool:
+        return self.is_open or racer == self.winner
+
+    def roll(self, racer: str, value: int) -> list[Event]:
+        self.rolls[racer] = value
+        return [LineRolled("P11", racer, value), *self._decide()]
+
+    def leave(self, racer: str) -> list[Event]:
+        if racer not in self.contenders:
+            return []
+        self.contenders.remove(racer)
+        self.rolls.pop(racer, None)
+        self.is_open |= not self.contenders
+        return self._decide() if self.contenders else []
+
+    def _decide(self) -> list[Event]:
+        if len(self.rolls) < len(self.contenders):
+            return []
+        best = max(self.rolls.values())
+        self.contenders = [racer for racer in self.contenders if self.rolls[racer] == best]
+        self.rolls = {}
+        if len(self.contenders) > 1:
+            return [LineTied("P12", tuple(self.contenders))]
+        [self.winner] = self.contenders
+        return [LineWon("P11", self.winner)]
+
+
+def zones_of(metres: Mapping[str, int]) -> list[Zone]:
+    chains: list[list[str]] = []
+    for racer in sorted(metres, key=lambda racer: -metres[racer]):
+        if chains and metres[chains[-1][-1]] - metres[racer] <= track.ZONE_METRES:
+            chains[-1].append(racer)
+        else:
+            chains.append([racer])
+    return [Zone(chain) for chain in chains if len(chain) > 1]
+
+
+_RACING_LINE = Due("P11", "line", (20,))
+_SPEEDS = {sides: speed for speed, sides in DICE.items()}
+
+
+class RacingCar(Racer, kw_only=True):
+    """A car during a race. Its `name` is its driver's."""
+
+    skill: int
+    ratings: Ratings
+    metres: int = 0
+    step: Literal["turn", "accident", "done"] = "done"
+    zone: Zone | None = None
+    declared: Speed | None = None
+    levels: list[int] = []
+    """The Fixcar level of each accident."""
+    warned: bool = False
+    """Whether it has missed a deadline, and not rolled since."""
+
+
+class CarRace(Play):
+    racers: Mapping[str, RacingCar]
+
+    def __init__(
+        self, course: Track, racers: Sequence[str], switches: Switches, grid: Mapping[str, Starter]
+    ) -> None:
+        super().__init__(RacingCar(r, skill=grid[r].skill, ratings=grid[r].ratings) for r in racers)
+        self.switches = switches
+        self.parts = [self._with_fixed_difficulty(part) for part in course.parts]
+
+    def _running_cars(self) -> list[RacingCar]:
+        return [car for car in self.racers.values() if car.status == "running"]
+
+    @property
+    def part(self) -> Part:
+        return self.parts[self.round - 1]
+
+    def _with_fixed_difficulty(self, part: Part) -> Part:
+        if not part.relative:
+            return part
+        ratings = sorted(self._trs(car, part.kind) for car in self.racers.values())
+        median = ratings[(len(ratings) - 1) // 2]
+        return replace(part, difficulty=median + part.difficulty, relative=False)
+
+    def _trs(self, car: RacingCar, kind: Kind) -> int:
+        rating = car.ratings.corner if kind == "corner" else car.ratings.grip
+        return car.skill * (self.switches.trs != "car") + rating * (self.switches.trs != "driver")
+
+    # What is owed
+
+    def turn(self, racer: str) -> Due | None:
+        car = self.racers[racer]
+        if car.step == "done":
+            return None
+        if car.step == "accident":
+            return AccidentDue("P16", "accident", (10,), self.part.kind)
+        if car.zone and not car.zone.lets_through(car.name):
+            return _RACING_LINE if car.zone.owes_roll(car.name) else None
+        return self._turn_due(car, self.part)
+
+    def _turn_due(self, car: RacingCar, part: Part) -> TurnDue:
+        dice = (DICE[car.declared],) if car.declared else tuple(DICE.values())
+        penalty = self.switches.control_penalty if car.skill < car.ratings.control else 0
+        return TurnDue("P13", "turn", dice, part, self._trs(car, part.kind), penalty)
+
+    def update_owed(self, racers: Iterable[str]) -> None:
+        super().update_owed(racers)
+        if not self.owed and self.round == len(self.parts):
+            for car in self._running_cars():
+                car.status = "finished"
+
+    def _acted(self, car: RacingCar) -> None:
+        self.update_owed(car.zone.members if car.zone else [car.name])
+
+    def why_waiting(self, racer: str) -> Event:
+        car = self.racers[racer]
+        if car.step == "turn" and car.zone:
+            return AwaitsLine("P11", racer, car.zone.winner)
+        return PartDone("G3", racer)
+
+    def next_round(self) -> list[Event]:
+        cars = self._running_cars()
+        happened = [] if self.round else [self._pull_away(cars), *self._foregone(cars)]
+        self.round += 1
+        happened.append(self._straight(cars) if self.part.kind == "straight" else self._enter(cars))
+        self.update_owed(self.racers)
+        return happened
+
+    def _pull_away(self, cars: list[RacingCar]) -> Event:
+        slowest = max(car.ratings.accel for car in cars)
+        # In hundredths of a second, so that 5 x (8.2 - 8) is 1 m and not a hair less.
+        gains = [round(100 * (slowest - car.ratings.accel)) * 5 // 100 for car in cars]
+        return self._gain("P9", slowest, cars, [car.ratings.accel for car in cars], gains)
+
+    def _straight(self, cars: list[RacingCar]) -> Event:
+        tops = [car.ratings.top for car in cars]
+        return self._gain("P10", min(tops), cars, tops, [(top - min(tops)) // 3 for top in tops])
+
+    def _gain(
+        self,
+        rule: str,
+        slowest: float,
+        cars: list[RacingCar],
+        ratings: Sequence[float],
+        gains: list[int],
+    ) -> Event:
+        for car, gain in zip(cars, gains, strict=True):
+            car.metres += gain
+        working = zip((car.name for car in cars), ratings, gains, strict=True)
+        return Gained(rule, self.round, slowest, tuple(each for each in working if each[2]))
+
+    def _foregone(self, cars: list[RacingCar]) -> list[Event]:
+        turns = {n: part for n, part in enumerate(self.parts, 1) if part.kind != "straight"}
+        warnings: list[Event] = []
+        for car in cars:
+            needed = {n: self._turn_due(car, part).needed for n, part in turns.items()}
+            hopeless = tuple(n for n, roll in needed.items() if roll > DICE["slow"])
+            certain = tuple(n for n, roll in needed.items() if roll <= 1)
+            if hopeless or certain:
+                warnings.append(Foregone("P7", car.name, hopeless, certain))
+        return warnings
+
+    def _enter(self, cars: list[RacingCar]) -> Event:
+        zones = zones_of({car.name: car.metres for car in cars})
+        zone_of = {member: zone for zone in zones for member in zone.members}
+        for car in cars:
+            car.step, car.zone = "turn", zone_of.get(car.name)
+        members = tuple(tuple(zone.members) for zone in zones)
+        dues = {car.name: self._turn_due(car, self.part) for car in cars}
+        return TurnOpened("G5", self.round, self.part, members, dues)
+
+    # What a roll does
+
+    def roll(self, racer: str, value: int, sides: int) -> list[Event]:
+        car, due = self.racers[racer], self.owed[racer]
+        car.warned = False
+        if isinstance(due, TurnDue):
+            happened = self._take_turn(car, due, _SPEEDS[sides], value)
+        elif isinstance(due, AccidentDue):
+            happened = self._crash(car, value)
+        else:
+            assert car.zone
+            happened = car.zone.roll(racer, value)
+        if car.step == "done" and car.status == "running" and car.zone and car.zone.winner == racer:
+            car.metres += track.LINE_GAIN
+            happened.append(LineGained("P11", racer, car.metres))
+        self._acted(car)
+        return happened
+
+    def _take_turn(self, car: RacingCar, due: TurnDue, speed: Speed, roll: int) -> list[Event]:
+        passed = roll >= due.needed
+        keeps_gain = passed or self.switches.failed_turn == "keeps_gain"
+        gain = track.GAINS[self.part.kind][speed] if keeps_gain else 0
+        taken = TurnTaken("P13", car.name, speed, roll, due, car.metres, gain)
+        car.metres += gain
+        car.step, car.declared = "done" if passed else "accident", None
+        if car.zone:
+            car.zone.is_open = True
+        return [taken]
+
+    def _crash(self, car: RacingCar, roll: int) -> list[Event]:
+        accident = track.ACCIDENTS[self.part.kind][roll - 1]
+        crashed = Crashed("P16", car.name, roll, accident, car.metres)
+        car.metres += accident.metres
+        car.levels.append(accident.level)
+        car.step = "done"
+        if accident is track.WRECK:
+            car.ratings += track.WRECK_DAMAGE
+        elif accident is track.MAJOR:
+            car.status = "dnf"
+        return [crashed]
+
+    # What a call or a correction does
+
+    def call(self, racer: str, word: str) -> list[Event]:
+        self.check_running(racer)
+        car = self.racers[racer]
+        car.declared = cast(Speed, word)
+        self._acted(car)
+        return [SpeedDeclared("P14", racer, car.declared)]
+
+    def skip(self, racer: str) -> list[Event]:
+        car = self.racers[racer]
+        if car.warned:
+            return [TimedOut("G12", racer), *self.put_out(racer, "dnf")]
+        car.warned = True
+        return [Warned("G12", racer)]
+
+    def put_out(self, racer: str, status: Status) -> list[Event]:
+        super().put_out(racer, status)
+        car = self.racers[racer]
+        happened = car.zone.leave(car.name) if car.zone else []
+        self._acted(car)
+        return happened
+
+    # Who is where
+
+    def positions(self) -> list[Position]:
+        placed = (
+            car.metres for car in self.racers.values() if car.status in ("running", "finished")
+        )
+        lead = max(placed, default=0)
+        return [self._position(car, lead - car.metres) for car in self.racers.values()]
+
+    def _position(self, car: RacingCar, gap: int) -> Position:
+        bill = track.BILLS[track.fixcar_level(car.levels)]
+        is_running = car.status == "running"
+        notes = (car.declared,) if car.declared and is_running else ()
+        details = (f"{gap} m behind",) * bool(gap and is_running) + (f"bill {bill}",) * bool(bill)
+        extras = {"metres": None if car.status in ("dnf", "dq") else car.metres, "fixcar": bill}
+        return Position(car.name, car.status, car.metres, (-car.metres,), notes, details, extras)

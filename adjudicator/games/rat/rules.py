@@ -1,0 +1,381 @@
+"""The rules of a rat race: rats, cups, obstacles, what can happen, and the race itself."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Literal, get_args
+
+from msgspec import Meta, Struct
+
+from adjudicator.games.play import (
+    HOST,
+    Course,
+    Due,
+    Event,
+    Landmark,
+    Play,
+    Position,
+    Racer,
+    RoundOpened,
+    Status,
+)
+
+
+class Switches(Struct, frozen=True):
+    bonus: Annotated[
+        Literal["attribute", "points_added"],
+        Meta(
+            description='R2. An attribute\'s bonus is its value ("attribute") or one less '
+            '("points_added"), and never more than +4.'
+        ),
+    ] = "attribute"
+    rolls: Annotated[
+        Literal["owners", "host"],
+        Meta(description='R12. Whether the "owners" roll for their rats, or the "host" for all.'),
+    ] = "owners"
+
+
+# Rats and cups (R1, R2, R7)
+
+
+Attribute = Literal["zoomies", "gumption", "rotundity", "guts"]
+ATTRIBUTES: tuple[Attribute, ...] = get_args(Attribute)
+MOST_POINTS = 4
+TOP_BONUS = 4
+
+UNSANCTIONED = "unsanctioned"
+CUPS = {"beginner": (0, 1), "intermediate": (2, 3), "champion": (4,)}
+"""The Plus Values that each cup takes."""
+
+
+class Rat(Struct, frozen=True):
+    name: str
+    zoomies: int = 1
+    gumption: int = 1
+    rotundity: int = 1
+    guts: int = 1
+    plus: int = 0
+    """The points that it has earned, spent or not."""
+
+    @property
+    def spent(self) -> int:
+        return sum(map(self.value, ATTRIBUTES)) - len(ATTRIBUTES)
+
+    @property
+    def unspent(self) -> int:
+        return self.plus - self.spent
+
+    @property
+    def cup(self) -> str:
+        return next(cup for cup, taken in CUPS.items() if self.plus in taken)
+
+    def value(self, attribute: Attribute) -> int:
+        return int(getattr(self, attribute))
+
+    def bonus(self, attribute: Attribute, switches: Switches) -> int:
+        return min(TOP_BONUS, self.value(attribute) - (switches.bonus == "points_added"))
+
+
+class Cup(Course, frozen=True):
+    cup: str = UNSANCTIONED
+
+    @property
+    def division(self) -> str | None:
+        return None if self.cup == UNSANCTIONED else self.cup
+
+
+# Obstacles and dice
+
+
+LENGTH = 120
+OBSTACLES_AT = (50, 70, 95)
+
+
+class Obstacle(Struct, frozen=True):
+    name: str
+    above: int
+    attribute: Attribute
+
+
+OBSTACLES = (
+    Obstacle("water", 12, "zoomies"),
+    Obstacle("rocks", 14, "gumption"),
+    Obstacle("slick", 16, "rotundity"),
+    Obstacle("cheese trap", 15, "guts"),
+)
+"""The obstacles, in the order of the d4."""
+
+
+class Bonus(Struct, frozen=True):
+    amount: int
+    attributes: tuple[Attribute, ...]
+    """Where the amount comes from. The bonuses of two attributes are multiplied."""
+
+
+class ObstacleDue(Due, frozen=True):
+    distance: int
+
+
+class RatDue(Due, frozen=True):
+    """A d20 plus bonuses: for initiative, to advance, or for a check."""
+
+    rat: str
+    bonuses: tuple[Bonus, ...]
+    obstacle: Obstacle | None = None
+
+    def total(self, roll: int) -> int:
+        for bonus in self.bonuses:
+            roll += bonus.amount
+        return roll
+
+
+# What can happen, and why a roll is not due
+
+
+class SoundsLikeACup(Event, frozen=True):
+    pass
+
+
+class Preparing(Event, frozen=True):
+    host_rolls: bool
+
+
+class ObstacleSet(Event, frozen=True):
+    roll: int
+    distance: int
+    obstacle: Obstacle
+
+
+class Rolled(Event, frozen=True):
+    due: RatDue
+    roll: int
+
+
+class Initiative(Rolled, frozen=True):
+    pass
+
+
+class Advanced(Rolled, frozen=True):
+    start: int
+
+
+class Passed(Rolled, frozen=True):
+    pass
+
+
+class Failed(Rolled, frozen=True):
+    failures: int
+    """How many failed checks there have been in this race, by all rats."""
+
+
+class Blocked(Event, frozen=True):
+    rat: str
+    distance: int
+    obstacle: Obstacle
+
+
+class Finished(Event, frozen=True):
+    rat: str
+
+
+class GoesLast(Event, frozen=True):
+    rat: str
+
+
+class OrderSet(Event, frozen=True):
+    rats: tuple[str, ...]
+
+
+class UpNext(Event, frozen=True):
+    racer: str
+    due: RatDue
+
+
+class InitiativeRolled(Event, frozen=True):
+    racer: str
+
+
+class NotTheirTurn(Event, frozen=True):
+    racer: str
+
+
+# The race
+
+
+class Runner(Racer, kw_only=True):
+    """A rat during a race. Its `name` is its owner's."""
+
+    rat: str
+    bonus: dict[Attribute, int]
+    initiative: tuple[int, ...] = ()
+    """Its sort key for the order of turns, in which lower goes first."""
+    distance: int = 0
+    advances: int = 0
+    obstacles_passed: int = 0
+    blocked: bool = False
+    failures: int = 0
+    """Its failed checks at the obstacle that blocks it."""
+    finished_as: int = 0
+
+    def adds(self, attribute: Attribute) -> Bonus:
+        return Bonus(self.bonus[attribute], (attribute,))
+
+
+class RatRace(Play):
+    racers: Mapping[str, Runner]
+    length = LENGTH
+
+    def __init__(
+        self, cup: Cup, racers: Sequence[str], switches: Switches, rats: Mapping[str, Rat]
+    ) -> None:
+        super().__init__(
+            Runner(owner, rat=rat.name, bonus={a: rat.bonus(a, switches) for a in ATTRIBUTES})
+            for owner in racers
+            for rat in [rats[owner]]
+        )
+        self.host_rolls = switches.rolls == "host"
+        self.obstacles: list[Obstacle] = []
+        self.order: list[str] = []
+        self.still_to_go: list[str] = []
+        """The owners yet to go in this round, starting with whoever's turn it is."""
+        self.failures = 0
+
+    # What is owed
+
+    def why_waiting(self, racer: str) -> Event:
+        return (NotTheirTurn if self.round else InitiativeRolled)("R12", racer)
+
+    def next_round(self) -> list[Event]:
+        """Opens the race. Its rounds then follow one another by themselves."""
+        self._owe_obstacle()
+        for runner in self.racers.values():
+            zoomies = (runner.adds("zoomies"),)
+            self.owed[runner.name] = RatDue("R11", "initiative", (20,), runner.rat, zoomies)
+        return [Preparing("R12", self.host_rolls)]
+
+    def _owe_obstacle(self) -> None:
+        if len(self.obstacles) < len(OBSTACLES_AT):
+            self.owed[HOST] = ObstacleDue(
+                "R10", "obstacle", (4,), OBSTACLES_AT[len(self.obstacles)]
+            )
+
+    def turn(self, racer: str) -> RatDue:
+        runner = self.racers[racer]
+        if not runner.blocked:
+            in_window = runner.advances < runner.bonus["guts"]
+            zoomies = (runner.adds("zoomies"),) if in_window else ()
+            return RatDue("R13", "advance", (20,), runner.rat, zoomies)
+        obstacle = self.obstacles[runner.obstacles_passed]
+        bonuses = [runner.adds(obstacle.attribute)]
+        if runner.failures == 2:
+            bonuses.append(runner.adds("guts"))
+        elif runner.failures > 2:
+            product = runner.bonus["guts"] * runner.bonus["gumption"]
+            bonuses.append(Bonus(product, ("guts", "gumption")))
+        rule = "R17" if len(bonuses) > 1 else "R16"
+        return RatDue(rule, "check", (20,), runner.rat, tuple(bonuses), obstacle)
+
+    def _go_on(self) -> list[Event]:
+        """Passes the turn on, once nothing is owed."""
+        happened: list[Event] = []
+        if not any(map(self.takes_part, self.racers)):
+            self.owed.clear()
+            return happened
+        if self.owed:
+            return happened
+        if not self.order:
+            self.order = sorted(self.running, key=lambda owner: self.racers[owner].initiative)
+            happened.append(OrderSet("R11", tuple(self.racers[o].rat for o in self.order)))
+        self.still_to_go = list(filter(self.takes_part, self.still_to_go[1:]))
+        if not self.still_to_go:
+            self.round += 1
+            self.still_to_go = list(filter(self.takes_part, self.order))
+            happened.append(RoundOpened("G5", self.round))
+        return [*happened, self._owe_turn(self.racers[self.still_to_go[0]])]
+
+    def _owe_turn(self, runner: Runner) -> Event:
+        due = self.owed[runner.name] = self.turn(runner.name)
+        return UpNext("G5", runner.name, due)
+
+    # What a roll does
+
+    def roll(self, racer: str, value: int, sides: int) -> list[Event]:
+        due = self.owed.pop(racer)
+        if isinstance(due, ObstacleDue):
+            self.obstacles.append(OBSTACLES[value - 1])
+            self._owe_obstacle()
+            return [
+                ObstacleSet("R10", value, due.distance, self.obstacles[-1]),
+                *self._go_on(),
+            ]
+        assert isinstance(due, RatDue)
+        act = {"initiative": self._initiative, "advance": self._advance, "check": self._check}
+        return act[due.purpose](self.racers[racer], due, value) + self._go_on()
+
+    def _initiative(self, runner: Runner, due: RatDue, roll: int) -> list[Event]:
+        tie_breaks = -runner.bonus["guts"], runner.bonus["rotundity"], self._initiatives_in()
+        runner.initiative = (-due.total(roll), *tie_breaks)
+        return [Initiative("R11", due, roll)]
+
+    def _initiatives_in(self) -> int:
+        return sum(bool(runner.initiative) for runner in self.racers.values())
+
+    def _advance(self, runner: Runner, due: RatDue, roll: int) -> list[Event]:
+        happened: list[Event] = [Advanced("R13", due, roll, runner.distance)]
+        runner.advances += 1
+        runner.distance += due.total(roll)
+        stop = (*OBSTACLES_AT, LENGTH)[runner.obstacles_passed]
+        if runner.distance < stop:
+            return happened
+        runner.distance = stop
+        if stop < LENGTH:
+            runner.blocked = True
+            obstacle = self.obstacles[runner.obstacles_passed]
+            return [*happened, Blocked("R14", runner.rat, stop, obstacle)]
+        runner.status = "finished"
+        runner.finished_as = max(other.finished_as for other in self.racers.values()) + 1
+        return [*happened, Finished("R18", runner.rat)]
+
+    def _check(self, runner: Runner, due: RatDue, roll: int) -> list[Event]:
+        assert due.obstacle
+        if due.total(roll) <= due.obstacle.above:
+            runner.failures += 1
+            self.failures += 1
+            return [Failed(due.rule, due, roll, self.failures)]
+        runner.blocked, runner.failures = False, 0
+        runner.obstacles_passed += 1
+        return [Passed(due.rule, due, roll), self._owe_turn(runner)]
+
+    # What a correction does
+
+    def skip(self, racer: str) -> list[Event]:
+        runner = self.racers[racer]
+        del self.owed[racer]
+        if self.round:
+            return self._go_on()
+        runner.initiative = (0, self._initiatives_in())
+        return [GoesLast("G10", runner.rat), *self._go_on()]
+
+    def put_out(self, racer: str, status: Status) -> list[Event]:
+        return super().put_out(racer, status) + self._go_on()
+
+    # Who is where
+
+    def positions(self) -> list[Position]:
+        return [self._position(runner) for runner in self.racers.values()]
+
+    def _position(self, runner: Runner) -> Position:
+        notes, details = [], []
+        if runner.status == "running" and runner.blocked:
+            notes.append(self.obstacles[runner.obstacles_passed].name)
+            details.append(f"try {runner.failures + 1}")
+        if runner.status == "running" and runner.advances < runner.bonus["guts"]:
+            details.append(f"Zoomies for {runner.bonus['guts'] - runner.advances} more")
+        rank = (runner.finished_as, -runner.distance)
+        return Position(
+            runner.name, runner.status, runner.distance, rank, tuple(notes), tuple(details)
+        )
+
+    def landmarks(self) -> list[Landmark]:
+        return [
+            Landmark(distance, obstacle.name, obstacle.name[0].upper())
+            for distance, obstacle in zip(OBSTACLES_AT, self.obstacles, strict=False)
+        ]

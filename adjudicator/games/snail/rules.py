@@ -1,0 +1,499 @@
+"""The rules of a snail race: its circuit, its dice, what can happen, and the race itself."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from adjudicator.games.play import (
+    Course,
+    Due,
+    Event,
+    Illegal,
+    Landmark,
+    Play,
+    Position,
+    Racer,
+    Status,
+)
+
+
+class Switches(Struct, frozen=True):
+    unpitted: Annotated[
+        Literal["hold", "disqualify"],
+        Meta(
+            description='S16. A snail that has made no pit stop: "hold" keeps it one spot short '
+            'of the line until it stops, and "disqualify" throws it out at the line.'
+        ),
+    ] = "hold"
+    shortcut_three: Annotated[
+        Literal["critical", "harmless"],
+        Meta(description='S20. Whether a 3 on a shortcut is "critical" or "harmless".'),
+    ] = "critical"
+
+
+SHORTEST, LONGEST = 2, 1000
+
+
+class Shortcut(Struct, frozen=True):
+    entrance: int
+    rejoin: int
+    steps: int
+
+
+class Circuit(Course, frozen=True):
+    length: int = 10
+    shortcuts: tuple[Shortcut, ...] = (Shortcut(2, 5, 2), Shortcut(6, 9, 2))
+
+    def shortcut_at(self, spot: int) -> Shortcut | None:
+        return next((shortcut for shortcut in self.shortcuts if shortcut.entrance == spot), None)
+
+
+def lay_out(length: int | None = None, shortcuts: Sequence[Sequence[int]] = ()) -> Circuit:
+    if length is None and not shortcuts:
+        return Circuit()
+    length = Circuit().length if length is None else length
+    if not SHORTEST <= length <= LONGEST:
+        raise Illegal(BadLength("S1", length, SHORTEST, LONGEST))
+    laid: dict[int, Shortcut] = {}
+    for entrance, rejoin, steps in sorted(map(tuple, shortcuts)):
+        if not (0 < entrance < rejoin < length and 0 < steps <= rejoin - entrance):
+            raise Illegal(BadShortcut("S17", entrance, rejoin, steps, length))
+        if entrance in laid:
+            raise Illegal(SharedEntrance("S17", entrance))
+        laid[entrance] = Shortcut(entrance, rejoin, steps)
+    return Circuit(length, tuple(laid.values()))
+
+
+# Dice
+
+
+Purpose = Literal["move", "burst", "check", "stop", "clear"]
+
+
+class Table(Struct, frozen=True):
+    """A d20 table, by the lowest roll for each outcome."""
+
+    rule: str
+    two_spots: int
+    one_spot: int
+    safe: int
+
+    def spots(self, roll: int) -> int:
+        return (roll >= self.one_spot) + (roll >= self.two_spots)
+
+
+TRACK = Table("S3", two_spots=20, one_spot=10, safe=2)
+SHORTCUT = {
+    "critical": Table("S19", two_spots=19, one_spot=10, safe=4),
+    "harmless": Table("S19", two_spots=19, one_spot=10, safe=3),
+}
+CHECK = Table("S4", two_spots=21, one_spot=20, safe=10)
+CLEARS_WRECK = 10
+BURST_ROLLS = 3
+
+
+class SnailDue(Due, frozen=True):
+    purpose: Purpose
+    table: Table = TRACK
+    rolls_left: int = 1
+
+    @property
+    def in_a_row(self) -> int:
+        return self.rolls_left
+
+
+CRASH_CHECK = SnailDue("S4", "check", (20,), CHECK)
+CALLED_STOP = SnailDue("S12", "stop", (3,))
+FORCED_STOP = SnailDue("S16", "stop", (3,))
+HELD_STOP = SnailDue("S8", "stop", (3,))
+CLEARANCE = SnailDue("S9", "clear", (20,))
+
+
+# What can happen
+
+
+class SnailEvent(Event, frozen=True):
+    racer: str
+
+
+class Moved(SnailEvent, frozen=True):
+    purpose: Purpose
+    roll: int
+    start: int
+    spots: int
+    on_shortcut: bool
+    burst_roll: int
+
+
+class Stopped(SnailEvent, frozen=True):
+    """Some of a move was lost at a limit."""
+
+    spot: int
+
+
+class AtRisk(SnailEvent, frozen=True):
+    pass
+
+
+class Crashed(SnailEvent, frozen=True):
+    roll: int
+
+
+class Finished(SnailEvent, frozen=True):
+    past_the_line: int
+
+
+class Unpitted(SnailEvent, frozen=True):
+    is_breach = True
+
+
+class Pitted(SnailEvent, frozen=True):
+    roll: int
+    round: int
+
+
+class PitCalled(SnailEvent, frozen=True):
+    pass
+
+
+class StayedOut(SnailEvent, frozen=True):
+    pass
+
+
+class TookShortcut(SnailEvent, frozen=True):
+    entrance: int
+    rejoin: int
+    steps: int
+
+
+class Rejoined(SnailEvent, frozen=True):
+    pass
+
+
+class WreckRolled(SnailEvent, frozen=True):
+    roll: int
+    cleared: bool
+
+
+class WreckCleared(SnailEvent, frozen=True):
+    pass
+
+
+class SafetySnailOut(Event, frozen=True):
+    limit: int
+
+
+class SafetySnailIn(Event, frozen=True):
+    pass
+
+
+# Why an act is refused
+
+
+class BadLength(Event, frozen=True):
+    length: int
+    shortest: int
+    longest: int
+
+
+class BadShortcut(Event, frozen=True):
+    entrance: int
+    rejoin: int
+    steps: int
+    length: int
+
+
+class SharedEntrance(Event, frozen=True):
+    entrance: int
+
+
+class TurnTaken(SnailEvent, frozen=True):
+    round: int
+
+
+class InThePit(SnailEvent, frozen=True):
+    burst_round: int
+
+
+class Held(SnailEvent, frozen=True):
+    spot: int
+
+
+class OwnWreck(SnailEvent, frozen=True):
+    pass
+
+
+class MidStop(SnailEvent, frozen=True):
+    pass
+
+
+class NoCall(SnailEvent, frozen=True):
+    pass
+
+
+class MustStop(SnailEvent, frozen=True):
+    pass
+
+
+class NoEntrance(SnailEvent, frozen=True):
+    spot: int
+    entrances: tuple[int, ...]
+
+
+class AlreadyOnShortcut(SnailEvent, frozen=True):
+    rejoin: int
+
+
+class ShortcutsClosed(Event, frozen=True):
+    pass
+
+
+# The race
+
+
+class Snail(Racer):
+    spot: int = 0
+    turn_taken: bool = False
+    at_risk: bool = False
+    wreck: bool = False
+    held: bool = False
+    pit_called: bool = False
+    has_stopped: bool = False
+    burst_round: int = 0
+    burst_rolls: int = 0
+    rejoin: int = 0
+    """Where its shortcut ends, or 0 on the track."""
+    finish: tuple[int, ...] = ()
+
+
+class SnailRace(Play):
+    racers: Mapping[str, Snail]
+    length: int
+
+    def __init__(
+        self, circuit: Circuit, racers: Sequence[str], switches: Switches, stats: object
+    ) -> None:
+        super().__init__(map(Snail, racers))
+        self.circuit, self.length, self.switches = circuit, circuit.length, switches
+        self.safety_limit: int | None = None
+
+    # What is owed
+
+    def takes_part(self, racer: str) -> bool:
+        return self.racers[racer].status == "running" or self.racers[racer].wreck
+
+    def turn(self, racer: str) -> Due | None:
+        turn = self._may_roll(self.racers[racer])
+        return None if turn is HELD_STOP else turn
+
+    def due(self, racer: str) -> Due | None:
+        return self.owed.get(racer) or (self._may_roll(self.racers[racer]) if self.owed else None)
+
+    def _may_roll(self, snail: Snail) -> SnailDue | None:
+        if snail.turn_taken:
+            return None
+        if snail.status != "running":
+            return CLEARANCE if snail.wreck else None
+        table = SHORTCUT[self.switches.shortcut_three] if snail.rejoin else TRACK
+        if snail.burst_rolls and self.round >= snail.burst_round and not snail.held:
+            return SnailDue("S15", "burst", (20,), table, snail.burst_rolls)
+        if snail.at_risk:
+            return CRASH_CHECK
+        if snail.burst_rolls:
+            return None
+        if self._must_stop(snail):
+            return FORCED_STOP
+        if snail.pit_called:
+            return CALLED_STOP
+        return HELD_STOP if snail.held else SnailDue(table.rule, "move", (20, 3), table)
+
+    def _must_stop(self, snail: Snail) -> bool:
+        return self._kept_from_line(snail) and snail.spot == self.length - 1
+
+    def _kept_from_line(self, snail: Snail) -> bool:
+        return not snail.has_stopped and self.switches.unpitted == "hold"
+
+    def _acted(self, snail: Snail) -> None:
+        if self.owed:  # A closed round is never opened again.
+            self.update_owed([snail.name])
+        if snail.status != "running" and not self.running:
+            self.owed.clear()  # S10
+
+    def why_waiting(self, racer: str) -> Event:
+        snail = self.racers[racer]
+        if snail.burst_rolls and self.round < snail.burst_round:
+            return InThePit("S14", racer, snail.burst_round)
+        if snail.held and not snail.turn_taken:
+            return Held("S8", racer, snail.spot)
+        return TurnTaken("G3", racer, self.round)
+
+    def next_round(self) -> list[Event]:
+        happened = self._move_safety_snail()
+        for snail in self.racers.values():
+            snail.turn_taken = False
+            snail.held = snail.spot == self.safety_limit
+        return super().next_round() + happened
+
+    def _move_safety_snail(self) -> list[Event]:
+        wanted = any(snail.wreck for snail in self.racers.values())
+        if wanted and self.safety_limit is None:
+            self.safety_limit = max(self.racers[name].spot for name in self.running)
+            return [SafetySnailOut("S7", self.safety_limit)]
+        if not wanted and self.safety_limit is not None:
+            self.safety_limit = None
+            return [SafetySnailIn("S6")]
+        return []
+
+    # What a roll does
+
+    def roll(self, racer: str, value: int, sides: int) -> list[Event]:
+        snail, due = self.racers[racer], self.due(racer)
+        assert isinstance(due, SnailDue)
+        snail.turn_taken = True
+        if sides == 3:
+            happened = self._stop(snail, value)
+        elif due.purpose == "clear":
+            snail.wreck = value < CLEARS_WRECK
+            happened = [WreckRolled("S9", racer, value, not snail.wreck)]
+        elif due.purpose == "check" and value < due.table.safe:
+            snail.status, snail.wreck, snail.at_risk = "dnf", True, False
+            happened = [Crashed("S4", racer, value)]
+        else:
+            happened = self._move(snail, due, value)
+        self._acted(snail)
+        return happened
+
+    def _stop(self, snail: Snail, value: int) -> list[Event]:
+        snail.has_stopped, snail.pit_called = True, False
+        snail.burst_round, snail.burst_rolls = self.round + value, BURST_ROLLS
+        return [Pitted("S14", snail.name, value, self.round)]
+
+    def _move(self, snail: Snail, due: SnailDue, value: int) -> list[Event]:
+        burst_roll = 0
+        if due.purpose == "check":
+            snail.at_risk = False
+        elif due.purpose == "burst":
+            snail.burst_rolls -= 1
+            snail.turn_taken = not snail.burst_rolls
+            burst_roll = BURST_ROLLS - snail.burst_rolls
+        spots, on_shortcut = due.table.spots(value), bool(snail.rejoin)
+        happened: list[Event] = [
+            Moved(
+                due.rule, snail.name, due.purpose, value, snail.spot, spots, on_shortcut, burst_roll
+            )
+        ]
+        if value < due.table.safe:
+            snail.at_risk = True
+            happened.append(AtRisk("S20" if value == 3 else due.table.rule, snail.name))
+        if spots:
+            happened += self._advance(snail, spots)
+        if snail.spot >= self.length:
+            happened.append(self._cross_line(snail, value))
+        return happened
+
+    def _advance(self, snail: Snail, spots: int) -> list[Event]:
+        happened: list[Event] = []
+        snail.spot += spots
+        if self.safety_limit is not None and snail.spot > self.safety_limit:
+            snail.spot = self.safety_limit
+            happened.append(Stopped("S7", snail.name, snail.spot))
+        if snail.spot >= self.length and self._kept_from_line(snail):
+            snail.spot = self.length - 1
+            happened.append(Stopped("S16", snail.name, snail.spot))
+        if 0 < snail.rejoin <= snail.spot:
+            snail.rejoin = 0
+            happened.append(Rejoined("S18", snail.name))
+        return happened
+
+    def _cross_line(self, snail: Snail, value: int) -> Event:
+        if not snail.has_stopped:
+            snail.status = "dq"
+            return Unpitted("S16", snail.name)
+        snail.status = "finished"
+        snail.finish = (self.round, -snail.spot, -value)
+        return Finished("S5", snail.name, snail.spot - self.length)
+
+    # What a call or a correction does
+
+    def call(self, racer: str, word: str) -> list[Event]:
+        self.check_running(racer)
+        snail = self.racers[racer]
+        event = {"pit": self._pit, "stay": self._stay, "shortcut": self._shortcut}[word](snail)
+        self._acted(snail)
+        return [event]
+
+    def _pit(self, snail: Snail) -> Event:
+        if snail.burst_rolls:
+            raise Illegal(MidStop("S12", snail.name))
+        snail.pit_called = True
+        return PitCalled("S12", snail.name)
+
+    def _stay(self, snail: Snail) -> Event:
+        if not snail.pit_called and self._must_stop(snail):
+            raise Illegal(MustStop("S16", snail.name))
+        if not snail.pit_called:
+            raise Illegal(NoCall("S12", snail.name))
+        snail.pit_called = False
+        return StayedOut("S12", snail.name)
+
+    def _shortcut(self, snail: Snail) -> Event:
+        if snail.rejoin:
+            raise Illegal(AlreadyOnShortcut("S18", snail.name, snail.rejoin))
+        shortcut = self.circuit.shortcut_at(snail.spot)
+        if shortcut is None:
+            entrances = tuple(s.entrance for s in self.circuit.shortcuts if s.entrance > snail.spot)
+            raise Illegal(NoEntrance("S18", snail.name, snail.spot, entrances))
+        if self.safety_limit is not None:
+            raise Illegal(ShortcutsClosed("S18"))
+        snail.spot, snail.rejoin = shortcut.rejoin - shortcut.steps, shortcut.rejoin
+        return TookShortcut("S18", snail.name, shortcut.entrance, shortcut.rejoin, shortcut.steps)
+
+    def skip(self, racer: str) -> list[Event]:
+        snail = self.racers[racer]
+        snail.turn_taken = True
+        return self._clear(snail, "G10")
+
+    def retire(self, racer: str, *, by_host: bool) -> list[Event]:
+        if not self.racers[racer].wreck:
+            return super().retire(racer, by_host=by_host)
+        if not by_host:
+            raise Illegal(OwnWreck("S10", racer))
+        return self.put_out(racer, "dnf")
+
+    def put_out(self, racer: str, status: Status) -> list[Event]:
+        return super().put_out(racer, status) + self._clear(self.racers[racer], "S10")
+
+    def _clear(self, snail: Snail, rule: str) -> list[Event]:
+        was_wreck, snail.wreck = snail.wreck, False
+        self._acted(snail)
+        return [WreckCleared(rule, snail.name)] if was_wreck else []
+
+    # Who is where
+
+    def positions(self) -> list[Position]:
+        return [self._position(snail) for snail in self.racers.values()]
+
+    def _position(self, snail: Snail) -> Position:
+        name, status, spot = snail.name, snail.status, snail.spot
+        if status != "running":
+            return Position(name, status, spot, snail.finish, ("wreck",) if snail.wreck else ())
+        notes = {
+            "at risk": snail.at_risk,
+            "in pit": snail.burst_rolls and self.round < snail.burst_round,
+            "burst": snail.burst_rolls and self.round >= snail.burst_round,
+            "pitting": snail.pit_called or self._must_stop(snail),
+            "held": snail.held,
+            "on shortcut": snail.rejoin,
+        }
+        labels = tuple(note for note, holds in notes.items() if holds)
+        details = () if snail.has_stopped else ("no stop yet",)
+        return Position(name, status, spot, (-spot,), labels, details)
+
+    def landmarks(self) -> list[Landmark]:
+        landmarks = [
+            Landmark(s.entrance, "shortcut", "»", s.rejoin) for s in self.circuit.shortcuts
+        ]
+        if self.safety_limit is not None:
+            landmarks.append(Landmark(self.safety_limit + 1, "Safety Snail", "S"))
+        return landmarks
