@@ -5,14 +5,12 @@ from typing import Any
 
 from msgspec import Struct
 
-from adjudicator.games.play import Event, Result
+from adjudicator.games.play import Event, RacerEvent, Result
 from parsers.declarations import GameAct, Join
 
 
-class Deed(Event, frozen=True):
+class Deed(RacerEvent, frozen=True):
     """An event that is stored, since it changes a career."""
-
-    racer: str
 
 
 class Entries(Struct, frozen=True):

@@ -68,7 +68,7 @@ class Game(Struct, frozen=True, kw_only=True):
     dialect: Dialect
     wording: Phrasebook
     dice: tuple[int, ...]
-    """The sides of the game's dice. The first is one that anybody might roll, in or out of a race."""
+    """The sides of the game's dice. Anybody might roll the first, in or out of a race."""
     hosts_die: str = ""
     """A die that only the host rolls, before the first round."""
     free_order: bool = False

@@ -1,7 +1,7 @@
 """What every game's race shares: events, rolls that are due, rounds, retiring and places."""
 
 from collections.abc import Iterable, Mapping
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from msgspec import Struct
 
@@ -22,11 +22,27 @@ class Event(Struct, frozen=True):
     """Whether it puts a racer out for a duty that they have skipped."""
 
 
+class RacerEvent(Event, frozen=True):
+    racer: str
+
+
+class Refusal(Event, frozen=True):
+    """A reason why an act is not allowed. The game's wording has a sentence for each."""
+
+    reason: str
+    facts: Mapping[str, Any]
+    """What fills the sentence's blanks."""
+
+
 class Illegal(Exception):
     """The rules forbid an act. Nothing has changed."""
 
     def __init__(self, why: Event) -> None:
         self.why = why
+
+
+def refusal(rule: str, reason: str, **facts: object) -> Illegal:
+    return Illegal(Refusal(rule, reason, facts))
 
 
 class RoundOpened(Event, frozen=True):
@@ -39,8 +55,7 @@ class RoundPassed(Event, frozen=True):
     round: int
 
 
-class OutOfTheRace(Event, frozen=True):
-    racer: str
+class OutOfTheRace(RacerEvent, frozen=True):
     status: Status
 
 

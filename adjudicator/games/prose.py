@@ -1,6 +1,8 @@
 """Small pieces of English."""
 
 from collections.abc import Sequence
+from string import Formatter
+from typing import Any
 
 _MOST_LISTED = 8
 
@@ -36,3 +38,13 @@ def duration(seconds: int) -> str:
 
 def capitalised(words: str) -> str:
     return words[:1].upper() + words[1:]
+
+
+class _Blanks(Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        write = quoted if "quoted" in format_spec else str
+        return listed([*map(write, value)], "or") if "any" in format_spec else write(value)
+
+
+filled = _Blanks().format
+"""Fills a sentence's blanks. `{name:quoted}` is ready to type, and `{names:any}` is "a or b"."""

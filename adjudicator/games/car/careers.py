@@ -3,16 +3,23 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from adjudicator.games.car import deeds, offers
-from adjudicator.games.car.garage import Car, Driver, Garage, Reason, Visit, refusal
+from adjudicator.games.car.garage import Car, Driver, Garage, Visit
 from adjudicator.games.car.offers import CarAct
 from adjudicator.games.car.track import Ratings, Starter, Stock, Switches, skill_in_use
 from adjudicator.games.career import Careers, Circumstances, Deed, Dossier, Ending, Entries
-from adjudicator.games.play import Event, Result
+from adjudicator.games.play import Event, Result, refusal
 from parsers.declarations import GameAct, Join
 from parsers.wordings import dice_in
+
+
+class AskGarage(CarAct, frozen=True):
+    name: str = ""
+
+
+# Making drivers (P1), and what a host can set for them
 
 
 class DeclareDriver(CarAct, frozen=True):
@@ -21,21 +28,52 @@ class DeclareDriver(CarAct, frozen=True):
     ma: int
     pp: int
 
+    def decide(self, visit: Visit) -> list[Event]:
+        driver = visit.garage.drivers.get(visit.key(visit.player))
+        if driver and driver.dice_owed < 2:
+            raise refusal("P1", "already a driver", name=visit.player)
+        return [deeds.DriverDeclared("P1", visit.player, (self.iq, self.me, self.ma, self.pp))]
+
 
 class SkillDie(CarAct, frozen=True):
     value: int
     count: int = 1
     """How many d20 it is the sum of."""
 
+    def decide(self, visit: Visit) -> list[Event]:
+        driver = visit.garage.drivers[visit.key(visit.player)]
+        if self.count > driver.dice_owed:
+            raise refusal("P1", "too many dice", name=visit.player, owed=driver.dice_owed)
+        total, is_last = driver.skill + self.value, driver.dice_owed == self.count
+        return [deeds.SkillRolled("P1", visit.player, self.value, total, is_last)]
+
 
 class Approve(CarAct, frozen=True):
     driver: str
+
+    def decide(self, visit: Visit) -> list[Event]:
+        driver = visit.garage.drivers.get(visit.key(self.driver))
+        if driver is None or driver.dice_owed or driver.approved:
+            raise refusal("P1", "already a driver", name=visit.driver(self.driver))
+        return RegisterDriver(self.driver, driver.skill).decide(visit)
 
 
 class RegisterDriver(CarAct, frozen=True):
     driver: str
     skill: int
     races: int | None = None
+
+    def decide(self, visit: Visit) -> list[Event]:
+        key = visit.key(self.driver)
+        driver, name = visit.garage.drivers.get(key), visit.garage.names.get(key, self.driver)
+        races = (driver.races if driver else 0) if self.races is None else self.races
+        approved = deeds.DriverApproved("P1", name, self.skill, races)
+        if driver and driver.approved:
+            return [approved]
+        return [
+            approved,
+            deeds.Paid("P20", name, visit.now.switches.starting_credits, "to start with"),
+        ]
 
 
 class RegisterCar(CarAct, frozen=True):
@@ -52,19 +90,38 @@ class RegisterCar(CarAct, frozen=True):
     def mount(self) -> str:
         return self.car
 
+    def decide(self, visit: Visit) -> list[Event]:
+        garage, name = visit.garage, visit.garage.names.get(visit.key(self.driver), self.driver)
+        ratings = Ratings(self.accel, self.top, self.corner, self.grip, self.control, self.sdc)
+        for car in garage.cars_of(name):
+            if car.name.casefold() == self.car.casefold():
+                visit.check_changeable(car, name)
+                return [deeds.CarRerated("P3", name, car.id, car.name, garage.owners(car), ratings)]
+        number = len(garage.cars) + 1
+        return [deeds.CarAcquired("P3", name, number, self.car, (name,), (1,), "", ratings)]
+
 
 class GiveCredits(CarAct, frozen=True):
     driver: str
     amount: int
     reason: str
 
+    def decide(self, visit: Visit) -> list[Event]:
+        name = visit.driver(self.driver)
+        visit.garage.check_affordable(name, -self.amount)
+        return [deeds.Paid("P20", name, self.amount, f"by {visit.player}'s ruling ({self.reason})")]
+
+
+# What a driver can do alone
+
 
 class AskShop(CarAct, frozen=True):
-    pass
-
-
-class AskGarage(CarAct, frozen=True):
-    name: str = ""
+    def decide(self, visit: Visit) -> list[Event]:
+        shelves = visit.now.catalogue.cars_for_sale(), visit.now.catalogue.parts_for_sale()
+        cars, parts = (
+            tuple((item.name, item.price) for item in shelf.values()) for shelf in shelves
+        )
+        return [deeds.ShopList("P21", cars, parts)]
 
 
 class Buy(CarAct, frozen=True):
@@ -75,12 +132,50 @@ class Buy(CarAct, frozen=True):
 
     spends: ClassVar[bool] = True
 
+    def decide(self, visit: Visit) -> list[Event]:
+        buyer = visit.driver(visit.player)
+        cars, parts = visit.now.catalogue.cars_for_sale(), visit.now.catalogue.parts_for_sale()
+        if model := cars.get(self.item.casefold()):
+            return self._buy_car(model, buyer, visit)
+        part = parts.get(self.item.casefold())
+        if part is None:
+            options = [item.name for item in (*cars.values(), *parts.values())]
+            raise refusal("P21", "not in shop", item=self.item, options=options)
+        if self.partner or self.name:
+            raise refusal("P22", "part not shared", item=part.name)
+        visit.garage.check_affordable(buyer, part.price)
+        return [
+            deeds.PartBought("P21", buyer, len(visit.garage.parts) + 1, part.name, part.ratings),
+            deeds.Paid("P20", buyer, -part.price, f"for a {part.name}"),
+        ]
+
+    def _buy_car(self, model: Stock, buyer: str, visit: Visit) -> list[Event]:
+        shares = {buyer: model.price}
+        if self.partner:
+            theirs = model.price // 2 if self.partner_pays is None else self.partner_pays
+            if theirs > model.price:
+                raise refusal("P23", "bad split", item=model.name, price=model.price)
+            shares = {buyer: model.price - theirs, visit.another_driver(self.partner): theirs}
+        name = self.name or visit.garage.free_name(f"{buyer}'s {model.name}", shares)
+        return offers.propose(deeds.Purchase(model.name, name, model.ratings, shares), visit)
+
 
 class Fit(CarAct, frozen=True):
     part: str
     car: str = ""
 
     spends: ClassVar[bool] = True
+
+    def decide(self, visit: Visit) -> list[Event]:
+        spare = [part for part in visit.parts_called(self.part, visit.player) if not part.car]
+        if not spare:
+            raise refusal("P21", "no such part", name=visit.player, item=self.part, where="spare")
+        car = visit.car(self.car, visit.player, lambda car: visit.key(visit.player) in car.shares)
+        _check_workable(car, visit)
+        visit.garage.check_free(spare[0], visit.player)
+        if any(part.name == spare[0].name for part in visit.garage.fitted_to(car)):
+            raise refusal("P21", "already fitted", item=car.name, part=spare[0].name)
+        return [deeds.PartFitted("P21", visit.player, spare[0].id, spare[0].name, car.id, car.name)]
 
 
 class Unfit(CarAct, frozen=True):
@@ -89,130 +184,19 @@ class Unfit(CarAct, frozen=True):
 
     spends: ClassVar[bool] = True
 
-
-class Fixcar(CarAct, frozen=True):
-    car: str = ""
-
-    spends: ClassVar[bool] = True
-
-
-class EndDeal(CarAct, frozen=True):
-    car: str = ""
-
-    spends: ClassVar[bool] = True
-
-
-# Making drivers (P1), and what a host can set for them
-
-
-def declare(act: DeclareDriver, visit: Visit) -> list[Event]:
-    driver = visit.garage.drivers.get(visit.key(visit.player))
-    if driver and driver.dice_owed < 2:
-        raise refusal("P1", Reason.ALREADY_A_DRIVER, name=visit.player)
-    return [deeds.DriverDeclared("P1", visit.player, (act.iq, act.me, act.ma, act.pp))]
-
-
-def roll_skill(act: SkillDie, visit: Visit) -> list[Event]:
-    driver = visit.garage.drivers[visit.key(visit.player)]
-    if act.count > driver.dice_owed:
-        raise refusal("P1", Reason.TOO_MANY_DICE, name=visit.player, owed=driver.dice_owed)
-    total, is_last = driver.skill + act.value, driver.dice_owed == act.count
-    return [deeds.SkillRolled("P1", visit.player, act.value, total, is_last)]
-
-
-def approve(act: Approve, visit: Visit) -> list[Event]:
-    driver = visit.garage.drivers.get(visit.key(act.driver))
-    if driver is None or driver.dice_owed or driver.approved:
-        raise refusal("P1", Reason.ALREADY_A_DRIVER, name=visit.driver(act.driver))
-    return register(RegisterDriver(act.driver, driver.skill), visit)
-
-
-def register(act: RegisterDriver, visit: Visit) -> list[Event]:
-    key = visit.key(act.driver)
-    driver, name = visit.garage.drivers.get(key), visit.garage.names.get(key, act.driver)
-    races = (driver.races if driver else 0) if act.races is None else act.races
-    approved = deeds.DriverApproved("P1", name, act.skill, races)
-    if driver and driver.approved:
-        return [approved]
-    return [approved, deeds.Paid("P20", name, visit.now.switches.starting_credits, "to start with")]
-
-
-def register_car(act: RegisterCar, visit: Visit) -> list[Event]:
-    garage, name = visit.garage, visit.garage.names.get(visit.key(act.driver), act.driver)
-    ratings = Ratings(act.accel, act.top, act.corner, act.grip, act.control, act.sdc)
-    for car in garage.cars_of(name):
-        if car.name.casefold() == act.car.casefold():
-            visit.check_changeable(car, name)
-            return [deeds.CarRerated("P3", name, car.id, car.name, garage.owners(car), ratings)]
-    number = len(garage.cars) + 1
-    return [deeds.CarAcquired("P3", name, number, act.car, (name,), (1,), "", ratings)]
-
-
-def give_credits(act: GiveCredits, visit: Visit) -> list[Event]:
-    name = visit.driver(act.driver)
-    visit.garage.check_affordable(name, -act.amount)
-    return [deeds.Paid("P20", name, act.amount, f"by {visit.player}'s ruling ({act.reason})")]
-
-
-# What a driver can do alone
-
-
-def list_shop(act: AskShop, visit: Visit) -> list[Event]:
-    shelves = visit.now.catalogue.cars_for_sale(), visit.now.catalogue.parts_for_sale()
-    cars, parts = (tuple((item.name, item.price) for item in shelf.values()) for shelf in shelves)
-    return [deeds.ShopList("P21", cars, parts)]
-
-
-def buy(act: Buy, visit: Visit) -> list[Event]:
-    buyer = visit.driver(visit.player)
-    cars, parts = visit.now.catalogue.cars_for_sale(), visit.now.catalogue.parts_for_sale()
-    if model := cars.get(act.item.casefold()):
-        return _buy_car(act, model, buyer, visit)
-    part = parts.get(act.item.casefold())
-    if part is None:
-        options = [item.name for item in (*cars.values(), *parts.values())]
-        raise refusal("P21", Reason.NOT_IN_SHOP, item=act.item, options=options)
-    if act.partner or act.name:
-        raise refusal("P22", Reason.PART_NOT_SHARED, item=part.name)
-    visit.garage.check_affordable(buyer, part.price)
-    return [
-        deeds.PartBought("P21", buyer, len(visit.garage.parts) + 1, part.name, part.ratings),
-        deeds.Paid("P20", buyer, -part.price, f"for a {part.name}"),
-    ]
-
-
-def _buy_car(act: Buy, model: Stock, buyer: str, visit: Visit) -> list[Event]:
-    shares = {buyer: model.price}
-    if act.partner:
-        theirs = model.price // 2 if act.partner_pays is None else act.partner_pays
-        if theirs > model.price:
-            raise refusal("P23", Reason.BAD_SPLIT, item=model.name, price=model.price)
-        shares = {buyer: model.price - theirs, visit.another_driver(act.partner): theirs}
-    name = act.name or visit.garage.free_name(f"{buyer}'s {model.name}", shares)
-    return offers.propose(deeds.Purchase(model.name, name, model.ratings, shares), visit)
-
-
-def fit(act: Fit, visit: Visit) -> list[Event]:
-    spare = [part for part in visit.parts_called(act.part, visit.player) if not part.car]
-    if not spare:
-        raise refusal("P21", Reason.NO_SUCH_PART, name=visit.player, item=act.part, where="spare")
-    car = visit.car(act.car, visit.player, lambda car: visit.key(visit.player) in car.shares)
-    _check_workable(car, visit)
-    visit.garage.check_free(spare[0], visit.player)
-    if any(part.name == spare[0].name for part in visit.garage.fitted_to(car)):
-        raise refusal("P21", Reason.ALREADY_FITTED, item=car.name, part=spare[0].name)
-    return [deeds.PartFitted("P21", visit.player, spare[0].id, spare[0].name, car.id, car.name)]
-
-
-def unfit(act: Unfit, visit: Visit) -> list[Event]:
-    fitted = {part.car: part for part in visit.parts_called(act.part, visit.player) if part.car}
-    car = visit.car(act.car, visit.player, lambda car: car.id in fitted) if fitted else None
-    if car is None or car.id not in fitted:
-        raise refusal("P21", Reason.NO_SUCH_PART, name=visit.player, item=act.part, where="fitted")
-    _check_workable(car, visit)
-    return [
-        deeds.PartFitted("P21", visit.player, fitted[car.id].id, fitted[car.id].name, 0, car.name)
-    ]
+    def decide(self, visit: Visit) -> list[Event]:
+        fitted = {
+            part.car: part for part in visit.parts_called(self.part, visit.player) if part.car
+        }
+        car = visit.car(self.car, visit.player, lambda car: car.id in fitted) if fitted else None
+        if car is None or car.id not in fitted:
+            raise refusal("P21", "no such part", name=visit.player, item=self.part, where="fitted")
+        _check_workable(car, visit)
+        return [
+            deeds.PartFitted(
+                "P21", visit.player, fitted[car.id].id, fitted[car.id].name, 0, car.name
+            )
+        ]
 
 
 def _check_workable(car: Car, visit: Visit) -> None:
@@ -220,27 +204,37 @@ def _check_workable(car: Car, visit: Visit) -> None:
     visit.check_not_on_offer(car)
 
 
-def fixcar(act: Fixcar, visit: Visit) -> list[Event]:
-    payer = visit.driver(visit.player)
-    damaged = [car for car in visit.garage.cars_of(payer) if car.bill]
-    car = visit.car(act.car, payer, damaged.__contains__) if damaged else None
-    if car is None or not car.bill:
-        raise refusal("P18", Reason.UNDAMAGED, name=payer)
-    visit.garage.check_affordable(payer, car.bill)
-    return [
-        deeds.CarRepaired("P18", payer, car.id, car.name, visit.garage.owners(car), car.bill),
-        deeds.Paid("P20", payer, -car.bill, f"to repair {car.name}"),
-    ]
+class Fixcar(CarAct, frozen=True):
+    car: str = ""
+
+    spends: ClassVar[bool] = True
+
+    def decide(self, visit: Visit) -> list[Event]:
+        payer = visit.driver(visit.player)
+        damaged = [car for car in visit.garage.cars_of(payer) if car.bill]
+        car = visit.car(self.car, payer, damaged.__contains__) if damaged else None
+        if car is None or not car.bill:
+            raise refusal("P18", "undamaged", name=payer)
+        visit.garage.check_affordable(payer, car.bill)
+        return [
+            deeds.CarRepaired("P18", payer, car.id, car.name, visit.garage.owners(car), car.bill),
+            deeds.Paid("P20", payer, -car.bill, f"to repair {car.name}"),
+        ]
 
 
-def end_deal(act: EndDeal, visit: Visit) -> list[Event]:
-    lent = [car for car in visit.garage.cars_of(visit.player) if car.borrower]
-    car = visit.car(act.car, visit.player, lent.__contains__) if lent else None
-    if car is None or not car.borrower:
-        raise refusal("P23", Reason.NO_DEAL, name=visit.player)
-    visit.check_not_entered(car, visit.now.races)
-    borrower = visit.garage.names[car.borrower]
-    return [deeds.CarReturned("P23", borrower, car.id, car.name, visit.garage.owners(car))]
+class EndDeal(CarAct, frozen=True):
+    car: str = ""
+
+    spends: ClassVar[bool] = True
+
+    def decide(self, visit: Visit) -> list[Event]:
+        lent = [car for car in visit.garage.cars_of(visit.player) if car.borrower]
+        car = visit.car(self.car, visit.player, lent.__contains__) if lent else None
+        if car is None or not car.borrower:
+            raise refusal("P23", "no deal", name=visit.player)
+        visit.check_not_entered(car, visit.now.races)
+        borrower = visit.garage.names[car.borrower]
+        return [deeds.CarReturned("P23", borrower, car.id, car.name, visit.garage.owners(car))]
 
 
 # What the end of a race pays, costs and decides (P18, P20, P23, P25)
@@ -288,29 +282,6 @@ def _hand_over(stake: deeds.Stake, to: str, garage: Garage) -> Iterator[Event]:
         yield deeds.CarWon("P25", to, car.id, car.name, garage.owners(car))
 
 
-_HANDLERS: dict[type[GameAct], Callable[[Any, Visit], list[Event]]] = {
-    DeclareDriver: declare,
-    SkillDie: roll_skill,
-    Approve: approve,
-    RegisterDriver: register,
-    RegisterCar: register_car,
-    GiveCredits: give_credits,
-    AskShop: list_shop,
-    Buy: buy,
-    Fit: fit,
-    Unfit: unfit,
-    Fixcar: fixcar,
-    EndDeal: end_deal,
-    offers.Lend: offers.lend,
-    offers.Bet: offers.bet,
-    offers.FoundTeam: offers.found_team,
-    offers.JoinTeam: offers.join_team,
-    offers.LeaveTeam: offers.leave_team,
-    offers.Accept: offers.accept,
-    offers.Decline: offers.decline,
-}
-
-
 class CarCareers(Careers):
     is_kept = True
 
@@ -323,12 +294,13 @@ class CarCareers(Careers):
         self.garage.learn(deed)
 
     def decide(self, act: GameAct, now: Circumstances) -> list[Event]:
+        assert isinstance(act, CarAct)
         if not isinstance(act, AskGarage):
-            return _HANDLERS[type(act)](act, Visit(self.garage, now))
+            return act.decide(Visit(self.garage, now))
         name = act.name or now.player
         if found := self.dossiers(name):
             return [dossier.summary for dossier in found]
-        raise refusal("P1", Reason.NO_DRIVER, name=name)
+        raise refusal("P1", "no driver", name=name)
 
     @property
     def awaits_dice(self) -> bool:
@@ -353,17 +325,17 @@ class CarCareers(Careers):
         car = self._raceable(join.racer, join.mount, last_mount, visit)
         visit.check_not_entered(car, now.elsewhere)
         if car.staked_in not in (None, now.race.number):
-            raise refusal("P25", Reason.STAKED_ELSEWHERE, item=car.name)
+            raise refusal("P25", "staked elsewhere", item=car.name)
         return car.name, []
 
     def _raceable(self, racer: str, name: str, last_mount: str, visit: Visit) -> Car:
         visit.driver(racer)
         car = visit.car(name, racer, lambda car: car.name == last_mount)
         if car.bill:
-            raise refusal("P18", Reason.DAMAGED, item=car.name, bill=car.bill)
+            raise refusal("P18", "damaged", item=car.name, bill=car.bill)
         if car.borrower not in ("", self.key(racer)):
             borrower = self.garage.names[car.borrower]
-            raise refusal("P23", Reason.CAR_ON_LOAN, item=car.name, name=borrower)
+            raise refusal("P23", "car on loan", item=car.name, name=borrower)
         visit.check_not_entered(car, [visit.race] if visit.race else [], besides=racer)
         return car
 

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from enum import Enum, auto
 from itertools import count
 from typing import TypeVar
 
@@ -11,62 +10,9 @@ from msgspec import Struct
 from adjudicator.games.car import deeds
 from adjudicator.games.car.track import Ratings
 from adjudicator.games.career import Circumstances, Entries
-from adjudicator.games.play import Event, Illegal
+from adjudicator.games.play import refusal
 
 SMALLEST_TEAM = 3
-
-
-class Reason(Enum):
-    """Why a garage command or an entry is refused."""
-
-    NO_DRIVER = auto()
-    NOT_APPROVED = auto()
-    DICE_OWED = auto()
-    TOO_MANY_DICE = auto()
-    ALREADY_A_DRIVER = auto()
-    TOO_POOR = auto()
-    NOT_IN_SHOP = auto()
-    PART_NOT_SHARED = auto()
-    BAD_SPLIT = auto()
-    NAME_TAKEN = auto()
-    NO_CAR = auto()
-    NO_SUCH_CAR = auto()
-    WHICH_CAR = auto()
-    NO_SUCH_PART = auto()
-    ALREADY_OWNS = auto()
-    NOT_OWNER = auto()
-    ALREADY_FITTED = auto()
-    DAMAGED = auto()
-    UNDAMAGED = auto()
-    CAR_ENTERED = auto()
-    CAR_ELSEWHERE = auto()
-    CAR_ON_LOAN = auto()
-    NO_DEAL = auto()
-    STAKED = auto()
-    STAKED_ELSEWHERE = auto()
-    ON_OFFER = auto()
-    NOT_WITH_ONESELF = auto()
-    WAGERS_CLOSED = auto()
-    NOT_AN_ENTRANT = auto()
-    NO_SUCH_STAKE = auto()
-    SAME_STAKE = auto()
-    IN_A_TEAM = auto()
-    IN_NO_TEAM = auto()
-    TEAM_EXISTS = auto()
-    NO_SUCH_TEAM = auto()
-    TEAM_TOO_SMALL = auto()
-    NO_OFFER = auto()
-    WHICH_OFFER = auto()
-    TOO_MANY_OFFERS = auto()
-
-
-class Refusal(Event, frozen=True):
-    reason: Reason
-    facts: dict[str, object]
-
-
-def refusal(rule: str, reason: Reason, **facts: object) -> Illegal:
-    return Illegal(Refusal(rule, reason, facts))
 
 
 class Driver(Struct):
@@ -210,14 +156,14 @@ class Garage:
 
     def check_affordable(self, player: str, price: int) -> None:
         if (held := self.credits[self.key(player)]) < price:
-            raise refusal("P20", Reason.TOO_POOR, name=player, credits=held, price=price)
+            raise refusal("P20", "too poor", name=player, credits=held, price=price)
 
     def check_free(self, item: Car | Part, player: str) -> None:
         """Refuses unless the item is the player's own, and no wager holds it."""
         if self.key(player) not in (item.shares if isinstance(item, Car) else (item.owner,)):
-            raise refusal("P23", Reason.NOT_OWNER, name=player, item=item.name)
+            raise refusal("P23", "not owner", name=player, item=item.name)
         if item.staked_in is not None:
-            raise refusal("P25", Reason.STAKED, item=item.name)
+            raise refusal("P25", "staked", item=item.name)
 
     # Changes
 
@@ -292,7 +238,7 @@ class Garage:
                 car.bill = max(car.bill, deed.bill)
             case deeds.CarRepaired():
                 if car.bill != deed.bill:
-                    raise refusal("P18", Reason.UNDAMAGED, name=deed.racer)
+                    raise refusal("P18", "undamaged", name=deed.racer)
                 car.bill = 0
             case deeds.CarLent():
                 self.check_free(car, deed.owners[0])
@@ -358,15 +304,15 @@ class Visit:
         """An approved driver's name, as the garage spells it."""
         driver = self.garage.drivers.get(self.key(name))
         if driver is None:
-            raise refusal("P1", Reason.NO_DRIVER, name=name)
+            raise refusal("P1", "no driver", name=name)
         if not driver.approved:
-            reason = Reason.DICE_OWED if driver.dice_owed else Reason.NOT_APPROVED
+            reason = "dice owed" if driver.dice_owed else "not approved"
             raise refusal("P1", reason, name=name)
         return self.garage.names[self.key(name)]
 
     def another_driver(self, name: str) -> str:
         if self.key(name) == self.key(self.player):
-            raise refusal("P23", Reason.NOT_WITH_ONESELF)
+            raise refusal("P23", "not with oneself")
         return self.driver(name)
 
     def cars_called(self, name: str, player: str) -> list[Car]:
@@ -379,12 +325,12 @@ class Visit:
         """The car that is named or, with no name, their only likely one."""
         cars = self.garage.cars_of(player)
         if not cars:
-            raise refusal("P21", Reason.NO_CAR, name=player)
+            raise refusal("P21", "no car", name=player)
         found = self.cars_called(name, player) if name else list(filter(likely, cars)) or cars
         if not found:
-            raise refusal("P21", Reason.NO_SUCH_CAR, name=player, item=name, options=_names(cars))
+            raise refusal("P21", "no such car", name=player, item=name, options=_names(cars))
         if len(found) > 1:
-            raise refusal("P21", Reason.WHICH_CAR, options=_names(found))
+            raise refusal("P21", "which car", options=_names(found))
         return found[0]
 
     def parts_called(self, name: str, player: str) -> list[Part]:
@@ -399,7 +345,7 @@ class Visit:
         """Refuses if anybody, `besides` one racer, has entered the car in one of these races."""
         names = car.name.casefold(), car.model.casefold()
         for race in races:
-            reason = Reason.CAR_ENTERED if race is self.race else Reason.CAR_ELSEWHERE
+            reason = "car entered" if race is self.race else "car elsewhere"
             for racer, mount in race.mounts.items():
                 is_namesake = mount.casefold() in names and racer != besides
                 if is_namesake and self.entered_car(racer, race) is car:
@@ -415,11 +361,11 @@ class Visit:
         for offer in self.garage.offers_about(car.id):
             if offer.stands(self.now.races):
                 rule = "P25" if isinstance(offer.terms, deeds.Wager) else "P23"
-                raise refusal(rule, Reason.ON_OFFER, item=car.name, offer=offer.id)
+                raise refusal(rule, "on offer", item=car.name, offer=offer.id)
 
     def check_name_free(self, name: str, players: Iterable[str]) -> None:
         if self.garage.free_name(name, players) != name:
-            raise refusal("P21", Reason.NAME_TAKEN, item=name)
+            raise refusal("P21", "name taken", item=name)
 
 
 def _names(cars: Iterable[Car]) -> list[str]:

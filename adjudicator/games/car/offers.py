@@ -3,54 +3,20 @@
 from typing import ClassVar
 
 from adjudicator.games.car import deeds
-from adjudicator.games.car.garage import SMALLEST_TEAM, Offer, Reason, Visit, refusal
-from adjudicator.games.play import Event
+from adjudicator.games.car.garage import SMALLEST_TEAM, Offer, Visit
+from adjudicator.games.play import Event, refusal
 from parsers.declarations import GameAct
 
 MOST_OPEN = 5
 
 
 class CarAct(GameAct, frozen=True):
+    """A command of the garage's."""
+
     game: ClassVar[str] = "car"
 
-
-class Lend(CarAct, frozen=True):
-    car: str
-    borrower: str
-    percent: int
-
-    spends: ClassVar[bool] = True
-
-
-class Bet(CarAct, frozen=True):
-    stake: int | str
-    rival: str
-    rival_stake: int | str | None = None
-
-    spends: ClassVar[bool] = True
-
-
-class FoundTeam(CarAct, frozen=True):
-    team: str
-    others: tuple[str, ...]
-
-
-class JoinTeam(CarAct, frozen=True):
-    team: str
-
-
-class LeaveTeam(CarAct, frozen=True):
-    spends: ClassVar[bool] = True
-
-
-class Accept(CarAct, frozen=True):
-    offer: int | None = None
-
-    spends: ClassVar[bool] = True
-
-
-class Decline(CarAct, frozen=True):
-    offer: int | None = None
+    def decide(self, visit: Visit) -> list[Event]:
+        raise NotImplementedError
 
 
 def propose(terms: deeds.AnyProposal, visit: Visit) -> list[Event]:
@@ -62,34 +28,42 @@ def propose(terms: deeds.AnyProposal, visit: Visit) -> list[Event]:
     if not asked:
         return outcome
     if sum(offer.maker == visit.key(visit.player) for offer in _standing(visit)) >= MOST_OPEN:
-        raise refusal("P23", Reason.TOO_MANY_OFFERS, most=MOST_OPEN)
+        raise refusal("P23", "too many offers", most=MOST_OPEN)
     return [deeds.Offered(outcome[0].rule, visit.player, number, terms, asked)]
 
 
-def accept(act: Accept, visit: Visit) -> list[Event]:
-    player = visit.key(visit.player)
-    offer = _chosen(
-        act.offer, [offer for offer in _standing(visit) if player in offer.awaited], visit
-    )
-    if act.offer is None and player in visit.garage.wary:
-        raise refusal("P23", Reason.WHICH_OFFER, offers=[offer])
-    outcome, parties = _carry_out(offer.terms, offer.id, visit)
-    if player not in map(visit.key, parties):
-        raise refusal("P23", Reason.NO_OFFER, name=visit.player)
-    awaited = () if offer.terms.one_is_enough else offer.awaited
-    others = (visit.garage.names[key] for key in awaited if key != player)
-    answered = deeds.Answered(outcome[0].rule, visit.player, offer.id, "accepts", tuple(others))
-    return [answered] if answered.awaited else [answered, *outcome]
+class Accept(CarAct, frozen=True):
+    offer: int | None = None
 
+    spends: ClassVar[bool] = True
 
-def decline(act: Decline, visit: Visit) -> list[Event]:
-    player = visit.key(visit.player)
-    offer = _chosen(act.offer, _standing(visit), visit)
-    return [
-        deeds.Answered(
-            "P23", visit.player, offer.id, "withdraws" if offer.maker == player else "declines"
+    def decide(self, visit: Visit) -> list[Event]:
+        player = visit.key(visit.player)
+        offer = _chosen(
+            self.offer, [offer for offer in _standing(visit) if player in offer.awaited], visit
         )
-    ]
+        if self.offer is None and player in visit.garage.wary:
+            raise refusal("P23", "which offer", offers=[offer])
+        outcome, parties = _carry_out(offer.terms, offer.id, visit)
+        if player not in map(visit.key, parties):
+            raise refusal("P23", "no offer", name=visit.player)
+        awaited = () if offer.terms.one_is_enough else offer.awaited
+        others = (visit.garage.names[key] for key in awaited if key != player)
+        answered = deeds.Answered(outcome[0].rule, visit.player, offer.id, "accepts", tuple(others))
+        return [answered] if answered.awaited else [answered, *outcome]
+
+
+class Decline(CarAct, frozen=True):
+    offer: int | None = None
+
+    def decide(self, visit: Visit) -> list[Event]:
+        player = visit.key(visit.player)
+        offer = _chosen(self.offer, _standing(visit), visit)
+        return [
+            deeds.Answered(
+                "P23", visit.player, offer.id, "withdraws" if offer.maker == player else "declines"
+            )
+        ]
 
 
 def _standing(visit: Visit) -> list[Offer]:
@@ -103,8 +77,8 @@ def _chosen(number: int | None, offers: list[Offer], visit: Visit) -> Offer:
     if len(found) == 1:
         return found[0]
     if offers:
-        raise refusal("P23", Reason.WHICH_OFFER, offers=offers)
-    raise refusal("P23", Reason.NO_OFFER, name=visit.player)
+        raise refusal("P23", "which offer", offers=offers)
+    raise refusal("P23", "no offer", name=visit.player)
 
 
 def _carry_out(
@@ -125,7 +99,7 @@ def _carry_out(
 def _purchase(purchase: deeds.Purchase, visit: Visit) -> list[Event]:
     buyers, shares = tuple(purchase.shares), tuple(purchase.shares.values())
     if len(set(map(visit.key, buyers))) < len(buyers):
-        raise refusal("P23", Reason.NOT_WITH_ONESELF)
+        raise refusal("P23", "not with oneself")
     visit.check_name_free(purchase.name, buyers)
     payments = []
     for buyer, share in purchase.shares.items():
@@ -141,10 +115,17 @@ def _purchase(purchase: deeds.Purchase, visit: Visit) -> list[Event]:
 # Deals
 
 
-def lend(act: Lend, visit: Visit) -> list[Event]:
-    lender, borrower = visit.driver(visit.player), visit.another_driver(act.borrower)
-    car = visit.car("" if act.car.casefold() == "car" else act.car, lender)
-    return propose(deeds.Loan(car.id, car.name, lender, borrower, act.percent), visit)
+class Lend(CarAct, frozen=True):
+    car: str
+    borrower: str
+    percent: int
+
+    spends: ClassVar[bool] = True
+
+    def decide(self, visit: Visit) -> list[Event]:
+        lender, borrower = visit.driver(visit.player), visit.another_driver(self.borrower)
+        car = visit.car("" if self.car.casefold() == "car" else self.car, lender)
+        return propose(deeds.Loan(car.id, car.name, lender, borrower, self.percent), visit)
 
 
 def _loan(loan: deeds.Loan, visit: Visit) -> tuple[list[Event], list[str]]:
@@ -152,11 +133,9 @@ def _loan(loan: deeds.Loan, visit: Visit) -> tuple[list[Event], list[str]]:
     visit.garage.check_free(car, loan.lender)
     visit.check_not_entered(car, visit.now.races)
     if car.borrower:
-        raise refusal(
-            "P23", Reason.CAR_ON_LOAN, item=car.name, name=visit.garage.names[car.borrower]
-        )
+        raise refusal("P23", "car on loan", item=car.name, name=visit.garage.names[car.borrower])
     if visit.key(loan.borrower) in car.shares:
-        raise refusal("P23", Reason.ALREADY_OWNS, name=loan.borrower, item=car.name)
+        raise refusal("P23", "already owns", name=loan.borrower, item=car.name)
     visit.check_name_free(car.name, [loan.borrower])
     owners = visit.garage.owners(car)
     lent = deeds.CarLent("P23", loan.borrower, car.id, car.name, owners, loan.percent)
@@ -166,22 +145,31 @@ def _loan(loan: deeds.Loan, visit: Visit) -> tuple[list[Event], list[str]]:
 # Wagers
 
 
-def bet(act: Bet, visit: Visit) -> list[Event]:
-    if visit.race is None or visit.race.started:
-        raise refusal("P25", Reason.WAGERS_CLOSED)
-    racer, rival = visit.driver(visit.player), visit.another_driver(act.rival)
-    _check_entrants((racer, rival), visit)
-    own = _stake(act.stake, racer, visit)
-    like_for_like = "car" if own.car else act.stake
-    theirs = _stake(like_for_like if act.rival_stake is None else act.rival_stake, rival, visit)
-    return propose(deeds.Wager(visit.race.number, (own, theirs)), visit)
+class Bet(CarAct, frozen=True):
+    stake: int | str
+    rival: str
+    rival_stake: int | str | None = None
+
+    spends: ClassVar[bool] = True
+
+    def decide(self, visit: Visit) -> list[Event]:
+        if visit.race is None or visit.race.started:
+            raise refusal("P25", "wagers closed")
+        racer, rival = visit.driver(visit.player), visit.another_driver(self.rival)
+        _check_entrants((racer, rival), visit)
+        own = _stake(self.stake, racer, visit)
+        like_for_like = "car" if own.car else self.stake
+        theirs = _stake(
+            like_for_like if self.rival_stake is None else self.rival_stake, rival, visit
+        )
+        return propose(deeds.Wager(visit.race.number, (own, theirs)), visit)
 
 
 def _check_entrants(racers: tuple[str, ...], visit: Visit) -> None:
     entrants = set(map(visit.key, visit.race.mounts if visit.race else ()))
     for racer in racers:
         if visit.key(racer) not in entrants:
-            raise refusal("P25", Reason.NOT_AN_ENTRANT, name=racer)
+            raise refusal("P25", "not an entrant", name=racer)
 
 
 def _stake(what: int | str, racer: str, visit: Visit) -> deeds.Stake:
@@ -197,14 +185,14 @@ def _stake(what: int | str, racer: str, visit: Visit) -> deeds.Stake:
     for part in visit.parts_called(what, racer):
         if not part.car:
             return deeds.Stake(racer, part.name, part=part.id)
-    raise refusal("P24", Reason.NO_SUCH_STAKE, name=racer, item=what)
+    raise refusal("P24", "no such stake", name=racer, item=what)
 
 
 def _wager(wager: deeds.Wager, number: int, visit: Visit) -> tuple[list[Event], list[str]]:
     garage, (one, other) = visit.garage, wager.stakes
     _check_entrants((one.racer, other.racer), visit)
     if (one.car and one.car == other.car) or visit.key(one.racer) == visit.key(other.racer):
-        raise refusal("P25", Reason.SAME_STAKE)
+        raise refusal("P25", "same stake")
     outcome: list[Event] = [deeds.WagerStruck("P25", one.racer, number, wager)]
     parties = [one.racer, other.racer]
     for stake in wager.stakes:
@@ -215,7 +203,7 @@ def _wager(wager: deeds.Wager, number: int, visit: Visit) -> tuple[list[Event], 
         elif part := garage.parts.get(stake.part):
             garage.check_free(part, stake.racer)
             if part.car:
-                raise refusal("P24", Reason.NO_SUCH_STAKE, name=stake.racer, item=part.name)
+                raise refusal("P24", "no such stake", name=stake.racer, item=part.name)
         else:
             garage.check_affordable(stake.racer, stake.credits)
             outcome.append(deeds.StakePaid("P25", stake.racer, -stake.credits, "as a stake"))
@@ -225,34 +213,44 @@ def _wager(wager: deeds.Wager, number: int, visit: Visit) -> tuple[list[Event], 
 # Teams
 
 
-def found_team(act: FoundTeam, visit: Visit) -> list[Event]:
-    founders = dict.fromkeys((visit.driver(visit.player), *map(visit.another_driver, act.others)))
-    if len(founders) < SMALLEST_TEAM:
-        raise refusal("P26", Reason.TEAM_TOO_SMALL, fewest=SMALLEST_TEAM)
-    return propose(deeds.Membership(act.team, tuple(founders), founding=True), visit)
+class FoundTeam(CarAct, frozen=True):
+    team: str
+    others: tuple[str, ...]
+
+    def decide(self, visit: Visit) -> list[Event]:
+        founders = dict.fromkeys(
+            (visit.driver(visit.player), *map(visit.another_driver, self.others))
+        )
+        if len(founders) < SMALLEST_TEAM:
+            raise refusal("P26", "team too small", fewest=SMALLEST_TEAM)
+        return propose(deeds.Membership(self.team, tuple(founders), founding=True), visit)
 
 
-def join_team(act: JoinTeam, visit: Visit) -> list[Event]:
-    members = visit.garage.members(act.team)
-    team = visit.garage.teams[visit.key(members[0])] if members else act.team
-    return propose(deeds.Membership(team, (visit.driver(visit.player),), founding=False), visit)
+class JoinTeam(CarAct, frozen=True):
+    team: str
+
+    def decide(self, visit: Visit) -> list[Event]:
+        members = visit.garage.members(self.team)
+        team = visit.garage.teams[visit.key(members[0])] if members else self.team
+        return propose(deeds.Membership(team, (visit.driver(visit.player),), founding=False), visit)
 
 
-def leave_team(act: LeaveTeam, visit: Visit) -> list[Event]:
-    team = visit.garage.teams.get(visit.key(visit.player))
-    if team is None:
-        raise refusal("P26", Reason.IN_NO_TEAM, name=visit.player)
-    return [deeds.TeamLeft("P27", visit.player, team, len(visit.garage.members(team)) - 1)]
+class LeaveTeam(CarAct, frozen=True):
+    spends: ClassVar[bool] = True
+
+    def decide(self, visit: Visit) -> list[Event]:
+        team = visit.garage.teams.get(visit.key(visit.player))
+        if team is None:
+            raise refusal("P26", "in no team", name=visit.player)
+        return [deeds.TeamLeft("P27", visit.player, team, len(visit.garage.members(team)) - 1)]
 
 
 def _membership(terms: deeds.Membership, visit: Visit) -> tuple[list[Event], list[str]]:
     members = visit.garage.members(terms.team)
     if terms.founding == bool(members):
-        raise refusal(
-            "P26", Reason.TEAM_EXISTS if members else Reason.NO_SUCH_TEAM, team=terms.team
-        )
+        raise refusal("P26", "team exists" if members else "no such team", team=terms.team)
     for name in terms.newcomers:
         if team := visit.garage.teams.get(visit.key(name)):
-            raise refusal("P26", Reason.IN_A_TEAM, name=name, team=team)
+            raise refusal("P26", "in a team", name=name, team=team)
     joined: list[Event] = [deeds.TeamJoined("P27", name, terms.team) for name in terms.newcomers]
     return joined, members or list(terms.newcomers)

@@ -23,6 +23,8 @@ from adjudicator.games.play import (
     Play,
     Position,
     Racer,
+    RacerEvent,
+    Refusal,
     Status,
 )
 
@@ -41,10 +43,6 @@ class AccidentDue(Due, frozen=True):
     kind: Kind
 
 
-class CarEvent(Event, frozen=True):
-    racer: str
-
-
 class Gained(Event, frozen=True):
     """Metres that need no dice: at the start, or on a straight."""
 
@@ -54,7 +52,7 @@ class Gained(Event, frozen=True):
     """Each racer, with the rating that earned the metres."""
 
 
-class Foregone(CarEvent, frozen=True):
+class Foregone(RacerEvent, frozen=True):
     cannot_pass: tuple[int, ...]
     cannot_fail: tuple[int, ...]
 
@@ -66,7 +64,7 @@ class TurnOpened(Event, frozen=True):
     dues: dict[str, TurnDue]
 
 
-class LineRolled(CarEvent, frozen=True):
+class LineRolled(RacerEvent, frozen=True):
     roll: int
 
 
@@ -74,19 +72,19 @@ class LineTied(Event, frozen=True):
     racers: tuple[str, ...]
 
 
-class LineWon(CarEvent, frozen=True):
+class LineWon(RacerEvent, frozen=True):
     pass
 
 
-class LineGained(CarEvent, frozen=True):
+class LineGained(RacerEvent, frozen=True):
     metres: int
 
 
-class SpeedDeclared(CarEvent, frozen=True):
+class SpeedDeclared(RacerEvent, frozen=True):
     speed: Speed
 
 
-class TurnTaken(CarEvent, frozen=True):
+class TurnTaken(RacerEvent, frozen=True):
     speed: Speed
     roll: int
     due: TurnDue
@@ -94,27 +92,18 @@ class TurnTaken(CarEvent, frozen=True):
     gain: int
 
 
-class Crashed(CarEvent, frozen=True):
+class Crashed(RacerEvent, frozen=True):
     roll: int
     accident: Accident
     start: int
 
 
-class Warned(CarEvent, frozen=True):
+class Warned(RacerEvent, frozen=True):
     pass
 
 
-class TimedOut(CarEvent, frozen=True):
+class TimedOut(RacerEvent, frozen=True):
     pass
-
-
-class PartDone(CarEvent, frozen=True):
-    pass
-
-
-class AwaitsLine(CarEvent, frozen=True):
-    winner: str
-    """Who has the line, or blank until it is won."""
 
 
 class UnknownTrack(Event, frozen=True):
@@ -252,8 +241,9 @@ class CarRace(Play):
     def why_waiting(self, racer: str) -> Event:
         car = self.racers[racer]
         if car.step == "turn" and car.zone:
-            return AwaitsLine("P11", racer, car.zone.winner)
-        return PartDone("G3", racer)
+            reason = "line won" if car.zone.winner else "line undecided"
+            return Refusal("P11", reason, {"racer": racer, "winner": car.zone.winner})
+        return Refusal("G3", "part done", {"racer": racer})
 
     def next_round(self) -> list[Event]:
         cars = self._running_cars()

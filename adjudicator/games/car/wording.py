@@ -1,15 +1,59 @@
 """The words in which a car race and the garage are told."""
 
 from functools import lru_cache
-from typing import cast
 
 from adjudicator.games.car import deeds as d
 from adjudicator.games.car import rules as r
 from adjudicator.games.car import track
-from adjudicator.games.car.garage import SMALLEST_TEAM, Offer, Reason, Refusal
+from adjudicator.games.car.garage import SMALLEST_TEAM
 from adjudicator.games.car.track import DICE, Part, Ratings, Speed, Track
-from adjudicator.games.play import Due, Event
-from adjudicator.games.prose import counted, listed, ordinal, quoted
+from adjudicator.games.play import Due, Event, Refusal
+from adjudicator.games.prose import counted, filled, listed, ordinal, quoted
+
+_REFUSALS = {
+    "part done": "{racer} is through this part. Roll again at the next turn.",
+    "line undecided": "The line is not decided in {racer}'s zone. Roll once its winner has.",
+    "line won": "{winner} has the line, and goes before {racer}. Roll after them.",
+    "no driver": "{name} is no driver. Become one with !driver iq 12 me 10 ma 9 pp 14.",
+    "not approved": "{name} is not approved yet. Ask a host to !approve them.",
+    "dice owed": "{name}'s skill is not complete. Roll a d20 for it, two in all.",
+    "too many dice": "That is too many dice for {name}'s skill. Roll {owed}d20.",
+    "already a driver": "{name}'s skill is settled. Only a host's !register can change it.",
+    "too poor": "{name} has {credits} credits, and that takes {price}. Try less, or earn more.",
+    "not in shop": 'The shop has no "{item}". Name {options:any quoted}.',
+    "part not shared": "A part has one owner, and no name of its own. Say !buy {item}.",
+    "bad split": "A {item} costs {price}. Name a share from 0 to that.",
+    "name taken": "That would leave somebody with two cars called {item}. Pick another.",
+    "no car": "{name} has no car. See the !shop, and !buy one.",
+    "no such car": '{name} has no car called "{item}". Name {options:any quoted}.',
+    "which car": "Which car? Name {options:any quoted}.",
+    "no such part": '{name} has no {where} "{item}". See your !garage.',
+    "already owns": "{name} owns a share of {item}, and can just !join with it.",
+    "not owner": "{name} does not own {item}. Ask its owner.",
+    "already fitted": "{item} has a {part} already. Fit this one to another car.",
+    "damaged": "{item} is damaged. Pay its {bill} credits with !fixcar, and !join again.",
+    "undamaged": "{name} has no such repair to pay for. Just !join the next race.",
+    "car entered": "{name} has entered {item} in this race. Wait for the finish.",
+    "car elsewhere": "{name} has entered {item} in another race. Wait for that one to finish.",
+    "car on loan": "{item} is lent to {name}. First end that with !enddeal.",
+    "no deal": "{name} has no such deal to end. See your !garage.",
+    "staked": "{item} is held for a wager. Wait for the finish.",
+    "staked elsewhere": "{item} is a stake in another race. Wait for that one to finish.",
+    "on offer": "{item} is part of offer {offer}. First !decline {offer}.",
+    "not with oneself": "That takes two. Name another driver.",
+    "wagers closed": "A wager is made before a car race starts. Wait for the next !race.",
+    "not an entrant": "{name} is not in this race. Both of you must !join first.",
+    "no such stake": '{name} has no car or spare part called "{item}". Name another stake.',
+    "same stake": "Both sides cannot stake the same thing. Name another stake.",
+    "in a team": "{name} is in {team}. First say !team leave.",
+    "in no team": "{name} is in no team. Say !team join TEAM to ask to join one.",
+    "team exists": "{team} exists already. Say !team join {team}, or pick another name.",
+    "no such team": 'There is no team "{team}". Found it: !team found {team} with NAME, NAME.',
+    "team too small": "A team needs {fewest} members. Name the others, with commas between.",
+    "no offer": "No offer is waiting for {name}. Ask for it to be made again.",
+    "which offer": "Add the offer's number, to be sure. {offers}",
+    "too many offers": "You have {most} offers open. First !decline one by its number.",
+}
 
 
 def course(course: Track) -> str:
@@ -66,7 +110,11 @@ def _moved(start: int, metres: int) -> str:
 
 
 def event(event: Event) -> str:
-    return _on_track(event) or _aside(event) or _of_garage(event)
+    if isinstance(event, Refusal):
+        offers = (f"Offer {o.id}: {_terms(o.terms)}." for o in event.facts.get("offers", ()))
+        return filled(_REFUSALS[event.reason], **{**event.facts, "offers": " ".join(offers)})
+    said = _on_track(event) or _aside(event) or _of_driver(event) or _of_property(event)
+    return said or _of_offer(event)
 
 
 def _on_track(event: Event) -> str | None:
@@ -133,12 +181,6 @@ def _aside(event: Event) -> str | None:
             return "A car cannot miss a turn, but a second deadline in a row retires it."
         case r.TimedOut(_, racer):
             return f"That is the second in a row, so {racer} is retired."
-        case r.PartDone(_, racer):
-            return f"{racer} is through this part. Roll again at the next turn."
-        case r.AwaitsLine(_, racer, ""):
-            return f"The line is not decided in {racer}'s zone. Roll once its winner has."
-        case r.AwaitsLine(_, racer, winner):
-            return f"{winner} has the line, and goes before {racer}. Roll after them."
         case r.UnknownTrack(_, name, known):
             named = f"Name {listed(known, 'or')}, or list" if known else "List"
             return f'There is no track "{name[:40]}". {named} the parts: straight, corner +3.'
@@ -146,64 +188,6 @@ def _aside(event: Event) -> str | None:
 
 
 # The garage
-
-
-_REFUSALS = {
-    Reason.NO_DRIVER: "{name} is no driver. Become one with !driver iq 12 me 10 ma 9 pp 14.",
-    Reason.NOT_APPROVED: "{name} is not approved yet. Ask a host to !approve them.",
-    Reason.DICE_OWED: "{name}'s skill is not complete. Roll a d20 for it, two in all.",
-    Reason.TOO_MANY_DICE: "That is too many dice for {name}'s skill. Roll {owed}d20.",
-    Reason.ALREADY_A_DRIVER: "{name}'s skill is settled. Only a host's !register can change it.",
-    Reason.TOO_POOR: "{name} has {credits} credits, and that takes {price}. Try less, or earn more.",
-    Reason.NOT_IN_SHOP: 'The shop has no "{item}". Name {options}.',
-    Reason.PART_NOT_SHARED: "A part has one owner, and no name of its own. Say !buy {item}.",
-    Reason.BAD_SPLIT: "A {item} costs {price}. Name a share from 0 to that.",
-    Reason.NAME_TAKEN: "That would leave somebody with two cars called {item}. Pick another.",
-    Reason.NO_CAR: "{name} has no car. See the !shop, and !buy one.",
-    Reason.NO_SUCH_CAR: '{name} has no car called "{item}". Name {options}.',
-    Reason.WHICH_CAR: "Which car? Name {options}.",
-    Reason.NO_SUCH_PART: '{name} has no {where} "{item}". See your !garage.',
-    Reason.ALREADY_OWNS: "{name} owns a share of {item}, and can just !join with it.",
-    Reason.NOT_OWNER: "{name} does not own {item}. Ask its owner.",
-    Reason.ALREADY_FITTED: "{item} has a {part} already. Fit this one to another car.",
-    Reason.DAMAGED: "{item} is damaged. Pay its {bill} credits with !fixcar, and !join again.",
-    Reason.UNDAMAGED: "{name} has no such repair to pay for. Just !join the next race.",
-    Reason.CAR_ENTERED: "{name} has entered {item} in this race. Wait for the finish.",
-    Reason.CAR_ELSEWHERE: "{name} has entered {item} in another race. Wait for that one to finish.",
-    Reason.CAR_ON_LOAN: "{item} is lent to {name}. First end that with !enddeal.",
-    Reason.NO_DEAL: "{name} has no such deal to end. See your !garage.",
-    Reason.STAKED: "{item} is held for a wager. Wait for the finish.",
-    Reason.STAKED_ELSEWHERE: "{item} is a stake in another race. Wait for that one to finish.",
-    Reason.ON_OFFER: "{item} is part of offer {offer}. First !decline {offer}.",
-    Reason.NOT_WITH_ONESELF: "That takes two. Name another driver.",
-    Reason.WAGERS_CLOSED: "A wager is made before a car race starts. Wait for the next !race.",
-    Reason.NOT_AN_ENTRANT: "{name} is not in this race. Both of you must !join first.",
-    Reason.NO_SUCH_STAKE: '{name} has no car or spare part called "{item}". Name another stake.',
-    Reason.SAME_STAKE: "Both sides cannot stake the same thing. Name another stake.",
-    Reason.IN_A_TEAM: "{name} is in {team}. First say !team leave.",
-    Reason.IN_NO_TEAM: "{name} is in no team. Say !team join TEAM to ask to join one.",
-    Reason.TEAM_EXISTS: "{team} exists already. Say !team join {team}, or pick another name.",
-    Reason.NO_SUCH_TEAM: 'There is no team "{team}". Found it: !team found {team} with NAME, NAME.',
-    Reason.TEAM_TOO_SMALL: "A team needs {fewest} members. Name the others, with commas between.",
-    Reason.NO_OFFER: "No offer is waiting for {name}. Ask for it to be made again.",
-    Reason.WHICH_OFFER: "Add the offer's number, to be sure. {offers}",
-    Reason.TOO_MANY_OFFERS: "You have {most} offers open. First !decline one by its number.",
-}
-
-
-def _of_garage(event: Event) -> str:
-    if isinstance(event, Refusal):
-        return _refusal(event)
-    return _of_driver(event) or _of_property(event) or _of_offer(event)
-
-
-def _refusal(refusal: Refusal) -> str:
-    facts = dict(refusal.facts)
-    if options := cast(list[str], facts.get("options")):
-        facts["options"] = listed([*map(quoted, options)], "or")
-    if offers := cast(list[Offer], facts.get("offers")):
-        facts["offers"] = " ".join(f"Offer {offer.id}: {_terms(offer.terms)}." for offer in offers)
-    return _REFUSALS[refusal.reason].format_map(facts)
 
 
 def _ratings(car: Ratings) -> str:

@@ -8,7 +8,7 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from adjudicator.games.career import Careers, Circumstances, Deed, Dossier, Ending, Entries
-from adjudicator.games.play import Event, Illegal
+from adjudicator.games.play import Event, Illegal, refusal
 from adjudicator.games.rat.rules import (
     ATTRIBUTES,
     CUPS,
@@ -115,49 +115,13 @@ class PointsToSpend(Event, frozen=True):
     owners: tuple[str, ...]
 
 
-class NoRat(Event, frozen=True):
-    owner: str
-
-
-class UnknownRat(Event, frozen=True):
-    owner: str
-    name: str
-    owned: tuple[str, ...]
-    joining: bool
-
-
-class WhichRat(Event, frozen=True):
-    owned: tuple[str, ...]
-
-
-class RatExists(Event, frozen=True):
-    name: str
-
-
 class WrongCup(Event, frozen=True):
     rat: Rat
     cup: str
     eligible: tuple[str, ...]
 
 
-class PointUnspent(Event, frozen=True):
-    rat: str
-
-
 class NoPoint(Event, frozen=True):
-    rat: Rat
-
-
-class RatEntered(Event, frozen=True):
-    rat: str
-    started: bool
-
-
-class RatElsewhere(Event, frozen=True):
-    rat: str
-
-
-class ImpossibleRat(Event, frozen=True):
     rat: Rat
 
 
@@ -222,7 +186,7 @@ class RatCareers(Careers):
             case AskRats(name):
                 if found := self.dossiers(name or owner):
                     return [dossier.summary for dossier in found]
-                raise Illegal(NoRat("R9", name or owner))
+                raise refusal("R9", "no rat", owner=name or owner)
         raise AssertionError(act)
 
     def _allocate(self, act: Allocate, now: Circumstances) -> list[Event]:
@@ -240,7 +204,7 @@ class RatCareers(Careers):
         rat = Rat(act.rat, act.zoomies, act.gumption, act.rotundity, act.guts)
         rat = replace(rat, plus=rat.spent if act.plus is None else act.plus)
         if min(map(rat.value, ATTRIBUTES)) < 1 or not rat.spent <= rat.plus <= MOST_POINTS:
-            raise Illegal(ImpossibleRat("R9", rat))
+            raise refusal("R9", "impossible", rat=rat, most=MOST_POINTS)
         known, identity = self.rat(act.owner, act.rat), (self.key(act.owner), act.rat.casefold())
         if known and act.from_roster and (known == rat or identity not in self._only_registered):
             return RosterRowKept("R9", act.owner, known.name)
@@ -251,31 +215,22 @@ class RatCareers(Careers):
         """The rat that is named or, with no name, the only likely one."""
         owned = tuple(rat.name for rat in self.rats_of(owner))
         if not owned:
-            raise Illegal(NoRat("R9", owner))
+            raise refusal("R9", "no rat", owner=owner)
         if name:
             if rat := self.rat(owner, name):
                 return rat
-            raise Illegal(UnknownRat("R9", owner, name, owned, joining))
+            reason = "no such rat to join with" if joining else "no such rat"
+            raise refusal("R9", reason, owner=owner, rat=name, owned=owned)
         if len(likely) != 1:
-            raise Illegal(WhichRat("R9", tuple(rat.name for rat in likely)))
+            raise refusal("R9", "which rat", owned=[rat.name for rat in likely])
         return likely[0]
 
     def _check_not_entered(self, owner: str, name: str, now: Circumstances) -> None:
-        if now.race and (mount := self._entered(owner, name, now.race)):
-            raise Illegal(RatEntered("R4", mount, now.race.started))
-        self._check_not_elsewhere(owner, name, now)
-
-    def _check_not_elsewhere(self, owner: str, name: str, now: Circumstances) -> None:
-        for race in now.elsewhere:
-            if mount := self._entered(owner, name, race):
-                raise Illegal(RatElsewhere("R4", mount))
-
-    def _entered(self, owner: str, name: str, race: Entries) -> str:
-        """The rat's name as a race has it, or blank if the rat is not in that race."""
-        for racer, mount in race.mounts.items():
-            if mount.casefold() == name.casefold() and self.key(racer) == self.key(owner):
-                return mount
-        return ""
+        for race in now.races:
+            for racer, mount in race.mounts.items():
+                if mount.casefold() == name.casefold() and self.key(racer) == self.key(owner):
+                    reason = "racing" if race.started else "entered"
+                    raise refusal("R4", reason if race is now.race else "elsewhere", rat=mount)
 
     # Races
 
@@ -286,11 +241,11 @@ class RatCareers(Careers):
         if name and not self.rat(owner, name) and (join.new or not owned):
             rat = Rat(name.partition(" ")[2] if join.new else name)
             if self.rat(owner, rat.name):
-                raise Illegal(RatExists("R9", rat.name))
+                raise refusal("R9", "not new", rat=rat.name)
             born.append(RatBorn("R9", owner, rat.name))
         else:
             rat = self._chosen(owner, name, [last] if last else owned, joining=True)
-        self._check_not_elsewhere(owner, rat.name, now)
+        self._check_not_entered(owner, rat.name, replace(now, race=None))
         self._check_eligible(owner, rat, now.race.course.cup)
         return rat.name, born
 
@@ -301,7 +256,7 @@ class RatCareers(Careers):
             eligible = tuple(other.name for other in self.rats_of(owner) if other.cup == cup)
             raise Illegal(WrongCup("R7", rat, cup, eligible))
         if rat.unspent:
-            raise Illegal(PointUnspent("R4", rat.name))
+            raise refusal("R4", "point unspent", rat=rat.name)
 
     def line_up(self, race: Entries, now: Circumstances) -> dict[str, Rat]:
         rats = {owner: self._chosen(owner, name, []) for owner, name in race.mounts.items()}

@@ -14,6 +14,7 @@ from adjudicator.games.play import (
     Play,
     Position,
     Racer,
+    Refusal,
     RoundOpened,
     Status,
 )
@@ -127,7 +128,7 @@ class RatDue(Due, frozen=True):
         return roll
 
 
-# What can happen, and why a roll is not due
+# What can happen
 
 
 class SoundsLikeACup(Event, frozen=True):
@@ -189,14 +190,6 @@ class UpNext(Event, frozen=True):
     due: RatDue
 
 
-class InitiativeRolled(Event, frozen=True):
-    racer: str
-
-
-class NotTheirTurn(Event, frozen=True):
-    racer: str
-
-
 # The race
 
 
@@ -241,7 +234,7 @@ class RatRace(Play):
     # What is owed
 
     def why_waiting(self, racer: str) -> Event:
-        return (NotTheirTurn if self.round else InitiativeRolled)("R12", racer)
+        return Refusal("R12", "not their turn" if self.round else "initiative in", {"racer": racer})
 
     def next_round(self) -> list[Event]:
         """Opens the race. Its rounds then follow one another by themselves."""

@@ -4,8 +4,8 @@ from functools import cache, lru_cache
 from zlib import crc32
 
 from adjudicator.games.career import Deed
-from adjudicator.games.play import Due, Event
-from adjudicator.games.prose import counted, listed, ordinal, quoted
+from adjudicator.games.play import Due, Event, Refusal
+from adjudicator.games.prose import counted, filled, listed, ordinal, quoted
 from adjudicator.games.rat import careers as c
 from adjudicator.games.rat import rules as r
 from adjudicator.games.rat.rules import (
@@ -26,6 +26,23 @@ _CUPS = {
     "unsanctioned": "unsanctioned",
 }
 _HOW_TO_SPEND = "!allocate zoomies (or gumption, rotundity or guts)"
+_REFUSALS = {
+    "initiative in": "{racer}'s initiative is in. Roll again once it is your turn.",
+    "not their turn": "It is not {racer}'s turn. Roll when it is.",
+    "no rat": "{owner} has no rat yet. Name one to enter a race, as in !join Brie.",
+    "no such rat": "{owner} has no rat called {rat}. Name {owned:any}.",
+    "no such rat to join with": "{owner} has no rat called {rat}. Name {owned:any}, "
+    "or make it with !join new {rat:quoted}.",
+    "which rat": "Which rat? Add {owned:any} to the command.",
+    "not new": "{rat} is not new. Say !join {rat:quoted}, or pick another name.",
+    "point unspent": f"{{rat}} has a point to spend. Say {_HOW_TO_SPEND}, and !join again.",
+    "entered": "{rat} cannot change while it is entered in a race. "
+    "Wait for the finish, or first !retire.",
+    "racing": "{rat} cannot change while it is entered in a race. Wait for the finish.",
+    "elsewhere": "{rat} is entered in another race. Wait for that one to finish.",
+    "impossible": "{rat.name} would have spent {rat.spent} of {rat.plus} points. Give attributes "
+    "of 1 or more, raised by at most {most} in all, and a plus from that to {most}.",
+}
 
 
 def course(course: Cup) -> str:
@@ -71,11 +88,13 @@ def _working(rolled: r.Rolled) -> str:
     return f"{rolled.due.rat} rolls {_sum(rolled.roll, rolled.due)}{total}"
 
 
-@lru_cache(4096)
 def event(event: Event) -> str:
+    if isinstance(event, Refusal):
+        return filled(_REFUSALS[event.reason], **event.facts)
     return _deed(event) if isinstance(event, Deed) else _in_race(event) or _of_career(event)
 
 
+@lru_cache(4096)
 def _in_race(event: Event) -> str | None:
     match event:
         case r.UpNext(_, racer, owed):
@@ -104,10 +123,6 @@ def _in_race(event: Event) -> str | None:
         case r.Preparing(_, host_rolls):
             who = "then a d20 for each rat" if host_rolls else "and each owner a d20"
             return f"The host rolls three d4 for the obstacles, {who} for initiative."
-        case r.InitiativeRolled(_, racer):
-            return f"{racer}'s initiative is in. Roll again once it is your turn."
-        case r.NotTheirTurn(_, racer):
-            return f"It is not {racer}'s turn. Roll when it is."
         case r.SoundsLikeACup():
             return (
                 "It names no cup, so it earns no points of either kind. For a cup, !abandon it, "
@@ -154,36 +169,14 @@ def _of_career(event: Event) -> str:
             return f"Kept {owner}'s {name} as the league has it."
         case c.PointsToSpend(_, owners):
             return f"Spend your point with {_HOW_TO_SPEND}: {', '.join(owners)}."
-        case c.NoRat(_, owner):
-            return f"{owner} has no rat yet. Name one to enter a race, as in !join Brie."
-        case c.UnknownRat(_, owner, name, owned, joining):
-            new = f", or make it with !join new {quoted(name)}" if joining else ""
-            return f"{owner} has no rat called {name}. Name {listed(owned, 'or')}{new}."
-        case c.WhichRat(_, owned):
-            return f"Which rat? Add {listed(owned, 'or')} to the command."
-        case c.RatExists(_, name):
-            return f"{name} is not new. Say !join {quoted(name)}, or pick another name."
         case c.WrongCup():
             return _wrong_cup(event)
-        case c.PointUnspent(_, name):
-            return f"{name} has a point to spend. Say {_HOW_TO_SPEND}, and !join again."
         case c.NoPoint(_, rat) if rat.plus == MOST_POINTS:
             return (
                 f"{rat.name} has spent all its points. !cheese {quoted(rat.name)} starts it over."
             )
         case c.NoPoint(_, rat):
             return f"{rat.name} has no point to spend. Finish in the {_CUPS[rat.cup]} to earn one."
-        case c.RatEntered(_, name, started):
-            advice = "Wait for the finish" if started else "Wait for the finish, or first !retire"
-            return f"{name} cannot change while it is entered in a race. {advice}."
-        case c.RatElsewhere(_, name):
-            return f"{name} is entered in another race. Wait for that one to finish."
-        case c.ImpossibleRat(_, rat):
-            return (
-                f"{rat.name} would have spent {rat.spent} of {rat.plus} points. Give attributes of "
-                f"1 or more, raised by at most {MOST_POINTS} in all, and a plus from that to "
-                f"{MOST_POINTS}."
-            )
     raise AssertionError(event)
 
 

@@ -9,12 +9,14 @@ from adjudicator.games.play import (
     Course,
     Due,
     Event,
-    Illegal,
     Landmark,
     Play,
     Position,
     Racer,
+    RacerEvent,
+    Refusal,
     Status,
+    refusal,
 )
 
 
@@ -54,14 +56,15 @@ def lay_out(length: int | None = None, shortcuts: Sequence[Sequence[int]] = ()) 
         return Circuit()
     length = Circuit().length if length is None else length
     if not SHORTEST <= length <= LONGEST:
-        raise Illegal(BadLength("S1", length, SHORTEST, LONGEST))
+        raise refusal("S1", "bad length", length=length, shortest=SHORTEST, longest=LONGEST)
     laid: dict[int, Shortcut] = {}
     for entrance, rejoin, steps in sorted(map(tuple, shortcuts)):
+        shortcut = Shortcut(entrance, rejoin, steps)
         if not (0 < entrance < rejoin < length and 0 < steps <= rejoin - entrance):
-            raise Illegal(BadShortcut("S17", entrance, rejoin, steps, length))
+            raise refusal("S17", "bad shortcut", shortcut=shortcut, last=length - 1)
         if entrance in laid:
-            raise Illegal(SharedEntrance("S17", entrance))
-        laid[entrance] = Shortcut(entrance, rejoin, steps)
+            raise refusal("S17", "shared entrance", spot=entrance)
+        laid[entrance] = shortcut
     return Circuit(length, tuple(laid.values()))
 
 
@@ -113,11 +116,7 @@ CLEARANCE = SnailDue("S9", "clear", (20,))
 # What can happen
 
 
-class SnailEvent(Event, frozen=True):
-    racer: str
-
-
-class Moved(SnailEvent, frozen=True):
+class Moved(RacerEvent, frozen=True):
     purpose: Purpose
     roll: int
     start: int
@@ -126,57 +125,55 @@ class Moved(SnailEvent, frozen=True):
     burst_roll: int
 
 
-class Stopped(SnailEvent, frozen=True):
+class Stopped(RacerEvent, frozen=True):
     """Some of a move was lost at a limit."""
 
     spot: int
 
 
-class AtRisk(SnailEvent, frozen=True):
+class AtRisk(RacerEvent, frozen=True):
     pass
 
 
-class Crashed(SnailEvent, frozen=True):
+class Crashed(RacerEvent, frozen=True):
     roll: int
 
 
-class Finished(SnailEvent, frozen=True):
+class Finished(RacerEvent, frozen=True):
     past_the_line: int
 
 
-class Unpitted(SnailEvent, frozen=True):
+class Unpitted(RacerEvent, frozen=True):
     is_breach = True
 
 
-class Pitted(SnailEvent, frozen=True):
+class Pitted(RacerEvent, frozen=True):
     roll: int
     round: int
 
 
-class PitCalled(SnailEvent, frozen=True):
+class PitCalled(RacerEvent, frozen=True):
     pass
 
 
-class StayedOut(SnailEvent, frozen=True):
+class StayedOut(RacerEvent, frozen=True):
     pass
 
 
-class TookShortcut(SnailEvent, frozen=True):
-    entrance: int
-    rejoin: int
-    steps: int
+class TookShortcut(RacerEvent, frozen=True):
+    shortcut: Shortcut
 
 
-class Rejoined(SnailEvent, frozen=True):
+class Rejoined(RacerEvent, frozen=True):
     pass
 
 
-class WreckRolled(SnailEvent, frozen=True):
+class WreckRolled(RacerEvent, frozen=True):
     roll: int
     cleared: bool
 
 
-class WreckCleared(SnailEvent, frozen=True):
+class WreckCleared(RacerEvent, frozen=True):
     pass
 
 
@@ -185,67 +182,6 @@ class SafetySnailOut(Event, frozen=True):
 
 
 class SafetySnailIn(Event, frozen=True):
-    pass
-
-
-# Why an act is refused
-
-
-class BadLength(Event, frozen=True):
-    length: int
-    shortest: int
-    longest: int
-
-
-class BadShortcut(Event, frozen=True):
-    entrance: int
-    rejoin: int
-    steps: int
-    length: int
-
-
-class SharedEntrance(Event, frozen=True):
-    entrance: int
-
-
-class TurnTaken(SnailEvent, frozen=True):
-    round: int
-
-
-class InThePit(SnailEvent, frozen=True):
-    burst_round: int
-
-
-class Held(SnailEvent, frozen=True):
-    spot: int
-
-
-class OwnWreck(SnailEvent, frozen=True):
-    pass
-
-
-class MidStop(SnailEvent, frozen=True):
-    pass
-
-
-class NoCall(SnailEvent, frozen=True):
-    pass
-
-
-class MustStop(SnailEvent, frozen=True):
-    pass
-
-
-class NoEntrance(SnailEvent, frozen=True):
-    spot: int
-    entrances: tuple[int, ...]
-
-
-class AlreadyOnShortcut(SnailEvent, frozen=True):
-    rejoin: int
-
-
-class ShortcutsClosed(Event, frozen=True):
     pass
 
 
@@ -323,10 +259,10 @@ class SnailRace(Play):
     def why_waiting(self, racer: str) -> Event:
         snail = self.racers[racer]
         if snail.burst_rolls and self.round < snail.burst_round:
-            return InThePit("S14", racer, snail.burst_round)
+            return Refusal("S14", "in the pit", {"racer": racer, "round": snail.burst_round})
         if snail.held and not snail.turn_taken:
-            return Held("S8", racer, snail.spot)
-        return TurnTaken("G3", racer, self.round)
+            return Refusal("S8", "held", {"racer": racer, "spot": snail.spot})
+        return Refusal("G3", "turn taken", {"racer": racer, "round": self.round})
 
     def next_round(self) -> list[Event]:
         happened = self._move_safety_snail()
@@ -425,29 +361,30 @@ class SnailRace(Play):
 
     def _pit(self, snail: Snail) -> Event:
         if snail.burst_rolls:
-            raise Illegal(MidStop("S12", snail.name))
+            raise refusal("S12", "mid-stop", racer=snail.name)
         snail.pit_called = True
         return PitCalled("S12", snail.name)
 
     def _stay(self, snail: Snail) -> Event:
         if not snail.pit_called and self._must_stop(snail):
-            raise Illegal(MustStop("S16", snail.name))
+            raise refusal("S16", "must stop", racer=snail.name)
         if not snail.pit_called:
-            raise Illegal(NoCall("S12", snail.name))
+            raise refusal("S12", "no call", racer=snail.name)
         snail.pit_called = False
         return StayedOut("S12", snail.name)
 
     def _shortcut(self, snail: Snail) -> Event:
         if snail.rejoin:
-            raise Illegal(AlreadyOnShortcut("S18", snail.name, snail.rejoin))
+            raise refusal("S18", "on a shortcut", racer=snail.name, rejoin=snail.rejoin)
         shortcut = self.circuit.shortcut_at(snail.spot)
         if shortcut is None:
-            entrances = tuple(s.entrance for s in self.circuit.shortcuts if s.entrance > snail.spot)
-            raise Illegal(NoEntrance("S18", snail.name, snail.spot, entrances))
+            ahead = [s.entrance for s in self.circuit.shortcuts if s.entrance > snail.spot]
+            reason = "entrance ahead" if ahead else "no entrance"
+            raise refusal("S18", reason, racer=snail.name, spot=snail.spot, ahead=ahead)
         if self.safety_limit is not None:
-            raise Illegal(ShortcutsClosed("S18"))
+            raise refusal("S18", "shortcuts closed")
         snail.spot, snail.rejoin = shortcut.rejoin - shortcut.steps, shortcut.rejoin
-        return TookShortcut("S18", snail.name, shortcut.entrance, shortcut.rejoin, shortcut.steps)
+        return TookShortcut("S18", snail.name, shortcut)
 
     def skip(self, racer: str) -> list[Event]:
         snail = self.racers[racer]
@@ -458,7 +395,7 @@ class SnailRace(Play):
         if not self.racers[racer].wreck:
             return super().retire(racer, by_host=by_host)
         if not by_host:
-            raise Illegal(OwnWreck("S10", racer))
+            raise refusal("S10", "own wreck", racer=racer)
         return self.put_out(racer, "dnf")
 
     def put_out(self, racer: str, status: Status) -> list[Event]:

@@ -2,11 +2,31 @@
 
 from functools import lru_cache
 
-from adjudicator.games.play import Due, Event
+from adjudicator.games.play import Due, Event, Refusal
+from adjudicator.games.prose import filled
 from adjudicator.games.snail import rules as r
 from adjudicator.games.snail.rules import Circuit, SnailRace
 
 _SPOTS = ("no move", "one spot", "two spots")
+_REFUSALS = {
+    "bad length": "A circuit cannot be {length} long. Give a length from {shortest} to {longest}.",
+    "bad shortcut": "Shortcut {shortcut.entrance}-{shortcut.rejoin} in {shortcut.steps} does not "
+    "fit. Give two rising spots from 1 to {last}, and from 1 step to the distance between them.",
+    "shared entrance": "Two shortcuts leave from spot {spot}. Move one, or leave it out.",
+    "turn taken": "{racer} has had a turn in round {round}. Roll again in the next round.",
+    "in the pit": "{racer} is in the pit. Roll the burst in round {round}.",
+    "held": "{racer} is held on spot {spot}. Wait for the Safety Snail to go in.",
+    "own wreck": "{racer} cannot retire a wreck. Roll a d20 each round to clear it.",
+    "mid-stop": "{racer} is in the middle of a stop. Call another after the burst.",
+    "no call": "{racer} has no pit call to take back. Just roll.",
+    "must stop": "{racer} cannot finish without a pit stop. Roll a d3 for it.",
+    "no entrance": "No shortcut starts on spot {spot}, where {racer} is. Stay on the track.",
+    "entrance ahead": "No shortcut starts on spot {spot}, where {racer} is. "
+    "Call it on spot {ahead[0]}.",
+    "on a shortcut": "{racer} is on a shortcut already. Roll on to spot {rejoin}.",
+    "shortcuts closed": "Shortcuts are closed while the Safety Snail is out. "
+    "Call it once that is in.",
+}
 
 
 def course(course: Circuit) -> str:
@@ -46,11 +66,13 @@ def due(due: Due) -> str:
             return "d3 to pit, or nothing while held"
 
 
-@lru_cache(4096)
 def event(event: Event) -> str:
-    return _roll(event) or _other(event) or _refusal(event)
+    if isinstance(event, Refusal):
+        return filled(_REFUSALS[event.reason], **event.facts)
+    return _roll(event) or _other(event)
 
 
+@lru_cache(4096)
 def _roll(event: Event) -> str | None:
     match event:
         case r.Moved(_, racer, purpose, roll, start, spots, on_shortcut, burst_roll):
@@ -85,13 +107,13 @@ def _roll(event: Event) -> str | None:
     return None
 
 
-def _other(event: Event) -> str | None:
+def _other(event: Event) -> str:
     match event:
         case r.PitCalled(_, racer):
             return f"{racer} calls a pit stop, and will owe a d3."
         case r.StayedOut(_, racer):
             return f"{racer} takes back the pit call."
-        case r.TookShortcut(_, racer, entrance, rejoin, steps):
+        case r.TookShortcut(_, racer, r.Shortcut(entrance, rejoin, steps)):
             spot = f"{rejoin} - {steps} = {rejoin - steps}"
             return f"{racer} takes the shortcut {entrance}-{rejoin}, and counts as on spot {spot}."
         case r.WreckCleared(_, racer):
@@ -100,39 +122,4 @@ def _other(event: Event) -> str | None:
             return f"The Safety Snail is out: nobody passes spot {limit}."
         case r.SafetySnailIn():
             return "The Safety Snail is in, and racing is free."
-        case r.BadLength(_, length, shortest, longest):
-            return f"A circuit cannot be {length} long. Give a length from {shortest} to {longest}."
-        case r.BadShortcut(_, entrance, rejoin, steps, length):
-            return (
-                f"Shortcut {entrance}-{rejoin} in {steps} does not fit. Give two rising spots "
-                f"from 1 to {length - 1}, and from 1 step to the distance between them."
-            )
-        case r.SharedEntrance(_, entrance):
-            return f"Two shortcuts leave from spot {entrance}. Move one, or leave it out."
-    return None
-
-
-def _refusal(event: Event) -> str:
-    match event:
-        case r.TurnTaken(_, racer, round):
-            return f"{racer} has had a turn in round {round}. Roll again in the next round."
-        case r.InThePit(_, racer, burst_round):
-            return f"{racer} is in the pit. Roll the burst in round {burst_round}."
-        case r.Held(_, racer, spot):
-            return f"{racer} is held on spot {spot}. Wait for the Safety Snail to go in."
-        case r.OwnWreck(_, racer):
-            return f"{racer} cannot retire a wreck. Roll a d20 each round to clear it."
-        case r.MidStop(_, racer):
-            return f"{racer} is in the middle of a stop. Call another after the burst."
-        case r.NoCall(_, racer):
-            return f"{racer} has no pit call to take back. Just roll."
-        case r.MustStop(_, racer):
-            return f"{racer} cannot finish without a pit stop. Roll a d3 for it."
-        case r.NoEntrance(_, racer, spot, entrances):
-            advice = f"Call it on spot {entrances[0]}" if entrances else "Stay on the track"
-            return f"No shortcut starts on spot {spot}, where {racer} is. {advice}."
-        case r.AlreadyOnShortcut(_, racer, rejoin):
-            return f"{racer} is on a shortcut already. Roll on to spot {rejoin}."
-        case r.ShortcutsClosed():
-            return "Shortcuts are closed while the Safety Snail is out. Call it once that is in."
     raise AssertionError(event)
