@@ -1,6 +1,7 @@
 """Drivers' careers: the garage's commands, entering a race, and what a race pays."""
 
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import ClassVar
@@ -12,12 +13,6 @@ from adjudicator.games.car.track import Ratings, Starter, Stock, Switches, skill
 from adjudicator.games.career import Careers, Circumstances, Deed, Dossier, Ending, Entries
 from adjudicator.games.play import Event, Result, refusal
 from parsers.declarations import GameAct, Join
-from parsers.wordings import dice_in
-
-
-class AskGarage(CarAct, frozen=True):
-    name: str = ""
-
 
 # Making drivers (P1), and what a host can set for them
 
@@ -70,10 +65,8 @@ class RegisterDriver(CarAct, frozen=True):
         approved = deeds.DriverApproved("P1", name, self.skill, races)
         if driver and driver.approved:
             return [approved]
-        return [
-            approved,
-            deeds.Paid("P20", name, visit.now.switches.starting_credits, "to start with"),
-        ]
+        purse = visit.now.switches.starting_credits
+        return [approved, deeds.Paid("P20", name, purse, "to start with")]
 
 
 class RegisterCar(CarAct, frozen=True):
@@ -185,18 +178,14 @@ class Unfit(CarAct, frozen=True):
     spends: ClassVar[bool] = True
 
     def decide(self, visit: Visit) -> list[Event]:
-        fitted = {
-            part.car: part for part in visit.parts_called(self.part, visit.player) if part.car
-        }
+        parts = visit.parts_called(self.part, visit.player)
+        fitted = {part.car: part for part in parts if part.car}
         car = visit.car(self.car, visit.player, lambda car: car.id in fitted) if fitted else None
         if car is None or car.id not in fitted:
             raise refusal("P21", "no such part", name=visit.player, item=self.part, where="fitted")
         _check_workable(car, visit)
-        return [
-            deeds.PartFitted(
-                "P21", visit.player, fitted[car.id].id, fitted[car.id].name, 0, car.name
-            )
-        ]
+        part = fitted[car.id]
+        return [deeds.PartFitted("P21", visit.player, part.id, part.name, 0, car.name)]
 
 
 def _check_workable(car: Car, visit: Visit) -> None:
@@ -235,6 +224,55 @@ class EndDeal(CarAct, frozen=True):
         visit.check_not_entered(car, visit.now.races)
         borrower = visit.garage.names[car.borrower]
         return [deeds.CarReturned("P23", borrower, car.id, car.name, visit.garage.owners(car))]
+
+
+# Drivers' sheets
+
+
+class AskGarage(CarAct, frozen=True):
+    name: str = ""
+
+    def decide(self, visit: Visit) -> list[Event]:
+        name = self.name or visit.player
+        if sheets := _sheets(name, visit.garage):
+            return list(sheets.values())
+        raise refusal("P1", "no driver", name=name)
+
+
+def _sheets(name: str, garage: Garage) -> dict[str, deeds.DriverSheet]:
+    """The sheet of the driver with this name or, failing that, of each owner of such a car."""
+    keys = [garage.key(name)]
+    if keys[0] not in garage.names:
+        keys = [key for car in garage.cars_named(name) for key in car.shares]
+    return {key: _sheet(key, garage) for key in keys}
+
+
+def _sheet(key: str, garage: Garage) -> deeds.DriverSheet:
+    name, driver = garage.names[key], garage.drivers.get(key, Driver())
+    cars = tuple(
+        deeds.CarSheet(
+            car.name,
+            garage.ratings(car),
+            garage.owners(car),
+            tuple(part.name for part in garage.fitted_to(car)),
+            car.bill,
+            garage.names.get(car.borrower, ""),
+            car.staked_in is not None,
+        )
+        for car in garage.cars_of(name)
+    )
+    return deeds.DriverSheet(
+        "P2",
+        name,
+        driver.approved,
+        driver.skill,
+        driver.races,
+        skill_in_use(driver.skill, driver.races + 1),
+        garage.credits[key],
+        garage.teams.get(key, ""),
+        cars,
+        tuple(part.name for part in garage.parts_of(name) if not part.car),
+    )
 
 
 # What the end of a race pays, costs and decides (P18, P20, P23, P25)
@@ -283,6 +321,8 @@ def _hand_over(stake: deeds.Stake, to: str, garage: Garage) -> Iterator[Event]:
 
 
 class CarCareers(Careers):
+    """The garage as the referee sees it: commands, entries and awards."""
+
     is_kept = True
 
     def __init__(self, key: Callable[[str], str]) -> None:
@@ -295,21 +335,18 @@ class CarCareers(Careers):
 
     def decide(self, act: GameAct, now: Circumstances) -> list[Event]:
         assert isinstance(act, CarAct)
-        if not isinstance(act, AskGarage):
-            return act.decide(Visit(self.garage, now))
-        name = act.name or now.player
-        if found := self.dossiers(name):
-            return [dossier.summary for dossier in found]
-        raise refusal("P1", "no driver", name=name)
+        return act.decide(Visit(self.garage, now))
 
     @property
     def awaits_dice(self) -> bool:
         return bool(self.garage.rolling)
 
     def claim(self, player: str, value: int, dice: str) -> GameAct | None:
-        count, sides = dice_in(dice)
-        is_theirs = sides == 20 and self.key(player) in self.garage.rolling
-        return SkillDie(value, count) if is_theirs and count <= value <= 20 * count else None
+        d20s = re.fullmatch(r"([2-9])?d20", dice)
+        if not d20s or self.key(player) not in self.garage.rolling:
+            return None
+        count = int(d20s[1] or 1)
+        return SkillDie(value, count) if count <= value <= 20 * count else None
 
     def team_of(self, player: str) -> str:
         return self.garage.teams.get(self.key(player), "")
@@ -342,10 +379,8 @@ class CarCareers(Careers):
     def line_up(self, race: Entries, now: Circumstances) -> dict[str, Starter]:
         visit, grid = Visit(self.garage, now), {}
         for racer, mount in race.mounts.items():
-            car, driver = (
-                self._raceable(racer, mount, "", visit),
-                self.garage.drivers[self.key(racer)],
-            )
+            car = self._raceable(racer, mount, "", visit)
+            driver = self.garage.drivers[self.key(racer)]
             skill = skill_in_use(driver.skill, driver.races + 1)
             lenders = {self.garage.names[owner]: share for owner, share in car.shares.items()}
             deal = (car.percent, lenders) if car.borrower else (0, {})
@@ -359,42 +394,10 @@ class CarCareers(Careers):
         bills = tuple((r, car.bill) for r in racers for car in self.garage.cars_of(r) if car.bill)
         return deeds.RepairsDue("P18", bills) if bills else None
 
-    # Sheets
-
     def dossiers(self, name: str) -> list[Dossier]:
-        keys = [self.key(name)]
-        if keys[0] not in self.garage.names:
-            keys = [key for car in self.garage.cars_named(name) for key in car.shares]
-        return [Dossier(self._sheet(k), partial(self._concerns, k)) for k in dict.fromkeys(keys)]
+        sheets = _sheets(name, self.garage)
+        return [Dossier(sheet, partial(self._concerns, key)) for key, sheet in sheets.items()]
 
     def _concerns(self, key: str, deed: Deed) -> bool:
         assert isinstance(deed, deeds.GarageDeed)
         return key in map(self.key, (deed.racer, *deed.others))
-
-    def _sheet(self, key: str) -> deeds.DriverSheet:
-        garage = self.garage
-        name, driver = garage.names[key], garage.drivers.get(key, Driver())
-        cars = tuple(
-            deeds.CarSheet(
-                car.name,
-                garage.ratings(car),
-                garage.owners(car),
-                tuple(part.name for part in garage.fitted_to(car)),
-                car.bill,
-                garage.names.get(car.borrower, ""),
-                car.staked_in is not None,
-            )
-            for car in garage.cars_of(name)
-        )
-        return deeds.DriverSheet(
-            "P2",
-            name,
-            driver.approved,
-            driver.skill,
-            driver.races,
-            skill_in_use(driver.skill, driver.races + 1),
-            garage.credits[key],
-            self.team_of(name),
-            cars,
-            tuple(part.name for part in garage.parts_of(name) if not part.car),
-        )

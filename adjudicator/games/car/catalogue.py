@@ -139,10 +139,10 @@ class Catalogue(Struct, frozen=True):
                     _read(table, name, words)
 
     def cars_for_sale(self) -> dict[str, Stock]:
-        return _shelf("cars", self.cars)
+        return _shelf("cars", *self.cars.items())
 
     def parts_for_sale(self) -> dict[str, Stock]:
-        return _shelf("parts", self.parts)
+        return _shelf("parts", *self.parts.items())
 
 
 def with_track(opening: Open, catalogue: Catalogue) -> tuple[Open, list[Event]]:
@@ -157,9 +157,10 @@ def with_track(opening: Open, catalogue: Catalogue) -> tuple[Open, list[Event]]:
     raise Illegal(UnknownTrack("P6", wanted, tuple(catalogue.tracks)))
 
 
-def _shelf(table: str, entries: dict[str, str]) -> dict[str, Stock]:
+@cache
+def _shelf(table: str, *entries: tuple[str, str]) -> dict[str, Stock]:
     shelf = {}
-    for name, words in entries.items():
+    for name, words in entries:
         ratings = dict(_read(table, name, words))
         shelf[name.casefold()] = Stock(name, ratings.pop("price"), Ratings(**ratings))
     return shelf
