@@ -1,43 +1,328 @@
-"""The garage as the referee sees it: commands, entries and awards."""
+"""Drivers' careers: the garage's commands, entering a race, and what a race pays."""
 
-from collections.abc import Callable, Sequence
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import ClassVar
 
-from adjudicator.games.car import acts, deeds, drivers, offers, settlement, workshop
-from adjudicator.games.car.counter import Counter
-from adjudicator.games.car.garage import SMALLEST_TEAM, Car, Driver, Garage
-from adjudicator.games.car.objections import Fault, objection
-from adjudicator.games.car.ratings import Starter, skill_in_use
-from adjudicator.games.career import Careers, Context, Deed, Dossier, Ending, Entries
-from adjudicator.games.play import Event
+from adjudicator.games.car import deeds, offers
+from adjudicator.games.car.garage import Car, Driver, Garage, Visit
+from adjudicator.games.car.offers import CarAct
+from adjudicator.games.car.track import Ratings, Starter, Stock, Switches, skill_in_use
+from adjudicator.games.career import Careers, Circumstances, Deed, Dossier, Ending, Entries
+from adjudicator.games.play import Event, Result, refusal
 from parsers.declarations import GameAct, Join
-from parsers.wordings import dice_in
 
-_HANDLERS: dict[type[GameAct], Callable[[Any, Counter], list[Event]]] = {
-    acts.DeclareDriver: drivers.declare,
-    acts.SkillDie: drivers.roll_skill,
-    acts.Approve: drivers.approve,
-    acts.RegisterDriver: drivers.register,
-    acts.RegisterCar: drivers.register_car,
-    acts.GiveCredits: drivers.give_credits,
-    acts.AskShop: workshop.list_shop,
-    acts.Buy: workshop.buy,
-    acts.Fit: workshop.fit,
-    acts.Unfit: workshop.unfit,
-    acts.Fixcar: workshop.fixcar,
-    acts.EndDeal: workshop.end_deal,
-    acts.Lend: offers.lend,
-    acts.Bet: offers.bet,
-    acts.FoundTeam: offers.found_team,
-    acts.JoinTeam: offers.join_team,
-    acts.LeaveTeam: offers.leave_team,
-    acts.Accept: offers.accept,
-    acts.Decline: offers.decline,
-}
+# Making drivers (P1), and what a host can set for them
+
+
+class DeclareDriver(CarAct, frozen=True):
+    iq: int
+    me: int
+    ma: int
+    pp: int
+
+    def decide(self, visit: Visit) -> list[Event]:
+        driver = visit.garage.drivers.get(visit.key(visit.player))
+        if driver and driver.dice_owed < 2:
+            raise refusal("P1", "already a driver", name=visit.player)
+        return [deeds.DriverDeclared("P1", visit.player, (self.iq, self.me, self.ma, self.pp))]
+
+
+class SkillDie(CarAct, frozen=True):
+    value: int
+    count: int = 1
+    """How many d20 it is the sum of."""
+
+    def decide(self, visit: Visit) -> list[Event]:
+        driver = visit.garage.drivers[visit.key(visit.player)]
+        if self.count > driver.dice_owed:
+            raise refusal("P1", "too many dice", name=visit.player, owed=driver.dice_owed)
+        total, is_last = driver.skill + self.value, driver.dice_owed == self.count
+        return [deeds.SkillRolled("P1", visit.player, self.value, total, is_last)]
+
+
+class Approve(CarAct, frozen=True):
+    driver: str
+
+    def decide(self, visit: Visit) -> list[Event]:
+        driver = visit.garage.drivers.get(visit.key(self.driver))
+        if driver is None or driver.dice_owed or driver.approved:
+            raise refusal("P1", "already a driver", name=visit.driver(self.driver))
+        return RegisterDriver(self.driver, driver.skill).decide(visit)
+
+
+class RegisterDriver(CarAct, frozen=True):
+    driver: str
+    skill: int
+    races: int | None = None
+
+    def decide(self, visit: Visit) -> list[Event]:
+        key = visit.key(self.driver)
+        driver, name = visit.garage.drivers.get(key), visit.garage.names.get(key, self.driver)
+        races = (driver.races if driver else 0) if self.races is None else self.races
+        approved = deeds.DriverApproved("P1", name, self.skill, races)
+        if driver and driver.approved:
+            return [approved]
+        purse = visit.now.switches.starting_credits
+        return [approved, deeds.Paid("P20", name, purse, "to start with")]
+
+
+class RegisterCar(CarAct, frozen=True):
+    driver: str
+    car: str
+    accel: float
+    top: int
+    corner: int
+    grip: int
+    control: int
+    sdc: str = ""
+
+    @property
+    def mount(self) -> str:
+        return self.car
+
+    def decide(self, visit: Visit) -> list[Event]:
+        garage, name = visit.garage, visit.garage.names.get(visit.key(self.driver), self.driver)
+        ratings = Ratings(self.accel, self.top, self.corner, self.grip, self.control, self.sdc)
+        for car in garage.cars_of(name):
+            if car.name.casefold() == self.car.casefold():
+                visit.check_changeable(car, name)
+                return [deeds.CarRerated("P3", name, car.id, car.name, garage.owners(car), ratings)]
+        number = len(garage.cars) + 1
+        return [deeds.CarAcquired("P3", name, number, self.car, (name,), (1,), "", ratings)]
+
+
+class GiveCredits(CarAct, frozen=True):
+    driver: str
+    amount: int
+    reason: str
+
+    def decide(self, visit: Visit) -> list[Event]:
+        name = visit.driver(self.driver)
+        visit.garage.check_affordable(name, -self.amount)
+        return [deeds.Paid("P20", name, self.amount, f"by {visit.player}'s ruling ({self.reason})")]
+
+
+# What a driver can do alone
+
+
+class AskShop(CarAct, frozen=True):
+    def decide(self, visit: Visit) -> list[Event]:
+        shelves = visit.now.catalogue.cars_for_sale(), visit.now.catalogue.parts_for_sale()
+        cars, parts = (
+            tuple((item.name, item.price) for item in shelf.values()) for shelf in shelves
+        )
+        return [deeds.ShopList("P21", cars, parts)]
+
+
+class Buy(CarAct, frozen=True):
+    item: str
+    name: str = ""
+    partner: str = ""
+    partner_pays: int | None = None
+
+    spends: ClassVar[bool] = True
+
+    def decide(self, visit: Visit) -> list[Event]:
+        buyer = visit.driver(visit.player)
+        cars, parts = visit.now.catalogue.cars_for_sale(), visit.now.catalogue.parts_for_sale()
+        if model := cars.get(self.item.casefold()):
+            return self._buy_car(model, buyer, visit)
+        part = parts.get(self.item.casefold())
+        if part is None:
+            options = [item.name for item in (*cars.values(), *parts.values())]
+            raise refusal("P21", "not in shop", item=self.item, options=options)
+        if self.partner or self.name:
+            raise refusal("P22", "part not shared", item=part.name)
+        visit.garage.check_affordable(buyer, part.price)
+        return [
+            deeds.PartBought("P21", buyer, len(visit.garage.parts) + 1, part.name, part.ratings),
+            deeds.Paid("P20", buyer, -part.price, f"for a {part.name}"),
+        ]
+
+    def _buy_car(self, model: Stock, buyer: str, visit: Visit) -> list[Event]:
+        shares = {buyer: model.price}
+        if self.partner:
+            theirs = model.price // 2 if self.partner_pays is None else self.partner_pays
+            if theirs > model.price:
+                raise refusal("P23", "bad split", item=model.name, price=model.price)
+            shares = {buyer: model.price - theirs, visit.another_driver(self.partner): theirs}
+        name = self.name or visit.garage.free_name(f"{buyer}'s {model.name}", shares)
+        return offers.propose(deeds.Purchase(model.name, name, model.ratings, shares), visit)
+
+
+class Fit(CarAct, frozen=True):
+    part: str
+    car: str = ""
+
+    spends: ClassVar[bool] = True
+
+    def decide(self, visit: Visit) -> list[Event]:
+        spare = [part for part in visit.parts_called(self.part, visit.player) if not part.car]
+        if not spare:
+            raise refusal("P21", "no such part", name=visit.player, item=self.part, where="spare")
+        car = visit.car(self.car, visit.player, lambda car: visit.key(visit.player) in car.shares)
+        _check_workable(car, visit)
+        visit.garage.check_free(spare[0], visit.player)
+        if any(part.name == spare[0].name for part in visit.garage.fitted_to(car)):
+            raise refusal("P21", "already fitted", item=car.name, part=spare[0].name)
+        return [deeds.PartFitted("P21", visit.player, spare[0].id, spare[0].name, car.id, car.name)]
+
+
+class Unfit(CarAct, frozen=True):
+    part: str
+    car: str = ""
+
+    spends: ClassVar[bool] = True
+
+    def decide(self, visit: Visit) -> list[Event]:
+        parts = visit.parts_called(self.part, visit.player)
+        fitted = {part.car: part for part in parts if part.car}
+        car = visit.car(self.car, visit.player, lambda car: car.id in fitted) if fitted else None
+        if car is None or car.id not in fitted:
+            raise refusal("P21", "no such part", name=visit.player, item=self.part, where="fitted")
+        _check_workable(car, visit)
+        part = fitted[car.id]
+        return [deeds.PartFitted("P21", visit.player, part.id, part.name, 0, car.name)]
+
+
+def _check_workable(car: Car, visit: Visit) -> None:
+    visit.check_changeable(car, visit.player)
+    visit.check_not_on_offer(car)
+
+
+class Fixcar(CarAct, frozen=True):
+    car: str = ""
+
+    spends: ClassVar[bool] = True
+
+    def decide(self, visit: Visit) -> list[Event]:
+        payer = visit.driver(visit.player)
+        damaged = [car for car in visit.garage.cars_of(payer) if car.bill]
+        car = visit.car(self.car, payer, damaged.__contains__) if damaged else None
+        if car is None or not car.bill:
+            raise refusal("P18", "undamaged", name=payer)
+        visit.garage.check_affordable(payer, car.bill)
+        return [
+            deeds.CarRepaired("P18", payer, car.id, car.name, visit.garage.owners(car), car.bill),
+            deeds.Paid("P20", payer, -car.bill, f"to repair {car.name}"),
+        ]
+
+
+class EndDeal(CarAct, frozen=True):
+    car: str = ""
+
+    spends: ClassVar[bool] = True
+
+    def decide(self, visit: Visit) -> list[Event]:
+        lent = [car for car in visit.garage.cars_of(visit.player) if car.borrower]
+        car = visit.car(self.car, visit.player, lent.__contains__) if lent else None
+        if car is None or not car.borrower:
+            raise refusal("P23", "no deal", name=visit.player)
+        visit.check_not_entered(car, visit.now.races)
+        borrower = visit.garage.names[car.borrower]
+        return [deeds.CarReturned("P23", borrower, car.id, car.name, visit.garage.owners(car))]
+
+
+# Drivers' sheets
+
+
+class AskGarage(CarAct, frozen=True):
+    name: str = ""
+
+    def decide(self, visit: Visit) -> list[Event]:
+        name = self.name or visit.player
+        if sheets := _sheets(name, visit.garage):
+            return list(sheets.values())
+        raise refusal("P1", "no driver", name=name)
+
+
+def _sheets(name: str, garage: Garage) -> dict[str, deeds.DriverSheet]:
+    """The sheet of the driver with this name or, failing that, of each owner of such a car."""
+    keys = [garage.key(name)]
+    if keys[0] not in garage.names:
+        keys = [key for car in garage.cars_named(name) for key in car.shares]
+    return {key: _sheet(key, garage) for key in keys}
+
+
+def _sheet(key: str, garage: Garage) -> deeds.DriverSheet:
+    name, driver = garage.names[key], garage.drivers.get(key, Driver())
+    cars = tuple(
+        deeds.CarSheet(
+            car.name,
+            garage.ratings(car),
+            garage.owners(car),
+            tuple(part.name for part in garage.fitted_to(car)),
+            car.bill,
+            garage.names.get(car.borrower, ""),
+            car.staked_in is not None,
+        )
+        for car in garage.cars_of(name)
+    )
+    return deeds.DriverSheet(
+        "P2",
+        name,
+        driver.approved,
+        driver.skill,
+        driver.races,
+        skill_in_use(driver.skill, driver.races + 1),
+        garage.credits[key],
+        garage.teams.get(key, ""),
+        cars,
+        tuple(part.name for part in garage.parts_of(name) if not part.car),
+    )
+
+
+# What the end of a race pays, costs and decides (P18, P20, P23, P25)
+
+
+def _settle(ending: Ending, garage: Garage) -> Iterator[Event]:
+    for result in ending.results:
+        car = garage.cars[ending.stats[result.racer].car]
+        yield deeds.DriverRaced("P2", result.racer, result.place)
+        yield from _winnings(result, ending.stats[result.racer], car, ending.switches)
+        if bill := result.extras["fixcar"]:
+            yield deeds.CarDamaged("P18", result.racer, car.id, car.name, garage.owners(car), bill)
+
+    places = {garage.key(result.racer): result.place or math.inf for result in ending.results}
+    for number, wager in list(garage.wagers.items()):
+        if wager.race == ending.race.number:
+            racers = [stake.racer for stake in wager.stakes]
+            one, other = (places.get(garage.key(racer)) for racer in racers)
+            # One who withdrew before the start has no place, and has not lost either.
+            winner = racers[other < one] if one and other and one != other else ""
+            yield deeds.WagerClosed("P25", racers[0], number, wager, winner)
+            for stake in wager.stakes:
+                yield from _hand_over(stake, winner or stake.racer, garage)
+
+
+def _winnings(result: Result, starter: Starter, car: Car, switches: Switches) -> Iterator[Event]:
+    if not result.place or result.place > len(switches.prizes):
+        yield deeds.Paid("P20", result.racer, switches.start_money, "for starting")
+        return
+    prize = switches.prizes[result.place - 1]
+    yield deeds.Paid("P20", result.racer, prize, "as a prize")
+    shares = starter.lenders if any(starter.lenders.values()) else dict.fromkeys(starter.lenders, 1)
+    for lender, share in shares.items():
+        part = prize * starter.percent * share // (100 * sum(shares.values()))
+        yield deeds.Paid("P23", lender, part, f"for the loan of {car.name}", result.racer)
+
+
+def _hand_over(stake: deeds.Stake, to: str, garage: Garage) -> Iterator[Event]:
+    if stake.credits:
+        yield deeds.StakePaid("P25", to, stake.credits, "from the stakes")
+    elif to != stake.racer and stake.part:
+        yield deeds.PartWon("P25", to, stake.part, stake.name, stake.racer)
+    elif to != stake.racer:
+        car = garage.cars[stake.car]
+        yield deeds.CarWon("P25", to, car.id, car.name, garage.owners(car))
 
 
 class CarCareers(Careers):
+    """The garage as the referee sees it: commands, entries and awards."""
+
     is_kept = True
 
     def __init__(self, key: Callable[[str], str]) -> None:
@@ -48,54 +333,54 @@ class CarCareers(Careers):
         assert isinstance(deed, deeds.GarageDeed)
         self.garage.learn(deed)
 
-    def decide(self, act: GameAct, context: Context) -> list[Event]:
-        if not isinstance(act, acts.AskGarage):
-            return _HANDLERS[type(act)](act, Counter(self.garage, self.key, context))
-        name = act.name or context.player
-        if found := self.dossiers(name):
-            return [dossier.summary for dossier in found]
-        raise objection("P1", Fault.NO_DRIVER, name=name)
+    def decide(self, act: GameAct, now: Circumstances) -> list[Event]:
+        assert isinstance(act, CarAct)
+        return act.decide(Visit(self.garage, now))
 
     @property
     def awaits_dice(self) -> bool:
         return bool(self.garage.rolling)
 
     def claim(self, player: str, value: int, dice: str) -> GameAct | None:
-        count, sides = dice_in(dice)
-        is_theirs = sides == 20 and self.key(player) in self.garage.rolling
-        return acts.SkillDie(value, count) if is_theirs and count <= value <= 20 * count else None
+        d20s = re.fullmatch(r"([2-9])?d20", dice)
+        if not d20s or self.key(player) not in self.garage.rolling:
+            return None
+        count = int(d20s[1] or 1)
+        return SkillDie(value, count) if count <= value <= 20 * count else None
 
     def team_of(self, player: str) -> str:
         return self.garage.teams.get(self.key(player), "")
 
     def dormant_teams(self) -> list[str]:
-        teams = list(self.garage.teams.values())
-        return sorted({team for team in teams if teams.count(team) < SMALLEST_TEAM})
+        return self.garage.dormant_teams()
 
     # Races
 
-    def enter(self, join: Join, last_mount: str, context: Context) -> tuple[str, list[Event]]:
-        at = Counter(self.garage, self.key, context)
-        car = self._raceable(join.racer, join.mount, last_mount, at)
+    def enter(self, join: Join, last_mount: str, now: Circumstances) -> tuple[str, list[Event]]:
+        assert now.race
+        visit = Visit(self.garage, now)
+        car = self._raceable(join.racer, join.mount, last_mount, visit)
+        visit.check_not_entered(car, now.elsewhere)
+        if car.staked_in not in (None, now.race.number):
+            raise refusal("P25", "staked elsewhere", item=car.name)
         return car.name, []
 
-    def _raceable(self, racer: str, name: str, last_mount: str, at: Counter) -> Car:
-        at.driver(racer)
-        car = at.car(name, racer, lambda car: car.name == last_mount)
+    def _raceable(self, racer: str, name: str, last_mount: str, visit: Visit) -> Car:
+        visit.driver(racer)
+        car = visit.car(name, racer, lambda car: car.name == last_mount)
         if car.bill:
-            raise objection("P18", Fault.DAMAGED, item=car.name, bill=car.bill)
+            raise refusal("P18", "damaged", item=car.name, bill=car.bill)
         if car.borrower not in ("", self.key(racer)):
             borrower = self.garage.names[car.borrower]
-            raise objection("P23", Fault.CAR_ON_LOAN, item=car.name, name=borrower)
-        for other, entered in at.entered_cars().items():
-            if entered is car and other != racer:
-                raise objection("P23", Fault.CAR_ENTERED, item=car.name, name=other)
+            raise refusal("P23", "car on loan", item=car.name, name=borrower)
+        visit.check_not_entered(car, [visit.race] if visit.race else [], besides=racer)
         return car
 
-    def line_up(self, race: Entries, context: Context) -> dict[str, Starter]:
-        at, grid = Counter(self.garage, self.key, context), {}
+    def line_up(self, race: Entries, now: Circumstances) -> dict[str, Starter]:
+        visit, grid = Visit(self.garage, now), {}
         for racer, mount in race.mounts.items():
-            car, driver = self._raceable(racer, mount, "", at), self.garage.drivers[self.key(racer)]
+            car = self._raceable(racer, mount, "", visit)
+            driver = self.garage.drivers[self.key(racer)]
             skill = skill_in_use(driver.skill, driver.races + 1)
             lenders = {self.garage.names[owner]: share for owner, share in car.shares.items()}
             deal = (car.percent, lenders) if car.borrower else (0, {})
@@ -103,54 +388,16 @@ class CarCareers(Careers):
         return grid
 
     def settle(self, ending: Ending) -> list[Event]:
-        return list(settlement.settle(ending, self.garage, self.key))
+        return list(_settle(ending, self.garage))
 
     def reminder(self, racers: Sequence[str]) -> Event | None:
         bills = tuple((r, car.bill) for r in racers for car in self.garage.cars_of(r) if car.bill)
         return deeds.RepairsDue("P18", bills) if bills else None
 
-    # Sheets
-
     def dossiers(self, name: str) -> list[Dossier]:
-        garage = self.garage
-        cars = (car for car in garage.cars.values() if car.name.casefold() == name.casefold())
-        keys = (
-            [self.key(name)]
-            if self.key(name) in garage.names
-            else [key for car in cars for key in car.shares]
-        )
-        return [
-            Dossier(self._sheet(key), partial(self._concerns, key)) for key in dict.fromkeys(keys)
-        ]
+        sheets = _sheets(name, self.garage)
+        return [Dossier(sheet, partial(self._concerns, key)) for key, sheet in sheets.items()]
 
     def _concerns(self, key: str, deed: Deed) -> bool:
         assert isinstance(deed, deeds.GarageDeed)
         return key in map(self.key, (deed.racer, *deed.others))
-
-    def _sheet(self, key: str) -> deeds.DriverSheet:
-        garage = self.garage
-        name, driver = garage.names[key], garage.drivers.get(key, Driver())
-        cars = tuple(
-            deeds.CarSheet(
-                car.name,
-                garage.ratings(car),
-                garage.owners(car),
-                tuple(part.name for part in garage.fitted_to(car)),
-                car.bill,
-                garage.names.get(car.borrower, ""),
-                car.staked,
-            )
-            for car in garage.cars_of(name)
-        )
-        return deeds.DriverSheet(
-            "P2",
-            name,
-            driver.approved,
-            driver.skill,
-            driver.races,
-            skill_in_use(driver.skill, driver.races + 1),
-            garage.credits[key],
-            self.team_of(name),
-            cars,
-            tuple(part.name for part in garage.parts_of(name) if not part.car),
-        )
