@@ -86,7 +86,13 @@ def all_commands(dialects: Sequence[Dialect]) -> list[Command]:
             *dialect.commands,
         )
     ]
-    return [*races, *_FOR_HOSTS, *_FOR_ANYONE, *own]
+    points = partial(_points, [dialect.game for dialect in dialects])
+    usage = "NAME 5 [in GAME] reason"
+    adjustments = (
+        _exact("penalty", usage, "Takes championship points.", _penalty, points),
+        _exact("bonus", usage, "Adds championship points.", d.Adjust, points),
+    )
+    return [*races, *_FOR_HOSTS, *adjustments, *_FOR_ANYONE, *own]
 
 
 def _race(dialect: Dialect) -> pp.ParserElement:
@@ -128,9 +134,10 @@ def _rolled() -> pp.ParserElement:
     return name(before=roll)("racer") + roll
 
 
-def _points() -> pp.ParserElement:
+def _points(games: Sequence[str]) -> pp.ParserElement:
     signed = pp.Regex(r"[-+][0-9]+").set_parse_action(_refuse_sign)
-    reason = maybe("points", "point") + pp.Regex(r".{1,200}")("reason")
+    table = keyword("in") + choice(*games)("table") + COMMA + pp.FollowedBy(pp.Regex("."))
+    reason = maybe("points", "point") + pp.Opt(table) + pp.Regex(r".{1,200}")("reason")
     return name(before=signed | NUMBER)("racer") + (signed | NUMBER("points")) + reason
 
 
@@ -138,8 +145,8 @@ def _refuse_sign(text: str, at: int, found: pp.ParseResults) -> None:
     raise Problem(text, at, "Leave out the sign: !penalty takes points, and !bonus adds them.")
 
 
-def _penalty(racer: str, points: int, reason: str) -> d.Adjust:
-    return d.Adjust(racer, -points, reason)
+def _penalty(racer: str, points: int, reason: str, table: str = "") -> d.Adjust:
+    return d.Adjust(racer, -points, reason, table)
 
 
 def _season() -> pp.ParserElement:
@@ -153,6 +160,7 @@ _exact = partial(_host, takes_padding=False)
 _FOR_HOSTS = (
     _host("start", "", "Closes the entries and starts the race.", d.Start),
     _host("next", "", "Opens the next round, where rounds are called.", d.Next),
+    _host("resume", "", "Carries on a race that has been silent for six hours.", d.Resume),
     _exact("finish", "", "Ends the race now, and places the rest by distance.", d.Finish),
     _exact("abandon", "", "Ends the race with no result.", d.Abandon),
     _exact("undo", "[NAME]", "Strikes the latest act, or that racer's roll.", d.Undo, _any_racer),
@@ -168,8 +176,6 @@ _FOR_HOSTS = (
         lambda: name("with", "team")("racer") + pp.Opt(keyword("with") + _mount()) + _team(),
     ),
     _host("season", '"391 E.S." [races 8]', "Starts or resumes a season.", d.Season, _season),
-    _exact("penalty", "NAME 5 reason", "Takes championship points.", _penalty, _points),
-    _exact("bonus", "NAME 5 reason", "Adds championship points.", d.Adjust, _points),
     _host(
         "transfer",
         'NAME to "Red Shells"',

@@ -25,6 +25,10 @@ class Next(Declaration, frozen=True):
     pass
 
 
+class Resume(Declaration, frozen=True):
+    pass
+
+
 class Finish(Declaration, frozen=True):
     pass
 
@@ -93,6 +97,8 @@ class Adjust(Declaration, frozen=True):
     racer: str
     points: int
     reason: str
+    table: str = ""
+    """The game whose table it goes to. Blank if the host did not say."""
 
 
 class Transfer(Declaration, frozen=True):

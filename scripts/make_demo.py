@@ -12,7 +12,7 @@ from adjudicator.pictures.race import race_picture
 from adjudicator.pictures.season import season_picture
 from adjudicator.posts.view import view_of
 from adjudicator.referee.replay import legs_of
-from adjudicator.referee.standings import standings
+from adjudicator.league.standings import standings
 from scripts.simulate import HOST, RACERS, Simulation
 
 DEMO = Path(__file__).parent.parent / "adjudicator" / "demo"

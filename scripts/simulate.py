@@ -15,7 +15,7 @@ from datetime import datetime, timedelta
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.rat.rules import ATTRIBUTES
 from adjudicator.referee.acts import Origin
-from adjudicator.referee.league import League, Past
+from adjudicator.league.league import League, Past
 from adjudicator.referee.race import Race
 from adjudicator.referee.referee import Referee
 from adjudicator.settings.model import Settings

@@ -5,15 +5,15 @@ import tomllib
 from datetime import timedelta
 from typing import NamedTuple
 
-from adjudicator.intake.desk import Desk
-from adjudicator.intake.files import open_log
-from adjudicator.intake.log_feed import LogFeed
-from adjudicator.intake.logbook import LogBook
+from adjudicator.sources.desk import Desk
+from adjudicator.sources.files import open_log
+from adjudicator.sources.log_feed import LogFeed
+from adjudicator.sources.logbook import LogBook
 from adjudicator.posts.dossier import sheets_of
 from adjudicator.posts.layout import remarks
 from adjudicator.posts.view import view_of
-from adjudicator.referee.league import League, Past
-from adjudicator.referee.standings import standings
+from adjudicator.league.league import League, Past
+from adjudicator.league.standings import standings
 from parsers.formats.minecraft import CLIENT
 from tests.support import FIXTURES, HOSTED, Chat, append
 

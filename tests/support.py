@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from adjudicator.audit.replay import Request, audit
-from adjudicator.intake.batch import survey
+from adjudicator.sources.finished import survey
 from adjudicator.settings.model import Settings
 
 ROOT = Path(__file__).parent.parent

@@ -16,7 +16,7 @@ from adjudicator.audit.verdict import Verdict, judge
 from adjudicator.errors import BadInput
 from adjudicator.games.career import Deed
 from adjudicator.games.prose import counted, listed
-from adjudicator.intake.batch import Finished
+from adjudicator.sources.finished import Finished
 from adjudicator.reconstruction.card import read_announcement
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
@@ -73,7 +73,7 @@ def investigate(
 
     if announced:
         fitting = [
-            r for r in races if all(league.find(name, r.entrants) for name in announced)
+            r for r in races if all(league.players.find(name, r.entrants) for name in announced)
         ] or races
         if len(fitting) > 1:
             choices = listed([f"--only {race.number} ({race.title})" for race in fitting], "or")

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from adjudicator.intake.batch import Finished, FinishedLog
-from adjudicator.intake.files import open_log
-from adjudicator.intake.unread import NearMiss, Unread
-from adjudicator.referee.league import grammar_for
+from adjudicator.sources.finished import Finished, FinishedLog
+from adjudicator.sources.files import open_log
+from adjudicator.sources.unread import NearMiss, Unread
+from adjudicator.journal.entries import grammar_for
 from adjudicator.settings.model import Settings
 from parsers import shapes
 from parsers.declarations import Malformed
@@ -26,7 +26,7 @@ from parsers.reader import Line
 from parsers.text import decode, plain
 
 if TYPE_CHECKING:
-    from adjudicator.intake.saved_threads import SavedThread
+    from adjudicator.sources.threads import SavedThread
 
 _UNCLEAR = "This may be a real roll, but it cannot count as it is."
 _WHO_IS_YOU = 'The log does not say who "You" is. That is the host, unless you give --me NAME.'

@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from adjudicator.games.prose import counted
 from adjudicator.referee.acts import Throw
-from adjudicator.referee.league import League
+from adjudicator.league.league import League
 from adjudicator.referee.rulings import Ruling
 from parsers.wordings import sides_of
 
@@ -60,7 +60,7 @@ def fairness(rulings: Iterable[Ruling], league: League) -> list[Luck]:
     dice: dict[str, Counter[tuple[int, int]]] = defaultdict(Counter)
     for (who, value, die), times in made.items():
         if 1 <= value <= (sides := sides_of(die)) <= _LARGEST_DIE:
-            dice[league.main_name(who)][value, sides] += times
+            dice[league.players.main_name(who)][value, sides] += times
     luck = [judge(player, rolls, len(dice)) for player, rolls in dice.items()]
     return sorted(luck, key=lambda each: (not each.flagged, each.player.casefold()))
 

@@ -7,7 +7,7 @@ from datetime import timedelta
 from msgspec import Struct
 
 from adjudicator.games.prose import counted
-from adjudicator.intake.threadbook import Seen
+from adjudicator.sources.threadbook import Seen
 from adjudicator.referee.acts import Forgery, Origin, Throw
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling

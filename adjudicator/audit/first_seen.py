@@ -7,10 +7,10 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
-from adjudicator.intake import revisions
-from adjudicator.intake.desk import Desk
-from adjudicator.intake.saved_threads import SavedThread
-from adjudicator.intake.threadbook import Seen
+from adjudicator.sources import revisions
+from adjudicator.sources.desk import Desk
+from adjudicator.sources.threads import SavedThread
+from adjudicator.sources.threadbook import Seen
 from adjudicator.referee.rulings import Ruling
 from adjudicator.store.record import Record
 from parsers.messages import Author, Roll

@@ -8,10 +8,10 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from adjudicator.intake.batch import Finished
+from adjudicator.sources.finished import Finished
 from adjudicator.reconstruction.clues import read_clues
 from adjudicator.reconstruction.stretches import stretches
-from adjudicator.referee.league import League
+from adjudicator.league.league import League
 
 
 class Lead(Struct, frozen=True):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from adjudicator.audit.case import Case
 from adjudicator.audit.report import luck_post
-from adjudicator.intake.files import open_log
+from adjudicator.sources.files import open_log
 from adjudicator.posts.view import view_of
 from adjudicator.referee.acts import Forgery, Throw
 from adjudicator.referee.replay import Leg, legs_of

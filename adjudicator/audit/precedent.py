@@ -9,15 +9,15 @@ from msgspec.structs import replace
 
 from adjudicator.audit.first_seen import FirstSeen
 from adjudicator.games.catalogue import GAMES
-from adjudicator.intake.batch import Finished, FinishedLog
-from adjudicator.intake.desk import Desk
-from adjudicator.intake.feed import Feed
-from adjudicator.intake.log_feed import LogFeed
-from adjudicator.intake.logbook import Log
-from adjudicator.intake.thread_feed import ThreadFeed
+from adjudicator.sources.finished import Finished, FinishedLog
+from adjudicator.sources.desk import Desk
+from adjudicator.sources.feed import Feed
+from adjudicator.sources.log_feed import LogFeed
+from adjudicator.sources.logbook import Log
+from adjudicator.sources.thread_feed import ThreadFeed
 from adjudicator.referee.acts import Speaker
 from adjudicator.referee.facts import Account, Adjustment
-from adjudicator.referee.league import League
+from adjudicator.league.league import League
 from adjudicator.referee.listener import Heard
 from adjudicator.referee.rulings import Ruling
 from adjudicator.settings.model import Settings

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
-from adjudicator.intake import batch
-from adjudicator.intake.batch import Finished
-from adjudicator.intake.desk import Desk
-from adjudicator.intake.logbook import LogBook
-from adjudicator.intake.threadbook import Seen
-from adjudicator.intake.unread import NearMiss
+from adjudicator.sources import batch
+from adjudicator.sources.finished import Finished
+from adjudicator.sources.desk import Desk
+from adjudicator.sources.logbook import LogBook
+from adjudicator.sources.threadbook import Seen
+from adjudicator.sources.unread import NearMiss
 from adjudicator.reconstruction.card import Card
-from adjudicator.referee.league import League, Past
+from adjudicator.league.league import League, Past
 from adjudicator.referee.race import Race
 from adjudicator.settings.model import Settings
 

@@ -13,7 +13,7 @@ from adjudicator.posts import documents, layout, markup, text
 from adjudicator.posts.documents import Document
 from adjudicator.referee.acts import Origin
 from adjudicator.referee.rulings import Ruling
-from adjudicator.referee.standings import standings
+from adjudicator.league.standings import standings
 
 
 def as_json(case: Case) -> Document:

@@ -7,8 +7,8 @@ from datetime import datetime
 from typing import NamedTuple
 
 from adjudicator.audit.findings import Finding, throws
-from adjudicator.intake.batch import Finished, FinishedLog
-from adjudicator.referee.league import League
+from adjudicator.sources.finished import Finished, FinishedLog
+from adjudicator.league.league import League
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
 from parsers import cues
@@ -77,12 +77,12 @@ class CrossCheck:
         self._logs = logs
         typed = defaultdict(list)
         for command in (command for log in logs for command in log.commands):
-            typed[league.key(command.name)].append(command)
+            typed[league.players.key(command.name)].append(command)
         self._rolls: dict[str, list[tuple[Ruling, str]]] = defaultdict(list)
         for ruling, throw in throws(race):
             if not (ruling.is_bystanders or throw.verified):
                 self._rolls[ruling.who].append((ruling, throw.dice))
-        self._typed = {name: typed[league.key(name)] for name in self._rolls}
+        self._typed = {name: typed[league.players.key(name)] for name in self._rolls}
         self.uncovered = 0
         """Rolls from before the server's logs begin, or after they end."""
 

@@ -8,7 +8,7 @@ import msgspec
 
 from adjudicator.cli import options, output
 from adjudicator.errors import BadInput
-from adjudicator.intake.batch import Forced
+from adjudicator.sources.finished import Forced
 from adjudicator.posts import markup
 from adjudicator.reconstruction.card import Card
 

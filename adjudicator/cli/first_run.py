@@ -13,11 +13,11 @@ from adjudicator.cli.posting import ask, ask_and_connect
 from adjudicator.delivery import secrets
 from adjudicator.delivery.connections import BOT_TOKEN, connected
 from adjudicator.errors import BadInput
-from adjudicator.intake import folders
-from adjudicator.intake.batch import Forced
-from adjudicator.intake.files import BLOCK, TERMINAL, open_log
-from adjudicator.intake.folders import current_log, signature_of
-from adjudicator.intake.log_names import LIVE_NAME, dated_kin
+from adjudicator.sources import folders
+from adjudicator.sources.finished import Forced
+from adjudicator.sources.files import BLOCK, TERMINAL, open_log
+from adjudicator.sources.folders import current_log, signature_of
+from adjudicator.sources.log_names import LIVE_NAME, dated_kin
 from adjudicator.settings.model import Settings
 from parsers.formats.catalogue import all_formats, recognise
 from parsers.text import decode

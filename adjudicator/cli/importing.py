@@ -9,8 +9,8 @@ from adjudicator.cli import options, output
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.prose import counted
-from adjudicator.intake.batch import Forced
-from adjudicator.intake.folders import holds_threads
+from adjudicator.sources.finished import Forced
+from adjudicator.sources.folders import holds_threads
 from adjudicator.posts import documents, layout, markup
 from adjudicator.reconstruction.card import Card
 

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from adjudicator.cli.output import Progress
 from adjudicator.errors import BadInput
-from adjudicator.intake import batch
-from adjudicator.intake.batch import Finished, Forced
+from adjudicator.sources import batch
+from adjudicator.sources.finished import Finished, Forced
 from adjudicator.reconstruction.card import Card, read_card
 from adjudicator.settings.model import Settings
 from parsers.formats import catalogue

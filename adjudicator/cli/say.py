@@ -33,7 +33,7 @@ def say(
 
     It works while `watch` runs. The ! may be left off.
     """
-    from adjudicator.intake import terminal
+    from adjudicator.sources import terminal
     from adjudicator.store.lookup import find_race, find_standings
 
     settings = options.read_settings(folder)

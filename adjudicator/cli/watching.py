@@ -7,8 +7,8 @@ import click
 
 from adjudicator.cli import first_run, options, output
 from adjudicator.games.catalogue import GAMES
-from adjudicator.intake.batch import Forced
-from adjudicator.intake.files import TERMINAL
+from adjudicator.sources.finished import Forced
+from adjudicator.sources.files import TERMINAL
 from adjudicator.posts import documents, layout, markup
 from adjudicator.posts.screen import Screen
 

@@ -10,7 +10,7 @@ from adjudicator.posts.screen import Reminder
 from adjudicator.posts.view import RaceView
 from adjudicator.referee.replay import Leg
 from adjudicator.referee.sheet import Sheet
-from adjudicator.referee.standings import Standings
+from adjudicator.league.standings import Standings
 from parsers.threads.posts import Thread
 
 

@@ -29,7 +29,7 @@ from adjudicator.pictures.race import race_picture
 from adjudicator.pictures.season import season_picture
 from adjudicator.posts.screen import Reminder
 from adjudicator.posts.view import RaceView
-from adjudicator.referee.standings import Standings
+from adjudicator.league.standings import Standings
 from parsers.threads.posts import Thread
 
 BAD_POST = (400, 413)

@@ -17,7 +17,7 @@ from adjudicator.posts.screen import Reminder
 from adjudicator.posts.view import RaceView
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet
-from adjudicator.referee.standings import Standings
+from adjudicator.league.standings import Standings
 
 Embed = dict[str, Any]
 

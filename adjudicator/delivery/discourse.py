@@ -28,7 +28,7 @@ from adjudicator.games.prose import listed
 from adjudicator.posts import layout, markup
 from adjudicator.posts.screen import Reminder
 from adjudicator.posts.view import RaceView
-from adjudicator.referee.standings import Standings
+from adjudicator.league.standings import Standings
 from parsers.messages import OWN_TAG
 from parsers.threads.posts import Thread
 

@@ -11,10 +11,10 @@ from adjudicator.delivery.sender import Sender
 from adjudicator.games.catalogue import GAMES
 from adjudicator.posts.screen import Reminder
 from adjudicator.posts.view import view_of
-from adjudicator.referee.league import League
+from adjudicator.league.league import League
 from adjudicator.referee.replay import legs_of
 from adjudicator.referee.sheet import Sheet
-from adjudicator.referee.standings import Standings, standings
+from adjudicator.league.standings import Standings, standings
 from adjudicator.store.lookup import find_standings, find_view
 from adjudicator.store.outbox import Owed, Question
 from adjudicator.store.record import Record

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from adjudicator.posts.screen import Screen
 from adjudicator.referee.sheet import Sheet
-from adjudicator.referee.standings import Standings
+from adjudicator.league.standings import Standings
 from adjudicator.settings.model import Settings
 from adjudicator.store.league_file import open_league
 from adjudicator.store.lookup import find_standings

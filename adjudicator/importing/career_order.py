@@ -2,7 +2,7 @@
 
 from adjudicator.errors import BadInput
 from adjudicator.games.career import Deed
-from adjudicator.referee.league import League
+from adjudicator.league.league import League
 from adjudicator.referee.rulings import Ruling
 from adjudicator.store.record import Record
 from parsers.declarations import GameAct, Join

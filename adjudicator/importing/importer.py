@@ -12,17 +12,17 @@ from adjudicator.errors import BadInput
 from adjudicator.games.prose import listed
 from adjudicator.importing.career_order import CareerOrder
 from adjudicator.importing.results import Races, import_results
-from adjudicator.intake import batch
-from adjudicator.intake.batch import Finished
-from adjudicator.intake.channels import HISTORY
-from adjudicator.intake.desk import Desk
-from adjudicator.intake.feed import Feed
+from adjudicator.sources import batch
+from adjudicator.sources.finished import Finished
+from adjudicator.sources.channels import HISTORY
+from adjudicator.sources.desk import Desk
+from adjudicator.sources.feed import Feed
 from adjudicator.reconstruction.card import Card, read_announcement
 from adjudicator.reconstruction.director import reconstruct
 from adjudicator.reconstruction.outcome import Reconstructed
 from adjudicator.reconstruction.repeats import Fingerprint
 from adjudicator.referee.acts import Throw
-from adjudicator.referee.league import League
+from adjudicator.league.league import League
 from adjudicator.referee.present import Present
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet

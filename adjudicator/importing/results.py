@@ -11,7 +11,7 @@ from adjudicator.championship.places import points_for
 from adjudicator.errors import BadInput
 from adjudicator.games.play import Result, Status
 from adjudicator.referee.facts import Profile
-from adjudicator.referee.league import League
+from adjudicator.league.league import League
 from adjudicator.referee.sheet import Sheet
 from adjudicator.store.league_file import LeagueFile
 from adjudicator.store.record import SPREADSHEET

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
-from adjudicator.intake import terminal
+from adjudicator.sources import terminal
 from adjudicator.referee.rulings import Ruling
 from adjudicator.store.league_file import LeagueFile
 from parsers import spreadsheet

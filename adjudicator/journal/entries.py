@@ -3,12 +3,13 @@
 import re
 from datetime import datetime
 from functools import cache
+from typing import Literal
 from zlib import crc32
 
 from msgspec import Struct, field
 
 from adjudicator.games.catalogue import GAMES
-from adjudicator.referee.acts import Act, Forgery, Origin, Throw, Via
+from adjudicator.referee.acts import Act, Forgery, Origin, Throw, Via, Waited
 from adjudicator.referee.rulings import Reason
 from adjudicator.settings.model import Settings
 from parsers import declarations as d
@@ -19,6 +20,8 @@ from parsers.threads.posts import Request, Thread
 
 MAIN = "main"
 """The channel of a league's first game log, and of what is said at the terminal before that."""
+AT_THE_END = 1.0
+"""The least floor. The journal raises an entry's floor to its own end, when it takes it."""
 
 _MENTION = re.compile(r'["“]?(<@\d+>)["”]?')
 _LONGEST_NAME_IN_WORDS = 6
@@ -93,7 +96,13 @@ class Entry(Struct, kw_only=True, gc=False):
     time: datetime = datetime.min
     """When it was, by the clock of the first log that the league had of its evening."""
     channel: str = ""
-    has_counted: bool = False
+    ruling: int = 0
+    """The id of the first ruling that is on it or after it."""
+    verdict: Literal["", "counted", "refused"] = ""
+
+    @property
+    def has_counted(self) -> bool:
+        return self.verdict == "counted"
 
     @property
     def origin(self) -> Origin:
@@ -109,10 +118,9 @@ class ThreadState(Struct, kw_only=True):
     """How far a thread is read."""
 
     thread: Thread
-    first_post: int
     last_post: int = -1
-    unlisted_to: int = -1
-    """Every post up to this one was read, by a release that kept no list of them."""
+    unlisted: tuple[int, int] = (0, -1)
+    """The first and last of the posts that were read by a release that kept no list of them."""
     page: int = 0
     """The page to be read next, where pages are numbered."""
     address: str = ""
@@ -151,6 +159,8 @@ class Log(Struct, kw_only=True):
     written_at: float = 0
     """When that line was written, by this computer's clock."""
     memory: Memory = field(default_factory=Memory)
+    players: list[str] = []
+    """The latest names to have rolled or to have been in a command."""
 
 
 @cache
@@ -216,8 +226,15 @@ def _emoted(text: str, at: datetime, place: str, settings: Settings) -> Entry | 
     return None
 
 
+def waited(log: Log, until: datetime, settings: Settings) -> Entry:
+    """The entry that says that a log has no more acts from before some time (G12)."""
+    post = log.thread.last_post if log.thread else 0
+    speaker = Speaker("deadline", is_host=True)
+    return Entry(post=post, line=log.lines, at=until, via="deadline", speaker=speaker, act=Waited(), settings=settings)
+
+
 def key_of(entry: Entry) -> int:
-    """It leaves out whatever two people's logs could show differently."""
+    """A checksum of an act. It leaves out whatever two people's logs could show differently."""
     act, name, reading = entry.act, entry.speaker.name, entry.settings.reading
     if name == YOU:
         name = reading.me or next(iter(reading.hosts), name)
@@ -229,6 +246,8 @@ def key_of(entry: Entry) -> int:
             what = f"race {act.game} {act.name.casefold()}"
         case d.Call():
             what = act.word
+        case d.Adjust(racer, points):
+            what = f"{points} {racer.casefold()}"
         case d.AboutRacer(racer):
             what = f"{type(act).__name__} {racer.casefold().removeprefix(name)}"
         case _:

@@ -1,8 +1,8 @@
 """The journal's logs and entries, and what a fresh reading of a log adds to them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from datetime import datetime
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime, timedelta
 from itertools import groupby
 from typing import Literal
 
@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from adjudicator.journal.entries import MAIN, Entry, Log, key_of
 from adjudicator.journal.passages import WINDOW
+from adjudicator.referee.acts import THREAD
 from adjudicator.settings.model import Settings
 
 Change = Literal["", "marked", "edited", "deleted", "missing", "added"]
@@ -22,6 +23,7 @@ _CHANGES: dict[Change, str] = {
     "missing": "is not in these files, and may have been deleted. The ruling stands",
     "added": "has an act that was not there when the thread was read. A host may enter it",
 }
+_HOW_FAR = "format", "read_with", "offset", "lines", "seal", "clock", "memory", "players"
 
 
 class SeenPost(Struct, kw_only=True):
@@ -34,6 +36,8 @@ class SeenPost(Struct, kw_only=True):
     who: str
     link: str
     digest: int
+    acted_in: int
+    """The post that has the entry: itself, or a bot's answer to it."""
     change: Change = ""
 
     @property
@@ -63,6 +67,7 @@ class Journal:
 
         # What is new or changed, and so is yet to be ruled on or stored.
         self.entries: dict[int, Entry] = {}
+        self._by_log: dict[int | None, dict[int, Entry]] = defaultdict(dict)
         self.removed: dict[int, Entry] = {}
         self.changed_logs: dict[int, Log] = {}
         self.changed_sources: dict[str, Source] = {}
@@ -72,9 +77,20 @@ class Journal:
     def name_of(self, log: int | None) -> str | None:
         return self.logs[log].name if log else None
 
+    def followed_logs(self) -> list[Log]:
+        """The logs that `watch` was last at, the most recently written last."""
+        logs = (self.logs[source.log] for source in self.sources.values() if source.log)
+        return sorted(logs, key=lambda log: log.written_at)
+
     def entries_in(self, log: Log, first: int = 0) -> list[Entry]:
         """A log's entries from a line on or, in a thread, from a post on."""
-        return [e for e in self.entries.values() if e.log == log.id and _slot(e) >= first]
+        return [entry for entry in self._by_log[log.id].values() if slot_of(entry) >= first]
+
+    def end_of(self, log: Log) -> tuple[int, int]:
+        """The last post and line that are read. A line with no newline may have an entry."""
+        if log.thread:
+            return log.thread.last_post, log.lines
+        return 0, log.lines + bool(self.entries_in(log, log.lines + 1))
 
     def posts_between(self, log: Log, first: float, last: float) -> dict[int, SeenPost]:
         return {n: seen for (of, n), seen in self.posts.items() if of == log.id and first <= n <= last}
@@ -83,17 +99,25 @@ class Journal:
         """The ids of a thread's posts that have been read, chatter included."""
         return {post for post in self.read_posts[log.id] if first <= post <= last}
 
+    def forget_news(self) -> None:
+        """Once it is all stored."""
+        for news in (self.entries, self._by_log, self.removed, self.changed_logs, self.changed_sources, self.posts, self.read_posts):
+            news.clear()
+
     def begin(self, log: Log) -> Log:
         """Takes a log that is new."""
-        log.id = max(self.logs, default=0) + 1
-        kin = (other for other in self.logs.values() if log.series and other.series == log.series)
+        log.id = next(reversed(self.logs), 0) + 1
+        kin = (other for other in reversed(self.logs.values()) if log.series and other.series == log.series)
         is_first = log.place and not any(other.home == MAIN for other in self.logs.values())
-        own = MAIN if is_first else f"{'thread' if log.thread else 'log'} {log.id}"
+        own = MAIN if is_first else f"{THREAD if log.thread else 'log'} {log.id}"
         log.home = log.channel = log.home or next((other.home for other in kin), own)
         self.logs[log.id] = self.changed_logs[log.id] = log
         return log
 
-    def identify(self, read: Log, entries: Sequence[Entry], is_pasted: bool) -> Log | None:
+    def could_know(self, read: Log) -> bool:
+        return any(log.first_digest == read.first_digest for log in self.logs.values())
+
+    def _identify(self, read: Log, entries: Sequence[Entry], is_pasted: bool) -> Log | None:
         """The known log that a file is a copy of: a longer one, a shorter one or the same."""
         fresh, best, most = {entry.line: entry.digest for entry in entries}, None, -1
         for log in self.logs.values():
@@ -115,69 +139,104 @@ class Journal:
 
     def add(self, entry: Entry) -> Entry:
         self._last_entry = entry.id = self._last_entry + 1
-        self.entries[entry.id] = entry
-        if entry.is_heard:
+        if entry.via == "chat":
             entry.key = key_of(entry)
+        self.alter(entry)
         return entry
 
-    def take(self, log: Log, fresh: Sequence[Entry], *, reads_anew: bool = False) -> None:
-        """Adds what a reading of a log has that the journal lacks.
+    def alter(self, entry: Entry) -> None:
+        """Takes an entry as changed, so that it is ruled on again."""
+        self.entries[entry.id] = self._by_log[entry.log][entry.id] = entry
 
-        With `reads_anew` its conventions have changed, so a line may now be read differently.
+    def remove(self, entry: Entry) -> None:
+        self.entries.pop(entry.id, None)
+        self._by_log[entry.log].pop(entry.id, None)
+        self.removed[entry.id] = entry
+
+    def append(self, log: Log, entry: Entry) -> Entry:
+        """Adds an entry that is surely new to a log."""
+        entry.log = log.id
+        if entry.via != "deadline":
+            log.first_at = min(entry.at, log.first_at or entry.at)
+            log.last_at = max(entry.at, log.last_at or entry.at)
+        return self.add(entry)
+
+    def take(
+        self, read: Log, fresh: Sequence[Entry], *, is_pasted: bool = False, reads_anew: bool = False
+    ) -> Log:
+        """Adds what a reading has that the journal lacks, and gives the log that it is of.
+
+        With `reads_anew` the conventions have changed, so a line may now be read differently.
         """
+        log = read if read.id else self._identify(read, fresh, is_pasted) or self.begin(read)
         known = defaultdict(list)
-        for entry in self.entries_in(log, _slot(fresh[0])) if fresh and log.first_at else ():
-            known[_slot(entry), entry.via].append(entry)
-        self._agree_on_date(log, fresh, known)
-        for slot, each in groupby(fresh, key=lambda entry: (_slot(entry), entry.via)):
-            read, old = list(each), known.get(slot, [])
-            for entry in read:
-                entry.log = log.id
-            if old and self._still_stand(old, read, reads_anew):
-                continue
-            for entry in old:
-                self.entries.pop(entry.id, None)
-                self.removed[entry.id] = entry
-            for entry in read:
-                self.add(entry)
-        if times := [entry.at for entry in fresh if entry.via != "deadline"]:
-            log.first_at = min(times[0], log.first_at or times[0])
-            log.last_at = max(times[-1], log.last_at or times[-1])
+        for entry in self.entries_in(log, slot_of(fresh[0])) if fresh else ():
+            known[slot_of(entry), entry.via].append(entry)
+        if log is not read:
+            reads_anew = log.read_with not in (0, read.read_with)
+            read.clock -= self._agree_on_date(log, fresh, known)
+            log.name = read.name
+            for field in _HOW_FAR if read.lines >= log.lines else ():
+                setattr(log, field, getattr(read, field))
+        for slot, each in groupby(fresh, key=lambda entry: (slot_of(entry), entry.via)):
+            new, old = list(each), known.get(slot, [])
+            if not (old and self._still_stand(old, new, reads_anew)):
+                for entry in old:
+                    self.remove(entry)
+                for entry in new:
+                    self.append(log, entry)
         self.changed_logs[log.id] = log
+        return log
+
+    def put_first(self, late_aliases: Mapping[int, int], entries: Iterable[Entry]) -> bool:
+        """Moves each alias to before the opening of its race. False if there are none."""
+        for entry in entries if late_aliases else ():
+            if entry.id in late_aliases:
+                entry.before = late_aliases[entry.id]
+                self.alter(entry)
+        return bool(late_aliases)
 
     def _agree_on_date(
         self, log: Log, fresh: Sequence[Entry], known: dict[tuple[int, str], list[Entry]]
-    ) -> None:
-        """A copy's date may be only that of the copying, so the earlier is believed."""
-        pairs = ((e, known[e.line, e.via][0]) for e in fresh if (e.line, e.via) in known)
-        read, old = next(pairs if not log.thread else iter(()), (None, None))
-        if not (read and old and log.first_at and log.last_at) or read.at == old.at:
-            return
-        if (shift := read.at - old.at) < -WINDOW / 2:
+    ) -> timedelta:
+        """A copy's date may be only that of the copying, so the earlier is believed.
+
+        Gives how far the copy's times were put back.
+        """
+        shifts = (e.at - known[e.line, e.via][0].at for e in fresh if (e.line, e.via) in known)
+        shift = next(shifts, timedelta())
+        if shift < -WINDOW / 2 and log.first_at and log.last_at:
+            held = {entry.id: entry for entries in known.values() for entry in entries}
             for entry in self.entries_in(log):
-                entry.at += shift
-                self.entries[entry.id] = entry
+                (entry := held.get(entry.id, entry)).at += shift
+                self.alter(entry)
             log.first_at, log.last_at = log.first_at + shift, log.last_at + shift
-        else:
-            for entry in fresh:
-                entry.at -= shift
+            log.clock += shift
+            return timedelta()
+        for entry in fresh if shift else ():
+            entry.at -= shift
+        return shift
 
     def _still_stand(self, old: list[Entry], read: list[Entry], reads_anew: bool) -> bool:
         """Whether a line's entries are as it reads now. They may gain a host or a season."""
+        if old[0].via != "chat" or (old[0].digest and not read[0].digest):
+            return True  # A line that is cut short says less than the whole one did.
         is_settled = not reads_anew and any(entry.has_counted and entry.digest for entry in old)
         if not is_settled and [entry.key for entry in old] != list(map(key_of, read)):
-            return old[0].via != "chat"
+            return False
         for entry, fresh in zip(old, read, strict=False):
             settings = _widened(entry.settings, fresh.settings, entry.has_counted)
             if settings is not entry.settings or (entry.dismissal and reads_anew):
-                entry.settings, self.entries[entry.id] = settings, entry
+                entry.settings = settings
+                self.alter(entry)
                 if not entry.has_counted:
                     entry.speaker, entry.act, entry.dismissal = fresh.speaker, fresh.act, None
                     entry.is_for_hosts = fresh.is_for_hosts
         return True
 
 
-def _slot(entry: Entry) -> int:
+def slot_of(entry: Entry) -> int:
+    """Its post in a thread, or else its line."""
     return entry.post or entry.line
 
 
@@ -193,4 +252,4 @@ def _widened(old: Settings, new: Settings, has_counted: bool) -> Settings:
             changes["given_hosts"] = list(dict.fromkeys(old.given_hosts + new.given_hosts))
     if new.reading.me not in ("", old.reading.me):
         changes["me"] = new.reading.me
-    return old.changed(changes) if changes else old
+    return old | changes if changes else old

@@ -20,7 +20,7 @@ T = TypeVar("T", int, str)
 _EPOCH = datetime(1970, 1, 1)
 _OVERLAP = timedelta(seconds=5)
 LEFT_OUT = -1
-"""What a supposed act is the same as, once a log with the race's own commands has turned up."""
+"""What an entry is the same as, if it is a guess that a better log has made needless."""
 
 
 def moment_of(at: datetime, log: Log | None = None) -> float:
@@ -109,6 +109,8 @@ def _twins(cut: Cut, changed: Collection[int | None]) -> Twins:
         groups[sets.of(member)].append(by_id[member])
     twins = {entry.id: group for group in groups.values() for entry in group}
     _leave_out_supposed(every, twins)
+    for *_, last in cut.values():
+        _leave_out_torn(last, twins)
     return twins
 
 
@@ -128,6 +130,14 @@ def _leave_out_supposed(every: Sequence[Passage], twins: Twins) -> None:
         has_better = any(rank.get(other, own) < own for other in others)
         for entry in passage.entries:
             entry.same_as = LEFT_OUT if has_better and entry.id not in twins else 0
+
+
+def _leave_out_torn(last: Passage, twins: Twins) -> None:
+    """A command on a line that is cut short gives way to another log of the same evening."""
+    *before, end = last.heard or last.entries
+    if before and not (end.digest or last.is_rebuilt or isinstance(end.act, Throw)):
+        others = (twin.log for twin in twins.get(before[-1].id, ()) if twin.log != end.log)
+        end.same_as = LEFT_OUT if any(others) and end.id not in twins else 0
 
 
 def _set_channels(cut: Cut, twins: Twins, logs: Mapping[int, Log]) -> None:

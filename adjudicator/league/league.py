@@ -43,6 +43,9 @@ class Past:
     def live_channels(self) -> list[str]:
         return []
 
+    def latest_channel(self) -> str | None:
+        return None
+
     def latest_game(self) -> str | None:
         return None
 
@@ -71,8 +74,7 @@ class League:
         self.seasons = Seasons(self.players.key)
         self.changes = Changes()
         self.last_ruling_id = past.last_ruling_id()
-        self.numbers: dict[int, int] = {}
-        """The numbers that races had before they were ruled on again, by their opening entries."""
+        self._numbers: dict[int, int] = {}
         self._last_number = past.last_race_number()
         self._races: dict[str, Race | None] = {}
         self._live_channels: set[str] | None = None
@@ -131,8 +133,11 @@ class League:
 
     def race_opened_by(self, entry: int) -> Race | None:
         in_hand = (*self._races.values(), *self.changes.races.values())
-        own = (race for race in in_hand if race and race.origin.entry == entry)
-        return next(own, None) or self.past.race_opened_by(entry)
+        if own := next((race for race in in_hand if race and race.origin.entry == entry), None):
+            return own
+        stored = self.past.race_opened_by(entry)
+        latest = stored and self.race_in(stored.channel)
+        return latest if latest and latest.origin.entry == entry else stored
 
     def put_race(self, race: Race) -> None:
         """Takes a race that has just opened, or that takes the place of itself as it was."""
@@ -154,7 +159,12 @@ class League:
 
     def number_for(self, entry: int) -> int:
         """A race keeps its number, however often it is ruled on."""
-        return self.numbers.get(entry) or max([self._last_number, *self.numbers.values()]) + 1
+        return self._numbers.get(entry) or self._last_number + 1
+
+    def keep_numbers(self, numbers: dict[int, int]) -> None:
+        """Takes the numbers that races had before they are ruled on again, by opening entry."""
+        self._numbers = numbers
+        self.take_number(max(numbers.values(), default=0))
 
     def take_number(self, number: int) -> None:
         self._last_number = max(self._last_number, number)

@@ -8,7 +8,7 @@ from msgspec import Struct
 from adjudicator.championship.tables import Score, SeasonRules, Tables, tables
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import Result
-from adjudicator.referee.league import League
+from adjudicator.league.league import League
 from adjudicator.referee.sheet import Sheet
 
 ROUNDS_SHOWN = 14
@@ -49,7 +49,7 @@ def standings(
 
     @cache
     def player(name: str) -> str:
-        return players.setdefault(league.key(name), league.main_name(name))
+        return players.setdefault(league.players.key(name), league.players.main_name(name))
 
     @cache
     def team(name: str) -> str:
@@ -57,27 +57,27 @@ def standings(
 
     scores = [
         Score(
-            sheet.number,
+            round_number,
             player(result.racer),
             None if result.team in sheet.terms.dormant_teams else team(result.team),
             result.place,
             result.points,
         )
-        for sheet in finished
+        for round_number, sheet in enumerate(finished, 1)
         for result in sheet.entrants
     ]
     scores += (
         Score(None, player(adjustment.racer), team(adjustment.team), None, adjustment.points)
-        for adjustment in league.adjustments
+        for adjustment in league.seasons.adjustments
         if (adjustment.game, adjustment.season) == (game, season) and not division
     )
     seats = {score.racer: score.team for score in scores if score.team and score.race}
-    seats |= {player(p.racer): team(p.team) for p in league.profiles(game) if p.season == season}
+    seats |= {player(p.racer): team(p.team) for p in league.seasons.profiles(game) if p.season == season}
 
     # A season that is over keeps the switches that it ended under.
     is_over = bool(finished) and season != league.season
     switches = finished[-1].terms.switches if is_over else league.settings.switches_for(game)
-    races = 0 if division else league.season_named(season).races
+    races = 0 if division else league.seasons.named(season).races
     rules = SeasonRules(switches["points"], switches["drop_worst"], GAMES[game].team_seats, races)
     rounds = [
         Round(number, sheet.title, {player(result.racer): result for result in sheet.entrants})

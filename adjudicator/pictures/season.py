@@ -9,7 +9,7 @@ from adjudicator.pictures import canvas as look
 from adjudicator.pictures.canvas import HEADER, MARGIN, WIDTH, Canvas
 from adjudicator.pictures.fonts import legible
 from adjudicator.posts import layout
-from adjudicator.referee.standings import Standings
+from adjudicator.league.standings import Standings
 
 _MOST_RACERS, _MOST_TEAMS = 30, 10
 _PITCH, _HEADING = 44, 44

@@ -7,7 +7,7 @@ from adjudicator.delivery import discord_bot, http, secrets
 from adjudicator.delivery.discourse import TOPIC, key_headers
 from adjudicator.delivery.failures import Failure
 from adjudicator.errors import BadInput
-from adjudicator.intake.saved_threads import SavedThread
+from adjudicator.sources.threads import SavedThread
 from adjudicator.polling import discord
 from adjudicator.polling.discourse import DiscourseTopic
 from adjudicator.polling.forum import ForumThread

@@ -10,7 +10,7 @@ from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import Result
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet
-from adjudicator.referee.standings import Standings
+from adjudicator.league.standings import Standings
 
 Document = dict[str, Any]
 

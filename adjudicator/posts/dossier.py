@@ -7,8 +7,8 @@ from adjudicator.games.career import Dossier
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.game import Game
 from adjudicator.posts.documents import Document
-from adjudicator.referee.careers import CareerEntry
-from adjudicator.referee.league import League
+from adjudicator.league.careers import CareerEntry
+from adjudicator.league.league import League
 
 
 class CareerSheet(Struct, frozen=True):

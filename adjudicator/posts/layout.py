@@ -9,7 +9,7 @@ from adjudicator.games.catalogue import GAMES
 from adjudicator.games.prose import counted
 from adjudicator.posts.view import RaceView
 from adjudicator.referee.sheet import Sheet
-from adjudicator.referee.standings import Standings
+from adjudicator.league.standings import Standings
 
 Cell = str | int | None
 

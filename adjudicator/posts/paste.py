@@ -9,7 +9,7 @@ from msgspec import Struct
 from adjudicator.games.prose import capitalised, clipped, duration
 from adjudicator.posts.view import Lane, RaceView
 from adjudicator.referee.rulings import Reason, Ruling
-from adjudicator.referee.standings import Standings
+from adjudicator.league.standings import Standings
 from parsers.messages import OWN_TAG
 
 LIMIT = 256

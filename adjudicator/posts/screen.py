@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from adjudicator.posts.view import RaceView
 from adjudicator.referee.rulings import Ruling
-from adjudicator.referee.standings import Standings
+from adjudicator.league.standings import Standings
 
 
 class News(Struct, frozen=True):

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from adjudicator.games.play import Due, Landmark
 from adjudicator.referee.acts import THREADS, Forgery
-from adjudicator.referee.league import League
+from adjudicator.league.league import League
 from adjudicator.referee.listener import entrant, is_host
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling

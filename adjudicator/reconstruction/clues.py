@@ -7,11 +7,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from adjudicator.errors import BadInput
-from adjudicator.intake.batch import Finished
+from adjudicator.sources.finished import Finished
 from adjudicator.reconstruction.card import Card, Cut
 from adjudicator.referee import accounts, namesakes
 from adjudicator.referee.acts import Act, Origin
-from adjudicator.referee.league import League
+from adjudicator.league.league import League
 from parsers import cues
 from parsers.messages import YOU, Message, Roll, Speech
 from parsers.round_calls import ROUND_CALLS, RoundCall, StartCall, read_call

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from adjudicator.errors import BadInput
-from adjudicator.intake import terminal
+from adjudicator.sources import terminal
 from adjudicator.reconstruction.card import Card
 from adjudicator.reconstruction.clues import Clue
 from adjudicator.settings.model import Settings

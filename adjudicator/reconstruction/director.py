@@ -13,9 +13,9 @@ from msgspec.structs import replace
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.prose import listed
-from adjudicator.intake import terminal
-from adjudicator.intake.batch import Finished
-from adjudicator.intake.desk import Desk
+from adjudicator.sources import terminal
+from adjudicator.sources.finished import Finished
+from adjudicator.sources.desk import Desk
 from adjudicator.reconstruction import grid
 from adjudicator.reconstruction.card import Card
 from adjudicator.reconstruction.clues import Clue, read_clues, within
@@ -106,7 +106,7 @@ class Director:
             grid.suppose(self._desk.referee("aliases"), d.Alias(player, name), cut[0].origin)
         rollers = list(dict.fromkeys(clue.roll.name for clue in cut if clue.roll))
         for name in (*card.racers, *card.stats):
-            if not league.find(name, rollers):
+            if not league.players.find(name, rollers):
                 raise BadInput(f"{name} makes no roll there. Those who do are {listed(rollers)}.")
         if len(card.racers) == 1:
             raise BadInput("Name every racer with --racer, or none.")
@@ -145,7 +145,7 @@ class Director:
         return replace(best, chances=shares(weights))
 
     def _rolls_by(self, racers: list[str], clues: list[Clue]) -> int:
-        return sum(bool(clue.roll and self._league.find(clue.roll.name, racers)) for clue in clues)
+        return sum(bool(clue.roll and self._league.players.find(clue.roll.name, racers)) for clue in clues)
 
     # Reading
 
@@ -161,7 +161,7 @@ class Director:
     def _racers(self, clues: list[Clue]) -> list[str]:
         dice = set(self._game.die_names) - {self._game.hosts_die}
         rolls = (clue.roll for clue in clues if clue.roll and clue.roll.dice in dice)
-        rollers = [self._league.main_name(roll.name) for roll in rolls]
+        rollers = [self._league.players.main_name(roll.name) for roll in rolls]
 
         def cost(field: list[str]) -> float:
             """Many races have no missed turn at all, so a field that needs none is likelier."""

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from adjudicator.errors import BadInput
 from adjudicator.games.prose import quoted
-from adjudicator.intake import terminal
+from adjudicator.sources import terminal
 from adjudicator.reconstruction.card import Card
 from adjudicator.referee.acts import Act, Origin, Speaker
 from adjudicator.referee.listener import Heard
@@ -55,7 +55,7 @@ def line_up(
 
 
 def _stats(racer: str, card: Card, referee: Referee) -> list[d.GameAct]:
-    words = card.stats.get(referee.league.find(racer, card.stats) or "", [])
+    words = card.stats.get(referee.league.players.find(racer, card.stats) or "", [])
     commands = (
         f"register {quoted(racer)} {each}"
         for each in ([words] if isinstance(words, str) else words)

@@ -4,7 +4,7 @@ from collections import Counter
 
 from adjudicator.games.game import Game
 from adjudicator.reconstruction.clues import Clue
-from adjudicator.referee.league import League
+from adjudicator.league.league import League
 from parsers.messages import Speech
 
 _FEWEST_CALLS, _FIRST_ROLLS = 2, 3
@@ -26,7 +26,7 @@ def from_the_start(clues: list[Clue], game: Game, league: League) -> list[Clue]:
         clue
         for clue in clues
         if not (clue.round and isinstance(clue.message, Speech))
-        or league.find(clue.message.name, hosts)
+        or league.players.find(clue.message.name, hosts)
     ]
     first_call = next((at for at, clue in enumerate(clues) if clue.round), 0)
     # Where the host rolls a course, the racers roll for their order before the first round too.

@@ -17,7 +17,7 @@ from adjudicator.games.play import HOST
 from adjudicator.reconstruction.clues import Clue
 from adjudicator.referee import listener
 from adjudicator.referee.acts import Act, Origin, Throw
-from adjudicator.referee.league import League
+from adjudicator.league.league import League
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Refused
 from parsers import declarations as d
@@ -64,7 +64,7 @@ class Search:
         self._league = league
         self._width = width
         self._has_calls = any(clue.round for clue in clues)
-        self._last_roll = {league.key(c.roll.name): at for at, c in enumerate(clues) if c.roll}
+        self._last_roll = {league.players.key(c.roll.name): at for at, c in enumerate(clues) if c.roll}
         self._index = 0
         self._beam = [Reading(race.copy())]
 
@@ -141,7 +141,7 @@ class Search:
                 yield later
         if not (is_due and self._takes(reading, throw)):
             previous = self._clues[self._index - 1].roll
-            is_double = previous and self._league.key(previous.name) == self._league.key(
+            is_double = previous and self._league.players.key(previous.name) == self._league.players.key(
                 throw.racer
             )
             reading.cost += (
@@ -183,7 +183,7 @@ class Search:
         return True
 
     def _has_gone(self, racer: str) -> bool:
-        return self._last_roll.get(self._league.key(racer), -1) < self._index
+        return self._last_roll.get(self._league.players.key(racer), -1) < self._index
 
     def _called(self, reading: Reading, number: int) -> Iterator[Reading]:
         """A call for any round but the next may be the host losing count."""

@@ -1,18 +1,23 @@
 """What the referee rules on, and where it came from."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cache
 from string import digits
 from typing import Literal
 
 from msgspec import Struct, structs
 
+from adjudicator.games.play import Result
 from parsers.declarations import AboutRacer, Declaration, Malformed
 
 Act = Declaration
 
-THREADS = "threads"
-"""The series of every Discord channel and forum thread."""
+Via = Literal["chat", "terminal", "deadline", "inferred"]
+
+SILENCE = timedelta(hours=6)
+"""After so long with no act, a race in a game's log lapses."""
+THREAD = "thread"
+"""Is in the name of each channel that is a thread."""
 
 
 class Throw(AboutRacer, frozen=True):
@@ -38,13 +43,28 @@ class Throw(AboutRacer, frozen=True):
 
 
 class Forgery(AboutRacer, frozen=True):
+    """What looks like a roll, and cannot be relied on."""
+
     value: int = 0
     dice: str = ""
     doubt: str = ""
 
 
+class Waited(Act, frozen=True):
+    """The sign that a log has reached some time with no more acts, so that turns may run out."""
+
+
+class Results(Act, frozen=True):
+    """A race from a spreadsheet, of which only the result is known."""
+
+    game: str
+    name: str
+    results: tuple[Result, ...]
+    has_own_season: bool
+
+
 def without_typed_words(act: Act) -> Act:
-    """For the record of a refused command, whose words may have been chatter after all."""
+    """A refused command as it is kept, since its words may have been chatter after all."""
     if isinstance(act, Throw | Forgery | Malformed):
         return act
     return structs.replace(act, **dict.fromkeys(_typed_fields(type(act)), ""))
@@ -56,24 +76,15 @@ def _typed_fields(kind: type[Act]) -> list[str]:
     return [name for name in texts if name not in ("game", "word", "topic")]
 
 
-class Origin(Struct, frozen=True):
-    via: Literal["chat", "terminal", "deadline", "inferred"]
+class Origin(Struct, frozen=True, gc=False):
+    """Where and when an act was made."""
+
+    via: Via
     at: datetime
     log: int | None = None
     line: int = 0
     """The act's own line or, if it is not from chat, the last line read before it."""
-    digest: int = 0
-    """A checksum of the act's line, by which a copy of the log is known."""
-    series: str = ""
-    """Shared by the files that one game wrote one after another."""
     link: str = ""
     """The address of its post, in a thread."""
-
-
-class Speaker(Struct, frozen=True):
-    name: str
-    by_account: bool = True
-    at_terminal: bool = False
-    world: str = ""
-    written: str = ""
-    """The name on the line, where `name` was worked out from it. Only this carries authority."""
+    entry: int = 0
+    """The id of its entry in the journal."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import msgspec
 from msgspec.structs import replace
 
-from adjudicator.games.career import Context, Deed, Ending, Entries
+from adjudicator.games.career import Circumstances, Deed, Ending, Entries
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.game import Game
 from adjudicator.games.play import Event, Illegal
@@ -26,9 +26,9 @@ def decide(
     game = GAMES[act.game]
     careers = league.careers(game)
     with refusals.by_rules_of(game):
-        happened = careers.decide(act, _context(who.name, origin, league, game, race))
+        happened = careers.decide(act, _now(who.name, origin, league, game, race))
     if act.spends and not who.by_account and league.players.has_account(who.name):
-        raise refusals.no_account(who.name)
+        raise refusals.NoAccount(who.name)
     league.write_deeds(game, happened, origin.at)
     for racer in {event.racer: None for event in happened if isinstance(event, Deed)}:
         if careers.team_of(racer) is not None:
@@ -44,8 +44,8 @@ def enter(
     entered = race.entrants.get(join.racer)
     last_mount = entered.mount if entered else profile.mount if profile else ""
     with refusals.by_rules_of(game):
-        context = _context(join.racer, origin, league, game, race)
-        mount, happened = league.careers(game).enter(join, last_mount, context)
+        now = _now(join.racer, origin, league, game, race)
+        mount, happened = league.careers(game).enter(join, last_mount, now)
     changes = seated(league, game, join.racer, mount, join.team)
     join = d.Join(join.racer, mount, changes[-1].team)
     happened = race.apply(join, who, origin) + happened
@@ -57,7 +57,7 @@ def enter(
 def starting_terms(race: Race, origin: Origin, league: League) -> Terms:
     game, careers = race.game, league.careers(race.game)
     with refusals.by_rules_of(game):
-        stats = careers.line_up(_entries(race), _context(race.host, origin, league, game, race))
+        stats = careers.line_up(_entries(race), _now(race.host, origin, league, game, race))
     terms = league.terms(game.name)
     return replace(terms, stats=msgspec.to_builtins(stats), dormant_teams=careers.dormant_teams())
 
@@ -124,9 +124,11 @@ def _entries(race: Race) -> Entries:
     return Entries(race.number, race.course, race.play is not None, mounts)
 
 
-def _context(who: str, origin: Origin, league: League, game: Game, race: Race | None) -> Context:
+def _now(
+    who: str, origin: Origin, league: League, game: Game, race: Race | None
+) -> Circumstances:
     own = _entries(race) if race and race.is_live and race.game is game else None
     racing = league.races_under_way(origin.at) if game.careers.is_kept else ()
     others = [r for r in racing if r.game is game and not (own and r.number == own.number)]
     switches, catalogue = league.settings.of_game(game.name)
-    return Context(league.players.main_name(who), switches, catalogue, own, list(map(_entries, others)))
+    return Circumstances(league.players.main_name(who), switches, catalogue, own, list(map(_entries, others)))

@@ -8,8 +8,11 @@ MOST_UNANSWERED = 10
 
 
 class TurnClock:
-    def __init__(self, seconds: int) -> None:
+    """When each awaited racer's turn runs out."""
+
+    def __init__(self, seconds: int, *, is_local: bool) -> None:
         self.allowance = timedelta(seconds=seconds)
+        self._is_local = is_local
         self._ends: dict[str, datetime] = {}
         self._awaited: Mapping[str, str] = {}
         self._round = 0
@@ -21,7 +24,6 @@ class TurnClock:
 
     @property
     def ends(self) -> dict[str, datetime]:
-        """When each awaited racer's turn runs out."""
         if self.paused:
             return {racer: end for racer, end in self._ends.items() if end in self._unanswered}
         return self._ends
@@ -40,7 +42,10 @@ class TurnClock:
         if roller and awaited.get(roller) != self._awaited.get(roller):
             running.pop(roller, None)
         self._awaited = awaited
-        self._ends = {racer: running.get(racer, at + self.allowance) for racer in awaited}
+        end = at + self.allowance
+        if self._is_local:  # Summer time may begin during the turn.
+            end = max(end, datetime.fromtimestamp(at.timestamp() + self.allowance.total_seconds()))
+        self._ends = {racer: running.get(racer, end) for racer in awaited}
         self._round = round
         self._unanswered = self._unanswered | {at} if expired else set()
 

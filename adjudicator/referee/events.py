@@ -1,10 +1,11 @@
 """What can happen in a race of any game."""
 
 from adjudicator.games.play import Event
+from adjudicator.referee.rulings import Ruling
 
 
 class RefereeEvent(Event, frozen=True):
-    pass
+    """Something that can happen in a race of any game."""
 
 
 class Accepted(RefereeEvent, frozen=True):
@@ -32,16 +33,18 @@ class RaceOver(RefereeEvent, frozen=True):
 
 
 class Struck(RefereeEvent, frozen=True):
-    """The rulings with these ids no longer count: the one aimed at, and those that needed it."""
+    """These rulings no longer count: the one aimed at, and those that needed it."""
 
-    target: int
-    later: tuple[int, ...]
+    target: Ruling
+    later: tuple[Ruling, ...]
 
 
-class AlreadyRecorded(RefereeEvent, frozen=True):
-    """Another log has put this in the league."""
+class Adjusted(RefereeEvent, frozen=True):
+    season: str
 
-    race: int | None = None
+
+class AwardsStand(RefereeEvent, frozen=True):
+    """A result has changed, and what the race gave is spent and cannot be taken back."""
 
 
 class AliasHint(RefereeEvent, frozen=True):

@@ -3,7 +3,7 @@
 import copy
 import pickle
 from collections.abc import Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 import msgspec
@@ -11,7 +11,7 @@ import msgspec
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import HOST, Due, Event, Illegal, Play, Result
 from adjudicator.referee import classification, events, refusals
-from adjudicator.referee.acts import Act, Origin, Throw
+from adjudicator.referee.acts import SILENCE, THREAD, Act, Origin, Throw
 from adjudicator.referee.deadlines import MOST_UNANSWERED, TurnClock
 from adjudicator.referee.rulings import Moment, Ruling
 from adjudicator.referee.sheet import LIVE, RaceStatus, Sheet, Terms, race_title
@@ -22,9 +22,12 @@ FEWEST_RACERS, MOST_RACERS = 2, 200
 ANY_HOST = ""
 
 _OPENS_A_ROUND = d.Start, d.Next
+_SECOND, _MINUTE = timedelta(seconds=1), timedelta(minutes=1)
 
 
 class Race:
+    """A race as its standing acts have left it, with the record of all its rulings."""
+
     def __init__(
         self, number: int, channel: str, opening: d.Open, host: str, origin: Origin, terms: Terms
     ) -> None:
@@ -38,8 +41,10 @@ class Race:
         self.title = race_title(opening.name, number)
         self.course = self.game.course(**opening.setup)
 
-        self.status: RaceStatus = "skipped" if terms.duplicate_of else "open"
+        self.status: RaceStatus = "open"
         self.record: list[Ruling] = []
+        self.steps: list[Ruling] = []
+        """The rulings that it can be replayed from."""
         self.rollers: set[str] = set()
         """All who have rolled for themselves, whether or not it counted."""
         self.entrants: dict[str, d.Join] = {}
@@ -48,7 +53,13 @@ class Race:
         self.proxies: dict[str, str] = {}
         """Each racer for whom a host is about to roll, and that host."""
         self.dice_kind = ""
-        self.clock = TurnClock(opening.deadline) if opening.deadline else None
+
+        self._is_in_game = THREAD not in channel.split()
+        seconds = opening.deadline
+        self.clock = TurnClock(seconds, is_local=self._is_in_game) if seconds else None
+        self._last_heard = origin if origin.via == "chat" else None
+        self._has_lapsed = False
+        self._has_seconds = origin.via == "chat" and origin.at.second > 0
 
     def copy(self) -> "Race":
         """One that can be played on by itself, to see what would happen. It shares the record."""
@@ -99,6 +110,26 @@ class Race:
         act = ruling.act
         if isinstance(act, Throw) and not act.proxy:
             self.rollers.add(act.racer)
+        if ruling.is_step:
+            self.steps.append(ruling)
+
+    def has_lapsed(self, now: datetime) -> bool:
+        """Whether it has been silent for so long that it waits for a host's `!resume` (G1)."""
+        last = self._last_heard
+        return self._is_in_game and (self._has_lapsed or bool(last and now - last.at > SILENCE))
+
+    def first_late(self, now: Origin) -> tuple[str, datetime] | None:
+        """A racer who was certainly out of time by `now`, and when that time ran out (G12)."""
+        if not (ends := self.turn_ends):
+            return None
+        racer, last = min(ends, key=ends.__getitem__), self._last_heard
+        # Only the log that it was in can show that the silence was the racer's.
+        is_same_log = last is not None and last.log == now.log
+        if self.has_lapsed(ends[racer] if is_same_log else now.at):
+            return None
+        has_seconds = self._has_seconds or (now.via == "chat" and now.at.second > 0)
+        is_late = now.at >= ends[racer] + (_SECOND if has_seconds else _MINUTE)
+        return (racer, ends[racer]) if is_late else None
 
     @property
     def turn_ends(self) -> Mapping[str, datetime]:
@@ -115,7 +146,7 @@ class Race:
     def accepts(self, act: Act) -> bool:
         """Whether such an act can still belong to this race."""
         if isinstance(act, d.Undo):
-            return self.status != "skipped"
+            return True
         return self.is_live or (self.status == "finished" and isinstance(act, d.Disqualify))
 
     def apply(self, act: Act, who: str, origin: Origin) -> list[Event]:
@@ -129,6 +160,7 @@ class Race:
             happened = self._apply(act, who, origin)
         except Illegal as illegal:
             raise refusals.by_game(self.game, illegal.why) from None
+        self._hear(act, origin)
         if self.status == "running" and (self.away or not self.owed):
             happened += self._move_on(was_open, called=isinstance(act, _OPENS_A_ROUND))
         if self.clock and self.play:
@@ -143,6 +175,15 @@ class Race:
             if self.clock.paused and not self.clock.ends and self.is_live:
                 happened.append(events.DeadlinesPaused("G12", MOST_UNANSWERED))
         return happened
+
+    def _hear(self, act: Act, origin: Origin) -> None:
+        wakes = isinstance(act, Throw | d.Start | d.Resume)
+        if wakes:
+            self._has_lapsed, self._last_heard = False, None
+        if origin.via == "chat":
+            self._has_lapsed = not wakes and self.has_lapsed(origin.at)
+            self._last_heard = origin
+            self._has_seconds = self._has_seconds or origin.at.second > 0
 
     def _can_be_about(self, act: d.AboutRacer) -> bool:
         if act.racer == HOST:
@@ -159,9 +200,6 @@ class Race:
                 if all(call.word != word for call in self.game.dialect.calls):
                     raise refusals.another_games_call(word, self.game)
                 return self._started().call(racer, word)
-            case d.Start() if self.terms.duplicate_of:
-                self.status = "skipped"
-                return [events.AlreadyRecorded("G1", self.terms.duplicate_of)]
             case d.Join():
                 return self._join(act)
             case d.Start():
@@ -280,10 +318,10 @@ class Race:
             case d.Abandon():
                 self.status = "abandoned"
                 return [events.Accepted("G11")]
-            case d.Undo():
+            case d.Undo() | d.Resume():
                 if self.clock:
                     self.clock.restart()
-                return []
+                return [events.Accepted("G1")] if isinstance(act, d.Resume) else []
         raise AssertionError(act)
 
     def _proxy(self, racer: str, host: str) -> list[Event]:
@@ -338,8 +376,8 @@ class Race:
             terms=self.terms,
             host=self.host,
             opened_at=self.origin.at,
-            log=self.origin.log,
-            series=self.origin.series,
+            opening=self.record[0].id,
+            entry=self.origin.entry,
             entrants=self._results(),
         )
 

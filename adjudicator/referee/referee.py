@@ -1,13 +1,14 @@
 """The referee: rules on each entry of a journal in turn, and so derives the league from it."""
 
-from collections.abc import Iterator, Sequence
-from datetime import datetime
+from collections.abc import Callable, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import HOST, Event
 from adjudicator.journal.entries import Dismissal, Entry
+from adjudicator.journal.journal import Journal
+from adjudicator.journal.order import arrange
 from adjudicator.league.league import League
 from adjudicator.league.players import Obeyed, Who
 from adjudicator.referee import awards, events, listener, refusals, replay, season_acts, wording
@@ -42,12 +43,13 @@ class Referee:
         league, self._entry, today = self.league, entry, self.league.settings
         race = league.race_opened_by(entry.about) if entry.about else league.race_in(entry.channel)
         self._race, league.settings = race, entry.settings
+        entry.ruling = league.next_ruling_id
         try:
             is_timed = race and race.clock and entry.is_dated and entry.via != "terminal"
-            rulings = list(self._expire(entry.time)) if is_timed else []
+            rulings = list(self._expire(entry)) if is_timed else []
             if ruling := self._hear(entry):
                 rulings.append(ruling)
-            entry.has_counted = bool(ruling and not ruling.reason)
+            entry.verdict = "" if ruling is None else "refused" if ruling.reason else "counted"
         finally:
             league.settings = today
         return rulings
@@ -56,10 +58,9 @@ class Referee:
     def _live_race(self) -> Race | None:
         return self._race if self._race and self._race.is_live else None
 
-    def _expire(self, now: datetime) -> Iterator[Ruling]:
-        """G12: skips, in order, every turn that had certainly run out by `now`."""
-        entry = self._entry
-        while self._race and (late := self._race.first_late(now, entry.is_heard)):
+    def _expire(self, entry: Entry) -> Iterator[Ruling]:
+        """G12: skips, in order, every turn that had certainly run out before an entry."""
+        while self._race and (late := self._race.first_late(entry.origin)):
             racer, at = late
             origin = Origin("deadline", at, entry.log, entry.line - entry.is_heard, "", entry.id)
             ruling = self._rule(Heard(_DEADLINE, d.Skip(racer)), origin)
@@ -74,7 +75,19 @@ class Referee:
             refused = Refused(dismissal.reason, dismissal.rule, dismissal.message)
             return self._refuse(entry.act, who, entry.origin, refused)
         heard = listener.listen(entry, self.league, self._live_race)
+        if heard and type(heard.act) is Throw and (race := self._lapsed_race):
+            if heard.act.racer not in race.entrants:
+                return None
+            heard = replace(heard, objection=heard.objection or refusals.lapsed(race.title))
         return self._rule(heard, entry.origin) if heard else None
+
+    @property
+    def _lapsed_race(self) -> Race | None:
+        race, entry = self._race, self._entry
+        if race and race.has_lapsed(entry.time) and race.is_live:
+            is_vouched_for = entry.speaker.is_host and entry.is_heard
+            return None if is_vouched_for or race.is_reconstructed else race
+        return None
 
     def _rule(self, heard: Heard, origin: Origin) -> Ruling | None:
         """Gives None for speech that cannot be acted on now: that was only chatter."""
@@ -111,8 +124,7 @@ class Referee:
     @property
     def _is_busy(self) -> bool:
         """Whether the channel has a race that stops another from opening."""
-        race = self._live_race
-        return race is not None and not race.has_lapsed(self._entry.time)
+        return self._live_race is not None and self._lapsed_race is None
 
     def _decide(self, heard: Heard, origin: Origin) -> Outcome:
         act, who, race, league = heard.act, heard.who, self._race, self.league
@@ -133,7 +145,8 @@ class Referee:
                 return act, season_acts.add_results(act, origin, league)
         if isinstance(act, season_acts.SeasonAct):
             outcome = season_acts.decide(act, who, league, race, is_named=bool(self._entry.about))
-            if isinstance(act, d.Alias) and race and self._is_busy and not self._entry.before:
+            is_in_hand = self._is_busy or (self._live_race and origin.via == "terminal")
+            if isinstance(act, d.Alias) and race and is_in_hand and not self._entry.before:
                 self.late_aliases[origin.entry] = race.origin.entry
             return outcome
         if race is None or not race.accepts(act):
@@ -258,5 +271,17 @@ class Referee:
         league, number = self.league, race.number if race else None
         message, events = league.with_prefix(message), tuple(happened)
         ruling = Ruling(league.next_ruling_id, origin, who, act, number, rule, message, reason, events)
+        ruling.is_imported = self._entry.is_imported
         league.record(ruling, race)
         return ruling
+
+
+def rule_on(journal: Journal, new_league: Callable[[], League]) -> League:
+    """The league that a whole journal in memory gives."""
+    while True:
+        referee = Referee(new_league())
+        entries = arrange(journal.entries.values(), journal.logs, journal.logs, 1)
+        for entry in entries:
+            referee.rule(entry)
+        if not journal.put_first(referee.late_aliases, entries):
+            return referee.league

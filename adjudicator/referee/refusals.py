@@ -46,6 +46,28 @@ def host_in_character(name: str) -> Refused:
     )
 
 
+def host_elsewhere(name: str) -> Refused:
+    return Refused(
+        "not-host",
+        "G14",
+        f"A host has {name}'s name in another place, and anybody could take it here. "
+        "If this is the host, give --host again with this source.",
+    )
+
+
+class NoAccount(Refused):
+    """The refusal of a line that anybody could have typed in a player's name."""
+
+    def __init__(self, name: str) -> None:
+        message = f"Anybody can name a character {name}. Say that in out-of-character chat."
+        super().__init__("not-allowed", "G14", message)
+
+
+def lapsed(title: str) -> Refused:
+    message = f"{title} has been silent for six hours. A host can !resume it, or open another."
+    return Refused("not-due", "G1", message)
+
+
 def no_race() -> Refused:
     return _not_allowed("G1", "No race is open. A host opens one with !race.")
 
@@ -88,11 +110,21 @@ def names_nobody() -> Refused:
     return Refused("unclear", "G1", "What follows that command is no racer. Give it by itself.")
 
 
-def unknown_name(name: str, known: Sequence[str], where: str, rule: str) -> Refused:
-    fuller = [other for other in known if name.casefold() in other.casefold()]
-    likely = fuller or get_close_matches(name, known, 1)
+def only(name: str, fitting: Sequence[str], known: Sequence[str], where: str, rule: str) -> str:
+    """The one player whom a name fits. Raises Refused if there is none, or several."""
+    if len(fitting) == 1:
+        return fitting[0]
+    if fitting:
+        message = f"{name} could be {listed(fitting, 'or')}. Give more of the name."
+        raise Refused("not-entered", rule, message)
+    likely = get_close_matches(name, known, 1)
     advice = f"Is it meant to be {quoted(likely[0])}?" if likely else "Check the spelling."
-    return Refused("not-entered", rule, f"Nobody called {name} is in {where}. {advice}")
+    raise Refused("not-entered", rule, f"Nobody called {name} is in {where}. {advice}")
+
+
+def which_table(name: str, games: Sequence[str]) -> Refused:
+    tables = listed([f"in {game}" for game in games], "or")
+    return _not_allowed("C6", f"{name} is in several tables. Put {tables} after the points.")
 
 
 _DOUBTS = {

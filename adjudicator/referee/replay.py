@@ -19,10 +19,21 @@ def replay(
     channel: str,
     terms: Terms,
     record: list[Ruling],
-    without: Ruling | None = None,
+    after_each: Callable[[Ruling, str, Race], None] | None = None,
+) -> Race:
+    """The race that a record's standing rulings make."""
+    return _played(number, channel, terms, record, None, after_each)[0]
+
+
+def _played(
+    number: int,
+    channel: str,
+    terms: Terms,
+    record: list[Ruling],
+    without: Ruling | None,
     after_each: Callable[[Ruling, str, Race], None] | None = None,
 ) -> tuple[Race, list[Ruling]]:
-    """The race that the standing rulings make, and those of them that are no longer legal."""
+    """Gives the rulings that are no longer legal too."""
     opening, *later = record
     assert isinstance(opening.act, d.Open)
     race = Race(number, channel, opening.act, opening.who, opening.origin, terms)
@@ -34,7 +45,7 @@ def replay(
         if ruling.stands and ruling is not without and not _applies(race, ruling):
             fallen.append(ruling)
         if isinstance(act, Throw) and act.proxy and not ruling.reason:
-            race.proxies.pop(act.racer, None)  # A proxy is spent, even if its roll is struck.
+            race.proxies.pop(act.racer, None)
         if after_each:
             after_each(ruling, stage, race)
     return race, fallen
@@ -71,12 +82,14 @@ def _applies(race: Race, ruling: Ruling) -> bool:
 
 def undo(race: Race, racer: str) -> tuple[Race, list[Ruling]]:
     """The race without its latest act, or that racer's latest roll, and all that this strikes."""
-    standing = (ruling for ruling in reversed(race.record) if ruling.stands)
+    standing = (ruling for ruling in reversed(race.steps) if ruling.stands)
     since_start = takewhile(lambda ruling: not isinstance(ruling.act, d.Start), standing)
     target = next((ruling for ruling in since_start if _is_target(race, ruling.act, racer)), None)
     if target is None:
         raise refusals.nothing_to_undo(racer)
-    rebuilt, fallen = replay(race.number, race.channel, race.terms, race.record, target)
+    steps = [ruling for ruling in race.steps if ruling.is_step]
+    rebuilt, fallen = _played(race.number, race.channel, race.terms, steps, target)
+    rebuilt.record, rebuilt.rollers = race.record, race.rollers
     return rebuilt, [target, *fallen]
 
 
@@ -85,4 +98,4 @@ def _is_target(race: Race, act: Act, racer: str) -> bool:
         return isinstance(act, Throw | d.Rolled) and act.racer == racer
     if isinstance(act, d.Proxy):
         return act.racer in race.proxies
-    return not isinstance(act, d.Open | d.Join | d.Undo)
+    return not isinstance(act, d.Open | d.Join | d.Resume)

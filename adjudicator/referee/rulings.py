@@ -1,4 +1,4 @@
-"""What the referee decides."""
+"""What the referee decides: rulings, refusals, and what can happen in a race of any game."""
 
 from collections.abc import Mapping
 from typing import Literal
@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from adjudicator.games.play import Due, Event
 from adjudicator.referee.acts import Act, Origin, Throw
-from adjudicator.referee.events import AlreadyRecorded
+from parsers.declarations import Undo
 
 Reason = Literal[
     "not-due", "wrong-die", "not-entered", "not-host", "forged", "not-allowed", "unclear"
@@ -32,9 +32,10 @@ class Moment(Struct, frozen=True, gc=False):
 
 
 class Ruling(Struct):
-    """One entry in the record. Only `struck_by` ever changes (G13)."""
+    """The verdict on one act. Only `struck_by` changes, unless the act is ruled on again (G13)."""
 
     id: int
+    """Its place among the league's rulings."""
     origin: Origin
     who: str
     act: Act
@@ -48,10 +49,22 @@ class Ruling(Struct):
     struck_by: int | None = None
     moment: Moment = Moment()
     """For an audit. The league does not keep it."""
+    serial: int = 0
+    """Grows with each verdict that is new, so that what has been told is not told again."""
+    is_imported: bool = False
+    is_new: bool = True
+    """False if the league had this verdict before the act was ruled on again."""
 
     @property
     def stands(self) -> bool:
         return self.reason is None and self.struck_by is None
+
+    @property
+    def is_step(self) -> bool:
+        """Whether it still bears on its race. A proxy is spent, even if its roll is struck."""
+        if self.reason or isinstance(self.act, Undo):
+            return False
+        return self.struck_by is None or (isinstance(self.act, Throw) and bool(self.act.proxy))
 
     def supposes(self, *kinds: type[Act]) -> bool:
         """Whether it is on an act of such a kind, that a log with no commands only suggests."""
@@ -61,11 +74,6 @@ class Ruling(Struct):
     def is_bystanders(self) -> bool:
         """A bystander's roll is listed in an audit, and never posted."""
         return self.reason == "not-entered" and isinstance(self.act, Throw)
-
-    @property
-    def is_repeat(self) -> bool:
-        """It was skipped, since another log had already given it."""
-        return bool(self.events) and isinstance(self.events[0], AlreadyRecorded)
 
     @property
     def line(self) -> int | None:

@@ -31,8 +31,6 @@ def decide(
             _set_season(SeasonSet(0, known.name, races or known.races), league)
             return d.Season(known.name, races or known.races), [events.Accepted("C7" if races else "C2")]
         case d.Adjust(racer, points, reason, table):
-            if table and table not in GAMES:
-                return decide(d.Adjust(racer, points, f"in {table} {reason}"), who, league, race, is_named=is_named)
             game, held = _racer(racer, table or (race.game.name if race and is_named else ""), league, race)
             season = race.terms.season if race and is_named else league.season
             league.note(Adjustment(0, game.name, season, held.racer, held.team, points, reason))

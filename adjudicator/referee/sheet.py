@@ -6,10 +6,13 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from adjudicator.games.play import Result
-from adjudicator.referee.acts import Origin
+from adjudicator.referee.acts import THREAD
 
 RaceStatus = Literal["open", "running", "finished", "abandoned", "skipped"]
+"""A race is skipped if the league has it from a log too, as well as from a spreadsheet."""
 LIVE = ("open", "running")
+SPREADSHEET = "spreadsheet"
+"""The channel of races that have a result and nothing more."""
 
 
 class Terms(Struct, frozen=True):
@@ -18,13 +21,14 @@ class Terms(Struct, frozen=True):
     season: str
     switches: dict[str, Any]
     rules_version: int
-    duplicate_of: int | None = None
     stats: dict[str, Any] = {}
     """By racer, in a game with careers."""
     dormant_teams: list[str] = []
 
 
 class Sheet(Struct, frozen=True, kw_only=True):
+    """A race's set-up, entrants and result."""
+
     number: int
     channel: str
     game: str
@@ -37,14 +41,18 @@ class Sheet(Struct, frozen=True, kw_only=True):
     terms: Terms
     host: str
     opened_at: datetime
-    log: int | None
-    series: str
+    opening: int
+    """The id of the ruling that opened it, which puts races in the order that they were run."""
+    entry: int
+    """The id of the entry that opened it."""
+    has_own_season: bool = True
+    """False for a spreadsheet's race that was given no season, and so could be of any."""
     entrants: list[Result]
     """In the order of the result. They have places and points only in a finished race."""
 
     @property
-    def opening(self) -> Origin:
-        return Origin("chat", self.opened_at, self.log, series=self.series)
+    def is_in_thread(self) -> bool:
+        return THREAD in self.channel.split()
 
     @property
     def is_live(self) -> bool:

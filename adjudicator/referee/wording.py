@@ -7,7 +7,7 @@ from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import Event
 from adjudicator.games.prose import counted, duration, listed, quoted
 from adjudicator.referee import events as e
-from adjudicator.referee.acts import Act, Origin, Throw
+from adjudicator.referee.acts import Act, Origin, Results, Throw
 from adjudicator.referee.game_words import game_event
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
@@ -26,6 +26,8 @@ def describe(act: Act, who: str, origin: Origin, race: Race | None, events: Sequ
             continue
         if not isinstance(event, e.RefereeEvent):
             sentence = game_event(race.game if race else GAMES[cast(d.GameAct, act).game], event)
+        elif isinstance(event, e.Adjusted) and isinstance(act, d.Adjust):
+            sentence = _adjusted(act, who, event.season)
         elif isinstance(event, e.Accepted):
             sentence = _in_race(act, who, origin, race) if race else _in_league(act, who)
         elif isinstance(event, e.RoundClosed) and race and race.is_reconstructed:
@@ -65,6 +67,8 @@ def _in_race(act: Act, who: str, origin: Origin, race: Race) -> str:
             return f"{racer} joins{mount and f' with {mount}'}{team and f' for {team}'}."
         case d.Start():
             return f"{who} starts {race.title}, with {counted(len(race.entrants), 'racer')}."
+        case d.Resume():
+            return f"{who} resumes {race.title}."
         case d.Next():
             return f"{who} calls the next round."
         case d.Retire(racer, by_host):
@@ -95,17 +99,21 @@ def _in_league(act: Act, who: str) -> str:
         case d.Season(name, races):
             length = f", of {counted(races, 'race')}" if races else ""
             return f'{who} sets the season to "{name}"{length}.'
-        case d.Adjust(racer, points, reason):
-            amount = counted(abs(points), "point")
-            change = f"takes {amount} from" if points < 0 else f"gives {amount} to"
-            return f"{who} {change} {racer}: {reason}."
+        case Results(_, name):
+            return f"{who} adds the result of {name}, from a spreadsheet."
         case d.Transfer(racer, team):
             return f"From their next !join, {racer} races for {team or 'no team'}."
         case d.Alias(name, other):
-            return f"{who} links two names: {other} is {name}."
+            return f"{who} links two names: {name} is {other}."
         case d.Unalias(name):
             return f"{name} is a player of their own again."
     raise AssertionError(act)
+
+
+def _adjusted(act: d.Adjust, who: str, season: str) -> str:
+    amount = counted(abs(act.points), "point")
+    change = f"takes {amount} from" if act.points < 0 else f"gives {amount} to"
+    return f"{who} {change} {act.racer} in the {act.table} table of {season}: {act.reason}."
 
 
 def _event(event: Event, who: str, race: Race | None) -> str:
@@ -121,20 +129,17 @@ def _event(event: Event, who: str, race: Race | None) -> str:
         case e.RaceOver(_, winners):
             verb = "share the win" if len(winners) > 1 else "wins"
             return f"The race is over: {listed(winners) or 'nobody'} {verb}."
-        case e.AlreadyRecorded(_, None):
-            return "Skipped: the league has this from another log."
-        case e.AlreadyRecorded(_, number) if race:
-            return f"Skipped {race.title}: the league has it from another log, as race {number}."
+        case e.AwardsStand():
+            return "What the race gave has been spent, so careers stay as they are."
         case e.Struck(_, target, later) if race:
             return _struck(who, race, target, later)
     raise AssertionError(event)
 
 
-def _struck(who: str, race: Race, target: int, later: tuple[int, ...]) -> str:
-    by_id = {ruling.id: ruling for ruling in race.record}
-    sentence = f"{who} strikes {_name(by_id[target])}."
+def _struck(who: str, race: Race, target: Ruling, later: tuple[Ruling, ...]) -> str:
+    sentence = f"{who} strikes {_name(target)}."
     if later:
-        also = ", ".join(_name(by_id[struck]) for struck in later)
+        also = ", ".join(map(_name, later))
         sentence += f" Also struck, as no longer legal: {also}."
     return f"{sentence} Waiting for {listed(list(race.owed))}." if race.owed else sentence
 

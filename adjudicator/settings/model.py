@@ -1,5 +1,6 @@
 """Every setting, with its default and the words that explain it in league.toml."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Annotated, Any, Literal
 from zlib import crc32
@@ -170,11 +171,17 @@ def _tags(written: tuple[str, ...]) -> frozenset[str]:
 
 
 class Settings:
+    """A league's settings, with whatever the command line adds to them."""
+
     def __init__(self, values: dict[str, Any] | None = None) -> None:
         self.values = values or {}
         self._of_games: dict[str, tuple[Any, Any]] = {}
         self.reading = msgspec.convert(self.values, Reading)
         self.switches = msgspec.convert(self.values, Switches)
+        self.season: str = self.values.get("season", "")
+        """The one that `--season` puts races in, whatever is current."""
+        self.given_hosts: Sequence[str] = self.values.get("given_hosts", ())
+        """The hosts who were named along with the source that is being read."""
         reading = self.reading
         self.conventions = Conventions(
             wordings=tuple(Wording(OWN, template) for template in reading.roll_wordings),
@@ -197,8 +204,16 @@ class Settings:
 
     @cached_property
     def reading_checksum(self) -> int:
-        """Changes with any setting that could change what is read in a log."""
-        return crc32(msgspec.json.encode(msgspec.structs.replace(self.reading, logs=())))
+        """A checksum of the settings that could change what is read on a line."""
+        conventions = msgspec.structs.replace(self.reading, logs=(), hosts=(), dice="")
+        return crc32(msgspec.json.encode(conventions))
+
+    @cached_property
+    def snapshot(self) -> str:
+        """JSON with every switch spelt out, so that no later default changes what it means."""
+        switches = {key: it for game in GAMES for key, it in self.switches_for(game).items()}
+        values = {key: it for key, it in (self.values | switches).items() if key != "logs"}
+        return msgspec.json.encode(values, order="sorted").decode()
 
     def of_game(self, name: str) -> tuple[Any, Any]:
         """A game's own switches, and its catalogue."""

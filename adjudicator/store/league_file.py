@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from threading import Event
 
-from adjudicator.intake.desk import Desk
+from adjudicator.sources.desk import Desk
 from adjudicator.referee.events import Struck
-from adjudicator.referee.league import League
+from adjudicator.league.league import League
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet
 from adjudicator.settings import file as settings_file

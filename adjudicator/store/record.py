@@ -9,13 +9,13 @@ from sqlite_utils import Database
 
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import Result
-from adjudicator.intake.desk import Source
-from adjudicator.intake.logbook import LogBook, Mark
-from adjudicator.intake.threadbook import Seen, ThreadBook
+from adjudicator.sources.desk import Source
+from adjudicator.sources.logbook import LogBook, Mark
+from adjudicator.sources.threadbook import Seen, ThreadBook
 from adjudicator.referee.acts import Origin
-from adjudicator.referee.careers import CareerEntry
+from adjudicator.league.careers import CareerEntry
 from adjudicator.referee.facts import Fact
-from adjudicator.referee.league import Past
+from adjudicator.league.league import Past
 from adjudicator.referee.race import Race
 from adjudicator.referee.replay import replay
 from adjudicator.referee.rulings import Ruling

@@ -8,10 +8,10 @@ import msgspec
 
 from adjudicator.games.career import Deed
 from adjudicator.games.play import Result
-from adjudicator.intake.logbook import Log
-from adjudicator.intake.threadbook import Place, Seen
+from adjudicator.sources.logbook import Log
+from adjudicator.sources.threadbook import Place, Seen
 from adjudicator.referee.acts import Act, Origin
-from adjudicator.referee.careers import CareerEntry
+from adjudicator.league.careers import CareerEntry
 from adjudicator.referee.facts import Account, Adjustment, Fact, Home, Link, Profile, SeasonSet
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet

@@ -3,14 +3,14 @@
 from collections import defaultdict
 
 from adjudicator.games.catalogue import GAMES
-from adjudicator.intake.desk import Desk
+from adjudicator.sources.desk import Desk
 from adjudicator.posts import paste
 from adjudicator.posts.screen import News, Scene
 from adjudicator.posts.view import is_public, view_of
-from adjudicator.referee.league import League
+from adjudicator.league.league import League
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
-from adjudicator.referee.standings import Standings
+from adjudicator.league.standings import Standings
 from adjudicator.store.league_file import LeagueFile
 from adjudicator.store.lookup import find_standings
 from parsers.declarations import Ask, GameAct, Join, Undo

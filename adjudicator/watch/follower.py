@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from adjudicator.intake.desk import Desk
+from adjudicator.sources.desk import Desk
 from adjudicator.referee.rulings import Ruling
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from adjudicator.intake.batch import Forced
-from adjudicator.intake.files import TERMINAL
-from adjudicator.intake.folders import holds_threads
+from adjudicator.sources.finished import Forced
+from adjudicator.sources.files import TERMINAL
+from adjudicator.sources.folders import holds_threads
 from adjudicator.settings.file import FILE_NAME
 from adjudicator.settings.model import Settings
 from adjudicator.watch.follower import Follower

@@ -10,12 +10,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from adjudicator.errors import BadInput
-from adjudicator.intake.desk import MAIN, Desk, Source
-from adjudicator.intake.files import LogFile, open_log
-from adjudicator.intake.folders import age, current_log, signature_of
-from adjudicator.intake.log_feed import LogFeed
-from adjudicator.intake.log_names import ARCHIVE_NAME, dated_kin
-from adjudicator.intake.unread import Unread
+from adjudicator.sources.desk import MAIN, Desk, Source
+from adjudicator.sources.files import LogFile, open_log
+from adjudicator.sources.folders import age, current_log, signature_of
+from adjudicator.sources.log_feed import LogFeed
+from adjudicator.sources.log_names import ARCHIVE_NAME, dated_kin
+from adjudicator.sources.unread import Unread
 from adjudicator.referee.rulings import Ruling
 from adjudicator.watch.follower import Follower
 from parsers.formats.base import Format

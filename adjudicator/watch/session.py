@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from adjudicator.delivery.connections import posters
-from adjudicator.intake.batch import Forced
-from adjudicator.intake.files import TERMINAL
+from adjudicator.sources.finished import Forced
+from adjudicator.sources.files import TERMINAL
 from adjudicator.posts.screen import Screen
 from adjudicator.settings import file as settings_file
 from adjudicator.settings.model import Settings

@@ -7,8 +7,8 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from adjudicator.intake.desk import Desk
-from adjudicator.intake.files import BLOCK, TERMINAL, LogFile
+from adjudicator.sources.desk import Desk
+from adjudicator.sources.files import BLOCK, TERMINAL, LogFile
 from adjudicator.referee.rulings import Ruling
 from adjudicator.watch.log_follower import LogFollower
 from parsers.formats.base import Format

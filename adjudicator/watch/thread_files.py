@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from adjudicator.errors import BadInput
-from adjudicator.intake import saved_threads
-from adjudicator.intake.desk import Desk
-from adjudicator.intake.folders import saved_pages, signature_of
-from adjudicator.intake.saved_threads import SavedThread
+from adjudicator.sources import saved_threads
+from adjudicator.sources.desk import Desk
+from adjudicator.sources.folders import saved_pages, signature_of
+from adjudicator.sources.threads import SavedThread
 from adjudicator.referee.rulings import Ruling
 from adjudicator.settings.model import Reading
 from adjudicator.watch.threads import ThreadFollower

@@ -7,8 +7,8 @@ from datetime import timedelta
 
 from adjudicator.delivery.failures import Disconnected
 from adjudicator.errors import BadInput
-from adjudicator.intake.desk import Desk
-from adjudicator.intake.saved_threads import SavedThread
+from adjudicator.sources.desk import Desk
+from adjudicator.sources.threads import SavedThread
 from adjudicator.polling.poller import Haul, Poller
 from adjudicator.referee.rulings import Ruling
 from adjudicator.watch.threads import ThreadFollower

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterator
 
-from adjudicator.intake import thread_feed
-from adjudicator.intake.desk import Desk, Source
-from adjudicator.intake.saved_threads import SavedThread
-from adjudicator.intake.thread_feed import ThreadFeed
+from adjudicator.sources import thread_feed
+from adjudicator.sources.desk import Desk, Source
+from adjudicator.sources.threads import SavedThread
+from adjudicator.sources.thread_feed import ThreadFeed
 from adjudicator.referee.rulings import Ruling
 from adjudicator.watch.follower import Follower
 

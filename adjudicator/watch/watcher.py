@@ -10,8 +10,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from adjudicator.errors import BadInput
-from adjudicator.intake.desk import Desk
-from adjudicator.intake.folders import signature_of
+from adjudicator.sources.desk import Desk
+from adjudicator.sources.folders import signature_of
 from adjudicator.posts import paste
 from adjudicator.posts.screen import News, Reminder, Scene, Screen
 from adjudicator.referee.rulings import Ruling

@@ -6,9 +6,9 @@ from pathlib import Path
 from adjudicator.errors import BadInput
 from adjudicator.pictures.season import season_picture
 from adjudicator.posts.view import is_public, view_of
-from adjudicator.referee.league import League
+from adjudicator.league.league import League
 from adjudicator.referee.sheet import Sheet
-from adjudicator.referee.standings import standings
+from adjudicator.league.standings import standings
 from adjudicator.store.record import Record
 from adjudicator.web.pages import STATIC, render
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from adjudicator.audit import replay
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
-from adjudicator.intake.batch import survey
+from adjudicator.sources.finished import survey
 from adjudicator.settings.model import Settings
 from scripts.simulate_past import past_race
 

@@ -16,7 +16,7 @@ from adjudicator.pictures.race import race_picture
 from adjudicator.pictures.season import season_picture
 from adjudicator.posts.view import view_of
 from adjudicator.referee.replay import legs_of
-from adjudicator.referee.standings import standings
+from adjudicator.league.standings import standings
 from scripts.benchmark import inputs
 from scripts.benchmark.timing import ADJUDICATOR, median, require_finished, run
 from scripts.simulate import HOST, Simulation

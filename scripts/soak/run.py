@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from adjudicator.delivery.http import TIMEOUT_SECONDS
-from adjudicator.intake.folders import signature_of
+from adjudicator.sources.folders import signature_of
 from adjudicator.settings.file import template
 from scripts.simulate import HOST, RACERS
 from scripts.soak.log import GameLog, season

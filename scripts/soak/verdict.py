@@ -11,10 +11,10 @@ from typing import Any
 
 from adjudicator.audit.replay import Request, audit
 from adjudicator.games.catalogue import GAMES
-from adjudicator.intake.batch import survey
-from adjudicator.referee.league import League
+from adjudicator.sources.finished import survey
+from adjudicator.league.league import League
 from adjudicator.referee.sheet import Sheet
-from adjudicator.referee.standings import standings
+from adjudicator.league.standings import standings
 from adjudicator.settings import file as settings_file
 from adjudicator.settings.model import Settings
 from adjudicator.store import rows

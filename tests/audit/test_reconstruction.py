@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from adjudicator.audit.replay import Request, audit
-from adjudicator.intake.batch import survey
+from adjudicator.sources.finished import survey
 from adjudicator.settings.model import Settings
 from parsers.round_calls import RoundCall, read_call
 from scripts.simulate_past import past_race

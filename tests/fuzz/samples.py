@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from adjudicator.referee.league import grammar_for
+from adjudicator.journal.entries import grammar_for
 from parsers.context import Conventions
 from parsers.threads import catalogue
 from parsers.threads.reader import ThreadReader

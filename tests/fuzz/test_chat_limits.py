@@ -6,7 +6,7 @@ from datetime import date, datetime
 
 import pytest
 
-from adjudicator.intake import batch, files
+from adjudicator.sources import batch, files
 from parsers.context import Context, Conventions
 from parsers.formats import ffxiv_binary
 from parsers.formats.catalogue import named

@@ -2,7 +2,7 @@
 
 import pytest
 
-from adjudicator.referee.league import grammar_for
+from adjudicator.journal.entries import grammar_for
 from parsers.declarations import Declaration
 from parsers.near_rolls import players_roll
 from parsers.round_calls import read_call

@@ -4,7 +4,7 @@ import gzip
 
 import pytest
 
-from adjudicator.referee.league import grammar_for
+from adjudicator.journal.entries import grammar_for
 from adjudicator.settings import file
 from parsers import spreadsheet
 from parsers.declarations import Malformed

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from adjudicator.errors import BadInput
-from adjudicator.intake.files import PASTE_LIMIT, open_log
+from adjudicator.sources.files import PASTE_LIMIT, open_log
 from parsers import overlap
 from parsers.context import Conventions
 from parsers.formats.catalogue import named

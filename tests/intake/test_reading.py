@@ -7,7 +7,7 @@ from datetime import datetime
 
 import pytest
 
-from adjudicator.intake.files import open_log
+from adjudicator.sources.files import open_log
 from adjudicator.settings.model import Settings
 from tests.support import FIXTURES, Chat, append, audited, verdicts
 

@@ -11,9 +11,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from adjudicator.intake.desk import Desk
-from adjudicator.intake.logbook import LogBook
-from adjudicator.referee.league import League, Past
+from adjudicator.sources.desk import Desk
+from adjudicator.sources.logbook import LogBook
+from adjudicator.league.league import League, Past
 from adjudicator.settings.model import Settings
 from adjudicator.watch.terminal import TerminalFollower
 from parsers.formats.catalogue import named

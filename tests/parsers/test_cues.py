@@ -9,8 +9,8 @@ from random import Random
 import pytest
 
 from adjudicator.audit.replay import Request, audit
-from adjudicator.intake import files, log_feed
-from adjudicator.intake.batch import survey
+from adjudicator.sources import files, log_feed
+from adjudicator.sources.finished import survey
 from adjudicator.settings.model import Settings
 from parsers import cues
 from parsers.context import Conventions

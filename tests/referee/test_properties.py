@@ -13,7 +13,7 @@ from adjudicator.posts import paste
 from adjudicator.posts.screen import Screen
 from adjudicator.posts.view import view_of
 from adjudicator.referee.acts import Origin
-from adjudicator.referee.league import League, Past
+from adjudicator.league.league import League, Past
 from adjudicator.referee.referee import Referee
 from adjudicator.referee.replay import replay
 from adjudicator.store.league_file import open_league

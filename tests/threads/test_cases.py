@@ -3,7 +3,7 @@
 import pytest
 
 from adjudicator.errors import BadInput
-from adjudicator.intake.saved_threads import read_threads
+from adjudicator.sources.threads import read_threads
 from adjudicator.settings.model import Reading
 from parsers.context import Conventions
 from parsers.messages import Roll

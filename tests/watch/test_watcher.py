@@ -6,7 +6,7 @@ from freezegun import freeze_time
 from rich.console import Console
 
 from adjudicator.errors import BadInput
-from adjudicator.intake import files
+from adjudicator.sources import files
 from adjudicator.watch.log_follower import LogFollower
 from adjudicator.watch.screens import BoardScreen
 from tests.support import append, audited, verdicts

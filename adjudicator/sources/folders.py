@@ -7,8 +7,8 @@ from datetime import date
 from pathlib import Path
 
 from adjudicator.errors import BadInput
-from adjudicator.intake.files import open_log
-from adjudicator.intake.log_names import ARCHIVE_NAME, LIVE_NAME, archive_order, date_in
+from adjudicator.sources.files import open_log
+from adjudicator.sources.log_names import ARCHIVE_NAME, LIVE_NAME, archive_order, date_in
 from parsers.formats.base import Format
 from parsers.threads import catalogue as threads
 

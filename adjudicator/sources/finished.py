@@ -1,6 +1,7 @@
 """Finished logs, as `import` and `audit` read them: all checked first, then oldest first."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from functools import partial
@@ -10,13 +11,14 @@ from typing import TYPE_CHECKING, TypeAlias
 from msgspec import Struct
 
 from adjudicator.errors import BadInput
-from adjudicator.intake import channels
-from adjudicator.intake.desk import Desk
-from adjudicator.intake.feed import Feed
-from adjudicator.intake.files import LogFile, open_log
-from adjudicator.intake.folders import logs_in
-from adjudicator.intake.log_feed import LogFeed
-from adjudicator.intake.log_names import archive_order
+from adjudicator.games.prose import listed
+from adjudicator.journal.journal import Journal
+from adjudicator.referee.rulings import Ruling
+from parsers.declarations import Open
+from adjudicator.sources.files import LogFile, open_log
+from adjudicator.sources.folders import logs_in
+from adjudicator.sources.logs import LogFeed
+from adjudicator.sources.log_names import archive_order
 from adjudicator.settings.model import Settings
 from parsers.context import Conventions
 from parsers.formats.base import Format
@@ -25,12 +27,14 @@ from parsers.threads import catalogue as threads
 from parsers.threads.posts import Platform
 
 if TYPE_CHECKING:  # A text log does not pay for loading what reads threads.
-    from adjudicator.intake.saved_threads import SavedThread
+    from adjudicator.sources.threads import SavedThread, ThreadFeed
 
 REFUSAL_LIMIT = 250_000
 
 
 class FinishedLog(Struct, frozen=True):
+    """A text log whose format and date are known."""
+
     path: Path
     format: Format
     first_time: datetime
@@ -65,6 +69,7 @@ class FinishedLog(Struct, frozen=True):
 
 
 Finished: TypeAlias = "FinishedLog | SavedThread"
+Feed: TypeAlias = "LogFeed | ThreadFeed"
 Forced = Format | Platform | None
 """What `--format` says that every file is."""
 
@@ -88,7 +93,7 @@ def survey(
                 first_time, size = file.first_time(log_format), path.stat().st_size
                 logs.append(FinishedLog(path, log_format, first_time, file.modified, size))
     if pages:
-        from adjudicator.intake.saved_threads import read_threads
+        from adjudicator.sources.threads import read_threads
 
         logs += read_threads(pages, settings.reading, paths, forced.name if forced else "")
     if not logs and any(threads.is_named_as_one(path.name) for path in found):
@@ -100,35 +105,50 @@ def oldest_first(logs: list[Finished]) -> list[Finished]:
     return sorted(logs, key=lambda log: log.age())
 
 
-def feeds(desk: Desk, logs: list[Finished], progress: Callable[[float], None]) -> Iterator[Feed]:
-    """A feed for each log that may hold something new, to be read before the next is asked for."""
-    chooser = channels.Chooser(desk)
+def feeds(
+    journal: Journal, logs: Sequence[Finished], settings: Settings, progress: Callable[[float], None]
+) -> Iterator[Feed]:
+    """A feed for each log, to be read before the next is asked for."""
     done, total = 0, sum(finished.size for finished in logs)
     for finished in logs:
         if isinstance(finished, FinishedLog):
             with open_log(finished.path) as file:
-                if feed := _log_feed(desk, finished, file, chooser):
-                    feed.on_block = partial(_report, progress, file, done, total)
-                    feed.refusal_limit = REFUSAL_LIMIT
-                    yield feed
-                    chooser.previous = feed.log.channel
-        else:
-            from adjudicator.intake import thread_feed
+                feed = LogFeed(journal, file, finished.format, settings, first_time=finished.first_time)
+                feed.on_block = partial(_report, progress, file, done, total)
+                yield feed
+        elif finished.entries:
+            from adjudicator.sources.threads import ThreadFeed
 
-            yield from thread_feed.feeds(desk, finished)
+            yield ThreadFeed(journal, finished, settings)
         done += finished.size
-
-
-def _log_feed(
-    desk: Desk, finished: FinishedLog, file: LogFile, chooser: channels.Chooser
-) -> LogFeed | None:
-    if match := desk.logs.identify(file):
-        log = desk.resume(file, match)
-    else:
-        channel = chooser.channel(finished.first_time, file.series)
-        log = desk.begin(file, finished.format, finished.first_time, channel, file.series)
-    return LogFeed(desk, file, log) if log else None
 
 
 def _report(progress: Callable[[float], None], file: LogFile, done: int, total: int) -> None:
     progress((done + file.on_disk.tell()) / total)
+
+
+class Refusals:
+    """What the refused lines of some logs show: a flood, or a host who has not been named."""
+
+    def __init__(self, journal: Journal, limit: float = math.inf) -> None:
+        self._journal, self._limit = journal, limit
+        self._counts: Counter[int | None] = Counter()
+        self.would_be_hosts: dict[str, None] = {}
+        """Those who tried to open a race, when none was under way."""
+
+    def note(self, refused: Ruling) -> None:
+        self._counts[log := refused.origin.log] += 1
+        if self._counts[log] > self._limit:
+            raise BadInput(
+                f"{self._journal.name_of(log)}: over {self._limit:,} of its lines are refused, "
+                f"by line {refused.line}. Cut the flood out of a copy, and give that."
+            )
+        if refused.reason == "not-host" and isinstance(refused.act, Open) and not refused.race:
+            self.would_be_hosts[refused.who] = None
+
+    def advice(self, settings: Settings) -> Iterator[str]:
+        if (hosts := settings.reading.hosts) and self.would_be_hosts:
+            yield (
+                f"{listed(list(self.would_be_hosts))} tried to open a race, but not as a host. "
+                f"The league's hosts are: {', '.join(hosts)}. Another is added with --host NAME."
+            )

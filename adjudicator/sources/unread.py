@@ -7,7 +7,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from adjudicator.referee.league import grammar_for
+from adjudicator.journal.entries import grammar_for
 from adjudicator.settings.model import Settings
 from parsers import near_rolls, near_shapes, shapes
 from parsers.formats import minecraft_line

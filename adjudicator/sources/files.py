@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from adjudicator.errors import BadInput
-from adjudicator.intake import unread, utf16
-from adjudicator.intake.log_names import date_in, series_of
+from adjudicator.sources import unread, utf16
+from adjudicator.sources.log_names import date_in, series_of
 from adjudicator.settings.model import Settings
 from parsers import clock, overlap
 from parsers.context import Conventions

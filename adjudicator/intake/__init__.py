@@ -1,1 +1,0 @@
-"""From log files to rulings: the one pipeline that every command uses."""

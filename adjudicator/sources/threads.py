@@ -1,0 +1,361 @@
+"""A thread, put together from its pages, parts or exports in any order, and read into a journal."""
+
+import math
+from bisect import bisect_right
+from copy import deepcopy
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
+from operator import attrgetter
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from adjudicator.errors import BadInput
+from adjudicator.games.prose import counted
+from adjudicator.sources.files import open_log
+from adjudicator.sources.folders import signature_of
+from adjudicator.journal.entries import Entry, Log, ThreadState, entry_of, waited
+from adjudicator.journal.journal import Change, Journal, SeenPost
+from adjudicator.referee.acts import Forgery, Throw
+from adjudicator.settings.model import Reading, Settings
+from adjudicator.sources.logs import EVERYTHING
+from adjudicator.sources.unread import NearMiss
+from parsers.messages import Sighting
+from parsers.text import plain
+from parsers.years import YEARS
+from parsers.threads.posts import Entry as RawPost
+from parsers.context import Conventions
+from parsers.reader import Line
+from parsers.threads import catalogue
+from parsers.threads.posts import Foreign, Page, Platform, Thread, Unreadable, in_utc, span
+from parsers.threads.reader import ThreadReader
+
+_ID = attrgetter("id")
+
+
+class SavedThread(Struct, frozen=True):
+    """A thread's posts, each in the first version that its pages have."""
+
+    name: str
+    files: list[Path]
+    pages: Sequence[Page]
+    """In the order in which they were saved."""
+    entries: Sequence[RawPost]
+    thread: Thread
+
+    @classmethod
+    def of(cls, name: str, pages: Sequence[Page], files: Sequence[Path] = ()) -> "SavedThread":
+        thread = max((page.thread for page in pages), key=attrgetter("site"))
+        return cls(name, list(files), pages, _first_versions(pages), thread)
+
+    @property
+    def format(self) -> Platform:
+        return catalogue.platform(self.thread.platform)
+
+    @property
+    def first_time(self) -> datetime:
+        return self.entries[0].read(self.thread).at if self.entries else datetime.max
+
+    @property
+    def size(self) -> int:
+        return len(self.entries) * 100
+
+    def age(self) -> tuple[object, ...]:
+        return self.first_time.date(), 0, self.first_time, 0
+
+    def read(self, conventions: Conventions) -> tuple[ThreadReader, Iterator[Line]]:
+        reader = ThreadReader(self.thread, conventions)
+        return reader, reader.read(self.entries)
+
+    def gap(self, after_post: int = 0, next_page: int = 0) -> str | None:
+        """What is plainly missing among these posts, or between them and those read before."""
+        numbers = {page.number for page in self.pages if page.number}
+        unit, whole = "part" if self.thread.platform == "discord" else "page", self.whole_pages()
+        for number in range(next_page or min(numbers, default=0), max(numbers, default=0)):
+            if number not in whole:
+                is_there = number in numbers or (number == next_page and unit == "page")
+                return f"all of page {number}, as it now is" if is_there else f"{unit} {number}"
+        if not self.entries:
+            return None
+        listed = self._unsaved_ids()
+        first, last = after_post or self.entries[0].id, self.entries[-1].id
+        missing = sum(first < post < last for post in listed)
+        return counted(missing, "post") if missing else None
+
+    def whole_pages(self) -> set[int]:
+        """A page that was saved while it was the last may have gained posts since."""
+        is_paged = any(page.is_paged for page in self.pages)
+        return {page.number for page in self.pages if not (page.is_open and is_paged)}
+
+    def snapshots(self) -> Sequence[Page]:
+        """Its pages and, if they follow each other, one that covers the joins between them."""
+        numbers = sorted(page.number for page in self.pages)
+        in_a_row = numbers == list(range(numbers[0], numbers[0] + len(numbers))) and not self.gap()
+        if len(numbers) == 1 or not (numbers[0] and in_a_row):
+            return self.pages
+        first = min(page.covers[0] for page in self.pages)
+        covers = first, max(page.covers[1] for page in self.pages)
+        return [*self.pages, Page(thread=self.thread, entries=self.entries, covers=covers)]
+
+    def notes(self) -> Iterator[str]:
+        last = self.entries[-1].id if self.entries else 0
+        if later := sum(post > last for post in self._unsaved_ids()):
+            yield (
+                f"{self.name} lacks the topic's last {counted(later, 'post')}. Give the topic's "
+                "address, or add ?print=true to the address that you save."
+            )
+
+    def _unsaved_ids(self) -> set[int]:
+        listed = set(self.pages[-1].all_ids or self.pages[0].all_ids)  # The later, the truer.
+        return listed and listed - {entry.id for entry in self.entries}
+
+
+def _first_versions(pages: Sequence[Page]) -> Sequence[RawPost]:
+    """G15: of a post that is on several pages, the one saved first, unless another is unedited."""
+    if len(pages) == 1:
+        return pages[0].entries
+    versions: dict[int, RawPost] = {}
+    for page in pages:
+        for entry in page.entries:
+            held = versions.setdefault(entry.id, entry)
+            if (
+                held.content != entry.content
+                and held.read(page.thread).edited > entry.read(page.thread).edited
+            ):
+                versions[entry.id] = entry
+    return sorted(versions.values(), key=attrgetter("id"))
+
+
+def read_threads(
+    paths: Iterable[Path], reading: Reading, named: Collection[Path], platform: str = ""
+) -> list[SavedThread]:
+    """A file that is no thread's is passed over, unless it was `named` and not just in a folder."""
+    pages = ((p, read_page(p, reading, is_named=p in named, platform=platform)) for p in paths)
+    return assemble((path, page) for path, page in pages if page)
+
+
+def read_page(path: Path, reading: Reading, *, is_named: bool, platform: str = "") -> Page | None:
+    """The posts in a file, read as those of `platform` if one is named."""
+    with open_log(path) as file:
+        data = file.read(0, catalogue.EXPORT_LIMIT + 1)
+        saved_at = in_utc(datetime.fromtimestamp(file.modified, UTC))
+    try:
+        dice, encoding = reading.dice_selectors, reading.encoding
+        return catalogue.read(data, path.name, dice, saved_at, platform, encoding)
+    except MemoryError:
+        raise BadInput(f"{path}: it is too large for the memory. Save it in parts.") from None
+    except Unreadable as problem:
+        if isinstance(problem, Foreign) and not is_named:
+            return None
+        raise BadInput(f"{path}: {problem}.") from problem
+
+
+def assemble(pages: Iterable[tuple[Path, Page]]) -> list[SavedThread]:
+    threads: list[list[tuple[Path, Page]]] = []
+    for path, page in sorted(pages, key=lambda pair: signature_of(pair[0])[1]):
+        kin = (found for found in threads if all(page.thread.could_be(p.thread) for _, p in found))
+        if same := next(kin, None):
+            same.append((path, page))
+        else:
+            threads.append([(path, page)])
+    return [_named(found) for found in threads]
+
+
+def _named(found: list[tuple[Path, Page]]) -> SavedThread:
+    paths, pages = zip(*found, strict=True)
+    first = min(found, key=lambda pair: pair[1].entries[0].id if pair[1].entries else 2**63)
+    return SavedThread.of(str(first[0]), pages, paths)
+
+
+class ThreadFeed:
+    """One reading of a thread's posts, and what a host should be told about it.
+
+    A post that has been read is never ruled on in another version (G15). One that turns up late
+    takes its place among the others.
+    """
+
+    def __init__(self, journal: Journal, saved: SavedThread, settings: Settings) -> None:
+        self._journal, self.saved, self._settings = journal, saved, settings
+        known = (log for log in journal.logs.values() if log.thread)
+        self.log = log = next(
+            (log for log in known if log.thread and log.thread.thread.could_be(saved.thread)), None
+        ) or journal.begin(
+            Log(
+                name=saved.name,
+                format=saved.thread.platform,
+                thread=ThreadState(thread=saved.thread),
+                clock=saved.first_time if saved.entries else datetime(YEARS[0], 1, 2),
+            )
+        )
+        assert log.thread
+        self.state = log.thread
+        self._reader = ThreadReader(saved.thread, settings.conventions, log.lines, self.state.requests)
+        self._changed: dict[int, SeenPost] = {}
+        self.entries: list[Entry] = []
+
+    def gap(self) -> str | None:
+        """What is plainly missing from the middle of what is to be read."""
+        return self.saved.gap(max(0, self.state.last_post), self.state.page)
+
+    def read(self, *, finished: bool, is_imported: bool = False) -> None:
+        """With `finished`, the posts that were read before may gain a host or a season."""
+        journal, log, state, saved = self._journal, self.log, self.state, self.saved
+        posts, before = saved.entries, (deepcopy(state), log.read_with)
+        first_new = bisect_right(posts, state.last_post, key=_ID)
+        if first_new:
+            self._read_again(posts[:first_new], is_afresh=finished)
+        if first_new < len(posts):
+            self._take(self._entries(self._reader, posts, first_new))
+            journal.read_posts[log.id].update(post.id for post in posts[first_new:])
+            state.last_post, log.lines = posts[-1].id, self._reader.lines
+            log.clock = max(log.clock, posts[-1].read(saved.thread).at)
+            log.written_at = log.clock.replace(tzinfo=UTC).timestamp()
+            if finished and log.last_at and log.clock > log.last_at:
+                self.entries.append(journal.append(log, waited(log, log.clock, self._settings)))
+        for entry in self.entries:
+            entry.is_imported = is_imported
+        for page in saved.snapshots() if first_new or len(saved.pages) > 1 or not posts else ():
+            self._compare(page)
+        read = (p for p in saved.pages if p.number and p.entries and p.entries[-1].id <= state.last_post)
+        state.page = max([state.page, *(page.number + (not page.is_open) for page in read)])
+        state.thread = saved.thread if saved.thread.site else state.thread
+        log.read_with = self._settings.reading_checksum
+        if (state, log.read_with) != before:
+            journal.changed_logs[log.id] = log
+
+    def _entries(
+        self, reader: ThreadReader, posts: Sequence[RawPost], start: int
+    ) -> Iterator[tuple[Line, Entry]]:
+        reader.look_for(EVERYTHING.cues(reader.dice_cues, self._settings))
+        for line in reader.read(posts, start):
+            if entry := entry_of(line.message, line.at, "", self._settings):
+                post = line.posts[0]
+                entry.post, entry.line, entry.link = post.id, line.number, post.link
+                entry.digest, entry.is_dated = post.digest or 1, post.is_dated
+                yield line, entry
+
+    def _take(self, found: Iterable[tuple[Line, Entry]]) -> None:
+        journal, log = self._journal, self.log
+        for line, entry in found:
+            self.entries.append(journal.append(log, entry))
+            for post in line.posts:
+                is_kept = (log.id, post.id) in journal.posts or (
+                    post.id != entry.post and journal.posts_between(log, post.id, post.id)
+                )
+                if not is_kept:
+                    self._note(_seen(post, entry, log, "marked" if post.edited else ""))
+
+    def _note(self, seen: SeenPost) -> None:
+        self._journal.posts[seen.log, seen.id] = seen
+        if seen.change or seen.id in self._changed:
+            self._changed[seen.id] = seen
+
+    def _read_again(self, posts: Sequence[RawPost], *, is_afresh: bool) -> None:
+        """Looks among the posts up to the last one read, for any that are late or read otherwise."""
+        journal, log, (first, last) = self._journal, self.log, self.state.unlisted
+        read = journal.read_between(log, posts[0].id, posts[-1].id)
+        late = [post.id for post in posts if post.id not in read and not first <= post.id <= last]
+        self._make_room_for(late)
+        unlisted = (post.id for post in posts if first <= post.id <= last)
+        in_order = sorted({*journal.read_between(log, 0, posts[-1].id), *unlisted} if late else ())
+        seen, is_late = journal.posts_between(log, posts[0].id, posts[-1].id), set(late)
+        reads_anew = log.read_with not in (0, self._settings.reading_checksum)
+        reader = ThreadReader(self.saved.thread, self._settings.conventions, 0, dict(self.state.requests))
+        new, unchanged = [], []
+        for line, entry in self._entries(reader, posts, 0):
+            post, known = line.posts[0], seen.get(entry.post)
+            if entry.post in is_late or (reads_anew and not (known or post.edited)):
+                entry.line = bisect_right(in_order, entry.post) or entry.line
+                new.append((line, entry))
+            elif known is None:
+                is_command = not (entry.is_spoken or entry.needs_game or isinstance(entry.act, Throw | Forgery))
+                if is_command or (type(entry.act) is Throw and entry.post in read):
+                    self._note(replace(_seen(post, entry, log, "added"), line=0))
+            elif known.change != "added" and all(_is_as_seen(each, seen) for each in line.posts):
+                entry.line = known.line
+                unchanged.append(entry)
+        if is_afresh or reads_anew:
+            journal.take(log, unchanged, reads_anew=reads_anew)
+            self.entries += unchanged
+        self._take(new)
+
+    def _make_room_for(self, late: list[int]) -> None:
+        """A post's line is its place in the thread, so each after a late one moves down."""
+        journal, log = self._journal, self.log
+        if not late:
+            return
+        for entry in journal.entries_in(log, late[0]):
+            entry.line += bisect_right(late, entry.post)
+            journal.alter(entry)
+        for seen in journal.posts_between(log, late[0], math.inf).values():
+            seen.line += bisect_right(late, seen.id) if seen.line else 0
+            journal.posts[log.id, seen.id] = seen
+        journal.read_posts[log.id].update(late)
+        self._reader.lines = log.lines = log.lines + len(late)
+        journal.changed_logs[log.id] = log
+
+    def _compare(self, page: Page) -> None:
+        """Notes the posts with entries that a page newly shows to be edited or deleted."""
+        (first, last), (first_covered, last_covered) = span(page.entries), page.covers
+        known = self._journal.posts_between(self.log, min(first, first_covered), max(last, last_covered))
+        present = {post.id: post for post in page.entries if post.id in known}
+        for seen in known.values():
+            if (change := _change(seen, present.get(seen.id), page)) != seen.change:
+                seen.change, self._changed[seen.id] = change, seen
+                self._note(seen)
+
+    # What to tell the host, once the entries are ruled on
+
+    def changes(self, *, known_too: bool = False) -> list[SeenPost]:
+        """The posts that are newly found to be edited or deleted, of those that were ruled on."""
+        journal, log, changed = self._journal, self.log, dict(self._changed)
+        if known_too:
+            here = {post.id for post in self.saved.entries}
+            for seen in journal.posts_between(log, *span(self.saved.entries)).values():
+                if seen.change or seen.id not in here:
+                    changed[seen.id] = replace(seen, change=seen.change or "missing")
+        entries = journal.entries_in(log, min(changed)) if changed else ()
+        ruled = {entry.post for entry in entries if entry.verdict or entry.same_as}
+        return [s for _, s in sorted(changed.items()) if s.acted_in in ruled or s.change == "added"]
+
+    def advice(self) -> Iterator[str]:
+        yield from self.saved.notes() if self.saved.files else ()
+        yield from self._reader.advice()
+
+    def near_misses(self) -> list[NearMiss]:
+        return []
+
+    def misreading(self) -> None:
+        return None
+
+
+def _seen(post: Sighting, entry: Entry, log: Log, change: Change) -> SeenPost:
+    author = entry.speaker.pasted_by or entry.speaker.author
+    return SeenPost(
+        log=log.id,
+        id=post.id,
+        line=entry.line if post.id == entry.post else post.line,
+        at=post.at,
+        who=plain(author.nickname) if author else entry.speaker.name,
+        link=post.link,
+        digest=post.digest,
+        acted_in=entry.post,
+        change=change,
+    )
+
+
+def _is_as_seen(post: Sighting, seen: Mapping[int, SeenPost]) -> bool:
+    return post.id in seen and seen[post.id].digest == post.digest
+
+
+def _change(seen: SeenPost, now: RawPost | None, page: Page) -> Change:
+    if seen.change == "added":
+        return "added"
+    if now is None:
+        return "deleted" if page.covers[0] <= seen.id <= page.covers[1] else seen.change
+    post = now.read(page.thread)
+    if post.digest != seen.digest or (post.edited and seen.change != "marked"):
+        return "edited"
+    # One that is back was only missing from a stale page, unless this is an old copy.
+    return "" if seen.change == "deleted" and page.resume else seen.change
