@@ -8,9 +8,8 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from adjudicator.pictures.race import race_picture
-from adjudicator.pictures.season import season_picture
-from adjudicator.posts.view import view_of
+from adjudicator.output.pictures import race_picture, season_picture
+from adjudicator.output.views import view_of
 from adjudicator.referee.replay import legs_of
 from adjudicator.referee.standings import standings
 from scripts.simulate import HOST, RACERS, Simulation

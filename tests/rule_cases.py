@@ -9,9 +9,8 @@ from adjudicator.intake.desk import Desk
 from adjudicator.intake.files import open_log
 from adjudicator.intake.log_feed import LogFeed
 from adjudicator.intake.logbook import LogBook
-from adjudicator.posts.dossier import sheets_of
-from adjudicator.posts.layout import remarks
-from adjudicator.posts.view import view_of
+from adjudicator.output.layout import remarks
+from adjudicator.output.views import sheets_of, view_of
 from adjudicator.referee.league import League, Past
 from adjudicator.referee.standings import standings
 from parsers.formats.minecraft import CLIENT

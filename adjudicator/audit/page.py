@@ -7,10 +7,10 @@ from pathlib import Path
 from adjudicator.audit.case import Case
 from adjudicator.audit.report import luck_post
 from adjudicator.intake.files import open_log
-from adjudicator.posts.view import view_of
+from adjudicator.output.views import view_of
+from adjudicator.output.web import STATIC, render
 from adjudicator.referee.acts import Forgery, Throw
 from adjudicator.referee.replay import Leg, legs_of
-from adjudicator.web.pages import STATIC, render
 from parsers.text import decode, plain
 
 

@@ -9,8 +9,8 @@ from adjudicator.audit.case import Case
 from adjudicator.audit.fairness import Luck
 from adjudicator.audit.findings import Finding, unverified
 from adjudicator.games.prose import listed
-from adjudicator.posts import documents, layout, markup, text
-from adjudicator.posts.documents import Document
+from adjudicator.output import documents, layout, markup
+from adjudicator.output.documents import Document
 from adjudicator.referee.acts import Origin
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.standings import standings
@@ -86,9 +86,9 @@ def _paragraphs(case: Case, full: bool) -> Iterator[list[str]]:
     for race in case.races:
         yield [markup.plain(layout.race(race.sheet()))]
         yield [_finding_line(case, found) for found in case.findings if found.race == race.number]
-        yield [f"  {text.ruling_line(ruling)}" for ruling in race.record if full]
+        yield [f"  {layout.ruling_line(ruling)}" for ruling in race.record if full]
     if others := [r for r in league.new_rulings if r.race is None and (full or r.reason)]:
-        yield ["Outside any race", *(f"  {text.ruling_line(ruling)}" for ruling in others)]
+        yield ["Outside any race", *(f"  {layout.ruling_line(ruling)}" for ruling in others)]
     if case.luck:
         yield [markup.plain(luck_post(case.luck))] if full else _luck_summary(case.luck)
     sheets = [race.sheet() for race in case.races]
@@ -128,7 +128,9 @@ def _luck_summary(luck: list[Luck]) -> list[str]:
     return flagged or ["Dice: nobody's rolls are beyond what chance would give."]
 
 
-def luck_post(luck: list[Luck]) -> layout.Post:
+def luck_post(luck: list[Luck]) -> layout.Layout:
     rows = [(e.player, e.rolls, str(e.d20_average or ""), e.twenties, e.message) for e in luck]
     grid = layout.Grid("Dice", ("Player", "Rolls", "d20 average", "20s", "Finding"), rows)
-    return layout.Post("Dice", ["A fair d20 averages 10.5, and shows 20 once in 20 rolls."], [grid])
+    return layout.Layout(
+        "Dice", ["A fair d20 averages 10.5, and shows 20 once in 20 rolls."], [grid]
+    )

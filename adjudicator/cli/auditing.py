@@ -9,7 +9,7 @@ import msgspec
 from adjudicator.cli import options, output
 from adjudicator.errors import BadInput
 from adjudicator.intake.batch import Forced
-from adjudicator.posts import markup
+from adjudicator.output import markup
 from adjudicator.reconstruction.card import Card
 
 

@@ -6,7 +6,7 @@ import click
 
 from adjudicator.cli import options, output
 from adjudicator.errors import BadInput
-from adjudicator.posts import documents
+from adjudicator.output import documents
 
 
 @click.command()
@@ -15,17 +15,17 @@ from adjudicator.posts import documents
 @options.as_json
 def sheet(name: tuple[str, ...], folder: Path, as_json: bool) -> None:
     """Show a player's or a mount's career, with its history."""
-    from adjudicator.posts import dossier
+    from adjudicator.output import documents, layout, views
 
     wanted = options.name(" ".join(name))
     with options.opened(folder, reading=True) as league, league.reading() as desk:
-        sheets = dossier.sheets_of(wanted, desk.league)
+        sheets = views.sheets_of(wanted, desk.league)
     if not sheets:
         raise BadInput(f'No player or mount called "{wanted}" has a career in this league.')
     if as_json:
-        output.show_json({"sheets": list(map(dossier.as_json, sheets))})
+        output.show_json({"sheets": list(map(documents.career, sheets))})
     else:
-        output.show(["\n\n".join("\n".join(dossier.as_text(s, desk.league)) for s in sheets)])
+        output.show(["\n\n".join("\n".join(layout.career_lines(s, desk.league)) for s in sheets)])
 
 
 @click.command()

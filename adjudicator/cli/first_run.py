@@ -10,14 +10,15 @@ import click
 
 from adjudicator.cli import options
 from adjudicator.cli.posting import ask, ask_and_connect
-from adjudicator.delivery import secrets
-from adjudicator.delivery.connections import BOT_TOKEN, connected
 from adjudicator.errors import BadInput
 from adjudicator.intake import folders
 from adjudicator.intake.batch import Forced
 from adjudicator.intake.files import BLOCK, TERMINAL, open_log
 from adjudicator.intake.folders import current_log, signature_of
 from adjudicator.intake.log_names import LIVE_NAME, dated_kin
+from adjudicator.net import secrets
+from adjudicator.net.secrets import BOT_TOKEN
+from adjudicator.output.services import connected
 from adjudicator.settings.model import Settings
 from parsers.formats.catalogue import all_formats, recognise
 from parsers.text import decode
@@ -103,8 +104,8 @@ def bot_token(sources: Sequence[options.Source], folder: Path) -> Iterator[bool]
     if not (addresses := [source for source in sources if isinstance(source, str)]):
         yield False
         return
-    from adjudicator.delivery.discord_bot import WRONG_TOKEN
-    from adjudicator.polling.sites import is_discord
+    from adjudicator.net.secrets import WRONG_TOKEN
+    from adjudicator.sites import is_discord
 
     is_needed = any(map(is_discord, addresses))
     if is_needed and sys.stdin.isatty() and not secrets.read(folder).get(BOT_TOKEN.name):

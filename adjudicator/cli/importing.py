@@ -11,7 +11,7 @@ from adjudicator.games.catalogue import GAMES
 from adjudicator.games.prose import counted
 from adjudicator.intake.batch import Forced
 from adjudicator.intake.folders import holds_threads
-from adjudicator.posts import documents, layout, markup
+from adjudicator.output import documents, layout, markup
 from adjudicator.reconstruction.card import Card
 
 if TYPE_CHECKING:

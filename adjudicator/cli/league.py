@@ -8,9 +8,9 @@ import click
 from adjudicator.cli import options, output
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
-from adjudicator.posts import documents, layout, text
-from adjudicator.posts.markup import MARKUPS
-from adjudicator.posts.view import view_of
+from adjudicator.output import documents, layout
+from adjudicator.output.markup import MARKUPS
+from adjudicator.output.views import view_of
 from adjudicator.referee.replay import legs_of
 from adjudicator.referee.rulings import Ruling
 
@@ -58,7 +58,7 @@ def races(
         replayed = league.record.race(sheet) if picture or sheet.status == "running" else None
         view = view_of(replayed, desk.league) if replayed else None
     if picture:
-        from adjudicator.pictures.race import race_picture
+        from adjudicator.output.pictures import race_picture
 
         if not (replayed and view and view.lanes):
             raise BadInput(
@@ -90,7 +90,7 @@ def _by_file(rulings: Sequence[tuple[Ruling, str | None]]) -> Iterator[str]:
         if last_file is None or (file and file != last_file):
             last_file = file or ""
             yield f"\n  From {file or 'the terminal'}"
-        yield f"  {text.ruling_line(ruling)}"
+        yield f"  {layout.ruling_line(ruling)}"
 
 
 @click.command()
@@ -120,7 +120,7 @@ def standings(
     with options.opened(folder, reading=True) as league, league.reading() as desk:
         found = find_standings(league.record, desk.league, game, season, cup or "")
     if picture:
-        from adjudicator.pictures.season import season_picture
+        from adjudicator.output.pictures import season_picture
 
         output.save_picture(picture, season_picture(found))
     if as_json:

@@ -50,7 +50,7 @@ def survey(
         paths = [each for each in sources if isinstance(each, Path)]
         logs = batch.survey(paths, forced, progress, settings)
     for address in (each for each in sources if isinstance(each, str)):
-        from adjudicator.polling.sites import download
+        from adjudicator.sites import download
 
         logs.append(download(address, settings, folder or default_league()))
     return batch.oldest_first(logs)

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from adjudicator.errors import BadInput
-from adjudicator.posts import documents
+from adjudicator.output import documents
 
 
 def show(lines: Iterable[str]) -> None:

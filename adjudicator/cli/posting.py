@@ -6,8 +6,9 @@ from pathlib import Path
 import click
 
 from adjudicator.cli import options, output
-from adjudicator.delivery.connections import BOT_TOKEN, SERVICES, Credential
 from adjudicator.errors import BadInput
+from adjudicator.net.secrets import BOT_TOKEN, Credential
+from adjudicator.output.services import SERVICES
 
 
 @click.command()
@@ -16,7 +17,7 @@ from adjudicator.errors import BadInput
 @options.league
 def connect(service: str, remove: bool, folder: Path) -> None:
     """Set up where `watch` posts. It asks what it needs, and sends a test post."""
-    from adjudicator.delivery import secrets
+    from adjudicator.net import secrets
 
     if remove:
         credentials = (*SERVICES[service], *[BOT_TOKEN] * (service == "discord"))
@@ -37,11 +38,12 @@ def ask(credential: Credential) -> str:
 
 def ask_and_connect(service: str, folder: Path) -> None:
     """Nothing is kept unless the test post arrives."""
-    from adjudicator.delivery import connections, secrets
+    from adjudicator.net import secrets
+    from adjudicator.output.services import send_trial
 
     answers = {credential.name: ask(credential) for credential in SERVICES[service]}
     with options.opened(folder) as league:
-        connections.send_trial(service, answers, league)
+        send_trial(service, answers, league)
     secrets.store(folder, answers)
     click.echo(f"The test post arrived. `adjudicator watch` now posts to {service}.", err=True)
 
@@ -50,9 +52,10 @@ def ask_and_connect(service: str, folder: Path) -> None:
 @options.league
 def test_post(folder: Path) -> None:
     """Send a test post to everything that is connected, and explain any failure."""
-    from adjudicator.delivery import connections, secrets
+    from adjudicator.net import secrets
+    from adjudicator.output.services import connected, send_trial
 
-    services, failures = connections.connected(folder), []
+    services, failures = connected(folder), []
     if not services and secrets.read(folder).get(BOT_TOKEN.name):
         raise BadInput(
             "Only the Discord bot is connected. It posts in the channel that is watched, so try it "
@@ -63,7 +66,7 @@ def test_post(folder: Path) -> None:
     with options.opened(folder) as league:
         for service, answers in services.items():
             try:
-                connections.send_trial(service, answers, league)
+                send_trial(service, answers, league)
             except BadInput as failure:
                 failures.append(str(failure))
             else:
@@ -77,12 +80,12 @@ def test_post(folder: Path) -> None:
 @options.league
 def publish(site: Path, folder: Path) -> None:
     """Write the league as a static web site."""
-    from adjudicator.web import site as pages
+    from adjudicator.output import web
 
     with (
         options.opened(folder, reading=True) as league,
         league.reading() as desk,
         output.Progress("Publishing") as progress,
     ):
-        index = pages.publish(league.record, desk.league, site, progress)
+        index = web.publish(league.record, desk.league, site, progress)
     output.show([f"Published. The front page is {index}"])

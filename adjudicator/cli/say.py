@@ -9,9 +9,8 @@ import click
 from adjudicator.cli import options, output
 from adjudicator.errors import BadInput
 from adjudicator.games.prose import quoted
-from adjudicator.posts import documents, paste, text
-from adjudicator.posts.screen import Screen
-from adjudicator.posts.view import view_of
+from adjudicator.output import documents, layout, paste
+from adjudicator.output.views import Screen, view_of
 from parsers.declarations import Ask
 
 if TYPE_CHECKING:
@@ -54,7 +53,7 @@ def say(
     if as_json:
         output.show_json(documents.ruling(ruling, None) | ({"paste": line} if line else {}))
     else:
-        output.show(filter(None, (text.ruling_line(ruling), line)))
+        output.show(filter(None, (layout.ruling_line(ruling), line)))
 
 
 def _catch_up(league: "LeagueFile", folder: Path) -> None:

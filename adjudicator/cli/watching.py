@@ -9,8 +9,8 @@ from adjudicator.cli import first_run, options, output
 from adjudicator.games.catalogue import GAMES
 from adjudicator.intake.batch import Forced
 from adjudicator.intake.files import TERMINAL
-from adjudicator.posts import documents, layout, markup
-from adjudicator.posts.screen import Screen
+from adjudicator.output import documents, layout, markup
+from adjudicator.output.views import Screen
 
 
 @click.command()

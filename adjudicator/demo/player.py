@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from adjudicator.posts.screen import Screen
+from adjudicator.output.views import Screen
 from adjudicator.referee.sheet import Sheet
 from adjudicator.referee.standings import Standings
 from adjudicator.settings.model import Settings

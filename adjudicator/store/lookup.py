@@ -2,7 +2,7 @@
 
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
-from adjudicator.posts.view import RaceView, view_of
+from adjudicator.output.views import RaceView, view_of
 from adjudicator.referee.league import League, season_key
 from adjudicator.referee.sheet import Sheet
 from adjudicator.referee.standings import Standings, standings

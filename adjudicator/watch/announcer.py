@@ -4,9 +4,8 @@ from collections import defaultdict
 
 from adjudicator.games.catalogue import GAMES
 from adjudicator.intake.desk import Desk
-from adjudicator.posts import paste
-from adjudicator.posts.screen import News, Scene
-from adjudicator.posts.view import is_public, view_of
+from adjudicator.output import paste
+from adjudicator.output.views import News, Scene, is_public, view_of
 from adjudicator.referee.league import League
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling

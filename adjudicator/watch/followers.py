@@ -45,7 +45,7 @@ def _follower(
     pastes: Pastes | None,
 ) -> Follower:
     if isinstance(source, str):
-        from adjudicator.polling.sites import poller_for
+        from adjudicator.sites import poller_for
         from adjudicator.watch.thread_online import OnlineFollower
 
         return OnlineFollower(source, poller_for(source, settings, folder), notify)

@@ -15,8 +15,8 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from adjudicator.posts import board, documents, layout, markup, text
-from adjudicator.posts.screen import News, Reminder, Scene, Scenes, Screen
+from adjudicator.output import documents, layout, markup, terminal
+from adjudicator.output.views import News, Reminder, Scene, Scenes, Screen
 from adjudicator.referee.acts import Throw
 from adjudicator.referee.rulings import Ruling
 
@@ -68,7 +68,7 @@ class LineScreen(Screen):
             print("\n".join(map(self._line, made)), flush=True)
 
     def _line(self, news: News) -> str:
-        line = text.ruling_line(news.ruling)
+        line = layout.ruling_line(news.ruling)
         return f"{line}\n{news.paste}" if news.paste else line
 
 
@@ -133,7 +133,7 @@ class BoardScreen(Screen):
         top: list[Text] = []
         for scene in self._scenes:
             top += [Text(scene.heading, "dim"), Text()]
-            top += board.race_lines(scene.race) if scene.race else [Text(scene.paste)]
+            top += terminal.race_lines(scene.race) if scene.race else [Text(scene.paste)]
         pastes = [scene.paste for scene in self._scenes if scene.race] + [self._answer]
         bottom = [Text(notice, "bold magenta") for notice in self._notices]
         if any(pastes):
@@ -142,7 +142,7 @@ class BoardScreen(Screen):
         room = self._console.height - self._height(bottom) - 3
         top = self._fitting(top, room)
         rulings = [
-            board.ruling_lines(ruling, self._console.width) for ruling in reversed(self._rulings)
+            terminal.ruling_lines(ruling, self._console.width) for ruling in reversed(self._rulings)
         ]
         tables = [
             Text(line)

@@ -7,10 +7,10 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TypeVar
 
-from adjudicator.delivery.connections import posters
 from adjudicator.intake.batch import Forced
 from adjudicator.intake.files import TERMINAL
-from adjudicator.posts.screen import Screen
+from adjudicator.output.services import posters
+from adjudicator.output.views import Screen
 from adjudicator.settings import file as settings_file
 from adjudicator.settings.model import Settings
 from adjudicator.store.database import when_there_is_room
@@ -65,7 +65,7 @@ class Session(ExitStack):
         )
 
     def serve_page(self, port: int | None) -> None:
-        from adjudicator.web.live import LivePage
+        from adjudicator.output.web import LivePage
 
         self._screens.add(page := LivePage(port))
         self._notices.append(f"Live page: {page.url}  For a stream overlay: {page.url}?overlay")

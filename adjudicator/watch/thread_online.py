@@ -5,12 +5,12 @@ import time
 from collections.abc import Callable, Collection, Iterator
 from datetime import timedelta
 
-from adjudicator.delivery.failures import Disconnected
 from adjudicator.errors import BadInput
 from adjudicator.intake.desk import Desk
 from adjudicator.intake.saved_threads import SavedThread
-from adjudicator.polling.poller import Haul, Poller
+from adjudicator.net import Disconnected
 from adjudicator.referee.rulings import Ruling
+from adjudicator.sites.polling import PagesRead, Poller
 from adjudicator.watch.threads import ThreadFollower
 from parsers.threads.posts import Page
 
@@ -23,7 +23,7 @@ class OnlineFollower(ThreadFollower):
     def __init__(self, address: str, poller: Poller, notify: Callable[[str], None]) -> None:
         super().__init__(address, notify)
         self._poller = poller
-        self._haul: Haul | None = None
+        self._pages_read: PagesRead | None = None
         self._log: int | None = None
         self._revisiting_to = -1
         self._problem = ""
@@ -49,42 +49,42 @@ class OnlineFollower(ThreadFollower):
             self._notify(f"{self._source}: {words}.")
             self._problem = problem
         self.is_behind = bool(poller.failure) or not poller.polls
-        return poller.haul is not None
+        return poller.pages_read is not None
 
     def catch_up(self, desk: Desk) -> Iterator[Ruling]:
-        self._haul = haul = self._poller.haul
-        if haul and self._poller.must_go_back:
-            self._haul = haul = None
+        self._pages_read = pages_read = self._poller.pages_read
+        if pages_read and self._poller.must_go_back:
+            self._pages_read = pages_read = None
             self._poller.take()
-        if haul is None:
+        if pages_read is None:
             return
-        pages = haul.pages or [Page(thread=haul.thread, entries=())]
+        pages = pages_read.pages or [Page(thread=pages_read.thread, entries=())]
         feed = self._feed(desk, SavedThread.of(self._source, pages))
         self._log = feed.log.id
         yield from self._rulings(feed)
-        if feed.place.address != haul.address:
-            feed.place.address = haul.address
+        if feed.place.address != pages_read.address:
+            feed.place.address = pages_read.address
             desk.threads.changed_places[feed.log.id] = feed.place
         race = desk.referee(feed.log.channel).live_race
-        if haul.whole_until and race and race.clock:
+        if pages_read.whole_until and race and race.clock:
             grace = min(_MOST_GRACE, _LEAST_GRACE + race.clock.allowance / _SHARE_OF_A_TURN)
-            yield from feed.expire(haul.whole_until - grace)
+            yield from feed.expire(pages_read.whole_until - grace)
 
     def stored(self, desk: Desk) -> None:
         super().stored(desk)
-        if self._haul is None or self._log is None:
+        if self._pages_read is None or self._log is None:
             return
         if (last_post := desk.threads.places[self._log].last_post) != self._revisiting_to:
             earliest = next(iter(self._poller.ruled_on), 0)
             posts = desk.threads.between(self._log, earliest, math.inf)
             self._poller.ruled_on = sorted(posts)[-_MOST_REVISITED:]
             self._revisiting_to = last_post
-        self._haul = None
+        self._pages_read = None
         self._poller.take()
 
     def await_contact(self) -> None:
         poller = self._poller
-        while not (poller.haul or poller.failure):
+        while not (poller.pages_read or poller.failure):
             time.sleep(0.01)
         if isinstance(poller.failure, Disconnected):
             raise BadInput(f"{self._source}: {poller.failure}.")

@@ -12,8 +12,8 @@ from filelock import FileLock, Timeout
 from adjudicator.errors import BadInput
 from adjudicator.intake.desk import Desk
 from adjudicator.intake.folders import signature_of
-from adjudicator.posts import paste
-from adjudicator.posts.screen import News, Reminder, Scene, Screen
+from adjudicator.output import paste
+from adjudicator.output.views import News, Reminder, Scene, Screen
 from adjudicator.referee.rulings import Ruling
 from adjudicator.settings import file as settings_file
 from adjudicator.store.database import when_there_is_room

@@ -12,15 +12,14 @@ from timeit import timeit
 from unittest.mock import patch
 
 from adjudicator.games.catalogue import GAMES
-from adjudicator.pictures.race import race_picture
-from adjudicator.pictures.season import season_picture
-from adjudicator.posts.view import view_of
+from adjudicator.output.pictures import race_picture, season_picture
+from adjudicator.output.views import view_of
 from adjudicator.referee.replay import legs_of
 from adjudicator.referee.standings import standings
 from scripts.benchmark import inputs
 from scripts.benchmark.timing import ADJUDICATOR, median, require_finished, run
 from scripts.simulate import HOST, Simulation
-from tests.delivery.stand_ins import DiscordStandIn
+from tests.output.services.stand_ins import DiscordStandIn
 
 _SIZES = (1, 10)
 

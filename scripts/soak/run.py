@@ -10,8 +10,8 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
-from adjudicator.delivery.http import TIMEOUT_SECONDS
 from adjudicator.intake.folders import signature_of
+from adjudicator.net.http import TIMEOUT_SECONDS
 from adjudicator.settings.file import template
 from scripts.simulate import HOST, RACERS
 from scripts.soak.log import GameLog, season

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Self
 
-from adjudicator.delivery.http import TIMEOUT_SECONDS
+from adjudicator.net.http import TIMEOUT_SECONDS
 
 _FAULTS = ("500s", "429s", "hang-ups before taking", "hang-ups after taking", "slow answers")
 _LOST_ANSWERS = {"hang-ups after taking": "a hang-up", "time-outs": "a time-out"}

@@ -9,9 +9,8 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from adjudicator.posts import paste
-from adjudicator.posts.screen import Screen
-from adjudicator.posts.view import view_of
+from adjudicator.output import paste
+from adjudicator.output.views import Screen, view_of
 from adjudicator.referee.acts import Origin
 from adjudicator.referee.league import League, Past
 from adjudicator.referee.referee import Referee

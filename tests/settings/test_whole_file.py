@@ -1,6 +1,6 @@
 import pytest
 
-from adjudicator.delivery import secrets
+from adjudicator.net import secrets
 from adjudicator.settings import file
 
 resource = pytest.importorskip("resource")

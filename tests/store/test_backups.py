@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 
-from adjudicator.delivery import secrets
+from adjudicator.net import secrets
 from adjudicator.store import backups
 from tests.support import append
 

@@ -3,18 +3,18 @@ import logging
 
 import pytest
 
-from adjudicator.delivery import discord, discourse
-from adjudicator.polling import fetcher, poller
-from adjudicator.polling.discord import DiscordChannel
-from adjudicator.polling.site import Site
+from adjudicator.output.services import discord, discourse
+from adjudicator.sites import polling
+from adjudicator.sites.platforms import DiscordChannel
+from adjudicator.sites.polling import Site
 from scripts.simulate_posts import ADD_ON, WAYS, saved
 
 
 @pytest.fixture(autouse=True)
 def quickly(monkeypatch):
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
-    monkeypatch.setattr(fetcher, "GAP_SECONDS", 0)
-    monkeypatch.setattr(poller, "RETRY_SECONDS", 0.01)
+    monkeypatch.setattr(polling, "GAP_SECONDS", 0)
+    monkeypatch.setattr(polling, "RETRY_SECONDS", 0.01)
     for site in (Site, DiscordChannel):
         monkeypatch.setattr(site, "shortest_wait", 0.01)
     for destination in (discord.Discord, discourse.Discourse):

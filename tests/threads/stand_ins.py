@@ -3,7 +3,7 @@
 from flask import redirect, request
 
 from scripts import simulate_posts as posts
-from tests.delivery.stand_ins import TOKEN, DiscordStandIn, DiscourseStandIn, StandIn
+from tests.output.services.stand_ins import TOKEN, DiscordStandIn, DiscourseStandIn, StandIn
 
 
 class Counting(StandIn):

@@ -8,10 +8,10 @@ from datetime import UTC, datetime
 import pytest
 from flask import Response, redirect
 
-from adjudicator.delivery import http
+from adjudicator.net import http
 from scripts.simulate import Simulation
 from scripts.simulate_posts import WAYS, Story, discord_message, forum_page
-from tests.delivery.stand_ins import DAY, HOUR, TOKEN, DiscordStandIn, pass_time
+from tests.output.services.stand_ins import DAY, HOUR, TOKEN, DiscordStandIn, pass_time
 from tests.support import WatchProcess, eventually, places
 from tests.threads.stand_ins import Board, Discourse, Guild
 
@@ -137,12 +137,12 @@ def test_a_poll_that_finds_nothing_does_not_grow_with_the_thread(dice, serve, wa
 
 @pytest.fixture
 def watching_online(league):
-    from adjudicator.polling.sites import poller_for
     from adjudicator.settings.model import Settings
+    from adjudicator.sites import poller_for
 
     def cost_of_an_idle_poll(site):
         poller = poller_for(site.address(), Settings(), league)
-        poller._put = lambda haul: None
+        poller._put = lambda pages_read: None
         poller.turn()
         site.served.clear()
         poller.turn()

@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from adjudicator.posts.screen import Screen
+from adjudicator.output.views import Screen
 from adjudicator.settings import file as settings_file
 from adjudicator.store.league_file import open_league
 from adjudicator.watch.followers import following

@@ -1,0 +1,169 @@
+"""What is said about a race, a season, a ruling or a career, before it is given any markup."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from adjudicator.championship.tables import Row
+from adjudicator.games.catalogue import GAMES
+from adjudicator.games.prose import counted
+from adjudicator.output.views import CareerSheet, RaceView
+from adjudicator.referee.league import League
+from adjudicator.referee.rulings import Ruling
+from adjudicator.referee.sheet import Sheet
+from adjudicator.referee.standings import Standings
+
+Cell = str | int | None
+
+
+class Grid(Struct, frozen=True):
+    """Rows of cells under a heading."""
+
+    title: str
+    heading: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+    def trimmed(self) -> "Grid":
+        """This grid without the columns that have nothing in them."""
+        used = [
+            at
+            for at in range(len(self.heading))
+            if any(row[at] not in (None, "") for row in self.rows)
+        ]
+        rows = [[row[at] for at in used] for row in self.rows]
+        return Grid(self.title, [self.heading[at] for at in used], rows)
+
+    @property
+    def numeric(self) -> list[bool]:
+        return [
+            any(isinstance(cell, int) for cell in column) for column in zip(*self.rows, strict=True)
+        ]
+
+
+class Layout(Struct, frozen=True):
+    """A title, notes and grids, which can be written in any markup."""
+
+    title: str
+    notes: Sequence[str]
+    grids: Sequence[Grid]
+    subject: str = "table"
+    """What its grids' titles name."""
+
+
+def race_list(sheets: Sequence[Sheet]) -> Layout:
+    rows = [
+        (
+            sheet.number,
+            f"{sheet.opened_at:%Y-%m-%d %H:%M}",
+            sheet.game,
+            sheet.terms.season,
+            sheet.title,
+            sheet.status,
+            len(sheet.entrants),
+            ", ".join(result.racer for result in sheet.entrants if result.place == 1),
+        )
+        for sheet in sheets
+    ]
+    heading = ("No.", "Opened", "Game", "Season", "Race", "Status", "Racers", "Winner")
+    return Layout(counted(len(sheets), "race"), [], [Grid("Races", heading, rows)])
+
+
+def race(sheet: Sheet, view: RaceView | None = None) -> Layout:
+    """A race's result or entrants or, given the view of a running race, its positions."""
+    opened = f"{sheet.opened_at:%Y-%m-%d at %H:%M}"
+    notes = [
+        f"{GAMES[sheet.game].title}, {sheet.course}",
+        f"Race {sheet.number}, in {sheet.terms.season}, opened by {sheet.host} on {opened}",
+    ]
+    if view and sheet.status == "running":
+        return Layout(f"{sheet.title}: {view.stage}", notes, [positions(view)], "race")
+    return Layout(f"{sheet.title}: {sheet.status}", notes, [results(sheet)], "race")
+
+
+def results(sheet: Sheet) -> Grid:
+    if sheet.status != "finished":
+        entered = [(entrant.racer, entrant.mount, entrant.team) for entrant in sheet.entrants]
+        return Grid(sheet.title, ("Entered", "Mount", "Team"), entered)
+    extras = list(sheet.entrants[0].extras)
+    rows = [
+        (r.place or r.status, r.racer, r.mount, r.team, *map(r.extras.get, extras), r.points)
+        for r in sheet.entrants
+    ]
+    return Grid(
+        sheet.title, ("Place", "Racer", "Mount", "Team", *map(str.title, extras), "Points"), rows
+    )
+
+
+def positions(view: RaceView) -> Grid:
+    owed = {awaited.racer: view.errand(awaited) for awaited in view.awaited}
+    rows = [
+        (
+            lane.place,
+            lane.racer,
+            lane.mount,
+            lane.distance,
+            ", ".join(lane.labels),
+            owed.get(lane.racer),
+        )
+        for lane in view.lanes
+    ]
+    return Grid(view.sheet.title, ("Place", "Racer", "Mount", "At", "Notes", "To roll"), rows)
+
+
+def season(standings: Standings) -> Layout:
+    grids = [
+        Grid(
+            f"{who}s",
+            ("Place", "Move", who, "Team", "Points", "Wins", "Notes"),
+            [(r.place, movement(r), r.name, r.team, r.points, r.wins, remarks(r)) for r in rows],
+        )
+        for who, rows in (("Racer", standings.tables.racers), ("Team", standings.tables.teams))
+    ]
+    return Layout(season_title(standings), [progress(standings)], grids)
+
+
+def season_title(standings: Standings) -> str:
+    cup = f", {standings.division} cup" if standings.division else ""
+    return f"{GAMES[standings.game].title}{cup}, {standings.season}"
+
+
+def progress(standings: Standings) -> str:
+    run, rules = standings.tables.races_run, standings.rules
+    races = f"{run} of {counted(rules.races, 'race')}" if rules.races else counted(run, "race")
+    dropped = f", without each racer's worst {rules.drop_worst}" if rules.drop_worst else ""
+    return f"After {races}{dropped}"
+
+
+def movement(row: Row) -> str:
+    if row.movement is None:
+        return "new"
+    return f"{'▲' if row.movement > 0 else '▼'}{abs(row.movement)}" if row.movement else ""
+
+
+def remarks(row: Row) -> str:
+    title = {"clinched": "champion", "can win": "can still win"}.get(row.title or "")
+    return ", ".join(filter(None, (title, "by countback" if row.countback else None)))
+
+
+def ruling_line(ruling: Ruling, *, linked: bool = True) -> str:
+    source = f"line {ruling.line}" if ruling.line else ruling.origin.via
+    link = ruling.origin.link if linked else ""
+    words = f"{ruling_words(ruling)}  {link}".rstrip()
+    return f"{ruling.origin.at:%H:%M:%S}  {source:<9}  {ruling.rule:<3}  {words}"
+
+
+def ruling_words(ruling: Ruling) -> str:
+    verdict = f"Refused ({ruling.reason}): " if ruling.reason else ""
+    return f"{'[Struck] ' if ruling.struck_by else ''}{verdict}{ruling.message}"
+
+
+def career_lines(sheet: CareerSheet, league: League) -> list[str]:
+    words = sheet.game.wording
+    summary, in_lines = sheet.dossier.summary, sheet.game.sheet_lines
+    heading, *details = in_lines(summary) if in_lines else [words.event(summary)]
+    lines = [heading, *(f"  {detail}" for detail in details), ""]
+    for entry in sheet.history:
+        race = f"race {entry.race}" if entry.race else ""
+        struck = "[Struck] " if entry.struck_by else ""
+        lines.append(f"  {entry.at:%Y-%m-%d %H:%M}  {race:<8}  {struck}{words.event(entry.deed)}")
+    return list(map(league.with_prefix, lines))

@@ -1,0 +1,165 @@
+"""Paste lines: each is one line that a host can paste into the game's chat."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import timedelta
+
+from msgspec import Struct
+
+from adjudicator.games.prose import capitalised, clipped, duration
+from adjudicator.output.views import Lane, RaceView
+from adjudicator.referee.rulings import Reason, Ruling
+from adjudicator.referee.standings import Standings
+from parsers.messages import OWN_TAG
+
+LIMIT = 256
+
+NO_RACE = f"{OWN_TAG}No race has been opened yet."
+_TITLE_LIMIT = 40
+_SHORT_NAME = 8
+_BRIEFLY: dict[Reason, str] = {
+    "not-due": "no roll was due",
+    "wrong-die": "wrong die",
+    "not-entered": "not entered",
+    "not-host": "hosts only",
+    "forged": "typed, not rolled",
+    "not-allowed": "not allowed now",
+    "unclear": "command not understood",
+}
+
+
+class _Part(Struct):
+    label: str
+    items: list[str]
+    left_out: int = 0
+
+    def __str__(self) -> str:
+        more = [f"+{self.left_out} more"] if self.left_out else []
+        return f"{self.label}{', '.join(self.items + more)}."
+
+
+def race_line(view: RaceView, refusals: Sequence[Ruling] = (), prefix: str = "!") -> str:
+    """Positions, who is awaited and any refusal. Detail gives way first, then whole names."""
+    everyone = [entrant.racer for entrant in view.sheet.entrants] + [r.who for r in refusals]
+    full = {name: name for name in everyone}
+    short = _shortened(everyone)
+    for names, detailed, prompting, in_full in (
+        (full, True, True, True),
+        (full, True, True, False),
+        (full, False, True, False),
+        (short, False, True, False),
+        (full, True, False, False),
+        (short, False, False, False),
+    ):
+        parts = _race_parts(view, names, detailed, prompting, prefix)
+        if refusals:
+            refused = (_refusal(ruling, names[ruling.who], in_full) for ruling in refusals)
+            parts.append(_Part("Refused: ", list(dict.fromkeys(refused))))
+        if _fits(parts):
+            break
+    return _fitted(parts)
+
+
+def standings_line(standings: Standings) -> str:
+    tables = standings.tables
+    racers = [f"{row.place}. {row.name} {row.points}" for row in tables.racers]
+    teams = [f"{row.place}. {row.name} {row.points}" for row in tables.teams]
+    parts = [_Part(f"{clipped(standings.season, _TITLE_LIMIT)}: ", racers or ["no results yet"])]
+    return _fitted([*parts, _Part("Teams: ", teams)] if teams else parts)
+
+
+def answer_line(message: str) -> str:
+    """A ruling that is about no race, for the player who is waiting to hear it."""
+    return _fitted(_aside(message))
+
+
+def reminder_line(racers: list[str], left: timedelta) -> str:
+    seconds = max(0, int(left.total_seconds()))
+    rounded = next(
+        seconds // unit * unit for unit in (3600, 60, 1) if seconds >= 2 * unit or unit == 1
+    )
+    return _fitted([_Part(f"{duration(rounded)} left to roll: ", racers)])
+
+
+def _race_parts(
+    view: RaceView, names: dict[str, str], detailed: bool, prompting: bool, prefix: str
+) -> list[_Part]:
+    sheet = view.sheet
+    title = clipped(sheet.title, _TITLE_LIMIT)
+    if sheet.status == "open":
+        entered = [names[entrant.racer] for entrant in sheet.entrants]
+        parts = [
+            _Part(f"{title} is open: ", sheet.course.split(", ")),
+            _Part("Say ", [f"{prefix}join"]),
+        ]
+        return [*parts, _Part("Entered: ", entered)] if entered else parts
+    if sheet.status == "finished":
+        results = [
+            f"{r.place}. {names[r.racer]}{f' ({r.points} pts)' if detailed else ''}"
+            if r.place
+            else f"{names[r.racer]} {r.status}"
+            for r in sheet.entrants
+        ]
+        return [_Part(f"{title} result: ", results), *_aside(view.reminder)]
+    if sheet.status != "running":
+        return [_Part(f"{title} is ", [sheet.status])]
+
+    label = f"{capitalised(view.stage)}{' is over' * view.awaits_next}: "
+    positions = [_position(lane, names[lane.racer], view.unit, detailed) for lane in view.lanes]
+    parts = [_Part(label, positions), *_aside(view.outlook)]
+    prompted = [awaited for awaited in view.awaited if prompting and awaited.prompt]
+    for prompt in dict.fromkeys(awaited.prompt for awaited in prompted):
+        racers = [names[awaited.racer] for awaited in prompted if awaited.prompt == prompt]
+        parts.append(_Part(f"{', '.join(racers)} to roll: ", [prompt]))
+    others = [awaited for awaited in view.awaited if awaited not in prompted]
+    for die in dict.fromkeys(awaited.die for awaited in others):
+        racers = [names.get(a.racer, a.racer) for a in others if a.die == die]
+        all_of_them = not detailed and len(racers) == len(view.lanes)
+        parts.append(_Part(f"To roll {die}: ", ["everybody"] if all_of_them else racers))
+    return parts
+
+
+def _aside(words: str) -> list[_Part]:
+    return [_Part("", words.removesuffix(".").split(", "))] if words else []
+
+
+def _position(lane: Lane, name: str, unit: str, detailed: bool) -> str:
+    where = {"running": f"{lane.distance}{unit}", "finished": "home"}.get(lane.status, "out")
+    return f"{name} {where} ({lane.notes[0]})" if detailed and lane.notes else f"{name} {where}"
+
+
+def _refusal(ruling: Ruling, name: str, in_full: bool) -> str:
+    assert ruling.reason
+    # Whom the race was waiting for is stale by the time that this is pasted.
+    if in_full and ruling.reason in ("wrong-die", "not-allowed", "unclear"):
+        message = ruling.message.removesuffix(".")
+        return message if message.startswith(name) else f"{name}: {message}"
+    return f"{name} ({_BRIEFLY[ruling.reason]})"
+
+
+def _shortened(names: Sequence[str]) -> dict[str, str]:
+    """Each name's first word or letters, where that still tells it from the others."""
+    short = {name: name.split(" ")[0][:_SHORT_NAME] for name in names}
+    uses = Counter(short.values())
+    return {name: cut if uses[cut] == 1 else clipped(name, 24) for name, cut in short.items()}
+
+
+def utf16_length(text: str) -> int:
+    """A text's length as Minecraft counts it, which is the stricter way for Discord too."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _line(parts: Sequence[_Part]) -> str:
+    return OWN_TAG + " ".join(map(str, parts))
+
+
+def _fits(parts: Sequence[_Part]) -> bool:
+    return utf16_length(_line(parts)) <= LIMIT
+
+
+def _fitted(parts: Sequence[_Part]) -> str:
+    while not _fits(parts):
+        longest = max((part for part in parts if part.items), key=lambda part: len(str(part)))
+        longest.items.pop()
+        longest.left_out += 1
+    return _line(parts)

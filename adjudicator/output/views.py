@@ -1,0 +1,239 @@
+"""Views of a race and a career, and the screens to which a watcher hands them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from copy import copy
+from datetime import datetime
+from itertools import islice
+from typing import Self
+
+from msgspec import Struct
+
+from adjudicator.games.career import Dossier
+from adjudicator.games.catalogue import GAMES
+from adjudicator.games.game import Game
+from adjudicator.games.play import Due, Landmark
+from adjudicator.referee.acts import THREADS, Forgery
+from adjudicator.referee.careers import CareerEntry
+from adjudicator.referee.league import League
+from adjudicator.referee.listener import entrant, is_host
+from adjudicator.referee.race import Race
+from adjudicator.referee.rulings import Ruling
+from adjudicator.referee.sheet import Sheet
+from adjudicator.referee.standings import Standings
+from parsers.declarations import GameAct, Join, Malformed
+from parsers.messages import QUOTED
+
+LATEST_RULINGS = 6
+_PALETTE = "#5aa9ff #ff8a5c #5fd39a #c792ff #ffd166 #ff7ab6 #4dd6e0 #b5d95a #a9a4ff #e0b089".split()
+
+
+class Lane(Struct, frozen=True):
+    """Where one racer stands."""
+
+    racer: str
+    mount: str
+    place: int | None
+    status: str
+    distance: int
+    notes: tuple[str, ...]
+    details: tuple[str, ...]
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.notes if self.status == "running" else (self.status, *self.notes)
+
+
+class Awaited(Struct, frozen=True):
+    """A roll that the race is waiting for."""
+
+    racer: str
+    die: str
+    purpose: str
+    """The die, what it is for, and what it takes."""
+    prompt: str
+    """Short words for chat, if the racer needs any."""
+    until: datetime | None
+
+
+class RaceView(Struct, frozen=True):
+    """A race at one moment, with all that any screen or service shows of it."""
+
+    sheet: Sheet
+    stage: str
+    length: int | None
+    """None where there is no line to draw, and distances are only against each other."""
+    unit: str
+    lanes: list[Lane]
+    """From the front."""
+    landmarks: list[Landmark]
+    outlook: str
+    """What lies ahead, while anything does."""
+    awaited: list[Awaited]
+    awaits_next: bool
+    reminder: str
+    """What racers should do, now that the race is over."""
+    latest: list[Ruling]
+
+    @property
+    def state(self) -> str:
+        return self.stage if self.sheet.status == "running" else self.sheet.status
+
+    @property
+    def span(self) -> tuple[int, int]:
+        distances = [lane.distance for lane in self.lanes] or [0]
+        return (0, self.length) if self.length else (min(distances), max(distances))
+
+    def share(self, distance: int) -> float:
+        """How far along a drawing of the course a distance is, from 0 to 1."""
+        start, end = self.span
+        return min(1, max(0, (distance - start) / (end - start))) if end > start else 1
+
+    @property
+    def legend(self) -> str:
+        """What each landmark's symbol stands for."""
+        return "  ".join(dict.fromkeys(f"{mark.symbol} {mark.name}" for mark in self.landmarks))
+
+    @property
+    def awaited_by_purpose(self) -> dict[str, list[str]]:
+        racers = defaultdict(list)
+        for awaited in self.awaited:
+            racers[self.errand(awaited)].append(awaited.racer)
+        return racers
+
+    def errand(self, awaited: Awaited) -> str:
+        if awaited.until is None:
+            return awaited.purpose
+        shape = "%a %d %b %H:%M UTC" if self.sheet.series == THREADS else "%a %H:%M:%S"
+        return f"{awaited.purpose}, by {awaited.until:{shape}}"
+
+
+def is_public(ruling: Ruling, race: Race | None, league: League) -> bool:
+    """True if a ruling may be posted. A bystander's may not, unless to enter or for a career."""
+    if ruling.is_bystanders or (isinstance(ruling.act, Forgery) and ruling.act.doubt == QUOTED):
+        return False
+    if ruling.reason is None or (race and entrant(ruling.who, league, race)):
+        return True
+    match ruling.act:
+        case Forgery():
+            return False
+        case Join() | GameAct():
+            return True
+        case Malformed(word="join") if race and race.status == "open":
+            return True
+    return ruling.origin.via != "chat" or is_host(ruling.who, league, race)
+
+
+def view_of(race: Race, league: League) -> RaceView:
+    game, play, ends = race.game, race.play, race.turn_ends
+    lanes = [
+        Lane(
+            p.racer,
+            race.entrants[p.racer].mount.removeprefix(f"{p.racer}'s "),
+            place,
+            p.status,
+            p.distance,
+            ("away", *p.notes) if p.racer in race.away else p.notes,
+            p.details,
+        )
+        for place, p in race.order()
+    ]
+    awaited = [
+        Awaited(racer, _die(due), game.wording.due(due), game.prompt(due), ends.get(racer))
+        for racer, due in race.owed.items()
+    ]
+    public = (ruling for ruling in reversed(race.record) if is_public(ruling, race, league))
+    latest = [copy(ruling) for ruling in islice(public, LATEST_RULINGS)][::-1]
+    reminder = None if race.is_live else league.careers(game).reminder(list(race.entrants))
+    return RaceView(
+        race.sheet(),
+        race.stage,
+        play.length if play else None,
+        game.unit,
+        lanes,
+        play.landmarks() if play else [],
+        game.wording.outlook(play) if play and race.is_live else "",
+        awaited,
+        race.awaits_next,
+        league.with_prefix(game.wording.event(reminder)) if reminder else "",
+        latest,
+    )
+
+
+def _die(due: Due) -> str:
+    """The usual die or, where none is usual, all that are offered."""
+    return "/".join(f"d{sides}" for sides in (due.dice if len(due.dice) > 2 else due.dice[:1]))
+
+
+def colours_of(view: RaceView) -> dict[str, str]:
+    """A colour for each racer. It goes by name, so that it holds for the whole race."""
+    racers = sorted(lane.racer for lane in view.lanes)
+    return {racer: _PALETTE[index % len(_PALETTE)] for index, racer in enumerate(racers)}
+
+
+class CareerSheet(Struct, frozen=True):
+    """A player's or a mount's career in one game, with its history."""
+
+    game: Game
+    dossier: Dossier
+    history: list[CareerEntry]
+
+
+def sheets_of(name: str, league: League) -> list[CareerSheet]:
+    """The career sheets of the player or the mount with this name, in every game."""
+    return [
+        CareerSheet(game, dossier, [entry for entry in book.entries if dossier.covers(entry.deed)])
+        for game in GAMES.values()
+        for book in [league.career_book(game)]
+        for dossier in book.careers.dossiers(name)
+    ]
+
+
+class News(Struct, frozen=True):
+    """A ruling that has just been made, with its paste line if it has one."""
+
+    ruling: Ruling
+    file: str | None
+    paste: str | None = None
+    is_public: bool = True
+
+
+class Reminder(Struct, frozen=True):
+    """A warning to the racers whose time is running out."""
+
+    channel: str
+    title: str
+    racers: Sequence[str]
+    until: datetime
+    line: str
+
+
+class Scene(Struct, frozen=True):
+    """How one channel stands: its race, its paste line and its tables."""
+
+    heading: str
+    race: RaceView | None
+    paste: str
+    standings: Standings
+
+
+Scenes = Callable[[], list[Scene]]
+
+
+class Screen:
+    """Anything that shows or posts a watcher's news. None may keep the watcher waiting."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        pass
+
+    def notice(self, message: str) -> None:
+        """For the host alone. It may come from any thread."""
+
+    def remind(self, reminder: Reminder) -> None:
+        self.notice(reminder.line)
+
+    def show(self, news: Sequence[News], scenes: Scenes) -> None:
+        """Called after each commit."""

@@ -1,1 +1,0 @@
-"""A race and a season as PNG pictures."""

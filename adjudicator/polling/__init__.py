@@ -1,1 +1,0 @@
-"""Fetching Discord channels and forum threads while they are being written."""

@@ -1,1 +1,0 @@
-"""The live page and the static site, from one set of templates."""
