@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from functools import cache, cached_property, lru_cache
 from string import ascii_letters, digits
 
-from parsers.text import code_page, decode
+from parsers.text import code_page
 
 try:
     import stringzilla as _searcher
@@ -76,8 +76,8 @@ Cue = Callable[[Haystack, int], int]
 @lru_cache(1024)
 def spellings(text: str, encoding: str = "") -> set[bytes]:
     """The bytes that some text may be in a log, with its ASCII letters in lower case."""
-    local = text.encode(code_page(encoding), "ignore")
-    return {text.encode().lower(), *([local.lower()] if decode(local, encoding) == text else [])}
+    local = text.encode(page := code_page(encoding), "ignore")
+    return {text.encode().lower(), *([local.lower()] if local.decode(page) == text else [])}
 
 
 @cache
