@@ -141,6 +141,17 @@ class LeagueDatabase(Database):
         self.execute("begin immediate")
         yield
 
+    @contextmanager
+    def unless_replaced(self) -> Iterator[None]:
+        """Abandons a step that fails because the file was replaced under it, to be taken again."""
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            is_torn = _code(error) in (*_MAY_BE_DAMAGE, sqlite3.SQLITE_READONLY)
+            if not (is_torn and self._is_replaced()):
+                raise
+            self._seen = None
+
     def _stamp(self) -> int:
         return int(self.execute("pragma user_version").fetchone()[0])
 
@@ -151,6 +162,9 @@ class LeagueDatabase(Database):
 
     def _follow_file(self) -> None:
         """Nothing can replace a database in memory."""
+
+    def _is_replaced(self) -> bool:
+        return False
 
 
 class DatabaseFile(LeagueDatabase):
@@ -192,7 +206,7 @@ class DatabaseFile(LeagueDatabase):
 
         A file that is not whole is waited for: it is being copied over, or is to be restored.
         """
-        if self.conn.in_transaction or self._opened == self._signature():
+        if self.conn.in_transaction or not self._is_replaced():
             return
         wait = _Wait(self.stop)
         while True:
@@ -209,16 +223,20 @@ class DatabaseFile(LeagueDatabase):
         while True:
             self._follow_file()
             self.execute("begin immediate")
-            if self._signature() == self._opened:
+            if not self._is_replaced():
                 break
             self.rollback()
         try:
             yield
         finally:
-            if self._signature() != self._opened:
+            if self._is_replaced():
                 raise BadInput(
                     f"{self.path}: it was replaced while in use, so nothing was written."
                 )
+
+    def _is_replaced(self) -> bool:
+        """Whether it may be: the file has been written to since this connection was made."""
+        return self._signature() != self._opened
 
     def _signature(self) -> tuple[int, ...]:
         try:

@@ -29,6 +29,7 @@ class LeagueFile:
         self.settings = settings
         self.record = Record(db)
         self.outbox = Outbox(db)
+        self.unless_replaced = db.unless_replaced
 
     @property
     def is_stale(self) -> bool:

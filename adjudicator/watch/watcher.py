@@ -85,14 +85,15 @@ class Watcher:
         with Wakeup(filter(None, (follower.folder for follower in self._followers))) as wakeup:
             while True:
                 last_look = stopped()
-                if when_there_is_room(self.look, self._screen.notice, stopped):
-                    wakeup.note_change()
-                if last_look:
-                    return
-                if not (is_racing := self._is_racing()):
-                    self._league_file.back_up_if_due()
-                must_poll = not wakeup.is_reliable and is_racing
-                wakeup.wait(_RACING_TICK if must_poll else _IDLE_TICK)
+                with self._league_file.unless_replaced():
+                    if when_there_is_room(self.look, self._screen.notice, stopped):
+                        wakeup.note_change()
+                    if last_look:
+                        return
+                    if not (is_racing := self._is_racing()):
+                        self._league_file.back_up_if_due()
+                    must_poll = not wakeup.is_reliable and is_racing
+                    wakeup.wait(_RACING_TICK if must_poll else _IDLE_TICK)
 
     def look(self) -> bool:
         """Whether a log had changed."""
