@@ -10,7 +10,6 @@ from adjudicator.sources.files import open_log
 from adjudicator.posts.view import view_of
 from adjudicator.referee.acts import Forgery, Throw
 from adjudicator.referee.replay import Leg, legs_of
-from adjudicator.web.pages import STATIC, render
 from parsers.text import decode, plain
 
 

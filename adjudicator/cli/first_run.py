@@ -10,8 +10,6 @@ import click
 
 from adjudicator.cli import options
 from adjudicator.cli.posting import ask, ask_and_connect
-from adjudicator.delivery import secrets
-from adjudicator.delivery.connections import BOT_TOKEN, connected
 from adjudicator.errors import BadInput
 from adjudicator.sources import folders
 from adjudicator.sources.finished import Forced
@@ -103,8 +101,8 @@ def bot_token(sources: Sequence[options.Source], folder: Path) -> Iterator[bool]
     if not (addresses := [source for source in sources if isinstance(source, str)]):
         yield False
         return
-    from adjudicator.delivery.discord_bot import WRONG_TOKEN
-    from adjudicator.polling.sites import is_discord
+    from adjudicator.net.secrets import WRONG_TOKEN
+    from adjudicator.sites import is_discord
 
     is_needed = any(map(is_discord, addresses))
     if is_needed and sys.stdin.isatty() and not secrets.read(folder).get(BOT_TOKEN.name):

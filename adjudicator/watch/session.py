@@ -65,7 +65,7 @@ class Session(ExitStack):
         )
 
     def serve_page(self, port: int | None) -> None:
-        from adjudicator.web.live import LivePage
+        from adjudicator.output.web import LivePage
 
         self._screens.add(page := LivePage(port))
         self._notices.append(f"Live page: {page.url}  For a stream overlay: {page.url}?overlay")
