@@ -1,8 +1,24 @@
 """What players and hosts can declare. Names are as written; a blank racer is the speaker."""
 
+import re
+from functools import lru_cache
 from typing import Any, ClassVar
 
 from msgspec import Struct
+
+
+@lru_cache(256)
+def sides_of(dice: str) -> int:
+    """0 unless it is one die, such as `d20`."""
+    return int(dice[1:]) if re.fullmatch(r"d[1-9][0-9]{0,9}", dice) else 0
+
+
+@lru_cache(256)
+def dice_in(dice: str) -> tuple[int, int]:
+    """How many dice a plain roll such as `d20` or `3d20` has, and their sides. Else both are 0."""
+    if several := re.fullmatch(r"([2-9])d([0-9]+)", dice):
+        return int(several[1]), int(several[2])
+    return (1, sides) if (sides := sides_of(dice)) else (0, 0)
 
 
 class Declaration(Struct, frozen=True):

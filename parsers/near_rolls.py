@@ -7,7 +7,8 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 
 from parsers import cues
-from parsers.wordings import TemplateError, Wording, dice_in
+from parsers.declarations import dice_in
+from parsers.wordings import TemplateError, Wording
 
 DICE_CUES = tuple(map(cues.word, ("roll", "threw", "throw", "dice", "d20")))
 """The cues that find most rolls in wordings that are not known."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property, lru_cache
 
+from parsers.declarations import dice_in
 from parsers.messages import YOU, Roll
 from parsers.text import NAME_LIMIT, plain
 
@@ -24,7 +25,6 @@ _PLACEHOLDERS = {
 }
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 _ONE_DIE = re.compile(r"1?d([0-9]+)", re.IGNORECASE)
-_SEVERAL_DICE = re.compile(r"([2-9])d([0-9]+)")
 _WILDCARD_LIMIT = 2
 _LONGEST_COPY = 400
 _DIGIT = re.compile(r"[0-9]")
@@ -191,20 +191,6 @@ def one_die(dice: str) -> str:
     """`d20` for any way of writing that. Anything else stays as written."""
     found = _ONE_DIE.fullmatch(dice)
     return f"d{int(found[1])}" if found else dice.replace("D", "d")
-
-
-@lru_cache(256)
-def sides_of(dice: str) -> int:
-    """0 unless it is one die, such as `d20`."""
-    return int(dice[1:]) if re.fullmatch(r"d[1-9][0-9]{0,9}", dice) else 0
-
-
-@lru_cache(256)
-def dice_in(dice: str) -> tuple[int, int]:
-    """How many dice a plain roll such as `d20` or `3d20` has, and their sides. Else both are 0."""
-    if several := _SEVERAL_DICE.fullmatch(dice):
-        return int(several[1]), int(several[2])
-    return (1, sides) if (sides := sides_of(dice)) else (0, 0)
 
 
 def _keyword(literals: str) -> str:

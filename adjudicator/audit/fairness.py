@@ -16,7 +16,7 @@ from adjudicator.games.prose import counted
 from adjudicator.referee.acts import Throw
 from adjudicator.referee.league import League
 from adjudicator.referee.rulings import Ruling
-from parsers.wordings import sides_of
+from parsers.declarations import sides_of
 
 FALSE_ALARMS = 100
 FEW_ROLLS = 30

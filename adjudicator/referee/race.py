@@ -16,7 +16,7 @@ from adjudicator.referee.deadlines import MOST_UNANSWERED, TurnClock
 from adjudicator.referee.rulings import Moment, Ruling
 from adjudicator.referee.sheet import LIVE, RaceStatus, Sheet, Terms, race_title
 from parsers import declarations as d
-from parsers.wordings import dice_in
+from parsers.declarations import dice_in
 
 FEWEST_RACERS, MOST_RACERS = 2, 200
 ANY_HOST = ""

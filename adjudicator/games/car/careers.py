@@ -11,8 +11,7 @@ from adjudicator.games.car.objections import Fault, objection
 from adjudicator.games.car.ratings import Starter, skill_in_use
 from adjudicator.games.career import Careers, Context, Deed, Dossier, Ending, Entries
 from adjudicator.games.play import Event
-from parsers.declarations import GameAct, Join
-from parsers.wordings import dice_in
+from parsers.declarations import GameAct, Join, dice_in
 
 _HANDLERS: dict[type[GameAct], Callable[[Any, Counter], list[Event]]] = {
     acts.DeclareDriver: drivers.declare,
