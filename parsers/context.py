@@ -35,16 +35,6 @@ class DiceRequest(Struct, frozen=True):
     seconds: int
 
 
-class NickClaim(Struct):
-    """A change of nick, or a quit if `new` is blank, that later lines may show to be false."""
-
-    old: str
-    new: str
-    name: str
-    old_is_vacant: bool = True
-    new_is_present: bool = True
-
-
 class Memory(Struct, omit_defaults=True):
     """Kept with a log, so that reading on from the middle gives what reading from the top does."""
 
@@ -54,17 +44,14 @@ class Memory(Struct, omit_defaults=True):
     """The client's language starts a roll with words that no emote can."""
     players: dict[str, str] = {}
     """Who is behind each changed nick."""
-    claims: list[NickClaim] = []
-    you_is_a_nick: bool = False
-    """Somebody's `/me` could pass for the client's words to its owner."""
-    event_stars: int = 0
-    """How many stars the client puts before an event, once that is known."""
+    regulars: list[str] = []
+    """The IRC names that have lately hosted, joined or rolled, in lower case and oldest first."""
     requests: list[DiceRequest] = []
     pasted_before: list[int] = []
     """Checksums of the last lines pasted before this log."""
     pasted: list[int] = []
     tags: dict[str, list[str]] = {}
-    """The ranks and teams that each player's own chat has carried."""
+    """The Minecraft players who have given a command, with the ranks and teams in their chat."""
     read_with: int = 0
     """A checksum of the settings that it was read with, or 0 if its format is in doubt."""
 
@@ -79,7 +66,9 @@ class Context:
         self.conventions = conventions or Conventions()
         self.wordings = Wordings((*self.conventions.wordings, *wordings))
         self.memory = memory or Memory()
-        self.takes_part: Callable[[str], bool] | None = None
-        """Whether a name is a host's or a racer's, where a referee is there to say."""
         self.earlier_lines: Callable[[Iterable[str]], Iterator[str]] = lambda words: iter(())
         """The recent lines that hold any of these words, in any case, latest first, read or not."""
+
+    def is_player(self, name: str) -> bool:
+        """Whether earlier lines show that somebody of this name takes part in races."""
+        return name in self.memory.tags or name.casefold() in self.memory.regulars

@@ -10,7 +10,6 @@ from adjudicator.intake.feed import Feed
 from adjudicator.intake.files import BLOCK, LogFile
 from adjudicator.intake.logbook import Log, Mark, digest, resumed_reader, seal
 from adjudicator.intake.unread import NearMiss, Unread
-from adjudicator.referee import listener
 from adjudicator.referee.acts import Origin, Throw
 from adjudicator.referee.listener import Heard
 from adjudicator.referee.race import Race
@@ -40,7 +39,6 @@ class LogFeed(Feed):
         self._unread = live or Unread(self._format, settings)
         self._reader = resumed_reader(file, log, self._format, conventions)
         super().__init__(desk, log, self._reader)
-        self._reader.context.takes_part = self._takes_part
         self._doubtful: set[int] = set()
         self._counted_again: list[str] = []
         if self._format.is_pasted:
@@ -179,9 +177,3 @@ class LogFeed(Feed):
             mark = Mark(line.number, checksum, type(ruling.act) is Throw)
             self._desk.logs.marks(log).append(mark)
         return ruling
-
-    def _takes_part(self, name: str) -> bool:
-        league, race = self._desk.league, self._referee.live_race
-        if race is None:
-            return league.find(name, league.settings.reading.hosts) is not None
-        return bool(listener.entrant(name, league, race)) or listener.is_host(name, league, race)

@@ -43,15 +43,17 @@ _PATIENCE, _DAY = 60, 24 * 3600
 
 
 def hear(nick: str, text: str, now: int, context: Context) -> Message | None:
-    name, memory = irc_nicks.player(nick, context), context.memory
+    name, memory = irc_nicks.player(nick, context.memory), context.memory
     memory.requests = [request for request in memory.requests if _is_recent(request, now)]
     if irc_nicks.is_bot(name, context):
         return _answer(name, text, context)
+    irc_nicks.note_command(name, text, context)
     first, _, rest = text.partition(" ")
     command = f"{first}: {rest}" if irc_nicks.is_bot(first, context) else text
     if asked := _REQUEST.fullmatch(command):
         prefix, dice = asked["prefix"][-1], one_die(asked["dice"].lower())
         memory.requests.append(DiceRequest(nick.casefold(), name, prefix, dice, now))
+        irc_nicks.note_regular(name, memory)
     elif (roll := _as_unnamed_bot(text, context)) and roll.name != name:
         return Imitation(name, roll.value, roll.dice, UNNAMED_BOT)
     elif roll := _SOPEL.find(text):
@@ -77,7 +79,7 @@ def _answer(bot: str, text: str, context: Context) -> Message | None:
             return replace(roll, name=request.name, dice=request.dice)
         if roll.kind == _SOPEL.kind:
             return Imitation(bot, roll.value, roll.dice, ECHOED)
-        asker = roll.name and irc_nicks.player(roll.name, context).casefold()
+        asker = roll.name and irc_nicks.player(roll.name, context.memory).casefold()
         if request := next((r for r in requests if asker in ("", r.name.casefold())), None):
             requests.remove(request)
             return Imitation(request.name, roll.value, request.dice, ECHOED)
@@ -89,9 +91,12 @@ def _answer(bot: str, text: str, context: Context) -> Message | None:
     requests[:] = [request for request in requests if request.nick != nick.casefold()]
     if roll is None:
         return Narration(text)
+    name = irc_nicks.player(roll.name, context.memory)
+    if roll.kind == _GAMESERV:  # It may have been asked in private.
+        irc_nicks.note_regular(name, context.memory)
     # Other bots can be made to repeat a player's words.
     verified = roll.kind == _GAMESERV and not context.conventions.dice_bots
-    return replace(roll, name=irc_nicks.player(roll.name, context), verified=verified)
+    return replace(roll, name=name, verified=verified)
 
 
 def _as_unnamed_bot(text: str, context: Context) -> Roll | None:

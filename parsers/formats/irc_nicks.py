@@ -4,24 +4,23 @@ import re
 
 from parsers.context import Context, Memory
 
+ENTERING = ("race", "start", "join", "enter")
+"""The commands that show their speaker to be a host or a racer."""
+
 _ALWAYS_TRUSTED = "gameserv"
+_MOST_REGULARS = 500
 
 
-def player(nick: str, context: Context) -> str:
-    players, key = context.memory.players, nick.casefold()
-    if key in players:
-        return players[key]
-    return nick if nick_of(nick, context.memory) == key else f"{nick} (somebody else)"
+def player(nick: str, memory: Memory) -> str:
+    key = nick.casefold()
+    if key in memory.players:
+        return memory.players[key]
+    return nick if nick_of(nick, memory) == key else f"{nick} (somebody else)"
 
 
 def nick_of(name: str, memory: Memory) -> str:
     key = name.casefold()
     return next((nick for nick, held in memory.players.items() if held.casefold() == key), key)
-
-
-def searchable(key: str) -> str:
-    """The longest part of a folded nick that is ASCII however it is written. ß folds to ss."""
-    return str(max(re.split(r"ss+|[^!-~]", key), key=len))
 
 
 def bots(context: Context) -> tuple[str, ...]:
@@ -32,28 +31,32 @@ def is_bot(name: str, context: Context) -> bool:
     return name.casefold() in bots(context)
 
 
-def has_standing(nick: str, context: Context) -> bool:
-    name = player(nick, context)
-    return is_bot(name, context) or bool(context.takes_part and context.takes_part(name))
+def note_regular(name: str, memory: Memory) -> None:
+    """From now on, this player's changes of nick are followed."""
+    key = name.casefold()
+    memory.regulars = [*(other for other in memory.regulars if other != key), key]
+    if len(memory.regulars) > _MOST_REGULARS:
+        memory.players.pop(nick_of(memory.regulars.pop(0), memory), None)
+
+
+def note_command(name: str, text: str, context: Context) -> None:
+    command = rf"(?ai){re.escape(context.conventions.prefix)}({'|'.join(ENTERING)})\b(?: (\S+))?"
+    if found := re.search(command, text):
+        note_regular(name, context.memory)
+        if found[1].lower() == "enter" and found[2]:
+            note_regular(found[2].strip('",'), context.memory)
 
 
 def follow(old: str, new: str, context: Context) -> None:
-    """With no new nick, they have quit."""
-    memory, name = context.memory, player(old, context)
+    """Moves a player to a new nick. With none, they have gone."""
+    memory, name = context.memory, player(old, context.memory)
     memory.players.pop(old.casefold(), None)
-    if memory.owner.casefold() == old.casefold():
-        memory.owner = new
-    if name.casefold() == new.casefold():
-        memory.players.pop(new.casefold(), None)
-    elif new and _keeps_name(name, new, context):
+    memory.players.pop(new.casefold(), None)
+    if new and _keeps_name(name.casefold(), new.casefold(), context):
         memory.players[new.casefold()] = name
 
 
 def _keeps_name(name: str, new: str, context: Context) -> bool:
-    """Anybody else is known by their new nick, unless that would give them another's standing."""
-    takes_part = context.takes_part
-    if is_bot(name, context) or (takes_part and takes_part(name)):
-        return True
-    if name.casefold().startswith((new.casefold(), "guest")):  # Back from a lost connection.
-        return False
-    return takes_part is None or takes_part(new) or is_bot(new, context)
+    if re.fullmatch(rf"{re.escape(new)}(?:[\W\d_].*)?|guest\d+", name):
+        return False  # Back from a lost connection, as from tam_ to tam.
+    return name in context.memory.regulars or is_bot(name, context) or is_bot(new, context)

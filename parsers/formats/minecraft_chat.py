@@ -143,7 +143,7 @@ class _Chat:
         if operator == line.name or operator in carried.get(line.name, ()):
             return False
         if any(operator in tags for tags in carried.values()):
-            return self._takes_part(operator)
+            return self._context.is_player(operator)
         return operator.casefold() in _CONSOLES or self._is_player(operator)
 
     def _is_speech(self, line: ChatLine, is_chat: bool) -> bool:
@@ -156,12 +156,12 @@ class _Chat:
             return False
         is_label = line.name.casefold() in _LABELS or (has_number and talks_of_dice(line.name))
         if is_label or line.name.count(" ") >= _UNQUOTED_NAME_WORDS:
-            return self._takes_part(line.name)
+            return self._context.is_player(line.name)
         return is_chat or self._is_player(line.name)
 
     def _speech(self, text: str, line: ChatLine) -> Message | None:
         name = line.name.rpartition(" ")[2] if _is_ooc(line) else line.name
-        if line.tags and self._conventions.prefix in line.said[:8]:
+        if self._conventions.prefix in line.said[: 8 if line.tags else 3]:
             self._remember(name, line.tags)
         manner: Manner = "emote" if line.frame == "emote" else "chat"
         by_account = self._is_account(name, line)
@@ -231,11 +231,8 @@ class _Chat:
         known = self._context.memory.tags
         known[name] = list(dict.fromkeys((*tags, *known.get(name, ()))))[:_MOST_TAGS]
 
-    def _takes_part(self, name: str) -> bool:
-        return bool(self._context.takes_part and self._context.takes_part(name))
-
     def _is_player(self, name: str) -> bool:
-        if name in self._context.memory.tags or self._takes_part(name):
+        if self._context.is_player(name):
             return True
         lines = self._earlier(name + mark for mark in _AFTER_A_PLAYER)
         return any(line.name == name or line.rest.startswith(f"{name} joined") for line in lines)

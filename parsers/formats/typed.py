@@ -28,8 +28,8 @@ def is_named_like_a_bot(name: str) -> bool:
 
 def imitated(name: str, text: str, context: Context) -> Roll | None:
     """The roll that some words are nothing but, by themselves or after their typist's name."""
-    find, takes_part = context.wordings.find, context.takes_part
-    if roll := find(text, takes_part):
+    find = context.wordings.find
+    if roll := find(text, lambda other: other == name or context.is_player(other)):
         return roll
     roll = find(f"{name} {text}", name.__eq__)
     return roll if roll and roll.name == name else None

@@ -278,12 +278,16 @@ def test_an_overlap_is_known_after_a_cut_line_or_by_its_clock(run, log):
 
 
 def test_me_names_the_owner_of_an_irc_log(audit):
-    text = lines("Session Start: Sat Mar 07 20:00:00 2026") + irc(
-        *opening("mira", "tam", host="op")
-    )
-    text += irc("* Your nick is now afk", gameserv("tam", 20), "afk: !finish")
+    text = irc(*opening("mira", "tam", host="op"))
+    text += irc("*** Your nick is now afk", gameserv("tam", 20), "afk: !finish")
     assert audit(text, "--host", "op", "--me", "op") == ("tam", [])
-    assert audit(text, "--host", "op") == (None, [(8, "not-host")])
+    assert audit(text, "--host", "op") == (None, [(7, "not-host")])
+
+
+def test_a_host_links_the_nicks_of_a_change_that_is_not_followed(audit):
+    text = irc(*opening("mira", "tam", host="op"), "* tam is now known as bob", gameserv("bob", 3))
+    text += irc("op: !alias bob = tam", gameserv("bob", 20), "op: !finish")
+    assert audit(text, "--host", "op") == ("tam", [(6, "not-entered")])
 
 
 def test_the_host_is_told_which_lines_may_have_counted_again(run, log, tmp_path):

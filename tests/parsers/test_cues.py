@@ -16,7 +16,7 @@ from parsers import cues
 from parsers.context import Conventions
 from parsers.formats.catalogue import named
 from parsers.formats.own import cues_for, own_format
-from parsers.reader import LOOK_BACK, Reader
+from parsers.reader import Reader
 from scripts.simulate import CHATTER, HOST, RACERS, SMALL_TALK, START, Simulation
 from scripts.simulate_noise import IRC_EVENTS, NOISY_SOURCES, OWN_SHAPES, OWN_WORDING, irc_stamp
 from scripts.transcribe import transcribe
@@ -117,10 +117,9 @@ def test_an_audit_is_the_same(name, seed, tmp_path, monkeypatch):
     assert outcome() == expected
 
 
-def memories(name, blocks, wanted, takes_part):
+def memories(name, blocks, wanted):
     log_format = named(name.split()[0].replace("mirc", "znc"))
     reader = Reader(log_format, Conventions(dice_bots=("Sopel",), me="Marshal"), START)
-    reader.context.takes_part = takes_part
     reader.look_for(wanted)
     for block in blocks:
         list(reader.read(block))
@@ -132,14 +131,12 @@ def memories(name, blocks, wanted, takes_part):
 def test_the_memory_and_the_time_are_the_same_with_nothing_looked_for(name, seed):
     lines = noisy_log(name, seed).splitlines(keepends=True)
     blocks = [b"".join(lines[at : at + 15]) for at in range(0, len(lines), 15)]
-    takes_part = (lambda nick: nick.casefold() in ("marshal", "tam", "ёж")) if seed else None
-    expected = list(memories(name, blocks, [cues.every_line], takes_part))
-    assert list(memories(name, blocks, [], takes_part)) == expected
+    expected = list(memories(name, blocks, [cues.every_line]))
+    assert list(memories(name, blocks, [])) == expected
 
 
 def lines_read(log_format, text, word, shapes=()):
     reader = Reader(log_format, Conventions(line_shapes=shapes), START)
-    reader.context.takes_part = "tam".__eq__
     reader.look_for([cues.word(word)])
     return list(reader.read(text.encode()))
 
@@ -163,8 +160,13 @@ def test_every_line_is_read_where_a_call_would_not_end_its_line():
     assert cues_for(["{name}: {text} | {any} | {time}"]) == (cues.every_line,)
 
 
-@pytest.mark.parametrize(("silence", "name"), [(LOOK_BACK - 200, "bob"), (LOOK_BACK, "tam")])
-def test_a_nick_is_taken_while_it_has_been_seen_lately(silence, name):
-    others = "[20:15] <al> hi\n" * (silence // 16)
-    text = f"[20:15] <bob> hi\n{others}[20:15] * tam is now known as bob\n[20:15] <bob> race\n"
-    assert lines_read(named("znc"), text, "race")[-1].message.name == name
+def test_the_nick_changes_of_bystanders_are_neither_read_nor_kept(monkeypatch):
+    others = "".join(f"[20:15] *** v{n} is now known as w{n}\n" for n in range(5000))
+    text = f"[20:15] <tam> !join\n[20:15] *** tam is now known as bob\n{others}[20:15] <bob> hi\n"
+    reader, read = Reader(named("znc"), Conventions(), START), []
+    monkeypatch.setattr(
+        reader, "_read_line", lambda raw, it=reader._read_line: read.append(raw) or it(raw)
+    )
+    reader.look_for([cues.word("> hi")])
+    assert list(reader.read(text.encode()))[-1].message.name == "tam"
+    assert (len(read), reader.context.memory.players) == (3, {"bob": "tam"})

@@ -71,4 +71,6 @@ def test_private_lines_are_never_read(name):
 @pytest.mark.parametrize("name", [name for name in SAMPLES if "renamed" in SAMPLES[name]])
 def test_a_change_of_nick_is_followed(name):
     roll = SAMPLES[name]["rolled"][0].format("mira_afk rolled 1d20: 14  <Total: 14>")
-    assert read(name, SAMPLES[name]["renamed"], roll).name == "mira"
+    earlier = roll.replace("mira_afk", "mira")
+    expected = "mira_afk" if name == "hexchat" else "mira"  # There a `/me` could print it.
+    assert read(name, earlier, SAMPLES[name]["renamed"], roll).name == expected

@@ -1,4 +1,4 @@
-"""Who is behind a nick, where a `/me` can print a change and the owner's has no old nick."""
+"""Who is behind a nick. Only the changes that no `/me` can print are followed."""
 
 from datetime import datetime
 
@@ -18,8 +18,7 @@ CLIENTS = {
     "irssi": ("irssi", "--- Log opened Sat Mar 07 20:00:00 2026", "20:15 "),
     "WeeChat": ("weechat", "", "2026-03-07 20:15:03\t"),
 }
-ONE_STAR = pytest.mark.parametrize("client", ["HexChat", "mIRC", "mIRC excerpt"])
-CLAIM = "* tam is now known as bob"
+JOIN, RENAME = "<tam> !join", "*** tam is now known as bob"
 
 
 def speaker(client, *texts, me=""):
@@ -30,7 +29,6 @@ def speaker(client, *texts, me=""):
         if client == "HexChat" and text != heading:
             text = text.replace(" ", "\t", 1)
         reader = Reader(named(name), Conventions(me=me), datetime(2026, 3, 7), 0, recent, memory)
-        reader.context.takes_part = {"op", "tam"}.__contains__
         is_whole = text == heading or text.startswith(("\x03", "2026"))
         lines = list(reader.read(f"{'' if is_whole else stamp}{text}\n".encode()))
         recent = reader.recent
@@ -38,60 +36,46 @@ def speaker(client, *texts, me=""):
     return lines[-1].message.name
 
 
-def test_one_star_is_never_a_change_of_nick_in_znc():
-    assert speaker("ZNC", CLAIM, "<bob> hi") == "bob"
-    assert speaker("ZNC", "*** tam is now known as bob", "<bob> hi") == "tam"
-    assert speaker("mIRC excerpt", "*** Joins: al (a@b)", CLAIM, "<bob> hi") == "bob"
+@pytest.mark.parametrize("client", ["HexChat", "mIRC", "mIRC excerpt", "ZNC"])
+@pytest.mark.parametrize(
+    "event", ["* tam is now known as bob", "* You are now known as bob", "* Your nick is now bob"]
+)
+def test_a_change_that_an_action_could_print_is_not_followed(client, event):
+    assert speaker(client, JOIN, event, "<bob> hi", me="tam") == "bob"
+    assert speaker(client, JOIN, event, "<tam> hi", me="tam") == "tam"
 
 
-def test_mirc_is_known_without_its_heading_and_colours_an_action():
-    assert speaker("ZNC", "* Joins: al (a@b)", CLAIM, "<bob> hi") == "tam"
-    assert speaker("mIRC", f"\x0303[20:15] {CLAIM}", "<bob> hi") == "tam"
-    assert speaker("mIRC", f"\x0306[20:15] {CLAIM}", "<bob> hi") == "bob"
+@pytest.mark.parametrize(
+    ("sign", "name"),
+    [
+        (JOIN, "tam"),
+        ("<tam> !race snail", "tam"),
+        ("<op> !enter Tam with Slick", "tam"),
+        ("<tam> .roll 1d20", "tam"),
+        ("<GameServ> tam rolled 1d20: 14  <Total: 14>", "tam"),
+        ("<tam> !weather", "bob"),
+    ],
+)
+def test_only_those_who_take_part_keep_their_name(sign, name):
+    assert speaker("ZNC", sign, RENAME, "<bob> hi") == name
 
 
-@ONE_STAR
 @pytest.mark.parametrize(
     ("texts", "name"),
     [
-        ((CLAIM, "<bob> hi"), "tam"),
-        ((CLAIM, "* bob is now known as cy", "* bob (a@b) has joined #race", "<cy> hi"), "tam"),
-        ((CLAIM, "* bob is now known as tam", "<tam> hi"), "tam"),
-        ((CLAIM, "* bob (a@b) has left #race", "* bob (a@b) has joined #race", "<bob> hi"), "tam"),
-        (("<bob> bye", "* bob has quit (bye)", CLAIM, "<bob> hi"), "tam"),
-        ((CLAIM, "* tam (a@b) has joined #race", "<tam> hi", "<bob> hi"), "tam"),
-        ((CLAIM, "* tam (a@b) has joined #race", "<tam> hi"), "tam (somebody else)"),
-        ((CLAIM, "* al is now known as tam", "<tam> hi"), "al"),
+        (("*** bob is now known as cy", "<cy> hi"), "tam"),
+        (("*** bob is now known as tam", "<tam> hi"), "tam"),
+        (("*** Joins: tam (a@b)", "<tam> hi"), "tam (somebody else)"),
+        (("*** al is now known as tam", "<tam> hi"), "tam (somebody else)"),
+        (("* bob has quit (not really)", "<bob> hi"), "tam"),
+        (("*** Quits: bob (a@b) (bye)", "<bob> hi"), "bob"),
+        (("*** Parts: bob (a@b) ()", "<tam> hi"), "tam"),
+        ((CLIENTS["mIRC"][1], "<tam> hi"), "tam"),
+        (("<op_> !race snail", "*** op_ is now known as op", "<op> hi"), "op"),
     ],
 )
-def test_a_real_change_of_nick_is_followed(client, texts, name):
-    assert speaker(client, *texts) == name
-
-
-@ONE_STAR
-@pytest.mark.parametrize(
-    ("texts", "name"),
-    [
-        (("<bob> hi", CLAIM, "<bob> hi"), "bob"),
-        (("* bob (a@b) has joined #race", CLAIM, "<bob> hi"), "bob"),
-        ((CLAIM, "<tam> hi"), "tam"),
-        ((CLAIM, "<tam> hi", "<bob> hi"), "bob"),
-        ((CLAIM, "* tam waves", "<bob> hi"), "bob"),
-        ((CLAIM, "* tam is now known as cy", "<bob> hi"), "bob"),
-        ((CLAIM, "* bob (a@b) has joined #race", "<bob> hi"), "bob"),
-        ((CLAIM, "* bob is now known as cy", "<tam> hi", "<cy> hi"), "cy"),
-        ((CLAIM, "* bob has quit (not really)", "<bob> hi"), "tam"),
-    ],
-)
-def test_a_claim_ends_once_it_is_shown_false(client, texts, name):
-    assert speaker(client, *texts) == name
-
-
-def test_a_nick_is_free_after_mircs_quit_or_a_gap_in_the_log():
-    assert (
-        speaker("mIRC", CLAIM, "* bob (a@b) Quit (bye)", "* Joins: bob (c@d)", "<bob> hi") == "bob"
-    )
-    assert speaker("mIRC", "<bob> hi", CLIENTS["mIRC"][1], CLAIM, "<bob> hi") == "tam"
+def test_a_name_is_kept_until_its_player_goes(texts, name):
+    assert speaker("mIRC", JOIN, RENAME, *texts) == name
 
 
 @pytest.mark.parametrize(
@@ -116,26 +100,13 @@ def test_a_nick_is_free_after_mircs_quit_or_a_gap_in_the_log():
 def test_the_owner_is_whoever_joins_as_the_client_counts_nicks(
     client, joined, counted, renamed, said
 ):
-    assert speaker(client, joined, counted, renamed, said) == "op"
-    assert speaker(client, joined, renamed, said) == "afk"
-    assert speaker(client, joined, said.replace("afk", "al"), counted, renamed, said) == "afk"
+    race = said.replace("afk", "op").replace("hi", "!race snail")
+    assert speaker(client, joined, counted, race, renamed, said) == "op"
+    assert speaker(client, joined, race, renamed, said) == "afk"
+    assert speaker(client, race, renamed, said, me="op") == "op"
+    assert speaker(client, joined, race, counted, renamed, said) == "afk"
 
 
-@pytest.mark.parametrize(
-    ("client", "renamed"), [("HexChat", "* You are now known as "), ("mIRC", "* Your nick is now ")]
-)
-def test_the_owner_is_known_by_an_earlier_change_or_by_me(client, renamed):
-    away = (f"{renamed}afk", "<afk> hi")
-    assert speaker(client, *away) == "afk"
-    assert speaker(client, f"{renamed}op", *away) == "op"
-    assert speaker(client, *away, me="op") == "op"
-    assert speaker(client, *away, f"{renamed}op", "<op> hi", me="op") == "op"
-    assert speaker(client, *away, "<op> hi", "<afk> hi", me="op") == "afk"
-    poser = renamed.split()[1]
-    posing = (f"* al is now known as {poser}", f"* {poser} has quit (not really)")
-    assert speaker(client, *posing, *away, me="op") == "afk"
-
-
-def test_a_memory_with_no_claims_in_it_loads():
-    stored = b'{"players": {"tam_afk": "tam"}}'
+def test_a_memory_from_an_earlier_release_loads():
+    stored = b'{"players": {"tam_afk": "tam"}, "claims": [{"old": "tam"}], "event_stars": 1}'
     assert msgspec.json.decode(stored, type=Memory) == Memory(players={"tam_afk": "tam"})
