@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from parsers import declarations as d
-from parsers.terms import (
+from parsers.chat.terms import (
     COMMA,
     DURATION,
     NUMBER,

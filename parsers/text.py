@@ -1,4 +1,4 @@
-"""Bytes to plain text."""
+"""Turns bytes into plain text, and sets the limits on names and years that every reader shares."""
 
 import codecs
 import locale
@@ -8,6 +8,8 @@ import unicodedata
 from functools import cache
 
 NAME_LIMIT = 100
+YEARS = range(1970, 3000)
+"""The years that a date is believed in. Sums on any other could run off the calendar."""
 
 _COLOURS = re.compile(r"§.|\x1b\[[0-9;]*[A-Za-z]|\x7f[0-9a-fk-or]")
 # Control and direction characters could redraw a terminal or disguise a name.

@@ -19,8 +19,8 @@ from adjudicator.referee.league import League, Past
 from adjudicator.referee.race import Race
 from adjudicator.referee.referee import Referee
 from adjudicator.settings.model import Settings
-from parsers.context import Context
-from parsers.formats.minecraft import CLIENT
+from parsers.chat.speech import ChatContext
+from parsers.logs.minecraft import CLIENT
 
 START = datetime(2026, 3, 7, 20)
 HOST = "Marshal"
@@ -83,7 +83,7 @@ class Simulation:
         self.mishaps = mishaps
         self.at = START
         self.referee = Referee(League(Settings().with_hosts((HOST,)), Past()), "simulation")
-        self._context = Context(CLIENT.wordings)
+        self._context = ChatContext(CLIENT.wordings)
 
     def header(self) -> str:
         return self.style.note.format(at=self.at, text=f"Setting user: {HOST}")

@@ -8,10 +8,10 @@ from html import escape
 from typing import Any
 from zlib import crc32
 
-from parsers.context import Conventions
-from parsers.formats.minecraft import CLIENT
+from parsers.chat.speech import Conventions
+from parsers.logs.minecraft import CLIENT
+from parsers.logs.reader import Reader
 from parsers.messages import Imitation, Roll, Speech
-from parsers.reader import Reader
 from scripts.simulate import START
 
 SITE = "https://forum.example"

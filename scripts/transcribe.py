@@ -11,10 +11,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from parsers.context import Conventions
-from parsers.formats.minecraft import CLIENT
+from parsers.chat.speech import Conventions
+from parsers.logs.minecraft import CLIENT
+from parsers.logs.reader import Reader
 from parsers.messages import Imitation, Roll, Speech
-from parsers.reader import Reader
 from scripts.simulate import BYSTANDER, HOST, RACERS, START
 
 _SIMULATED_NAME = re.compile(rf"\b(?:{'|'.join((HOST, BYSTANDER, *RACERS))})\b")

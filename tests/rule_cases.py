@@ -14,7 +14,7 @@ from adjudicator.posts.layout import remarks
 from adjudicator.posts.view import view_of
 from adjudicator.referee.league import League, Past
 from adjudicator.referee.standings import standings
-from parsers.formats.minecraft import CLIENT
+from parsers.logs.minecraft import CLIENT
 from tests.support import FIXTURES, HOSTED, Chat, append
 
 STEPS = []

@@ -10,8 +10,9 @@ from adjudicator.intake.files import open_log
 from adjudicator.intake.unread import NearMiss, Unread
 from adjudicator.referee.league import grammar_for
 from adjudicator.settings.model import Settings
-from parsers import shapes
 from parsers.declarations import Malformed
+from parsers.logs import shapes
+from parsers.logs.reader import Line
 from parsers.messages import (
     PARTY_DICE,
     QUOTED,
@@ -22,7 +23,6 @@ from parsers.messages import (
     Roll,
     Speech,
 )
-from parsers.reader import Line
 from parsers.text import decode, plain
 
 if TYPE_CHECKING:

@@ -13,9 +13,9 @@ from adjudicator.intake.saved_threads import SavedThread
 from adjudicator.intake.threadbook import Seen
 from adjudicator.referee.rulings import Ruling
 from adjudicator.store.record import Record
+from parsers.logs.reader import Line
 from parsers.messages import Author, Roll
-from parsers.reader import Line
-from parsers.threads.posts import RESTORED, Post, span
+from parsers.threads.posts import RESTORED, ThreadPost, span
 
 _ID = attrgetter("id")
 
@@ -78,9 +78,9 @@ def _has_roll(seen: Seen) -> bool:
     return any(isinstance(message, Roll) for message in seen.said)
 
 
-def _restored(seen: Seen) -> Post:
+def _restored(seen: Seen) -> ThreadPost:
     author = Author("", "", seen.who, seen.who)
-    return Post(
+    return ThreadPost(
         id=seen.id,
         author=author,
         at=seen.at,

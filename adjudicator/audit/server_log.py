@@ -11,10 +11,10 @@ from adjudicator.intake.batch import Finished, FinishedLog
 from adjudicator.referee.league import League
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
-from parsers import cues
-from parsers.context import Conventions
+from parsers.chat import cues
+from parsers.chat.speech import Conventions
+from parsers.logs.reader import Line
 from parsers.messages import RollRequest
-from parsers.reader import Line
 
 _DAY = 24 * 3600
 _LAG = 2

@@ -19,7 +19,7 @@ from adjudicator.intake.files import BLOCK, TERMINAL, open_log
 from adjudicator.intake.folders import current_log, signature_of
 from adjudicator.intake.log_names import LIVE_NAME, dated_kin
 from adjudicator.settings.model import Settings
-from parsers.formats.catalogue import all_formats, recognise
+from parsers.logs.catalogue import all_formats, recognise
 from parsers.text import decode
 from parsers.threads.posts import Platform
 

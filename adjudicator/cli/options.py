@@ -15,7 +15,7 @@ from adjudicator.intake import batch
 from adjudicator.intake.batch import Finished, Forced
 from adjudicator.reconstruction.card import Card, read_card
 from adjudicator.settings.model import Settings
-from parsers.formats import catalogue
+from parsers.logs import catalogue
 from parsers.text import NAME_LIMIT, code_page, plain
 from parsers.threads import catalogue as threads
 
@@ -31,7 +31,7 @@ Source = Path | str
 def source(typed: str) -> Source:
     if not typed.lower().startswith(("http://", "https://")):
         return Path(typed)
-    from parsers.threads.addresses import without_secrets
+    from parsers.threads.catalogue import without_secrets
 
     if "/api/webhooks/" in typed:
         raise BadInput(

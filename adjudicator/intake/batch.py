@@ -18,9 +18,9 @@ from adjudicator.intake.folders import logs_in
 from adjudicator.intake.log_feed import LogFeed
 from adjudicator.intake.log_names import archive_order
 from adjudicator.settings.model import Settings
-from parsers.context import Conventions
-from parsers.formats.base import Format
-from parsers.reader import Line, Reader
+from parsers.chat.speech import Conventions
+from parsers.logs.format import Format
+from parsers.logs.reader import Line, Reader
 from parsers.threads import catalogue as threads
 from parsers.threads.posts import Platform
 

@@ -13,9 +13,9 @@ from adjudicator.intake.threadbook import ThreadBook
 from adjudicator.referee.acts import THREADS, Origin
 from adjudicator.referee.league import League
 from adjudicator.referee.referee import Referee
-from parsers.context import Memory
-from parsers.formats import catalogue
-from parsers.formats.base import Format
+from parsers.chat.speech import Memory
+from parsers.logs import catalogue
+from parsers.logs.format import Format
 
 MAIN = "main"
 

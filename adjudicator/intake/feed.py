@@ -17,9 +17,9 @@ from adjudicator.referee.acts import Origin
 from adjudicator.referee.listener import Heard
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
-from parsers import cues
+from parsers.chat import cues
 from parsers.declarations import Open
-from parsers.reader import Line
+from parsers.logs.reader import Line
 
 
 class Cued(Protocol):

@@ -17,10 +17,10 @@ from adjudicator.errors import BadInput
 from adjudicator.intake import unread, utf16
 from adjudicator.intake.log_names import date_in, series_of
 from adjudicator.settings.model import Settings
-from parsers import clock, overlap
-from parsers.context import Conventions
-from parsers.formats import catalogue, ffxiv_binary
-from parsers.formats.base import Format
+from parsers.chat.speech import Conventions
+from parsers.logs import catalogue, ffxiv_binary, overlap
+from parsers.logs.format import Format
+from parsers.logs.reader import first_day, first_stamp, on_day
 from parsers.threads import catalogue as threads
 
 BLOCK = 256 * 1024
@@ -131,20 +131,20 @@ class LogFile:
 
     def first_time(self, log_format: Format) -> datetime:
         """The date is the line's own, or the one in the name, or counted back from the file's."""
-        stamp = clock.first_stamp(log_format, self.opening)
+        stamp = first_stamp(log_format, self.opening)
         if stamp is None:
             return self.saved_at
         named = date_in(self.path.name)
         if stamp.day and not stamp.has_year and named:
-            return clock.on_day(clock.first_day(log_format, stamp, (), named), stamp)
+            return on_day(first_day(log_format, stamp, (), named), stamp)
         day = (stamp.day if stamp.has_year else None) or named
         if day is None:
             self.stream.seek(self.top)
             pieces = iter(partial(self.stream.read, BLOCK), b"")
             if log_format.is_pasted:  # Each overlap steps back in time, and is no new day.
                 pieces = iter(())
-            day = clock.first_day(log_format, stamp, pieces, self.saved_at.date())
-        return clock.on_day(day, stamp)
+            day = first_day(log_format, stamp, pieces, self.saved_at.date())
+        return on_day(day, stamp)
 
     @property
     def saved_at(self) -> datetime:

@@ -14,12 +14,11 @@ from adjudicator.referee.acts import Origin, Throw
 from adjudicator.referee.listener import Heard
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
-from parsers import cues
-from parsers.clock import first_stamp
+from parsers.chat import cues
 from parsers.declarations import Start
+from parsers.logs.near_misses import DICE_CUES
+from parsers.logs.reader import Line, first_stamp
 from parsers.messages import YOU, Roll
-from parsers.near_rolls import DICE_CUES
-from parsers.reader import Line
 
 _CLOSE_LOOKS = 200
 

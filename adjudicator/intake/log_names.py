@@ -4,7 +4,7 @@ import re
 from datetime import date
 from pathlib import Path
 
-from parsers.years import YEARS
+from parsers.text import YEARS
 
 LIVE_NAME = "latest.log"
 ARCHIVE_NAME = re.compile(r"(\d{4}-\d\d-\d\d)-(\d+)\.log(?:\.gz)?", re.IGNORECASE)

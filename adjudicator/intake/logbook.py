@@ -11,9 +11,9 @@ from zlib import crc32
 from msgspec import Struct, field
 
 from adjudicator.intake.files import LogFile
-from parsers.context import Conventions, Memory
-from parsers.formats.base import Format
-from parsers.reader import LOOK_BACK, Reader
+from parsers.chat.speech import Conventions, Memory
+from parsers.logs.format import Format
+from parsers.logs.reader import LOOK_BACK, Reader
 
 _SEAL_BYTES = 4096
 _RIVAL_SPAN = timedelta(days=1)

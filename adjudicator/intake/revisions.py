@@ -11,7 +11,7 @@ from adjudicator.referee.acts import Throw
 from adjudicator.referee.race import Race
 from parsers.declarations import Start
 from parsers.messages import Named, Roll, Sighting, Speech
-from parsers.threads.posts import Entry, Page, span
+from parsers.threads.posts import Page, RawPost, span
 from parsers.threads.reader import ThreadReader
 
 _ID = attrgetter("id")
@@ -35,7 +35,7 @@ def review(desk: Desk, place: Place, page: Page) -> list[Seen]:
     return changed
 
 
-def _change(seen: Seen, entry: Entry | None, page: Page) -> Change:
+def _change(seen: Seen, entry: RawPost | None, page: Page) -> Change:
     if seen.change == "added":
         return "added"
     if entry is None:
@@ -47,7 +47,7 @@ def _change(seen: Seen, entry: Entry | None, page: Page) -> Change:
     return "" if seen.change == "deleted" and page.resume else seen.change
 
 
-def _added(desk: Desk, place: Place, page: Page, unruled: Sequence[Entry]) -> Iterable[Seen]:
+def _added(desk: Desk, place: Place, page: Page, unruled: Sequence[RawPost]) -> Iterable[Seen]:
     """A command always gets a ruling, and so does a roll during a race. So one that has none was
     edited in, or held for approval."""
     league, race = desk.league, desk.referee(desk.logs.logs[place.log].channel).race

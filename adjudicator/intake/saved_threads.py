@@ -12,10 +12,10 @@ from adjudicator.games.prose import counted
 from adjudicator.intake.files import open_log
 from adjudicator.intake.folders import signature_of
 from adjudicator.settings.model import Reading
-from parsers.context import Conventions
-from parsers.reader import Line
+from parsers.chat.speech import Conventions
+from parsers.logs.reader import Line
 from parsers.threads import catalogue
-from parsers.threads.posts import Entry, Foreign, Page, Platform, Thread, Unreadable, in_utc
+from parsers.threads.posts import Foreign, Page, Platform, RawPost, Thread, Unreadable, in_utc
 from parsers.threads.reader import ThreadReader
 
 
@@ -24,7 +24,7 @@ class SavedThread(Struct, frozen=True):
     files: list[Path]
     pages: Sequence[Page]
     """In the order in which they were saved."""
-    entries: Sequence[Entry]
+    entries: Sequence[RawPost]
     thread: Thread
     is_restored: bool = False
     """Its entries are from a league's record, and have been compared with its pages."""
@@ -96,11 +96,11 @@ class SavedThread(Struct, frozen=True):
         return listed and listed - {entry.id for entry in self.entries}
 
 
-def _first_versions(pages: Sequence[Page]) -> Sequence[Entry]:
+def _first_versions(pages: Sequence[Page]) -> Sequence[RawPost]:
     """G15: of a post that is on several pages, the one saved first, unless another is unedited."""
     if len(pages) == 1:
         return pages[0].entries
-    versions: dict[int, Entry] = {}
+    versions: dict[int, RawPost] = {}
     for page in pages:
         for entry in page.entries:
             held = versions.setdefault(entry.id, entry)

@@ -16,8 +16,8 @@ from adjudicator.referee.acts import THREADS, Origin
 from adjudicator.referee.listener import Heard
 from adjudicator.referee.rulings import Ruling
 from parsers.declarations import Ask
+from parsers.logs.reader import Line
 from parsers.messages import Sighting, Speech
-from parsers.reader import Line
 from parsers.threads.reader import ThreadReader
 
 _ID = attrgetter("id")

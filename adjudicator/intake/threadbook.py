@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from parsers.messages import Message, Sighting
-from parsers.threads.posts import Request, Thread
+from parsers.threads.posts import AskingPost, Thread
 
 Change = Literal["", "marked", "edited", "deleted", "missing", "added"]
 
@@ -34,7 +34,7 @@ class Place(Struct, kw_only=True):
     """The page to be read next, where pages are numbered."""
     address: str = ""
     """Where a watcher looks for more."""
-    requests: dict[int, Request] = {}
+    requests: dict[int, AskingPost] = {}
 
 
 class Seen(Struct, kw_only=True):

@@ -9,11 +9,12 @@ from msgspec import Struct
 
 from adjudicator.referee.league import grammar_for
 from adjudicator.settings.model import Settings
-from parsers import near_rolls, near_shapes, shapes
-from parsers.formats import minecraft_line
-from parsers.formats.base import Format
-from parsers.formats.own import own_format
-from parsers.formats.typed import is_named_like_a_bot
+from parsers.chat.speech import is_named_like_a_bot
+from parsers.chat.wordings import RollWordings
+from parsers.logs import minecraft_line, near_misses, shapes
+from parsers.logs.format import Format
+from parsers.logs.reader import Reader
+from parsers.logs.shapes import own_format
 from parsers.messages import (
     PARTY_DICE,
     UNKNOWN_TAG,
@@ -26,9 +27,7 @@ from parsers.messages import (
     Speech,
     Unknown,
 )
-from parsers.reader import Reader
 from parsers.text import plain
-from parsers.wordings import Wordings
 
 _MOST_KEPT, _MOST_SUGGESTED, _MOST_LINES = 2000, 12, 1000
 _SHARING_A_RANK, _UNANSWERED_REQUESTS = 3, 3
@@ -128,7 +127,7 @@ class Unread:
         if self._grammar.command_in(text) is not None:
             self.commands += 1
             return True
-        is_likely = near_rolls.talks_of_dice(text)
+        is_likely = near_misses.talks_of_dice(text)
         if not (is_likely or needs_dice_talk):
             is_likely = any(name in text for name in (*self._commanders, *self._hosts))
         return is_likely and _NUMBERED.search(text) is not None
@@ -158,7 +157,7 @@ class Unread:
             return None
         # Shapes are tried in order, so the longest comes first.
         every = [*held, *sorted(new[:_MOST_SUGGESTED], key=len, reverse=True)]
-        setting = near_rolls.setting(key, every)
+        setting = near_misses.setting(key, every)
         return NearMiss(lines, f"{_PROBLEMS[key]}, put this in {path}: {setting}", new[0], setting)
 
     def _names_under(self, found: dict[str, dict[str, list[int]]]) -> set[str]:
@@ -186,7 +185,7 @@ class Unread:
                 if is_rank and (inner := minecraft_line.take_apart(text)).name in known:
                     yield from self._shape(message.head + text.removesuffix(inner.said), known)
             case Speech(name, text, manner="chat") if self._is_bot(name):
-                if template := near_rolls.players_roll(text, known - {name}):
+                if template := near_misses.players_roll(text, known - {name}):
                     yield from (("dice_bots", name), ("roll_wordings", template))
             case Speech(manner="broadcast") | Narration() if not is_players:
                 yield from self._in_text(_text_of(message), known)
@@ -217,33 +216,33 @@ class Unread:
     def _in_text(self, text: str, known: set[str]) -> Iterator[Finding]:
         if (at := self._grammar.command_in(text)) is not None:
             yield from self._shape(text[:at], known)
-        elif template := near_rolls.players_roll(text, known, strictly=bool(self._rollers)):
+        elif template := near_misses.players_roll(text, known, strictly=bool(self._rollers)):
             yield "roll_wordings", template
-        elif near_rolls.lacks_its_die(text, known):
+        elif near_misses.lacks_its_die(text, known):
             yield _NO_DIE, ""
 
     def _shape(self, head: str, known: set[str]) -> Iterator[Finding]:
         if self._format.has_chat_shapes:
             # A shape need not say which tags lead the line, unless the name is in one.
             heads = dict.fromkeys((minecraft_line.take_apart(head).rest, head))
-            found = (near_shapes.speech_shape(each, known) for each in heads)
+            found = (near_misses.speech_shape(each, known) for each in heads)
             yield from [("chat_shapes", shape) for shape in found if shape][:1]
 
     def _in_line(self, line: str, known: set[str]) -> Iterator[Finding]:
         if (at := self._grammar.command_in(line)) is not None:
-            if shape := near_shapes.speech_shape(line[:at], known, is_whole_line=True):
+            if shape := near_misses.speech_shape(line[:at], known, is_whole_line=True):
                 yield "line_shapes", shape
-        elif roll := near_shapes.roll_line(line, known, self._wordings):
+        elif roll := near_misses.roll_line(line, known, self._wordings):
             head, shape, template = roll
-            speaker = near_shapes.speaker_in(head)
+            speaker = near_misses.speaker_in(head)
             if speaker not in known:
                 yield "line_shapes", shape
                 yield from [("roll_wordings", template)] if template else ()
                 yield from [("dice_bots", speaker)] if self._is_bot(speaker) else ()
 
     @property
-    def _wordings(self) -> Wordings:
-        return Wordings((*self.settings.conventions.wordings, *self._format.wordings))
+    def _wordings(self) -> RollWordings:
+        return RollWordings((*self.settings.conventions.wordings, *self._format.wordings))
 
 
 def in_unknown_log(blocks: Iterable[bytes], settings: Settings) -> list[NearMiss]:
@@ -251,7 +250,7 @@ def in_unknown_log(blocks: Iterable[bytes], settings: Settings) -> list[NearMiss
     log_format = own_format(())
     unread = Unread(log_format, settings)
     reader = Reader(log_format, settings.conventions, datetime(2000, 1, 1))
-    dice = (*reader.dice_cues, *near_rolls.DICE_CUES)
+    dice = (*reader.dice_cues, *near_misses.DICE_CUES)
     reader.look_for([grammar_for(settings.reading.prefix).command_cue, *dice])
     for line in (line for block in blocks for line in reader.read(block)):
         unread.note(line.number, line.message)

@@ -11,7 +11,7 @@ from adjudicator.referee import twins
 from adjudicator.referee.acts import Origin
 from adjudicator.referee.league import League
 from parsers import declarations as d
-from parsers.formats.base import Format
+from parsers.logs.format import Format
 from parsers.messages import Speech
 
 

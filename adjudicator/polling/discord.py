@@ -11,7 +11,7 @@ from adjudicator.delivery import discord_bot, http
 from adjudicator.delivery.failures import Disconnected, TryLater
 from adjudicator.polling.fetcher import Fetched, Fetcher
 from adjudicator.polling.site import Site
-from parsers.threads import discord, discord_api
+from parsers.threads import discord
 from parsers.threads.posts import Page, Thread
 
 ADDRESS = re.compile(r"/channels/(@me|\d+)/(\d+)(?:/(\d+))?/?")
@@ -66,7 +66,7 @@ class DiscordChannel(Site):
 
     def _after(self, after: int) -> Page:
         found = self._get(f"channels/{self._channel}/messages?after={after}&limit={_PAGE}")
-        posts = discord_api.read(
+        posts = discord.read_api(
             self._checked(found), self._thread, self.fetcher.now, self._nickname
         )
         is_full = len(posts) >= _PAGE and posts[-1].id > after

@@ -13,7 +13,7 @@ from adjudicator.delivery.failures import Failure, TryLater
 from adjudicator.polling.fetcher import Fetcher
 from adjudicator.polling.forum import checked
 from adjudicator.polling.site import Site
-from parsers.threads import discourse, forum_pages
+from parsers.threads import discourse, forums
 from parsers.threads.posts import Page, Thread, Unreadable
 
 _CHUNK, _OVERLAP = 20, 10
@@ -82,6 +82,6 @@ class DiscourseTopic(Site):
         try:
             page = discourse.read(text, self._dice, self._thread)
         except msgspec.DecodeError:
-            raise forum_pages.why_not_a_thread(text) from None
+            raise forums.why_not_a_thread(text) from None
         numbers = [entry.read(self._thread).number for entry in page.entries[-_OVERLAP:]]
         return replace(page, resume=str(numbers[0] - 1) if numbers else "")

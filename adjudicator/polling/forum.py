@@ -12,7 +12,7 @@ from adjudicator.delivery.failures import Disconnected, TryLater
 from adjudicator.polling.fetcher import Fetched, Fetcher
 from adjudicator.polling.site import Site
 from parsers.text import decode
-from parsers.threads import forum_pages
+from parsers.threads import forums
 from parsers.threads.posts import Page, Thread
 
 
@@ -28,7 +28,7 @@ def checked(found: Fetched) -> str:
             "the forum lets only browsers in. Save the thread's pages in a folder, and give that"
         )
     if found.status in (401, 403):
-        raise Disconnected(forum_pages.LOGIN)
+        raise Disconnected(forums.LOGIN)
     if found.status in (404, 410):
         raise NoSuchPage("the forum has no such thread, or shows it only to those who log in")
     raise TryLater(f"it did not give the page (HTTP {found.status})")
@@ -90,4 +90,4 @@ class ForumThread(Site):
 
     def _fetch(self, address: str) -> Page:
         found = self.fetcher.get(http.address(address, "The next page"))
-        return forum_pages.read(checked(found), self._dice, self.fetcher.now, str(found.url))
+        return forums.read_page(checked(found), self._dice, self.fetcher.now, str(found.url))

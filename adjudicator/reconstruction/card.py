@@ -11,8 +11,7 @@ from msgspec.structs import replace
 
 from adjudicator.errors import BadInput
 from adjudicator.referee.race import MOST_RACERS
-from parsers.text import NAME_LIMIT, excerpt, plain
-from parsers.years import YEARS
+from parsers.text import NAME_LIMIT, YEARS, excerpt, plain
 
 _ENTRY = re.compile(
     r"(?:(?P<place>\d{1,3})(?:[.):]|st|nd|rd|th):? +)?"

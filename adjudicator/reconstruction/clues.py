@@ -12,9 +12,9 @@ from adjudicator.reconstruction.card import Card, Cut
 from adjudicator.referee import accounts, namesakes
 from adjudicator.referee.acts import Act, Origin
 from adjudicator.referee.league import League
-from parsers import cues
+from parsers.chat import cues
+from parsers.chat.grammar import ROUND_CALLS, RoundCall, StartCall, read_call
 from parsers.messages import YOU, Message, Roll, Speech
-from parsers.round_calls import ROUND_CALLS, RoundCall, StartCall, read_call
 
 _DAY = timedelta(days=1)
 

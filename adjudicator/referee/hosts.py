@@ -3,7 +3,7 @@
 from adjudicator.referee import namesakes, refusals
 from adjudicator.referee.acts import Speaker
 from adjudicator.referee.league import League
-from parsers.wordings import is_account
+from parsers.chat.wordings import is_account
 
 
 def check(speaker: Speaker, league: League, opener: Speaker | None) -> None:

@@ -18,7 +18,7 @@ from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet, Terms
 from adjudicator.settings.model import Settings
-from parsers.grammar import Grammar
+from parsers.chat.grammar import Grammar
 
 FIRST_SEASON = "Season 1"
 

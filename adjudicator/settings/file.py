@@ -18,14 +18,14 @@ from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
 from adjudicator.settings.model import SECTIONS, Settings
 from adjudicator.settings.whole_file import write_whole
-from parsers.formats.base import Format
-from parsers.formats.catalogue import OWN, all_formats
+from parsers.chat.wordings import RollWording, TemplateError
+from parsers.logs.catalogue import OWN, all_formats
+from parsers.logs.format import Format
+from parsers.logs.shapes import pattern_of
 from parsers.messages import PARTY_DICE
-from parsers.shapes import pattern_of
 from parsers.text import code_page, decode, excerpt
 from parsers.threads import catalogue as threads
 from parsers.threads.posts import Platform
-from parsers.wordings import TemplateError, Wording
 
 FILE_NAME = "league.toml"
 SIZE_LIMIT = 100_000
@@ -40,10 +40,10 @@ _SECTIONS = {
 }
 _FIELDS = {field.name: field for fields in _SECTIONS.values() for field in fields}
 _TEMPLATES: dict[str, Callable[[str], object]] = {
-    "roll_wordings": partial(Wording, OWN),
+    "roll_wordings": partial(RollWording, OWN),
     "line_shapes": pattern_of,
     "chat_shapes": partial(pattern_of, needs=("name", "text")),
-    "dice_wordings": partial(Wording, OWN, implied={"name": ""}),
+    "dice_wordings": partial(RollWording, OWN, implied={"name": ""}),
     "dice_selectors": threads.check_selector,
 }
 

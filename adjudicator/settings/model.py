@@ -8,12 +8,12 @@ import msgspec
 from msgspec import Meta, Struct
 
 from adjudicator.games.catalogue import GAMES
-from parsers.context import Conventions
-from parsers.formats.base import Format
-from parsers.formats.catalogue import OWN
-from parsers.formats.own import own_format
+from parsers.chat.speech import Conventions
+from parsers.chat.wordings import RollWording
+from parsers.logs.catalogue import OWN
+from parsers.logs.format import Format
+from parsers.logs.shapes import own_format
 from parsers.text import NAME_LIMIT
-from parsers.wordings import Wording
 
 Text = Annotated[str, Meta(min_length=1, max_length=1000)]
 Count = Annotated[int, Meta(ge=0, le=1_000_000)]
@@ -177,7 +177,7 @@ class Settings:
         self.switches = msgspec.convert(self.values, Switches)
         reading = self.reading
         self.conventions = Conventions(
-            wordings=tuple(Wording(OWN, template) for template in reading.roll_wordings),
+            wordings=tuple(RollWording(OWN, template) for template in reading.roll_wordings),
             dice_bots=reading.dice_bots,
             party_dice=reading.party_dice,
             dice_wordings=reading.dice_wordings,

@@ -12,8 +12,8 @@ from adjudicator.settings.model import Settings
 from adjudicator.watch.follower import Follower
 from adjudicator.watch.log_follower import LogFollower
 from adjudicator.watch.terminal import Pastes, TerminalFollower
-from parsers.formats.base import Format
-from parsers.formats.catalogue import named
+from parsers.logs.catalogue import named
+from parsers.logs.format import Format
 from parsers.threads.posts import Platform
 
 

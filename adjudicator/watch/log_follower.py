@@ -18,7 +18,7 @@ from adjudicator.intake.log_names import ARCHIVE_NAME, dated_kin
 from adjudicator.intake.unread import Unread
 from adjudicator.referee.rulings import Ruling
 from adjudicator.watch.follower import Follower
-from parsers.formats.base import Format
+from parsers.logs.format import Format
 
 _ARCHIVING_SECONDS = 5
 _LINES_BEFORE_CHAT = 500

@@ -11,7 +11,7 @@ from adjudicator.intake.desk import Desk
 from adjudicator.intake.files import BLOCK, TERMINAL, LogFile
 from adjudicator.referee.rulings import Ruling
 from adjudicator.watch.log_follower import LogFollower
-from parsers.formats.base import Format
+from parsers.logs.format import Format
 
 # Only a whole paste shows how much of it is overlap.
 _PAUSE_SECONDS = 0.3

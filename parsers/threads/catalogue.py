@@ -1,14 +1,15 @@
-"""The platforms that we read, and how a saved file is recognised as one of theirs."""
+"""The list of platforms, and how a saved file or an address is recognised as one of theirs."""
 
 import re
 from collections.abc import Sequence
 from datetime import datetime
+from urllib.parse import urlsplit
 
 import msgspec
 
+from parsers.chat.wordings import TemplateError
 from parsers.text import decode
 from parsers.threads.posts import Foreign, Page, Platform, Unreadable
-from parsers.wordings import TemplateError
 
 NAMES = ("discord", "discourse", "invision", "xenforo", "phpbb")
 SUFFIXES = (".json", ".html", ".htm", ".xhtml", ".mhtml", ".mht")
@@ -102,15 +103,15 @@ def _read(
     if not is_json:
         if forced in ("", "discord") and (_NO_PROOF.match(opening) or _HTML_EXPORT.search(data)):
             raise Unreadable(_EXPORT_AS_JSON)
-        from parsers.threads import forum_pages
+        from parsers.threads import forums
 
-        return forum_pages.read(decode(_unpacked(data), encoding), dice, saved_at, platform=forced)
+        return forums.read_page(decode(_unpacked(data), encoding), dice, saved_at, platform=forced)
     try:
         if is_export:
-            from parsers.threads import discord_export
+            from parsers.threads import discord
 
             part = _PART.search(name)
-            return discord_export.read(data, int(part[1]) if part else 1)
+            return discord.read_export(data, int(part[1]) if part else 1)
         from parsers.threads import discourse
 
         return discourse.read(decode(data), dice)
@@ -139,3 +140,31 @@ def _unpacked(data: bytes) -> bytes:
         (p.get_payload(decode=True) for p in parts if p.get_content_subtype() == "html"), b""
     )
     return page if isinstance(page, bytes) else b""
+
+
+# The addresses of a forum's pages.
+
+_PAGE_IN_PATH = re.compile(r"/(?:page[-/]\d+|post-\d+|unread|latest)/?$")
+_LATER_PAGE = re.compile(r"(?:page[-/=]|start=|[?&]p=|post-|comment=)[1-9]|/(?:unread|latest)$")
+_SECRET_PARAMETER = re.compile(r"(?i)(?:s|sid|\w*(?:key|token|hash|sess|auth|pass)\w*)=")
+_PAGE_PARAMETER = re.compile(r"(?:page|start|f|p|hilit|do|comment|tab|view)=")
+
+
+def is_later_page(address: str) -> bool:
+    return bool(_LATER_PAGE.search(address))
+
+
+def without_secrets(address: str) -> str:
+    """A forum puts the reader's session in its links."""
+    return _without(address, _SECRET_PARAMETER)
+
+
+def first_page(address: str) -> str:
+    """Invision and XenForo may have the whole path in the query."""
+    return _PAGE_IN_PATH.sub("/", _without(without_secrets(address), _PAGE_PARAMETER))
+
+
+def _without(address: str, unwanted: re.Pattern[str]) -> str:
+    parts = urlsplit(address)
+    query = "&".join(pair for pair in parts.query.split("&") if not unwanted.match(pair))
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2], query=query, fragment="").geturl()

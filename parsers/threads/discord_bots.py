@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 
 from parsers.messages import Author, Imitation, Roll
 from parsers.threads.dice import UNSURE, faces_in, for_whom, natural, seems_a_roll
-from parsers.threads.posts import Answering, Post
+from parsers.threads.posts import Answering, ThreadPost
 
 AVRAE, DICE_MAIDEN, ROLLEM = "avrae", "dice-maiden", "rollem"
 IDS = {
@@ -25,7 +25,7 @@ Rolls = Sequence[Roll | Imitation]
 _TOTAL = r"(?P<total>-?\d{1,9})"
 
 
-def answer(post: Post, answering: Answering) -> Rolls:
+def answer(post: ThreadPost, answering: Answering) -> Rolls:
     """The rolls in a bot's post. One that the league has named may be a copy of any of these."""
     own = IDS.get(post.author.id)
     for kind, read in _READERS.items():
@@ -34,7 +34,7 @@ def answer(post: Post, answering: Answering) -> Rolls:
     return ()
 
 
-def _theirs(rolls: Rolls, post: Post, roller: Author | None) -> Rolls:
+def _theirs(rolls: Rolls, post: ThreadPost, roller: Author | None) -> Rolls:
     return [for_whom(roller, post.author, roll) for roll in rolls]
 
 
@@ -69,7 +69,7 @@ _AVRAES_FACES = re.compile(r" \(([^()]*)\)")
 _ANNOTATION = re.compile(r" ?\[[^][]*\]")
 
 
-def _avrae(post: Post, answering: Answering) -> Rolls:
+def _avrae(post: ThreadPost, answering: Answering) -> Rolls:
     text = post.content.strip()
     if found := _AVRAE.fullmatch(text):
         # With a star in the comment, an annotation could hold the whole expression.
@@ -84,7 +84,7 @@ def _avrae(post: Post, answering: Answering) -> Rolls:
     return _theirs(rolls, post, next((u for u in post.mentions if u.id == found["roller"]), None))
 
 
-def _inline(post: Post, answering: Answering) -> Rolls:
+def _inline(post: ThreadPost, answering: Answering) -> Rolls:
     """Avrae's only replies are to `[[1d20]]`: a line for each, with the words around it.
 
     Each line has the bot's own roll or complaint, in brackets or after a comment. So a roll is
@@ -106,7 +106,7 @@ def _inline(post: Post, answering: Answering) -> Rolls:
     return rolls
 
 
-def _could_be_inline(post: Post, asked: str | None) -> bool:
+def _could_be_inline(post: ThreadPost, asked: str | None) -> bool:
     return bool(post.reply_to) if asked is None else "[[" in asked
 
 
@@ -118,7 +118,7 @@ def _avraes_roll(found: re.Match[str], *, trusts_annotations: bool = True) -> Ro
     return natural(AVRAE, written, faces, int(found["total"]), in_order=True)
 
 
-def _could_be_an_echo(post: Post, answering: Answering) -> bool:
+def _could_be_an_echo(post: ThreadPost, answering: Answering) -> bool:
     """Whether what seems a roll could be a player's: `!echo` puts only their name before it."""
     is_avraes = IDS.get(post.author.id) == AVRAE or _AVRAES_MARKS.search(post.content)
     is_theirs = (
@@ -158,7 +158,7 @@ _FLAGS = re.compile(r"(?:(?:s|ul) +)*")
 _SET_SIZE = re.compile(rf"({_FLAGS.pattern})\d+ +")
 
 
-def _dice_maiden(post: Post, answering: Answering) -> Rolls:
+def _dice_maiden(post: ThreadPost, answering: Answering) -> Rolls:
     text = post.content.strip()
     found = _MAIDENS_SET.fullmatch(text)
     if found and (size := _SET_SIZE.match(found["expression"])):
@@ -199,9 +199,9 @@ def _maidens_roll(expression: str, found: re.Match[str]) -> Roll:
     return natural(DICE_MAIDEN, written, faces, int(found["total"]), in_order=in_order)
 
 
-def _who_typed(roll: re.Match[str], bot: Author, earlier: Sequence[Post]) -> Author | None:
+def _who_typed(roll: re.Match[str], bot: Author, earlier: Sequence[ThreadPost]) -> Author | None:
     """Who asked with `!roll`: the one person of that name whose request is still unanswered."""
-    name, waiting = roll["name"], list[Post]()
+    name, waiting = roll["name"], list[ThreadPost]()
     for post in earlier:
         author = post.author
         if author.id == bot.id and post.content.startswith(f"{name} "):
@@ -222,7 +222,7 @@ _ROLLEMS_FACES = re.compile(r"\[([^][]*)\]")
 _SEVERAL = re.compile(r"\d#|\][^][]*\[")
 
 
-def _rollem(post: Post, answering: Answering) -> Rolls:
+def _rollem(post: ThreadPost, answering: Answering) -> Rolls:
     """A label could look like a line with a roll, so the request must show that it does not."""
     text, asked = post.content.strip(), _as_asked(answering)
     lines = [_ROLLEM.fullmatch(line) for line in text.split("\n")]
@@ -242,7 +242,7 @@ def _rollems_roll(found: re.Match[str]) -> Roll:
     return natural(ROLLEM, written, faces, int(found["total"]), in_order=False)
 
 
-_READERS: dict[str, Callable[[Post, Answering], Rolls]] = {
+_READERS: dict[str, Callable[[ThreadPost, Answering], Rolls]] = {
     AVRAE: _avrae,
     DICE_MAIDEN: _dice_maiden,
     ROLLEM: _rollem,

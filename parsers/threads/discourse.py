@@ -9,6 +9,7 @@ from operator import attrgetter
 import msgspec
 from msgspec import Struct
 
+from parsers.chat.wordings import one_die
 from parsers.messages import NO_REQUEST, Author, Imitation, Roll
 from parsers.text import plain
 from parsers.threads import markup
@@ -16,19 +17,18 @@ from parsers.threads.dice import by, faces_in, natural
 from parsers.threads.posts import (
     NOTHING,
     Answering,
-    Ask,
+    BotRequest,
     Id,
     Page,
     Part,
     Platform,
-    Post,
     Thread,
+    ThreadPost,
     Unreadable,
     content_of,
     in_utc,
     span,
 )
-from parsers.wordings import one_die
 
 _KIND = "discobot"
 _MOST_ASKS = 20
@@ -102,7 +102,7 @@ def read(data: str | bytes, dice: Sequence[str], thread: Thread | None = None) -
 
 def _post(
     post: _Post, before: _Post | None, answer: _Post | None, thread: Thread, dice: Sequence[str]
-) -> Post:
+) -> ThreadPost:
     name, user = post.username or "a deleted user", post.user_id or 0
     site = f"{thread.platform} {thread.site.partition('//')[2]}".strip()
     cooked = (post.cooked or "") if post.post_type == _REGULAR and not post.hidden else ""
@@ -110,7 +110,7 @@ def _post(
     is_tidied = _is_tidied(post, answer)
     # The bot may have read the post while it still quoted the one before.
     asks = _asks((before.cooked or "" if before and is_tidied else "") + cooked, parts)
-    return Post(
+    return ThreadPost(
         id=post.id,
         author=Author(site, str(user or ""), name, name, is_bot=user < 0),
         at=at,
@@ -142,14 +142,14 @@ def _is_tidied(post: _Post, answer: _Post | None) -> bool:
     )
 
 
-def _asks(cooked: str, parts: Sequence[Part]) -> tuple[Ask, ...]:
+def _asks(cooked: str, parts: Sequence[Part]) -> tuple[BotRequest, ...]:
     """The requests in a post that a bot could obey."""
     found = list(_LINKED_ASK.finditer(cooked)) or list(_ANY_ASK.finditer(cooked))
     # No language's word for it is English with more words around.
     found = [a for a in found if a["word"].lower() == "roll " or "roll" not in a["word"].lower()]
     own = "\n".join([*(text for kind, text in parts if kind != "quote"), ""]).lower()
 
-    def ask(it: re.Match[str]) -> Ask:
+    def ask(it: re.Match[str]) -> BotRequest:
         bot, word, dice = (it[field].lower() for field in ("bot", "word", "dice"))
         # The bot knows one form of request, and the topic does not say which.
         has_rival = any(
@@ -158,7 +158,9 @@ def _asks(cooked: str, parts: Sequence[Part]) -> tuple[Ask, ...]:
             and (other["tag"], other["word"].lower()) != (it["tag"], word)
             for other in found
         )
-        return Ask(bot, one_die(dice), has_rival or plain(f"@{bot} {word}{dice}") + "\n" not in own)
+        return BotRequest(
+            bot, one_die(dice), has_rival or plain(f"@{bot} {word}{dice}") + "\n" not in own
+        )
 
     return tuple(map(ask, found[:_MOST_ASKS]))
 
@@ -171,7 +173,7 @@ def _parts(cooked: str, dice: Sequence[str]) -> list[Part]:
     return markup.parts(body, dice) if body else []
 
 
-def _answer(post: Post, answering: Answering) -> Sequence[Roll | Imitation]:
+def _answer(post: ThreadPost, answering: Answering) -> Sequence[Roll | Imitation]:
     """The die is named only in the request, so that must be as the bot saw it."""
     shown = (_ANSWER.fullmatch(text) for kind, text in post.parts if kind == "quote")
     if not (found := next(filter(None, shown), None)):

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from parsers.text import plain
-from parsers.threads.posts import LINK, MOST_LINES, Kind, Part, Unreadable
+from parsers.threads.posts import LINK, MOST_LINES, Part, PartKind, Unreadable
 
 DEPTH_LIMIT = 2000
 
@@ -47,7 +47,7 @@ def is_selector(text: str) -> bool:
 
 def parts(body: LexborNode, dice: Sequence[str], unread: Sequence[str] = ()) -> list[Part]:
     """`dice` has the selectors of what a dice add-on writes."""
-    selectors: dict[Kind | None, str] = {
+    selectors: dict[PartKind | None, str] = {
         "item": "li",
         "code": _CODE,
         "dice": ", ".join(dice),
@@ -55,7 +55,7 @@ def parts(body: LexborNode, dice: Sequence[str], unread: Sequence[str] = ()) -> 
         None: ", ".join((_UNREAD, *unread)),
     }
     kinds = {n.mem_id: kind for kind, css in selectors.items() if css for n in body.css(css)}
-    lines: list[tuple[Kind, list[str]]] = [("own", [])]
+    lines: list[tuple[PartKind, list[str]]] = [("own", [])]
     for kind, text in _pieces(body, kinds):
         if text is None or kind != lines[-1][0]:
             lines.append((kind, []))
@@ -64,9 +64,11 @@ def parts(body: LexborNode, dice: Sequence[str], unread: Sequence[str] = ()) -> 
     return [part for part in found if part.text][:MOST_LINES]
 
 
-def _pieces(body: LexborNode, kinds: dict[int, Kind | None]) -> Iterator[tuple[Kind, str | None]]:
+def _pieces(
+    body: LexborNode, kinds: dict[int, PartKind | None]
+) -> Iterator[tuple[PartKind, str | None]]:
     """Text in the order of reading, with None where a line ends."""
-    stack: list[tuple[Kind, LexborNode | str | None]] = [("own", body)]
+    stack: list[tuple[PartKind, LexborNode | str | None]] = [("own", body)]
     while stack:
         outer, node = stack.pop()
         if node is None or isinstance(node, str):
@@ -96,5 +98,5 @@ def _is_name(link: LexborNode) -> bool:
     return link.text().lstrip().startswith("@") or "href" not in link.attributes
 
 
-def _lines(text: str, kind: Kind) -> list[str]:
+def _lines(text: str, kind: PartKind) -> list[str]:
     return text.split("\n") if kind == "code" else [text]

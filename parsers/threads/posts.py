@@ -10,9 +10,9 @@ from zlib import crc32
 from msgspec import Meta, Struct
 
 from parsers.messages import Author, Imitation, Message, Roll, Sighting
-from parsers.years import YEARS
+from parsers.text import YEARS
 
-Kind = Literal["own", "item", "quote", "code", "dice"]
+PartKind = Literal["own", "item", "quote", "code", "dice"]
 Id = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 NOTHING = (math.inf, 0)
 MOST_LINES = 10_000
@@ -29,21 +29,23 @@ _REDRAWN = re.compile(rf"(?=[\w<#@{LINK}]).*(?:{LINK}|#|<t:|@(?!\d+>)|\d[:/]\d|\
 
 
 class Unreadable(ValueError):
-    """The words say why, and what to do instead."""
+    """A page or an export that cannot be read. The message says why, and what to do instead."""
 
 
 class Foreign(Unreadable):
-    """It is no thread at all, as opposed to one that is damaged."""
+    """A file that is no thread at all, as opposed to one that is damaged."""
 
 
 class Part(NamedTuple):
     """One line of a post. Only `dice` is beyond its author's power to type."""
 
-    kind: Kind
+    kind: PartKind
     text: str
 
 
-class Ask(NamedTuple):
+class BotRequest(NamedTuple):
+    """A roll that a post asks of a bot."""
+
     bot: str
     dice: str
     is_doubtful: bool
@@ -51,6 +53,8 @@ class Ask(NamedTuple):
 
 
 class Thread(Struct, frozen=True):
+    """A Discord channel or a forum's thread."""
+
     platform: str
     id: str
     site: str = ""
@@ -61,7 +65,9 @@ class Thread(Struct, frozen=True):
         return (self.platform, self.id) == (other.platform, other.id) and len(hosts) < 2
 
 
-class Post(Struct, frozen=True, kw_only=True):
+class ThreadPost(Struct, frozen=True, kw_only=True):
+    """A post that has been read, in the form that all platforms share."""
+
     id: int
     author: Author
     at: datetime
@@ -77,17 +83,17 @@ class Post(Struct, frozen=True, kw_only=True):
     """An id or, where posts are numbered, a number."""
     requester: Author | None = None
     """Whom a bot is answering, where the platform says."""
-    replied_to: "Post | None" = None
+    replied_to: "ThreadPost | None" = None
     """The post that it replies to, where the platform gives that along with it."""
     embeds: str = ""
     """The text in a bot's embeds."""
     mentions: tuple[Author, ...] = ()
-    asks: tuple[Ask, ...] = ()
+    asks: tuple[BotRequest, ...] = ()
     """Rolls that it asks of a bot whose answers do not name the die."""
     said: Sequence[Message] | None = None
     """Set on a post that is restored, in place of its text."""
 
-    def read(self, thread: Thread) -> "Post":
+    def read(self, thread: Thread) -> "ThreadPost":
         return self
 
     @property
@@ -116,8 +122,8 @@ class Poster(Protocol):
     def is_bot(self) -> bool: ...
 
 
-class Entry(Protocol):
-    """A post that need not be read unless its content has a cue."""
+class RawPost(Protocol):
+    """A post as its platform gave it, which is not read unless its content has a cue."""
 
     @property
     def id(self) -> int: ...
@@ -128,14 +134,14 @@ class Entry(Protocol):
     @property
     def author(self) -> Poster: ...
 
-    def read(self, thread: Thread) -> Post: ...
+    def read(self, thread: Thread) -> ThreadPost: ...
 
 
 class Page(Struct, frozen=True, kw_only=True):
     """Some of a thread's posts, in order, as they were at one time."""
 
     thread: Thread
-    entries: Sequence[Entry]
+    entries: Sequence[RawPost]
     covers: tuple[float, float] = NOTHING
     """A post with an id from the first to the second that is not here has been deleted."""
     number: int = 0
@@ -154,31 +160,33 @@ class Page(Struct, frozen=True, kw_only=True):
     """The address at which to see its last posts again, and any that follow."""
 
 
-class Request(Struct, frozen=True):
+class AskingPost(Struct, frozen=True):
     """A post that asks for a roll, as it was first seen."""
 
     post: Sighting
     author: Author
-    asks: tuple[Ask, ...]
+    asks: tuple[BotRequest, ...]
 
 
 class Answering(Struct, frozen=True):
     """What a bot's post replies to."""
 
     author: Author | None
-    request: Request | None
-    replied_to: Post | None
-    earlier: Callable[[], Sequence[Post]]
+    request: AskingPost | None
+    replied_to: ThreadPost | None
+    earlier: Callable[[], Sequence[ThreadPost]]
     """Gives the few posts before the bot's, oldest first."""
 
 
 class Platform(Struct, frozen=True, kw_only=True):
+    """Discord or one forum program, with its known dice bots and add-ons."""
+
     name: str
     title: str
     bots: tuple[str, ...] = ()
     """The ids of those that are always trusted."""
     bot_names: tuple[str, ...] = ()
-    answer: Callable[[Post, Answering], Sequence[Roll | Imitation]] = lambda post, answering: ()
+    answer: Callable[[ThreadPost, Answering], Sequence[Roll | Imitation]] = lambda post, _: ()
     """The rolls in a trusted bot's post."""
     dice: Callable[[str], Roll | Imitation | None] = lambda text: None
     """The roll in a part that a dice add-on wrote. Its name is left blank."""
@@ -191,7 +199,7 @@ def content_of(parts: Sequence[Part]) -> str:
     return "\n".join(MACHINE_MADE * (kind == "dice") + text for kind, text in parts)
 
 
-def span(entries: Sequence[Entry]) -> tuple[float, float]:
+def span(entries: Sequence[RawPost]) -> tuple[float, float]:
     return (entries[0].id, entries[-1].id) if entries else NOTHING
 
 

@@ -6,8 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from parsers import cues
-from parsers.context import Conventions
+from parsers.chat import cues
+from parsers.chat.speech import ChatContext, Conventions
+from parsers.logs import ffxiv, minecraft_chat, wow
+from parsers.logs.catalogue import recognise
+from parsers.logs.reader import LINE_LIMIT, Line
 from parsers.messages import (
     FOREIGN_BOT,
     OWN_TAG,
@@ -17,24 +20,24 @@ from parsers.messages import (
     Author,
     Imitation,
     Message,
+    Named,
     Pasted,
     Roll,
     Sighting,
     Speech,
+    Unknown,
 )
-from parsers.reader import LINE_LIMIT, Line
 from parsers.threads import catalogue, dice
-from parsers.threads.own_dice import OwnDice
-from parsers.threads.pasted import PastedChat
+from parsers.threads.dice import OwnDice
 from parsers.threads.posts import (
     MACHINE_MADE,
     RESTORED,
     Answering,
-    Entry,
+    AskingPost,
     Part,
-    Post,
-    Request,
+    RawPost,
     Thread,
+    ThreadPost,
 )
 
 _BETWEEN_POSTS = b"\n\0"
@@ -51,7 +54,7 @@ class ThreadReader:
         thread: Thread,
         conventions: Conventions,
         lines: int = 0,
-        requests: dict[int, Request] | None = None,
+        requests: dict[int, AskingPost] | None = None,
     ) -> None:
         """To resume a thread, pass the count of posts read, and the `requests` among them."""
         self._thread = thread
@@ -60,7 +63,7 @@ class ThreadReader:
         self._pasted = PastedChat(conventions)
         self._own = OwnDice(self._platform, conventions)
         self._own_cues = tuple(map(cues.word, (RESTORED, *self._platform.request_words)))
-        self._entries: Sequence[Entry] = ()
+        self._entries: Sequence[RawPost] = ()
         self.requests = {} if requests is None else requests
         self.lines = lines
         self.look_for((cues.every_line,))
@@ -77,7 +80,7 @@ class ThreadReader:
         return False
 
     def read(
-        self, entries: Sequence[Entry], start: int = 0, end: int | None = None
+        self, entries: Sequence[RawPost], start: int = 0, end: int | None = None
     ) -> Iterator[Line]:
         """Reads a slice of the entries. The others may be what those reply to."""
         self._entries, unread = entries, entries[start:end]
@@ -99,10 +102,10 @@ class ThreadReader:
             yield from self._lines(post)
         self.lines = before + len(unread)
 
-    def _lines(self, post: Post) -> Iterator[Line]:
+    def _lines(self, post: ThreadPost) -> Iterator[Line]:
         posts: tuple[Sighting, ...] = (post.sighting(self.lines),)
         if post.asks:
-            self.requests[post.number] = Request(posts[0], post.author, post.asks)
+            self.requests[post.number] = AskingPost(posts[0], post.author, post.asks)
             if len(self.requests) > _MOST_REQUESTS:
                 del self.requests[min(self.requests)]
         messages = post.said
@@ -117,7 +120,7 @@ class ThreadReader:
 
     # Dice bots
 
-    def _answering(self, post: Post, request: Request | None) -> Answering:
+    def _answering(self, post: ThreadPost, request: AskingPost | None) -> Answering:
         replied_to = post.replied_to or self._replied_to(post)
         asked_in = request or replied_to
         asker = post.requester or (asked_in.author if asked_in else None)
@@ -125,14 +128,14 @@ class ThreadReader:
         if not asker and post.reply_to and len(post.mentions) == 1 and "<@" not in post.content:
             asker = post.mentions[0]
 
-        def earlier() -> list[Post]:
+        def earlier() -> list[ThreadPost]:
             at = bisect_left(self._entries, post.id, key=lambda entry: entry.id)
             return [e.read(self._thread) for e in self._entries[max(0, at - _LOOK_BACK) : at]]
 
         return Answering(asker, request, replied_to, earlier)
 
-    def _replied_to(self, post: Post) -> Post | None:
-        def key(entry: Entry) -> int:
+    def _replied_to(self, post: ThreadPost) -> ThreadPost | None:
+        def key(entry: RawPost) -> int:
             return entry.read(self._thread).number if post.number else entry.id
 
         if not post.reply_to:
@@ -141,7 +144,7 @@ class ThreadReader:
         is_here = at < len(self._entries) and key(self._entries[at]) == post.reply_to
         return self._entries[at].read(self._thread) if is_here else None
 
-    def _answer(self, post: Post, answering: Answering) -> Sequence[Message]:
+    def _answer(self, post: ThreadPost, answering: Answering) -> Sequence[Message]:
         """The rolls in a trusted bot's post. What only seems to be one is refused."""
         if rolls := self._known_rolls(post, answering):
             return rolls
@@ -151,7 +154,7 @@ class ThreadReader:
         roller = answering.author or next(iter(post.mentions), None)
         return [dice.for_whom(roller, post.author, _IN_UNKNOWN_WORDING)]
 
-    def _known_rolls(self, post: Post, answering: Answering) -> Sequence[Roll | Imitation]:
+    def _known_rolls(self, post: ThreadPost, answering: Answering) -> Sequence[Roll | Imitation]:
         if len(post.text) > LINE_LIMIT:  # Twice what Discord allows, and slow to match.
             return []
         if rolls := self._platform.answer(post, answering):
@@ -165,7 +168,7 @@ class ThreadReader:
         by_name = roll.name and not (roller or roll.name.startswith("<"))
         return [roll if by_name else dice.for_whom(roller, post.author, roll)]
 
-    def _note_stranger(self, post: Post) -> None:
+    def _note_stranger(self, post: ThreadPost) -> None:
         """Finds what it would take to count the roll of a bot that is not trusted."""
         answering = self._answering(post, self.requests.get(post.reply_to))
         if not (post.content or answering.author) or post.content.startswith(OWN_TAG):
@@ -178,7 +181,7 @@ class ThreadReader:
         ):
             self._own.note_stranger(post.author)
 
-    def _note_wording(self, post: Post, answering: Answering) -> bool:
+    def _note_wording(self, post: ThreadPost, answering: Answering) -> bool:
         asker = answering.author
         people = [asker] if asker else [p.author for p in answering.earlier()]
         names = (n for who in people if not who.is_bot for n in (who.nickname, who.account))
@@ -186,7 +189,7 @@ class ThreadReader:
 
     # Everybody else
 
-    def _prose(self, post: Post) -> Iterator[Message]:
+    def _prose(self, post: ThreadPost) -> Iterator[Message]:
         parts = [part for part in post.parts if len(part.text) <= LINE_LIMIT]
         parts = [part for part in parts if not part.text.startswith(OWN_TAG)]
         # By itself, `* takes the shortcut` is an emote that Markdown has made into a list.
@@ -206,7 +209,7 @@ class ThreadReader:
             elif message := self._part(part, post):
                 yield message
 
-    def _part(self, part: Part, post: Post) -> Message | None:
+    def _part(self, part: Part, post: ThreadPost) -> Message | None:
         (kind, text), author = part, post.author
         if kind == "dice":
             return self._add_ons(text, author)
@@ -239,3 +242,47 @@ class ThreadReader:
     def _imitation(self, text: str) -> Imitation | None:
         roll = self._own.wordings.find(text) or self._pasted.context.wordings.find(text)
         return Imitation("", roll.value, roll.dice) if roll else dice.lookalike(text)
+
+
+# A game's chat that was pasted into a post. Whether it counts depends on who posted it (G15).
+
+WORDINGS = (*minecraft_chat.WORDINGS, *ffxiv.WORDINGS, *wow.WORDINGS)
+
+_HAS_TIME = re.compile(r".{0,30}\d:\d\d")
+_MARKED_SPEECH = re.compile(r"<|\[\d\d?:\d\d")
+
+
+class PastedChat:
+    def __init__(self, conventions: Conventions) -> None:
+        self._conventions = conventions
+        self._contexts: dict[str, ChatContext] = {}
+        self.context = ChatContext(WORDINGS, conventions)
+
+    def read(self, lines: Sequence[str]) -> list[Named | None]:
+        """Prose such as "To Enter: !join" is speech only beside something that is surely chat."""
+        logged = list(map(self._from_a_log, lines))
+        found = (
+            message or self._as_shown(line) for message, line in zip(logged, lines, strict=True)
+        )
+        chat = [message if isinstance(message, Named) else None for message in found]
+        is_paste = any(logged) or any(
+            isinstance(message, Roll) or (message and _MARKED_SPEECH.match(line))
+            for message, line in zip(chat, lines, strict=True)
+        )
+        return chat if is_paste else [None] * len(lines)
+
+    def _from_a_log(self, line: str) -> Message | None:
+        log_format = recognise(line.encode()) if _HAS_TIME.match(line) else None
+        if log_format is None or log_format.is_pasted:
+            return None
+        context = ChatContext(log_format.wordings, self._conventions)
+        message = log_format.read(line, self._contexts.setdefault(log_format.name, context))
+        return None if isinstance(message, Unknown) else message
+
+    def _as_shown(self, line: str) -> Message | None:
+        if line.startswith("<@"):  # A mention is no speaker.
+            return None
+        in_ffxiv = ffxiv.PASTED_FORMATS[0].read(line, self.context)
+        if isinstance(in_ffxiv, Roll) and in_ffxiv.kind == ffxiv.WORDINGS[0].kind:
+            return in_ffxiv
+        return minecraft_chat.read(line, self.context) or in_ffxiv

@@ -7,11 +7,11 @@ from datetime import date, datetime
 import pytest
 
 from adjudicator.intake import batch, files
-from parsers.context import Context, Conventions
-from parsers.formats import ffxiv_binary
-from parsers.formats.catalogue import named
+from parsers.chat.speech import ChatContext, Conventions
+from parsers.logs import ffxiv_binary
+from parsers.logs.catalogue import named
+from parsers.logs.reader import Reader
 from parsers.messages import Roll
-from parsers.reader import Reader
 from parsers.threads import catalogue
 from parsers.threads.posts import MOST_LINES, in_utc
 from scripts.simulate_posts import BOTS, Story, discord_export
@@ -111,7 +111,7 @@ def test_an_absurd_post_by_a_bot_is_no_roll():
 
 def test_a_blank_message_out_of_character_is_its_speakers():
     line = "[20:15:03] [Render thread/INFO]: [CHAT] [LOOC] Tam: "
-    assert named("minecraft").read(line, Context(())).name == "Tam"
+    assert named("minecraft").read(line, ChatContext(())).name == "Tam"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="others have no such names")

@@ -3,11 +3,11 @@
 import pytest
 
 from adjudicator.referee.league import grammar_for
+from parsers.chat.grammar import read_call
+from parsers.chat.wordings import RollWording
 from parsers.declarations import Declaration
-from parsers.near_rolls import players_roll
-from parsers.round_calls import read_call
+from parsers.logs.near_misses import players_roll
 from parsers.text import plain
-from parsers.wordings import Wording
 from scripts.simulate import HOST, RACERS, Simulation
 from tests.fuzz import samples
 from tests.fuzz.mutation import mutated
@@ -37,7 +37,7 @@ def test_a_suggested_wording_can_be_used(fuzz):
     def example(random):
         text = plain(mutated(random, "[Dice] Wren Ashby threw 14 on a 1d20"))
         if template := players_roll(text):
-            assert Wording("custom", template).template == template
+            assert RollWording("custom", template).template == template
 
     assert fuzz(example, 300) == []
 

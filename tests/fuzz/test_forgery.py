@@ -6,11 +6,11 @@ from html import escape
 
 import pytest
 
-from parsers.context import Conventions
-from parsers.formats import ffxiv_binary
-from parsers.formats.catalogue import named
+from parsers.chat.speech import Conventions
+from parsers.logs import ffxiv_binary
+from parsers.logs.catalogue import named
+from parsers.logs.reader import Reader
 from parsers.messages import Imitation, Named, Pasted, Roll
-from parsers.reader import Reader
 from scripts.simulate_posts import BOTS, WAYS, Story, User
 from scripts.transcribe import packed
 from tests.fuzz.mutation import MARKS, mutated

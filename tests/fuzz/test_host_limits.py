@@ -7,8 +7,8 @@ import pytest
 from adjudicator.referee.league import grammar_for
 from adjudicator.settings import file
 from parsers import spreadsheet
+from parsers.chat.grammar import read_call
 from parsers.declarations import Malformed
-from parsers.round_calls import read_call
 from tests.support import append, table
 
 HEADINGS = "race,place,racer,team,season\n"

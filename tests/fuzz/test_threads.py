@@ -7,8 +7,8 @@ from functools import cache
 import msgspec
 import pytest
 
-from parsers.context import Conventions
-from parsers.threads import discord, discord_api
+from parsers.chat.speech import Conventions
+from parsers.threads import discord
 from parsers.threads.posts import Unreadable
 from parsers.threads.reader import ThreadReader
 from scripts.simulate import START
@@ -56,7 +56,7 @@ def test_a_damaged_answer_from_discord_is_read_or_refused(fuzz):
         posts = posts_of(random.choice(("avrae", "dice-maiden", "rollem")))
         data = damaged(random, json.dumps(list(map(discord_message, posts))))
         with suppress(Unreadable, msgspec.DecodeError):
-            read = discord_api.read(data, channel, START, lambda _: None)
+            read = discord.read_api(data, channel, START, lambda _: None)
             lines = ThreadReader(channel, Conventions()).read(read)
             assert all(1 <= line.number <= len(read) for line in lines)
 

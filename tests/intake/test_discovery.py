@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from parsers.formats.catalogue import all_formats
+from parsers.logs.catalogue import all_formats
 from scripts.simulate import HOST, Simulation
 from scripts.transcribe import SOURCES, transcribe
 from tests.support import ROOT, append

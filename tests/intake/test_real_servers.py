@@ -5,7 +5,7 @@ import locale
 import pytest
 
 from parsers import text
-from parsers.formats.minecraft_languages import ROLLS
+from parsers.logs.minecraft_line import ROLLS
 from tests.support import FIXTURES, append, places
 
 CASES = FIXTURES / "cases" / "chat"

@@ -16,7 +16,7 @@ from adjudicator.intake.logbook import LogBook
 from adjudicator.referee.league import League, Past
 from adjudicator.settings.model import Settings
 from adjudicator.watch.terminal import TerminalFollower
-from parsers.formats.catalogue import named
+from parsers.logs.catalogue import named
 from scripts.transcribe import ACT
 from tests.support import ADJUDICATOR, append, audited, places
 

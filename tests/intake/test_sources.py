@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 
 from adjudicator.games.catalogue import GAMES
-from parsers.formats.catalogue import NAMES
+from parsers.logs.catalogue import NAMES
 from scripts.simulate import HOST, Simulation
 from scripts.simulate_past import past_race
 from scripts.transcribe import ACT, SOURCES, packed, transcribe

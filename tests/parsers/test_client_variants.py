@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from parsers.context import Context
-from parsers.formats import ffxiv_binary
-from parsers.formats.catalogue import named, resembling
+from parsers.chat.speech import ChatContext
+from parsers.logs import ffxiv_binary
+from parsers.logs.catalogue import named, resembling
 from scripts.transcribe import packed
 from tests.support import FIXTURES, append, places
 
@@ -67,7 +67,7 @@ def test_a_log_with_no_speech_yet_is_known_by_its_timestamps(line, name):
     ],
 )
 def test_only_an_old_lounge_names_the_kind_of_a_line(line, text):
-    assert named("lounge").read(line, Context(())).text == text
+    assert named("lounge").read(line, ChatContext(())).text == text
 
 
 def test_a_colon_in_the_text_of_an_old_game_file_is_kept():

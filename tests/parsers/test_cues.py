@@ -12,11 +12,11 @@ from adjudicator.audit.replay import Request, audit
 from adjudicator.intake import files, log_feed
 from adjudicator.intake.batch import survey
 from adjudicator.settings.model import Settings
-from parsers import cues
-from parsers.context import Conventions
-from parsers.formats.catalogue import named
-from parsers.formats.own import cues_for, own_format
-from parsers.reader import Reader
+from parsers.chat import cues
+from parsers.chat.speech import Conventions
+from parsers.logs.catalogue import named
+from parsers.logs.reader import Reader
+from parsers.logs.shapes import cues_for, own_format
 from scripts.simulate import CHATTER, HOST, RACERS, SMALL_TALK, START, Simulation
 from scripts.simulate_noise import IRC_EVENTS, NOISY_SOURCES, OWN_SHAPES, OWN_WORDING, irc_stamp
 from scripts.transcribe import transcribe

@@ -4,8 +4,8 @@ import tomllib
 
 import pytest
 
-from parsers.context import Context
-from parsers.formats.catalogue import NAMES, named, recognise
+from parsers.chat.speech import ChatContext
+from parsers.logs.catalogue import NAMES, named, recognise
 from parsers.messages import Imitation
 from tests.support import FIXTURES
 
@@ -19,7 +19,7 @@ EACH = pytest.mark.parametrize("name", [name for name in NAMES if "minecraft" no
 
 
 def read(name, *lines):
-    context = Context(named(name).wordings)
+    context = ChatContext(named(name).wordings)
     return [named(name).read(f"{line}\n", context) for line in lines][-1]
 
 
@@ -50,7 +50,9 @@ def test_a_roll_is_read(name):
 def test_every_wording_has_a_sample(name):
     log_format = named(name)
     for wording in log_format.wordings:
-        messages = (log_format.read(line, Context([wording])) for line, _ in tried(name, "rolled"))
+        messages = (
+            log_format.read(line, ChatContext([wording])) for line, _ in tried(name, "rolled")
+        )
         assert any(hasattr(message, "kind") for message in messages), wording.template
 
 

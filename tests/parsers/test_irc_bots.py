@@ -2,15 +2,15 @@
 
 import pytest
 
-from parsers.context import Context, Conventions
-from parsers.formats import irc_bots
+from parsers.chat.speech import ChatContext, Conventions
+from parsers.logs import irc_chat
 from parsers.messages import ECHOED, UNNAMED_BOT, Imitation, Narration, Roll, Speech
 
 
 def last(*lines, bots=("bot",)):
     """Each line is a nick and its words, at noon."""
-    context = Context(irc_bots.WORDINGS, Conventions(dice_bots=bots))
-    return [irc_bots.hear(*line.split(" ", 1), 12 * 3600, context) for line in lines][-1]
+    context = ChatContext(irc_chat.WORDINGS, Conventions(dice_bots=bots))
+    return [irc_chat.hear(*line.split(" ", 1), 12 * 3600, context) for line in lines][-1]
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def test_a_bot_that_the_league_has_not_named_is_not_taken_for_a_cheat(answer):
 
 @pytest.mark.parametrize(("later", "counts"), [(-5, True), (60, True), (61, False)])
 def test_a_request_lasts_a_minute_by_clocks_that_may_differ(later, counts):
-    context = Context((), Conventions(dice_bots=("bot",)))
-    irc_bots.hear("mira", "@dice 1d20", 2, context)
-    heard = irc_bots.hear("bot", "mira: 14", (2 + later) % (24 * 3600), context)
+    context = ChatContext((), Conventions(dice_bots=("bot",)))
+    irc_chat.hear("mira", "@dice 1d20", 2, context)
+    heard = irc_chat.hear("bot", "mira: 14", (2 + later) % (24 * 3600), context)
     assert isinstance(heard, Roll) == counts

@@ -5,9 +5,9 @@ from datetime import datetime
 import msgspec
 import pytest
 
-from parsers.context import Conventions, Memory
-from parsers.formats.catalogue import named
-from parsers.reader import Reader
+from parsers.chat.speech import Conventions, Memory
+from parsers.logs.catalogue import named
+from parsers.logs.reader import Reader
 
 # The format, its heading, and what starts a line.
 CLIENTS = {

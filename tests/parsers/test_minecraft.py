@@ -2,9 +2,9 @@ import tomllib
 
 import pytest
 
-from parsers.context import Context
-from parsers.formats.catalogue import recognise
-from parsers.formats.minecraft import CLIENT, SERVER
+from parsers.chat.speech import ChatContext
+from parsers.logs.catalogue import recognise
+from parsers.logs.minecraft import CLIENT, SERVER
 from parsers.messages import Imitation, Narration, RollRequest
 from parsers.text import plain
 from tests.support import FIXTURES
@@ -15,7 +15,7 @@ SHAPES += [(SERVER, line) for line in SAMPLES["server_lines"]]
 
 
 def read(text, log_format=CLIENT, shape=SAMPLES["lines"][0]):
-    return log_format.read(shape.format(text), Context(CLIENT.wordings))
+    return log_format.read(shape.format(text), ChatContext(CLIENT.wordings))
 
 
 @pytest.mark.parametrize(("log_format", "shape"), SHAPES)

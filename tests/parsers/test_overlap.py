@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from parsers import overlap
-from parsers.context import Conventions
-from parsers.formats.catalogue import named
+from parsers.chat.speech import Conventions
+from parsers.logs import overlap
+from parsers.logs.catalogue import named
 
 RACERS = ("Mira Vale", "Tam Holt")
 SIGN_UP = ["Marshal Grey: !race snail", *(f"{racer}: !join" for racer in RACERS)]

@@ -1,11 +1,11 @@
 import pytest
 
-from parsers.near_rolls import players_roll
-from parsers.wordings import TemplateError, Wording
+from parsers.chat.wordings import RollWording, TemplateError
+from parsers.logs.near_misses import players_roll
 
 
 def test_a_template_is_plain_text_and_not_a_pattern():
-    wording = Wording("custom", "(dice.*) {name} [{value}/{sides}]")
+    wording = RollWording("custom", "(dice.*) {name} [{value}/{sides}]")
     assert wording.read("(dice.*) Wren Ashby [14/20]").value == 14
     assert wording.read("(dicey) Wren Ashby [14/20]") is None
 
@@ -16,7 +16,7 @@ def test_a_template_is_plain_text_and_not_a_pattern():
 )
 def test_a_bad_template_says_why(template, problem):
     with pytest.raises(TemplateError, match=problem):
-        Wording("custom", template)
+        RollWording("custom", template)
 
 
 @pytest.mark.parametrize(
@@ -33,7 +33,7 @@ def test_a_bad_template_says_why(template, problem):
 )
 def test_the_suggested_template_reads_the_line(text, template):
     assert players_roll(text) == template
-    assert Wording("custom", template).read(text).dice == "d20"
+    assert RollWording("custom", template).read(text).dice == "d20"
 
 
 def test_a_known_name_is_found_anywhere_and_in_any_language():

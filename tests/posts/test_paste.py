@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from adjudicator.posts import paste
 from adjudicator.posts.view import view_of
-from parsers.context import Context
-from parsers.formats.minecraft import CLIENT
+from parsers.chat.speech import ChatContext
+from parsers.logs.minecraft import CLIENT
 from scripts.simulate import HOST, Simulation
 from tests.support import Chat
 
@@ -33,7 +33,7 @@ def test_a_line_fits_in_chat_and_is_no_act_when_pasted(racers):
     line = line_for(racers, racers[:5])
     assert len(line.encode("utf-16-le")) <= 2 * paste.LIMIT
     assert all(part in line for part in ("Round 1: ", "To roll d20: ", "Refused: "))
-    echo = CLIENT.read(Chat()(f"<{HOST}> {line}"), Context(CLIENT.wordings))
+    echo = CLIENT.read(Chat()(f"<{HOST}> {line}"), ChatContext(CLIENT.wordings))
     assert echo is None
 
 

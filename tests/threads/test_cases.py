@@ -5,7 +5,7 @@ import pytest
 from adjudicator.errors import BadInput
 from adjudicator.intake.saved_threads import read_threads
 from adjudicator.settings.model import Reading
-from parsers.context import Conventions
+from parsers.chat.speech import Conventions
 from parsers.messages import Roll
 from parsers.threads import catalogue
 from parsers.threads.posts import Unreadable

@@ -5,9 +5,9 @@ from datetime import timedelta
 
 import pytest
 
-from parsers.context import Conventions
+from parsers.chat.speech import Conventions
 from parsers.messages import Roll
-from parsers.threads import discord, discord_api
+from parsers.threads import discord
 from parsers.threads.reader import ThreadReader
 from scripts.simulate_posts import BOTS, WAYS, Story, User, discord_message
 from tests.fuzz.samples import heard
@@ -175,7 +175,7 @@ def test_discords_api_gives_the_request_with_its_answer():
     request = story.say(WREN, "(Ahem) [[1d20]]")
     answer = story.post(BOTS["avrae"], "(Ahem) (1d20 (14) = `14`)", reply_to=request)
     channel, data = discord.channel("1", "2"), json.dumps([discord_message(answer)]).encode()
-    posts = discord_api.read(data, channel, story.at, lambda _: None)
+    posts = discord.read_api(data, channel, story.at, lambda _: None)
     (line,) = ThreadReader(channel, Conventions()).read(posts)
     assert (type(line.message), line.message.name, line.message.value) == (Roll, "wren", 14)
 

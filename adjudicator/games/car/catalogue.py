@@ -12,8 +12,8 @@ from adjudicator.games.car import specs
 from adjudicator.games.car.events import UnknownTrack
 from adjudicator.games.car.ratings import Ratings, Stock
 from adjudicator.games.play import Event, Illegal
+from parsers.chat.terms import Problem, number
 from parsers.declarations import Open
-from parsers.terms import Problem, number
 from parsers.text import NAME_LIMIT, excerpt, plain
 
 _TRACKS = {

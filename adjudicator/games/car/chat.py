@@ -7,8 +7,8 @@ import pyparsing as pp
 
 from adjudicator.games.car import acts, specs
 from adjudicator.games.car.track import DICE
+from parsers.chat.terms import COMMA, NUMBER, announcing, fields, keyword, maybe, name, number, once
 from parsers.commands import Command, Dialect, SpokenCall
-from parsers.terms import COMMA, NUMBER, announcing, fields, keyword, maybe, name, number, once
 
 
 def _track() -> dict[str, pp.ParserElement]:

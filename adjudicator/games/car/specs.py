@@ -6,7 +6,7 @@ from typing import Any
 
 import pyparsing as pp
 
-from parsers.terms import NUMBER, Problem, choice, fields, keyword, maybe, number, once
+from parsers.chat.terms import NUMBER, Problem, choice, fields, keyword, maybe, number, once
 
 MOST_PARTS = 100
 RATINGS = ("accel", "top", "corner", "grip", "control")

@@ -4,8 +4,8 @@ import pyparsing as pp
 
 from adjudicator.games.rat import acts
 from adjudicator.games.rat.rats import ATTRIBUTES, CUPS, UNSANCTIONED
+from parsers.chat.terms import announcing, choice, fields, keyword, maybe, name, number, once, spelt
 from parsers.commands import Command, Dialect, Phrase
-from parsers.terms import announcing, choice, fields, keyword, maybe, name, number, once, spelt
 
 
 def _cups() -> dict[str, pp.ParserElement]:

@@ -2,8 +2,8 @@
 
 import pyparsing as pp
 
+from parsers.chat.terms import NUMBER, announcing, keyword, maybe, once, repeated
 from parsers.commands import Dialect, SpokenCall
-from parsers.terms import NUMBER, announcing, keyword, maybe, once, repeated
 
 
 def _circuit() -> dict[str, pp.ParserElement]:

@@ -1,0 +1,308 @@
+"""The one grammar for chat commands and spoken calls."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+import pyparsing as pp
+
+from parsers.chat import cues
+from parsers.chat.terms import NUMBER, Problem, choice, is_slip, keyword, maybe
+from parsers.commands import Command, Dialect, Phrase, SpokenCall, all_commands
+from parsers.declarations import Declaration, Malformed
+
+COMMAND_LIMIT = 2000
+
+_WRAPPED = re.compile(r'["“](.*)["”“][.!]?')
+_OUT_OF_CHARACTER = re.compile(
+    r"(?i)(?://|l?ooc:|[(\[]++l?ooc[)\]]++) ?(.*)|[(\[]++ ?(?:l?ooc\b:? ?)?(.*[^ )\]]) ?[)\]]++"
+)
+# Forums turn straight quotes into those of their own language.
+_QUOTES = str.maketrans(dict.fromkeys("„‟«»「」『』", '"'))
+_LONGEST_CALL = 60
+# Each is one letter from a command of ours, and far more likely to be meant for another bot.
+_OTHER_WORDS = (
+    "always bank black blow brace cast center coin credit east face fact feast fish fist flow glow "
+    "grace hack last pack past rage rank rare rate reason rice river roller say ship show skin "
+    "slay slot smart snow star stat state stats statue text trace uno"
+).split()
+
+
+class Parsed(NamedTuple):
+    command: Command
+    declaration: Declaration
+
+
+class Grammar:
+    def __init__(self, dialects: Sequence[Dialect], prefix: str = "!") -> None:
+        self._command = re.compile(rf"{re.escape(prefix)}([A-Za-z]+)(?![\w'-]) ?(.*)")
+        self._inside = re.compile(rf"""(?<![\w/=?&])["“(]*+(?={re.escape(prefix)}[A-Za-z]{{2}})""")
+        self.commands: dict[str, list[Command]] = defaultdict(list)
+        for command in all_commands(dialects):
+            self.commands[command.word].append(command)
+
+        # pyparsing is slow and players repeat themselves.
+        self.command = lru_cache(4096)(self._parse_command)
+        self._meant = lru_cache(4096)(self._word_meant)
+        self.calls = {dialect.game: Phrases(dialect.calls) for dialect in dialects}
+        self.phrases = {dialect.game: Phrases(dialect.phrases) for dialect in dialects}
+
+        self.command_cue = cues.pattern(
+            f"{prefix}aa".encode(),
+            re.escape(prefix).encode() + rb"[A-Za-z]{2,20}",
+            lru_cache(4096)(lambda found: self._meant(found[len(prefix) :].decode().lower())),
+        )
+
+    def command_in(self, line: str) -> int | None:
+        """Where a command starts that ends the line, and has something before it."""
+        for found in islice(self._inside.finditer(line, 1), 3):
+            parsed = self.command(line[found.start() :])
+            if parsed and not (parsed.command.common_word or type(parsed.declaration) is Malformed):
+                return found.start()
+        return None
+
+    def _parse_command(self, text: str) -> Parsed | None:
+        """The command that the whole text is, or nearly is."""
+        words = _unwrapped(text.translate(_QUOTES))
+        aside = _OUT_OF_CHARACTER.fullmatch(words)
+        found = self._command.fullmatch(_unwrapped(aside[1] or aside[2] or "") if aside else words)
+        word = found and self._meant(found[1].lower())
+        if not found or not word:
+            return None
+        forms, arguments = self.commands[word], found[2]
+        if word != found[1].lower():
+            return _malformed(forms[0], f"Is !{found[1]} meant to be !{word}?")
+        if len(text) > COMMAND_LIMIT:
+            return _malformed(forms[0], f"A command has at most {COMMAND_LIMIT} characters.")
+        failures: list[tuple[Command, pp.ParseBaseException]] = []
+        for form in forms:
+            bare = without_padding(arguments, form.usage) if form.takes_padding else arguments
+            if bare is None:
+                failures.append((form, pp.ParseException(arguments, 0)))
+                continue
+            for each in dict.fromkeys((bare, arguments)):
+                try:
+                    parsed = _arguments(form).parse_string(each, parse_all=True)
+                    return Parsed(form, form.build(**parsed.as_dict()))
+                except pp.ParseBaseException as error:
+                    failures.append((form, error))
+        form, failure = _nearest(failures, arguments)
+        if isinstance(failure, Problem):
+            return _malformed(form, failure.msg)
+        rest = arguments[failure.loc :].split()
+        where = f' at "{rest[0][:20]}"' if rest else ": something is missing"
+        return _malformed(form, f"!{word} cannot be read{where}.")
+
+    def _word_meant(self, typed: str) -> str | None:
+        if typed in self.commands:
+            return typed
+        if typed in _OTHER_WORDS:
+            return None
+        for word, (form, *_) in self.commands.items():
+            if is_slip(typed, word, shortest=7 if form.common_word else 4):
+                return word
+        return None
+
+
+class Phrases:
+    """Reads what a whole message could declare. Whether it can be made now is not known here."""
+
+    def __init__(self, phrases: Sequence[Phrase | SpokenCall]) -> None:
+        self._phrases = phrases
+        self._words = tuple(word for phrase in phrases for word in phrase.cues)
+        self.cues = tuple(map(cues.closing_word, self._words))
+        self.read = lru_cache(4096)(self._read)
+
+    def _read(self, text: str) -> Declaration | None:
+        folded = text.lower()
+        if not any(word in folded for word in self._words):
+            return None
+        words = re.sub("[,!]", "", _unwrapped(text).strip("* ").rstrip(".").replace("’", "'"))
+        for phrase in self._phrases if len(words) <= _LONGEST_CALL else ():
+            try:
+                return phrase.build(**_words(phrase).parse_string(words, parse_all=True).as_dict())
+            except pp.ParseBaseException:
+                continue
+        return None
+
+
+@cache
+def _arguments(form: Command) -> pp.ParserElement:
+    return form.arguments()
+
+
+@cache
+def _words(phrase: Phrase | SpokenCall) -> pp.ParserElement:
+    return phrase.words()
+
+
+def _nearest(
+    failures: list[tuple[Command, pp.ParseBaseException]], arguments: str
+) -> tuple[Command, pp.ParseBaseException]:
+    """The form that shares the most words with what was typed, and then the one read furthest."""
+    typed = set(arguments.lower().split())
+    return max(failures, key=lambda pair: (len(typed & set(pair[0].usage.split())), pair[1].loc))
+
+
+def _malformed(form: Command, problem: str) -> Parsed:
+    return Parsed(form, Malformed(form.word, problem, f"!{form.word} {form.usage}".strip()))
+
+
+def _unwrapped(text: str) -> str:
+    """Without the quotes and the closing stop that a chat plugin adds."""
+    wrapped = _WRAPPED.fullmatch(text)
+    text = (wrapped[1] if wrapped else text).strip()
+    return text[:-1].rstrip() if text.endswith((".", "!")) else text
+
+
+# Padding: the courtesies and prose that players put after a command
+
+_ALL = r"every(?:one|body)|folks|guys|y'?all"
+_COURTESIES = (
+    r"please|pl[sz]|thanks|thank you|thx|ty|cheers|sorry|(?:good|best of|wish me) luck|gl(?:hf)?"
+    r"|have fun|if (?:i (?:may|can|could)|possible|there's room|you don't mind)|with pleasure"
+    r"|lol|haha|brb|let'?s|may the|count me in|(?:here|off) we go|can't wait"
+    rf"|(?:hi|hello|hey|gg|yay|kindly|asap)(?=\W*$|,| (?:all|there|{_ALL})\b)"
+)
+_FACES = r"[☺❤🎉👋-👐😀-🙏🤐-🤯🥰-🥺]\S*"
+_EMOTICON = (
+    r">?[:;=]['-]?[)(\]dpos3*/\\|]+|\(-?[:;]|x-?d+|<3|\^[_.-]?\^|[to>;-][_.][to<;-]|[uo]w[uo]"
+    rf"|\\?o[/7]|:\w+:|[-.!_=~*]{{3,}}|\)+|{_FACES}"
+)
+_PICTURE = r"[\u2600-\u27bf\u2b50\U0001f300-\U0001faff]"
+_SENTENCE = (
+    r"and|i|i'[mdl]+|we|we'(?:re|ll)|he|she|it|they|my|our|this|that|as|so|because|for|to|hope"
+    r"|looking|here|me|us"
+)
+_OBJECT = (
+    r"(?:in )?(?:the|this|a) (?:\w+ )?(?:race|fun|one|round|game)|in(?! \w)|round|now|too|again"
+)
+_MARK = r"(?:[,;.!…]++ | [-–—]++ | ?\()"
+# Three words, or two in brackets, with no name among them. "Dr. Slime of old" is one name.
+_PROSE = (
+    r"(?-i:(?<!\b[A-Z])(?<!\b[A-Z][a-z])"
+    rf"(?:{_MARK}[\w']++ [a-z][\w']*+| ?\([\w']++) [a-z][\w']*+(?! [A-Z][a-z]))"
+)
+
+_ANYWHERE = re.compile(
+    rf"(?:^|{_MARK}| )(?:and )?(?:{_COURTESIES})\b|(?:^|,? )(?:{_EMOTICON})(?!\S)|{_PROSE}"
+    rf"|{_MARK}(?:{_SENTENCE}|{_ALL})\b| (?:{_ALL}) is\b| and (?:{_SENTENCE}|may|off|good)\b"
+    rf"|(?<=[\w\"]),? {_PICTURE}",
+    re.IGNORECASE,
+)
+_AT_THE_START = re.compile(
+    rf"[,;.!…(–—-]|(?:{_OBJECT}|{_ALL})\b|me$|I'|I (?![A-Z][a-z])"
+    rf"|(?:(?:{_SENTENCE})\b|[a-z][\w']*+(?: \S++){{2}}) (?![A-Z][a-z])\S"
+)
+_BEFORE_AN_ARGUMENT = re.compile(
+    rf'(?:^|,? )(?:{_COURTESIES}|{_OBJECT}),?(?= team | with (?:my \w+ )?[A-Z"])'
+)
+# "!start the race in five minutes" and "!pit is the command" ask for nothing now.
+_HEDGE = re.compile(
+    r"(?:is|was|will|would|means|not|\w+n't|time(?! to| for))\b"
+    rf"|(?:[ ,(–—-]|(?:{_COURTESIES})\b\??|(?:{_OBJECT}|but)\b)*+"
+    r"(?:\?|(?:or|if|unless|when\w*|once|after|before|as soon|at(?! last| once)|in|next|no$"
+    r"|maybe|perhaps|later|tomorrow|tonight|soon)\b)"
+    r"|.*\b(?:not (?:yet|now|really)|kidding|jk)\b",
+    re.IGNORECASE,
+)
+_QUOTED = re.compile(r'["“”][^"“”]*["“”]')
+
+
+def without_padding(arguments: str, usage: str) -> str | None:
+    """What follows a command's word, less any padding, or None if that makes it no request.
+
+    `usage` says what could follow the word.
+    """
+    masked = _QUOTED.sub(lambda quoted: '"' + "_" * (len(quoted[0]) - 2) + '"', arguments)
+    masked = masked.replace("’", "'")
+    if "MOUNT" in usage and (found := _BEFORE_AN_ARGUMENT.search(masked)):
+        arguments, masked = (
+            (text[: found.start()] + text[found.end() :]).lstrip() for text in (arguments, masked)
+        )
+    could_be_a_name = masked.isalpha() or masked[:1].isupper()
+    if usage.startswith("[") and not could_be_a_name and _HEDGE.match(masked):
+        return None
+    starts = [0] if _AT_THE_START.match(masked) else []
+    for start in (*starts, *(found.start() for found in _ANYWHERE.finditer(masked))):
+        if not _could_be_an_argument(masked[start:], usage):
+            return None if _HEDGE.match(masked, start) else arguments[:start].rstrip(" ,")
+    return arguments
+
+
+def _could_be_an_argument(padding: str, usage: str) -> bool:
+    keywords = set(re.findall(r"\b[a-z]{2,}", usage))
+    # A short keyword is also a word of prose, unless a name follows.
+    words = re.findall(r"[a-z]{4,}", padding.lower()) + re.findall(r"\w+(?= [A-Z])", padding)
+    takes_numbers = re.search(r"\d|NUMBER", usage)
+    return bool(usage) and bool(
+        '"' in padding
+        or keywords.intersection(words)
+        or (takes_numbers and re.search(r"(?<![:<o])\d", padding))
+        or ('"' in usage and "MOUNT" not in usage and re.fullmatch(r"(?: [A-Z]\w+){2,}", padding))
+    )
+
+
+# A host calling out the start or a round, in a log from before there were commands.
+
+_UNITS = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen"
+).split()
+_TENS = ("twenty", "thirty", "forty", "fifty")
+_MARKS = r"[-–—:.=~#*\[\]()<>]+"
+
+
+class RoundCall(Declaration, frozen=True):
+    number: int
+
+
+class StartCall(Declaration, frozen=True):
+    """It may as well be a cheer, so it is only a hint."""
+
+
+def _spelt() -> pp.ParserElement:
+    unit = choice(*_UNITS).add_parse_action(lambda found: _UNITS.index(found[0]) + 1)
+    tens = choice(*_TENS).add_parse_action(lambda found: 10 * _TENS.index(found[0]) + 20)
+    compound = tens + pp.Opt(pp.Opt("-").suppress() + unit)
+    return compound.add_parse_action(lambda found: sum(found)) | unit
+
+
+def _lead_in(*words: str) -> pp.ParserElement:
+    common = keyword("ok", "okay", "alright", "all right", "right", "so", "and", "now", "everyone")
+    return pp.ZeroOrMore(common | keyword(*words) | pp.Regex(_MARKS).suppress())
+
+
+def _round() -> pp.ParserElement:
+    marks = pp.Regex(_MARKS).suppress()
+    urging = keyword(
+        "go", "begin", "begins", "start", "starts", "roll", "now", "everyone", "please"
+    )
+    return (
+        _lead_in("next", "on to", "onto", "time for", "begin", "starting", "this is", "it's")
+        + keyword("round")
+        + maybe("number")
+        + pp.Opt(marks)
+        + pp.ungroup(NUMBER | _spelt())("number")
+        + pp.Opt(marks)
+        + pp.Opt(urging + pp.Regex(r"[^?]*").suppress())
+    )
+
+
+def _start() -> pp.ParserElement:
+    countdown = ("ready", "set", "get set", "steady", "on your marks", "3", "2", "1", "lights out")
+    away = keyword("go", "they're off", "they are off", "away we go")
+    return _lead_in(*countdown) + away + pp.Opt(pp.Regex(_MARKS).suppress())
+
+
+ROUND_CALLS = Phrases(
+    [Phrase(RoundCall, _round, ("round",)), Phrase(StartCall, _start, ("go", "off"))]
+)
+
+
+def read_call(text: str) -> Declaration | None:
+    """A host may comment first, as in "Tam is in the pit. Round 5!"."""
+    return ROUND_CALLS.read(text) or ROUND_CALLS.read(re.split(r"(?<=\w[.!]) +(?=\w)", text)[-1])

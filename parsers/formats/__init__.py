@@ -1,1 +1,0 @@
-"""One small module per log format. None knows a game."""

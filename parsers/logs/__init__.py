@@ -1,0 +1,1 @@
+"""Log files: the reader, and a module for each game's or client's formats."""
