@@ -14,7 +14,6 @@ from adjudicator.referee.acts import Act, Origin
 from adjudicator.league.league import League
 from parsers import cues
 from parsers.messages import YOU, Message, Roll, Speech
-from parsers.round_calls import ROUND_CALLS, RoundCall, StartCall, read_call
 
 _DAY = timedelta(days=1)
 

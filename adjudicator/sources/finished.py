@@ -20,9 +20,9 @@ from adjudicator.sources.folders import logs_in
 from adjudicator.sources.logs import LogFeed
 from adjudicator.sources.log_names import archive_order
 from adjudicator.settings.model import Settings
-from parsers.context import Conventions
-from parsers.formats.base import Format
-from parsers.reader import Line, Reader
+from parsers.chat.speech import Conventions
+from parsers.logs.format import Format
+from parsers.logs.reader import Line, Reader
 from parsers.threads import catalogue as threads
 from parsers.threads.posts import Platform
 

@@ -33,7 +33,7 @@ def test_a_line_fits_in_chat_and_is_no_act_when_pasted(racers):
     line = line_for(racers, racers[:5])
     assert len(line.encode("utf-16-le")) <= 2 * paste.LIMIT
     assert all(part in line for part in ("Round 1: ", "To roll d20: ", "Refused: "))
-    echo = CLIENT.read(Chat()(f"<{HOST}> {line}"), Context(CLIENT.wordings))
+    echo = CLIENT.read(Chat()(f"<{HOST}> {line}"), ChatContext(CLIENT.wordings))
     assert echo is None
 
 
