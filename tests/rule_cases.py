@@ -6,15 +6,15 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from adjudicator.sources.desk import Desk
-from adjudicator.sources.files import open_log
 from adjudicator.sources.log_feed import LogFeed
 from adjudicator.sources.logbook import LogBook
-from adjudicator.posts.dossier import sheets_of
-from adjudicator.posts.layout import remarks
-from adjudicator.posts.view import view_of
+
 from adjudicator.league.league import League, Past
 from adjudicator.league.standings import standings
-from parsers.formats.minecraft import CLIENT
+from adjudicator.output.layout import remarks
+from adjudicator.output.views import sheets_of, view_of
+from adjudicator.sources.files import open_log
+from parsers.logs.minecraft import CLIENT
 from tests.support import FIXTURES, HOSTED, Chat, append
 
 STEPS = []

@@ -16,11 +16,11 @@ from adjudicator.audit.verdict import Verdict, judge
 from adjudicator.errors import BadInput
 from adjudicator.games.career import Deed
 from adjudicator.games.prose import counted, listed
-from adjudicator.sources.finished import Finished
 from adjudicator.reconstruction.card import read_announcement
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import race_title
+from adjudicator.sources.finished import Finished
 from parsers import declarations as d
 
 if TYPE_CHECKING:  # A log with commands does not pay for loading reconstruction.
@@ -45,7 +45,7 @@ class Case(Struct):
         return list(dict.fromkeys(miss.advice for miss in self.audit.near_misses))
 
     def file_of(self, log: int | None) -> str | None:
-        return self.audit.desk.logs.name_of(log)
+        return self.audit.journal.name_of(log)
 
     def title_of(self, number: int) -> str:
         name = next((race.opening.name for race in self.races if race.number == number), "")
@@ -60,7 +60,7 @@ def investigate(
 ) -> Case:
     announced = read_announcement(request.card.announced) if request.card.announced else None
     found = audit(request, progress)
-    league, races = found.desk.league, _chosen(found.races, only)
+    league, races = found.league, _chosen(found.races, only)
     findings = [finding for race in races for finding in findings_in(race)]
     luck = fairness((ruling for race in races for ruling in race.record), league)
     case = Case(
@@ -73,7 +73,7 @@ def investigate(
 
     if announced:
         fitting = [
-            r for r in races if all(league.players.find(name, r.entrants) for name in announced)
+            r for r in races if all(league.players.fitting(name, r.entrants) for name in announced)
         ] or races
         if len(fitting) > 1:
             choices = listed([f"--only {race.number} ({race.title})" for race in fitting], "or")
@@ -89,7 +89,7 @@ def investigate(
                 what_if.compare(race, changed.get((race.origin.log, race.origin.line)))
             )
     if not request.card.race:
-        logs = {ruling.origin.log for ruling in league.new_rulings if ruling.race}
+        logs = {ruling.origin.log for ruling in found.rulings if ruling.race}
         with_races = set(map(case.file_of, logs))
         if silent := [log for log in request.logs if log.name not in with_races]:
             from adjudicator.audit.leads import find_leads
@@ -133,7 +133,7 @@ def _report_changed_posts(case: Case) -> None:
 def _cross_check(case: Case, server_logs: Sequence[Finished]) -> None:
     logs = read_server_logs(server_logs)
     for race in case.races:
-        check = CrossCheck(race, logs, case.audit.desk.league)
+        check = CrossCheck(race, logs, case.audit.league)
         findings = check.findings()
         case.findings += findings or ()
         if findings is None:
@@ -154,11 +154,10 @@ def assumptions(found: Audit, race: Race) -> list[str]:
 
 
 def _notes(found: Audit, races: list[Race]) -> Iterator[str]:
-    league = found.desk.league
+    league = found.league
     if races and not (league.settings.reading.hosts or found.reconstructed):
         openers = listed(list(dict.fromkeys(race.host for race in races)))
         yield f"No host was named, so whoever opened a race is taken as its host: {openers}."
-    yield from (ruling.message for ruling in league.new_rulings if ruling.is_repeat)
     yield from dict.fromkeys(found.advice)
     for race in races:
         if made := found.reconstructed.get(race.number):

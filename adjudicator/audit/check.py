@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from adjudicator.sources.finished import Finished, FinishedLog
-from adjudicator.sources.files import open_log
-from adjudicator.sources.unread import NearMiss, Unread
 from adjudicator.journal.entries import grammar_for
 from adjudicator.settings.model import Settings
+from adjudicator.sources.files import open_log
+from adjudicator.sources.finished import Finished, FinishedLog
+from adjudicator.sources.unread import NearMiss, Unread
 from parsers.declarations import Malformed
 from parsers.logs import shapes
 from parsers.logs.reader import Line

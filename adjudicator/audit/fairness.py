@@ -13,8 +13,8 @@ from functools import cache
 from msgspec import Struct
 
 from adjudicator.games.prose import counted
-from adjudicator.referee.acts import Throw
 from adjudicator.league.league import League
+from adjudicator.referee.acts import Throw
 from adjudicator.referee.rulings import Ruling
 from parsers.declarations import sides_of
 

@@ -7,7 +7,7 @@ from datetime import timedelta
 from msgspec import Struct
 
 from adjudicator.games.prose import counted
-from adjudicator.sources.threadbook import Seen
+from adjudicator.journal.journal import SeenPost
 from adjudicator.referee.acts import Forgery, Origin, Throw
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
@@ -69,7 +69,7 @@ def findings_in(race: Race) -> list[Finding]:
     return [*_Inspector(race).findings(), *_in_bulk(race)]
 
 
-def changed_post(seen: Seen, race: Race) -> Finding:
+def changed_post(seen: SeenPost, race: Race) -> Finding:
     kind = "deleted post" if seen.change in ("deleted", "missing") else "edited post"
     origin = Origin("chat", seen.at, seen.log, seen.line, link=seen.link)
     return Finding(kind, race.number, origin, seen.who, "G15", seen.report)

@@ -8,10 +8,10 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from adjudicator.sources.finished import Finished
+from adjudicator.league.league import League
 from adjudicator.reconstruction.clues import read_clues
 from adjudicator.reconstruction.stretches import stretches
-from adjudicator.league.league import League
+from adjudicator.sources.finished import Finished
 
 
 class Lead(Struct, frozen=True):
@@ -36,7 +36,7 @@ def find_leads(
     progress: Callable[[float], None],
 ) -> list[Lead]:
     leads, before = [], None
-    for stretch in stretches(read_clues(enumerate(logs), league, speech=False, progress=progress)):
+    for stretch in stretches(read_clues(logs, league.rehearsal(), speech=False, progress=progress)):
         first, last = stretch.clues[0].origin, stretch.clues[-1].origin
         if stretch.game and first.log is not None and last.log is not None:
             files = [name for log in logs[first.log : last.log + 1] for name in _names(log)]

@@ -6,15 +6,16 @@ from pathlib import Path
 
 from adjudicator.audit.case import Case
 from adjudicator.audit.report import luck_post
-from adjudicator.sources.files import open_log
-from adjudicator.posts.view import view_of
+from adjudicator.output.views import view_of
+from adjudicator.output.web import STATIC, render
 from adjudicator.referee.acts import Forgery, Throw
 from adjudicator.referee.replay import Leg, legs_of
+from adjudicator.sources.files import open_log
 from parsers.text import decode, plain
 
 
 def as_html(case: Case) -> str:
-    league = case.audit.desk.league
+    league = case.audit.league
     races = [(view_of(race, league), legs := legs_of(race), _traces(legs)) for race in case.races]
     return render(
         "report.html",
@@ -52,8 +53,11 @@ def _source_lines(case: Case) -> dict[tuple[int | None, int], str]:
         is_quotable = not ruling.reason or isinstance(ruling.act, Throw | Forgery)
         if ruling.line and is_quotable and not ruling.origin.link:
             wanted[ruling.origin.log].add(ruling.origin.line)
-    sources, encoding = {}, case.audit.desk.league.settings.reading.encoding
+    sources, encoding = {}, case.audit.league.settings.reading.encoding
+    given = {log.name for log in case.logs}
     for log, numbers in wanted.items():
+        if case.file_of(log) not in given:  # The league has these lines from another file.
+            continue
         with open_log(Path(case.file_of(log) or "")) as file:
             file.stream.seek(file.top)
             for number, line in zip(range(1, max(numbers) + 1), file.stream, strict=False):

@@ -1,31 +1,39 @@
-"""Replays logs in an empty league in memory."""
+"""Reads logs into a journal in memory, or into a copy of a league's, and rules on them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
-from adjudicator.sources import batch
-from adjudicator.sources.finished import Finished
-from adjudicator.sources.desk import Desk
-from adjudicator.sources.logbook import LogBook
-from adjudicator.sources.threadbook import Seen
-from adjudicator.sources.unread import NearMiss
+from adjudicator.games.catalogue import GAMES
+from adjudicator.journal.entries import Entry
+from adjudicator.journal.journal import Journal, SeenPost, slot_of
+from adjudicator.journal.order import arrange
+from adjudicator.league.league import League
 from adjudicator.reconstruction.card import Card
-from adjudicator.league.league import League, Past
 from adjudicator.referee.race import Race
+from adjudicator.referee.referee import Referee, rule_on
+from adjudicator.referee.rulings import Ruling
 from adjudicator.settings.model import Settings
+from adjudicator.sources.finished import REFUSAL_LIMIT, Feed, Finished, FinishedLog, Refusals, feeds
+from adjudicator.sources.logs import Wanted
+from adjudicator.sources.unread import NearMiss
 
 if TYPE_CHECKING:  # A plain audit does not pay for loading these.
     from adjudicator.reconstruction.outcome import Reconstructed
-    from adjudicator.store.record import Record
+    from adjudicator.store.league_file import LeagueFile
+
+Progress = Callable[[float], None]
 
 
 class Request(Struct, frozen=True):
+    """What to audit, and how."""
+
     logs: list[Finished]
     settings: Settings
     card: Card = Card()
-    record: "Record | None" = None
+    copy_league: "Callable[[], LeagueFile] | None" = None
+    """Gives a fresh copy of the league whose set-up and corrections are to be used."""
     overrides: dict[str, Any] = {}
     """Switches that win over the league's, and over those stored with a race."""
     reading_options: tuple[str, ...] = ()
@@ -33,44 +41,145 @@ class Request(Struct, frozen=True):
 
 
 class Audit(Struct):
-    desk: Desk
-    races: list[Race] = []
+    """The races and rulings in some logs, and what kept any of their lines from being read."""
+
+    journal: Journal
+    league: League
+    races: list[Race]
+    rulings: list[Ruling]
     near_misses: list[NearMiss] = []
     advice: list[str] = []
     misreadings: list[str] = []
-    changed_posts: list[Seen] = []
+    changed_posts: list[SeenPost] = []
     reconstructed: "dict[int, Reconstructed]" = {}
 
 
-def audit(request: Request, progress: Callable[[float], None] = lambda _: None) -> Audit:
-    desk = Desk(League(request.settings | request.overrides, Past()), LogBook())
-    found, precedent = Audit(desk), None
-    if request.record:
-        from adjudicator.audit.precedent import Precedent
-
-        precedent = Precedent(request.record, request.settings, request.overrides)
+def audit(request: Request, progress: Progress = lambda _: None) -> Audit:
+    settings = request.settings | request.overrides
     if request.card.race:
-        from adjudicator.reconstruction.director import reconstruct
-
-        if precedent:
-            precedent.recall(desk, before=None)
-        made, repeats = reconstruct(desk, request.logs, request.card, progress)
-        found.advice += (f"These logs hold race {n} twice, and it counts once." for n in repeats)
-        found.reconstructed = {each.race.number: each for each in made}
+        return _reconstructed(request, settings, progress)
+    file = request.copy_league() if request.copy_league else None
+    if file:
+        file.overrides = request.overrides
+    journal, read, advice = file.journal if file else Journal(), list[Feed](), []
+    ahead = None if file or not _are_in_a_row(request.logs) else _RulingAsItReads(journal, settings)
+    for feed in feeds(journal, request.logs, settings, progress):
+        if gap := feed.gap():
+            advice.append(f"{feed.log.name}: the thread lacks {gap}, so this may be wrong.")
+        if ahead:
+            feed.wanted = ahead.wanted
+        feed.read(finished=True)
+        read.append(feed)
+    if file:
+        found = _in_league(file, read)
     else:
-        logs = list(map(precedent.as_first_seen, request.logs)) if precedent else request.logs
-        for feed in batch.feeds(desk, logs, progress):
-            if gap := feed.gap():
-                found.advice.append(
-                    f"{feed.log.name}: the thread lacks {gap}, so this may be wrong."
+        found = _of(
+            journal, (ahead and ahead.league()) or rule_on(journal, lambda: League(settings))
+        )
+    refusals = Refusals(journal, REFUSAL_LIMIT)
+    for ruling in (ruling for ruling in found.rulings if ruling.reason):
+        refusals.note(ruling)
+    found.advice = [*advice, *refusals.advice(settings)]
+    for feed in read:
+        found.near_misses += feed.near_misses()
+        found.advice += feed.advice()
+        found.misreadings += filter(None, [feed.misreading()])
+        found.changed_posts += feed.changes(known_too=bool(file))
+    return found
+
+
+def _of(journal: Journal, league: League) -> Audit:
+    return Audit(journal, league, list(league.changes.races.values()), league.changes.rulings)
+
+
+def _are_in_a_row(logs: list[Finished]) -> bool:
+    """Whether they cannot be several people's logs of one evening."""
+    series = {isinstance(log, FinishedLog) and log.series for log in logs}
+    return len(logs) == 1 or (len(series) == 1 and all(series))
+
+
+class _RulingAsItReads:
+    """Rules on entries as they are read, so that dice are searched for only while any is due."""
+
+    def __init__(self, journal: Journal, settings: Settings) -> None:
+        self._journal, self._referee = journal, Referee(League(settings))
+        self._refusals = Refusals(journal, REFUSAL_LIMIT)
+        self._ruled: list[tuple[Entry, str]] = []
+        self._race: Race | None = None
+        self._wanted = Wanted(False, (), ())
+
+    def wanted(self) -> Wanted:
+        league, logs = self._referee.league, self._journal.logs
+        while entry := self._journal.entries.get(len(self._ruled) + 1):
+            entry.time, entry.channel = entry.at, logs[entry.log or 0].channel
+            self._ruled.append((entry, entry.channel))
+            rulings, race = self._referee.rule(entry), league.race_in(entry.channel)
+            race = race if race and race.is_live else None
+            if rulings and rulings[-1].reason:
+                self._refusals.note(rulings[-1])
+            if race is not self._race or (rulings and rulings[-1].race is None):
+                careers = {name: league.careers(game) for name, game in GAMES.items()}
+                self._race, self._wanted = (
+                    race,
+                    Wanted(
+                        dice=bool(race) or any(own.awaits_dice for own in careers.values()),
+                        calls=(race.game.name,) if race else (),
+                        phrases=tuple(name for name, own in careers.items() if own.awaits_speech),
+                    ),
                 )
-            for line, intervene in precedent.interventions(feed, desk) if precedent else ():
-                feed.read(until=line)
-                intervene()
-            feed.read()
-            found.near_misses += feed.near_misses()
-            found.advice += feed.advice()
-            found.misreadings += filter(None, [feed.misreading()])
-            found.changed_posts += feed.changes
-    found.races = [race for race in desk.league.changed_races.values() if race.status != "skipped"]
+        return self._wanted
+
+    def league(self) -> League | None:
+        """The league so far, unless lining up all the entries shows that they go another way."""
+        self.wanted()
+        journal = self._journal
+        ordered = arrange(journal.entries.values(), journal.logs, journal.logs, 1)
+        is_right = len(ordered) == len(self._ruled) and all(
+            entry is ruled and entry.channel == channel and entry.time == entry.at
+            for entry, (ruled, channel) in zip(ordered, self._ruled, strict=True)
+        )
+        return self._referee.league if is_right and not self._referee.late_aliases else None
+
+
+def _in_league(file: "LeagueFile", read: list[Feed]) -> Audit:
+    """Rules again on what the league has of these logs, terminal commands and all."""
+    own = list(_entries_of(file.journal, read))
+    for entry in own:
+        file.journal.alter(entry)
+    cited: set[int] = set()
+
+    def keep(ruling: Ruling) -> tuple[Ruling, Race | None] | None:
+        if not cited:  # Which log's entry is cited is known only once they are lined up.
+            cited.update(entry.same_as or entry.id for entry in own)
+        race = file.league.changes.races.get(ruling.race or 0)
+        return (ruling, race) if race or ruling.origin.entry in cited else None
+
+    kept = file.rule(keep)
+    numbers = {ruling.race for ruling, _ in kept if ruling.origin.entry in cited}
+    races = {race.number: race for _, race in kept if race and race.number in numbers}
+    rulings = [ruling for ruling, _ in kept if ruling.race is None or ruling.race in races]
+    return Audit(file.journal, file.league, list(races.values()), rulings)
+
+
+def _entries_of(journal: Journal, read: list[Feed]) -> Iterator[Entry]:
+    for feed in read:
+        first, last = feed.span
+        yield from (
+            entry for entry in journal.entries_in(feed.log, first) if slot_of(entry) <= last
+        )
+
+
+def _reconstructed(request: Request, settings: Settings, progress: Progress) -> Audit:
+    from adjudicator.reconstruction.director import reconstruct
+
+    known = request.copy_league().league if request.copy_league else League(settings)
+    known.settings, journal = settings, Journal()
+    races = reconstruct(journal, known, request.logs, request.card, progress)
+    found = _of(journal, rule_on(journal, known.rehearsal))
+    opened = {race.origin.entry: race for race in found.races}
+    for made in races:
+        if race := opened.get(made.opening.id):
+            made.race, found.reconstructed[race.number] = race, made
+        else:
+            found.advice.append("These logs hold a race twice, and it counts once.")
     return found

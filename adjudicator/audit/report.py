@@ -9,11 +9,11 @@ from adjudicator.audit.case import Case
 from adjudicator.audit.fairness import Luck
 from adjudicator.audit.findings import Finding, unverified
 from adjudicator.games.prose import listed
+from adjudicator.league.standings import standings
 from adjudicator.output import documents, layout, markup
 from adjudicator.output.documents import Document
 from adjudicator.referee.acts import Origin
 from adjudicator.referee.rulings import Ruling
-from adjudicator.league.standings import standings
 
 
 def as_json(case: Case) -> Document:
@@ -43,9 +43,7 @@ def as_json(case: Case) -> Document:
             }
             for race in case.races
         ],
-        "refused": [
-            entry(r) for r in case.audit.desk.league.new_rulings if r.reason and r.race in numbers
-        ],
+        "refused": [entry(r) for r in case.audit.rulings if r.reason and r.race in numbers],
         "notes": case.notes + case.private_notes,
         "findings": list(map(finding, case.findings)),
         "fairness": msgspec.to_builtins(case.luck),
@@ -72,7 +70,7 @@ def as_text(case: Case, *, full: bool) -> str:
 
 
 def _paragraphs(case: Case, full: bool) -> Iterator[list[str]]:
-    league = case.audit.desk.league
+    league = case.audit.league
     if verdict := case.verdict:
         where = f" ({_where(case, verdict.parts_at)})" if verdict.parts_at else ""
         yield [f"Verdict: {verdict.answer}{where}. {verdict.message}"]
@@ -87,7 +85,7 @@ def _paragraphs(case: Case, full: bool) -> Iterator[list[str]]:
         yield [markup.plain(layout.race(race.sheet()))]
         yield [_finding_line(case, found) for found in case.findings if found.race == race.number]
         yield [f"  {layout.ruling_line(ruling)}" for ruling in race.record if full]
-    if others := [r for r in league.new_rulings if r.race is None and (full or r.reason)]:
+    if others := [r for r in case.audit.rulings if r.race is None and (full or r.reason)]:
         yield ["Outside any race", *(f"  {layout.ruling_line(ruling)}" for ruling in others)]
     if case.luck:
         yield [markup.plain(luck_post(case.luck))] if full else _luck_summary(case.luck)
@@ -109,9 +107,7 @@ def _paragraphs(case: Case, full: bool) -> Iterator[list[str]]:
 
 
 def _where(case: Case, origin: Origin) -> str:
-    file = (
-        f"{case.file_of(origin.log)} " if len(case.audit.desk.logs.logs) > 1 and origin.log else ""
-    )
+    file = f"{case.file_of(origin.log)} " if len(case.logs) > 1 and origin.log else ""
     return f"{file}line {origin.line}" if origin.log else origin.via
 
 

@@ -7,10 +7,10 @@ from datetime import datetime
 from typing import NamedTuple
 
 from adjudicator.audit.findings import Finding, throws
-from adjudicator.sources.finished import Finished, FinishedLog
 from adjudicator.league.league import League
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
+from adjudicator.sources.finished import Finished, FinishedLog
 from parsers.chat import cues
 from parsers.chat.speech import Conventions
 from parsers.logs.reader import Line

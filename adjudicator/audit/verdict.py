@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from adjudicator.audit.findings import Finding
 from adjudicator.games.prose import counted, listed, ordinal
-from adjudicator.referee.acts import Origin
 from adjudicator.league.league import League
+from adjudicator.referee.acts import Origin
 from adjudicator.referee.race import Race
 from adjudicator.referee.replay import replay
 from adjudicator.referee.rulings import Ruling
@@ -40,7 +40,7 @@ def judge(
     findings: Sequence[Finding],
     made: "Reconstructed | None",
 ) -> Verdict:
-    claim = {league.players.find(name, race.entrants) or name: place for name, place in announced.items()}
+    claim = league.players.resolved(announced, race.entrants)
     places = {racer: place or math.inf for racer, place in claim.items()}
     if strangers := [name for name in places if name not in race.entrants]:
         why = f"No roll of {listed(strangers)}'s counted. They may have rolled under another name."

@@ -2,15 +2,19 @@
 
 from contextlib import ExitStack
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 import msgspec
 
 from adjudicator.cli import options, output
 from adjudicator.errors import BadInput
-from adjudicator.sources.finished import Forced
-from adjudicator.posts import markup
+from adjudicator.output import markup
 from adjudicator.reconstruction.card import Card
+from adjudicator.sources.finished import Forced
+
+if TYPE_CHECKING:
+    from adjudicator.store.league_file import LeagueFile
 
 
 @click.command()
@@ -79,17 +83,18 @@ def audit(
     logs, from_server = set_apart(options.survey(files, log_format, settings | overrides, folder))
     from_server += options.survey(server_logs, None, settings, folder)
     with ExitStack() as stack:
-        record = None
-        if folder:
+
+        def copy_league() -> "LeagueFile":
             from adjudicator.store.league_file import open_copy
 
-            record = stack.enter_context(open_copy(folder, settings)).record
+            return stack.enter_context(open_copy(folder or Path(), settings))
+
         progress = stack.enter_context(output.Progress("Auditing"))
         given = [("--league", folder), ("--format", log_format and log_format.name), ("--me", me)]
         given += [("--encoding", encoding)]
         given += (("--host", host) for host in hosts)
         again = tuple(str(word) for option in given if option[1] for word in option)
-        request = Request(logs, settings, card, record, overrides, again)
+        request = Request(logs, settings, card, copy_league if folder else None, overrides, again)
         case = investigate(request, from_server, only, progress)
     if report:
         from adjudicator.audit.page import as_html
@@ -139,15 +144,14 @@ def fairness(race: tuple[str, ...], season: str | None, folder: Path, as_json: b
     """Test each player's dice, over a stored race or a season."""
     from adjudicator.audit import fairness as dice
     from adjudicator.audit.report import luck_post
-    from adjudicator.store.lookup import find_race, find_standings
 
-    with options.opened(folder, reading=True) as league, league.reading() as desk:
+    with options.opened(folder, reading=True) as file, file.reading() as league:
         if race:
-            rulings = league.record.rulings_in(find_race(league.record, " ".join(race)).number)
+            rulings = file.record.rulings_in(file.record.find_race(" ".join(race)).number)
         else:
-            name = find_standings(league.record, desk.league, season=season).season
-            rulings = league.record.throws_of(name)
-        luck = dice.fairness(rulings, desk.league)
+            name = file.record.find_standings(league, season=season).season
+            rulings = file.record.throws_of(name)
+        luck = dice.fairness(rulings, league)
     if as_json:
         output.show_json({"fairness": msgspec.to_builtins(luck)})
     else:

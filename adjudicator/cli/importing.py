@@ -9,13 +9,13 @@ from adjudicator.cli import options, output
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.prose import counted
+from adjudicator.output import documents, layout, markup
+from adjudicator.reconstruction.card import Card
 from adjudicator.sources.finished import Forced
 from adjudicator.sources.folders import holds_threads
-from adjudicator.posts import documents, layout, markup
-from adjudicator.reconstruction.card import Card
 
 if TYPE_CHECKING:
-    from adjudicator.importing.importer import Imported
+    from adjudicator.importing import Imported
 
 _NOTHING_NEW = (
     "Nothing new: it was all read before, or it has no commands. "
@@ -40,6 +40,7 @@ _SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".ods")
     type=click.Choice(list(GAMES), case_sensitive=False),
     help="The game of a CSV of results.",
 )
+@click.option("--merge", is_flag=True, help="Accept what would change a finished race's result.")
 @options.race_card
 @options.league
 @options.log_format
@@ -51,6 +52,7 @@ def import_(
     encoding: str,
     season: str,
     game: str | None,
+    merge: bool,
     card: Card,
     folder: Path,
     log_format: Forced,
@@ -60,14 +62,14 @@ def import_(
 
     A FILE may be gzipped, or a folder. A log counts once, under any name.
     """
-    from adjudicator.importing import importer
-    from adjudicator.importing.results import read_results
+    from adjudicator import importing
     from adjudicator.settings import file as settings_file
+    from adjudicator.sources.spreadsheets import read_results
     from adjudicator.store.league_file import open_league
 
     if card.announced and not card.race:
         raise BadInput("--announced goes with --race here. To judge a result, use `audit`.")
-    settings = options.read_settings(folder, hosts, me=me, encoding=encoding)
+    settings = options.read_settings(folder, hosts, me=me, encoding=encoding, season=season)
     paths = [path for path in files if isinstance(path, Path)]
     is_sheet = game or any(path.suffix.lower() in _SPREADSHEETS for path in paths)
     if is_sheet and paths == list(files) and not any(holds_threads(path, None) for path in paths):
@@ -75,23 +77,23 @@ def import_(
         if game is None:
             raise BadInput(f"{files[0]}: say which game these results are of, as in --game snail.")
         with open_league(folder, settings) as league:
-            imported = importer.import_spreadsheets(league, sheets, game, season)
+            imported = importing.import_spreadsheets(league, sheets, game)
     else:
         logs = options.survey(files, log_format, settings, folder)
         if not (settings.reading.hosts or card.race):
             raise options.no_host()
         with open_league(folder, settings) as league, output.Progress("Importing") as progress:
             if card.race:
-                imported = importer.import_reconstructed(league, logs, card, season, progress)
+                imported = importing.import_reconstructed(league, logs, card, progress, merge=merge)
             else:
-                imported = importer.import_logs(league, logs, season, progress)
+                imported = importing.import_logs(league, logs, progress, merge=merge)
     if not imported.held_back:
         settings_file.write(folder, hosts=list(settings.reading.hosts))
     _show(imported, as_json)
 
 
 def _show(imported: "Imported", as_json: bool) -> None:
-    sheets = [sheet for sheet in imported.races.values() if sheet.status != "skipped"]
+    sheets = imported.races
     if as_json:
         counts = {"accepted": imported.accepted, "refused": imported.refused}
         races = list(map(documents.race, sheets))

@@ -38,25 +38,24 @@ def races(
     race: tuple[str, ...], markup: str, picture: Path | None, folder: Path, as_json: bool
 ) -> None:
     """List the league's races or, given one's name or number, show it in full."""
-    from adjudicator.store.lookup import find_race
 
-    with options.opened(folder, reading=True) as league, league.reading() as desk:
+    with options.opened(folder, reading=True) as file, file.reading() as league:
         if not race:
             if picture:
                 raise BadInput("Name the race to picture: adjudicator races 1 --picture race.png")
-            sheets = league.record.sheets()
+            sheets = file.record.sheets()
             if as_json:
                 output.show_json({"races": list(map(documents.race, sheets))})
             else:
                 output.show([MARKUPS[markup](layout.race_list(sheets))])
             return
-        sheet = find_race(league.record, " ".join(race))
+        sheet = file.record.find_race(" ".join(race))
         rulings = [
-            (r, desk.logs.name_of(r.origin.log)) for r in league.record.rulings_in(sheet.number)
+            (r, file.journal.name_of(r.origin.log)) for r in file.record.rulings_in(sheet.number)
         ]
-        changed = [seen.report for seen in league.record.changed_posts(sheet.number)]
-        replayed = league.record.race(sheet) if picture or sheet.status == "running" else None
-        view = view_of(replayed, desk.league) if replayed else None
+        changed = [seen.report for seen in file.record.changed_posts(sheet)]
+        replayed = file.record.race(sheet) if picture or sheet.status == "running" else None
+        view = view_of(replayed, league) if replayed else None
     if picture:
         from adjudicator.output.pictures import race_picture
 
@@ -115,10 +114,9 @@ def standings(
     as_json: bool,
 ) -> None:
     """Show the racers' and teams' tables."""
-    from adjudicator.store.lookup import find_standings
 
-    with options.opened(folder, reading=True) as league, league.reading() as desk:
-        found = find_standings(league.record, desk.league, game, season, cup or "")
+    with options.opened(folder, reading=True) as file, file.reading() as league:
+        found = file.record.find_standings(league, game, season, cup or "")
     if picture:
         from adjudicator.output.pictures import season_picture
 

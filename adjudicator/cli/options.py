@@ -11,10 +11,10 @@ from msgspec.structs import replace
 
 from adjudicator.cli.output import Progress
 from adjudicator.errors import BadInput
-from adjudicator.sources import batch
-from adjudicator.sources.finished import Finished, Forced
 from adjudicator.reconstruction.card import Card, read_card
 from adjudicator.settings.model import Settings
+from adjudicator.sources import finished
+from adjudicator.sources.finished import Finished, Forced
 from parsers.logs import catalogue
 from parsers.text import NAME_LIMIT, code_page, plain
 from parsers.threads import catalogue as threads
@@ -48,12 +48,12 @@ def survey(
 ) -> list[Finished]:
     with Progress("Checking") as progress:
         paths = [each for each in sources if isinstance(each, Path)]
-        logs = batch.survey(paths, forced, progress, settings)
+        logs = finished.survey(paths, forced, progress, settings)
     for address in (each for each in sources if isinstance(each, str)):
         from adjudicator.sites import download
 
         logs.append(download(address, settings, folder or default_league()))
-    return batch.oldest_first(logs)
+    return finished.oldest_first(logs)
 
 
 def default_league() -> Path:
@@ -153,7 +153,8 @@ def read_settings(folder: Path | None, named_hosts: tuple[str, ...] = (), **give
         if folder.is_file():
             raise BadInput(f"{folder}: a league is a folder, and this is a file.")
         settings = file.read(folder)
-    return settings.with_hosts(named_hosts) | {key: value for key, value in given.items() if value}
+    changes = {"given_hosts": named_hosts, **given}
+    return settings.with_hosts(named_hosts) | {key: it for key, it in changes.items() if it}
 
 
 def opened(folder: Path, *, reading: bool = False) -> AbstractContextManager["LeagueFile"]:

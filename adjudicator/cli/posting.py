@@ -83,9 +83,9 @@ def publish(site: Path, folder: Path) -> None:
     from adjudicator.output import web
 
     with (
-        options.opened(folder, reading=True) as league,
-        league.reading() as desk,
+        options.opened(folder, reading=True) as file,
+        file.reading() as league,
         output.Progress("Publishing") as progress,
     ):
-        index = web.publish(league.record, desk.league, site, progress)
+        index = web.publish(file.record, league, site, progress)
     output.show([f"Published. The front page is {index}"])

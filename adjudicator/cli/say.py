@@ -33,23 +33,28 @@ def say(
     It works while `watch` runs. The ! may be left off.
     """
     from adjudicator.sources import terminal
-    from adjudicator.store.lookup import find_race, find_standings
 
     settings = options.read_settings(folder)
     act = terminal.parse(" ".join(map(quoted, words)) if len(words) > 1 else words[0], settings)
-    with options.opened(folder) as league:
-        _catch_up(league, folder)
-        with league.writing() as desk:
-            named = find_race(league.record, race) if race else None
-            referee = terminal.referee_for(act, desk, named)
-            ruling = terminal.say(desk, referee, act, host)
+    with options.opened(folder) as file:
+        _catch_up(file, folder)
+        with file.writing() as journal:
+            named = file.record.find_race(race) if race else None
+            entry = terminal.say(act, journal, file.league, host, named)
+            (ruling,) = file.rule(lambda made: made if made.origin.entry == entry.id else None)
+            if ruling.reason == "unclear":
+                raise BadInput(ruling.message)
+            league = file.league
+            own = (
+                league.race_opened_by(entry.about) if entry.about else league.race_in(entry.channel)
+            )
             line = paste.NO_RACE if act == Ask("status") else None
             if act == Ask("standings"):
-                game = referee.race.game.name if referee.race else None
-                line = paste.standings_line(find_standings(league.record, desk.league, game))
-            elif referee.race and (ruling.race or act == Ask("status")) and not ruling.reason:
-                view = view_of(referee.race, desk.league)
-                line = paste.race_line(view, prefix=settings.reading.prefix)
+                line = paste.standings_line(
+                    file.record.find_standings(league, own.game.name if own else None)
+                )
+            elif own and (ruling.race or act == Ask("status")) and not ruling.reason:
+                line = paste.race_line(view_of(own, league), prefix=settings.reading.prefix)
     if as_json:
         output.show_json(documents.ruling(ruling, None) | ({"paste": line} if line else {}))
     else:
@@ -58,8 +63,8 @@ def say(
 
 def _catch_up(league: "LeagueFile", folder: Path) -> None:
     """With the watcher stopped, a command must still come after what the log already holds."""
-    with league.reading() as desk:
-        sources = [log for log in league.settings.reading.logs if log in desk.sources]
+    with league.reading():
+        sources = [log for log in league.settings.reading.logs if log in league.journal.sources]
     if sources:
         from adjudicator.watch.followers import following
         from adjudicator.watch.watcher import Watcher, sole_watcher

@@ -7,10 +7,10 @@ import click
 
 from adjudicator.cli import first_run, options, output
 from adjudicator.games.catalogue import GAMES
-from adjudicator.sources.finished import Forced
+from adjudicator.output import documents, layout, markup
+from adjudicator.output.views import Screen
 from adjudicator.sources.files import TERMINAL
-from adjudicator.posts import documents, layout, markup
-from adjudicator.posts.screen import Screen
+from adjudicator.sources.finished import Forced
 
 
 @click.command()

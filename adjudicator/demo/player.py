@@ -7,12 +7,11 @@ from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from adjudicator.league.standings import Standings
 from adjudicator.output.views import Screen
 from adjudicator.referee.sheet import Sheet
-from adjudicator.league.standings import Standings
 from adjudicator.settings.model import Settings
 from adjudicator.store.league_file import open_league
-from adjudicator.store.lookup import find_standings
 from adjudicator.watch.followers import following
 from adjudicator.watch.watcher import Watcher
 
@@ -44,9 +43,9 @@ def play(
                 hurry.set()
                 writer.join()
                 watcher.look()
-            with league_file.reading() as desk:
+            with league_file.reading() as league:
                 record = league_file.record
-                tables = [find_standings(record, desk.league, game) for game in games]
+                tables = [record.find_standings(league, game) for game in games]
                 return record.sheets(), tables
 
 

@@ -13,10 +13,10 @@ from adjudicator.referee.acts import Act, Forgery, Origin, Throw, Via, Waited
 from adjudicator.referee.rulings import Reason
 from adjudicator.settings.model import Settings
 from parsers import declarations as d
-from parsers.context import Memory
-from parsers.grammar import Grammar
+from parsers.chat.grammar import Grammar
+from parsers.chat.speech import Memory
 from parsers.messages import YOU, Author, Imitation, Message, Narration, Pasted, Roll, Speech
-from parsers.threads.posts import Request, Thread
+from parsers.threads.posts import AskingPost, Thread
 
 MAIN = "main"
 """The channel of a league's first game log, and of what is said at the terminal before that."""
@@ -125,7 +125,7 @@ class ThreadState(Struct, kw_only=True):
     """The page to be read next, where pages are numbered."""
     address: str = ""
     """Where a watcher looks for more."""
-    requests: dict[int, Request] = {}
+    requests: dict[int, AskingPost] = {}
 
 
 class Log(Struct, kw_only=True):
@@ -230,14 +230,25 @@ def waited(log: Log, until: datetime, settings: Settings) -> Entry:
     """The entry that says that a log has no more acts from before some time (G12)."""
     post = log.thread.last_post if log.thread else 0
     speaker = Speaker("deadline", is_host=True)
-    return Entry(post=post, line=log.lines, at=until, via="deadline", speaker=speaker, act=Waited(), settings=settings)
+    return Entry(
+        post=post,
+        line=log.lines,
+        at=until,
+        via="deadline",
+        speaker=speaker,
+        act=Waited(),
+        settings=settings,
+    )
 
 
 def key_of(entry: Entry) -> int:
     """A checksum of an act. It leaves out whatever two people's logs could show differently."""
-    act, name, reading = entry.act, entry.speaker.name, entry.settings.reading
-    if name == YOU:
-        name = reading.me or next(iter(reading.hosts), name)
+    name, reading = entry.speaker.name, entry.settings.reading
+    owner = reading.me or next(iter(reading.hosts), name)
+    return key_of_act(owner if name == YOU else name, entry.act)
+
+
+def key_of_act(name: str, act: Act) -> int:
     name = name.partition("@")[0].casefold()
     match act:
         case Throw():

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from adjudicator.journal.entries import MAIN, Entry, Log, key_of
 from adjudicator.journal.passages import WINDOW
-from adjudicator.referee.acts import THREAD
+from adjudicator.referee.acts import THREAD, Via
 from adjudicator.settings.model import Settings
 
 Change = Literal["", "marked", "edited", "deleted", "missing", "added"]
@@ -82,6 +82,9 @@ class Journal:
         logs = (self.logs[source.log] for source in self.sources.values() if source.log)
         return sorted(logs, key=lambda log: log.written_at)
 
+    def watched_channel(self) -> str:
+        return next((log.channel for log in self.followed_logs()[::-1]), MAIN)
+
     def entries_in(self, log: Log, first: int = 0) -> list[Entry]:
         """A log's entries from a line on or, in a thread, from a post on."""
         return [entry for entry in self._by_log[log.id].values() if slot_of(entry) >= first]
@@ -93,7 +96,9 @@ class Journal:
         return 0, log.lines + bool(self.entries_in(log, log.lines + 1))
 
     def posts_between(self, log: Log, first: float, last: float) -> dict[int, SeenPost]:
-        return {n: seen for (of, n), seen in self.posts.items() if of == log.id and first <= n <= last}
+        return {
+            n: seen for (of, n), seen in self.posts.items() if of == log.id and first <= n <= last
+        }
 
     def read_between(self, log: Log, first: int, last: int) -> set[int]:
         """The ids of a thread's posts that have been read, chatter included."""
@@ -101,13 +106,25 @@ class Journal:
 
     def forget_news(self) -> None:
         """Once it is all stored."""
-        for news in (self.entries, self._by_log, self.removed, self.changed_logs, self.changed_sources, self.posts, self.read_posts):
+        for news in (
+            self.entries,
+            self._by_log,
+            self.removed,
+            self.changed_logs,
+            self.changed_sources,
+            self.posts,
+            self.read_posts,
+        ):
             news.clear()
 
     def begin(self, log: Log) -> Log:
         """Takes a log that is new."""
         log.id = next(reversed(self.logs), 0) + 1
-        kin = (other for other in reversed(self.logs.values()) if log.series and other.series == log.series)
+        kin = (
+            other
+            for other in reversed(self.logs.values())
+            if log.series and other.series == log.series
+        )
         is_first = log.place and not any(other.home == MAIN for other in self.logs.values())
         own = MAIN if is_first else f"{THREAD if log.thread else 'log'} {log.id}"
         log.home = log.channel = log.home or next((other.home for other in kin), own)
@@ -127,7 +144,9 @@ class Journal:
             there = {line: fresh.get(line) for line in known if line <= read.lines}
             agreed = sum(digest == known[line] for line, digest in there.items())
             allowed = (0,) if log.read_with == read.read_with else (0, None)
-            if any(digest != known[line] and digest not in allowed for line, digest in there.items()):
+            if any(
+                digest != known[line] and digest not in allowed for line, digest in there.items()
+            ):
                 continue
             # Pasted chat has no times, and every week's sign-up can be the same.
             is_another_week = is_pasted and abs(read.clock - log.clock) > WINDOW
@@ -162,7 +181,12 @@ class Journal:
         return self.add(entry)
 
     def take(
-        self, read: Log, fresh: Sequence[Entry], *, is_pasted: bool = False, reads_anew: bool = False
+        self,
+        read: Log,
+        fresh: Sequence[Entry],
+        *,
+        is_pasted: bool = False,
+        reads_anew: bool = False,
     ) -> Log:
         """Adds what a reading has that the journal lacks, and gives the log that it is of.
 
@@ -197,7 +221,7 @@ class Journal:
         return bool(late_aliases)
 
     def _agree_on_date(
-        self, log: Log, fresh: Sequence[Entry], known: dict[tuple[int, str], list[Entry]]
+        self, log: Log, fresh: Sequence[Entry], known: dict[tuple[int, Via], list[Entry]]
     ) -> timedelta:
         """A copy's date may be only that of the copying, so the earlier is believed.
 
@@ -249,7 +273,7 @@ def _widened(old: Settings, new: Settings, has_counted: bool) -> Settings:
         if not {*new.reading.hosts} <= {*old.reading.hosts}:
             changes["hosts"] = list(dict.fromkeys(old.reading.hosts + new.reading.hosts))
         if not {*new.given_hosts} <= {*old.given_hosts}:
-            changes["given_hosts"] = list(dict.fromkeys(old.given_hosts + new.given_hosts))
+            changes["given_hosts"] = list(dict.fromkeys((*old.given_hosts, *new.given_hosts)))
     if new.reading.me not in ("", old.reading.me):
         changes["me"] = new.reading.me
     return old | changes if changes else old

@@ -52,7 +52,7 @@ def arrange(
     _set_times(cut, twins)
     for entry in chains.get(None, ()):
         entry.moment, entry.time = entry.floor, entry.at
-    ordered = []
+    ordered: list[Entry] = []
     for group in _with_aliases_first(list(_merged(chains.values(), twins))):
         # The first that the league had is the one that is cited.
         own = group[0] if len(group) == 1 else min(group, key=lambda e: (bool(e.dismissal), e.id))

@@ -10,11 +10,11 @@ from itertools import combinations, groupby
 from adjudicator.journal.entries import Entry, Log
 from adjudicator.referee.acts import SILENCE, Throw
 from parsers import declarations as d
-from parsers.wordings import dice_in
+from parsers.declarations import dice_in
 
 WINDOW = timedelta(days=1)
 """With too few dice to tell by, two records are of one thing only if their times are this near."""
-RUN = 4
+_RUN = 4
 """So many rolls in a row that two logs share are a reason to compare them."""
 
 # Evidence is in bits. Nine d20 that agree settle it, whatever the clocks say.
@@ -34,7 +34,7 @@ class Passage:
         """The id of the log's first entry since it was last silent for long."""
         self.entries = entries
         self.heard = [entry for entry in entries if entry.is_heard]
-        self.is_rebuilt = entries[0].via == "inferred"
+        self.is_rebuilt = not (log.place or log.thread)
         first = entries[0]
         self.opening = first.key if isinstance(first.act, d.Open) and first.is_heard else 0
 
@@ -42,16 +42,16 @@ class Passage:
         return set(runs_in([entry.key for entry in self.heard if isinstance(entry.act, Throw)]))
 
 
-def runs_in(keys: Sequence[int]) -> Iterator[tuple[int, ...]]:
-    return zip(*(keys[at:] for at in range(RUN)), strict=False)
+def runs_in(keys: Sequence[int], length: int = _RUN) -> Iterator[tuple[int, ...]]:
+    return zip(*(keys[at:] for at in range(length)), strict=False)
 
 
 def passages(log: Log, entries: Sequence[Entry]) -> list[Passage]:
     found, start, sitting, last = [], 0, entries[0].id, entries[0].at
     for at, entry in enumerate(entries):
         if entry.via in ("chat", "inferred"):
-            is_later = abs(entry.at - last) > SILENCE and not log.thread
-            if at > start and (is_later or type(entry.act) is d.Open):
+            is_later = abs(entry.at - last) > SILENCE and bool(log.place)
+            if at > start and (is_later or (type(entry.act) is d.Open and entry.is_heard)):
                 found.append(Passage(log, sitting, entries[start:at]))
                 start, sitting = at, entry.id if is_later else sitting
             last = entry.at
@@ -109,7 +109,10 @@ def _may_be_witnesses(one: Passage, other: Passage) -> bool:
     if one.opening and other.opening and one.opening != other.opening:
         return False
     # The files of one series follow each other, unless two people's were put in one folder.
-    first, last = (max(one.heard[0].at, other.heard[0].at), min(one.heard[-1].at, other.heard[-1].at))
+    first, last = (
+        max(one.heard[0].at, other.heard[0].at),
+        min(one.heard[-1].at, other.heard[-1].at),
+    )
     return not (logs[0].series and logs[0].series == logs[1].series) or first < last
 
 
@@ -118,8 +121,8 @@ class Comparison:
 
     def __init__(self, one: Passage, other: Passage) -> None:
         self._one, self._other = one, other
-        keys = ([entry.key for entry in passage.heard] for passage in (one, other))
-        steps = SequenceMatcher(None, *keys, autojunk=False).get_opcodes()
+        mine, theirs = ([entry.key for entry in passage.heard] for passage in (one, other))
+        steps = SequenceMatcher(None, mine, theirs, autojunk=False).get_opcodes()
         self._steps = [(tag, one.heard[a:b], other.heard[c:e]) for tag, a, b, c, e in steps]
         agreed = (zip(a, b, strict=True) for tag, a, b in self._steps if tag == "equal")
         self._agreed = [pair for pairs in agreed for pair in pairs]
@@ -167,7 +170,9 @@ class Comparison:
         return is_near and not has_drifted and all(tag != "replace" for tag, *_ in self._steps)
 
     def _dice_say_so(self) -> bool:
-        with_rolls = [at for at, (tag, one, _) in enumerate(self._steps) if tag == "equal" and _bits(one)]
+        with_rolls = [
+            at for at, (tag, one, _) in enumerate(self._steps) if tag == "equal" and _bits(one)
+        ]
         if not with_rolls:
             return False
         one, other, first = self._one, self._other, with_rolls[0]
@@ -179,7 +184,7 @@ class Comparison:
         shared = self._steps[first : with_rolls[-1] + 1]
         agreed = sum(_bits(mine) for tag, mine, _ in shared if tag == "equal")
         apart = [(_bits(mine), _bits(theirs)) for tag, mine, theirs in shared if tag != "equal"]
-        gaps, disputed = sum(map(any, apart)), min(map(sum, zip(*apart, strict=True)), default=0)
+        gaps, disputed = sum(map(any, apart)), min(map(sum, zip(*apart, strict=True)), default=0.0)
         # Rolls that each has beyond the other's, at the same end, are of two different races.
         ends = (self._steps[:first], self._steps[with_rolls[-1] + 1 :])
         disputed += sum(min(_bits(mine), _bits(theirs)) for end in ends for _, mine, theirs in end)

@@ -5,7 +5,8 @@ place is somebody else, who gets that place after their name, until a host links
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,9 +15,11 @@ from adjudicator.journal.entries import Speaker
 from adjudicator.referee import refusals
 from adjudicator.referee.race import Race
 from adjudicator.settings.model import Settings
+from parsers.chat.wordings import is_account
 from parsers.messages import YOU, Author
 from parsers.text import NAME_LIMIT, plain
-from parsers.wordings import is_account
+
+T = TypeVar("T")
 
 _WORLD_MARK = "@"
 _NOT_IN_A_NAME = str.maketrans('"“”=', "'''-")
@@ -134,7 +137,11 @@ class Players:
         if player := self._links.get(name.casefold()):
             return Link(0, name, player)
         links = reversed(self._links.items())
-        own = (Link(0, other, player) for other, player in links if player.casefold() == name.casefold())
+        own = (
+            Link(0, other, player)
+            for other, player in links
+            if player.casefold() == name.casefold()
+        )
         return next(own, Link(0, name, ""))
 
     def find(self, name: str, among: Iterable[str]) -> str | None:
@@ -149,6 +156,11 @@ class Players:
             return [exact]
         keys = {self.key(name) for name in (*among, *self._links) if part in name.casefold()}
         return [other for other in among if self.key(other) in keys or part in self.key(other)]
+
+    def resolved(self, by_name: Mapping[str, T], among: Collection[str]) -> dict[str, T]:
+        """With each name that a host typed put as that of the only player whom it fits."""
+        fits = {name: self.fitting(name, among) for name in by_name}
+        return {fits[name][0] if len(fits[name]) == 1 else name: it for name, it in by_name.items()}
 
     def has_account(self, player: str) -> bool:
         return self.find(player, self._with_accounts) is not None
@@ -243,7 +255,9 @@ class Players:
         is_host = self._holds(name, "", site, settings)
         player = known.player if known else _clean(author.nickname) or name
         places = self._places.get(player.casefold(), set())
-        is_taken = site in places or (not is_host and (places or self.is_host(player, settings, None)))
+        is_taken = site in places or (
+            not is_host and (places or self.is_host(player, settings, None))
+        )
         if is_taken and not known:
             player = f"{player} ({'bot' if author.is_bot else name})"
             while player.casefold() in self._places:

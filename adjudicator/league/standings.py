@@ -72,7 +72,9 @@ def standings(
         if (adjustment.game, adjustment.season) == (game, season) and not division
     )
     seats = {score.racer: score.team for score in scores if score.team and score.race}
-    seats |= {player(p.racer): team(p.team) for p in league.seasons.profiles(game) if p.season == season}
+    seats |= {
+        player(p.racer): team(p.team) for p in league.seasons.profiles(game) if p.season == season
+    }
 
     # A season that is over keeps the switches that it ended under.
     is_over = bool(finished) and season != league.season

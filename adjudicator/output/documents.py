@@ -8,10 +8,10 @@ import msgspec
 
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import Result
+from adjudicator.league.standings import Standings
 from adjudicator.output.views import CareerSheet
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet
-from adjudicator.league.standings import Standings
 
 Document = dict[str, Any]
 

@@ -7,11 +7,11 @@ from msgspec import Struct
 from adjudicator.championship.tables import Row
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.prose import counted
+from adjudicator.league.league import League
+from adjudicator.league.standings import Standings
 from adjudicator.output.views import CareerSheet, RaceView
-from adjudicator.referee.league import League
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet
-from adjudicator.league.standings import Standings
 
 Cell = str | int | None
 

@@ -22,10 +22,10 @@ from adjudicator.championship.tables import Row
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import Result
 from adjudicator.games.prose import counted
+from adjudicator.league.standings import Standings
 from adjudicator.output import layout
 from adjudicator.output.views import Lane, RaceView, colours_of
 from adjudicator.referee.replay import Leg
-from adjudicator.referee.standings import Standings
 
 WIDTH, MARGIN, HEADER = 1200, 40, 124
 BACKGROUND, PANEL, GROOVE = "#161a23", "#1d2230", "#2d3447"

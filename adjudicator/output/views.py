@@ -13,13 +13,14 @@ from adjudicator.games.career import Dossier
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.game import Game
 from adjudicator.games.play import Due, Landmark
-from adjudicator.referee.acts import THREADS, Forgery
+from adjudicator.league.careers import CareerEntry
 from adjudicator.league.league import League
+from adjudicator.league.standings import Standings
+from adjudicator.referee.acts import Forgery
 from adjudicator.referee.listener import entrant, is_host
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet
-from adjudicator.referee.standings import Standings
 from parsers.declarations import GameAct, Join, Malformed
 from parsers.messages import QUOTED
 
@@ -103,7 +104,7 @@ class RaceView(Struct, frozen=True):
     def errand(self, awaited: Awaited) -> str:
         if awaited.until is None:
             return awaited.purpose
-        shape = "%a %d %b %H:%M UTC" if self.sheet.series == THREADS else "%a %H:%M:%S"
+        shape = "%a %d %b %H:%M UTC" if self.sheet.is_in_thread else "%a %H:%M:%S"
         return f"{awaited.purpose}, by {awaited.until:{shape}}"
 
 

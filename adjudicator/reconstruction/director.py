@@ -2,9 +2,10 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from datetime import timedelta
-from itertools import chain, takewhile
+from itertools import chain, groupby, takewhile
 from operator import itemgetter
 
 from msgspec import Struct
@@ -12,33 +13,36 @@ from msgspec.structs import replace
 
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
-from adjudicator.games.prose import listed
-from adjudicator.sources import terminal
-from adjudicator.sources.finished import Finished
-from adjudicator.sources.desk import Desk
-from adjudicator.reconstruction import grid
+from adjudicator.games.prose import listed, quoted
+from adjudicator.journal.entries import Entry, Log, Speaker
+from adjudicator.journal.journal import Journal
+from adjudicator.league.league import League
 from adjudicator.reconstruction.card import Card
-from adjudicator.reconstruction.clues import Clue, read_clues, within
-from adjudicator.reconstruction.corrections import corrected
-from adjudicator.reconstruction.field import likeliest_field
-from adjudicator.reconstruction.hosting import from_the_start, likely_hosts
+from adjudicator.reconstruction.clues import (
+    Clue,
+    corrected,
+    from_the_start,
+    likely_hosts,
+    read_clues,
+    within,
+)
 from adjudicator.reconstruction.outcome import Reconstructed
-from adjudicator.reconstruction.repeats import Fingerprint
-from adjudicator.reconstruction.search import Chances, Reading, Search, shares
-from adjudicator.reconstruction.stretches import Stretch, could_be_a_warm_up, pauses, stretches
-from adjudicator.referee.acts import Speaker
-from adjudicator.referee.listener import Heard
+from adjudicator.reconstruction.search import Chances, Reading, Search, likeliest_field, shares
+from adjudicator.reconstruction.stretches import could_be_a_warm_up, pauses, stretches
+from adjudicator.referee.acts import Act, Origin
 from adjudicator.referee.race import Race
 from adjudicator.referee.referee import Referee
 from adjudicator.referee.rulings import Ruling
 from adjudicator.settings.model import Settings
+from adjudicator.sources import terminal
+from adjudicator.sources.finished import Finished
 from parsers import declarations as d
 
 _WIDE, _NARROW = 32, 3
 _LONGEST_BREAK = timedelta(minutes=30)
 _WARM_UP_ROLL, _AFTER_GO, _ANY_MISSED_TURN = 1.0, 2.0, 2.0
 """Costs, as in the search."""
-_THE_CARD = Speaker("The race card", at_terminal=True)
+_THE_AUDIT, _THE_CARD = Speaker("The audit", is_host=True), Speaker("The race card", is_host=True)
 
 
 class Attempt(Struct, frozen=True):
@@ -60,12 +64,85 @@ class Attempt(Struct, frozen=True):
         return [] if end is None else self.clues[end + 1 :]
 
 
-class Director:
-    def __init__(self, desk: Desk, card: Card, known: Iterable[Fingerprint]) -> None:
-        self.repeats: list[int] = []
-        self._known = list(known)
-        self._desk = desk
-        self._league = desk.league
+class Rehearsal:
+    """One race's entries, each tried out in a league in which nothing matters."""
+
+    def __init__(self, league: League) -> None:
+        self._referee, self._league = Referee(league), league
+        self._channel = f"rehearsal {league.number_for(0)}"
+        self.entries: list[Entry] = []
+
+    def suppose(self, act: Act, origin: Origin) -> Ruling:
+        return self._rule(self._entry(_THE_AUDIT, act, origin), replace(origin, via="inferred"))[0]
+
+    def hear(self, clue: Clue) -> None:
+        entry, race = clue.entry, self._league.race_in(self._channel)
+        if clue.correction:
+            self._rule(self._entry(_THE_CARD, clue.correction, clue.origin), clue.origin)
+        elif race and race.is_live and entry and isinstance(entry.act, d.AboutRacer):
+            if not (entry.is_for_hosts or self._rule(copy(entry), clue.origin)):
+                self.entries.pop()
+
+    def _entry(self, speaker: Speaker, act: Act, origin: Origin) -> Entry:
+        return Entry(at=origin.at, speaker=speaker, act=act, settings=self._league.settings)
+
+    def _rule(self, entry: Entry, origin: Origin) -> list[Ruling]:
+        entry.via, entry.log, entry.line, entry.link = (
+            origin.via,
+            origin.log,
+            origin.line,
+            origin.link,
+        )
+        entry.settings, entry.time, entry.channel = self._league.settings, entry.at, self._channel
+        self.entries.append(entry)
+        return self._referee.rule(entry)
+
+    def line_up(
+        self, opening: d.Open, racers: Sequence[str], card: Card, origin: Origin
+    ) -> tuple[Race, list[Ruling]]:
+        """Opens and starts the race. Also gives the rulings on the stats that were assumed."""
+
+        def insist(act: Act) -> Ruling:
+            ruling = self.suppose(act, origin)
+            if ruling.reason:
+                advice = " A race card's [stats] can give what a racer had then."
+                needs_stats = isinstance(act, d.Join | d.GameAct)
+                raise BadInput(f"The race cannot be set up: {ruling.message}{advice * needs_stats}")
+            return ruling
+
+        insist(opening)
+        race, assumed = self._league.race_in(self._channel), list[Ruling]()
+        assert race is not None
+        for racer in racers:
+            known = self._stats(racer, card)
+            for act in known:
+                insist(act)
+            if not known and not self._league.careers(race.game).dossiers(racer):
+                known = race.game.assume(racer, race.course)
+                assumed += map(insist, known)
+            insist(d.Join(racer, next((act.mount for act in known if act.mount), "")))
+        insist(d.Start())
+        return race, assumed
+
+    def _stats(self, racer: str, card: Card) -> list[d.GameAct]:
+        words = card.stats.get(self._league.players.find(racer, card.stats) or "", [])
+        every = [words] if isinstance(words, str) else words
+        try:
+            acts = [
+                terminal.parse(f"register {quoted(racer)} {it}", self._league.settings)
+                for it in every
+            ]
+        except BadInput as error:
+            raise BadInput(f"The race card's stats for {racer} cannot be read. {error}") from None
+        return [act for act in acts if isinstance(act, d.GameAct)]
+
+
+class Reconstructor:
+    """Finds the races among some clues, and the likeliest reading of each."""
+
+    def __init__(self, league: League, card: Card) -> None:
+        self._league = league
+        self._aliases = Rehearsal(league)
         self._card = card
         self._settings = self._league.settings
         opening = terminal.parse(f"race {card.race.removeprefix('!race')}", self._settings)
@@ -81,21 +158,16 @@ class Director:
         while parts:
             if (part := parts.pop(0)).game is not self._game:
                 continue
-            if (others := self._without_a_known_race(part.clues)) is not None:
-                parts[:0] = others
-                continue
             attempt = self._read(part.clues)
             while attempt.is_unfinished and parts and self._goes_on(attempt, parts[0].clues):
                 attempt = self._read(attempt.clues + parts.pop(0).clues)
             attempt = self._without_warm_up(attempt)
             parts[:0] = sequels = list(stretches(attempt.rest))
             aftermath = [c for p in takewhile(lambda p: not p.game, parts) for c in p.clues]
-            race, assumed = self._rule(attempt, aftermath)
-            self._known.append(Fingerprint(race.number, race.record))
+            race, assumed, entries = self._rule(attempt, aftermath)
             spare = [c for s in sequels if not s.game for c in s.clues]
             left_over = self._rolls_by(attempt.racers, spare)
-            yield Reconstructed(race, attempt.chances, assumed, left_over, self._card)
-        self._league.settings = self._settings
+            yield Reconstructed(race, attempt.chances, assumed, left_over, self._card, entries)
 
     def _prepared(self, clues: Sequence[Clue]) -> list[Clue]:
         card, league = self._card, self._league
@@ -103,8 +175,10 @@ class Director:
         if not any(clue.roll for clue in cut):
             raise BadInput("There are no rolls in that part of the log. See `adjudicator check`.")
         for name, player in card.aliases.items():
-            grid.suppose(self._desk.referee("aliases"), d.Alias(player, name), cut[0].origin)
-        rollers = list(dict.fromkeys(clue.roll.name for clue in cut if clue.roll))
+            self._aliases.suppose(d.Alias(name, player), cut[0].origin)
+        rollers = list(dict.fromkeys(league.players.main_name(c.name) for c in cut if c.roll))
+        racers = tuple(league.players.resolved(dict.fromkeys(card.racers), rollers))
+        self._card = card = replace(card, racers=racers)
         for name in (*card.racers, *card.stats):
             if not league.players.find(name, rollers):
                 raise BadInput(f"{name} makes no roll there. Those who do are {listed(rollers)}.")
@@ -118,13 +192,6 @@ class Director:
         is_soon = later[0].origin.at - attempt.clues[-1].origin.at < _LONGEST_BREAK
         is_theirs = 2 * self._rolls_by(attempt.racers, later) >= _rolls(later)
         return bool(self._card.end) or (is_soon and is_theirs)
-
-    def _without_a_known_race(self, clues: list[Clue]) -> list[Stretch] | None:
-        for known in self._known:
-            if span := known.find_in(clues):
-                self.repeats.append(known.number)
-                return [*stretches(clues[: span.start]), *stretches(clues[span.stop :])]
-        return None
 
     def _without_warm_up(self, attempt: Attempt) -> Attempt:
         """The rolls before an early pause, a "Go!" or the host's own may be only a warm-up."""
@@ -145,7 +212,9 @@ class Director:
         return replace(best, chances=shares(weights))
 
     def _rolls_by(self, racers: list[str], clues: list[Clue]) -> int:
-        return sum(bool(clue.roll and self._league.players.find(clue.roll.name, racers)) for clue in clues)
+        return sum(
+            bool(clue.roll and self._league.players.find(clue.name, racers)) for clue in clues
+        )
 
     # Reading
 
@@ -160,8 +229,8 @@ class Director:
 
     def _racers(self, clues: list[Clue]) -> list[str]:
         dice = set(self._game.die_names) - {self._game.hosts_die}
-        rolls = (clue.roll for clue in clues if clue.roll and clue.roll.dice in dice)
-        rollers = [self._league.players.main_name(roll.name) for roll in rolls]
+        rolls = (clue for clue in clues if clue.roll and clue.roll.dice in dice)
+        rollers = [self._league.players.main_name(clue.name) for clue in rolls]
 
         def cost(field: list[str]) -> float:
             """Many races have no missed turn at all, so a field that needs none is likelier."""
@@ -172,38 +241,33 @@ class Director:
         return likeliest_field(rollers, cost)
 
     def _search(self, clues: list[Clue], racers: list[str], width: int) -> tuple[Reading, Chances]:
-        rehearsal = Referee(self._league.rehearsal(), "rehearsal")
-        race, _ = grid.line_up(rehearsal, self._opening, racers, self._card, clues[0].origin)
-        return Search(race, clues, rehearsal.league, width).run()
+        league = self._league.rehearsal()
+        race, _ = Rehearsal(league).line_up(self._opening, racers, self._card, clues[0].origin)
+        return Search(race, clues, league, width).run()
 
     # Ruling
 
-    def _rule(self, attempt: Attempt, aftermath: list[Clue]) -> tuple[Race, list[Ruling]]:
-        league, clues = self._league, attempt.clues[: len(attempt.clues) - len(attempt.rest)]
-        league.settings = attempt.settings
-        referee = self._desk.referee(f"reconstruction {league.last_race_number + 1}")
-        opened = clues[0].origin
-        race, assumed = grid.line_up(referee, self._opening, attempt.racers, self._card, opened)
+    def _rule(
+        self, attempt: Attempt, aftermath: list[Clue]
+    ) -> tuple[Race, list[Ruling], list[Entry]]:
+        clues = attempt.clues[: len(attempt.clues) - len(attempt.rest)]
+        self._league.settings, rehearsal = attempt.settings, Rehearsal(self._league)
+        race, assumed = rehearsal.line_up(
+            self._opening, attempt.racers, self._card, clues[0].origin
+        )
         supposed = defaultdict(list)
         for index, act in attempt.reading.supposed:
             supposed[index].append(act)
         for index, clue in enumerate(clues):
             for act in supposed.pop(index, ()):
-                grid.suppose(referee, act, clue.origin)
-            _hear(referee, clue)
+                rehearsal.suppose(act, clue.origin)
+            rehearsal.hear(clue)
         for act in chain(*supposed.values()):
-            grid.suppose(referee, act, clues[-1].origin)
+            rehearsal.suppose(act, clues[-1].origin)
         for clue in aftermath:
-            _hear(referee, clue)
-        return race, assumed
-
-
-def _hear(referee: Referee, clue: Clue) -> None:
-    if clue.correction:
-        referee.rule(Heard(_THE_CARD, clue.correction), clue.origin)
-    heard = referee.listen(clue.message) if clue.message and referee.live_race else None
-    if heard and isinstance(heard.act, d.AboutRacer) and not heard.host_only:
-        referee.rule(heard, clue.origin)
+            rehearsal.hear(clue)
+        aliases, self._aliases.entries = self._aliases.entries, []
+        return race, assumed, [*aliases, *rehearsal.entries]
 
 
 def _rolls(clues: list[Clue]) -> int:
@@ -211,14 +275,25 @@ def _rolls(clues: list[Clue]) -> int:
 
 
 def reconstruct(
-    desk: Desk,
+    journal: Journal,
+    league: League,
     logs: list[Finished],
     card: Card,
     progress: Callable[[float], None],
-    known: Iterable[Fingerprint] = (),
-) -> tuple[list[Reconstructed], list[int]]:
-    """Gives the new races, and the numbers of those that these logs only repeat."""
-    director = Director(desk, card, known)
-    cited = [(desk.cite(log.name, log.format.name, log.first_time).id, log) for log in logs]
-    clues = list(read_clues(cited, desk.league, speech=True, progress=progress))
-    return list(director.races(clues)), director.repeats
+) -> list[Reconstructed]:
+    """Adds each race to a journal as a log of its own, to be lined up and ruled on like any."""
+    scratch = league.rehearsal()
+    clues = list(read_clues(logs, scratch, speech=True, progress=progress))
+    races = list(Reconstructor(scratch, card).races(clues))
+    for made in races:
+        home = ""
+        for index, entries in groupby(made.entries, key=lambda entry: entry.log or 0):
+            source = logs[index]
+            log = journal.begin(
+                Log(name=source.name, format=source.format.name, home=home, clock=source.first_time)
+            )
+            home = log.home
+            for entry in entries:
+                entry.is_imported = True
+                journal.append(log, entry)
+    return races

@@ -7,6 +7,7 @@ from statistics import median
 from msgspec import Struct
 
 from adjudicator.games.prose import counted, listed
+from adjudicator.journal.entries import Entry
 from adjudicator.reconstruction.card import Card
 from adjudicator.reconstruction.search import Chances
 from adjudicator.referee.acts import Throw
@@ -18,12 +19,19 @@ _IDLE_ROLLS = 3
 _SURE = 0.95
 
 
-class Reconstructed(Struct, frozen=True):
+class Reconstructed(Struct):
+    """A race that was rebuilt from its dice, with the entries that give it."""
+
     race: Race
     chances: Chances
     assumed: list[Ruling]
     rolls_left_over: int
     card: Card
+    entries: list[Entry]
+
+    @property
+    def opening(self) -> Entry:
+        return next(entry for entry in self.entries if isinstance(entry.act, d.Open))
 
     @property
     def supposes_nothing(self) -> bool:

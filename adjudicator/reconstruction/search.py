@@ -6,22 +6,23 @@ costs its improbability, in natural logarithms, and only the cheapest readings a
 
 import math
 import pickle
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from adjudicator.errors import BadInput
 from adjudicator.games.play import HOST
+from adjudicator.league.league import League
 from adjudicator.reconstruction.clues import Clue
 from adjudicator.referee import listener
 from adjudicator.referee.acts import Act, Origin, Throw
-from adjudicator.league.league import League
-from adjudicator.referee.race import Race
+from adjudicator.referee.race import FEWEST_RACERS, MOST_RACERS, Race
 from adjudicator.referee.rulings import Refused
 from parsers import declarations as d
-from parsers.messages import Speech
 
 MISSED_TURN, STILL_ABSENT, LEFT_THE_RACE, LOST_ROLL = 3.5, 1.0, 3.0, 9.0
 EXTRA_ROLL, DOUBLE_ROLL, STRAY_ROLL = 6.0, 5.0, 3.0
@@ -33,6 +34,7 @@ _DECLARATIONS = (d.Call, d.Retire, d.Away, d.Back)
 _MARGIN = 9.0
 _MOST_ROUNDS_AT_ONCE = 4
 _LOOK_PAST_FINISH = 30
+_OPENING_ROUNDS = 4
 
 Outcome = tuple[tuple[str, int | None], ...]
 Chances = dict[Outcome, float]
@@ -64,7 +66,7 @@ class Search:
         self._league = league
         self._width = width
         self._has_calls = any(clue.round for clue in clues)
-        self._last_roll = {league.players.key(c.roll.name): at for at, c in enumerate(clues) if c.roll}
+        self._last_roll = {league.players.key(c.name): at for at, c in enumerate(clues) if c.roll}
         self._index = 0
         self._beam = [Reading(race.copy())]
 
@@ -102,9 +104,9 @@ class Search:
     def _step(self, reading: Reading, clue: Clue) -> Iterator[Reading]:
         race = reading.race
         heard = None
-        if race.is_live and clue.message and not clue.round:
-            heard = listener.listen(clue.message, self._league, race)
-        act = clue.correction or (heard.act if heard and not heard.host_only else None)
+        if race.is_live and clue.entry and not (clue.round or clue.entry.is_for_hosts):
+            heard = listener.listen(clue.entry, self._league, race)
+        act = clue.correction or (heard.act if heard else None)
         if isinstance(act, Throw) and (act.racer in race.entrants or act.racer == HOST):
             options = list(self._throw(reading, act))
         else:
@@ -113,7 +115,7 @@ class Search:
             if clue.round and race.is_live:
                 options = list(self._called(reading, clue.round))
             elif act and race.is_live and (clue.correction or isinstance(act, _DECLARATIONS)):
-                self._declare(reading, act, heard.speaker.name if heard else "")
+                self._declare(reading, act, heard.who.name if heard else "")
         for option in options:
             if option.ended_at is None and not option.race.is_live:
                 option.ended_at = self._index
@@ -123,10 +125,9 @@ class Search:
         """The cost of taking a line to be no part of the race."""
         if clue.roll:
             return STRAY_ROLL + PLAYING_ALONG * (clue.roll.dice in race.game.die_names[1:])
-        calls = self._league.grammar.calls[race.game.name]
-        return PLAYING_ALONG * bool(
-            isinstance(clue.message, Speech) and calls.read(clue.message.text)
-        )
+        act = clue.entry.act if clue.entry and clue.entry.is_spoken else None
+        words = (call.word for call in race.game.dialect.calls)
+        return PLAYING_ALONG * (isinstance(act, d.Call) and act.word in words)
 
     def _throw(self, reading: Reading, throw: Throw) -> Iterator[Reading]:
         race = reading.race
@@ -140,10 +141,8 @@ class Search:
             if self._bring_due(later, throw) and self._takes(later, throw):
                 yield later
         if not (is_due and self._takes(reading, throw)):
-            previous = self._clues[self._index - 1].roll
-            is_double = previous and self._league.players.key(previous.name) == self._league.players.key(
-                throw.racer
-            )
+            previous, key = self._clues[self._index - 1], self._league.players.key
+            is_double = previous.roll and key(previous.name) == key(throw.racer)
             reading.cost += (
                 (DOUBLE_ROLL if is_double else EXTRA_ROLL) if could_count else STRAY_ROLL
             )
@@ -265,3 +264,30 @@ def _is_due(race: Race, throw: Throw) -> bool:
 
 def _takes_part(race: Race, throw: Throw) -> bool:
     return throw.racer != HOST and race.takes_part(throw.racer)
+
+
+def likeliest_field(rollers: list[str], cost_of: Callable[[list[str]], float]) -> list[str]:
+    """Tells racers from bystanders, who would miss turn after turn if they were racing.
+
+    `rollers` has a name for each roll, and `cost_of` says how badly a field fits them.
+    """
+    counts = Counter(rollers)
+    earliest = list(dict.fromkeys(rollers[: _OPENING_ROUNDS * len(counts)]))
+    keenest = sorted(earliest, key=lambda name: -counts[name])[:MOST_RACERS]
+    if len(keenest) < FEWEST_RACERS:
+        raise BadInput("Fewer than two players roll this game's dice there. Check --race.")
+
+    def in_order(field: frozenset[str]) -> list[str]:
+        return [name for name in earliest if name in field]
+
+    @cache
+    def cost(field: frozenset[str]) -> float:
+        return cost_of(in_order(field)) if len(field) >= FEWEST_RACERS else math.inf
+
+    # One wrong name derails a reading, so the climb starts from the best of several fair guesses.
+    sizes = range(FEWEST_RACERS, len(keenest) + 1)
+    guesses = [frozenset(names[:size]) for names in (keenest, earliest) for size in sizes]
+    field, better = frozenset[str](), min(guesses, key=cost)
+    while better != field:
+        field, better = better, min(better, *(better ^ {name} for name in keenest), key=cost)
+    return in_order(field)

@@ -57,7 +57,7 @@ def _split(session: list[Clue]) -> list[Stretch]:
 
 
 def _rollers(clues: list[Clue]) -> list[str]:
-    return [clue.roll.name for clue in clues if clue.roll]
+    return [clue.name for clue in clues if clue.roll]
 
 
 def _field_changes(before: list[str], after: list[str]) -> bool:
@@ -81,11 +81,11 @@ def _is_few(rollers: list[str]) -> bool:
 
 
 def _judged(clues: list[Clue]) -> Stretch:
-    rolls = [clue.roll for clue in clues if clue.roll]
-    keenness = Counter(roll.name for roll in rolls)
-    dice = Counter(roll.dice for roll in rolls if keenness[roll.name] >= _REGULAR)
+    rolls = [(clue.name, clue.roll.dice) for clue in clues if clue.roll]
+    keenness = Counter(name for name, _ in rolls)
+    dice = Counter(die for name, die in rolls if keenness[name] >= _REGULAR)
     game = max(GAMES.values(), key=lambda game: sum(dice[die] for die in game.die_names))
-    counts = Counter(roll.name for roll in rolls if roll.dice in game.die_names)
+    counts = Counter(name for name, die in rolls if die in game.die_names)
     regulars = [name for name, count in counts.items() if count >= _REGULAR]
     is_race = len(regulars) > 1 and sum(counts[name] for name in regulars) >= _FEWEST_ROLLS
     return Stretch(clues, game if is_race else None, regulars)

@@ -124,11 +124,11 @@ def _entries(race: Race) -> Entries:
     return Entries(race.number, race.course, race.play is not None, mounts)
 
 
-def _now(
-    who: str, origin: Origin, league: League, game: Game, race: Race | None
-) -> Circumstances:
+def _now(who: str, origin: Origin, league: League, game: Game, race: Race | None) -> Circumstances:
     own = _entries(race) if race and race.is_live and race.game is game else None
     racing = league.races_under_way(origin.at) if game.careers.is_kept else ()
     others = [r for r in racing if r.game is game and not (own and r.number == own.number)]
     switches, catalogue = league.settings.of_game(game.name)
-    return Circumstances(league.players.main_name(who), switches, catalogue, own, list(map(_entries, others)))
+    return Circumstances(
+        league.players.main_name(who), switches, catalogue, own, list(map(_entries, others))
+    )

@@ -40,7 +40,10 @@ def listen(entry: Entry, league: League, race: Race | None) -> Heard | None:
     if speaker.pasted_by and not _may_paste(speaker, league, race):
         if not isinstance(act, Throw | Forgery):
             return None
-        speaker, act = Speaker("", author=speaker.pasted_by), Forgery("", act.value, act.dice, PASTED)
+        speaker, act = (
+            Speaker("", author=speaker.pasted_by),
+            Forgery("", act.value, act.dice, PASTED),
+        )
     who = players.who(speaker, league.settings, race)
     if speaker.is_host:
         return Heard(who, act)

@@ -12,7 +12,15 @@ from adjudicator.journal.order import arrange
 from adjudicator.league.league import League
 from adjudicator.league.players import Obeyed, Who
 from adjudicator.referee import awards, events, listener, refusals, replay, season_acts, wording
-from adjudicator.referee.acts import Act, Forgery, Origin, Results, Throw, Waited, without_typed_words
+from adjudicator.referee.acts import (
+    Act,
+    Forgery,
+    Origin,
+    Results,
+    Throw,
+    Waited,
+    without_typed_words,
+)
 from adjudicator.referee.listener import Heard
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Moment, Reason, Refused, Ruling
@@ -244,7 +252,9 @@ class Referee:
         is_stranger = isinstance(act, Throw) and reason == "not-entered"
         if race and is_stranger and (hint := listener.alias_hint(who.name, race)):
             message, why = f"{who.name} is not in this race. {wording.alias_hint(hint)}", [hint]
-        if origin.via == "chat" and not (who.is_host or listener.is_host(who.name, self.league, race)):
+        if origin.via == "chat" and not (
+            who.is_host or listener.is_host(who.name, self.league, race)
+        ):
             act, typed = without_typed_words(act), act
             if act != typed and not self._may_yet_count(typed, refused):
                 self.dismissals[origin.entry] = Dismissal(reason, refused.rule, message)
@@ -270,7 +280,9 @@ class Referee:
     ) -> Ruling:
         league, number = self.league, race.number if race else None
         message, events = league.with_prefix(message), tuple(happened)
-        ruling = Ruling(league.next_ruling_id, origin, who, act, number, rule, message, reason, events)
+        ruling = Ruling(
+            league.next_ruling_id, origin, who, act, number, rule, message, reason, events
+        )
         ruling.is_imported = self._entry.is_imported
         league.record(ruling, race)
         return ruling

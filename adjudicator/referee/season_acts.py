@@ -29,9 +29,13 @@ def decide(
         case d.Season(name, races):
             known = league.seasons.named(league.settings.season or name)
             _set_season(SeasonSet(0, known.name, races or known.races), league)
-            return d.Season(known.name, races or known.races), [events.Accepted("C7" if races else "C2")]
+            return d.Season(known.name, races or known.races), [
+                events.Accepted("C7" if races else "C2")
+            ]
         case d.Adjust(racer, points, reason, table):
-            game, held = _racer(racer, table or (race.game.name if race and is_named else ""), league, race)
+            game, held = _racer(
+                racer, table or (race.game.name if race and is_named else ""), league, race
+            )
             season = race.terms.season if race and is_named else league.season
             league.note(Adjustment(0, game.name, season, held.racer, held.team, points, reason))
             return d.Adjust(held.racer, points, reason, game.name), [events.Adjusted("C6", season)]

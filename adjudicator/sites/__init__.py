@@ -4,15 +4,11 @@ import time
 from pathlib import Path
 
 from adjudicator.errors import BadInput
-from adjudicator.sources.threads import SavedThread
-from adjudicator.polling import discord
-from adjudicator.polling.discourse import DiscourseTopic
-from adjudicator.polling.forum import ForumThread
-from adjudicator.polling.poller import Poller
-from adjudicator.polling.site import Site
+from adjudicator.net import Failure, http, secrets
 from adjudicator.settings.model import Settings
 from adjudicator.sites import platforms
 from adjudicator.sites.polling import Poller, Site
+from adjudicator.sources.threads import SavedThread
 from parsers.threads.posts import Page
 
 

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from adjudicator.net import Disconnected, Failure, TryLater, http, secrets
 from adjudicator.sites.polling import Fetched, Fetcher, Site
 from parsers.text import decode
-from parsers.threads import discord, discord_api, discourse, forum_pages
+from parsers.threads import discord, discourse, forums
 from parsers.threads.posts import Page, Thread, Unreadable
 
 DISCORD_HOSTS = ("discordapp.com", *(f"{it}discord.com" for it in ("", "www.", "ptb.", "canary.")))
@@ -72,7 +72,7 @@ class DiscordChannel(Site):
 
     def _after(self, after: int) -> Page:
         found = self._get(f"channels/{self._channel}/messages?after={after}&limit={_DISCORD_PAGE}")
-        posts = discord_api.read(
+        posts = discord.read_api(
             self._checked(found), self._thread, self.fetcher.now, self._nickname
         )
         is_full = len(posts) >= _DISCORD_PAGE and posts[-1].id > after
@@ -120,7 +120,7 @@ def _text_of(found: Fetched) -> str:
             "the forum lets only browsers in. Save the thread's pages in a folder, and give that"
         )
     if found.status in (401, 403):
-        raise Disconnected(forum_pages.LOGIN)
+        raise Disconnected(forums.LOGIN)
     if found.status in (404, 410):
         raise NoSuchPage("the forum has no such thread, or shows it only to those who log in")
     raise TryLater(f"it did not give the page (HTTP {found.status})")
@@ -184,7 +184,7 @@ class ForumThread(Site):
 
     def _fetch(self, address: str) -> Page:
         found = self.fetcher.get(http.address(address, "The next page"))
-        return forum_pages.read(_text_of(found), self._dice, self.fetcher.now, str(found.url))
+        return forums.read_page(_text_of(found), self._dice, self.fetcher.now, str(found.url))
 
 
 class DiscourseTopic(Site):
@@ -252,7 +252,7 @@ class DiscourseTopic(Site):
         try:
             page = discourse.read(text, self._dice, self._thread)
         except msgspec.DecodeError:
-            raise forum_pages.why_not_a_thread(text) from None
+            raise forums.why_not_a_thread(text) from None
         numbers = [entry.read(self._thread).number for entry in page.entries[-_DISCOURSE_OVERLAP:]]
         return replace(page, resume=str(numbers[0] - 1) if numbers else "")
 

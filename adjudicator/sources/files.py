@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from adjudicator.errors import BadInput
+from adjudicator.settings.model import Settings
 from adjudicator.sources import unread, utf16
 from adjudicator.sources.log_names import date_in, series_of
-from adjudicator.settings.model import Settings
 from parsers.chat.speech import Conventions
 from parsers.logs import catalogue, ffxiv_binary, overlap
 from parsers.logs.format import Format

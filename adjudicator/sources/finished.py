@@ -14,13 +14,13 @@ from adjudicator.errors import BadInput
 from adjudicator.games.prose import listed
 from adjudicator.journal.journal import Journal
 from adjudicator.referee.rulings import Ruling
-from parsers.declarations import Open
+from adjudicator.settings.model import Settings
 from adjudicator.sources.files import LogFile, open_log
 from adjudicator.sources.folders import logs_in
+from adjudicator.sources.log_names import archive_order, series_of
 from adjudicator.sources.logs import LogFeed
-from adjudicator.sources.log_names import archive_order
-from adjudicator.settings.model import Settings
 from parsers.chat.speech import Conventions
+from parsers.declarations import Open
 from parsers.logs.format import Format
 from parsers.logs.reader import Line, Reader
 from parsers.threads import catalogue as threads
@@ -48,6 +48,10 @@ class FinishedLog(Struct, frozen=True):
     @property
     def files(self) -> list[Path]:
         return [self.path]
+
+    @property
+    def series(self) -> str:
+        return series_of(self.path)
 
     def read(self, conventions: Conventions) -> tuple[Reader, Iterator[Line]]:
         """The reader may be told what to look for before the first line is asked for."""
@@ -106,14 +110,19 @@ def oldest_first(logs: list[Finished]) -> list[Finished]:
 
 
 def feeds(
-    journal: Journal, logs: Sequence[Finished], settings: Settings, progress: Callable[[float], None]
+    journal: Journal,
+    logs: Sequence[Finished],
+    settings: Settings,
+    progress: Callable[[float], None],
 ) -> Iterator[Feed]:
     """A feed for each log, to be read before the next is asked for."""
     done, total = 0, sum(finished.size for finished in logs)
     for finished in logs:
         if isinstance(finished, FinishedLog):
             with open_log(finished.path) as file:
-                feed = LogFeed(journal, file, finished.format, settings, first_time=finished.first_time)
+                feed = LogFeed(
+                    journal, file, finished.format, settings, first_time=finished.first_time
+                )
                 feed.on_block = partial(_report, progress, file, done, total)
                 yield feed
         elif finished.entries:

@@ -9,7 +9,7 @@ from pathlib import Path
 from adjudicator.errors import BadInput
 from adjudicator.sources.files import open_log
 from adjudicator.sources.log_names import ARCHIVE_NAME, LIVE_NAME, archive_order, date_in
-from parsers.formats.base import Format
+from parsers.logs.format import Format
 from parsers.threads import catalogue as threads
 
 _IRC_CHANNEL = re.compile(r"(?:^|[._-])#+[^\s\d]")

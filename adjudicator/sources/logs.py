@@ -13,14 +13,13 @@ from adjudicator.referee.acts import SILENCE, Throw
 from adjudicator.settings.model import Settings
 from adjudicator.sources.files import BLOCK, LogFile
 from adjudicator.sources.unread import NearMiss, Unread
-from parsers import cues
 from parsers import declarations as d
-from parsers.clock import first_stamp
-from parsers.context import Memory
-from parsers.formats.base import Format
+from parsers.chat import cues
+from parsers.chat.speech import Memory
+from parsers.logs.format import Format
+from parsers.logs.near_misses import DICE_CUES
+from parsers.logs.reader import LOOK_BACK, Line, Reader, first_stamp
 from parsers.messages import YOU, Narration
-from parsers.near_rolls import DICE_CUES
-from parsers.reader import LOOK_BACK, Line, Reader
 
 _SEAL_BYTES = 4096
 _CLOSE_LOOKS = 200
@@ -39,7 +38,10 @@ class Wanted(NamedTuple):
 
     def cues(self, dice_cues: Sequence[cues.Cue], settings: Settings) -> list[cues.Cue]:
         grammar = grammar_for(settings.reading.prefix)
-        spoken = (*map(grammar.calls.__getitem__, self.calls), *map(grammar.phrases.__getitem__, self.phrases))
+        spoken = (
+            *map(grammar.calls.__getitem__, self.calls),
+            *map(grammar.phrases.__getitem__, self.phrases),
+        )
         speech = (cue for phrases in spoken for cue in phrases.cues)
         return [grammar.command_cue, *speech, *(dice_cues if self.dice else ())]
 
@@ -96,13 +98,14 @@ class LogFeed:
         recent, conventions = file.read(log.offset - LOOK_BACK, log.offset), settings.conventions
         self._reader = Reader(log_format, conventions, log.clock, log.lines, recent, log.memory)
         self._players = dict.fromkeys(log.players)
-        self._reader.context.takes_part = self._takes_part
         self._doubtful: set[int] = set()
         if log_format.is_pasted:
             again = file.pasted_again(log_format, conventions, log.memory.pasted_before)
             self._reader.repeats, log.memory.pasted = again.repeats, again.kept
             self._doubtful = again.doubtful
         self._lacks_chat = False
+        self.span = 0, 0
+        """The first and last lines of the file."""
         self.entries: list[Entry] = []
         self._close_looks = 0
         self._is_thorough = False
@@ -122,13 +125,19 @@ class LogFeed:
             clock=first_time or file.first_time(log_format),
         )
         alike = [other for other in self._journal.logs.values() if other.format == log.format]
-        same = next((other for other in alike[::-1] if other.first_digest == log.first_digest), None)
+        same = next(
+            (other for other in alike[::-1] if other.first_digest == log.first_digest), None
+        )
         if log_format.is_pasted:  # A paste may overlap the last one of its evening.
             recent = (other for other in alike[::-1] if abs(log.clock - other.clock) <= SILENCE)
-            before = same.memory.pasted_before if same else next((o.memory.pasted for o in recent), [])
+            before = (
+                same.memory.pasted_before if same else next((o.memory.pasted for o in recent), [])
+            )
             log.memory = Memory(pasted_before=before)
         elif kin := [o for o in alike if o.series == series != "" and o is not same]:
-            if last := max((o for o in kin if o.clock <= log.clock), key=lambda o: o.clock, default=None):
+            if last := max(
+                (o for o in kin if o.clock <= log.clock), key=lambda o: o.clock, default=None
+            ):
                 log.memory, log.players = deepcopy(last.memory), last.players
         return log
 
@@ -138,6 +147,7 @@ class LogFeed:
         is_new = not (log.id or journal.could_know(log))
         if is_new:
             journal.begin(log)
+        is_live = is_live and bool(log.id)  # Not what a second reading finds among the old lines.
         for entry in self._entries(finished):
             entry.is_imported, entry.floor = is_imported, AT_THE_END * is_live
             self.entries.append(entry)
@@ -150,8 +160,10 @@ class LogFeed:
             tick = waited(log, log.clock, self._settings)
             tick.is_imported = is_imported
             journal.take(self.log, [tick])
-        journal.changed_logs[self.log.id] = self.log
-        self._lacks_chat = (finished or self._is_due_chat(lines)) and self.file.lacks_chat(self._format)
+        journal.changed_logs[self.log.id], self.span = self.log, (0, log.lines + 1)
+        self._lacks_chat = (finished or self._is_due_chat(lines)) and self.file.lacks_chat(
+            self._format
+        )
 
     def _is_due_chat(self, lines_before: int) -> bool:
         return lines_before < _LINES_BEFORE_CHAT <= self.log.lines
@@ -189,7 +201,9 @@ class LogFeed:
             if self._unread.commands > unread_commands or (entry and type(entry.act) is d.Start):
                 self._close_looks = _CLOSE_LOOKS
             elif self._close_looks:
-                self._close_looks = 0 if entry and type(entry.act) is Throw else self._close_looks - 1
+                self._close_looks = (
+                    0 if entry and type(entry.act) is Throw else self._close_looks - 1
+                )
             self._look()
 
     def _look(self) -> None:
@@ -213,7 +227,9 @@ class LogFeed:
             players.pop(entry.speaker.name, None)
             players[entry.speaker.name] = None
             if isinstance(act, d.Alias | d.Join):
-                players |= dict.fromkeys((act.name, act.other) if isinstance(act, d.Alias) else [act.racer])
+                players |= dict.fromkeys(
+                    (act.name, act.other) if isinstance(act, d.Alias) else [act.racer]
+                )
         entry.line, entry.digest = line.number, digest(line.raw) if line.raw.endswith(b"\n") else 0
         return entry
 
@@ -254,7 +270,9 @@ class LogFeed:
         """Why what was read is known to be wrong, and how to mend that."""
         name = self._taken_as_owner()
         if name and any(entry.speaker.name == name for entry in self._rolls_with_no_world()):
-            return f'"You" in the log is not {name}, who rolls by name. Say who it is with --me NAME'
+            return (
+                f'"You" in the log is not {name}, who rolls by name. Say who it is with --me NAME'
+            )
         return None
 
     def _rolls_with_no_world(self) -> Iterator[Entry]:
@@ -265,6 +283,8 @@ class LogFeed:
         reading = self._settings.reading
         if reading.me or all(entry.speaker.name != YOU for entry in self._rolls_with_no_world()):
             return ""
-        openers = (e.speaker.name for e in self.entries[::-1] if type(e.act) is d.Open and e.has_counted)
+        openers = (
+            e.speaker.name for e in self.entries[::-1] if type(e.act) is d.Open and e.has_counted
+        )
         names = (name.partition("@")[0] for name in (*openers, *reading.hosts))
         return next((name for name in names if name != YOU), YOU)

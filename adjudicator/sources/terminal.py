@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from adjudicator.errors import BadInput
 from adjudicator.games.prose import listed
-from adjudicator.journal.entries import AT_THE_END, MAIN, Entry, Log, Speaker, grammar_for
+from adjudicator.journal.entries import AT_THE_END, Entry, Log, Speaker, grammar_for
 from adjudicator.journal.journal import Journal
 from adjudicator.journal.order import moment_of
 from adjudicator.league.league import League
@@ -64,7 +64,9 @@ def say(
     if isinstance(act, d.Season | Results):  # Whatever was raced before today is in another season.
         entry.floor = moment_of(entry.at.replace(hour=0, minute=0, second=0))
     # It takes its place after the last line read, of the log in which the race goes on.
-    in_race = (r.origin.log for r in race.record[::-1] if r.origin.log) if race and race.is_live else ()
+    in_race = (
+        (r.origin.log for r in race.record[::-1] if r.origin.log) if race and race.is_live else ()
+    )
     logs = [*followed[::-1], *(journal.logs[log] for log in in_race)]
     if log := next((log for log in logs if log.channel == channel), None):
         entry.log, (entry.post, entry.line) = log.id, journal.end_of(log)
@@ -83,7 +85,7 @@ def _named_race(act: Act, named: Sheet, league: League) -> Race:
 
 def _channel_for(act: Act, journal: Journal, league: League) -> str:
     """The watched channel, unless only another has a race to act on."""
-    watched = next((log.channel for log in journal.followed_logs()[::-1]), MAIN)
+    watched = journal.watched_channel()
     if isinstance(act, d.Open):
         return watched
     if isinstance(act, d.Ask) or not isinstance(act, _NOT_IN_A_RACE):

@@ -2,8 +2,8 @@
 
 import math
 from bisect import bisect_right
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from operator import attrgetter
 from pathlib import Path
@@ -13,22 +13,20 @@ from msgspec.structs import replace
 
 from adjudicator.errors import BadInput
 from adjudicator.games.prose import counted
-from adjudicator.sources.files import open_log
-from adjudicator.sources.folders import signature_of
 from adjudicator.journal.entries import Entry, Log, ThreadState, entry_of, waited
 from adjudicator.journal.journal import Change, Journal, SeenPost
 from adjudicator.referee.acts import Forgery, Throw
 from adjudicator.settings.model import Reading, Settings
-from adjudicator.sources.logs import EVERYTHING
+from adjudicator.sources.files import open_log
+from adjudicator.sources.folders import signature_of
+from adjudicator.sources.logs import EVERYTHING, Wanted
 from adjudicator.sources.unread import NearMiss
+from parsers.chat.speech import Conventions
+from parsers.logs.reader import Line
 from parsers.messages import Sighting
-from parsers.text import plain
-from parsers.years import YEARS
-from parsers.threads.posts import Entry as RawPost
-from parsers.context import Conventions
-from parsers.reader import Line
+from parsers.text import YEARS, plain
 from parsers.threads import catalogue
-from parsers.threads.posts import Foreign, Page, Platform, Thread, Unreadable, in_utc, span
+from parsers.threads.posts import Foreign, Page, Platform, RawPost, Thread, Unreadable, in_utc, span
 from parsers.threads.reader import ThreadReader
 
 _ID = attrgetter("id")
@@ -190,21 +188,26 @@ class ThreadFeed:
         )
         assert log.thread
         self.state = log.thread
-        self._reader = ThreadReader(saved.thread, settings.conventions, log.lines, self.state.requests)
+        self._reader = ThreadReader(
+            saved.thread, settings.conventions, log.lines, self.state.requests
+        )
         self._changed: dict[int, SeenPost] = {}
         self.entries: list[Entry] = []
+        self.span = (saved.entries[0].id, saved.entries[-1].id) if saved.entries else (0, 0)
+        """The ids of the first and last posts."""
+        self.wanted: Callable[[], Wanted] = lambda: EVERYTHING
 
     def gap(self) -> str | None:
         """What is plainly missing from the middle of what is to be read."""
         return self.saved.gap(max(0, self.state.last_post), self.state.page)
 
-    def read(self, *, finished: bool, is_imported: bool = False) -> None:
-        """With `finished`, the posts that were read before may gain a host or a season."""
+    def read(self, *, finished: bool, is_imported: bool = False, is_afresh: bool = False) -> None:
+        """With `finished` or `is_afresh`, posts that were read before may gain a host or a season."""
         journal, log, state, saved = self._journal, self.log, self.state, self.saved
         posts, before = saved.entries, (deepcopy(state), log.read_with)
         first_new = bisect_right(posts, state.last_post, key=_ID)
         if first_new:
-            self._read_again(posts[:first_new], is_afresh=finished)
+            self._read_again(posts[:first_new], is_afresh=finished or is_afresh)
         if first_new < len(posts):
             self._take(self._entries(self._reader, posts, first_new))
             journal.read_posts[log.id].update(post.id for post in posts[first_new:])
@@ -217,7 +220,9 @@ class ThreadFeed:
             entry.is_imported = is_imported
         for page in saved.snapshots() if first_new or len(saved.pages) > 1 or not posts else ():
             self._compare(page)
-        read = (p for p in saved.pages if p.number and p.entries and p.entries[-1].id <= state.last_post)
+        read = (
+            p for p in saved.pages if p.number and p.entries and p.entries[-1].id <= state.last_post
+        )
         state.page = max([state.page, *(page.number + (not page.is_open) for page in read)])
         state.thread = saved.thread if saved.thread.site else state.thread
         log.read_with = self._settings.reading_checksum
@@ -227,13 +232,17 @@ class ThreadFeed:
     def _entries(
         self, reader: ThreadReader, posts: Sequence[RawPost], start: int
     ) -> Iterator[tuple[Line, Entry]]:
-        reader.look_for(EVERYTHING.cues(reader.dice_cues, self._settings))
+        reader.look_for((wanted := self.wanted()).cues(reader.dice_cues, self._settings))
         for line in reader.read(posts, start):
             if entry := entry_of(line.message, line.at, "", self._settings):
                 post = line.posts[0]
                 entry.post, entry.line, entry.link = post.id, line.number, post.link
                 entry.digest, entry.is_dated = post.digest or 1, post.is_dated
                 yield line, entry
+                if self.wanted() != wanted:
+                    reader.look_for(
+                        (wanted := self.wanted()).cues(reader.dice_cues, self._settings)
+                    )
 
     def _take(self, found: Iterable[tuple[Line, Entry]]) -> None:
         journal, log = self._journal, self.log
@@ -261,7 +270,9 @@ class ThreadFeed:
         in_order = sorted({*journal.read_between(log, 0, posts[-1].id), *unlisted} if late else ())
         seen, is_late = journal.posts_between(log, posts[0].id, posts[-1].id), set(late)
         reads_anew = log.read_with not in (0, self._settings.reading_checksum)
-        reader = ThreadReader(self.saved.thread, self._settings.conventions, 0, dict(self.state.requests))
+        reader = ThreadReader(
+            self.saved.thread, self._settings.conventions, 0, dict(self.state.requests)
+        )
         new, unchanged = [], []
         for line, entry in self._entries(reader, posts, 0):
             post, known = line.posts[0], seen.get(entry.post)
@@ -269,13 +280,15 @@ class ThreadFeed:
                 entry.line = bisect_right(in_order, entry.post) or entry.line
                 new.append((line, entry))
             elif known is None:
-                is_command = not (entry.is_spoken or entry.needs_game or isinstance(entry.act, Throw | Forgery))
+                is_command = not (
+                    entry.is_spoken or entry.needs_game or isinstance(entry.act, Throw | Forgery)
+                )
                 if is_command or (type(entry.act) is Throw and entry.post in read):
                     self._note(replace(_seen(post, entry, log, "added"), line=0))
             elif known.change != "added" and all(_is_as_seen(each, seen) for each in line.posts):
                 entry.line = known.line
                 unchanged.append(entry)
-        if is_afresh or reads_anew:
+        if unchanged and (is_afresh or reads_anew):
             journal.take(log, unchanged, reads_anew=reads_anew)
             self.entries += unchanged
         self._take(new)
@@ -298,7 +311,9 @@ class ThreadFeed:
     def _compare(self, page: Page) -> None:
         """Notes the posts with entries that a page newly shows to be edited or deleted."""
         (first, last), (first_covered, last_covered) = span(page.entries), page.covers
-        known = self._journal.posts_between(self.log, min(first, first_covered), max(last, last_covered))
+        known = self._journal.posts_between(
+            self.log, min(first, first_covered), max(last, last_covered)
+        )
         present = {post.id: post for post in page.entries if post.id in known}
         for seen in known.values():
             if (change := _change(seen, present.get(seen.id), page)) != seen.change:
@@ -312,7 +327,7 @@ class ThreadFeed:
         journal, log, changed = self._journal, self.log, dict(self._changed)
         if known_too:
             here = {post.id for post in self.saved.entries}
-            for seen in journal.posts_between(log, *span(self.saved.entries)).values():
+            for seen in journal.posts_between(log, *self.span).values():
                 if seen.change or seen.id not in here:
                     changed[seen.id] = replace(seen, change=seen.change or "missing")
         entries = journal.entries_in(log, min(changed)) if changed else ()

@@ -7,6 +7,7 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from adjudicator.errors import BadInput
+from adjudicator.store.journal import StoredJournal
 from adjudicator.store.record import Record
 
 AUTOMATIC, BY_HAND = "automatic", "backup"
@@ -75,6 +76,7 @@ def check(copy: Database, path: Path) -> None:
         for table in copy.tables:
             deque(copy.execute(f'select * from "{table.name}"'), maxlen=0)
         Record(copy).read_all()
+        StoredJournal(copy, {}).read_all()
     except MemoryError:
         raise OSError(errno.ENOMEM, "there is not enough memory to check it", path) from None
     except Exception:  # A flipped byte can raise nearly anything.

@@ -1,54 +1,191 @@
-"""A league's folder, and the transactions by which its record grows."""
+"""A league's folder, and the transactions by which its journal grows and is ruled on."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Event
+from typing import Any, Literal, TypeVar
 
-from adjudicator.sources.desk import Desk
-from adjudicator.referee.events import Struck
+from adjudicator.errors import BadInput
+from adjudicator.games.prose import listed
+from adjudicator.journal.entries import AT_THE_END, Entry
 from adjudicator.league.league import League
+from adjudicator.referee.acts import Throw
+from adjudicator.referee.referee import Referee
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet
 from adjudicator.settings import file as settings_file
 from adjudicator.settings.model import Settings
-from adjudicator.store import rows
 from adjudicator.store.backups import AutomaticBackups
 from adjudicator.store.database import FILE_NAME, DatabaseFile, LeagueDatabase, copy_of, explained
+from adjudicator.store.journal import Due, StoredJournal
 from adjudicator.store.outbox import Outbox
-from adjudicator.store.record import Record
+from adjudicator.store.record import Former, Record
+from parsers import declarations as d
+
+T = TypeVar("T")
+Disagreement = Literal["merge", "refuse", "follow"]
+"""What to do with new entries that would change a finished race through its racers' careers.
+
+Those in the race itself are held back, unless it is to "merge".
+"""
+
+_MOST_UNSAVED = 5000
 
 
 class LeagueFile:
+    """An open league: its journal, and the record that is derived from it."""
+
     def __init__(
         self, db: LeagueDatabase, settings: Settings, backups: AutomaticBackups | None = None
     ) -> None:
         self._db = db
         self._backups = backups
-        self._desk: Desk | None = None
+        self._journal: StoredJournal | None = None
+        self._league: League | None = None
+        self._serial = 0
+        self._sheets: dict[int, Sheet] = {}
         self.settings = settings
+        self.overrides: dict[str, Any] = {}
+        """Switches that win over those that entries were stored with."""
         self.record = Record(db)
         self.outbox = Outbox(db)
         self.unless_replaced = db.unless_replaced
+        self.held_back: list[str] = []
+        """Why the last ruling left some entries out."""
 
     @property
     def is_stale(self) -> bool:
-        """Whether another program has changed or replaced the record since the desk was laid."""
+        """Whether another program has changed or replaced the file since the last transaction."""
         return self._db.is_stale
 
-    @contextmanager
-    def reading(self) -> Iterator[Desk]:
-        with self._db.reading() as was_stale:
-            yield self._current_desk(was_stale)
+    @property
+    def league(self) -> League:
+        """The league as it stands. Ruling may put another in its place."""
+        self._league = self._league or League(self.settings, self.record)
+        return self._league
+
+    @property
+    def journal(self) -> StoredJournal:
+        self._journal = self._journal or StoredJournal(self._db, self.overrides)
+        return self._journal
+
+    @property
+    def sheets(self) -> list[Sheet]:
+        """The races that the last ruling changed."""
+        return list(self._sheets.values())
 
     @contextmanager
-    def writing(self) -> Iterator[Desk]:
-        """Rulings and the places read to are committed together, or not at all."""
+    def reading(self) -> Iterator[League]:
+        with self._db.reading() as was_stale:
+            self._begin(was_stale)
+            yield self.league
+
+    @contextmanager
+    def writing(self) -> Iterator[StoredJournal]:
+        """Entries, rulings and the places read to are committed together, or not at all."""
         with self._db.writing() as was_stale:
-            yield (desk := self._current_desk(was_stale))
-            self.save(desk)
+            self._begin(was_stale)
+            yield self.journal
+            self.rule(lambda ruling: None)
         if self._backups:
             self._backups.after_commit()
+
+    def _begin(self, was_stale: bool) -> None:
+        if was_stale:
+            self._journal = self._league = None
+        self.league.settings = self.settings
+
+    def rule(
+        self, observe: Callable[[Ruling], T | None], on_change: Disagreement = "merge"
+    ) -> list[T]:
+        """Rules on all that the journal's news affects, and stores it.
+
+        Gives what `observe` made of each ruling, which it is shown as the league then stands.
+        """
+        journal, self.held_back, self._sheets = self.journal, [], {}
+        dismissals, observed = {}, list[T]()
+        while journal.entries or journal.removed:
+            self._db.execute("savepoint ruling")
+            due, former = journal.due(), Former(self.record.last_serial())
+            if due.first_ruling is not None:
+                former, self._league = self.record.rewind(due.first_ruling), None
+                self.league.keep_numbers(former.numbers)
+            referee, self._sheets, self._serial = Referee(self.league), {}, former.last_serial
+            observed = [
+                it for it in map(observe, self._rulings(referee, due, former)) if it is not None
+            ]
+            self.save()
+            is_overturned = journal.put_aliases_first(referee.late_aliases) or (
+                on_change != "merge" and self._hold_back(former, due, on_change)
+            )
+            if not is_overturned:
+                self._db.execute("release ruling")
+                dismissals = referee.dismissals
+                break
+            self._db.execute("rollback to ruling")
+            self._league, observed = None, []
+        journal.save(dismissals)
+        return observed
+
+    def _rulings(self, referee: Referee, due: Due, former: Former) -> Iterator[Ruling]:
+        verdicts, unsaved = former.verdicts, self.league.changes.rulings
+        for entry in due.entries:
+            for ruling in referee.rule(entry):
+                if verdicts and (told := verdicts.pop((entry.id, ruling.message), None)):
+                    ruling.serial, ruling.is_new = told, False
+                else:
+                    ruling.serial = self._serial = self._serial + 1
+                yield ruling
+            if len(unsaved) > _MOST_UNSAVED and type(entry.act) is not Throw:
+                self.save()
+
+    def save(self) -> None:
+        """Moves the rulings so far from memory into the open transaction."""
+        self._sheets |= {sheet.number: sheet for sheet in self.record.add(self.league.changes)}
+
+    def _hold_back(self, former: Former, due: Due, on_change: Disagreement) -> bool:
+        """Keeps each finished race's result, by leaving out what would change it (G13)."""
+        standing = Counter(map(self._result, self._sheets.values()))
+        changed = []
+        for old in former.finished:
+            standing[result := self._result(old)] -= 1
+            if standing[result] < 0 and not self._was_corrected(old, former):
+                changed.append(old)
+        if not changed:
+            return False
+        journal, titles = self.journal, listed([sheet.title for sheet in changed])
+        numbers = {sheet.number for sheet in changed}
+        if not numbers <= self._sheets.keys():  # Another log's `!race` has taken its place.
+            numbers |= self._sheets.keys() - former.numbers.values()
+        in_races = {r.origin.entry for number in numbers for r in self.record.rulings_in(number)}
+        new = [entry for entry in due.entries if journal.is_new(entry) and not entry.floor]
+        if culprits := [entry for entry in new if entry.id in in_races]:
+            for entry in culprits:
+                journal.withdraw(entry)
+            self.held_back.append(_held_back(culprits, journal, titles))
+        elif on_change == "refuse":
+            raise BadInput(
+                f"Nothing was imported, since it would change the result of {titles}. "
+                "See what these logs say with `adjudicator audit`, and import with --merge to accept it."
+            )
+        else:
+            for entry in new:
+                entry.floor = AT_THE_END
+        return bool(new)
+
+    def _result(self, sheet: Sheet) -> object:
+        """What is the same in two sheets of one result. A name may have gained or lost its place."""
+        key = self.league.players.key
+        places = ((key(r.racer).partition(" (")[0], r.place, r.status) for r in sheet.entrants)
+        return sheet.game, sheet.status, frozenset(places)
+
+    def _was_corrected(self, sheet: Sheet, former: Former) -> bool:
+        """Whether a host has changed the race since its end, in lines that are new."""
+        rulings = self.record.rulings_in(sheet.number)
+        new = next((r for r in rulings if r.serial > former.last_serial and not r.reason), None)
+        return new is not None and isinstance(new.act, d.Undo | d.Disqualify)
 
     def back_up_if_due(self) -> None:
         if self._backups:
@@ -61,81 +198,14 @@ class LeagueFile:
         with DatabaseFile(self._db.path, self._db.stop) as own, own.copy() as copy:
             yield LeagueFile(copy, self.settings), Outbox(own)
 
-    def _current_desk(self, was_stale: bool) -> Desk:
-        if was_stale or self._desk is None:
-            self._desk, record = None, self.record
-            league = League(self.settings, record, record.facts())
-            self._desk = Desk(league, record.logbook(), record.sources(), record.threadbook())
-        self._desk.league.settings = self.settings
-        return self._desk
 
-    def forget_misread_logs(self, desk: Desk) -> None:
-        """A log from which nothing counted is read again, once it would be read in another way."""
-        for log in (desk.logs.logs[log_id] for log_id in self.record.idle_logs()):
-            if log.first_digest and log.memory.read_with != self.settings.reading_checksum:
-                desk.logs.forget(log.id)
-
-    def save(self, desk: Desk, *, imported: bool = False) -> list[Sheet]:
-        """Moves what is new from memory into the open transaction. Gives the races among it."""
-        league = desk.league
-        self._put("logs", map(rows.log_row, desk.logs.changed.values()))
-        self._put(
-            "sources",
-            (
-                rows.row_of(source) | {"archives": rows.to_json(source.archives)}
-                for source in desk.changed_sources.values()
-            ),
-        )
-        self._put("threads", map(rows.place_row, desk.threads.changed_places.values()))
-        self._put("posts", map(rows.post_row, desk.threads.changed_posts.values()))
-        self.put_sheets(sheets := [race.sheet() for race in league.changed_races.values()])
-        self._put_rulings(league.new_rulings, imported)
-        self._put("careers", map(rows.career_row, league.changed_career_entries))
-        for kind, table in rows.FACT_TABLES.items():
-            self._put(table, (rows.row_of(f) for f in league.new_facts if type(f) is kind))
-        for saved in (
-            desk.logs.changed,
-            desk.changed_sources,
-            desk.threads.changed_places,
-            desk.threads.changed_posts,
-            league.changed_races,
-            league.new_races,
-            league.new_rulings,
-            league.new_facts,
-            league.changed_career_entries,
-            league.new_paperwork,
-        ):
-            saved.clear()
-        return sheets
-
-    def _put_rulings(self, rulings: list[Ruling], imported: bool) -> None:
-        values = [rows.ruling_values(ruling, imported) for ruling in rulings]
-        self._insert("rulings", rows.RULING_COLUMNS.split(), values)
-        strikes = (
-            (ruling.id, struck_id)
-            for ruling in rulings
-            if ruling.events and isinstance(struck := ruling.events[0], Struck)
-            for struck_id in (struck.target, *struck.later)
-        )
-        self._db.conn.executemany("update rulings set struck_by = ? where id = ?", strikes)
-
-    def put_sheets(self, sheets: list[Sheet]) -> None:
-        self._put("races", map(rows.race_row, sheets))
-        numbers = ((sheet.number,) for sheet in sheets)
-        self._db.conn.executemany("delete from results where race = ?", numbers)
-        self._put("results", (row for sheet in sheets for row in rows.result_rows(sheet)))
-
-    def _put(self, table: str, new_rows: Iterable[rows.Row]) -> None:
-        if batch := list(new_rows):
-            self._insert(table, batch[0], [tuple(row.values()) for row in batch])
-
-    def _insert(
-        self, table: str, columns: Collection[str], values: list[tuple[object, ...]]
-    ) -> None:
-        """`insert_all` would inspect every value, and take a fifth of an import's time."""
-        names, marks = ", ".join(f'"{name}"' for name in columns), ", ".join("?" * len(columns))
-        sql = f"insert or replace into {table} ({names}) values ({marks})"
-        self._db.conn.executemany(sql, values)
+def _held_back(entries: Sequence[Entry], journal: StoredJournal, titles: str) -> str:
+    first = entries[0]
+    more = f" and {len(entries) - 1} more" * (len(entries) > 1)
+    return (
+        f"{journal.name_of(first.log)}: line {first.line}{more} would change the result of {titles}, "
+        "which stands. To accept the change, import that log with --merge."
+    )
 
 
 @contextmanager

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from adjudicator.referee.acts import THREADS
 from parsers.declarations import Adjust, Alias, Season, Unalias
 
 _TABLE_ACTS = {kind.__name__ for kind in (Adjust, Alias, Season, Unalias)}
@@ -46,7 +45,7 @@ class Outbox:
 
     def register(self, service: str) -> None:
         """A new service is owed nothing from before today, apart from the races under way."""
-        sql = "insert or ignore into services select ?, coalesce(max(id), 0) from rulings"
+        sql = "insert or ignore into services select ?, number from last_serial"
         self._db.execute(sql, [service])
         self._owe(service, self._races_under_way())
 
@@ -69,15 +68,15 @@ class Outbox:
         """An import is owed only where it carries on a race that was being watched."""
         since = self._db.table("services").get(service)["posted_to"]
         sql = f"""
-            select rulings.id, race, kind, json_extract(act, '$.topic'), coalesce(channel, '')
-            from rulings left join logs on logs.id = log and series = '{THREADS}'
-            where rulings.id > ? and (not imported or race in ({_WATCHED_RACES}))
-            order by rulings.id
+            select serial, race, kind, json_extract(act, '$.topic'), coalesce(channel, '')
+            from rulings left join logs on logs.id = log and thread != 'null'
+            where serial > ? and (not imported or race in ({_WATCHED_RACES}))
+            order by serial
         """
         rulings = self._db.execute(sql, [since]).fetchall()
         earlier = self._db.execute("select race from owed_races where service = ?", [service])
         return Owed(
-            up_to=self._db.execute("select coalesce(max(id), 0) from rulings").fetchone()[0],
+            up_to=self._db.execute("select number from last_serial").fetchone()[0],
             races=sorted({race for _, race, *_ in rulings if race} | {r for (r,) in earlier}),
             questions={Question(*asked): number for number, _, _, *asked in rulings if asked[0]},
             tables_changed=any(kind in _TABLE_ACTS for _, _, kind, *_ in rulings),
@@ -85,7 +84,7 @@ class Outbox:
 
     def settle(self, service: str, owed: Owed, *, but_for: Iterable[int]) -> None:
         with self._db.atomic():
-            last = "select coalesce(max(id), 0) from rulings"  # A restore may have taken it back.
+            last = "select number from last_serial"  # A restore may have taken it back.
             sql = f"update services set posted_to = min(?, ({last})) where name = ?"
             self._db.execute(sql, [owed.up_to, service])
             self._db.execute("delete from owed_races where service = ?", [service])

@@ -1,35 +1,49 @@
-"""Questions put to the stored league."""
+"""What is derived from a league's journal and stored: rulings, races, careers and facts."""
 
 from collections import defaultdict
-from datetime import datetime
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
+from msgspec import Struct
 from sqlite_utils import Database
 
+from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import Result
-from adjudicator.sources.desk import Source
-from adjudicator.sources.logbook import LogBook, Mark
-from adjudicator.sources.threadbook import Seen, ThreadBook
-from adjudicator.referee.acts import Origin
+from adjudicator.journal.journal import SeenPost
 from adjudicator.league.careers import CareerEntry
-from adjudicator.referee.facts import Fact
-from adjudicator.league.league import Past
+from adjudicator.league.league import Changes, League, Past
+from adjudicator.league.players import Fact
+from adjudicator.league.seasons import FIRST_SEASON, season_key
+from adjudicator.league.standings import Standings, standings
+from adjudicator.referee.events import Struck
 from adjudicator.referee.race import Race
 from adjudicator.referee.replay import replay
 from adjudicator.referee.rulings import Ruling
-from adjudicator.referee.sheet import Sheet
+from adjudicator.referee.sheet import SPREADSHEET, Sheet
+from adjudicator.settings.model import Settings
 from adjudicator.store import rows
 from parsers.threads.posts import Thread
 
-SPREADSHEET = "spreadsheet"
-"""The channel of races that have a result and no rulings."""
-
 _LISTED = "races.status != 'skipped'"
+_LATEST = "order by opening desc, number desc limit 1"
+
+
+class Former(Struct):
+    """What the league had said, of the part that it is ruling on again."""
+
+    last_serial: int
+    numbers: dict[int, int] = {}
+    """Each race's, by the entry that opened it."""
+    verdicts: dict[tuple[int, str], int] = {}
+    """Each ruling's serial, by its entry and its words."""
+    finished: list[Sheet] = []
 
 
 class Record(Past):
+    """The derived tables of a league's file."""
+
     def __init__(self, db: Database) -> None:
         self._db = db
 
@@ -44,13 +58,11 @@ class Record(Past):
         """Decodes every row, so that it raises if any is damaged."""
         for sheet in self._sheets("true"):
             GAMES[sheet.game]
-        for row in self._db.query("select *, '' as series from rulings"):
+        for row in self._db.query("select * from rulings"):
             rows.ruling_from(row)
         for game in GAMES:
             self.career_entries(game)
-        for row in self._db.query("select * from posts"):
-            rows.post_from(row)
-        self.facts(), self.logbook(), self.sources(), self.threadbook()
+        self.facts()
 
     def last_race_number(self) -> int:
         return self._value("select max(number) from races") or 0
@@ -58,14 +70,16 @@ class Record(Past):
     def last_ruling_id(self) -> int:
         return self._value("select max(id) from rulings") or 0
 
-    def latest_opening(self) -> Origin | None:
-        sql = "select number from races where channel != ? order by opened_at desc limit 1"
-        sheet = self.sheet(self._value(sql, SPREADSHEET))
-        return sheet.opening if sheet else None
+    def last_serial(self) -> int:
+        return self._value("select number from last_serial") or 0
+
+    def live_channels(self) -> list[str]:
+        sql = "select distinct channel from races where status in ('open', 'running')"
+        return [channel for (channel,) in self._db.execute(sql)]
 
     def latest_channel(self) -> str | None:
         where = f"{_LISTED} and channel != ?"
-        sql = f"select channel from races where {where} order by number desc limit 1"
+        sql = f"select channel from races where {where} {_LATEST}"
         channel: str | None = self._value(sql, SPREADSHEET)
         return channel
 
@@ -77,7 +91,7 @@ class Record(Past):
         """Those with a finished race, the latest last."""
         sql = """
             select season from races where status = 'finished' and game = coalesce(?, game)
-            group by season order by max(number)
+            group by season order by max(opening), max(number)
         """
         return [season for (season,) in self._db.execute(sql, [game])]
 
@@ -95,7 +109,9 @@ class Record(Past):
         for race, racer, place, status, points, mount, team, extras in results:
             extras = msgspec.json.decode(extras) if extras else {}
             entrants[race].append(Result(racer, place, status, points, mount, team, extras))
-        races = self._db.query(f"select * from races where {where} order by number", parameters)
+        races = self._db.query(
+            f"select * from races where {where} order by opening, number", parameters
+        )
         return [rows.sheet_from(row, entrants[row["number"]]) for row in races]
 
     def sheets(self) -> list[Sheet]:
@@ -104,27 +120,25 @@ class Record(Past):
     def sheet(self, number: int) -> Sheet | None:
         return next(iter(self._sheets("number = ?", number)), None)
 
-    def latest_sheet(self, status: str | None = None) -> Sheet | None:
-        where = f"{_LISTED} and status = coalesce(?, status)"
-        sql = f"select number from races where {where} order by number desc limit 1"
-        return self.sheet(self._value(sql, status))
+    def latest_sheet(self, status: str | None = None, channel: str | None = None) -> Sheet | None:
+        where = f"{_LISTED} and status = coalesce(?, status) and channel = coalesce(?, channel)"
+        sql = f"select number from races where {where} {_LATEST}"
+        return self.sheet(self._value(sql, status, channel))
 
     def sheets_of(self, game: str, season: str) -> list[Sheet]:
         return self._sheets("game = ? and season = ?", game, season)
 
-    def races_named(self, game: str, name: str, other_than_log: int | None) -> list[Sheet]:
-        where = "name = ? collate nocase and +game = ? and log is not ?"
-        return self._sheets(where, name, game, other_than_log)
-
-    def results_named(self, game: str, season: str, name: str) -> list[Sheet]:
-        where = "name = ? collate nocase and +game = ? and +season = ?"
-        return [s for s in self._sheets(where, name, game, season) if s.status == "finished"]
-
-    def latest_sheet_in(self, channel: str) -> Sheet | None:
-        return self.sheet(self._value("select max(number) from races where channel = ?", channel))
+    def results_named(self, game: str, name: str) -> list[Sheet]:
+        where = "name = ? collate nocase and +game = ? and races.status = 'finished'"
+        return self._sheets(where, name, game)
 
     def latest_race(self, channel: str) -> Race | None:
-        sheet = self.latest_sheet_in(channel)
+        sql = f"select number from races where channel = ? and {_LISTED} {_LATEST}"
+        sheet = self.sheet(self._value(sql, channel))
+        return self.race(sheet) if sheet else None
+
+    def race_opened_by(self, entry: int) -> Race | None:
+        sheet = self.sheet(self._value("select number from races where entry = ?", entry))
         return self.race(sheet) if sheet else None
 
     def race(self, sheet: Sheet) -> Race | None:
@@ -132,15 +146,12 @@ class Record(Past):
         is_outdated = sheet.terms.rules_version != GAMES[sheet.game].rules_version
         if sheet.channel == SPREADSHEET or (is_outdated and not sheet.is_live):
             return None
-        return replay(sheet.number, sheet.channel, sheet.terms, self.rulings_in(sheet.number))[0]
+        return replay(sheet.number, sheet.channel, sheet.terms, self.rulings_in(sheet.number))
 
     # Rulings
 
     def _rulings(self, where: str, *parameters: object) -> list[Ruling]:
-        sql = f"""
-            select rulings.*, series from rulings left join logs on logs.id = log
-            where {where} order by rulings.id
-        """
+        sql = f"select * from rulings where {where} order by id"
         return [rows.ruling_from(row) for row in self._db.query(sql, parameters)]
 
     def rulings_in(self, race: int) -> list[Ruling]:
@@ -150,83 +161,169 @@ class Record(Past):
         where = "kind = 'Throw' and race in (select number from races where season = ?)"
         return self._rulings(where, season)
 
-    def rulings_after(self, ruling_id: int) -> list[Ruling]:
-        return self._rulings("rulings.id > ?", ruling_id)
+    def rulings_since(self, serial: int) -> list[Ruling]:
+        return self._rulings("serial > ?", serial)
 
-    def rulings_around(self, log: int) -> list[Ruling]:
-        """Those made on a log's lines or while it was read, and all others of the same races."""
-        return self._rulings(
-            "log = ? or race in (select race from rulings where log = ?)", log, log
-        )
-
-    def paperwork_by(self, who: str, kind: str, other_than_log: int | None) -> list[Ruling]:
-        where = "race is null and who = ? and kind = ? and reason is null and log is not ?"
-        return self._rulings(where, who, kind, other_than_log)
-
-    # Careers
+    # Careers, facts and threads
 
     def career_entries(self, game: str) -> list[CareerEntry]:
-        found = self._db.table("careers").rows_where("game = ?", [game], order_by="number")
+        found = self._db.query("select * from careers where game = ? order by number", [game])
         return list(map(rows.career_entry_from, found))
-
-    def last_career_times(self) -> list[tuple[str, str, datetime]]:
-        """For each game and racer, when chat last changed their career."""
-        sql = """
-            select game, racer, max(careers.at) from careers join rulings on rulings.id = entry
-            where via = 'chat' and careers.struck_by is null group by game, racer
-        """
-        found = self._db.execute(sql)
-        return [(game, racer, datetime.fromisoformat(at)) for game, racer, at in found]
-
-    # Threads
-
-    def threadbook(self) -> ThreadBook:
-        return ThreadBook(
-            map(rows.place_from, self._db.query("select * from threads")), self._posts
-        )
-
-    def _posts(self, log: int, first: float, last: float) -> list[Seen]:
-        sql = "select * from posts where log = ? and id between ? and ? order by id"
-        return list(map(rows.post_from, self._db.query(sql, [log, first, last])))
-
-    def changed_posts(self, race: int) -> list[Seen]:
-        sql = "select * from posts where race = ? and change != '' order by id"
-        return list(map(rows.post_from, self._db.query(sql, [race])))
-
-    def thread_of(self, channel: str) -> Thread | None:
-        sql = "select threads.* from threads join logs on logs.id = log where channel = ?"
-        return next((rows.place_from(row).thread for row in self._db.query(sql, [channel])), None)
-
-    # What a desk starts from
 
     def facts(self) -> list[Fact]:
         return [
-            msgspec.convert(row, kind)
+            rows.fact_from(row, kind)
             for kind, table in rows.FACT_TABLES.items()
-            for row in self._db.table(table).rows_where(order_by="rowid")
+            for row in self._db.query(f"select * from {table} order by rowid")
         ]
 
-    def idle_logs(self) -> list[int]:
-        """The logs from which nothing has counted, but for a question."""
+    def changed_posts(self, sheet: Sheet) -> list[SeenPost]:
         sql = """
-            select id from logs where not exists (
-                select 1 from rulings where log = logs.id and reason is null and kind != 'Ask'
-            )
+            select posts.* from posts join (
+                select entries.log, min(post) as first, max(post) as last from rulings
+                join entries on entries.id = entry where race = ? and post group by entries.log
+            ) using (log) where change != '' and acted_in >= first and (acted_in <= last or ?)
+            order by id
         """
-        return [log for (log,) in self._db.execute(sql)]
+        return list(map(rows.post_from, self._db.query(sql, [sheet.number, sheet.is_live])))
 
-    def logbook(self) -> LogBook:
-        logs = map(rows.log_from, self._db.table("logs").rows)
-        return LogBook(logs, self._marks)
+    def thread_of(self, channel: str) -> Thread | None:
+        sql = "select * from logs where channel = ? and thread != 'null'"
+        logs = map(rows.log_from, self._db.query(sql, [channel]))
+        return next((log.thread.thread for log in logs if log.thread), None)
 
-    def _marks(self, log: int) -> list[Mark]:
-        sql = (
-            "select line, digest, kind = 'Throw' from rulings where log = ? and digest order by id"
-        )
-        return [Mark(*row) for row in self._db.execute(sql, [log])]
+    # What a user asks for
 
-    def sources(self) -> list[Source]:
-        return [
-            Source(**row | {"archives": msgspec.json.decode(row["archives"])})
-            for row in self._db.table("sources").rows
+    def find_race(self, wanted: str) -> Sheet:
+        """By its number, its name, or a part of a name that no other has."""
+        if wanted.isdecimal() and len(wanted) < 10 and (sheet := self.sheet(int(wanted))):
+            return sheet
+        sheets, key = self.sheets(), wanted.casefold()
+        found = [sheet for sheet in sheets if sheet.title.casefold() == key] or [
+            sheet for sheet in sheets if key in sheet.title.casefold() and not wanted.isdecimal()
         ]
+        if not found:
+            raise BadInput(f'The league has no race "{wanted}". `adjudicator races` lists them.')
+        if len(found) > 1:
+            numbers = ", ".join(str(sheet.number) for sheet in found[-20:])
+            raise BadInput(f'Several races match "{wanted}". Give the number of one: {numbers}.')
+        return found[0]
+
+    def find_standings(
+        self,
+        league: League,
+        game: str | None = None,
+        season: str | None = None,
+        division: str = "",
+    ) -> Standings:
+        if division:
+            games = [game.name for game in GAMES.values() if division in game.divisions]
+            if game and game not in games:
+                raise BadInput(f"{GAMES[game].title} has no {division} cup.")
+            game = game or games[0]
+        game = game or self.latest_game() or next(iter(GAMES))
+        raced = self.seasons(game)
+        if season is None:
+            # A game that has sat out the others' new season still shows its own last one.
+            is_begun = league.season in self.seasons() or league.season == FIRST_SEASON
+            sat_out = raced and league.season not in raced and is_begun
+            season = raced[-1] if sat_out else league.season
+        known = {
+            season_key(name): name
+            for name in (*raced, *(s.name for s in league.seasons.known.values()))
+        }
+        known.setdefault(season_key(league.season), league.season)
+        if season_key(season) not in known:
+            names = ", ".join(f'"{name}"' for name in known.values())
+            raise BadInput(f'The league has no season "{season}". It has {names}.')
+        season = known[season_key(season)]
+        return standings(league, game, season, self.sheets_of(game, season), division)
+
+    # Changing it
+
+    def add(self, changes: Changes) -> list[Sheet]:
+        """Takes all that has been ruled, and gives the races among it."""
+        db, sheets = (
+            self._db,
+            [*changes.results, *(race.sheet() for race in changes.races.values())],
+        )
+        self._put_sheets(sheets)
+        rows.insert(
+            db, "rulings", rows.RULING_COLUMNS, list(map(rows.ruling_values, changes.rulings))
+        )
+        if changes.rulings:
+            last = max(ruling.serial for ruling in changes.rulings)
+            db.execute("update last_serial set number = max(number, ?)", [last])
+        strikes = (
+            (ruling.id, each.id)
+            for ruling in changes.rulings
+            if ruling.events and type(struck := ruling.events[0]) is Struck
+            for each in (struck.target, *struck.later)
+        )
+        db.conn.executemany("update rulings set struck_by = ? where id = ?", strikes)
+        rows.put(db, "careers", map(rows.career_row, changes.career_entries))
+        for kind, table in rows.FACT_TABLES.items() if changes.facts else ():
+            rows.put(db, table, (rows.row_of(fact) for fact in changes.facts if type(fact) is kind))
+        self._skip_repeated_results([sheet for sheet in sheets if not sheet.is_live and sheet.name])
+        for saved in msgspec.structs.astuple(changes):
+            saved.clear()
+        return sheets
+
+    def _put_sheets(self, sheets: Sequence[Sheet]) -> None:
+        rows.put(self._db, "races", map(rows.race_row, sheets))
+        numbers = ((sheet.number,) for sheet in sheets)
+        self._db.conn.executemany("delete from results where race = ?", numbers)
+        rows.put(self._db, "results", (row for sheet in sheets for row in rows.result_rows(sheet)))
+
+    def _skip_repeated_results(self, sheets: Sequence[Sheet]) -> None:
+        """A spreadsheet's race gives way to the logged race that has its name and result."""
+        if not (sheets and self._value("select 1 from races where channel = ?", SPREADSHEET)):
+            return
+        league = League(Settings(), self)
+        for game, name in {(sheet.game, sheet.name) for sheet in sheets}:
+            alike = self._sheets("name = ? collate nocase and +game = ?", name, game)
+            logged = [s for s in alike if s.channel != SPREADSHEET and s.status == "finished"]
+            for sheet in (sheet for sheet in alike if sheet.channel == SPREADSHEET):
+                is_repeat = any(is_same_result(sheet, other, league) for other in logged)
+                status = "skipped" if is_repeat else "finished"
+                self._db.execute(
+                    "update races set status = ? where number = ?", [status, sheet.number]
+                )
+
+    def rewind(self, first: int) -> Former:
+        """Takes back every ruling from one on, and all that was derived from them."""
+        db, touched = (
+            self._db,
+            "(opening >= ?1 or number in (select race from rulings where id >= ?1))",
+        )
+        sheets = self._sheets(f"entry and {touched}", first)
+        told = db.execute("select entry, message, serial from rulings where id >= ?", [first])
+        former = Former(
+            self.last_serial(),
+            {sheet.entry: sheet.number for sheet in sheets},
+            {(entry, message): serial for entry, message, serial in told},
+            [s for s in sheets if s.status == "finished" and s.channel != SPREADSHEET],
+        )
+        db.execute("delete from rulings where id >= ?", [first])
+        for table in ("careers", *rows.FACT_TABLES.values()):
+            db.execute(f"delete from {table} where entry >= ?", [first])
+        db.execute("update careers set struck_by = null where struck_by >= ?", [first])
+        gone = [(sheet.number,) for sheet in sheets if sheet.opening >= first]
+        db.conn.executemany("delete from results where race = ?", gone)
+        db.conn.executemany("delete from races where number = ?", gone)
+        for sheet in (sheet for sheet in sheets if sheet.opening < first):
+            sql = "update rulings set struck_by = null where race = ? and struck_by >= ?"
+            db.execute(sql, [sheet.number, first])
+            rulings = self.rulings_in(sheet.number)
+            self._put_sheets([replay(sheet.number, sheet.channel, sheet.terms, rulings).sheet()])
+        return former
+
+
+def is_same_result(typed: Sheet, other: Sheet, league: League) -> bool:
+    """Whether a spreadsheet's race is another race that has its name."""
+    if typed.has_own_season and season_key(typed.terms.season) != season_key(other.terms.season):
+        return False
+    one, two = (
+        {(league.players.key(r.racer), r.place) for r in s.entrants} for s in (typed, other)
+    )
+    return one == two

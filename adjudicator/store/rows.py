@@ -1,20 +1,24 @@
 """Values to rows, and back."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from datetime import datetime
+from operator import attrgetter
 from typing import Any, TypeVar
 
 import msgspec
+from sqlite_utils import Database
 
 from adjudicator.games.career import Deed
 from adjudicator.games.play import Result
-from adjudicator.sources.logbook import Log
-from adjudicator.sources.threadbook import Place, Seen
-from adjudicator.referee.acts import Act, Origin
+from adjudicator.journal.entries import Dismissal, Entry, Log, Speaker
+from adjudicator.journal.journal import SeenPost, Source
 from adjudicator.league.careers import CareerEntry
-from adjudicator.referee.facts import Account, Adjustment, Fact, Home, Link, Profile, SeasonSet
+from adjudicator.league.players import Account, Claim, Fact, Home, Link, Obeyed
+from adjudicator.league.seasons import Adjustment, Profile, SeasonSet
+from adjudicator.referee.acts import Act, Origin
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet
+from adjudicator.settings.model import Settings
 
 Row = dict[str, Any]
 T = TypeVar("T")
@@ -22,7 +26,9 @@ T = TypeVar("T")
 FACT_TABLES: dict[type[Fact], str] = {
     Link: "links",
     Account: "accounts",
+    Claim: "claims",
     Home: "homes",
+    Obeyed: "obeyed",
     SeasonSet: "seasons",
     Profile: "profiles",
     Adjustment: "adjustments",
@@ -31,8 +37,8 @@ _JSON_TERMS = ("switches", "stats", "dormant_teams")
 
 
 def _kinds(base: type[T]) -> dict[str, type[T]]:
-    """A class and all below it, by the names that the record gives them."""
-    kinds = {base.__name__: base}
+    """A class and all below it, by their tags. One that is renamed keeps its tag in `stored_as`."""
+    kinds = {vars(base).get("stored_as", base.__name__): base}
     for kind in base.__subclasses__():
         below = _kinds(kind)
         assert kinds.keys().isdisjoint(below)
@@ -40,11 +46,27 @@ def _kinds(base: type[T]) -> dict[str, type[T]]:
     return kinds
 
 
-_ACTS, _DEEDS = _kinds(Act), _kinds(Deed)
+ACTS, DEEDS = _kinds(Act), _kinds(Deed)
+_TAGS: dict[type, str] = {kind: tag for tag, kind in (*ACTS.items(), *DEEDS.items())}
+_encode = msgspec.json.Encoder().encode
+
+
+def insert(
+    db: Database, table: str, columns: Collection[str], values: list[tuple[Any, ...]]
+) -> None:
+    """`insert_all` would inspect every value, and take a fifth of an import's time."""
+    if values:
+        names, marks = ", ".join(f'"{name}"' for name in columns), ", ".join("?" * len(columns))
+        db.conn.executemany(f"insert or replace into {table} ({names}) values ({marks})", values)
+
+
+def put(db: Database, table: str, new_rows: Iterable[Row]) -> None:
+    if batch := list(new_rows):
+        insert(db, table, batch[0], [tuple(row.values()) for row in batch])
 
 
 def to_json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
+    return _encode(value).decode()
 
 
 def row_of(value: msgspec.Struct) -> Row:
@@ -52,68 +74,121 @@ def row_of(value: msgspec.Struct) -> Row:
     return {key: item.isoformat() if isinstance(item, datetime) else item for key, item in fields}
 
 
+def _with_json(row: Row, *columns: str) -> Row:
+    return row | {column: to_json(row[column]) for column in columns}
+
+
+def _from(row: Row, kind: type[T], *json_columns: str) -> T:
+    decoded = {column: msgspec.json.decode(row[column]) for column in json_columns}
+    return msgspec.convert(row | decoded, kind, strict=False, str_keys=True)
+
+
 def log_row(log: Log) -> Row:
-    return row_of(log) | {"memory": to_json(log.memory)}
+    return _with_json(row_of(log), "memory", "players", "thread")
 
 
 def log_from(row: Row) -> Log:
-    return msgspec.convert(row | {"memory": msgspec.json.decode(row["memory"])}, Log, strict=False)
+    return _from(row, Log, "memory", "players", "thread")
 
 
-def place_row(place: Place) -> Row:
-    row = row_of(place) | row_of(place.thread) | {"requests": to_json(place.requests)}
-    del row["thread"]
-    return row
+def source_row(source: Source) -> Row:
+    return _with_json(row_of(source), "archives", "hosts")
 
 
-def place_from(row: Row) -> Place:
-    requests = msgspec.json.decode(row["requests"])
-    return msgspec.convert(row | {"thread": row, "requests": requests}, Place, str_keys=True)
+def source_from(row: Row) -> Source:
+    return _from(row, Source, "archives", "hosts")
 
 
-def post_row(seen: Seen) -> Row:
-    return row_of(seen) | {"said": to_json(seen.said)}
+def post_from(row: Row) -> SeenPost:
+    return _from(row, SeenPost)
 
 
-def post_from(row: Row) -> Seen:
-    return msgspec.convert(row | {"said": msgspec.json.decode(row["said"])}, Seen)
+def fact_from(row: Row, kind: type[Fact]) -> Fact:
+    return _from(row, kind)
 
 
-RULING_COLUMNS = (
-    "id race at who rule message reason struck_by kind act via log line digest link imported"
-)
+class _Seldom(msgspec.Struct, omit_defaults=True, gc=False):
+    """The fields of an entry that most leave as they are, which share one column."""
+
+    link: str = ""
+    is_spoken: bool = False
+    is_for_hosts: bool = False
+    needs_game: str = ""
+    is_dated: bool = True
+    floor: float = 0
+    about: int = 0
+    before: int = 0
+    dismissal: Dismissal | None = None
 
 
-def ruling_values(ruling: Ruling, imported: bool) -> tuple[object, ...]:
+_PLAIN = "id log post line via key digest is_imported position same_as moment channel ruling verdict".split()
+ENTRY_COLUMNS = (*_PLAIN, "at", "time", "kind", "act", "speaker", "settings", "more")
+_plain_values, _seldom_values = attrgetter(*_PLAIN), attrgetter(*_Seldom.__struct_fields__)
+_read_speaker = msgspec.json.Decoder(Speaker).decode
+_read_seldom = msgspec.json.Decoder(_Seldom).decode
+
+
+def entry_values(entry: Entry, settings: int) -> tuple[object, ...]:
     """No dict, since there may be a million."""
+    act, time = entry.act, None if entry.time == entry.at else entry.time.isoformat()
+    what = _TAGS[type(act)], _encode(act).decode(), _encode(entry.speaker).decode()
+    more = _encode(_Seldom(*_seldom_values(entry))).decode()
+    return *_plain_values(entry), entry.at.isoformat(), time, *what, settings, more
+
+
+def entry_from(values: tuple[Any, ...], settings_by_id: Callable[[int], Settings]) -> Entry:
+    *plain, at, time, kind, act, speaker, settings, more = values
+    return Entry(
+        at=datetime.fromisoformat(at),
+        time=datetime.fromisoformat(time or at),
+        act=msgspec.json.decode(act, type=ACTS[kind]),
+        speaker=_read_speaker(speaker),
+        settings=settings_by_id(settings),
+        **dict(zip(_PLAIN, plain, strict=True)),
+        **msgspec.structs.asdict(_read_seldom(more)),
+    )
+
+
+RULING_COLUMNS = "id race at who rule message reason struck_by kind act via log line link entry serial imported".split()
+
+
+def ruling_values(ruling: Ruling) -> tuple[object, ...]:
     origin, act = ruling.origin, ruling.act
     verdict = ruling.who, ruling.rule, ruling.message, ruling.reason, ruling.struck_by
-    place = origin.via, origin.log, origin.line, origin.digest, origin.link
-    at, kind = origin.at.isoformat(), type(act).__name__
-    return ruling.id, ruling.race, at, *verdict, kind, to_json(act), *place, int(imported)
+    place = origin.via, origin.log, origin.line, origin.link, origin.entry
+    what = _TAGS[type(act)], _encode(act).decode()
+    return (
+        ruling.id,
+        ruling.race,
+        origin.at.isoformat(),
+        *verdict,
+        *what,
+        *place,
+        ruling.serial,
+        ruling.is_imported,
+    )
 
 
 def ruling_from(row: Row) -> Ruling:
     at = datetime.fromisoformat(row["at"])
     return Ruling(
         row["id"],
-        Origin(
-            row["via"], at, row["log"], row["line"], row["digest"], row["series"] or "", row["link"]
-        ),
+        Origin(row["via"], at, row["log"], row["line"], row["link"], row["entry"]),
         row["who"],
-        msgspec.json.decode(row["act"], type=_ACTS[row["kind"]]),
+        msgspec.json.decode(row["act"], type=ACTS[row["kind"]]),
         row["race"],
         row["rule"],
         row["message"],
         row["reason"],
         struck_by=row["struck_by"],
+        serial=row["serial"],
     )
 
 
 def race_row(sheet: Sheet) -> Row:
     row = row_of(sheet) | row_of(sheet.terms)
     del row["entrants"], row["terms"]
-    return row | {key: to_json(row[key]) for key in _JSON_TERMS}
+    return _with_json(row, *_JSON_TERMS)
 
 
 def result_rows(sheet: Sheet) -> Iterable[Row]:
@@ -125,18 +200,18 @@ def result_rows(sheet: Sheet) -> Iterable[Row]:
 
 def sheet_from(row: Row, entrants: list[Result]) -> Sheet:
     row |= {key: msgspec.json.decode(row[key]) for key in _JSON_TERMS}
-    sheet = msgspec.convert(row | {"terms": row, "entrants": []}, Sheet)
+    sheet = msgspec.convert(row | {"terms": row, "entrants": []}, Sheet, strict=False)
     sheet.entrants.extend(entrants)
     return sheet
 
 
 def career_row(entry: CareerEntry) -> Row:
     deed = entry.deed
-    return row_of(entry) | {"racer": deed.racer, "kind": type(deed).__name__, "deed": to_json(deed)}
+    return row_of(entry) | {"racer": deed.racer, "kind": _TAGS[type(deed)], "deed": to_json(deed)}
 
 
 def career_entry_from(row: Row) -> CareerEntry:
-    deed = msgspec.json.decode(row["deed"], type=_DEEDS[row["kind"]])
+    deed = msgspec.json.decode(row["deed"], type=DEEDS[row["kind"]])
     at = datetime.fromisoformat(row["at"])
     return CareerEntry(
         row["game"], row["number"], row["entry"], at, deed, row["race"], row["struck_by"]

@@ -202,7 +202,15 @@ def version_2(db: Database) -> None:
     )
 
 
-VERSIONS = ("version_1", "version_2")
+@migrations()
+def version_3(db: Database) -> None:
+    """Adds the journal, with an entry for each act that the league had ruled on."""
+    from adjudicator.store import first_journal
+
+    first_journal.add(db)
+
+
+VERSIONS = ("version_1", "version_2", "version_3")
 
 
 def migrate(db: Database, path: Path, *, back_up: bool) -> None:

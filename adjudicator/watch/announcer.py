@@ -3,16 +3,13 @@
 from collections import defaultdict
 
 from adjudicator.games.catalogue import GAMES
-from adjudicator.sources.desk import Desk
-from adjudicator.posts import paste
-from adjudicator.posts.screen import News, Scene
-from adjudicator.posts.view import is_public, view_of
 from adjudicator.league.league import League
+from adjudicator.league.standings import Standings
+from adjudicator.output import paste
+from adjudicator.output.views import News, Scene, is_public, view_of
 from adjudicator.referee.race import Race
 from adjudicator.referee.rulings import Ruling
-from adjudicator.league.standings import Standings
 from adjudicator.store.league_file import LeagueFile
-from adjudicator.store.lookup import find_standings
 from parsers.declarations import Ask, GameAct, Join, Undo
 
 
@@ -50,37 +47,44 @@ def _is_entry(ruling: Ruling, race: Race | None) -> bool:
 
 
 class Announcer:
+    """Gives each ruling its paste line, and each channel its scene."""
+
     def __init__(self, league_file: LeagueFile) -> None:
         self._league_file = league_file
         self._commentary: dict[str, _Commentary] = defaultdict(_Commentary)
         self._standings: dict[str | None, tuple[object, Standings]] = {}
 
-    def news(self, ruling: Ruling, desk: Desk) -> News:
+    def news(self, ruling: Ruling) -> News:
         """To be called inside the transaction, before the next ruling is made."""
-        channel = self._channel_of(ruling, desk)
-        race, line = desk.referee(channel).race, None
+        file, line = self._league_file, None
+        league, channel = file.league, self._channel_of(ruling)
+        race = league.race_in(channel)
         if ruling.act == Ask("standings"):
-            self._league_file.save(desk)
-            line = paste.standings_line(self._tables(desk.league, race))
+            file.save()
+            line = paste.standings_line(self._tables(league, race))
         elif ruling.act == Ask("status"):
-            line = self._commentary[channel].now(race, desk.league) if race else paste.NO_RACE
+            line = self._commentary[channel].now(race, league) if race else paste.NO_RACE
         elif isinstance(ruling.act, GameAct) or (ruling.reason and _is_entry(ruling, race)):
             line = paste.answer_line(ruling.message)
         elif race and ruling.race == race.number:
-            line = self._commentary[channel].after(ruling, race, desk.league)
+            line = self._commentary[channel].after(ruling, race, league)
         if ruling.race is None or not (race and race.is_live) or isinstance(ruling.act, Undo):
             self._standings.clear()
-        public = is_public(ruling, race, desk.league)
-        return News(ruling, desk.logs.name_of(ruling.origin.log), line, public)
+        public = is_public(ruling, race, league)
+        return News(ruling, file.journal.name_of(ruling.origin.log), line, public)
 
-    def _channel_of(self, ruling: Ruling, desk: Desk) -> str:
+    def _channel_of(self, ruling: Ruling) -> str:
+        file = self._league_file
         if ruling.origin.log:
-            return desk.logs.logs[ruling.origin.log].channel
-        sheet = self._league_file.record.sheet(ruling.race or 0)
-        return sheet.channel if sheet else desk.watched_channel()
+            return file.journal.logs[ruling.origin.log].channel
+        race = file.league.changes.races.get(ruling.race or 0) or file.record.sheet(
+            ruling.race or 0
+        )
+        return race.channel if race else file.journal.watched_channel()
 
-    def scene(self, desk: Desk, channel: str, following: str) -> Scene:
-        league, race = desk.league, desk.referee(channel).race
+    def scene(self, channel: str, following: str) -> Scene:
+        league = self._league_file.league
+        race = league.race_in(channel)
         heading = f"{following}  ({league.season})"
         if race is None:
             opening = " or ".join(f"{league.settings.reading.prefix}race {game}" for game in GAMES)
@@ -94,5 +98,5 @@ class Announcer:
         game = race.game.name if race else None
         state = league, league.settings
         if game not in self._standings or self._standings[game][0] != state:
-            self._standings[game] = state, find_standings(self._league_file.record, league, game)
+            self._standings[game] = state, self._league_file.record.find_standings(league, game)
         return self._standings[game][1]

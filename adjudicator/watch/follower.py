@@ -1,16 +1,21 @@
 """What the watcher needs of anything that it follows."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator
+from collections.abc import Callable
+from datetime import datetime, timedelta
 from pathlib import Path
 
-from adjudicator.sources.desk import Desk
-from adjudicator.referee.rulings import Ruling
+from adjudicator.journal.entries import Log
+from adjudicator.journal.journal import Source
+from adjudicator.settings.model import Settings
+from adjudicator.store.journal import StoredJournal
 
 
 class Follower(ABC):
-    channels: list[str]
-    """Those that it has read into."""
+    """Reads one source into the journal, as it grows."""
+
+    settings: Settings
+    """The league's, with the hosts who were named along with this source."""
     folder: Path | None = None
     """Where a change to a file is worth a look."""
     is_behind = True
@@ -18,29 +23,54 @@ class Follower(ABC):
     is_live = True
     """It learns of an act when that is made, so it can remind those who are late."""
     is_instant = False
-    """It learns of it at once, so a deadline can go by this computer's clock."""
+    """It learns of it at once, so it is worth looking at often."""
+
+    def __init__(self, source: str, notify: Callable[[str], None]) -> None:
+        self.source = source
+        self._notify = notify
+        self._told = {""}
 
     @property
     @abstractmethod
     def heading(self) -> str: ...
 
-    @abstractmethod
-    def register(self, desk: Desk, taken: Collection[str]) -> None:
-        """Before it first reads into a desk. `taken` has the channels of the other followers."""
+    def register(self, journal: StoredJournal, settings: Settings) -> None:
+        """Comes before it first reads into a journal, or under other settings."""
+        source = journal.sources.setdefault(self.source, Source(self.source))
+        source.hosts = list(dict.fromkeys((*source.hosts, *settings.given_hosts)))
+        journal.changed_sources[self.source] = source
+        self.settings, self.is_behind = settings | {"given_hosts": source.hosts}, True
+
+    def logs(self, journal: StoredJournal) -> list[Log]:
+        """The logs that it is at."""
+        source = journal.sources.get(self.source)
+        return [journal.logs[source.log]] if source and source.log else []
 
     @abstractmethod
     def has_news(self) -> bool: ...
 
     @abstractmethod
-    def catch_up(self, desk: Desk) -> Iterator[Ruling]:
-        """Inside a transaction. Raises BadInput if it is to be tried again."""
+    def catch_up(self, journal: StoredJournal) -> None:
+        """Comes inside a transaction. Raises BadInput if it is to be tried again."""
+
+    @abstractmethod
+    def stored(self, journal: StoredJournal) -> None:
+        """Comes after the commit."""
+
+    def heard_until(self, log: Log, allowance: timedelta) -> datetime:
+        """A time before which no act is still on its way, when a turn has this `allowance`."""
+        return log.clock
 
     def successor(self) -> "Follower | None":
         """One to take over, once it turns out what the source holds."""
         return None
 
-    def stored(self, desk: Desk) -> None:  # noqa: B027
-        """After the commit."""
+    def tell(self, *notices: str) -> None:
+        """Tells the host each thing once."""
+        for words in notices:
+            if words not in self._told:
+                self._told.add(words)
+                self._notify(words)
 
     def await_contact(self) -> None:  # noqa: B027
         """Raises BadInput if the source refuses to be read."""

@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from adjudicator.sources.finished import Forced
-from adjudicator.sources.files import TERMINAL
-from adjudicator.sources.folders import holds_threads
 from adjudicator.settings.file import FILE_NAME
 from adjudicator.settings.model import Settings
+from adjudicator.sources.files import TERMINAL
+from adjudicator.sources.finished import Forced
+from adjudicator.sources.folders import holds_threads
 from adjudicator.watch.follower import Follower
-from adjudicator.watch.log_follower import LogFollower
-from adjudicator.watch.terminal import Pastes, TerminalFollower
+from adjudicator.watch.logs import LogFollower, Pastes, TerminalFollower
 from parsers.logs.catalogue import named
 from parsers.logs.format import Format
 from parsers.threads.posts import Platform
@@ -46,11 +45,11 @@ def _follower(
 ) -> Follower:
     if isinstance(source, str):
         from adjudicator.sites import poller_for
-        from adjudicator.watch.thread_online import OnlineFollower
+        from adjudicator.watch.threads import OnlineFollower
 
         return OnlineFollower(source, poller_for(source, settings, folder), notify)
     if isinstance(forced, Platform):
-        from adjudicator.watch.thread_files import ThreadFilesFollower
+        from adjudicator.watch.threads import ThreadFilesFollower
 
         return ThreadFilesFollower(source, notify, forced.name)
     settings_path = folder / FILE_NAME
@@ -71,6 +70,6 @@ class _LogOrPages(LogFollower):
     def successor(self) -> Follower | None:
         if self.has_read or not holds_threads(self.path, self.own_format):
             return None
-        from adjudicator.watch.thread_files import ThreadFilesFollower
+        from adjudicator.watch.threads import ThreadFilesFollower
 
         return ThreadFilesFollower(self.path, self._notify)

@@ -7,17 +7,17 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TypeVar
 
-from adjudicator.delivery.connections import posters
-from adjudicator.sources.finished import Forced
-from adjudicator.sources.files import TERMINAL
-from adjudicator.posts.screen import Screen
+from adjudicator.output.services import posters
+from adjudicator.output.views import Screen
 from adjudicator.settings import file as settings_file
 from adjudicator.settings.model import Settings
+from adjudicator.sources.files import TERMINAL
+from adjudicator.sources.finished import Forced
 from adjudicator.store.database import when_there_is_room
 from adjudicator.store.league_file import open_league
 from adjudicator.watch.followers import following
+from adjudicator.watch.logs import Pastes
 from adjudicator.watch.screens import LineScreen, Screens
-from adjudicator.watch.terminal import Pastes
 from adjudicator.watch.watcher import Watcher, sole_watcher
 
 T = TypeVar("T")

@@ -1,22 +1,25 @@
 """The watcher: looks at the logs, the clock and the league, rules, commits, and then shows."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
-from itertools import chain
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from adjudicator.errors import BadInput
-from adjudicator.sources.desk import Desk
-from adjudicator.sources.folders import signature_of
-from adjudicator.posts import paste
-from adjudicator.posts.screen import News, Reminder, Scene, Screen
-from adjudicator.referee.rulings import Ruling
+from adjudicator.journal.entries import MAIN, Log, waited
+from adjudicator.output import paste
+from adjudicator.output.views import News, Reminder, Scene, Screen
+from adjudicator.referee.acts import Origin
 from adjudicator.settings import file as settings_file
+from adjudicator.settings.model import Settings
+from adjudicator.sources.finished import Refusals
+from adjudicator.sources.folders import signature_of
+from adjudicator.sources.terminal import time_in
 from adjudicator.store.database import when_there_is_room
+from adjudicator.store.journal import StoredJournal
 from adjudicator.store.league_file import LeagueFile
 from adjudicator.watch.announcer import Announcer
 from adjudicator.watch.follower import Follower
@@ -24,8 +27,6 @@ from adjudicator.watch.wakeup import Wakeup
 
 _RACING_TICK, _IDLE_TICK = 0.01, 0.1
 _LOCKED_SECONDS = 1
-# A roll made in the last second may still be on its way to the file.
-_GRACE = timedelta(seconds=1)
 
 
 @contextmanager
@@ -41,6 +42,8 @@ def sole_watcher(folder: Path, patience: float = 0.5) -> Iterator[None]:
 
 
 class Watcher:
+    """Takes what its followers read to the league, and the league's rulings to a screen."""
+
     def __init__(
         self, league_file: LeagueFile, folder: Path, followers: Sequence[Follower], screen: Screen
     ) -> None:
@@ -54,18 +57,18 @@ class Watcher:
         self._reminded: dict[tuple[str, str], datetime] = {}
         self._problems: dict[int, str] = {}
         """What keeps a source from being read, by its place among the followers."""
-        with league_file.writing() as self._desk:
-            league_file.forget_misread_logs(self._desk)
-            self._shown = self._desk.league.last_ruling_id
-            self._register(self._desk)
+        self._registered: tuple[StoredJournal, Settings] | None = None
+        self._held_back: list[str] = []
+        self._shifts: dict[int, timedelta] = {}
+        with league_file.writing() as journal:
+            self._shown = league_file.record.last_serial()
+            self._register(journal)
 
-    def _register(self, desk: Desk) -> None:
-        """Starts each follower from the league's record, which may be a restored one."""
-        self._registered = desk
-        for at, follower in enumerate(self._followers):
-            taken = [channel for other in self._followers[:at] for channel in other.channels]
-            follower.register(desk, taken)
-            follower.is_behind = True
+    def _register(self, journal: StoredJournal) -> None:
+        """Starts each follower from the league's journal, which may be a restored one."""
+        self._registered = journal, self._league_file.settings
+        for follower in self._followers:
+            follower.register(*self._registered)
 
     def take_settings_as_read(self) -> None:
         self._settings_signature = signature_of(self._settings_path)
@@ -103,19 +106,23 @@ class Watcher:
             has_news = follower.has_news()
             has_changed |= has_news and follower.is_instant
             if has_news and (successor := follower.successor()):
-                self._followers[at] = successor
+                self._followers[at], self._registered = successor, None
                 continue
             if has_news or self._league_file.is_stale:
-                self._rule(follower, follower.catch_up)
-            for channel in follower.channels if follower.is_live and not follower.is_behind else ():
-                self._keep_time(follower, channel)
+                if self._rule(follower, follower.catch_up):
+                    follower.stored(self._league_file.journal)
+            for log in () if follower.is_behind else follower.logs(self._league_file.journal):
+                self._keep_time(follower, log)
         return has_changed
 
     def _is_racing(self) -> bool:
-        channels = (
-            c for follower in self._followers if follower.is_instant for c in follower.channels
+        file = self._league_file
+        logs = (
+            log for each in self._followers if each.is_instant for log in each.logs(file.journal)
         )
-        return any(self._desk.referee(channel).live_race for channel in channels)
+        return any(
+            race and race.is_live for race in (file.league.race_in(log.channel) for log in logs)
+        )
 
     def _reload_settings(self) -> None:
         signature = signature_of(self._settings_path)
@@ -131,71 +138,78 @@ class Watcher:
             self._screen.notice(f"{mistake} The settings from before still hold.")
         else:
             self._screen.notice(f"{self._settings_path} has changed, and is now in use.")
-            with self._league_file.writing() as self._desk:
-                self._league_file.forget_misread_logs(self._desk)
             for follower in self._followers:
                 follower.is_behind = True
 
-    def _rule(self, follower: Follower, rule: Callable[[Desk], Iterable[Ruling]]) -> None:
-        at = self._followers.index(follower)
+    def _rule(self, follower: Follower, add: Callable[[StoredJournal], object]) -> bool:
+        """Rules on the entries that `add` gives the journal, and shows that. False if it fails."""
+        file, at = self._league_file, self._followers.index(follower)
         try:
-            desk, news = self._commit(follower, rule)
+            news = self._commit(follower, add)
         except BadInput as problem:  # The log may only be locked, or half replaced. Try again.
             if str(problem) != self._problems.get(at):
                 self._problems[at] = str(problem)
                 self._screen.notice(f"{problem} Still watching.")
-            with self._league_file.reading() as self._desk:
-                return
+            with file.reading():
+                return False
         self._problems.pop(at, None)
-        self._desk, self._shown = desk, desk.league.last_ruling_id
-        self._screen.show(news, lambda: self._scenes(desk))
-        follower.stored(desk)
+        self._screen.show(news, self._scenes)
+        refusals = Refusals(file.journal)
+        for refused in (item.ruling for item in news if item.ruling.reason):
+            refusals.note(refused)
+        follower.tell(*refusals.advice(file.settings), *self._held_back)
+        return True
 
-    def _commit(
-        self, follower: Follower, rule: Callable[[Desk], Iterable[Ruling]]
-    ) -> tuple[Desk, list[News]]:
+    def _commit(self, follower: Follower, add: Callable[[StoredJournal], object]) -> list[News]:
+        file, announce = self._league_file, self._announcer.news
         try:
-            with self._league_file.writing() as desk:
-                if desk is not self._registered:
-                    self._register(desk)
-                from_elsewhere = []
-                if desk.league.last_ruling_id > self._shown:
-                    from_elsewhere = self._league_file.record.rulings_after(self._shown)
-                rulings = chain((r for r in from_elsewhere if r.line is None), rule(desk))
-                return desk, [self._announcer.news(ruling, desk) for ruling in rulings]
+            with file.writing() as journal:
+                if self._registered != (journal, file.settings):
+                    self._register(journal)
+                from_elsewhere = file.record.rulings_since(self._shown)
+                news = [announce(ruling) for ruling in from_elsewhere if ruling.line is None]
+                add(journal)
+                news += file.rule(
+                    lambda ruling: announce(ruling) if ruling.is_new else None, "follow"
+                )
+                self._held_back, shown = file.held_back, file.record.last_serial()
+                self._shifts |= {log.id: journal.shift_of(log) for log in follower.logs(journal)}
         except Exception:  # Rolled back, so it is all to be read and announced again.
             follower.is_behind = True
-            self._announcer = Announcer(self._league_file)
+            self._announcer = Announcer(file)
             raise
+        self._shown = shown
+        return news
 
-    def _scenes(self, desk: Desk) -> list[Scene]:
-        return [
-            self._announcer.scene(desk, channel, follower.heading)
-            for follower in self._followers
-            for channel in follower.channels or [""]
-        ]
+    def _scenes(self) -> list[Scene]:
+        journal = self._league_file.journal
+        headings: dict[str, str] = {}
+        for at, follower in enumerate(self._followers):
+            unread = MAIN if follower.is_instant and not at else f"source {at}"
+            for channel in [log.channel for log in follower.logs(journal)] or [unread]:
+                headings.setdefault(channel, follower.heading)
+        return [self._announcer.scene(channel, heading) for channel, heading in headings.items()]
 
-    def _keep_time(self, follower: Follower, channel: str) -> None:
-        """G12: reminds with a third of the time left, and skips at the end of it."""
-        race = self._desk.referee(channel).live_race
+    def _keep_time(self, follower: Follower, log: Log) -> None:
+        """G12: reminds with a third of the time left, and skips whoever is certainly late."""
+        race, channel = self._league_file.league.race_in(log.channel), log.channel
         if not (race and race.clock and race.turn_ends):
             return
-        now = self._desk.here(channel, time.time()).at
-        if min(race.turn_ends.values()) <= now - _GRACE:
-            if follower.is_instant:  # Any other follower knows best what it has yet to hear.
-                self._rule(follower, lambda desk: self._expire(desk, channel))
+        heard = follower.heard_until(log, race.clock.allowance)
+        shift = self._shifts.get(log.id, timedelta())
+        if race.first_late(Origin("deadline", heard + shift, log.id)):
+            tick = waited(log, heard, follower.settings)
+            self._rule(follower, lambda journal: journal.append(journal.logs[log.id], tick))
             return
+        now = time_in(log) + shift
         late = {
             racer: end
             for racer, end in race.turn_ends.items()
-            if end - now <= race.clock.allowance / 3 and self._reminded.get((channel, racer)) != end
+            if now < end <= now + race.clock.allowance / 3
+            and self._reminded.get((channel, racer)) != end
         }
-        if late:
+        if late and follower.is_live:
             self._reminded |= {(channel, racer): end for racer, end in late.items()}
             until = min(late.values())
             line = paste.reminder_line(list(late), until - now)
             self._screen.remind(Reminder(channel, race.title, list(late), until, line))
-
-    def _expire(self, desk: Desk, channel: str) -> Iterator[Ruling]:
-        here = desk.here(channel, time.time())
-        return desk.referee(channel).expire(here.at - _GRACE, here)

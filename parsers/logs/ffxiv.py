@@ -185,6 +185,7 @@ ACT_FORMATS = (
     Format(
         name="act",
         title="Final Fantasy XIV log from ACT or IINACT",
+        place="FFXIV",
         signature=signature(r"\d{2,3}\|\d{4}-\d\d-\d\dT[^|\n]+\|"),
         stamp=stamp_reader(rf"\d{{2,3}}\|{DATE}T{TIME}"),
         read=_read_act,
@@ -199,11 +200,13 @@ ACT_FORMATS = (
     Format(
         name="ffxiv-game",
         title="Final Fantasy XIV's own log",
+        place="FFXIV",
         signature=signature(rf"{TAG}\|\d{{4}}-"),
         stamp=stamp_reader(rf"{TAG}\|{DATE}T{TIME}"),
         read=_read_act,
         wordings=WORDINGS,
         is_live=False,
+        lag=None,
         when_watched="The game writes these files only every 1000 lines or so, so they cannot be "
         "watched. Audit or import them afterwards, or paste the chat into `adjudicator watch -`.",
     ),
@@ -250,6 +253,7 @@ PASTED_FORMATS = (
     Format(
         name="pasted",
         title="Final Fantasy XIV chat, pasted",
+        place="FFXIV",
         signature=signature(_SIGNS),
         stamp=stamp_reader(_STAMP),
         read=lambda line, context: as_shown(_without_clock(line), context),
@@ -342,6 +346,7 @@ PLUGIN_FORMATS = (
     Format(
         name="gobchat",
         title="Final Fantasy XIV log from Gobchat",
+        place="FFXIV",
         signature=signature(unnamed(_GOBCHAT)),
         stamp=stamp_reader(_GOBCHAT),
         read=_reader(_GOBCHAT),
@@ -352,6 +357,7 @@ PLUGIN_FORMATS = (
     Format(
         name="chat2",
         title="Final Fantasy XIV export from Chat 2",
+        place="FFXIV",
         signature=signature(unnamed(_CHAT_2)),
         stamp=stamp_reader(_CHAT_2),
         read=_reader(_CHAT_2),
@@ -361,6 +367,7 @@ PLUGIN_FORMATS = (
     Format(
         name="xivlogger",
         title="Final Fantasy XIV log from XIVLogger",
+        place="FFXIV",
         signature=signature(
             rf"(?:{unnamed(_XIVLOGGER)} ?)?\[(?:{_SPOKEN_LABELS})\]"
             rf" ?[\x80-\xff]*{NAME}"
@@ -371,6 +378,7 @@ PLUGIN_FORMATS = (
         cues=cues.SPLIT_WORDS,
         first_needed=_first_roll_to_note,
         timed=False,
+        lag=300,
         when_watched='In XIVLogger, tick "Ignore chat types": without it, the rolls of your party '
         "are not saved.",
     ),

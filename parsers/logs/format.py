@@ -29,6 +29,8 @@ class Format(Struct, frozen=True, kw_only=True):
 
     name: str
     title: str
+    place: str
+    """The game or network that its players' names belong to."""
     signature: re.Pattern[bytes]
     """Matches lines that only this format writes."""
     stamp: Callable[[bytes, int], Stamp | None]
@@ -69,6 +71,8 @@ class Format(Struct, frozen=True, kw_only=True):
     when_watched: str = ""
     """What to tell a host who follows it live."""
     is_live: bool = True
+    lag: int | None = 0
+    """The most seconds for which a line may be held back from the file, if there is a limit."""
     owner: re.Pattern[bytes] | None = None
     """Finds the account of whoever's log it is."""
     usual_logs: Callable[[], list[Path]] = list

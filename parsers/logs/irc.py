@@ -204,6 +204,7 @@ def _client(
     opened: str = "",
     opening_words: str = "",
     dates: tuple[str, ...] = (),
+    lag: int = 0,
     when_watched: str = "",
     usual_logs: Callable[[], list[Path]] = list,
 ) -> Format:
@@ -222,6 +223,7 @@ def _client(
     return Format(
         name=name,
         title=f"IRC log from {title}",
+        place="IRC",
         signature=signature(unnamed("|".join((stamp + said[0].partition("(?P<text>")[0], *dates)))),
         stamp=read_stamp,
         read=partial(_read, client),
@@ -231,6 +233,7 @@ def _client(
         cues=(*cues.SPLIT_WORDS, *_DICE_TALK, *map(_phrase, phrases)),
         first_needed=partial(_first_needed, renaming),
         half_day=None if "<day>" in before_time else half_day(before_time),
+        lag=lag,
         when_watched=when_watched,
         usual_logs=usual_logs,
     )
@@ -260,6 +263,7 @@ FORMATS = (
             rf"--\tChannel {_CHANNEL}: \d+ nicks?\b.*": "counted",
         },
         phrases=("Channel #", "Channel &"),
+        lag=120,
         when_watched="WeeChat saves its log every two minutes. For rulings at once, type: "
         "/set logger.file.flush_delay 0",
         usual_logs=lambda: (

@@ -97,6 +97,7 @@ def own_format(line_shapes: Sequence[str]) -> Format:
     return Format(
         name=OWN,
         title="log in the league's own line shapes",
+        place="chat",
         signature=signature(unnamed("|".join(speech or patterns))),
         stamp=stamp_reader(*timed),
         read=lambda line, context: Unknown(line),

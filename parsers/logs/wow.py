@@ -73,11 +73,13 @@ FORMATS = (
     Format(
         name="wow",
         title="World of Warcraft chat log",
+        place="WoW",
         signature=signature(unnamed(_STAMP)),
         stamp=stamp_reader(_STAMP),
         read=_read,
         wordings=WORDINGS,
         cues=cues.SPLIT_WORDS,
+        lag=None,
         when_watched="Type /chatlog after each login. The game may hold its lines back until you "
         "log out: if rolls do not show here, log out after the race and they will be ruled on.",
         usual_logs=_usual_logs,

@@ -359,13 +359,17 @@ class _Page:
         posts = {post.id: post for node in nodes if (post := self._post(node, dice))}
         entries, number = sorted(posts.values(), key=attrgetter("id")), self._number()
         following = attribute(root, f"link[rel=next], {self._forum.next_page}", "href")
+        is_paged = bool(following or root.css_first(f"link[rel=prev], {self._forum.this_page}"))
+        thread = self._thread
+        if entries and not (thread.id or is_paged):  # With no address, its first post tells it.
+            thread = Thread(thread.platform, f"post {entries[0].id}", thread.site)
         return Page(
-            thread=self._thread,
+            thread=thread,
             entries=entries,
             covers=span(entries[number > 1 :]),  # Some forums show the first post on every page.
             number=number,
             is_open=not following,
-            is_paged=bool(following or root.css_first(f"link[rel=prev], {self._forum.this_page}")),
+            is_paged=is_paged,
             next=following and urljoin(self._address, following),
             resume=self._address,
             first=self._first if number > 1 or is_later_page(self._address) else "",

@@ -9,7 +9,7 @@ from zlib import crc32
 
 from msgspec import Meta, Struct
 
-from parsers.messages import Author, Imitation, Message, Roll, Sighting
+from parsers.messages import Author, Imitation, Roll, Sighting
 from parsers.text import YEARS
 
 PartKind = Literal["own", "item", "quote", "code", "dice"]
@@ -19,8 +19,6 @@ MOST_LINES = 10_000
 """The rest of a longer post is passed over."""
 LINK = "🔗"
 """Stands for a link's text."""
-RESTORED = "\x01"
-"""The content of a post that is put back from a league's record, so that it is always read."""
 MACHINE_MADE = "\x02"
 """A cue for a post by a bot or with a dice add-on's markup, whose words could be any."""
 
@@ -90,8 +88,6 @@ class ThreadPost(Struct, frozen=True, kw_only=True):
     mentions: tuple[Author, ...] = ()
     asks: tuple[BotRequest, ...] = ()
     """Rolls that it asks of a bot whose answers do not name the die."""
-    said: Sequence[Message] | None = None
-    """Set on a post that is restored, in place of its text."""
 
     def read(self, thread: Thread) -> "ThreadPost":
         return self

@@ -31,7 +31,6 @@ from parsers.threads import catalogue, dice
 from parsers.threads.dice import OwnDice
 from parsers.threads.posts import (
     MACHINE_MADE,
-    RESTORED,
     Answering,
     AskingPost,
     Part,
@@ -62,7 +61,7 @@ class ThreadReader:
         self._bots = {*self._platform.bots, *conventions.dice_bots}
         self._pasted = PastedChat(conventions)
         self._own = OwnDice(self._platform, conventions)
-        self._own_cues = tuple(map(cues.word, (RESTORED, *self._platform.request_words)))
+        self._own_cues = tuple(map(cues.word, self._platform.request_words))
         self._entries: Sequence[RawPost] = ()
         self.requests = {} if requests is None else requests
         self.lines = lines
@@ -108,12 +107,12 @@ class ThreadReader:
             self.requests[post.number] = AskingPost(posts[0], post.author, post.asks)
             if len(self.requests) > _MOST_REQUESTS:
                 del self.requests[min(self.requests)]
-        messages = post.said
-        if messages is None and post.author.id in self._bots:
+        messages = None
+        if post.author.id in self._bots:
             request = self.requests.pop(post.reply_to, None)
             messages = self._answer(post, self._answering(post, request))
             posts += (request.post,) if request else ()
-        elif messages is None and post.author.is_bot:
+        elif post.author.is_bot:
             self._note_stranger(post)
         for message in self._prose(post) if messages is None else messages:
             yield Line(self.lines, post.at, b"", message, posts)

@@ -10,9 +10,9 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
-from adjudicator.delivery.http import TIMEOUT_SECONDS
-from adjudicator.sources.folders import signature_of
+from adjudicator.net.http import TIMEOUT_SECONDS
 from adjudicator.settings.file import template
+from adjudicator.sources.folders import signature_of
 from scripts.simulate import HOST, RACERS
 from scripts.soak.log import GameLog, season
 from scripts.soak.process import Broken, Process

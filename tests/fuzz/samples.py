@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from adjudicator.journal.entries import grammar_for
-from parsers.context import Conventions
+from parsers.chat.speech import Conventions
 from parsers.threads import catalogue
 from parsers.threads.reader import ThreadReader
 from scripts.simulate import HOST, RACERS, START, Simulation, Style

@@ -7,9 +7,9 @@ from datetime import date, datetime
 import pytest
 
 from adjudicator.sources import batch, files
-from parsers.context import Context, Conventions
-from parsers.formats import ffxiv_binary
-from parsers.formats.catalogue import named
+from parsers.chat.speech import ChatContext, Conventions
+from parsers.logs import ffxiv_binary
+from parsers.logs.catalogue import named
 from parsers.messages import Roll
 from parsers.threads import catalogue
 from parsers.threads.posts import MOST_LINES, in_utc

@@ -9,9 +9,9 @@ import pytest
 
 from adjudicator.errors import BadInput
 from adjudicator.sources.files import PASTE_LIMIT, open_log
-from parsers import overlap
-from parsers.context import Conventions
-from parsers.formats.catalogue import named
+from parsers.chat.speech import Conventions
+from parsers.logs import overlap
+from parsers.logs.catalogue import named
 from tests.support import append, audited
 
 TEXT = "".join(f"[20:15] <é{number}> ダイス 🎲\n" for number in range(30_000))

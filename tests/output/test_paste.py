@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from adjudicator.output import paste
 from adjudicator.output.views import view_of
-from parsers.context import Context
-from parsers.formats.minecraft import CLIENT
+from parsers.chat.speech import ChatContext
+from parsers.logs.minecraft import CLIENT
 from scripts.simulate import HOST, Simulation
 from tests.support import Chat
 

@@ -12,9 +12,8 @@ from msgspec.structs import replace
 from adjudicator.games.car.rules import UnknownTrack
 from adjudicator.games.car.track import Ratings, Stock
 from adjudicator.games.play import Event, Illegal
-from parsers.chat.terms import Problem, number
+from parsers.chat.terms import NUMBER, Problem, choice, fields, keyword, maybe, number, once
 from parsers.declarations import Open
-from parsers.terms import NUMBER, Problem, choice, fields, keyword, maybe, number, once
 from parsers.text import NAME_LIMIT, excerpt, plain
 
 MOST_PARTS = 100

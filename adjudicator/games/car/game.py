@@ -17,9 +17,9 @@ from adjudicator.games.car.catalogue import (
 from adjudicator.games.car.rules import CarRace
 from adjudicator.games.car.track import DICE, Starter, Switches, lay_out
 from adjudicator.games.game import Game
+from parsers.chat.terms import COMMA, NUMBER, announcing, fields, keyword, maybe, name, number, once
 from parsers.commands import Command, Dialect, SpokenCall
 from parsers.declarations import GameAct
-from parsers.terms import COMMA, NUMBER, announcing, fields, keyword, maybe, name, number, once
 
 
 def _track() -> dict[str, pp.ParserElement]:

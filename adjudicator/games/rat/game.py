@@ -20,9 +20,9 @@ from adjudicator.games.rat.rules import (
     SoundsLikeACup,
     Switches,
 )
+from parsers.chat.terms import announcing, choice, fields, keyword, maybe, name, number, once, spelt
 from parsers.commands import Command, Dialect, Phrase
 from parsers.declarations import GameAct, Open
-from parsers.terms import announcing, choice, fields, keyword, maybe, name, number, once, spelt
 from parsers.text import NAME_LIMIT
 
 

@@ -5,8 +5,8 @@ import pyparsing as pp
 from adjudicator.games.game import Game
 from adjudicator.games.snail import wording
 from adjudicator.games.snail.rules import SnailRace, Switches, lay_out
+from parsers.chat.terms import NUMBER, announcing, keyword, maybe, once, repeated
 from parsers.commands import Dialect, SpokenCall
-from parsers.terms import NUMBER, announcing, keyword, maybe, once, repeated
 
 
 def _circuit() -> dict[str, pp.ParserElement]:

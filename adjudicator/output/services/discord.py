@@ -14,6 +14,7 @@ from typing import Any
 import httpx2
 from msgspec.structs import replace
 
+from adjudicator.league.standings import Standings
 from adjudicator.net import (
     Disconnected,
     Failure,
@@ -30,7 +31,6 @@ from adjudicator.output.services import embeds
 from adjudicator.output.services.embeds import Embed
 from adjudicator.output.services.sending import Draft, RaceUpdate
 from adjudicator.output.views import RaceView, Reminder
-from adjudicator.referee.standings import Standings
 from parsers.threads.posts import Thread
 
 _BAD_POST = (400, 413)

@@ -13,6 +13,7 @@ import httpx2
 from msgspec.structs import replace
 
 from adjudicator.games.prose import listed
+from adjudicator.league.standings import Standings
 from adjudicator.net import (
     Disconnected,
     EditLater,
@@ -24,11 +25,9 @@ from adjudicator.net import (
     Uneditable,
     http,
 )
-from adjudicator.games.prose import listed
-from adjudicator.posts import layout, markup
-from adjudicator.posts.screen import Reminder
-from adjudicator.posts.view import RaceView
-from adjudicator.league.standings import Standings
+from adjudicator.output import layout, markup
+from adjudicator.output.services.sending import Draft, RaceUpdate
+from adjudicator.output.views import RaceView, Reminder
 from parsers.messages import OWN_TAG
 from parsers.threads.posts import Thread
 
@@ -105,7 +104,7 @@ class Discourse:
             for _, sheets in seasons
             for sheet in [it for it in sheets if it.status == "finished"][-_EARLIER_RACES:]
         ]
-        finished.sort(key=lambda sheet: -sheet.number)
+        finished.sort(key=lambda sheet: -sheet.opening)
         results = {sheet.number: markup.markdown(layout.race(sheet)) for sheet in finished}
         earlier = (text for number, text in results.items() if number != shown.number)
         raw = "\n\n".join([markup.markdown(layout.race(shown, view)), *tables, *earlier, _CAPTION])

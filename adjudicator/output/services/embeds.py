@@ -8,6 +8,7 @@ from typing import Any
 from adjudicator.championship.tables import Row
 from adjudicator.games.play import Result
 from adjudicator.games.prose import clipped, counted
+from adjudicator.league.standings import Standings
 from adjudicator.output import layout
 from adjudicator.output.markup import inert
 from adjudicator.output.markup import markdown_link as linked
@@ -17,7 +18,6 @@ from adjudicator.output.terminal import lane_cells
 from adjudicator.output.views import RaceView, Reminder
 from adjudicator.referee.rulings import Ruling
 from adjudicator.referee.sheet import Sheet
-from adjudicator.league.standings import Standings
 
 Embed = dict[str, Any]
 

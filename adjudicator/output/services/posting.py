@@ -11,16 +11,15 @@ from msgspec.structs import replace
 from adjudicator.errors import Stopped
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.prose import counted, listed
+from adjudicator.league.league import League
+from adjudicator.league.standings import Standings, standings
 from adjudicator.net import Disconnected, EditLater, Rejected, TryLater, back_off
 from adjudicator.output.services.sending import Destination, Draft, RaceUpdate, Sender, digest_of
 from adjudicator.output.views import News, Reminder, Scenes, Screen, view_of
-from adjudicator.referee.league import League
 from adjudicator.referee.replay import legs_of
 from adjudicator.referee.sheet import Sheet
-from adjudicator.referee.standings import Standings, standings
 from adjudicator.store.database import is_full
 from adjudicator.store.league_file import LeagueFile
-from adjudicator.store.lookup import find_standings, find_view
 from adjudicator.store.outbox import Owed, Question, Sent
 from adjudicator.store.record import Record
 
@@ -158,9 +157,10 @@ class Drafter:
     def answer(self, question: Question) -> list[Draft]:
         record, league = self._record, self._league
         thread = record.thread_of(question.channel)
-        latest = record.latest_sheet_in(question.channel) if thread else record.latest_sheet()
-        view = find_view(record, league, latest) if latest else None
-        tables = find_standings(record, league, latest.game if latest else None)
+        latest = record.latest_sheet(channel=question.channel if thread else None)
+        race = record.race(latest) if latest else None
+        view = view_of(race, league) if race else None
+        tables = record.find_standings(league, latest.game if latest else None)
         return self._destination.answer(question.topic, view, tables, thread)
 
     def reminder(self, reminder: Reminder) -> list[Draft]:
@@ -174,7 +174,7 @@ class Drafter:
     def _races_with_tables(self) -> Iterator[int]:
         """Each game's last result, and the latest race, which may be shown with its tables."""
         for _, season in self._latest_seasons():
-            yield max(sheet.number for sheet in season if sheet.status == "finished")
+            yield [sheet.number for sheet in season if sheet.status == "finished"][-1]
         if latest := self._record.latest_sheet():
             yield latest.number
 
@@ -193,10 +193,10 @@ class Drafter:
 
     def _about(self, sheet: Sheet) -> list[Draft]:
         sent, race = self._sender.messages(f"race {sheet.number} "), self._record.race(sheet)
-        if race is None or (sheet.status == "skipped" and not sent):
+        if race is None or sheet.status == "skipped":
             return []
         season = self._record.sheets_of(sheet.game, sheet.terms.season)
-        so_far = [other for other in season if other.number <= sheet.number]
+        so_far = [other for other in season if other.opening <= sheet.opening]
         update = RaceUpdate(
             view_of(race, self._league),
             partial(legs_of, race),
@@ -258,9 +258,9 @@ class MessagePoster(Poster):
     def post(self) -> None:
         with self._watched.for_posting() as (copy, outbox):
             sender = Sender(self._destination, outbox, self._unnoted)
-            with copy.reading() as desk:
+            with copy.reading() as league:
                 owed = copy.outbox.owed(self._service)
-                drafter = Drafter(self._destination, sender, copy.record, desk.league)
+                drafter = Drafter(self._destination, sender, copy.record, league)
                 self._unsent = drafter.races(owed)
                 answers = {question: drafter.answer(question) for question in owed.questions}
                 due = list(self._reminders)

@@ -10,11 +10,11 @@ from typing import Any, Protocol
 from msgspec import Struct
 from msgspec.structs import replace
 
+from adjudicator.league.standings import Standings
 from adjudicator.net import EditLater, MessageGone, Rejected, SlowDown, TryLater, Uneditable
 from adjudicator.output.views import RaceView, Reminder
 from adjudicator.referee.replay import Leg
 from adjudicator.referee.sheet import Sheet
-from adjudicator.referee.standings import Standings
 from adjudicator.store.outbox import Outbox, Sent
 from parsers.threads.posts import Thread
 

@@ -16,11 +16,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from adjudicator.errors import BadInput
+from adjudicator.league.league import League
+from adjudicator.league.standings import standings
 from adjudicator.output import layout, markup
 from adjudicator.output.views import News, Scene, Scenes, Screen, colours_of, is_public, view_of
-from adjudicator.referee.league import League
 from adjudicator.referee.sheet import Sheet
-from adjudicator.referee.standings import standings
 
 if TYPE_CHECKING:
     from flask import Flask
@@ -78,7 +78,7 @@ def publish(
         (folder / f"race-{sheet.number}.html").write_bytes(page.encode())
 
     sections = []
-    for own in sorted(seasons.values(), key=lambda own: -own[-1].number):
+    for own in sorted(seasons.values(), key=lambda own: -own[-1].opening):
         tables = standings(league, own[0].game, own[0].terms.season, own)
         picture = f"season-from-race-{own[0].number}.png" if tables.tables.racers else None
         if picture:

@@ -1,21 +1,14 @@
-"""Results from a spreadsheet, for seasons with no logs."""
+"""Results and rosters from spreadsheets, for seasons and careers that have no logs."""
 
 import re
 import unicodedata
-from datetime import datetime
 from pathlib import Path
 
-from msgspec.structs import replace
-
-from adjudicator.championship.places import points_for
 from adjudicator.errors import BadInput
+from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import Result, Status
-from adjudicator.referee.facts import Profile
-from adjudicator.league.league import League
-from adjudicator.referee.sheet import Sheet
-from adjudicator.store.league_file import LeagueFile
-from adjudicator.store.record import SPREADSHEET
 from parsers import spreadsheet
+from parsers.declarations import GameAct
 from parsers.text import NAME_LIMIT
 
 _COLUMNS = {
@@ -93,56 +86,26 @@ def _result(cells: dict[str, str]) -> Result:
     return Result(racer, int(place[1]) if place else None, status or "finished", 0, "", team)
 
 
-def import_results(
-    league_file: LeagueFile, league: League, path: Path, races: Races, game: str, season: str
-) -> list[Sheet]:
-    """Gives the races that are new. To be called inside a transaction."""
-    added = []
-    for (own_season, name), results in races.items():
-        season_name = league.season_named(season or own_season or league.season).name
-        if len({league.key(result.racer) for result in results}) < len(results):
-            raise BadInput(f"{path}: {name} has one player under two names. Nothing was stored.")
-        sheet = _sheet(league, game, season_name, name, results)
-        stored = league_file.record.results_named(game, season_name, name)
-        if not stored:
-            league.last_race_number += 1
-            league_file.put_sheets([sheet])
-            added.append(sheet)
-            _introduce(league, sheet)
-        elif all(_places(other, league) != _places(sheet, league) for other in stored):
-            raise BadInput(
-                f"{path}: the league has another result for {name} in {season_name}, so nothing "
-                "was stored. Rename the race, or give another --season."
-            )
-    return added
-
-
-def _sheet(league: League, game: str, season: str, name: str, results: list[Result]) -> Sheet:
-    terms = replace(league.terms(game), season=season)
-    scored = [replace(r, points=points_for(r.place, terms.switches["points"])) for r in results]
-    return Sheet(
-        number=league.last_race_number + 1,
-        channel=SPREADSHEET,
-        game=game,
-        name=name,
-        course="from a spreadsheet",
-        division="",
-        status="finished",
-        terms=terms,
-        host="a host",
-        opened_at=datetime.now().replace(microsecond=0),
-        log=None,
-        series="",
-        entrants=sorted(scored, key=lambda result: result.place or len(results) + 10**4),
-    )
-
-
-def _introduce(league: League, sheet: Sheet) -> None:
-    """So that a host can name its racers. It seats nobody in today's teams."""
-    for result in sheet.entrants:
-        if league.profile(sheet.game, result.racer) is None:
-            league.note(Profile(league.last_ruling_id, sheet.game, "", result.racer, "", ""))
-
-
-def _places(sheet: Sheet, league: League) -> set[tuple[str, int | None]]:
-    return {(league.key(result.racer), result.place) for result in sheet.entrants}
+def read_roster(path: Path, encoding: str) -> dict[int, GameAct]:
+    """By row. The headings say which game it is for."""
+    try:
+        data, problems = spreadsheet.load(path), []
+    except spreadsheet.SheetError as problem:
+        raise BadInput(f"{path}: {problem}.") from None
+    for roster in filter(None, (game.roster for game in GAMES.values())):
+        try:
+            rows = spreadsheet.read(data, roster.columns, roster.required, encoding)
+        except spreadsheet.SheetError as problem:
+            problems.append(str(problem))
+            continue
+        acts, seen = {}, dict[tuple[str, ...], int]()
+        for number, cells in rows:
+            identity = tuple(cells.get(column, "").casefold() for column in roster.required)
+            try:
+                if (first := seen.setdefault(identity, number)) != number:
+                    raise ValueError(f"it repeats row {first}")
+                acts[number] = roster.read(cells)
+            except ValueError as problem:
+                raise BadInput(f"{path}: row {number}: {problem}. Nothing was stored.") from None
+        return acts
+    raise BadInput(f"{path}: {', and '.join(dict.fromkeys(problems))}.")

@@ -1,0 +1,192 @@
+"""Adds finished logs, results and rosters to a league: all of them, or on any error none."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from adjudicator.errors import BadInput
+from adjudicator.games.prose import listed
+from adjudicator.league.league import League
+from adjudicator.reconstruction.card import Card, read_announcement
+from adjudicator.reconstruction.director import reconstruct
+from adjudicator.reconstruction.outcome import Reconstructed
+from adjudicator.referee.acts import Results, Throw
+from adjudicator.referee.rulings import Ruling
+from adjudicator.referee.sheet import Sheet
+from adjudicator.sources import terminal
+from adjudicator.sources.finished import REFUSAL_LIMIT, Feed, Finished, Refusals, feeds
+from adjudicator.sources.spreadsheets import Races
+from adjudicator.store.league_file import LeagueFile
+from parsers import declarations as d
+
+
+class Imported(Struct):
+    """What an import did."""
+
+    accepted: int = 0
+    refused: int = 0
+    races: list[Sheet] = []
+    notes: list[str] = []
+    held_back: bool = False
+    """Nothing was stored, so that the same logs can be tried again once a setting is mended."""
+
+
+class _HoldBack(Exception):
+    pass
+
+
+def import_logs(
+    file: LeagueFile,
+    logs: list[Finished],
+    progress: Callable[[float], None],
+    *,
+    merge: bool = False,
+) -> Imported:
+    with suppress(_HoldBack), file.writing() as journal:
+        read: list[Feed] = []
+        for feed in feeds(journal, logs, file.settings, progress):
+            if gap := feed.gap():
+                raise BadInput(f"{feed.log.name}: the thread lacks {gap}, so nothing was imported.")
+            feed.read(finished=True, is_imported=True)
+            read.append(feed)
+        imported, refusals, has_rolls = _rule(file, merge)
+        misses = [miss for feed in read for miss in feed.near_misses()]
+        changes = (seen.report for feed in read for seen in feed.changes())
+        advice = (*refusals.advice(file.settings), *(a for feed in read for a in feed.advice()))
+        imported.notes += dict.fromkeys((*changes, *advice, *(miss.advice for miss in misses)))
+
+        # A wrong setting may plainly have spoilt the races.
+        remedies = [] if has_rolls else [miss.advice for miss in misses if miss.setting]
+        if refusals.would_be_hosts and not imported.races:
+            openers = listed(list(refusals.would_be_hosts))
+            words = f"Races were opened by {openers}, but not as a host. Check the --host name."
+            remedies.insert(0, words)
+        misreadings = [f"{wrong}." for feed in read if (wrong := feed.misreading())]
+        if why := "\n".join(dict.fromkeys(misreadings[:1] or remedies)):
+            notes = [note for note in imported.notes if "--format" in note]
+            imported = Imported(notes=[*notes, f"Nothing was imported. {why}"], held_back=True)
+            raise _HoldBack
+        _carry_on_season(file, imported, file.settings.season)
+    return imported
+
+
+def _rule(file: LeagueFile, merge: bool) -> tuple[Imported, Refusals, bool]:
+    """Rules on what has been added. Also gives whether any racer's roll was among it."""
+    refusals = Refusals(file.journal, REFUSAL_LIMIT)
+
+    def note(ruling: Ruling) -> tuple[int | None, bool, bool] | None:
+        if ruling.reason and ruling.is_new:
+            refusals.note(ruling)
+        is_roll = type(ruling.act) is Throw and not ruling.is_bystanders
+        return (ruling.race, bool(ruling.reason), is_roll) if ruling.is_new else None
+
+    news = file.rule(note, "merge" if merge else "refuse")
+    numbers, refused = {race for race, _, _ in news}, sum(refused for _, refused, _ in news)
+    races = sorted((s for s in file.sheets if s.number in numbers), key=lambda sheet: sheet.opening)
+    imported = Imported(len(news) - refused, refused, races, list(file.held_back))
+    return imported, refusals, any(is_roll for _, _, is_roll in news)
+
+
+def _carry_on_season(file: LeagueFile, imported: Imported, given: str) -> None:
+    """A league that is not watched goes on in the season that was given for its latest race."""
+    league, latest = file.league, file.record.latest_sheet()
+    is_latest = latest and any(sheet.number == latest.number for sheet in imported.races)
+    season = league.seasons.named(given).name
+    if given and is_latest and not file.journal.sources and season != league.seasons.current:
+        league.settings = file.settings | {"season": ""}
+        terminal.say(d.Season(season), file.journal, league).is_imported = True
+        imported.notes.append(f"New races count towards {season}, until a !season.")
+
+
+def import_reconstructed(
+    file: LeagueFile,
+    logs: list[Finished],
+    card: Card,
+    progress: Callable[[float], None],
+    *,
+    merge: bool = False,
+) -> Imported:
+    with file.writing() as journal:
+        races = reconstruct(journal, file.league, logs, card, progress)
+        imported, _, _ = _rule(file, merge)
+        stored = {sheet.entry: sheet for sheet in imported.races}
+        for made in races:
+            if (sheet := stored.get(made.opening.id)) is None and made.opening.same_as:
+                imported.notes.append("Left out a race that the league has already.")
+            elif problem := _why_not_to_store(made, sheet, file.league):
+                raise BadInput(f"{logs[0].name}: nothing was imported, as {problem}.")
+            elif sheet:
+                made.race.title = sheet.title
+                imported.notes += made.caveats()
+        _carry_on_season(file, imported, file.settings.season)
+    return imported
+
+
+def _why_not_to_store(made: Reconstructed, stored: Sheet | None, league: League) -> str | None:
+    """A result that is in doubt is stored only if it is the one that was announced."""
+    if any(isinstance(r.act, d.GameAct) and not r.act.is_beginners for r in made.assumed):
+        return "its racers' stats are not known. Give them in a race card"
+    if made.unheard:
+        return f"the log lacks a roll by {listed(made.unheard)}. Enter it in a race card"
+    if made.race.is_live:
+        return "the log ends before the race does. Check --race, or correct it in a race card"
+    places = {result.racer: result.place for result in made.race.sheet().entrants}
+    if stored is None or places != {result.racer: result.place for result in stored.entrants}:
+        return "its racers' careers were not then what they are now. Give them in a race card"
+    if made.card.announced:
+        claim = league.players.resolved(read_announcement(made.card.announced), places)
+        agrees = claim.items() <= places.items()
+        return None if agrees else "the replay is not what was announced. See `adjudicator audit`"
+    if doubts := listed(replace(made, assumed=[]).doubts(places)):
+        return f"{doubts}. Audit it, and confirm the result with --announced"
+    return None
+
+
+def import_spreadsheets(file: LeagueFile, sheets: Mapping[Path, Races], game: str) -> Imported:
+    imported, settings, season = Imported(), file.settings, ""
+    with file.writing() as journal:
+        for path, races in sheets.items():
+            for (own_season, name), results in races.items():
+                league, season = file.league, settings.season or own_season
+                league.settings = settings | {"season": season}
+                act = Results(game, name, tuple(results), has_own_season=bool(season))
+                if _is_new(act, path, file):
+                    terminal.say(act, journal, league).is_imported = True
+            file.rule(lambda ruling: None)
+            imported.races += (
+                sheet for sheet in file.sheets if sheet.entry > 0 and sheet.status == "finished"
+            )
+        _carry_on_season(file, imported, season)
+    return imported
+
+
+def _is_new(act: Results, path: Path, file: LeagueFile) -> bool:
+    """False if the league has the race. Raises BadInput if it has another result for it."""
+    league, key = file.league, file.league.players.key
+    places = {(key(result.racer), result.place) for result in act.results}
+    if len({racer for racer, _ in places}) < len(act.results):
+        raise BadInput(f"{path}: {act.name} has one player under two names. Nothing was stored.")
+    stored = file.record.results_named(act.game, act.name)
+    in_season = [sheet for sheet in stored if sheet.terms.season == league.season]
+    for sheet in in_season if act.has_own_season else stored:
+        if places == {(key(result.racer), result.place) for result in sheet.entrants}:
+            return False
+    if in_season:
+        raise BadInput(
+            f"{path}: the league has another result for {act.name} in {league.season}, so nothing "
+            "was stored. Rename the race, or give another --season."
+        )
+    return True
+
+
+def import_roster(file: LeagueFile, path: Path, acts: Mapping[int, d.GameAct]) -> Sequence[Ruling]:
+    with file.writing() as journal:
+        row_of = {terminal.say(act, journal, file.league).id: row for row, act in acts.items()}
+        rulings = file.rule(lambda ruling: ruling if ruling.origin.entry in row_of else None)
+        if refused := next((ruling for ruling in rulings if ruling.reason), None):
+            row = row_of[refused.origin.entry]
+            raise BadInput(f"{path}: row {row}: {refused.message} Nothing was stored.")
+    return rulings

@@ -1,1 +1,0 @@
-"""Adding finished logs, results and rosters to a league."""

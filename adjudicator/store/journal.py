@@ -1,0 +1,310 @@
+"""A league's journal: what is stored of it, and which entries have to be ruled on when it grows."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime, timedelta
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import msgspec
+from sqlite_utils import Database
+
+from adjudicator.journal.entries import Dismissal, Entry, Log
+from adjudicator.journal.journal import Journal, SeenPost, slot_of
+from adjudicator.journal.order import arrange, moment_of, place_in_log
+from adjudicator.journal.passages import WINDOW, runs_in
+from adjudicator.referee.acts import SILENCE, Throw, without_typed_words
+from adjudicator.settings.model import Settings
+from adjudicator.store import rows
+from parsers import declarations as d
+
+_TICK = 0.001
+_REACH = WINDOW.total_seconds() + 2 * 3600
+_MOST_APPENDED, _LONGEST_EVENING = 50, 5000
+_TELLING_RUN = 7
+"""So many rolls in a row that are stored already may be of the same race, whatever its date."""
+
+
+class Due(NamedTuple):
+    """The entries that are to be ruled on, in order."""
+
+    entries: list[Entry]
+    first_ruling: int | None = None
+    """If they do not just follow the rest, the first of the rulings that they replace."""
+
+
+class StoredJournal(Journal):
+    """The journal in a league's file. Its entries are loaded only when they are wanted."""
+
+    def __init__(self, db: Database, overrides: dict[str, Any]) -> None:
+        """`overrides` are laid over the settings that entries were stored with."""
+        self._db, self._overrides = db, overrides
+        self._last_stored: int = db.execute("select coalesce(max(id), 0) from entries").fetchone()[
+            0
+        ]
+        super().__init__(
+            map(rows.log_from, db.query("select * from logs order by id")), self._last_stored
+        )
+        self.sources = {
+            row["path"]: rows.source_from(row) for row in db.query("select * from sources")
+        }
+        self._settings: dict[int, Settings] = {}
+        self._snapshots: dict[str, int] = {}
+        self._window: list[Entry] = []
+        self._as_stored: dict[int, tuple[object, ...]] = {}
+
+    def _load(self, where: str, *parameters: object) -> Iterator[Entry]:
+        found = self._db.execute(
+            f"select {', '.join(rows.ENTRY_COLUMNS)} from entries where {where}", parameters
+        )
+        return (rows.entry_from(values, self._settings_by_id) for values in found.fetchall())
+
+    def _settings_by_id(self, number: int) -> Settings:
+        if number not in self._settings:
+            (snapshot,) = self._db.execute(
+                "select snapshot from settings where id = ?", [number]
+            ).fetchone()
+            self._settings[number] = Settings(msgspec.json.decode(snapshot) | self._overrides)
+        return self._settings[number]
+
+    def _id_of(self, settings: Settings) -> int:
+        if (snapshot := settings.snapshot) not in self._snapshots:
+            self._db.execute("insert or ignore into settings (snapshot) values (?)", [snapshot])
+            found = self._db.execute("select id from settings where snapshot = ?", [snapshot])
+            self._snapshots[snapshot] = found.fetchone()[0]
+        return self._snapshots[snapshot]
+
+    def entries_in(self, log: Log, first: int = 0) -> list[Entry]:
+        where = "log = ? and post >= ?" if log.thread else "log = ? and post = 0 and line >= ?"
+        stored = (e for e in self._load(where, log.id, first) if e.id not in self.removed)
+        found = {entry.id: entry for entry in (*stored, *super().entries_in(log, first))}
+        return sorted(found.values(), key=place_in_log)
+
+    def posts_between(self, log: Log, first: float, last: float) -> dict[int, SeenPost]:
+        sql = "select * from posts where log = ? and id between ? and ? order by id"
+        stored = map(rows.post_from, self._db.query(sql, [log.id, first, last]))
+        return {seen.id: seen for seen in stored} | super().posts_between(log, first, last)
+
+    def read_between(self, log: Log, first: int, last: int) -> set[int]:
+        sql = "select id from read_posts where log = ? and id between ? and ?"
+        stored = {post for (post,) in self._db.execute(sql, [log.id, first, last])}
+        return stored | super().read_between(log, first, last)
+
+    def lacks_host(self, log: Log, settings: Settings) -> bool:
+        """Whether only questions have counted in a log that was read before these hosts were named."""
+        counted = "log = ? and via = 'chat' and kind != 'Ask' and (verdict = 'counted' or same_as) limit 1"
+        if next(self._load(counted, log.id), None):
+            return False
+        named = {*settings.reading.hosts}, {*settings.given_hosts}
+        return any(
+            not (
+                named[0] <= {*entry.settings.reading.hosts}
+                and named[1] <= {*entry.settings.given_hosts}
+            )
+            for entry in self._load("log = ? and verdict = 'refused' limit 1", log.id)
+        )
+
+    def shift_of(self, log: Log) -> timedelta:
+        """What puts a log's latest times on the clock that its evening is ruled by."""
+        last = self._load("log = ? order by post desc, line desc limit 1", log.id)
+        return next((entry.time - entry.at for entry in last), timedelta())
+
+    def is_new(self, entry: Entry) -> bool:
+        return entry.id > self._last_stored
+
+    # What to rule on
+
+    def due(self) -> Due:
+        """Gives every entry its place, now that some are new or changed."""
+        news = list(self.entries.values())
+        last = "select moment, position from entries order by moment desc, position desc limit 1"
+        end, position = self._db.execute(last).fetchone() or (0.0, 0)
+        floor = end
+        for entry in (entry for entry in news if entry.floor and self.is_new(entry)):
+            entry.floor = floor = max(
+                entry.floor, floor + _TICK * (entry.via == "terminal" or floor == end)
+            )
+            if entry.via != "terminal" and self._moment(entry) >= floor:
+                entry.floor = 0
+        self._window, self._as_stored = news, {}
+        if not self.removed and (not news or self._follow(news, end)):
+            for entry in news:
+                own = (
+                    entry.floor
+                    if entry.via == "terminal"
+                    else max(entry.floor, self._moment(entry))
+                )
+                entry.position, entry.moment, entry.time = (
+                    (position := position + 1),
+                    (end := max(end, own)),
+                    entry.at,
+                )
+                entry.channel = self.logs[entry.log].channel if entry.log else entry.channel
+            return Due(news)
+        return self._line_up(news, position + 1)
+
+    def _moment(self, entry: Entry) -> float:
+        return moment_of(entry.at, self.logs[entry.log] if entry.log else None)
+
+    def _follow(self, news: Sequence[Entry], end: float) -> bool:
+        """Whether entries surely just follow all the rest, as a live line does."""
+        first, log = news[0], self.logs.get(news[0].log or 0)
+        if any(not self.is_new(e) or e.before or e.log != first.log for e in news):
+            return False
+        if log is None:
+            return True
+        is_in_order = all(a.post <= b.post for a, b in pairwise(news))
+        if (
+            len(news) > _MOST_APPENDED
+            or not is_in_order
+            or max(first.floor, self._moment(first)) < end
+        ):
+            return False
+        latest = "log = ? {} order by post desc, line desc limit 1"
+        last = next(self._load(latest.format(""), log.id), None)
+        if last is None or last.same_as or last.time != last.at or slot_of(first) < slot_of(last):
+            return False
+        if place_in_log(first) < place_in_log(last):
+            return False
+        since = first.at - WINDOW
+        rivals = [
+            other.id
+            for other in self.logs.values()
+            if other.place == log.place != ""
+            and other is not log
+            and other.last_at
+            and other.last_at > since
+            if not (
+                other.series == log.series != "" and log.first_at and other.last_at <= log.first_at
+            )
+        ]
+        if not rivals:
+            return True
+        # Another person's log of this race has its `!race`, or else the very acts.
+        opening = next(self._load(latest.format("and kind = 'Open'"), log.id), None)
+        keys = {e.key for e in (*news, opening) if e and not (opening and isinstance(e.act, Throw))}
+        sql = f"select 1 from entries where moment > ? and +log in ({_listed(rivals)}) and key in ({_listed(keys)})"
+        return self._db.execute(sql, [end - 2 * _REACH]).fetchone() is None
+
+    def _line_up(self, news: Sequence[Entry], next_position: int) -> Due:
+        changed = [*news, *self.removed.values()]
+        stored = list(self._load("moment >= ?", self._start_of_window(changed)))
+        stored.sort(key=lambda entry: entry.position)
+        self._as_stored = {entry.id: _derived(entry) for entry in stored}
+        altered = {
+            e.same_as or e.id for e in stored if e.id in self.entries or e.id in self.removed
+        }
+        before = [(e.id, e.time, e.channel, e.ruling) for e in stored if not e.same_as]
+        kept = {entry.id: entry for entry in stored if entry.id not in self.removed}
+        self._window = list((kept | self.entries).values())
+        channels = {log: self.logs[log].channel for log in {e.log for e in self._window} if log}
+        first = stored[0].position if stored else next_position
+        ordered = arrange(self._window, self.logs, {entry.log for entry in changed}, first)
+        self.changed_logs |= {
+            n: self.logs[n] for n, was in channels.items() if self.logs[n].channel != was
+        }
+        for at, (*was, ruling) in enumerate(before):
+            now = ordered[at] if at < len(ordered) else None
+            if not now or now.id in altered or was != [now.id, now.time, now.channel]:
+                return Due(ordered[at:], ruling)
+        return Due(ordered[len(before) :])
+
+    def _start_of_window(self, changed: Sequence[Entry]) -> float:
+        """A moment before which nothing can be affected, in a silence if one is near."""
+        new = (max(e.floor, self._moment(e)) if e.via != "terminal" else e.floor for e in changed)
+        known = [e.id for e in changed if not self.is_new(e)] + [
+            e.before for e in changed if e.before
+        ]
+        known += self._with_the_same_dice(changed)
+        # Where a line is added to a log, the entry after it may be anywhere.
+        for log, slot in {e.log: (e.post, e.line) for e in changed[::-1] if e.log}.items():
+            following = self._load(
+                "log = ? and (post, line) >= (?, ?) order by post, line limit 1", log, *slot
+            )
+            known += (entry.id for entry in following)
+        sql = "select min(moment) from entries where id in (select value from json_each(?))"
+        (earliest,) = self._db.execute(sql, [rows.to_json(known)]).fetchone()
+        start = min(min(new), math.inf if earliest is None else earliest) - _REACH
+        sql = "select moment from entries where moment < ? order by moment desc limit ?"
+        for (moment,) in self._db.execute(sql, [start, _LONGEST_EVENING]).fetchall():
+            if start - moment > SILENCE.total_seconds():
+                break
+            start = moment
+        return start
+
+    def _with_the_same_dice(self, changed: Sequence[Entry]) -> list[int]:
+        throws = (e for e in changed if type(e.act) is Throw and self.is_new(e) and not e.floor)
+        if not (
+            self._last_stored and (runs := set(runs_in([e.key for e in throws], _TELLING_RUN)))
+        ):
+            return []
+        stored = self._db.execute(
+            "select id, key from entries where kind = 'Throw' order by log, id"
+        ).fetchall()
+        every = runs_in([key for _, key in stored], _TELLING_RUN)
+        return [stored[at][0] for at, run in enumerate(every) if run in runs]
+
+    def put_aliases_first(self, late_aliases: dict[int, int]) -> bool:
+        return self.put_first(late_aliases, self._window)
+
+    def withdraw(self, entry: Entry) -> None:
+        """Takes back an entry that is new."""
+        self.remove(entry)
+        del self.removed[entry.id]
+
+    # Storing
+
+    def save(self, dismissals: dict[int, Dismissal]) -> None:
+        """Stores what is new and what has moved, less the words of what may have been chatter."""
+        entries = list(self._worth_keeping(dismissals))
+        if self.removed:
+            self._db.execute(f"delete from entries where id in ({_listed(self.removed)})")
+        values = [rows.entry_values(entry, self._id_of(entry.settings)) for entry in entries]
+        rows.insert(self._db, "entries", rows.ENTRY_COLUMNS, values)
+        rows.put(self._db, "logs", map(rows.log_row, self.changed_logs.values()))
+        rows.put(self._db, "sources", map(rows.source_row, self.changed_sources.values()))
+        rows.put(self._db, "posts", map(rows.row_of, self.posts.values()))
+        read = [(log, post) for log, posts in self.read_posts.items() for post in sorted(posts)]
+        rows.insert(self._db, "read_posts", ("log", "id"), read)
+        self._last_stored, self._window = self._last_entry, []
+        self.forget_news()
+
+    def _worth_keeping(self, dismissals: dict[int, Dismissal]) -> Iterator[Entry]:
+        acts = (e.act for e in self._window if not e.needs_game)
+        played = {act.game for act in acts if isinstance(act, (d.Open, d.GameAct))}
+        for entry in self._window:
+            if dismissal := dismissals.get(entry.same_as or entry.id):
+                entry.dismissal, entry.act = dismissal, without_typed_words(entry.act)
+            is_another_bots = entry.needs_game and not (
+                entry.verdict or entry.same_as or entry.needs_game in played
+            )
+            if is_another_bots and self.is_new(entry):
+                continue
+            if (
+                dismissal
+                or entry.id in self.entries
+                or self._as_stored[entry.id] != _derived(entry)
+            ):
+                yield entry
+
+    def read_all(self) -> None:
+        """Decodes every entry and post, so that it raises if any is damaged."""
+        for log in (None, *self.logs):
+            list(self._load("log is ?", log))
+        list(map(rows.post_from, self._db.query("select * from posts")))
+
+
+def _derived(entry: Entry) -> tuple[int, int, float, datetime, str, int, str]:
+    return (
+        entry.position,
+        entry.same_as,
+        entry.moment,
+        entry.time,
+        entry.channel,
+        entry.ruling,
+        entry.verdict,
+    )
+
+
+def _listed(numbers: Iterable[int]) -> str:
+    return ", ".join(map(str, numbers))
