@@ -10,12 +10,12 @@ from msgspec.structs import replace
 from adjudicator.errors import BadInput
 from adjudicator.games.prose import listed
 from adjudicator.league.league import League
+from adjudicator.race.acts import Results, Throw
+from adjudicator.race.rulings import Ruling
+from adjudicator.race.sheet import Sheet
 from adjudicator.reconstruction.card import Card, read_announcement
-from adjudicator.reconstruction.director import reconstruct
 from adjudicator.reconstruction.outcome import Reconstructed
-from adjudicator.referee.acts import Results, Throw
-from adjudicator.referee.rulings import Ruling
-from adjudicator.referee.sheet import Sheet
+from adjudicator.reconstruction.races import reconstruct
 from adjudicator.sources import terminal
 from adjudicator.sources.finished import REFUSAL_LIMIT, Feed, Finished, Refusals, feeds
 from adjudicator.sources.spreadsheets import Races
@@ -62,7 +62,7 @@ def import_logs(
         remedies = [] if has_rolls else [miss.advice for miss in misses if miss.setting]
         if refusals.would_be_hosts and not imported.races:
             openers = listed(list(refusals.would_be_hosts))
-            words = f"Races were opened by {openers}, but not as a host. Check the --host name."
+            words = f"Races were opened by {openers}, but not as a host. Check the --host name, which is given again for each new game, Discord or forum."
             remedies.insert(0, words)
         misreadings = [f"{wrong}." for feed in read if (wrong := feed.misreading())]
         if why := "\n".join(dict.fromkeys(misreadings[:1] or remedies)):

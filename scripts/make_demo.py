@@ -8,10 +8,10 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from adjudicator.league.standings import standings
 from adjudicator.output.pictures import race_picture, season_picture
 from adjudicator.output.views import view_of
-from adjudicator.referee.replay import legs_of
-from adjudicator.league.standings import standings
+from adjudicator.race.replay import legs_of
 from scripts.simulate import HOST, RACERS, Simulation
 
 DEMO = Path(__file__).parent.parent / "adjudicator" / "demo"

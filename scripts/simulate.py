@@ -14,9 +14,9 @@ from datetime import datetime, timedelta
 
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.rat.rules import ATTRIBUTES
-from adjudicator.referee.acts import Origin
-from adjudicator.league.league import League, Past
-from adjudicator.referee.race import Race
+from adjudicator.journal.entries import entry_of
+from adjudicator.league.league import League
+from adjudicator.race.race import Race
 from adjudicator.referee.referee import Referee
 from adjudicator.settings.model import Settings
 from parsers.chat.speech import ChatContext
@@ -82,7 +82,7 @@ class Simulation:
         self.style = style or Style()
         self.mishaps = mishaps
         self.at = START
-        self.referee = Referee(League(Settings().with_hosts((HOST,)), Past()), "simulation")
+        self.referee = Referee(League(Settings().with_hosts((HOST,))))
         self._context = ChatContext(CLIENT.wordings)
 
     def header(self) -> str:
@@ -103,7 +103,7 @@ class Simulation:
         for racer in racers:
             yield from getattr(self, f"_enter_{game}")(racer)
         yield self.say(HOST, "!start")
-        while race := self.referee.live_race:
+        while (race := self.referee.league.race_in("")) and race.is_live:
             racer = self.random.choice(list(race.owed))
             if racer not in race.entrants:
                 yield self.roll(HOST, self.die(race, racer))
@@ -121,7 +121,7 @@ class Simulation:
     def _enter_rat(self, racer: str) -> Iterator[str]:
         name = RATS[RACERS.index(racer)]
         rat = self.referee.league.careers(GAMES["rat"]).rat(racer, name)
-        if rat and rat.cup != self.referee.race.course.cup:
+        if rat and rat.cup != self.referee.league.race_in("").course.cup:
             yield self.say(racer, f"!cheese {name}")
         elif rat and rat.unspent:
             yield self.say(racer, f"put my point in {self.random.choice(ATTRIBUTES).title()}")
@@ -187,8 +187,9 @@ class Simulation:
     def post(self, text: str) -> str:
         self.at += timedelta(seconds=self.random.randint(0, 5))
         message = CLIENT.read(Style.line.format(at=self.at, text=text), self._context)
-        if message and (heard := self.referee.listen(message)):
-            self.referee.rule(heard, Origin("chat", self.at))
+        if message and (entry := entry_of(message, self.at, "game", self.referee.league.settings)):
+            entry.time = self.at
+            self.referee.rule(entry)
         return self.style.line.format(at=self.at, text=text)
 
 

@@ -5,15 +5,15 @@ import tomllib
 from datetime import timedelta
 from typing import NamedTuple
 
-from adjudicator.sources.desk import Desk
-from adjudicator.sources.log_feed import LogFeed
-from adjudicator.sources.logbook import LogBook
-
-from adjudicator.league.league import League, Past
+from adjudicator.journal.entries import waited
+from adjudicator.journal.journal import Journal
+from adjudicator.league.league import League
 from adjudicator.league.standings import standings
 from adjudicator.output.layout import remarks
 from adjudicator.output.views import sheets_of, view_of
+from adjudicator.referee.referee import Referee
 from adjudicator.sources.files import open_log
+from adjudicator.sources.logs import LogFeed
 from parsers.logs.minecraft import CLIENT
 from tests.support import FIXTURES, HOSTED, Chat, append
 
@@ -53,15 +53,13 @@ def step(pattern, *, answers_refusal=False):
 class Table:
     def __init__(self, path):
         self.path, self.chat = path, Chat()
-        self.desk = Desk(League(HOSTED, Past()), LogBook())
-        self.league = self.desk.league
-        with open_log(append(path, self.chat("Welcome!"))) as file:
-            self.log = self.desk.begin(file, CLIENT, self.chat.at, "main", "")
+        self.journal, self.league, self.log = Journal(), League(HOSTED), None
+        self.referee = Referee(self.league)
         self.ruling = self.unanswered = None
 
     @property
     def view(self):
-        return view_of(self.desk.referee("main").race, self.league)
+        return view_of(self.league.race_in("main"), self.league)
 
     def play(self, lines):
         for line in lines:
@@ -86,7 +84,12 @@ class Table:
     def post(self, text):
         assert not self.unanswered, self.unanswered.message
         with open_log(append(self.path, self.chat(text))) as file:
-            rulings = list(LogFeed(self.desk, file, self.log).rulings(finished=False))
+            feed = LogFeed(self.journal, file, CLIENT, self.league.settings, resumed=self.log)
+            feed.read(finished=False)
+        self.log, rulings = feed.log, []
+        for entry in [*feed.entries, waited(self.log, self.log.clock, self.league.settings)]:
+            entry.time, entry.channel, entry.log = entry.at, "main", self.log.id
+            rulings += self.referee.rule(entry)
         self.ruling = next((ruling for ruling in rulings if ruling.line), None)
         self.unanswered = self.ruling if self.ruling and self.ruling.reason else None
 
@@ -152,7 +155,7 @@ class Table:
 
     @step(r"expect round (\d+)")
     def round(self, number):
-        assert self.desk.referee("main").race.play.round == int(number)
+        assert self.league.race_in("main").play.round == int(number)
 
     @step(r"expect race (\w+)")
     def status(self, status):
@@ -176,7 +179,7 @@ class Table:
 
     @step(r"expect (racers|teams) (.*)")
     def standings(self, which, expected):
-        sheets = [race.sheet() for race in self.league.changed_races.values()]
+        sheets = [race.sheet() for race in self.league.changes.races.values()]
         tables = standings(self.league, sheets[-1].game, self.league.season, sheets).tables
         rows = (f"{r.place} {r.name} {r.points} ({remarks(r)})" for r in getattr(tables, which))
         assert _listed(row.removesuffix(" ()") for row in rows) == expected

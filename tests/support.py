@@ -9,8 +9,8 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from adjudicator.audit.replay import Request, audit
-from adjudicator.sources.finished import survey
 from adjudicator.settings.model import Settings
+from adjudicator.sources.finished import survey
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "fixtures"

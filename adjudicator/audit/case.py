@@ -16,15 +16,15 @@ from adjudicator.audit.verdict import Verdict, judge
 from adjudicator.errors import BadInput
 from adjudicator.games.career import Deed
 from adjudicator.games.prose import counted, listed
+from adjudicator.race.race import Race
+from adjudicator.race.rulings import Ruling
+from adjudicator.race.sheet import race_title
 from adjudicator.reconstruction.card import read_announcement
-from adjudicator.referee.race import Race
-from adjudicator.referee.rulings import Ruling
-from adjudicator.referee.sheet import race_title
 from adjudicator.sources.finished import Finished
 from parsers import declarations as d
 
 if TYPE_CHECKING:  # A log with commands does not pay for loading reconstruction.
-    from adjudicator.audit.leads import Lead
+    from adjudicator.reconstruction.likely_races import LikelyRace
 
 
 class Case(Struct):
@@ -37,7 +37,7 @@ class Case(Struct):
     luck: list[Luck]
     verdict: Verdict | None = None
     differences: list[what_if.Difference] = []
-    leads: "list[Lead]" = []
+    likely_races: "list[LikelyRace]" = []
 
     @property
     def private_notes(self) -> list[str]:
@@ -92,10 +92,10 @@ def investigate(
         logs = {ruling.origin.log for ruling in found.rulings if ruling.race}
         with_races = set(map(case.file_of, logs))
         if silent := [log for log in request.logs if log.name not in with_races]:
-            from adjudicator.audit.leads import find_leads
+            from adjudicator.reconstruction.likely_races import find_likely_races
 
-            case.leads = find_leads(silent, league, request.reading_options, progress)
-    if not (races or case.leads):
+            case.likely_races = find_likely_races(silent, league, request.reading_options, progress)
+    if not (races or case.likely_races):
         case.notes.append("No race was found. `adjudicator check LOG` shows what was read.")
     return case
 

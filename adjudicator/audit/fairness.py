@@ -14,8 +14,8 @@ from msgspec import Struct
 
 from adjudicator.games.prose import counted
 from adjudicator.league.league import League
-from adjudicator.referee.acts import Throw
-from adjudicator.referee.rulings import Ruling
+from adjudicator.race.acts import Throw
+from adjudicator.race.rulings import Ruling
 from parsers.declarations import sides_of
 
 FALSE_ALARMS = 100

@@ -8,10 +8,10 @@ from msgspec import Struct
 
 from adjudicator.games.prose import counted
 from adjudicator.journal.journal import SeenPost
-from adjudicator.referee.acts import Forgery, Origin, Throw
-from adjudicator.referee.race import Race
-from adjudicator.referee.rulings import Ruling
-from adjudicator.referee.wording import INFERRED
+from adjudicator.race.acts import Forgery, Origin, Throw
+from adjudicator.race.race import Race
+from adjudicator.race.rulings import Ruling
+from adjudicator.race.wording import INFERRED
 from parsers import declarations as d
 from parsers.messages import NO_REQUEST, QUOTED, UNCLEAR
 

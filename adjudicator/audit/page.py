@@ -8,8 +8,8 @@ from adjudicator.audit.case import Case
 from adjudicator.audit.report import luck_post
 from adjudicator.output.views import view_of
 from adjudicator.output.web import STATIC, render
-from adjudicator.referee.acts import Forgery, Throw
-from adjudicator.referee.replay import Leg, legs_of
+from adjudicator.race.acts import Forgery, Throw
+from adjudicator.race.replay import Leg, legs_of
 from adjudicator.sources.files import open_log
 from parsers.text import decode, plain
 

@@ -10,10 +10,10 @@ from adjudicator.journal.entries import Entry
 from adjudicator.journal.journal import Journal, SeenPost, slot_of
 from adjudicator.journal.order import arrange
 from adjudicator.league.league import League
+from adjudicator.race.race import Race
+from adjudicator.race.rulings import Ruling
 from adjudicator.reconstruction.card import Card
-from adjudicator.referee.race import Race
 from adjudicator.referee.referee import Referee, rule_on
-from adjudicator.referee.rulings import Ruling
 from adjudicator.settings.model import Settings
 from adjudicator.sources.finished import REFUSAL_LIMIT, Feed, Finished, FinishedLog, Refusals, feeds
 from adjudicator.sources.logs import Wanted
@@ -170,7 +170,7 @@ def _entries_of(journal: Journal, read: list[Feed]) -> Iterator[Entry]:
 
 
 def _reconstructed(request: Request, settings: Settings, progress: Progress) -> Audit:
-    from adjudicator.reconstruction.director import reconstruct
+    from adjudicator.reconstruction.races import reconstruct
 
     known = request.copy_league().league if request.copy_league else League(settings)
     known.settings, journal = settings, Journal()

@@ -12,8 +12,8 @@ from adjudicator.games.prose import listed
 from adjudicator.league.standings import standings
 from adjudicator.output import documents, layout, markup
 from adjudicator.output.documents import Document
-from adjudicator.referee.acts import Origin
-from adjudicator.referee.rulings import Ruling
+from adjudicator.race.acts import Origin
+from adjudicator.race.rulings import Ruling
 
 
 def as_json(case: Case) -> Document:
@@ -47,7 +47,7 @@ def as_json(case: Case) -> Document:
         "notes": case.notes + case.private_notes,
         "findings": list(map(finding, case.findings)),
         "fairness": msgspec.to_builtins(case.luck),
-        "stretches": msgspec.to_builtins(case.leads),
+        "stretches": msgspec.to_builtins(case.likely_races),
     }
     if verdict:
         document["verdict"] = msgspec.structs.asdict(verdict) | {
@@ -97,13 +97,11 @@ def _paragraphs(case: Case, full: bool) -> Iterator[list[str]]:
         (sheet.game, sheet.terms.season) for sheet in scoring if scoring[1:]
     ):
         yield [markup.plain(layout.season(standings(league, *season, sheets)))]
-    if case.leads:
+    if case.likely_races:
         yield ["These look like races with no commands. Add the course to --race, if you know it."]
-    for lead in case.leads:
-        heading = (
-            f"{lead.time:%Y-%m-%d %H:%M}  {lead.game}, {lead.rolls} rolls: {listed(lead.racers)}"
-        )
-        yield [heading, f"  {lead.command}"]
+    for likely in case.likely_races:
+        heading = f"{likely.time:%Y-%m-%d %H:%M}  {likely.game}, {likely.rolls} rolls: {listed(likely.racers)}"
+        yield [heading, f"  {likely.command}"]
 
 
 def _where(case: Case, origin: Origin) -> str:

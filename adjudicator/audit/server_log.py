@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from adjudicator.audit.findings import Finding, throws
 from adjudicator.league.league import League
-from adjudicator.referee.race import Race
-from adjudicator.referee.rulings import Ruling
+from adjudicator.race.race import Race
+from adjudicator.race.rulings import Ruling
 from adjudicator.sources.finished import Finished, FinishedLog
 from parsers.chat import cues
 from parsers.chat.speech import Conventions

@@ -9,10 +9,10 @@ from msgspec import Struct
 from adjudicator.audit.findings import Finding
 from adjudicator.games.prose import counted, listed, ordinal
 from adjudicator.league.league import League
-from adjudicator.referee.acts import Origin
-from adjudicator.referee.race import Race
-from adjudicator.referee.replay import replay
-from adjudicator.referee.rulings import Ruling
+from adjudicator.race.acts import Origin
+from adjudicator.race.race import Race
+from adjudicator.race.replay import replay
+from adjudicator.race.rulings import Ruling
 from parsers import declarations as d
 
 if TYPE_CHECKING:

@@ -4,9 +4,9 @@ from msgspec import Struct
 
 from adjudicator.games.play import OutOfTheRace
 from adjudicator.games.prose import ordinal
-from adjudicator.referee.acts import Origin, Throw
-from adjudicator.referee.race import Race
-from adjudicator.referee.rulings import Ruling
+from adjudicator.race.acts import Origin, Throw
+from adjudicator.race.race import Race
+from adjudicator.race.rulings import Ruling
 from parsers.declarations import Retire, Skip
 
 

@@ -10,14 +10,11 @@ from adjudicator.errors import BadInput, Stopped
 
 _LONGEST_MESSAGE = 900
 _COMMANDS = {
-    "watching": ("demo", "watch"),
-    "importing": ("import",),
+    "watching": ("demo", "watch", "say"),
+    "importing": ("import", "roster"),
     "auditing": ("audit", "check", "fairness"),
-    "league": ("races", "standings"),
-    "say": ("say",),
-    "careers": ("sheet", "roster"),
+    "league": ("races", "standings", "sheet", "backup", "restore"),
     "posting": ("connect", "test-post", "publish"),
-    "backups": ("backup", "restore"),
 }
 
 

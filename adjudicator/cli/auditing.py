@@ -123,7 +123,6 @@ def check(
 ) -> None:
     """Say which format a log is, what was read in it, and which lines nearly were."""
     from adjudicator.audit import check as checking
-    from adjudicator.audit.check_report import as_text
     from adjudicator.settings.file import FILE_NAME
 
     settings = options.read_settings(folder, me=me, encoding=encoding)
@@ -132,7 +131,7 @@ def check(
     if as_json:
         output.show_json({"logs": msgspec.to_builtins(checks)})
     else:
-        output.show(["\n\n".join("\n".join(as_text(found)) for found in checks)])
+        output.show(["\n\n".join("\n".join(checking.as_text(found)) for found in checks)])
 
 
 @click.command()

@@ -16,10 +16,9 @@ from adjudicator.net.secrets import BOT_TOKEN
 from adjudicator.output.services import connected
 from adjudicator.settings.model import Settings
 from adjudicator.sources import folders
-from adjudicator.sources.files import BLOCK, TERMINAL, open_log
+from adjudicator.sources.files import BLOCK, LIVE_NAME, TERMINAL, dated_kin, open_log
 from adjudicator.sources.finished import Forced
 from adjudicator.sources.folders import current_log, signature_of
-from adjudicator.sources.log_names import LIVE_NAME, dated_kin
 from parsers.logs.catalogue import all_formats, recognise
 from parsers.text import decode
 from parsers.threads.posts import Platform

@@ -1,4 +1,4 @@
-"""Adding finished logs, or a spreadsheet of results, to the league."""
+"""Commands that add finished logs, results or a roster to the league."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -104,3 +104,22 @@ def _show(imported: "Imported", as_json: bool) -> None:
         output.show([*markup.columns(layout.race_list(sheets).grids[0]), *imported.notes, summary])
     else:
         output.show(imported.notes or [_NOTHING_NEW])
+
+
+@click.command()
+@click.argument("file", type=options.PATH)
+@options.encoding
+@options.league
+@options.as_json
+def roster(file: Path, encoding: str, folder: Path, as_json: bool) -> None:
+    """Register careers from a CSV file. One that has moved on since it was registered is kept."""
+    from adjudicator.importing import import_roster
+    from adjudicator.sources.spreadsheets import read_roster
+
+    acts = read_roster(file, options.read_settings(folder, encoding=encoding).reading.encoding)
+    with options.opened(folder) as league:
+        rulings = import_roster(league, file, acts)
+    if as_json:
+        output.show_json({"rulings": [documents.ruling(ruling, None) for ruling in rulings]})
+    else:
+        output.show([ruling.message for ruling in rulings] or ["The roster has no rows."])

@@ -1,4 +1,4 @@
-"""Commands that show the stored league."""
+"""Commands that show the stored league, back it up, and put a backup back."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,8 +11,8 @@ from adjudicator.games.catalogue import GAMES
 from adjudicator.output import documents, layout
 from adjudicator.output.markup import MARKUPS
 from adjudicator.output.views import view_of
-from adjudicator.referee.replay import legs_of
-from adjudicator.referee.rulings import Ruling
+from adjudicator.race.replay import legs_of
+from adjudicator.race.rulings import Ruling
 
 _CUPS = [cup for game in GAMES.values() for cup in game.divisions]
 
@@ -125,3 +125,49 @@ def standings(
         output.show_json(documents.standings(found))
     else:
         output.show([MARKUPS[markup](layout.season(found))])
+
+
+@click.command()
+@click.argument("name", nargs=-1, required=True, metavar="NAME")
+@options.league
+@options.as_json
+def sheet(name: tuple[str, ...], folder: Path, as_json: bool) -> None:
+    """Show a player's or a mount's career, with its history."""
+    from adjudicator.output import documents, layout, views
+
+    wanted = options.name(" ".join(name))
+    with options.opened(folder, reading=True) as file, file.reading() as league:
+        sheets = views.sheets_of(wanted, league)
+    if not sheets:
+        raise BadInput(f'No player or mount called "{wanted}" has a career in this league.')
+    if as_json:
+        output.show_json({"sheets": list(map(documents.career, sheets))})
+    else:
+        output.show(["\n\n".join("\n".join(layout.career_lines(s, league)) for s in sheets)])
+
+
+@click.command()
+@click.argument("file", type=options.PATH, required=False)
+@options.league
+def backup(file: Path | None, folder: Path) -> None:
+    """Save the league's record and settings as one file, which holds no secrets.
+
+    FILE may be a folder. The default is a dated file in the league's folder.
+    """
+    from adjudicator.store import backups
+
+    output.show([f"The league is backed up in {backups.back_up(folder, file)}"])
+
+
+@click.command()
+@click.argument("file", type=options.PATH)
+@options.league
+def restore(file: Path, folder: Path) -> None:
+    """Put a backup in the league's place, and keep what it replaces.
+
+    It works when the league is damaged or missing, and while `watch` runs.
+    """
+    from adjudicator.store import backups
+
+    kept = backups.restore(folder, file)
+    output.show([f"Restored {file}", *([f"What it replaced is kept in {kept}"] if kept else [])])

@@ -9,8 +9,8 @@ from zlib import crc32
 from msgspec import Struct, field
 
 from adjudicator.games.catalogue import GAMES
-from adjudicator.referee.acts import Act, Forgery, Origin, Throw, Via, Waited
-from adjudicator.referee.rulings import Reason
+from adjudicator.race.acts import Act, Forgery, Origin, Throw, Via, Waited
+from adjudicator.race.rulings import Reason
 from adjudicator.settings.model import Settings
 from parsers import declarations as d
 from parsers.chat.grammar import Grammar

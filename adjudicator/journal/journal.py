@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from adjudicator.journal.entries import MAIN, Entry, Log, key_of
 from adjudicator.journal.passages import WINDOW
-from adjudicator.referee.acts import THREAD, Via
+from adjudicator.race.acts import THREAD, Via
 from adjudicator.settings.model import Settings
 
 Change = Literal["", "marked", "edited", "deleted", "missing", "added"]

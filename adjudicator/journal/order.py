@@ -12,7 +12,7 @@ from typing import Generic, TypeVar
 
 from adjudicator.journal.entries import Entry, Log
 from adjudicator.journal.passages import Passage, agreeing, passages
-from adjudicator.referee.acts import SILENCE, Throw
+from adjudicator.race.acts import SILENCE, Throw
 from parsers import declarations as d
 
 T = TypeVar("T", int, str)

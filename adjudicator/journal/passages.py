@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from itertools import combinations, groupby
 
 from adjudicator.journal.entries import Entry, Log
-from adjudicator.referee.acts import SILENCE, Throw
+from adjudicator.race.acts import SILENCE, Throw
 from parsers import declarations as d
 from parsers.declarations import dice_in
 

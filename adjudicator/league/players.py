@@ -12,8 +12,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from adjudicator.journal.entries import Speaker
-from adjudicator.referee import refusals
-from adjudicator.referee.race import Race
+from adjudicator.race import refusals
+from adjudicator.race.race import Race
 from adjudicator.settings.model import Settings
 from parsers.chat.wordings import is_account
 from parsers.messages import YOU, Author
@@ -202,6 +202,12 @@ class Players:
         claim = next((claim for claim in claims if isinstance(claim, Claim)), None)
         return claim and replace(claim, has_account=True)
 
+    def named_by(self, who: Who, names: Iterable[str]) -> list[Claim]:
+        """A name that is new to the league belongs to the place in which somebody has typed it."""
+        new = (name for name in dict.fromkeys(names) if name.casefold() not in self._places)
+        unlinked = (name for name in new if self.link_of(name).player == "")
+        return [Claim(0, who.place, name, name) for name in unlinked if who.place]
+
     def check_host(self, who: Who, settings: Settings, opener: Who | None) -> Obeyed | None:
         """Raises Refused unless they are a named host or, with none named, the race's opener."""
         hosts, written = settings.reading.hosts, who.written.casefold()
@@ -254,10 +260,9 @@ class Players:
             name = f"{name} #{author.id[-4:]}"  # Two accounts can have one name, and a bot any.
         is_host = self._holds(name, "", site, settings)
         player = known.player if known else _clean(author.nickname) or name
-        places = self._places.get(player.casefold(), set())
-        is_taken = site in places or (
-            not is_host and (places or self.is_host(player, settings, None))
-        )
+        places = self._places.get(player.casefold(), set()) - {site}
+        is_anothers = any(other.player.casefold() == player.casefold() for other in others.values())
+        is_taken = is_anothers or (not is_host and (places or self.is_host(player, settings, None)))
         if is_taken and not known:
             player = f"{player} ({'bot' if author.is_bot else name})"
             while player.casefold() in self._places:

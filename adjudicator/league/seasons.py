@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from adjudicator.games.game import Game
 from adjudicator.league.players import Fact, Link
-from adjudicator.referee import refusals
+from adjudicator.race import refusals
 
 FIRST_SEASON, NO_TEAM = "Season 1", "none"
 

@@ -1,15 +1,172 @@
 """A season's tables, from the league's finished races and what hosts gave or took."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import groupby
+from operator import attrgetter
+from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from adjudicator.championship.tables import Score, SeasonRules, Tables, tables
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import Result
 from adjudicator.league.league import League
-from adjudicator.referee.sheet import Sheet
+from adjudicator.race.sheet import Sheet, placed
+
+Title = Literal["clinched", "can win", "cannot win"]
+
+
+class Score(Struct, frozen=True, gc=False):
+    """What one racer got from one race or, with no race, from a host."""
+
+    race: int | None
+    racer: str
+    team: str | None
+    """Blank if they had none, and None if theirs could not score."""
+    place: int | None
+    points: int
+
+
+class SeasonRules(Struct, frozen=True):
+    points: Sequence[int]
+    drop_worst: int
+    team_seats: int | None
+    races: int = 0
+    """How many the season has, or 0 if that is not set."""
+
+
+class Row(Struct, frozen=True):
+    place: int
+    name: str
+    points: int
+    wins: int
+    countback: bool
+    """Another has the same points, and countback parted them."""
+    title: Title | None
+    team: str = ""
+    movement: int | None = 0
+    """Places gained in the latest race. None for a newcomer."""
+
+
+class Tables(Struct, frozen=True):
+    races_run: int
+    racers: list[Row]
+    teams: list[Row]
+
+
+class _Tally(Struct):
+    points: int = 0
+    places: list[int] = []
+
+    def add(self, scores: Sequence[Score]) -> "_Tally":
+        self.points += sum([score.points for score in scores])
+        self.places += [score.place for score in scores if score.place]
+        return self
+
+    def rank(self) -> tuple[float, ...]:
+        # Sorted places compare as countback does, once running out of them is the worst of all.
+        return (-self.points, *sorted(self.places), float("inf"))
+
+
+def tables(scores: Sequence[Score], rules: SeasonRules, seats: Mapping[str, str]) -> Tables:
+    """`scores` are in order, and `seats` gives each racer's team today."""
+    now = _tables(scores, rules, seats)
+    if now.races_run < 2:
+        return now
+    latest = max(score.race or 0 for score in scores)
+    earlier = [score for score in scores if score.race != latest]
+    before = _tables(earlier, replace(rules, races=0), seats)
+    return Tables(now.races_run, _moved(now.racers, before.racers), _moved(now.teams, before.teams))
+
+
+def _moved(rows: list[Row], before: list[Row]) -> list[Row]:
+    was = {row.name: row.place for row in before}
+    return [replace(r, movement=was[r.name] - r.place if r.name in was else None) for r in rows]
+
+
+def _tables(scores: Sequence[Score], rules: SeasonRules, seats: Mapping[str, str]) -> Tables:
+    races_run = len({score.race for score in scores} - {None})
+    by_racer: dict[str, list[Score]] = defaultdict(list)
+    for score in scores:
+        by_racer[score.racer].append(score)
+
+    racers: dict[str, _Tally] = {}
+    teams: dict[str, _Tally] = defaultdict(_Tally)
+    for name, own in by_racer.items():
+        racers[name] = _Tally().add(counted := _counted(own, races_run, rules.drop_worst))
+        first_team = next((score.team for score in own if score.team), seats.get(name))
+        for scored_for, scores_there in groupby(counted, key=attrgetter("team")):
+            if scored_for is not None and (team := scored_for or first_team):  # C4
+                teams[team].add(list(scores_there))
+
+    racer_titles = team_titles = None
+    if rules.races:
+        left = max(0, rules.races - races_run)
+        racer_titles = _racer_titles(by_racer, races_run, left, rules)
+        team_titles = _team_titles(teams, left, rules)
+    return Tables(races_run, _rows(racers, racer_titles, seats), _rows(teams, team_titles, {}))
+
+
+def _counted(own: list[Score], races_run: int, drop_worst: int) -> list[Score]:
+    """C6: the worst scores are worth nothing, though their places still count for countback."""
+    if not drop_worst:
+        return own
+    raced = sorted((score for score in own if score.race is not None), key=lambda s: s.points)
+    dropped = set(raced[: max(0, drop_worst - (races_run - len(raced)))])
+    return [replace(score, points=0) if score in dropped else score for score in own]
+
+
+def _racer_titles(
+    by_racer: Mapping[str, list[Score]], races_run: int, left: int, rules: SeasonRules
+) -> dict[str, Title]:
+    wins = [Score(-n - 1, "", "", 1, max(rules.points, default=0)) for n in range(left)]
+
+    def final(own: list[Score]) -> _Tally:
+        return _Tally().add(_counted(own, races_run + left, rules.drop_worst))
+
+    best = {name: final(own + wins) for name, own in by_racer.items()}
+    worst = {name: final(own) for name, own in by_racer.items()}
+    return _titles(best, worst, newcomer=final(wins))
+
+
+def _team_titles(teams: Mapping[str, _Tally], left: int, rules: SeasonRules) -> dict[str, Title]:
+    top_places = rules.points[: rules.team_seats]
+    sweep = _Tally(left * sum(top_places), left * list(range(1, len(top_places) + 1)))
+    best = {n: _Tally(t.points + sweep.points, t.places + sweep.places) for n, t in teams.items()}
+    return _titles(best, teams, newcomer=sweep)
+
+
+def _titles(
+    best: Mapping[str, _Tally], worst: Mapping[str, _Tally], newcomer: _Tally
+) -> dict[str, Title]:
+    """C7: one can win if, by winning all that is left, one matches a leader who scores no more."""
+    to_beat = min((tally.rank() for tally in worst.values()), default=())
+    contenders = [name for name, tally in best.items() if tally.rank() <= to_beat]
+    decided = len(contenders) == 1 and (not newcomer.places or newcomer.rank() > to_beat)
+    title: Title = "clinched" if decided else "can win"
+    return {name: title if name in contenders else "cannot win" for name in best}
+
+
+def _rows(
+    tallies: Mapping[str, _Tally], titles: Mapping[str, Title] | None, teams: Mapping[str, str]
+) -> list[Row]:
+    order = list(placed((tallies[name].rank(), name) for name in sorted(tallies, key=str.casefold)))
+    places_on = Counter(points for _, points in {(at, tallies[n].points) for at, n in order})
+    return [
+        Row(
+            place,
+            name,
+            tallies[name].points,
+            wins=tallies[name].places.count(1),
+            countback=places_on[tallies[name].points] > 1,
+            title=titles[name] if titles else None,
+            team=teams.get(name, ""),
+        )
+        for place, name in order
+    ]
+
 
 ROUNDS_SHOWN = 14
 

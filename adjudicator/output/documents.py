@@ -10,8 +10,8 @@ from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import Result
 from adjudicator.league.standings import Standings
 from adjudicator.output.views import CareerSheet
-from adjudicator.referee.rulings import Ruling
-from adjudicator.referee.sheet import Sheet
+from adjudicator.race.rulings import Ruling
+from adjudicator.race.sheet import Sheet
 
 Document = dict[str, Any]
 

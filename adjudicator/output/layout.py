@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from adjudicator.championship.tables import Row
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.prose import counted
 from adjudicator.league.league import League
-from adjudicator.league.standings import Standings
+from adjudicator.league.standings import Row, Standings
 from adjudicator.output.views import CareerSheet, RaceView
-from adjudicator.referee.rulings import Ruling
-from adjudicator.referee.sheet import Sheet
+from adjudicator.race.rulings import Ruling
+from adjudicator.race.sheet import Sheet
 
 Cell = str | int | None
 

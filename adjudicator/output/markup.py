@@ -10,7 +10,7 @@ from urllib.parse import quote
 from rich.cells import cell_len
 
 from adjudicator.output.layout import Cell, Grid, Layout, ruling_words
-from adjudicator.referee.rulings import Ruling
+from adjudicator.race.rulings import Ruling
 
 # A word joiner is invisible, and keeps a mention, a link or an emoji code from being seen as one.
 _LIVE_TEXT = re.compile(r"[@#](?=\S)|:(?=//|\w+:)|(?<=\w)\.(?=[A-Za-z]{2})")

@@ -9,7 +9,7 @@ from msgspec import Struct
 from adjudicator.games.prose import capitalised, clipped, duration
 from adjudicator.league.standings import Standings
 from adjudicator.output.views import Lane, RaceView
-from adjudicator.referee.rulings import Reason, Ruling
+from adjudicator.race.rulings import Reason, Ruling
 from parsers.messages import OWN_TAG
 
 LIMIT = 256

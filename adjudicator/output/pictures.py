@@ -18,14 +18,13 @@ from msgspec.structs import replace
 from PIL import Image, ImageDraw
 from PIL.ImageFont import FreeTypeFont
 
-from adjudicator.championship.tables import Row
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import Result
 from adjudicator.games.prose import counted
-from adjudicator.league.standings import Standings
+from adjudicator.league.standings import Row, Standings
 from adjudicator.output import layout
 from adjudicator.output.views import Lane, RaceView, colours_of
-from adjudicator.referee.replay import Leg
+from adjudicator.race.replay import Leg
 
 WIDTH, MARGIN, HEADER = 1200, 40, 124
 BACKGROUND, PANEL, GROOVE = "#161a23", "#1d2230", "#2d3447"

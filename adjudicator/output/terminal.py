@@ -6,7 +6,7 @@ from rich.text import Text
 
 from adjudicator.output import layout, markup
 from adjudicator.output.views import Lane, RaceView
-from adjudicator.referee.rulings import Ruling
+from adjudicator.race.rulings import Ruling
 
 _TRACK_WIDTH = 30
 _NAME_WIDTH = 26

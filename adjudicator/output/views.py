@@ -13,14 +13,13 @@ from adjudicator.games.career import Dossier
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.game import Game
 from adjudicator.games.play import Due, Landmark
-from adjudicator.league.careers import CareerEntry
-from adjudicator.league.league import League
+from adjudicator.league.league import CareerEntry, League
 from adjudicator.league.standings import Standings
-from adjudicator.referee.acts import Forgery
+from adjudicator.race.acts import Forgery
+from adjudicator.race.race import Race
+from adjudicator.race.rulings import Ruling
+from adjudicator.race.sheet import Sheet
 from adjudicator.referee.listener import entrant, is_host
-from adjudicator.referee.race import Race
-from adjudicator.referee.rulings import Ruling
-from adjudicator.referee.sheet import Sheet
 from parsers.declarations import GameAct, Join, Malformed
 from parsers.messages import QUOTED
 

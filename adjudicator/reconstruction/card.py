@@ -10,7 +10,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from adjudicator.errors import BadInput
-from adjudicator.referee.race import MOST_RACERS
+from adjudicator.race.race import MOST_RACERS
 from parsers.text import NAME_LIMIT, YEARS, excerpt, plain
 
 _ENTRY = re.compile(

@@ -11,8 +11,8 @@ from adjudicator.errors import BadInput
 from adjudicator.games.game import Game
 from adjudicator.journal.entries import Entry, Speaker, entry_of, grammar_for
 from adjudicator.league.league import League
+from adjudicator.race.acts import Act, Origin, Throw
 from adjudicator.reconstruction.card import Card, Cut
-from adjudicator.referee.acts import Act, Origin, Throw
 from adjudicator.settings.model import Settings
 from adjudicator.sources import terminal
 from adjudicator.sources.finished import Finished, FinishedLog

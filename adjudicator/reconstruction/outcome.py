@@ -8,11 +8,11 @@ from msgspec import Struct
 
 from adjudicator.games.prose import counted, listed
 from adjudicator.journal.entries import Entry
+from adjudicator.race.acts import Throw
+from adjudicator.race.race import Race
+from adjudicator.race.rulings import Ruling
 from adjudicator.reconstruction.card import Card
 from adjudicator.reconstruction.search import Chances
-from adjudicator.referee.acts import Throw
-from adjudicator.referee.race import Race
-from adjudicator.referee.rulings import Ruling
 from parsers import declarations as d
 
 _IDLE_ROLLS = 3

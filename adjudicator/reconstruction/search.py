@@ -17,11 +17,11 @@ from msgspec.structs import replace
 from adjudicator.errors import BadInput
 from adjudicator.games.play import HOST
 from adjudicator.league.league import League
+from adjudicator.race.acts import Act, Origin, Throw
+from adjudicator.race.race import FEWEST_RACERS, MOST_RACERS, Race
+from adjudicator.race.rulings import Refused
 from adjudicator.reconstruction.clues import Clue
 from adjudicator.referee import listener
-from adjudicator.referee.acts import Act, Origin, Throw
-from adjudicator.referee.race import FEWEST_RACERS, MOST_RACERS, Race
-from adjudicator.referee.rulings import Refused
 from parsers import declarations as d
 
 MISSED_TURN, STILL_ABSENT, LEFT_THE_RACE, LOST_ROLL = 3.5, 1.0, 3.0, 9.0

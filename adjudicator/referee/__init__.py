@@ -1,1 +1,1 @@
-"""What all games share: sign-up, hosts, identity, corrections and deadlines (G1-G14)."""
+"""The referee, which derives a league from the entries of its journal."""

@@ -9,14 +9,13 @@ from adjudicator.games.career import Circumstances, Deed, Ending, Entries
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.game import Game
 from adjudicator.games.play import Event, Illegal
-from adjudicator.league.careers import CareerEntry
-from adjudicator.league.league import League
+from adjudicator.league.league import CareerEntry, League
 from adjudicator.league.players import Who
-from adjudicator.referee import events, refusals
-from adjudicator.referee.acts import Origin
-from adjudicator.referee.race import Race
+from adjudicator.race import events, refusals
+from adjudicator.race.acts import Origin
+from adjudicator.race.race import Race
+from adjudicator.race.sheet import Terms
 from adjudicator.referee.season_acts import seated
-from adjudicator.referee.sheet import Terms
 from parsers import declarations as d
 
 

@@ -12,11 +12,11 @@ from adjudicator.games.play import HOST
 from adjudicator.journal.entries import Entry, Speaker
 from adjudicator.league.league import League
 from adjudicator.league.players import Fact, Who
-from adjudicator.referee import refusals
-from adjudicator.referee.acts import Act, Forgery, Throw
-from adjudicator.referee.events import AliasHint
-from adjudicator.referee.race import ANY_HOST, Race
-from adjudicator.referee.rulings import Refused
+from adjudicator.race import refusals
+from adjudicator.race.acts import Act, Forgery, Throw
+from adjudicator.race.events import AliasHint
+from adjudicator.race.race import ANY_HOST, Race
+from adjudicator.race.rulings import Refused
 from parsers import declarations as d
 from parsers.messages import PASTED
 

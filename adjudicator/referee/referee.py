@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from msgspec.structs import replace
 
+from adjudicator.games.career import Deed
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import HOST, Event
 from adjudicator.journal.entries import Dismissal, Entry
@@ -11,8 +12,8 @@ from adjudicator.journal.journal import Journal
 from adjudicator.journal.order import arrange
 from adjudicator.league.league import League
 from adjudicator.league.players import Obeyed, Who
-from adjudicator.referee import awards, events, listener, refusals, replay, season_acts, wording
-from adjudicator.referee.acts import (
+from adjudicator.race import events, refusals, replay, wording
+from adjudicator.race.acts import (
     Act,
     Forgery,
     Origin,
@@ -21,9 +22,10 @@ from adjudicator.referee.acts import (
     Waited,
     without_typed_words,
 )
+from adjudicator.race.race import Race
+from adjudicator.race.rulings import Moment, Reason, Refused, Ruling
+from adjudicator.referee import awards, listener, season_acts
 from adjudicator.referee.listener import Heard
-from adjudicator.referee.race import Race
-from adjudicator.referee.rulings import Moment, Reason, Refused, Ruling
 from parsers import declarations as d
 
 _DEADLINE = Who("deadline", is_host=True)
@@ -114,14 +116,24 @@ class Referee:
         else:
             if (who.facts or heard.mentioned or obeyed) and not isinstance(act, d.Ask):
                 league.note(*who.facts, *heard.mentioned, *obeyed)
-            if type(act) is not Throw and (claim := league.players.seen_under_account(who)):
-                league.note(claim)
+            if type(act) is not Throw:
+                self._note_names(who, act, happened)
             race = None if isinstance(act, _OUTSIDE_RACES) else self._race
             message = wording.describe(act, who.name, origin, race, happened)
             rule = happened[0].rule if is_own else "G12"
             ruling = self._record(act, who.name, origin, race, rule, message, None, happened)
         ruling.moment = moment
         return ruling
+
+    def _note_names(self, who: Who, act: Act, happened: Sequence[Event]) -> None:
+        players = self.league.players
+        if claim := players.seen_under_account(who):
+            self.league.note(claim)
+        named = [event.racer for event in happened if isinstance(event, Deed)]
+        if isinstance(act, d.Join | d.GameAct):
+            self.league.note(
+                *players.named_by(who, [act.racer] if isinstance(act, d.Join) else named)
+            )
 
     def _check_host(self, who: Who, act: Act) -> tuple[Obeyed, ...]:
         is_opening = isinstance(act, d.Open) and not self._is_busy

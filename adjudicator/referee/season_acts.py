@@ -2,17 +2,16 @@
 
 from msgspec.structs import replace
 
-from adjudicator.championship.places import points_for
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.game import Game
 from adjudicator.games.play import Event, Illegal
 from adjudicator.league.league import League
 from adjudicator.league.players import Link, Who
 from adjudicator.league.seasons import Adjustment, Profile, SeasonSet, season_key
-from adjudicator.referee import events, refusals
-from adjudicator.referee.acts import Act, Origin, Results
-from adjudicator.referee.race import Race
-from adjudicator.referee.sheet import SPREADSHEET, Sheet
+from adjudicator.race import events, refusals
+from adjudicator.race.acts import Act, Origin, Results
+from adjudicator.race.race import Race
+from adjudicator.race.sheet import SPREADSHEET, Sheet, points_for
 from parsers import declarations as d
 
 SeasonAct = d.Season | d.Adjust | d.Transfer | d.Alias | d.Unalias

@@ -1,26 +1,28 @@
-"""A log on disk, plain, gzipped or packed by the game."""
+"""A log on disk, plain, gzipped or packed by the game, and what its name says."""
 
 import codecs
 import gzip
 import io
 import os
+import re
+import sys
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import date, datetime
 from functools import cached_property, lru_cache, partial
 from itertools import islice
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import TYPE_CHECKING, BinaryIO, cast
 
 from adjudicator.errors import BadInput
 from adjudicator.settings.model import Settings
-from adjudicator.sources import unread, utf16
-from adjudicator.sources.log_names import date_in, series_of
+from adjudicator.sources import unread
 from parsers.chat.speech import Conventions
 from parsers.logs import catalogue, ffxiv_binary, overlap
 from parsers.logs.format import Format
 from parsers.logs.reader import first_day, first_stamp, on_day
+from parsers.text import YEARS
 from parsers.threads import catalogue as threads
 
 BLOCK = 256 * 1024
@@ -198,8 +200,8 @@ class _Archive(gzip.GzipFile):
 def open_log(path: Path) -> Iterator[LogFile]:
     with _explained(path), path.open("rb") as raw:
         stream = cast(BinaryIO, _Archive(fileobj=raw) if raw.peek(2)[:2] == _GZIP else raw)
-        if stream.read(2) in utf16.BOMS:
-            stream = io.BufferedReader(utf16.AsUtf8(stream))
+        if stream.read(2) in BOMS:
+            stream = io.BufferedReader(AsUtf8(stream))
         stream.seek(0)
         if ffxiv_binary.is_game_log(stream.read(ffxiv_binary.HEAD)):
             stream.seek(0)
@@ -224,3 +226,87 @@ def _explained(path: Path) -> Iterator[None]:
         raise BadInput(f"{path}: there is no such file.") from None
     except OSError as error:
         raise BadInput(f"{path}: it cannot be read ({error.strerror or error}).") from None
+
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
+BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_PIECE = 128 * 1024
+
+
+class AsUtf8(io.RawIOBase):
+    """Holds one piece at a time. As with gzip, seeking back past it starts again from the top."""
+
+    def __init__(self, source: BinaryIO) -> None:
+        self._source = source
+        self._position = 0
+        self._rewind()
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        self._reach(self._position)
+        view, start = memoryview(buffer), self._position - self._piece_start
+        part = self._piece[start : start + len(view)]
+        view[: len(part)] = part
+        self._position += len(part)
+        return len(part)
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        if whence == os.SEEK_END:
+            self._reach(sys.maxsize)
+            offset += self._piece_start + len(self._piece)
+        self._position = offset + self._position * (whence == os.SEEK_CUR)
+        return self._position
+
+    def _rewind(self) -> None:
+        self._source.seek(0)
+        self._decoder = codecs.getincrementaldecoder("utf-16")("ignore")
+        self._piece, self._piece_start = b"", 0
+
+    def _reach(self, position: int) -> None:
+        if position < self._piece_start:
+            self._rewind()
+        while position >= self._piece_start + len(self._piece) and (
+            more := self._source.read(_PIECE)
+        ):
+            self._piece_start += len(self._piece)
+            self._piece = self._decoder.decode(more).encode()
+
+
+LIVE_NAME = "latest.log"
+ARCHIVE_NAME = re.compile(r"(\d{4}-\d\d-\d\d)-(\d+)\.log(?:\.gz)?", re.IGNORECASE)
+
+_DATE_IN_NAME = re.compile(r"(?<!\d)(?:\d{4}-\d\d-\d\d|20\d\d[01]\d[0-3]\d)(?!\d)")
+_NUMBERED_BY_FFXIV = re.compile(r"[0-9a-f]{8}\.log")
+
+
+def series_of(path: Path) -> str:
+    """Files that the game named itself follow one another, if they share a folder."""
+    name, folder = path.name, path.resolve().parent
+    if name == LIVE_NAME or ARCHIVE_NAME.fullmatch(name) or _NUMBERED_BY_FFXIV.fullmatch(name):
+        return str(folder)
+    return str(folder / kin) if (kin := dated_kin(name)) else ""
+
+
+def dated_kin(name: str) -> str | None:
+    """What is the same in the names of one program's daily logs. None for a name with no date."""
+    return re.sub(r"\d+", "0", name.removesuffix(".gz")) if date_in(name) else None
+
+
+def archive_order(path: Path) -> tuple[str, int]:
+    found = ARCHIVE_NAME.fullmatch(path.name)
+    return (found[1], int(found[2])) if found else ("", 0)
+
+
+def date_in(name: str) -> date | None:
+    try:
+        found = _DATE_IN_NAME.search(name)
+        return date.fromisoformat(found[0]) if found and int(found[0][:4]) in YEARS else None
+    except ValueError:
+        return None

@@ -13,11 +13,10 @@ from msgspec import Struct
 from adjudicator.errors import BadInput
 from adjudicator.games.prose import listed
 from adjudicator.journal.journal import Journal
-from adjudicator.referee.rulings import Ruling
+from adjudicator.race.rulings import Ruling
 from adjudicator.settings.model import Settings
-from adjudicator.sources.files import LogFile, open_log
+from adjudicator.sources.files import LogFile, archive_order, open_log, series_of
 from adjudicator.sources.folders import logs_in
-from adjudicator.sources.log_names import archive_order, series_of
 from adjudicator.sources.logs import LogFeed
 from parsers.chat.speech import Conventions
 from parsers.declarations import Open

@@ -7,8 +7,7 @@ from datetime import date
 from pathlib import Path
 
 from adjudicator.errors import BadInput
-from adjudicator.sources.files import open_log
-from adjudicator.sources.log_names import ARCHIVE_NAME, LIVE_NAME, archive_order, date_in
+from adjudicator.sources.files import ARCHIVE_NAME, LIVE_NAME, archive_order, date_in, open_log
 from parsers.logs.format import Format
 from parsers.threads import catalogue as threads
 

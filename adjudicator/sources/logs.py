@@ -9,7 +9,7 @@ from zlib import crc32
 from adjudicator.games.catalogue import GAMES
 from adjudicator.journal.entries import AT_THE_END, Entry, Log, entry_of, grammar_for, waited
 from adjudicator.journal.journal import Journal, SeenPost
-from adjudicator.referee.acts import SILENCE, Throw
+from adjudicator.race.acts import SILENCE, Throw
 from adjudicator.settings.model import Settings
 from adjudicator.sources.files import BLOCK, LogFile
 from adjudicator.sources.unread import NearMiss, Unread

@@ -9,11 +9,11 @@ from adjudicator.journal.entries import AT_THE_END, Entry, Log, Speaker, grammar
 from adjudicator.journal.journal import Journal
 from adjudicator.journal.order import moment_of
 from adjudicator.league.league import League
-from adjudicator.referee import refusals
-from adjudicator.referee.acts import Act, Results
-from adjudicator.referee.race import Race
+from adjudicator.race import refusals
+from adjudicator.race.acts import Act, Results
+from adjudicator.race.race import Race
+from adjudicator.race.sheet import Sheet
 from adjudicator.referee.season_acts import SeasonAct
-from adjudicator.referee.sheet import Sheet
 from adjudicator.settings.model import Settings
 from parsers import declarations as d
 from parsers.text import plain

@@ -15,7 +15,7 @@ from adjudicator.errors import BadInput
 from adjudicator.games.prose import counted
 from adjudicator.journal.entries import Entry, Log, ThreadState, entry_of, waited
 from adjudicator.journal.journal import Change, Journal, SeenPost
-from adjudicator.referee.acts import Forgery, Throw
+from adjudicator.race.acts import Forgery, Throw
 from adjudicator.settings.model import Reading, Settings
 from adjudicator.sources.files import open_log
 from adjudicator.sources.folders import signature_of

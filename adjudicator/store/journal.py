@@ -13,7 +13,7 @@ from adjudicator.journal.entries import Dismissal, Entry, Log
 from adjudicator.journal.journal import Journal, SeenPost, slot_of
 from adjudicator.journal.order import arrange, moment_of, place_in_log
 from adjudicator.journal.passages import WINDOW, runs_in
-from adjudicator.referee.acts import SILENCE, Throw, without_typed_words
+from adjudicator.race.acts import SILENCE, Throw, without_typed_words
 from adjudicator.settings.model import Settings
 from adjudicator.store import rows
 from parsers import declarations as d

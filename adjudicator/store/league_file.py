@@ -11,10 +11,10 @@ from adjudicator.errors import BadInput
 from adjudicator.games.prose import listed
 from adjudicator.journal.entries import AT_THE_END, Entry
 from adjudicator.league.league import League
-from adjudicator.referee.acts import Throw
+from adjudicator.race.acts import Throw
+from adjudicator.race.rulings import Ruling
+from adjudicator.race.sheet import Sheet
 from adjudicator.referee.referee import Referee
-from adjudicator.referee.rulings import Ruling
-from adjudicator.referee.sheet import Sheet
 from adjudicator.settings import file as settings_file
 from adjudicator.settings.model import Settings
 from adjudicator.store.backups import AutomaticBackups

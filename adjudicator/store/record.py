@@ -12,16 +12,15 @@ from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import Result
 from adjudicator.journal.journal import SeenPost
-from adjudicator.league.careers import CareerEntry
-from adjudicator.league.league import Changes, League, Past
+from adjudicator.league.league import CareerEntry, Changes, League, Past
 from adjudicator.league.players import Fact
 from adjudicator.league.seasons import FIRST_SEASON, season_key
 from adjudicator.league.standings import Standings, standings
-from adjudicator.referee.events import Struck
-from adjudicator.referee.race import Race
-from adjudicator.referee.replay import replay
-from adjudicator.referee.rulings import Ruling
-from adjudicator.referee.sheet import SPREADSHEET, Sheet
+from adjudicator.race.events import Struck
+from adjudicator.race.race import Race
+from adjudicator.race.replay import replay
+from adjudicator.race.rulings import Ruling
+from adjudicator.race.sheet import SPREADSHEET, Sheet
 from adjudicator.settings.model import Settings
 from adjudicator.store import rows
 from parsers.threads.posts import Thread

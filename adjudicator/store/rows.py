@@ -12,12 +12,12 @@ from adjudicator.games.career import Deed
 from adjudicator.games.play import Result
 from adjudicator.journal.entries import Dismissal, Entry, Log, Speaker
 from adjudicator.journal.journal import SeenPost, Source
-from adjudicator.league.careers import CareerEntry
+from adjudicator.league.league import CareerEntry
 from adjudicator.league.players import Account, Claim, Fact, Home, Link, Obeyed
 from adjudicator.league.seasons import Adjustment, Profile, SeasonSet
-from adjudicator.referee.acts import Act, Origin
-from adjudicator.referee.rulings import Ruling
-from adjudicator.referee.sheet import Sheet
+from adjudicator.race.acts import Act, Origin
+from adjudicator.race.rulings import Ruling
+from adjudicator.race.sheet import Sheet
 from adjudicator.settings.model import Settings
 
 Row = dict[str, Any]

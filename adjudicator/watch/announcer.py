@@ -7,8 +7,8 @@ from adjudicator.league.league import League
 from adjudicator.league.standings import Standings
 from adjudicator.output import paste
 from adjudicator.output.views import News, Scene, is_public, view_of
-from adjudicator.referee.race import Race
-from adjudicator.referee.rulings import Ruling
+from adjudicator.race.race import Race
+from adjudicator.race.rulings import Ruling
 from adjudicator.store.league_file import LeagueFile
 from parsers.declarations import Ask, GameAct, Join, Undo
 

@@ -17,9 +17,8 @@ from adjudicator.errors import BadInput
 from adjudicator.journal.entries import Log
 from adjudicator.journal.journal import Source
 from adjudicator.settings.model import Settings
-from adjudicator.sources.files import BLOCK, TERMINAL, LogFile, open_log
+from adjudicator.sources.files import ARCHIVE_NAME, BLOCK, TERMINAL, LogFile, dated_kin, open_log
 from adjudicator.sources.folders import age, current_log, signature_of
-from adjudicator.sources.log_names import ARCHIVE_NAME, dated_kin
 from adjudicator.sources.logs import LogFeed, can_read_on, first_digest
 from adjudicator.sources.terminal import time_in
 from adjudicator.sources.unread import Unread

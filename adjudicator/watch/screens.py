@@ -17,8 +17,8 @@ from rich.text import Text
 
 from adjudicator.output import documents, layout, markup, terminal
 from adjudicator.output.views import News, Reminder, Scene, Scenes, Screen
-from adjudicator.referee.acts import Throw
-from adjudicator.referee.rulings import Ruling
+from adjudicator.race.acts import Throw
+from adjudicator.race.rulings import Ruling
 
 _NOTICE_LIFE = 20
 

@@ -1,18 +1,27 @@
 """The watcher: looks at the logs, the clock and the league, rules, commits, and then shows."""
 
+import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from watchdog.events import (
+    FileCreatedEvent,
+    FileModifiedEvent,
+    FileMovedEvent,
+    FileSystemEvent,
+    FileSystemEventHandler,
+)
+from watchdog.observers import Observer
 
 from adjudicator.errors import BadInput
 from adjudicator.journal.entries import MAIN, Log, waited
 from adjudicator.output import paste
 from adjudicator.output.views import News, Reminder, Scene, Screen
-from adjudicator.referee.acts import Origin
+from adjudicator.race.acts import Origin
 from adjudicator.settings import file as settings_file
 from adjudicator.settings.model import Settings
 from adjudicator.sources.finished import Refusals
@@ -23,7 +32,52 @@ from adjudicator.store.journal import StoredJournal
 from adjudicator.store.league_file import LeagueFile
 from adjudicator.watch.announcer import Announcer
 from adjudicator.watch.follower import Follower
-from adjudicator.watch.wakeup import Wakeup
+
+_CALLS_TO_REGAIN_TRUST = 10
+
+
+class Wakeup(FileSystemEventHandler):
+    """watchdog as a wake-up call. Windows is silent while a game holds its log, so waits time out."""
+
+    def __init__(self, folders: Iterable[Path]) -> None:
+        self._unwatched = set(folders)
+        self._woken = threading.Event()
+        self._observer = Observer()
+        self._was_woken = True
+        self._doubt = 0
+
+    @property
+    def is_reliable(self) -> bool:
+        """Whether the last few changes each came with a call."""
+        return not self._doubt
+
+    def note_change(self) -> None:
+        """One was found after the last wait."""
+        self._doubt = max(0, self._doubt - 1) if self._was_woken else _CALLS_TO_REGAIN_TRUST
+
+    def __enter__(self) -> "Wakeup":
+        self._observer.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._observer.stop()
+        self._observer.join()
+
+    def dispatch(self, event: FileSystemEvent) -> None:
+        self._woken.set()
+
+    def wait(self, seconds: float) -> None:
+        for folder in [folder for folder in self._unwatched if folder.is_dir()]:
+            self._unwatched.remove(folder)
+            try:
+                # Not opening and closing: our own reads would wake us.
+                writes = [FileCreatedEvent, FileModifiedEvent, FileMovedEvent]
+                self._observer.schedule(self, folder, event_filter=writes)
+            except OSError:
+                continue  # Some network drives have no events. The timeout still serves.
+        self._was_woken = self._woken.wait(seconds)
+        self._woken.clear()
+
 
 _RACING_TICK, _IDLE_TICK = 0.01, 0.1
 _LOCKED_SECONDS = 1

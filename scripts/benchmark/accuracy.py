@@ -7,8 +7,8 @@ from pathlib import Path
 from adjudicator.audit import replay
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
-from adjudicator.sources.finished import survey
 from adjudicator.settings.model import Settings
+from adjudicator.sources.finished import survey
 from scripts.simulate_past import past_race
 
 

@@ -12,10 +12,10 @@ from timeit import timeit
 from unittest.mock import patch
 
 from adjudicator.games.catalogue import GAMES
+from adjudicator.league.standings import standings
 from adjudicator.output.pictures import race_picture, season_picture
 from adjudicator.output.views import view_of
-from adjudicator.referee.replay import legs_of
-from adjudicator.league.standings import standings
+from adjudicator.race.replay import legs_of
 from scripts.benchmark import inputs
 from scripts.benchmark.timing import ADJUDICATOR, median, require_finished, run
 from scripts.simulate import HOST, Simulation

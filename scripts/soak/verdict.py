@@ -9,17 +9,18 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from adjudicator.store.lookup import find_standings
+
 from adjudicator.audit.replay import Request, audit
 from adjudicator.games.catalogue import GAMES
-from adjudicator.sources.finished import survey
 from adjudicator.league.league import League
-from adjudicator.referee.sheet import Sheet
 from adjudicator.league.standings import standings
+from adjudicator.race.sheet import Sheet
 from adjudicator.settings import file as settings_file
 from adjudicator.settings.model import Settings
+from adjudicator.sources.finished import survey
 from adjudicator.store import rows
 from adjudicator.store.league_file import FILE_NAME, open_copy
-from adjudicator.store.lookup import find_standings
 from scripts.simulate import HOST
 from scripts.soak.webhook import Message
 

@@ -6,8 +6,8 @@ from datetime import timedelta
 import pytest
 
 from adjudicator.audit.replay import Request, audit
-from adjudicator.sources.finished import survey
 from adjudicator.settings.model import Settings
+from adjudicator.sources.finished import survey
 from parsers.chat.grammar import RoundCall, read_call
 from scripts.simulate_past import past_race
 from tests.support import PIT, append, places, table

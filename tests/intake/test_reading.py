@@ -7,8 +7,8 @@ from datetime import datetime
 
 import pytest
 
-from adjudicator.sources.files import open_log
 from adjudicator.settings.model import Settings
+from adjudicator.sources.files import open_log
 from tests.support import FIXTURES, Chat, append, audited, verdicts
 
 ROLEPLAY = (FIXTURES / "logs" / "snail-roleplay.log").read_text("utf-8")

@@ -10,12 +10,12 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-
 from adjudicator.sources.desk import Desk
 from adjudicator.sources.logbook import LogBook
+from adjudicator.watch.terminal import TerminalFollower
+
 from adjudicator.league.league import League, Past
 from adjudicator.settings.model import Settings
-from adjudicator.watch.terminal import TerminalFollower
 from parsers.logs.catalogue import named
 from scripts.transcribe import ACT
 from tests.support import ADJUDICATOR, append, audited, places

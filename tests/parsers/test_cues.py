@@ -9,9 +9,9 @@ from random import Random
 import pytest
 
 from adjudicator.audit.replay import Request, audit
+from adjudicator.settings.model import Settings
 from adjudicator.sources import files, log_feed
 from adjudicator.sources.finished import survey
-from adjudicator.settings.model import Settings
 from parsers.chat import cues
 from parsers.chat.speech import Conventions
 from parsers.logs.catalogue import named

@@ -9,12 +9,12 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from adjudicator.league.league import League, Past
 from adjudicator.output import paste
 from adjudicator.output.views import Screen, view_of
-from adjudicator.referee.acts import Origin
-from adjudicator.league.league import League, Past
+from adjudicator.race.acts import Origin
+from adjudicator.race.replay import replay
 from adjudicator.referee.referee import Referee
-from adjudicator.referee.replay import replay
 from adjudicator.store.league_file import open_league
 from adjudicator.watch.followers import following
 from adjudicator.watch.watcher import Watcher

@@ -3,8 +3,8 @@
 import pytest
 
 from adjudicator.errors import BadInput
-from adjudicator.sources.threads import read_threads
 from adjudicator.settings.model import Reading
+from adjudicator.sources.threads import read_threads
 from parsers.chat.speech import Conventions
 from parsers.messages import Roll
 from parsers.threads import catalogue

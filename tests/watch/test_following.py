@@ -3,8 +3,8 @@ import os
 import shutil
 
 import pytest
-
 from adjudicator.watch.log_follower import LogFollower
+
 from tests.support import Chat, append, places
 
 

@@ -1,4 +1,4 @@
-from adjudicator.watch.wakeup import Wakeup
+from adjudicator.watch.watcher import Wakeup
 from tests.support import append, eventually
 
 

@@ -2,12 +2,12 @@ import io
 from datetime import datetime
 
 import pytest
+from adjudicator.watch.log_follower import LogFollower
 from freezegun import freeze_time
 from rich.console import Console
 
 from adjudicator.errors import BadInput
 from adjudicator.sources import files
-from adjudicator.watch.log_follower import LogFollower
 from adjudicator.watch.screens import BoardScreen
 from tests.support import append, audited, verdicts
 

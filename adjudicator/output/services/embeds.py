@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC
 from typing import Any
 
-from adjudicator.championship.tables import Row
 from adjudicator.games.play import Result
 from adjudicator.games.prose import clipped, counted
-from adjudicator.league.standings import Standings
+from adjudicator.league.standings import Row, Standings
 from adjudicator.output import layout
 from adjudicator.output.markup import inert
 from adjudicator.output.markup import markdown_link as linked
@@ -16,8 +15,8 @@ from adjudicator.output.markup import markdown_text as escaped
 from adjudicator.output.paste import utf16_length
 from adjudicator.output.terminal import lane_cells
 from adjudicator.output.views import RaceView, Reminder
-from adjudicator.referee.rulings import Ruling
-from adjudicator.referee.sheet import Sheet
+from adjudicator.race.rulings import Ruling
+from adjudicator.race.sheet import Sheet
 
 Embed = dict[str, Any]
 

@@ -16,8 +16,8 @@ from adjudicator.league.standings import Standings, standings
 from adjudicator.net import Disconnected, EditLater, Rejected, TryLater, back_off
 from adjudicator.output.services.sending import Destination, Draft, RaceUpdate, Sender, digest_of
 from adjudicator.output.views import News, Reminder, Scenes, Screen, view_of
-from adjudicator.referee.replay import legs_of
-from adjudicator.referee.sheet import Sheet
+from adjudicator.race.replay import legs_of
+from adjudicator.race.sheet import Sheet
 from adjudicator.store.database import is_full
 from adjudicator.store.league_file import LeagueFile
 from adjudicator.store.outbox import Owed, Question, Sent

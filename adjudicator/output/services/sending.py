@@ -13,8 +13,8 @@ from msgspec.structs import replace
 from adjudicator.league.standings import Standings
 from adjudicator.net import EditLater, MessageGone, Rejected, SlowDown, TryLater, Uneditable
 from adjudicator.output.views import RaceView, Reminder
-from adjudicator.referee.replay import Leg
-from adjudicator.referee.sheet import Sheet
+from adjudicator.race.replay import Leg
+from adjudicator.race.sheet import Sheet
 from adjudicator.store.outbox import Outbox, Sent
 from parsers.threads.posts import Thread
 

@@ -20,7 +20,7 @@ from adjudicator.league.league import League
 from adjudicator.league.standings import standings
 from adjudicator.output import layout, markup
 from adjudicator.output.views import News, Scene, Scenes, Screen, colours_of, is_public, view_of
-from adjudicator.referee.sheet import Sheet
+from adjudicator.race.sheet import Sheet
 
 if TYPE_CHECKING:
     from flask import Flask

@@ -14,7 +14,7 @@ from adjudicator.reconstruction.stretches import stretches
 from adjudicator.sources.finished import Finished
 
 
-class Lead(Struct, frozen=True):
+class LikelyRace(Struct, frozen=True):
     game: str
     files: list[str]
     first_line: int
@@ -29,13 +29,13 @@ def _names(log: Finished) -> list[str]:
     return list(map(str, log.files)) or [log.name]
 
 
-def find_leads(
+def find_likely_races(
     logs: Sequence[Finished],
     league: League,
     reading_options: Sequence[str],
     progress: Callable[[float], None],
-) -> list[Lead]:
-    leads, before = [], None
+) -> list[LikelyRace]:
+    likely_races, before = [], None
     for stretch in stretches(read_clues(logs, league.rehearsal(), speech=False, progress=progress)):
         first, last = stretch.clues[0].origin, stretch.clues[-1].origin
         if stretch.game and first.log is not None and last.log is not None:
@@ -46,8 +46,10 @@ def find_leads(
             join = subprocess.list2cmdline if os.name == "nt" else shlex.join
             command = join(["adjudicator", "audit", *files, *reading_options, *options])
             rolls, game = len(stretch.clues), stretch.game.name
-            leads.append(
-                Lead(game, files, first.line, last.line, first.at, rolls, stretch.regulars, command)
+            likely_races.append(
+                LikelyRace(
+                    game, files, first.line, last.line, first.at, rolls, stretch.regulars, command
+                )
             )
         before = last
-    return leads
+    return likely_races

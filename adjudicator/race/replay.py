@@ -6,11 +6,11 @@ from itertools import takewhile
 from msgspec import Struct
 
 from adjudicator.games.play import Position
-from adjudicator.referee import refusals
-from adjudicator.referee.acts import Act, Throw
-from adjudicator.referee.race import Race
-from adjudicator.referee.rulings import Refused, Ruling
-from adjudicator.referee.sheet import Terms
+from adjudicator.race import refusals
+from adjudicator.race.acts import Act, Throw
+from adjudicator.race.race import Race
+from adjudicator.race.rulings import Refused, Ruling
+from adjudicator.race.sheet import Terms
 from parsers import declarations as d
 
 

@@ -10,13 +10,72 @@ import msgspec
 
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import HOST, Due, Event, Illegal, Play, Result
-from adjudicator.referee import classification, events, refusals
-from adjudicator.referee.acts import SILENCE, THREAD, Act, Origin, Throw
-from adjudicator.referee.deadlines import MOST_UNANSWERED, TurnClock
-from adjudicator.referee.rulings import Moment, Ruling
-from adjudicator.referee.sheet import LIVE, RaceStatus, Sheet, Terms, race_title
+from adjudicator.race import events, refusals
+from adjudicator.race.acts import SILENCE, THREAD, Act, Origin, Throw
+from adjudicator.race.rulings import Moment, Ruling
+from adjudicator.race.sheet import (
+    LIVE,
+    Order,
+    RaceStatus,
+    Sheet,
+    Terms,
+    as_entered,
+    as_finished,
+    in_order,
+    race_title,
+)
 from parsers import declarations as d
 from parsers.declarations import dice_in
+
+MOST_UNANSWERED = 10
+"""After this many deadlines in a row with no act at all, the race waits for somebody."""
+
+
+class TurnClock:
+    """When each awaited racer's turn runs out."""
+
+    def __init__(self, seconds: int, *, is_local: bool) -> None:
+        self.allowance = timedelta(seconds=seconds)
+        self._is_local = is_local
+        self._ends: dict[str, datetime] = {}
+        self._awaited: Mapping[str, str] = {}
+        self._round = 0
+        self._unanswered: set[datetime] = set()
+
+    @property
+    def paused(self) -> bool:
+        return len(self._unanswered) >= MOST_UNANSWERED
+
+    @property
+    def ends(self) -> dict[str, datetime]:
+        if self.paused:
+            return {racer: end for racer, end in self._ends.items() if end in self._unanswered}
+        return self._ends
+
+    def update(
+        self,
+        awaited: Mapping[str, str],
+        round: int,
+        at: datetime,
+        roller: str | None,
+        expired: str | None,
+    ) -> None:
+        """`awaited` says what each roll is for. A roll that leads to another kind gets new time."""
+        running = {} if round != self._round or (self.paused and not expired) else self._ends
+        running.pop(expired or "", None)
+        if roller and awaited.get(roller) != self._awaited.get(roller):
+            running.pop(roller, None)
+        self._awaited = awaited
+        end = at + self.allowance
+        if self._is_local:  # Summer time may begin during the turn.
+            end = max(end, datetime.fromtimestamp(at.timestamp() + self.allowance.total_seconds()))
+        self._ends = {racer: running.get(racer, end) for racer in awaited}
+        self._round = round
+        self._unanswered = self._unanswered | {at} if expired else set()
+
+    def restart(self) -> None:
+        self._ends = {}
+
 
 FEWEST_RACERS, MOST_RACERS = 2, 200
 ANY_HOST = ""
@@ -361,8 +420,8 @@ class Race:
 
     # Who is where
 
-    def order(self) -> classification.Order:
-        return classification.order(self.play.positions() if self.play else ())
+    def order(self) -> Order:
+        return in_order(self.play.positions() if self.play else ())
 
     def sheet(self) -> Sheet:
         return Sheet(
@@ -383,6 +442,6 @@ class Race:
 
     def _results(self) -> list[Result]:
         if self.status != "finished":
-            return classification.entries(self.entrants)
+            return as_entered(self.entrants)
         scale = () if self.course.division is None else self.terms.switches["points"]
-        return classification.results(self.order(), self.entrants, scale)
+        return as_finished(self.order(), self.entrants, scale)

@@ -6,11 +6,11 @@ from typing import cast
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import Event
 from adjudicator.games.prose import counted, duration, listed, quoted
-from adjudicator.referee import events as e
-from adjudicator.referee.acts import Act, Origin, Results, Throw
-from adjudicator.referee.game_words import game_event
-from adjudicator.referee.race import Race
-from adjudicator.referee.rulings import Ruling
+from adjudicator.race import events as e
+from adjudicator.race.acts import Act, Origin, Results, Throw
+from adjudicator.race.events import game_event
+from adjudicator.race.race import Race
+from adjudicator.race.rulings import Ruling
 from parsers import declarations as d
 
 INFERRED = "[Inferred]"

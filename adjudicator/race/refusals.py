@@ -7,9 +7,9 @@ from difflib import get_close_matches
 from adjudicator.games.game import Game
 from adjudicator.games.play import HOST, Due, Event, Illegal
 from adjudicator.games.prose import capitalised, listed, quoted
-from adjudicator.referee.acts import Forgery, Throw
-from adjudicator.referee.game_words import game_event
-from adjudicator.referee.rulings import Reason, Refused
+from adjudicator.race.acts import Forgery, Throw
+from adjudicator.race.events import game_event
+from adjudicator.race.rulings import Reason, Refused
 from parsers import messages as m
 from parsers.declarations import Malformed
 

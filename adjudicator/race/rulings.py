@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from adjudicator.games.play import Due, Event
-from adjudicator.referee.acts import Act, Origin, Throw
+from adjudicator.race.acts import Act, Origin, Throw
 from parsers.declarations import Undo
 
 Reason = Literal[

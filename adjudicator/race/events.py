@@ -1,7 +1,11 @@
-"""What can happen in a race of any game."""
+"""What can happen in a race of any game, and the words for a game's events."""
 
-from adjudicator.games.play import Event
-from adjudicator.referee.rulings import Ruling
+from collections.abc import Callable
+from typing import Any
+
+from adjudicator.games.game import Game
+from adjudicator.games.play import Event, OutOfTheRace, RoundOpened, RoundPassed
+from adjudicator.race.rulings import Ruling
 
 
 class RefereeEvent(Event, frozen=True):
@@ -50,3 +54,15 @@ class AwardsStand(RefereeEvent, frozen=True):
 class AliasHint(RefereeEvent, frozen=True):
     entrant: str
     stranger: str
+
+
+_OUT = {"finished": "has finished", "dnf": "is out of the race", "dq": "is disqualified"}
+_SHARED: dict[type[Event], Callable[[Any], str]] = {
+    RoundOpened: lambda event: f"Round {event.round} opens.",
+    RoundPassed: lambda event: f"Nobody owes a roll in round {event.round}.",
+    OutOfTheRace: lambda event: f"{event.racer} {_OUT[event.status]}. Wait for the next race.",
+}
+
+
+def game_event(game: Game, event: Event) -> str:
+    return _SHARED.get(type(event), game.wording.event)(event)

@@ -17,6 +17,9 @@ from adjudicator.games.prose import listed, quoted
 from adjudicator.journal.entries import Entry, Log, Speaker
 from adjudicator.journal.journal import Journal
 from adjudicator.league.league import League
+from adjudicator.race.acts import Act, Origin
+from adjudicator.race.race import Race
+from adjudicator.race.rulings import Ruling
 from adjudicator.reconstruction.card import Card
 from adjudicator.reconstruction.clues import (
     Clue,
@@ -29,10 +32,7 @@ from adjudicator.reconstruction.clues import (
 from adjudicator.reconstruction.outcome import Reconstructed
 from adjudicator.reconstruction.search import Chances, Reading, Search, likeliest_field, shares
 from adjudicator.reconstruction.stretches import could_be_a_warm_up, pauses, stretches
-from adjudicator.referee.acts import Act, Origin
-from adjudicator.referee.race import Race
 from adjudicator.referee.referee import Referee
-from adjudicator.referee.rulings import Ruling
 from adjudicator.settings.model import Settings
 from adjudicator.sources import terminal
 from adjudicator.sources.finished import Finished

@@ -1,1 +1,0 @@
-"""Places, points and tables (G7, C1-C7). Knows no game."""

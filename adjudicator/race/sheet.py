@@ -1,0 +1,110 @@
+"""A race as the league keeps it, and who is placed where in it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
+from typing import Any, Literal, TypeVar
+
+from msgspec import Struct
+
+from adjudicator.games.play import Position, Result
+from adjudicator.race.acts import THREAD
+from parsers.declarations import Join
+
+RaceStatus = Literal["open", "running", "finished", "abandoned", "skipped"]
+"""A race is skipped if the league has it from a log too, as well as from a spreadsheet."""
+LIVE = ("open", "running")
+SPREADSHEET = "spreadsheet"
+"""The channel of races that have a result and nothing more."""
+
+
+class Terms(Struct, frozen=True):
+    """What a race is run under. It follows the league until the start, and is then fixed."""
+
+    season: str
+    switches: dict[str, Any]
+    rules_version: int
+    stats: dict[str, Any] = {}
+    """By racer, in a game with careers."""
+    dormant_teams: list[str] = []
+
+
+class Sheet(Struct, frozen=True, kw_only=True):
+    """A race's set-up, entrants and result."""
+
+    number: int
+    channel: str
+    game: str
+    name: str
+    """As the host gave it, if they did."""
+    course: str
+    division: str | None
+    """None if it scores nothing."""
+    status: RaceStatus
+    terms: Terms
+    host: str
+    opened_at: datetime
+    opening: int
+    """The id of the ruling that opened it, which puts races in the order that they were run."""
+    entry: int
+    """The id of the entry that opened it."""
+    has_own_season: bool = True
+    """False for a spreadsheet's race that was given no season, and so could be of any."""
+    entrants: list[Result]
+    """In the order of the result. They have places and points only in a finished race."""
+
+    @property
+    def is_in_thread(self) -> bool:
+        return THREAD in self.channel.split()
+
+    @property
+    def is_live(self) -> bool:
+        return self.status in LIVE
+
+    @property
+    def title(self) -> str:
+        return race_title(self.name, self.number)
+
+
+def race_title(name: str, number: int) -> str:
+    return name or f"Race {number}"
+
+
+T = TypeVar("T")
+
+
+def placed(entries: Iterable[tuple[Any, T]]) -> Iterator[tuple[int, T]]:
+    """Places entries by rank, lowest first. Equals share a place, and the next is skipped (G7)."""
+    place, last_rank = 0, None
+    for index, (rank, entry) in enumerate(sorted(entries, key=lambda pair: pair[0]), 1):
+        if rank != last_rank:
+            place, last_rank = index, rank
+        yield place, entry
+
+
+def points_for(place: int | None, scale: Sequence[int]) -> int:
+    return scale[place - 1] if place is not None and place <= len(scale) else 0
+
+
+Order = list[tuple[int | None, Position]]
+
+
+def in_order(positions: Sequence[Position]) -> Order:
+    """Finishers, then those still running by distance (G11), then those with no place (G7)."""
+    out = [position for position in positions if position.status in ("dnf", "dq")]
+    ranked = (((p.status == "running", p.rank), p) for p in positions if p not in out)
+    return [*placed(ranked), *((None, position) for position in out)]
+
+
+def as_entered(entrants: Mapping[str, Join]) -> list[Result]:
+    return [Result(e.racer, None, "entered", 0, e.mount, e.team) for e in entrants.values()]
+
+
+def as_finished(final: Order, entrants: Mapping[str, Join], scale: Sequence[int]) -> list[Result]:
+    found = []
+    for place, position in final:
+        entry, points = entrants[position.racer], points_for(place, scale)
+        status = "finished" if place else position.status
+        found.append(
+            Result(entry.racer, place, status, points, entry.mount, entry.team, position.extras)
+        )
+    return found
