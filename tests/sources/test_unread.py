@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.intake.test_real_servers import CASES, RESULT, VANILLA, race
+from tests.sources.test_real_servers import CASES, RESULT, VANILLA, race
 from tests.support import WatchProcess, append, eventually, places
 
 SETTING = re.compile(r'[a-z_]+ = \["(?:[^"\\]|\\.|", ")*"\]')
