@@ -115,7 +115,8 @@ def import_reconstructed(
         stored = {sheet.entry: sheet for sheet in imported.races}
         for made in races:
             if (sheet := stored.get(made.opening.id)) is None and made.opening.same_as:
-                imported.notes.append("Left out a race that the league has already.")
+                number = file.record.race_of(made.twin)
+                imported.notes.append(f"Left out a race that the league has as race {number}.")
             elif problem := _why_not_to_store(made, sheet, file.league):
                 raise BadInput(f"{logs[0].name}: nothing was imported, as {problem}.")
             elif sheet:

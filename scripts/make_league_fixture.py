@@ -36,7 +36,7 @@ if __name__ == "__main__":
         story.roll("Wren", 14)
         story.ask("Tam", 20).edited = story.posts[1].edited = True
         Path("9.json").write_text(discourse_topic(story.posts))
-        adjudicator("import", "9.json")
+        adjudicator("import", "9.json", "--host", HOST)
         os.chdir(FIXTURE)
     adjudicator("say", "!penalty Tam 2 salted the track")
     adjudicator("say", '!alias Wren_7 = "Wren Ashby"')
@@ -48,4 +48,6 @@ if __name__ == "__main__":
         *(f"standings --game {game}" for game in GAMES),
     ]
     answers = {question: adjudicator(*question.split()) for question in questions}
+    for backup in FIXTURE.glob("*.zip"):
+        backup.unlink()
     (FIXTURE / "expected.json").write_text(json.dumps(answers, indent=1) + "\n")

@@ -15,7 +15,7 @@ from adjudicator.race.rulings import Ruling
 from adjudicator.reconstruction.card import Card
 from adjudicator.referee.referee import Referee, rule_on
 from adjudicator.settings.model import Settings
-from adjudicator.sources.finished import REFUSAL_LIMIT, Feed, Finished, FinishedLog, Refusals, feeds
+from adjudicator.sources.finished import REFUSAL_LIMIT, Feed, Finished, Refusals, feeds
 from adjudicator.sources.logs import Wanted
 from adjudicator.sources.unread import NearMiss
 
@@ -94,7 +94,7 @@ def _of(journal: Journal, league: League) -> Audit:
 
 def _are_in_a_row(logs: list[Finished]) -> bool:
     """Whether they cannot be several people's logs of one evening."""
-    series = {isinstance(log, FinishedLog) and log.series for log in logs}
+    series = {log.series for log in logs}
     return len(logs) == 1 or (len(series) == 1 and all(series))
 
 
@@ -181,5 +181,6 @@ def _reconstructed(request: Request, settings: Settings, progress: Progress) -> 
         if race := opened.get(made.opening.id):
             made.race, found.reconstructed[race.number] = race, made
         else:
-            found.advice.append("These logs hold a race twice, and it counts once.")
+            number = next((r.race for r in found.rulings if r.origin.entry == made.twin), None)
+            found.advice.append(f"These logs hold race {number} twice, and it counts once.")
     return found

@@ -135,13 +135,14 @@ class Log(Struct, kw_only=True):
     name: str
     format: str
     place: str = ""
-    """The game that it is from. Blank for a thread, or a race that was rebuilt from its dice."""
+    """The game that it is from. Blank for a thread."""
     series: str = ""
     """Shared by the files that one game wrote one after another."""
     home: str = ""
     """Its channel, unless it turns out to be of the same evening as another log."""
     channel: str = ""
     first_digest: int = 0
+    """A checksum of its file's first line, or 0 if it is a thread or a reconstructed race."""
     first_at: datetime | None = None
     last_at: datetime | None = None
     """The times of its first and last entries."""

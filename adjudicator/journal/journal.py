@@ -125,7 +125,7 @@ class Journal:
             for other in reversed(self.logs.values())
             if log.series and other.series == log.series
         )
-        is_first = log.place and not any(other.home == MAIN for other in self.logs.values())
+        is_first = log.first_digest and not any(other.home == MAIN for other in self.logs.values())
         own = MAIN if is_first else f"{THREAD if log.thread else 'log'} {log.id}"
         log.home = log.channel = log.home or next((other.home for other in kin), own)
         self.logs[log.id] = self.changed_logs[log.id] = log
@@ -138,7 +138,7 @@ class Journal:
         """The known log that a file is a copy of: a longer one, a shorter one or the same."""
         fresh, best, most = {entry.line: entry.digest for entry in entries}, None, -1
         for log in self.logs.values():
-            if log.first_digest != read.first_digest or not log.place:
+            if log.first_digest != read.first_digest:
                 continue
             known = {e.line: e.digest for e in self.entries_in(log) if e.is_heard and e.digest}
             there = {line: fresh.get(line) for line in known if line <= read.lines}

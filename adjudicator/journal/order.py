@@ -13,7 +13,6 @@ from typing import Generic, TypeVar
 from adjudicator.journal.entries import Entry, Log
 from adjudicator.journal.passages import Passage, agreeing, passages
 from adjudicator.race.acts import SILENCE, Throw
-from parsers import declarations as d
 
 T = TypeVar("T", int, str)
 
@@ -142,6 +141,9 @@ def _leave_out_torn(last: Passage, twins: Twins) -> None:
 
 def _set_channels(cut: Cut, twins: Twins, logs: Mapping[int, Log]) -> None:
     """Logs share a channel if they are of one series, of one evening, or one is another's sequel."""
+    for first, *_ in cut.values():
+        if not first.is_mid_race and _overlaps_its_series(first.log, logs.values()):
+            first.log.home = first.log.channel = f"log {first.log.id}"
     firsts = {log.home: log.id for log in sorted(logs.values(), key=lambda log: -log.id)}
     sets = _Sets[int]()
     for group in twins.values():
@@ -160,21 +162,31 @@ def _set_channels(cut: Cut, twins: Twins, logs: Mapping[int, Log]) -> None:
                 entry.channel = log.channel
 
 
+def _overlaps_its_series(log: Log, logs: Collection[Log]) -> bool:
+    """Whether it runs beside an earlier file of its series, as in a folder of two people's."""
+    kin = (other for other in logs if other.home == log.home and other.id < log.id)
+    return any(
+        log.first_at < other.last_at and other.first_at < log.last_at
+        for other in kin
+        if log.first_at and log.last_at and other.first_at and other.last_at
+    )
+
+
 def _prequel(first: Passage, logs: Collection[Log]) -> Log | None:
     """The log of another series that one goes on from, if it begins in the middle of something."""
     log = first.log
-    if first.opening or not (log.place and log.first_at and log.last_at):
+    if first.opening or not (log.first_digest and log.first_at and log.last_at):
         return None
-    is_racing = any(isinstance(entry.act, Throw | d.Join) for entry in first.heard)
     ends, busy = {}, set()
     for other in logs:
-        if other is log or other.place != log.place or not (other.first_at and other.last_at):
+        is_alike = other is not log and other.place == log.place and other.first_digest
+        if not (is_alike and other.first_at and other.last_at):
             continue
         if other.last_at > log.first_at + _OVERLAP:
             busy |= {other.home} if other.first_at < log.last_at else set()
         elif not (log.series and other.series) or log.series == other.series:
             ends[other.id] = other.last_at, other
-        elif is_racing and log.first_at - other.last_at <= SILENCE:
+        elif first.is_mid_race and log.first_at - other.last_at <= SILENCE:
             ends[other.id] = other.last_at, other
     free = (end for end in ends.values() if end[1].home not in busy)
     return max(free, key=lambda end: (end[0], end[1].id), default=(None, None))[1]

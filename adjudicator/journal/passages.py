@@ -17,8 +17,8 @@ WINDOW = timedelta(days=1)
 _RUN = 4
 """So many rolls in a row that two logs share are a reason to compare them."""
 
-# Evidence is in bits. Nine d20 that agree settle it, whatever the clocks say.
-_SURE, _SOME, _COST_OF_A_GAP = 38, 12, 4
+# Evidence is in bits. Eight d20 that agree settle it, whatever the clocks say.
+_SURE, _SOME, _COST_OF_A_GAP = 34, 12, 4
 _FEWEST_ACTS = 3
 _CLOCK_ERROR, _MOST_DRIFT, _AT_ONCE, _TIME_ZONE_STEP = 120, 60, 2, 1800
 
@@ -34,9 +34,15 @@ class Passage:
         """The id of the log's first entry since it was last silent for long."""
         self.entries = entries
         self.heard = [entry for entry in entries if entry.is_heard]
-        self.is_rebuilt = not (log.place or log.thread)
+        self.is_rebuilt = not (log.first_digest or log.thread)
         first = entries[0]
         self.opening = first.key if isinstance(first.act, d.Open) and first.is_heard else 0
+
+    @property
+    def is_mid_race(self) -> bool:
+        """Whether it seems to be of a race that was opened before its log began."""
+        acts = (entry.act for entry in self.heard)
+        return not self.opening and any(isinstance(act, Throw | d.Join) for act in acts)
 
     def runs(self) -> set[tuple[int, ...]]:
         return set(runs_in([entry.key for entry in self.heard if isinstance(entry.act, Throw)]))

@@ -15,7 +15,7 @@ from adjudicator.race.acts import Act, Origin, Throw
 from adjudicator.reconstruction.card import Card, Cut
 from adjudicator.settings.model import Settings
 from adjudicator.sources import terminal
-from adjudicator.sources.finished import Finished, FinishedLog
+from adjudicator.sources.finished import Finished
 from parsers import declarations as d
 from parsers.chat import cues
 from parsers.chat.grammar import ROUND_CALLS, RoundCall, StartCall, read_call
@@ -56,7 +56,7 @@ def read_clues(
         progress(index / len(logs))
         reader, lines = log.read(settings.conventions)
         reader.look_for([*reader.dice_cues, *(spoken if speech else ())])
-        place = log.format.place if isinstance(log, FinishedLog) else ""
+        place = log.place
         for line in lines:
             message = line.message
             if (speech or isinstance(message, Roll)) and not reader.is_resent():

@@ -34,6 +34,12 @@ class Reconstructed(Struct):
         return next(entry for entry in self.entries if isinstance(entry.act, d.Open))
 
     @property
+    def twin(self) -> int:
+        """The entry in another log that one of its rolls has turned out to be, if there is one."""
+        twins = [entry.same_as for entry in self.entries if entry.same_as > 0]
+        return twins[len(twins) // 2] if twins else 0
+
+    @property
     def supposes_nothing(self) -> bool:
         """Whether the rolls fit the rules with no turn taken as missed."""
         return not any(ruling.supposes(d.Skip, d.Retire) for ruling in self.race.record)

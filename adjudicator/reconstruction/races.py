@@ -290,7 +290,13 @@ def reconstruct(
         for index, entries in groupby(made.entries, key=lambda entry: entry.log or 0):
             source = logs[index]
             log = journal.begin(
-                Log(name=source.name, format=source.format.name, home=home, clock=source.first_time)
+                Log(
+                    name=source.name,
+                    format=source.format.name,
+                    place=source.place,
+                    home=home,
+                    clock=source.first_time,
+                )
             )
             home = log.home
             for entry in entries:

@@ -49,6 +49,10 @@ class FinishedLog(Struct, frozen=True):
         return [self.path]
 
     @property
+    def place(self) -> str:
+        return self.format.place
+
+    @property
     def series(self) -> str:
         return series_of(self.path)
 

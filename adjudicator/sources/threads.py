@@ -7,6 +7,7 @@ from copy import deepcopy
 from datetime import UTC, datetime
 from operator import attrgetter
 from pathlib import Path
+from typing import ClassVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -41,6 +42,8 @@ class SavedThread(Struct, frozen=True):
     """In the order in which they were saved."""
     entries: Sequence[RawPost]
     thread: Thread
+    place: ClassVar[str] = ""
+    series: ClassVar[str] = ""
 
     @classmethod
     def of(cls, name: str, pages: Sequence[Page], files: Sequence[Path] = ()) -> "SavedThread":

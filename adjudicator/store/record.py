@@ -156,6 +156,10 @@ class Record(Past):
     def rulings_in(self, race: int) -> list[Ruling]:
         return self._rulings("race = ?", race)
 
+    def race_of(self, entry: int) -> int | None:
+        number: int | None = self._value("select race from rulings where entry = ?", entry)
+        return number
+
     def throws_of(self, season: str) -> list[Ruling]:
         where = "kind = 'Throw' and race in (select number from races where season = ?)"
         return self._rulings(where, season)

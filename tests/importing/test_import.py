@@ -1,4 +1,5 @@
 import gzip
+import os
 from datetime import datetime
 
 import pytest
@@ -55,27 +56,28 @@ def test_logs_that_share_an_opening_are_both_read_whole(add, run):
 
 
 @pytest.mark.parametrize("name", ['"Cup"', ""])
-def test_a_second_persons_log_of_a_race_is_skipped_with_notice(add, run, name):
+def test_a_second_persons_log_of_a_race_counts_once(add, run, name):
     def witness(hour):
         chat = Chat(datetime(2026, 3, 7, hour))
         race = chat.opening(f"snail {name}") + chat.rolls(("Wren", 20))
         return race + chat("<Marshal> !finish", "<Marshal> !penalty Tam 3 rude")
 
     add("mine/latest.log", witness(20))
-    assert "Skipped" in add("theirs/latest.log", witness(14)).out
+    assert "Nothing new" in add("theirs/latest.log", witness(14)).out
     assert table(run("standings", "--json").json["racers"]) == [(1, "Wren", 25), (2, "Tam", 15)]
 
 
-def test_a_second_persons_log_is_not_merged_into_an_unfinished_race(add, run):
+def test_a_second_persons_log_finishes_a_race_that_the_first_left_unfinished(add, run):
     add("mine.log", Chat().opening())
     add("theirs.log", Chat(datetime(2026, 3, 7, 22)).race())
-    assert names(run) == [("Cup", "running")]
+    assert names(run) == [("Cup", "finished")]
 
 
 def test_a_race_runs_on_across_a_folders_files_oldest_first(run, log, chat):
     append(log.with_name("2026-03-07-9.log.gz"), gzip.compress(chat.opening().encode()))
     append(log.with_name("2026-03-07-10.log.gz"), gzip.compress(chat.rolls(("Wren", 20)).encode()))
     append(log, chat("<Marshal> !race snail", "<Marshal> !finish"))
+    os.utime(log, (chat.at.timestamp(),) * 2)
     append(log.with_name("debug.log"), chat.race("Repeated"))
     run("import", log.parent, "--host", "Marshal")
     assert places(run("races", "--json").json) == [WREN_WINS]
@@ -84,13 +86,13 @@ def test_a_race_runs_on_across_a_folders_files_oldest_first(run, log, chat):
 def test_an_unfinished_race_does_not_swallow_an_unrelated_log(add, run):
     add("a.log", Chat().opening('snail "Stalled"'))
     add("b.log", Chat(datetime(2026, 3, 7, 9)).race("Whole"))
-    assert names(run) == [("Stalled", "running"), ("Whole", "finished")]
+    assert names(run) == [("Whole", "finished"), ("Stalled", "running")]
 
 
 def test_an_old_season_disturbs_neither_todays_race_nor_its_table(add, run, chat):
     add("today.log", chat.race("Today") + chat.opening('snail "Live"'))
     add("2020-01-01-1.log", Chat().race("Long ago", "Tam", "Wren"), "--season", "2020")
-    assert names(run)[1:] == [("Live", "running"), ("Long ago", "finished")]
+    assert names(run) == [("Long ago", "finished"), ("Today", "finished"), ("Live", "running")]
     assert run("standings", "--json").json["racers"][0]["name"] == "Wren"
     assert run("standings", "--season", "2020", "--json").json["racers"][0]["name"] == "Tam"
     assert "abandons Live" in run("say", "!abandon").out
@@ -145,7 +147,7 @@ def test_an_import_needs_a_host_and_remembers_it(run, log, chat, league):
     assert len(names(run)) == 2
 
 
-def test_a_friends_log_of_the_evening_is_not_merged_into_a_later_race(add, run):
+def test_a_friends_log_of_the_evening_adds_only_what_the_hosts_lacks(add, run):
     def evening(hour):
         chat = Chat(datetime(2026, 3, 7, hour))
         return chat.race("GP") + chat.opening('snail "B"'), chat
@@ -153,10 +155,10 @@ def test_a_friends_log_of_the_evening_is_not_merged_into_a_later_race(add, run):
     add("host.log", evening(20)[0])
     start, chat = evening(21)
     add("friend.log", start + chat.rolls(("Tam", 20)) + chat("<Marshal> !finish"))
-    assert names(run) == [("GP", "finished"), ("B", "running")]
+    assert names(run) == [("GP", "finished"), ("B", "finished")]
 
 
-def test_a_skipped_copy_leaves_the_season_and_the_undo_alone(add, run):
+def test_a_second_witness_leaves_the_season_and_the_undo_alone(add, run):
     def evening(hour):
         chat = Chat(datetime(2026, 3, 7, hour, hour))
         return chat("<Marshal> !season A") + chat.race()
