@@ -28,7 +28,7 @@ if __name__ == "__main__":
     FIXTURE.mkdir(parents=True)
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)  # So that the league holds no path of this computer's.
-        log = Path("season-2026-03-07.log")
+        log = Path("season-2026-03-01.log")
         log.write_bytes(b"".join((DEMO / f"{game}.log").read_bytes() for game in GAMES))
         adjudicator("import", log.name, "--host", HOST)
         story = Story("discobot")

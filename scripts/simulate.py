@@ -86,7 +86,7 @@ class Simulation:
         self._context = ChatContext(CLIENT.wordings)
 
     @property
-    def race(self) -> Race:
+    def latest_race(self) -> Race:
         return self.referee.league.race_in("")
 
     def header(self) -> str:
@@ -107,7 +107,7 @@ class Simulation:
         for racer in racers:
             yield from getattr(self, f"_enter_{game}")(racer)
         yield self.say(HOST, "!start")
-        while (race := self.race).is_live:
+        while (race := self.latest_race).is_live:
             racer = self.random.choice(list(race.owed))
             if racer not in race.entrants:
                 yield self.roll(HOST, self.die(race, racer))
@@ -125,7 +125,7 @@ class Simulation:
     def _enter_rat(self, racer: str) -> Iterator[str]:
         name = RATS[RACERS.index(racer)]
         rat = self.referee.league.careers(GAMES["rat"]).rat(racer, name)
-        if rat and rat.cup != self.race.course.cup:
+        if rat and rat.cup != self.latest_race.course.cup:
             yield self.say(racer, f"!cheese {name}")
         elif rat and rat.unspent:
             yield self.say(racer, f"put my point in {self.random.choice(ATTRIBUTES).title()}")

@@ -34,7 +34,7 @@ def past_race(game: str, seed: int, missed: float = 0, round_calls: bool = False
     simulation.say(HOST, "!start")
 
     past, called = PastRace(Card(race=setup, stats=stats), [simulation.header()]), 0
-    while (race := simulation.race).is_live:
+    while (race := simulation.latest_race).is_live:
         if round_calls and race.play.round > called:
             called = race.play.round
             past.lines.append(simulation.say(HOST, f"Round {called}!"))
