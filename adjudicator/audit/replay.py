@@ -60,7 +60,7 @@ def audit(request: Request, progress: Progress = lambda _: None) -> Audit:
         return _reconstructed(request, settings, progress)
     file = request.copy_league() if request.copy_league else None
     if file:
-        file.overrides = request.overrides
+        file.overrides, file.is_audited = request.overrides, True
     journal, read, advice = file.journal if file else Journal(), list[Feed](), []
     ahead = None if file or not _are_in_a_row(request.logs) else _RulingAsItReads(journal, settings)
     for feed in feeds(journal, request.logs, settings, progress):

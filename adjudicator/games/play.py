@@ -11,7 +11,7 @@ HOST = "the host"
 """Stands for a racer, where a roll is the host's own to make."""
 
 
-class Event(Struct, frozen=True):
+class Event(Struct, frozen=True, gc=False):
     """Something that happened, or the reason that it may not, under a numbered rule."""
 
     rule: str

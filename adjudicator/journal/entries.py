@@ -2,7 +2,7 @@
 
 import re
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 from zlib import crc32
 
@@ -172,14 +172,12 @@ def grammar_for(prefix: str) -> Grammar:
 def entry_of(message: Message, at: datetime, place: str, settings: Settings) -> Entry | None:
     """The entry that a message makes, whatever race may be on. Chatter makes none."""
     pasted_by = None
-    if isinstance(message, Pasted):
+    if type(message) is Pasted:
         message, pasted_by = message.chat, message.author
     act: Act | None
     match message:
-        case Roll(name, value, dice, kind, verified, account, world, author):
-            faces = message.faces if message.in_order or len(set(message.faces)) == 1 else ()
-            speaker = Speaker(name, place, True, world, account, author, pasted_by)
-            act = Throw("", value, dice, kind, verified, "", faces)
+        case Roll():
+            speaker, act = _rolled(message, place, pasted_by)
         case Imitation(name, value, dice, doubt, world, author):
             speaker = Speaker(name, place, False, world, "", author, pasted_by)
             act = Forgery("", value, dice, doubt)
@@ -190,6 +188,13 @@ def entry_of(message: Message, at: datetime, place: str, settings: Settings) -> 
         case _:
             return None
     return Entry(at=at, speaker=speaker, act=act, settings=settings)
+
+
+@lru_cache(4096)
+def _rolled(roll: Roll, place: str, pasted_by: Author | None) -> tuple[Speaker, Throw]:
+    faces = roll.faces if roll.in_order or len(set(roll.faces)) == 1 else ()
+    speaker = Speaker(roll.name, place, True, roll.world, roll.account, roll.author, pasted_by)
+    return speaker, Throw("", roll.value, roll.dice, roll.kind, roll.verified, "", faces)
 
 
 def _said(

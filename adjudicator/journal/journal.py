@@ -176,8 +176,10 @@ class Journal:
         """Adds an entry that is surely new to a log."""
         entry.log = log.id
         if entry.via != "deadline":
-            log.first_at = min(entry.at, log.first_at or entry.at)
-            log.last_at = max(entry.at, log.last_at or entry.at)
+            if log.first_at is None or entry.at < log.first_at:
+                log.first_at = entry.at
+            if log.last_at is None or entry.at > log.last_at:
+                log.last_at = entry.at
         return self.add(entry)
 
     def take(

@@ -5,7 +5,7 @@ The outcome depends on what the logs hold, and not on the order in which the lea
 
 import heapq
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 from typing import Generic, TypeVar
@@ -13,6 +13,7 @@ from typing import Generic, TypeVar
 from adjudicator.journal.entries import Entry, Log
 from adjudicator.journal.passages import Passage, agreeing, passages
 from adjudicator.race.acts import SILENCE, Throw
+from parsers import declarations as d
 
 T = TypeVar("T", int, str)
 
@@ -52,13 +53,14 @@ def arrange(
     for entry in chains.get(None, ()):
         entry.moment, entry.time = entry.floor, entry.at
     ordered: list[Entry] = []
-    for group in _with_aliases_first(list(_merged(chains.values(), twins))):
-        # The first that the league had is the one that is cited.
-        own = group[0] if len(group) == 1 else min(group, key=lambda e: (bool(e.dismissal), e.id))
-        for entry in group:
-            entry.position = first + len(ordered)
-            entry.same_as = LEFT_OUT if entry.same_as == LEFT_OUT else own.id * (entry is not own)
-        if not own.same_as:
+    for own in _with_aliases_first(_merged(chains.values(), twins), twins):
+        if group := twins.get(own.id):  # The first that the league had is the one that is cited.
+            own = min(group, key=lambda entry: (bool(entry.dismissal), entry.id))
+            for entry in group:
+                entry.position, entry.same_as = first + len(ordered), own.id
+        own.position = first + len(ordered)
+        if own.same_as != LEFT_OUT:
+            own.same_as = 0
             ordered.append(own)
     return ordered
 
@@ -242,11 +244,11 @@ def _shifts(every: Sequence[Passage], twins: Twins) -> dict[int, tuple[float, fl
     }
 
 
-def _merged(chains: Collection[list[Entry]], twins: Twins) -> Iterator[list[Entry]]:
-    """Every act by its moment, but never out of the order of any log that has it."""
+def _merged(chains: Collection[list[Entry]], twins: Twins) -> list[Entry]:
+    """An entry for each act, by its moment, but never out of the order of any log that has it."""
     if len(chains) == 1:
-        yield from ([entry] for chain in chains for entry in chain)
-        return
+        return next(iter(chains))
+    merged = []
     heap = [(chain[0].moment, chain[0].moment, chain[0].id, 0, chain) for chain in chains]
     heapq.heapify(heap)
     waiting: dict[int, list[tuple[float, int, list[Entry]]]] = defaultdict(list)
@@ -264,28 +266,29 @@ def _merged(chains: Collection[list[Entry]], twins: Twins) -> Iterator[list[Entr
         if group[0].id not in done:
             latest = max(latest, min(entry.moment for entry in group))
             done.add(group[0].id)
-            yield group
+            merged.append(group[0])
         for start, at, chain in waiting.pop(group[0].id):
             chain[at].moment = latest
             if at + 1 < len(chain):
                 heapq.heappush(heap, (chain[at + 1].moment, start, chain[at + 1].id, at + 1, chain))
+    return merged
 
 
-def _with_aliases_first(groups: list[list[Entry]]) -> list[list[Entry]]:
+def _with_aliases_first(entries: list[Entry], twins: Twins) -> list[Entry]:
     """An alias that was given during a race is taken to have been given before it opened."""
     early = defaultdict(list)
-    for group in groups:
-        if opening := max([entry.before for entry in group]):
-            early[opening].append(group)
+    for entry in (entry for entry in entries if type(entry.act) is d.Alias):
+        if opening := max(twin.before for twin in twins.get(entry.id, [entry])):
+            early[twins[opening][0].id if opening in twins else opening].append(entry)
     if not early:
-        return groups
+        return entries
     ordered, moved = [], set()
-    for group in groups:
-        for alias in (each for entry in group for each in early.get(entry.id, ())):
-            for entry in alias:
-                entry.moment = group[0].moment
-            moved.add(alias[0].id)
+    for entry in entries:
+        for alias in early.get(entry.id, ()):
+            for twin in twins.get(alias.id, [alias]):
+                twin.moment = entry.moment
+            moved.add(alias.id)
             ordered.append(alias)
-        if group[0].id not in moved:
-            ordered.append(group)
+        if entry.id not in moved:
+            ordered.append(entry)
     return ordered

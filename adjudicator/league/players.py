@@ -101,8 +101,11 @@ class Players:
         self._with_accounts: set[str] = set()
         self._worlds: dict[str, str] = {}
         self._obeyed: dict[str, set[str]] = defaultdict(set)
+        self._known: dict[tuple[Speaker, Settings], Who] = {}
+        """The speakers who have been worked out since the last fact, where no race matters."""
 
     def learn(self, fact: Fact) -> None:
+        self._known.clear()
         match fact:
             case Link(_, name, ""):
                 self._links.pop(name.casefold(), None)
@@ -174,6 +177,13 @@ class Players:
 
     def who(self, speaker: Speaker, settings: Settings, race: Race | None) -> Who:
         """`race` is the channel's, if one is under way."""
+        if speaker.world is not None:
+            return self._who(speaker, settings, race)
+        if (who := self._known.get((speaker, settings))) is None:
+            who = self._known[speaker, settings] = self._who(speaker, settings, race)
+        return who
+
+    def _who(self, speaker: Speaker, settings: Settings, race: Race | None) -> Who:
         if speaker.author:
             return self._by_account(speaker.author, settings)
         written, place = speaker.name, speaker.place

@@ -81,6 +81,7 @@ FEWEST_RACERS, MOST_RACERS = 2, 200
 ANY_HOST = ""
 
 _OPENS_A_ROUND = d.Start, d.Next
+_WAKES = Throw, d.Start, d.Resume
 _SECOND, _MINUTE = timedelta(seconds=1), timedelta(minutes=1)
 
 
@@ -221,7 +222,7 @@ class Race:
             raise refusals.by_game(self.game, illegal.why) from None
         self._hear(act, origin)
         if self.status == "running" and (self.away or not self.owed):
-            happened += self._move_on(was_open, called=isinstance(act, _OPENS_A_ROUND))
+            happened += self._move_on(was_open, called=type(act) in _OPENS_A_ROUND)
         if self.clock and self.play:
             expired = act.racer if origin.via == "deadline" and isinstance(act, d.Skip) else None
             awaited = {
@@ -236,7 +237,7 @@ class Race:
         return happened
 
     def _hear(self, act: Act, origin: Origin) -> None:
-        wakes = isinstance(act, Throw | d.Start | d.Resume)
+        wakes = type(act) in _WAKES
         if wakes:
             self._has_lapsed, self._last_heard = False, None
         if origin.via == "chat":

@@ -31,7 +31,7 @@ class Moment(Struct, frozen=True, gc=False):
     owed: Mapping[str, Due] = {}
 
 
-class Ruling(Struct):
+class Ruling(Struct, gc=False):
     """The verdict on one act. Only `struck_by` changes, unless the act is ruled on again (G13)."""
 
     id: int
@@ -62,7 +62,7 @@ class Ruling(Struct):
     @property
     def is_step(self) -> bool:
         """Whether it still bears on its race. A proxy is spent, even if its roll is struck."""
-        if self.reason or isinstance(self.act, Undo):
+        if self.reason or type(self.act) is Undo:
             return False
         return self.struck_by is None or (isinstance(self.act, Throw) and bool(self.act.proxy))
 

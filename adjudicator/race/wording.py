@@ -40,7 +40,7 @@ def describe(act: Act, who: str, origin: Origin, race: Race | None, events: Sequ
         sentences.append(sentence)
     if origin.via == "inferred":
         sentences.insert(0, INFERRED)
-    elif isinstance(act, d.Rolled):
+    elif type(act) is d.Rolled:
         sentences.insert(0, f"[Entered by {who}]")
     elif isinstance(act, Throw) and act.proxy:
         sentences.insert(0, f"[Proxy by {act.proxy}]")

@@ -23,7 +23,7 @@ from parsers.messages import PASTED
 _MENTION = re.compile(r"<@(\d+)>")
 
 
-class Heard(Struct, frozen=True):
+class Heard(Struct, frozen=True, gc=False):
     """An act, with the player who made it."""
 
     who: Who

@@ -38,8 +38,10 @@ Outcome = tuple[Act, Sequence[Event]]
 class Referee:
     """Rules on one league's entries, in the journal's order."""
 
-    def __init__(self, league: League) -> None:
+    def __init__(self, league: League, *, notes_moments: bool = True) -> None:
+        """An audit needs to know how each race stood before each act, and nothing else does."""
         self.league = league
+        self._notes_moments = notes_moments
         self.late_aliases: dict[int, int] = {}
         """The aliases that were given during a race, each with the entry that opened it."""
         self.dismissals: dict[int, Dismissal] = {}
@@ -103,7 +105,7 @@ class Referee:
         """Gives None for speech that cannot be acted on now: that was only chatter."""
         who, act, league, entry = heard.who, heard.act, self.league, self._entry
         is_own = origin.via != "deadline"
-        moment = self._race.moment if self._race else _NO_MOMENT
+        moment = self._race.moment if self._race and self._notes_moments else _NO_MOMENT
         try:
             if heard.objection:
                 raise heard.objection
@@ -116,9 +118,10 @@ class Referee:
         else:
             if (who.facts or heard.mentioned or obeyed) and not isinstance(act, d.Ask):
                 league.note(*who.facts, *heard.mentioned, *obeyed)
+            race = self._race
             if type(act) is not Throw:
                 self._note_names(who, act, happened)
-            race = None if isinstance(act, _OUTSIDE_RACES) else self._race
+                race = None if isinstance(act, _OUTSIDE_RACES) else race
             message = wording.describe(act, who.name, origin, race, happened)
             rule = happened[0].rule if is_own else "G12"
             ruling = self._record(act, who.name, origin, race, rule, message, None, happened)
@@ -148,9 +151,9 @@ class Referee:
 
     def _decide(self, heard: Heard, origin: Origin) -> Outcome:
         act, who, race, league = heard.act, heard.who, self._race, self.league
+        if type(act) is Throw and race:
+            return act, self._apply(race, act, who, origin)
         match act:
-            case Throw() if race:
-                return act, self._apply(race, act, who, origin)
             case Forgery():
                 raise refusals.forged(act)
             case d.Malformed():

@@ -89,7 +89,10 @@ class Unread:
         self.has_news = False
 
     def note(self, number: int, message: Message) -> None:
-        if self._is_suspect(message) and len(self._suspects) < _MOST_KEPT:
+        if type(message) is Roll:
+            self.has_news |= message.name not in self._rollers
+            self._rollers.add(message.name)
+        elif self._is_suspect(message) and len(self._suspects) < _MOST_KEPT:
             lines = self._suspects[message]
             lines += [number] * (len(lines) < _MOST_LINES)
             self.has_news = True
@@ -99,9 +102,6 @@ class Unread:
 
     def _is_suspect(self, message: Message) -> bool:
         match message:
-            case Roll(name):
-                self.has_news |= name not in self._rollers
-                self._rollers.add(name)
             case Speech(name, text) if self._grammar.command(text):
                 self._commanders.add(name)
                 return bool(message.head) or not name.isascii()

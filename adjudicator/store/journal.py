@@ -18,6 +18,7 @@ from adjudicator.settings.model import Settings
 from adjudicator.store import rows
 from parsers import declarations as d
 
+_OF_A_GAME = d.Open | d.GameAct
 _TICK = 0.001
 _REACH = WINDOW.total_seconds() + 2 * 3600
 _MOST_APPENDED, _LONGEST_EVENING = 50, 5000
@@ -270,8 +271,8 @@ class StoredJournal(Journal):
         self.forget_news()
 
     def _worth_keeping(self, dismissals: dict[int, Dismissal]) -> Iterator[Entry]:
-        acts = (e.act for e in self._window if not e.needs_game)
-        played = {act.game for act in acts if isinstance(act, (d.Open, d.GameAct))}
+        acts = (e.act for e in self._window if not e.needs_game and type(e.act) is not Throw)
+        played = {act.game for act in acts if isinstance(act, _OF_A_GAME)}
         for entry in self._window:
             if dismissal := dismissals.get(entry.same_as or entry.id):
                 entry.dismissal, entry.act = dismissal, without_typed_words(entry.act)

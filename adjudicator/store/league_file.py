@@ -31,7 +31,7 @@ Disagreement = Literal["merge", "refuse", "follow"]
 Those in the race itself are held back, unless it is to "merge".
 """
 
-_MOST_UNSAVED = 5000
+_MOST_UNSAVED = 1000
 
 
 class LeagueFile:
@@ -49,6 +49,7 @@ class LeagueFile:
         self.settings = settings
         self.overrides: dict[str, Any] = {}
         """Switches that win over those that entries were stored with."""
+        self.is_audited = False
         self.record = Record(db)
         self.outbox = Outbox(db)
         self.unless_replaced = db.unless_replaced
@@ -112,7 +113,11 @@ class LeagueFile:
             if due.first_ruling is not None:
                 former, self._league = self.record.rewind(due.first_ruling), None
                 self.league.keep_numbers(former.numbers)
-            referee, self._sheets, self._serial = Referee(self.league), {}, former.last_serial
+            referee, self._sheets, self._serial = (
+                Referee(self.league, notes_moments=self.is_audited),
+                {},
+                former.last_serial,
+            )
             observed = [
                 it for it in map(observe, self._rulings(referee, due, former)) if it is not None
             ]

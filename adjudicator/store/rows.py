@@ -121,8 +121,8 @@ class _Seldom(msgspec.Struct, omit_defaults=True, gc=False):
     dismissal: Dismissal | None = None
 
 
-_PLAIN = "id log post line via key digest is_imported position same_as moment channel ruling verdict".split()
-ENTRY_COLUMNS = (*_PLAIN, "at", "time", "kind", "act", "speaker", "settings", "more")
+_PLAIN = "id log post line via key digest position same_as moment channel ruling verdict".split()
+ENTRY_COLUMNS = (*_PLAIN, "at", "time", "kind", "act", "speaker", "settings", "is_imported", "more")
 _plain_values, _seldom_values = attrgetter(*_PLAIN), attrgetter(*_Seldom.__struct_fields__)
 _read_speaker = msgspec.json.Decoder(Speaker).decode
 _read_seldom = msgspec.json.Decoder(_Seldom).decode
@@ -130,20 +130,29 @@ _read_seldom = msgspec.json.Decoder(_Seldom).decode
 
 def entry_values(entry: Entry, settings: int) -> tuple[object, ...]:
     """No dict, since there may be a million."""
-    act, time = entry.act, None if entry.time == entry.at else entry.time.isoformat()
+    act, time = entry.act, "" if entry.time == entry.at else entry.time.isoformat()
     what = _TAGS[type(act)], _encode(act).decode(), _encode(entry.speaker).decode()
     more = _encode(_Seldom(*_seldom_values(entry))).decode()
-    return *_plain_values(entry), entry.at.isoformat(), time, *what, settings, more
+    return (
+        *_plain_values(entry),
+        entry.at.isoformat(),
+        time,
+        *what,
+        settings,
+        int(entry.is_imported),
+        more,
+    )
 
 
 def entry_from(values: tuple[Any, ...], settings_by_id: Callable[[int], Settings]) -> Entry:
-    *plain, at, time, kind, act, speaker, settings, more = values
+    *plain, at, time, kind, act, speaker, settings, is_imported, more = values
     return Entry(
         at=datetime.fromisoformat(at),
         time=datetime.fromisoformat(time or at),
         act=msgspec.json.decode(act, type=ACTS[kind]),
         speaker=_read_speaker(speaker),
         settings=settings_by_id(settings),
+        is_imported=bool(is_imported),
         **dict(zip(_PLAIN, plain, strict=True)),
         **msgspec.structs.asdict(_read_seldom(more)),
     )
@@ -165,7 +174,7 @@ def ruling_values(ruling: Ruling) -> tuple[object, ...]:
         *what,
         *place,
         ruling.serial,
-        ruling.is_imported,
+        int(ruling.is_imported),
     )
 
 
