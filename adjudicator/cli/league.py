@@ -10,7 +10,7 @@ from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
 from adjudicator.output import documents, layout
 from adjudicator.output.markup import MARKUPS
-from adjudicator.output.views import view_of
+from adjudicator.output.views import sheets_of, view_of
 from adjudicator.race.replay import legs_of
 from adjudicator.race.rulings import Ruling
 
@@ -38,16 +38,17 @@ def races(
     race: tuple[str, ...], markup: str, picture: Path | None, folder: Path, as_json: bool
 ) -> None:
     """List the league's races or, given one's name or number, show it in full."""
+    from adjudicator.library import open_league
 
+    if picture and not race:
+        raise BadInput("Name the race to picture: adjudicator races 1 --picture race.png")
+    if as_json and not picture:
+        reader = open_league(folder)
+        output.show_json(reader.race(" ".join(race)) if race else reader.races())
+        return
     with options.opened(folder, reading=True) as file, file.reading() as league:
         if not race:
-            if picture:
-                raise BadInput("Name the race to picture: adjudicator races 1 --picture race.png")
-            sheets = file.record.sheets()
-            if as_json:
-                output.show_json({"races": list(map(documents.race, sheets))})
-            else:
-                output.show([MARKUPS[markup](layout.race_list(sheets))])
+            output.show([MARKUPS[markup](layout.race_list(file.record.sheets()))])
             return
         sheet = file.record.find_race(" ".join(race))
         rulings = [
@@ -65,15 +66,7 @@ def races(
             )
         output.save_picture(picture, race_picture(view, legs_of(replayed)))
     if as_json:
-        entries = [documents.ruling(*ruling) for ruling in rulings]
-        refused = [entry for entry in entries if not entry["accepted"]]
-        output.show_json(
-            {
-                "races": [documents.race(sheet) | {"rulings": entries}],
-                "refused": refused,
-                "notes": changed,
-            }
-        )
+        output.show_json(open_league(folder).race(sheet.number))
     else:
         post = MARKUPS[markup](layout.race(sheet, view))
         output.show(
@@ -133,17 +126,17 @@ def standings(
 @options.as_json
 def sheet(name: tuple[str, ...], folder: Path, as_json: bool) -> None:
     """Show a player's or a mount's career, with its history."""
-    from adjudicator.output import documents, layout, views
+    from adjudicator.library import no_career, open_league
 
     wanted = options.name(" ".join(name))
-    with options.opened(folder, reading=True) as file, file.reading() as league:
-        sheets = views.sheets_of(wanted, league)
-    if not sheets:
-        raise BadInput(f'No player or mount called "{wanted}" has a career in this league.')
     if as_json:
-        output.show_json({"sheets": list(map(documents.career, sheets))})
-    else:
-        output.show(["\n\n".join("\n".join(layout.career_lines(s, league)) for s in sheets)])
+        output.show_json(open_league(folder).sheet(wanted))
+        return
+    with options.opened(folder, reading=True) as file, file.reading() as league:
+        sheets = sheets_of(wanted, league)
+    if not sheets:
+        raise no_career(wanted)
+    output.show(["\n\n".join("\n".join(layout.career_lines(s, league)) for s in sheets)])
 
 
 @click.command()
