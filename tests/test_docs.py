@@ -16,3 +16,10 @@ def test_the_reference_is_up_to_date():
 def test_every_link_leads_somewhere(page):
     links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_source_file_that_is_named_exists(page):
+    names = re.findall(r"`(\w+/[\w/]+\.py)`", page.read_text("utf-8"))
+    folders = (ROOT, ROOT / "adjudicator")
+    assert [name for name in names if not any((each / name).exists() for each in folders)] == []
