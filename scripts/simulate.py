@@ -85,6 +85,14 @@ class Simulation:
         self.referee = Referee(League(Settings().with_hosts((HOST,))))
         self._context = ChatContext(CLIENT.wordings)
 
+    @property
+    def latest_race(self) -> Race | None:
+        return self.referee.league.race_in("")
+
+    @property
+    def live_race(self) -> Race | None:
+        return race if (race := self.latest_race) and race.is_live else None
+
     def header(self) -> str:
         return self.style.note.format(at=self.at, text=f"Setting user: {HOST}")
 
@@ -103,7 +111,7 @@ class Simulation:
         for racer in racers:
             yield from getattr(self, f"_enter_{game}")(racer)
         yield self.say(HOST, "!start")
-        while (race := self.referee.league.race_in("")) and race.is_live:
+        while race := self.live_race:
             racer = self.random.choice(list(race.owed))
             if racer not in race.entrants:
                 yield self.roll(HOST, self.die(race, racer))
@@ -121,7 +129,7 @@ class Simulation:
     def _enter_rat(self, racer: str) -> Iterator[str]:
         name = RATS[RACERS.index(racer)]
         rat = self.referee.league.careers(GAMES["rat"]).rat(racer, name)
-        if rat and rat.cup != self.referee.league.race_in("").course.cup:
+        if rat and rat.cup != self.latest_race.course.cup:
             yield self.say(racer, f"!cheese {name}")
         elif rat and rat.unspent:
             yield self.say(racer, f"put my point in {self.random.choice(ATTRIBUTES).title()}")

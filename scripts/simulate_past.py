@@ -34,7 +34,7 @@ def past_race(game: str, seed: int, missed: float = 0, round_calls: bool = False
     simulation.say(HOST, "!start")
 
     past, called = PastRace(Card(race=setup, stats=stats), [simulation.header()]), 0
-    while race := simulation.referee.live_race:
+    while race := simulation.live_race:
         if round_calls and race.play.round > called:
             called = race.play.round
             past.lines.append(simulation.say(HOST, f"Round {called}!"))
@@ -53,7 +53,7 @@ def past_race(game: str, seed: int, missed: float = 0, round_calls: bool = False
         else:
             roller = racer if racer in racers else HOST
             past.lines.append(simulation.roll(roller, simulation.die(race, racer)))
-    results, log = simulation.referee.race.sheet().entrants, "".join(past.lines)
+    results, log = simulation.latest_race.sheet().entrants, "".join(past.lines)
     past.results = {r.racer: r.place for r in results if f"{r.racer} has rolled" in log}
     return past
 
