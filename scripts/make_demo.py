@@ -62,7 +62,7 @@ def attempt(game: str, seed: int) -> list[str] | None:
     for race in show.races:
         lines += simulation.race(f"{game} {race}", RACERS[: show.racers])
     lines += (simulation.say(*speech) for speech in show.after)
-    rulings = simulation.referee.league.new_rulings
+    rulings = simulation.referee.league.changes.rulings
     said = " ".join(ruling.message for ruling in rulings)
     is_tidy = sum(ruling.reason is not None for ruling in rulings) <= 4
     shows_all = all(feature in said for feature in show.features)
@@ -75,10 +75,10 @@ def draw_pictures() -> None:
     league = simulation.referee.league
     for line in (DEMO / "snail.log").read_text("utf-8").splitlines():
         simulation.post(line.partition("[CHAT] ")[2])
-        race = simulation.referee.live_race
+        race = simulation.live_race
         if not shown and race and (view := view_of(race, league)).outlook:
             shown = race_picture(view, legs_of(race))
-    sheets = [race.sheet() for race in league.changed_races.values()]
+    sheets = [race.sheet() for race in league.changes.races.values()]
     (DOCS / "race.png").write_bytes(shown)
     (DOCS / "season.png").write_bytes(
         season_picture(standings(league, "snail", league.season, sheets))

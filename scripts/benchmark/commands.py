@@ -105,8 +105,8 @@ def pictures(scratch: Path, seed: int) -> Iterator[str]:
         simulation = Simulation(seed)
         for _ in range(10):
             list(simulation.race("snail", [f"Racer_{racers}_{number}" for number in range(racers)]))
-        race, league = simulation.referee.race, simulation.referee.league
-        sheets = [other.sheet() for other in league.changed_races.values()]
+        race, league = simulation.latest_race, simulation.referee.league
+        sheets = [other.sheet() for other in league.changes.races.values()]
         tables = standings(league, "snail", league.season, sheets)
         for title, draw in (
             ("race", partial(race_picture, view_of(race, league), legs_of(race))),

@@ -94,7 +94,7 @@ def page(scratch: Path, seed: int) -> Iterator[str]:
     ):
         tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         tab.goto(re.search(r"http://\S+", watcher.stderr.readline())[0])
-        rulings = simulation.referee.league.new_rulings
+        rulings = simulation.referee.league.changes.rulings
         for line in simulation.season(1):
             started = time.perf_counter()
             stream.write(f"{line}\n".encode())

@@ -9,8 +9,6 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from adjudicator.store.lookup import find_standings
-
 from adjudicator.audit.replay import Request, audit
 from adjudicator.games.catalogue import GAMES
 from adjudicator.league.league import League
@@ -20,7 +18,8 @@ from adjudicator.settings import file as settings_file
 from adjudicator.settings.model import Settings
 from adjudicator.sources.finished import survey
 from adjudicator.store import rows
-from adjudicator.store.league_file import FILE_NAME, open_copy
+from adjudicator.store.database import FILE_NAME
+from adjudicator.store.league_file import open_copy
 from scripts.simulate import HOST
 from scripts.soak.webhook import Message
 
@@ -30,8 +29,10 @@ SAY_MARK = re.compile(r"soak \d+")
 Rows = list[dict[str, Any]]
 
 _SETTINGS = Settings().with_hosts((HOST,))
-# Rotation renumbers the lines, and a Minecraft line has no date. `digest` still says which it was.
-_PLACE_IN_LOG = {"log", "line", "series", "channel", "at", "opened_at"}
+# Rotation renumbers the lines, and a Minecraft line has no date.
+_PLACE_IN_LOG = {"log", "line", "channel", "at", "opened_at"}
+# These count in the order of arrival. A fact's or a deed's `entry` is a ruling, and is compared.
+_ARRIVAL = {"rulings": {"entry", "serial"}, "races": {"entry"}}
 _LINE_NUMBER = re.compile(r"line \d+")
 _ORDER = {
     "rulings": "id",
@@ -61,7 +62,7 @@ class Verdict:
             }
         yield from _unaccounted(says, stored["rulings"])
         clean = self._audit(self._with_says(says, stored["rulings"]))
-        sheets = [race.sheet() for race in clean.changed_races.values()]
+        sheets = [race.sheet() for race in clean.changes.races.values()]
         for table, expected in _tables(clean, sheets).items():
             self._tally[f"compared {table}"] += len(expected)
             yield from _first_difference(table, stored[table], expected)
@@ -70,12 +71,12 @@ class Verdict:
 
     def _audit(self, lines: Iterable[bytes]) -> League:
         self._clean_log.write_bytes(b"".join(lines))
-        return audit(Request(survey([self._clean_log], None), _SETTINGS)).desk.league
+        return audit(Request(survey([self._clean_log], None), _SETTINGS)).league
 
     def _with_says(self, commands: Iterable[str], stored: Rows) -> Iterator[bytes]:
         """The log, as if the host had typed each stored `say` where the league has it."""
         by_mark = {_mark(command): command for command in commands}
-        ruled_lines = (ruling.line for ruling in self._audit(self._lines).new_rulings)
+        ruled_lines = (ruling.line for ruling in self._audit(self._lines).changes.rulings)
         said_after, line = defaultdict(list), 1
         for ruling in stored:
             if ruling["via"] == "terminal":
@@ -89,9 +90,9 @@ class Verdict:
 
     def _wrong_standings(self, clean: League, sheets: list[Sheet]) -> Iterator[str]:
         settings = settings_file.read(self._folder)
-        with open_copy(self._folder, settings) as league, league.reading() as desk:
+        with open_copy(self._folder, settings) as file, file.reading() as league:
             for game in GAMES:
-                found = find_standings(league.record, desk.league, game)
+                found = file.record.find_standings(league, game)
                 season = [sheet for sheet in sheets if sheet.game == game]
                 if found.tables != standings(clean, game, clean.season, season).tables:
                     yield f"The {game} standings differ."
@@ -117,25 +118,26 @@ class Verdict:
 def _tables(league: League, sheets: list[Sheet]) -> dict[str, Rows]:
     careers = {
         (row["game"], row["number"]): row
-        for row in map(rows.career_row, league.changed_career_entries)
+        for row in map(rows.career_row, league.changes.career_entries)
     }
     return {
         "rulings": [
-            dict(zip(rows.RULING_COLUMNS.split(), rows.ruling_values(ruling, False), strict=True))
-            for ruling in league.new_rulings
+            dict(zip(rows.RULING_COLUMNS, rows.ruling_values(ruling), strict=True))
+            for ruling in league.changes.rulings
         ],
         "races": list(map(rows.race_row, sheets)),
         "results": [row for sheet in sheets for row in rows.result_rows(sheet)],
         "careers": [careers[key] for key in sorted(careers)],
     } | {
-        table: [rows.row_of(fact) for fact in league.new_facts if type(fact) is kind]
+        table: [rows.row_of(fact) for fact in league.changes.facts if type(fact) is kind]
         for kind, table in rows.FACT_TABLES.items()
     }
 
 
 def _first_difference(table: str, stored: Rows, expected: Rows) -> Iterator[str]:
     for number, (found, wanted) in enumerate(zip_longest(stored, expected, fillvalue={}), 1):
-        ignored = _PLACE_IN_LOG | ({"via", "digest"} if found.get("via") == "terminal" else set())
+        ignored = _PLACE_IN_LOG | _ARRIVAL.get(table, set())
+        ignored |= {"via"} if found.get("via") == "terminal" else set()
         if _comparable(found, ignored) != _comparable(wanted, ignored):
             yield f"Row {number} of {table} differs.\n  stored  {found}\n  audited {wanted}"
             return

@@ -48,7 +48,7 @@ def play(seed):
     for driver in DRIVERS:
         simulation.say(HOST, f"!register {driver} driver skill 60")
     for _ in range(600):
-        race, garage = simulation.referee.live_race, league.careers(GAMES["car"]).garage
+        race, garage = simulation.live_race, league.careers(GAMES["car"]).garage
         if race and race.owed and chance.random() < 0.7:
             racer = chance.choice(list(race.owed))
             simulation.roll(racer, chance.choice(race.owed[racer].dice))
@@ -94,7 +94,7 @@ def test_the_ledger_balances_and_nothing_is_duplicated_or_lost(seed):
 def test_nothing_leaves_a_player_without_their_consent(seed):
     *_, league = play(seed)
     agreed = {}
-    for ruling in league.new_rulings:
+    for ruling in league.changes.rulings:
         for event in ruling.events:
             if isinstance(event, deeds.Offered | deeds.Answered):
                 agreed.setdefault(event.offer, set()).add(event.racer)

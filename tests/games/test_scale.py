@@ -32,7 +32,7 @@ def evening(simulation, game, number):
         say(bo, f"!wager car with {tam}")
     say(HOST, "!start")
     say(HOST, "!finish")
-    assert simulation.referee.race.status == "finished"
+    assert simulation.latest_race.status == "finished"
 
 
 def steps_in_games(game, earlier_evenings):

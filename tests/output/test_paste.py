@@ -21,7 +21,7 @@ def line_for(racers, refusing=()):
     simulation.say(HOST, "!start")
     for racer in refusing:
         simulation.roll(racer, 100)
-    race = simulation.referee.race
+    race = simulation.latest_race
     return paste.race_line(
         view_of(race, simulation.referee.league),
         [ruling for ruling in race.record if ruling.reason],

@@ -10,7 +10,7 @@ def view_after(*said, game="snail", started=True):
     opening = [(HOST, f"!race {game}"), ("Wren", "!join"), ("Tam", "!join")]
     for who, text in (*opening, *[(HOST, "!start")] * started, *said):
         simulation.say(who, text)
-    return view_of(simulation.referee.race, simulation.referee.league)
+    return view_of(simulation.latest_race, simulation.referee.league)
 
 
 @pytest.mark.parametrize(
@@ -34,6 +34,6 @@ def test_a_refusal_is_shown_unless_it_is_a_bystanders_chatter(who, text, started
 
 def test_a_refused_career_command_is_answered_though_its_player_is_not_racing(log, chat):
     found = audited(append(log, chat.opening() + chat("<Zed> !cheese Brie")))
-    league = found.desk.league
-    assert league.new_rulings[-1].reason
-    assert is_public(league.new_rulings[-1], found.races[0], league)
+    league = found.league
+    assert league.changes.rulings[-1].reason
+    assert is_public(league.changes.rulings[-1], found.races[0], league)

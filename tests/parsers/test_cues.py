@@ -105,10 +105,10 @@ def test_an_audit_is_the_same(name, seed, tmp_path, monkeypatch):
     log = append(tmp_path / "2026-03-07.log", noisy_log(name, seed))
 
     def outcome():
-        desk = audit(Request(survey([log], settings=settings), settings)).desk
-        return desk.league.new_rulings, [(it.clock, it.memory) for it in desk.logs.logs.values()]
+        found = audit(Request(survey([log], settings=settings), settings))
+        return found.rulings, [(it.clock, it.memory) for it in found.journal.logs.values()]
 
-    monkeypatch.setattr(log_feed.LogFeed, "_cues", lambda _: (cues.every_line,))
+    monkeypatch.setattr(log_feed.Wanted, "cues", lambda *_: [cues.every_line])
     expected = outcome()
     monkeypatch.undo()
     monkeypatch.setattr(files, "BLOCK", 5000)

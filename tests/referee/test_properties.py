@@ -8,11 +8,13 @@ from pathlib import Path
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
+from adjudicator.journal.entries import MAIN, entry_of
 from adjudicator.league.league import League, Past
 from adjudicator.output import paste
 from adjudicator.output.views import Screen, view_of
-from adjudicator.race.acts import Origin
+from adjudicator.race.acts import Waited
 from adjudicator.race.replay import replay
 from adjudicator.referee.referee import Referee
 from adjudicator.store.league_file import open_league
@@ -55,7 +57,7 @@ SWITCHES = st.fixed_dictionaries(
 
 def rulings(stream, switches):
     """Yields the race, its state before each act, and the ruling."""
-    referee, at = Referee(League(HOSTED | switches, Past()), "main"), datetime(2026, 3, 7)
+    referee, at = Referee(League(HOSTED | switches, Past())), datetime(2026, 3, 7)
     opening = [
         Speech("Marshal", "!race snail length 6 shortcut 1-4 in 2 deadline 20s", True),
         *(Speech(racer, "!join", True) for racer in RACERS),
@@ -63,11 +65,12 @@ def rulings(stream, switches):
     ]
     for message in opening + stream:
         at += timedelta(seconds=1)
-        list(referee.expire(at, Origin("chat", at)))
-        before = state(referee.race)
-        heard = referee.listen(message)
-        if heard and (ruling := referee.rule(heard, Origin("chat", at))):
-            yield referee.race, before, ruling
+        entry = entry_of(message, at, "minecraft", referee.league.settings)
+        entry.time, entry.channel = at, MAIN
+        referee.rule(replace(entry, act=Waited()))  # So that skips are not taken for its doing.
+        before = state(referee.league.race_in(MAIN))
+        for ruling in referee.rule(entry):
+            yield referee.league.race_in(MAIN), before, ruling
 
 
 def state(race):
@@ -130,5 +133,5 @@ def test_a_log_gives_the_same_rulings_however_it_is_cut(seed, shares, deadline):
                 following([log], folder, HOSTED, print) as followers,
             ):
                 Watcher(league_file, folder, followers, Screen()).look()
-                stored = league_file.record.rulings_after(0)
-        assert verdicts(stored) == verdicts(audited(log).desk.league.new_rulings)
+                stored = league_file.record.rulings_since(0)
+        assert verdicts(stored) == verdicts(audited(log).rulings)

@@ -26,7 +26,7 @@ SAVED = {
 
 
 def rulings(log):
-    return audited(log, settings=Settings()).desk.league.new_rulings
+    return audited(log, settings=Settings()).rulings
 
 
 @pytest.mark.parametrize("way", SAVED)
@@ -89,7 +89,7 @@ def test_messages_resent_from_the_log_before_are_not_new(log, chat):
     blank = chat("")
     append(log, blank * 20 + blank.replace("\n", "Wren has rolled 12 out of 20\n"))
     append(log, chat.rolls(("Tam", 5)))
-    assert [ruling.line for ruling in audited(earlier, log).desk.league.new_rulings][4:] == [5, 22]
+    assert [ruling.line for ruling in audited(earlier, log).rulings][4:] == [5, 22]
 
 
 def test_a_file_stamped_before_1970_has_a_date(log, chat):

@@ -10,12 +10,10 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from adjudicator.sources.desk import Desk
-from adjudicator.sources.logbook import LogBook
-from adjudicator.watch.terminal import TerminalFollower
 
-from adjudicator.league.league import League, Past
 from adjudicator.settings.model import Settings
+from adjudicator.store.league_file import open_league
+from adjudicator.watch.logs import TerminalFollower
 from parsers.logs.catalogue import named
 from scripts.transcribe import ACT
 from tests.support import ADJUDICATOR, append, audited, places
@@ -299,11 +297,15 @@ def test_the_host_is_told_which_lines_may_have_counted_again(run, log, tmp_path)
         assert "line 7 (Mira Vale), line 8 (Tam Holt)" in told
 
 
-def test_each_paste_into_the_terminal_is_a_known_start():
+def test_each_paste_into_the_terminal_is_a_known_start(league):
     talk = lines("Marshal Grey: !race snail", "Mira Vale: !join").encode()
     pastes = SimpleNamespace(settled=iter((talk, talk * 2)).__next__)
-    desk = Desk(League(Settings({}), Past()), LogBook())
     follower = TerminalFollower(pastes, named("pasted"), print, Path())
-    follower.register(desk, "main")
-    ruled = [len(list(follower.catch_up(desk))) for _ in range(2) if follower.has_news()]
+    ruled = []
+    with open_league(league, Settings()) as file, file.writing() as journal:
+        follower.register(journal, file.settings)
+        for _ in range(2):
+            assert follower.has_news()
+            follower.catch_up(journal)
+            ruled.append(len(file.rule(lambda ruling: ruling)))
     assert ruled == [2, 0]

@@ -3,8 +3,8 @@ import os
 import shutil
 
 import pytest
-from adjudicator.watch.log_follower import LogFollower
 
+from adjudicator.watch.logs import LogFollower
 from tests.support import Chat, append, places
 
 
@@ -106,8 +106,8 @@ def test_a_log_may_be_truncated_in_the_middle_of_a_look(
     append(log, chat.rolls(("Wren", 12)))
     read_archives = LogFollower._read_archives
 
-    def rotate_after_the_archives(follower, desk):
-        yield from read_archives(follower, desk)
+    def rotate_after_the_archives(follower, journal):
+        read_archives(follower, journal)
         shutil.copy(log, log.with_name("2026-03-07-1.log"))
         log.write_text(chat(*["<Pell> and the new log is longer than the old"] * (chatter + 9)))
         append(log, chat.rolls(("Tam", 5)))

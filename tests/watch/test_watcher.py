@@ -2,12 +2,12 @@ import io
 from datetime import datetime
 
 import pytest
-from adjudicator.watch.log_follower import LogFollower
 from freezegun import freeze_time
 from rich.console import Console
 
 from adjudicator.errors import BadInput
 from adjudicator.sources import files
+from adjudicator.watch.logs import LogFollower
 from adjudicator.watch.screens import BoardScreen
 from tests.support import append, audited, verdicts
 
@@ -39,7 +39,7 @@ def test_a_deadline_reminds_and_then_skips_as_a_replay_does(clock, watching, log
     chat.at = datetime(2026, 3, 7, 20, 1, 40)
     append(log, chat.rolls(("Wren", 12)))
     rulings += [skip, *watching.look()]
-    assert verdicts(rulings) == verdicts(audited(log).desk.league.new_rulings)
+    assert verdicts(rulings) == verdicts(audited(log).rulings)
 
 
 def test_a_deadline_holds_across_a_restart(clock, watching, log, chat):
