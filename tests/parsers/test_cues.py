@@ -7,10 +7,11 @@ from functools import cache
 from random import Random
 
 import pytest
+from msgspec import structs
 
 from adjudicator.audit.replay import Request, audit
 from adjudicator.settings.model import Settings
-from adjudicator.sources import files, log_feed
+from adjudicator.sources import files, logs
 from adjudicator.sources.finished import survey
 from parsers.chat import cues
 from parsers.chat.speech import Conventions
@@ -106,13 +107,15 @@ def test_an_audit_is_the_same(name, seed, tmp_path, monkeypatch):
 
     def outcome():
         found = audit(Request(survey([log], settings=settings), settings))
-        return found.rulings, [(it.clock, it.memory) for it in found.journal.logs.values()]
+        # Entries are numbered as they are found, and one that gets no ruling need not be found.
+        rulings = [structs.replace(r, origin=structs.replace(r.origin, entry=0)) for r in found.rulings]
+        return rulings, [(it.clock, it.memory) for it in found.journal.logs.values()]
 
-    monkeypatch.setattr(log_feed.Wanted, "cues", lambda *_: [cues.every_line])
+    monkeypatch.setattr(logs.Wanted, "cues", lambda *_: [cues.every_line])
     expected = outcome()
     monkeypatch.undo()
     monkeypatch.setattr(files, "BLOCK", 5000)
-    monkeypatch.setattr(log_feed, "_CLOSE_LOOKS", 0)
+    monkeypatch.setattr(logs, "_CLOSE_LOOKS", 0)
     assert expected[0]
     assert outcome() == expected
 
