@@ -86,12 +86,8 @@ class Simulation:
         self._context = ChatContext(CLIENT.wordings)
 
     @property
-    def latest_race(self) -> Race | None:
+    def latest_race(self) -> Race:
         return self.referee.league.race_in("")
-
-    @property
-    def live_race(self) -> Race | None:
-        return race if (race := self.latest_race) and race.is_live else None
 
     def header(self) -> str:
         return self.style.note.format(at=self.at, text=f"Setting user: {HOST}")
@@ -111,7 +107,7 @@ class Simulation:
         for racer in racers:
             yield from getattr(self, f"_enter_{game}")(racer)
         yield self.say(HOST, "!start")
-        while race := self.live_race:
+        while (race := self.latest_race).is_live:
             racer = self.random.choice(list(race.owed))
             if racer not in race.entrants:
                 yield self.roll(HOST, self.die(race, racer))
