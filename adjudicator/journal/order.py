@@ -184,6 +184,8 @@ def _prequel(first: Passage, logs: Collection[Log]) -> Log | None:
             continue
         if other.last_at > log.first_at + _OVERLAP:
             busy |= {other.home} if other.first_at < log.last_at else set()
+        elif (other.first_at, other.id) > (log.first_at, log.id):
+            continue  # Pastes with no times can all seem to be of one moment.
         elif not (log.series and other.series) or log.series == other.series:
             ends[other.id] = other.last_at, other
         elif first.is_mid_race and log.first_at - other.last_at <= SILENCE:
