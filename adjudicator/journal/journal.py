@@ -250,7 +250,8 @@ class Journal:
             return False
         for entry, fresh in zip(old, read, strict=False):
             settings = _widened(entry.settings, fresh.settings, entry.has_counted)
-            if settings is not entry.settings or (entry.dismissal and reads_anew):
+            differs = entry.dismissal or entry.speaker != fresh.speaker
+            if settings is not entry.settings or (differs and reads_anew):
                 entry.settings = settings
                 self.alter(entry)
                 if not entry.has_counted:
