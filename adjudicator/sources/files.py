@@ -9,13 +9,14 @@ import sys
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import cached_property, lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, cast
 
 from adjudicator.errors import BadInput
+from adjudicator.race.acts import SILENCE
 from adjudicator.settings.model import Settings
 from adjudicator.sources import unread
 from parsers.chat.speech import Conventions
@@ -147,6 +148,16 @@ class LogFile:
                 pieces = iter(())
             day = first_day(log_format, stamp, pieces, self.saved_at.date())
         return on_day(day, stamp)
+
+    def first_time_after(self, log_format: Format, end: datetime) -> datetime:
+        """For a log that has taken the place of one which ended at `end`.
+
+        A server's midnight may come before this computer's, which leaves the file a day behind.
+        """
+        first, stamp = self.first_time(log_format), first_stamp(log_format, self.opening)
+        is_guess = stamp and not (stamp.day or date_in(self.path.name))
+        next_day = first + timedelta(days=1)
+        return next_day if is_guess and end <= next_day <= end + SILENCE else first
 
     @property
     def saved_at(self) -> datetime:

@@ -147,15 +147,18 @@ class LogFeed:
         is_new = not (log.id or journal.could_know(log))
         if is_new:
             journal.begin(log)
-        is_live = is_live and bool(log.id)  # Not what a second reading finds among the old lines.
+        read_to = {each.id: each.lines for each in ([log] if log.id else journal.logs.values())}
         for entry in self._entries(finished):
-            entry.is_imported, entry.floor = is_imported, AT_THE_END * is_live
+            entry.is_imported = is_imported
             self.entries.append(entry)
             if is_new:
                 journal.append(log, entry)
         log.players = list(self._players)[-_MOST_PLAYERS:]
         if not is_new:
             self.log = journal.take(log, self.entries, is_pasted=self._format.is_pasted)
+        for entry in self.entries if is_live else ():
+            # Not what a second reading finds among the old lines.
+            entry.floor = AT_THE_END * (entry.line > read_to.get(self.log.id, 0))
         if finished and self._may_have_deadlines(log):
             tick = waited(log, log.clock, self._settings)
             tick.is_imported = is_imported

@@ -178,6 +178,7 @@ class LogFollower(Follower):
             settings,
             resumed=known,
             series=source.path,
+            first_time=None if known else self._first_time(journal, file, log_format),
             watched=self._unread,
         )
         feed.read(finished=finished, is_live=self._has_caught_up and file.path == self._live)
@@ -187,6 +188,16 @@ class LogFollower(Follower):
             source.log, journal.changed_sources[source.path] = log.id, source
         if log.offset != offsets.get(log.id) or not log.written_at:
             log.written_at = min(time.time(), max(file.modified, self._last_look))
+
+    def _first_time(self, journal: StoredJournal, file: LogFile, log_format: Format) -> datetime:
+        series, first = file.series or self.source, first_digest(file)
+        ends = [
+            log.clock
+            for log in journal.logs.values()
+            if log.series == series and log.first_digest != first
+            if 0 < log.written_at <= file.modified + _GRACE
+        ]
+        return file.first_time_after(log_format, max(ends)) if ends else file.first_time(log_format)
 
     def stored(self, journal: StoredJournal) -> None:
         """Tells the host what keeps the log's lines from counting."""

@@ -37,7 +37,7 @@ _CALLS_TO_REGAIN_TRUST = 10
 
 
 class Wakeup(FileSystemEventHandler):
-    """watchdog as a wake-up call. Windows is silent while a game holds its log, so waits time out."""
+    """watchdog as a wake-up call. Windows is silent while a game holds a log, so waits time out."""
 
     def __init__(self, folders: Iterable[Path]) -> None:
         self._unwatched = set(folders)
@@ -162,9 +162,9 @@ class Watcher:
             if has_news and (successor := follower.successor()):
                 self._followers[at], self._registered = successor, None
                 continue
-            if has_news or self._league_file.is_stale:
-                if self._rule(follower, follower.catch_up):
-                    follower.stored(self._league_file.journal)
+            is_due = has_news or self._league_file.is_stale
+            if is_due and self._rule(follower, follower.catch_up):
+                follower.stored(self._league_file.journal)
             for log in () if follower.is_behind else follower.logs(self._league_file.journal):
                 self._keep_time(follower, log)
         return has_changed
