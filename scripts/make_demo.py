@@ -75,8 +75,8 @@ def draw_pictures() -> None:
     league = simulation.referee.league
     for line in (DEMO / "snail.log").read_text("utf-8").splitlines():
         simulation.post(line.partition("[CHAT] ")[2])
-        race = simulation.live_race
-        if not shown and race and (view := view_of(race, league)).outlook:
+        race = simulation.latest_race
+        if not shown and race and race.is_live and (view := view_of(race, league)).outlook:
             shown = race_picture(view, legs_of(race))
     sheets = [race.sheet() for race in league.changes.races.values()]
     (DOCS / "race.png").write_bytes(shown)

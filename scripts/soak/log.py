@@ -4,7 +4,7 @@ import gzip
 import random
 from collections import Counter, deque
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, timedelta
 from itertools import cycle
 from pathlib import Path
 
@@ -44,6 +44,8 @@ class GameLog:
         self._chance = random.Random(f"log {seed}")
         self._tally = tally
         self._archives = 0
+        self._day = date.today()
+        self._first_day: date | None = None
         self._under_way: Iterator[None] = iter(())
         self._plans = self._plan()
         path.parent.mkdir()
@@ -72,7 +74,10 @@ class GameLog:
         """Once the season is over, the game only has notes to write."""
         count = min(len(self._unwritten), count or self._chance.randint(1, self._most_at_once))
         lines = [self._unwritten.popleft() for _ in range(count)] or [self._note()]
-        self._stamp = lines[-1][:10]
+        for stamp in (line[:10] for line in lines):
+            self._day += timedelta(days=stamp < self._stamp)
+            self._stamp = stamp
+            self._first_day = self._first_day or self._day
         return b"".join(lines)
 
     def _note(self) -> bytes:
@@ -108,8 +113,10 @@ class GameLog:
         return self._chance.choices(places, k=count)
 
     def _next_archive(self) -> Path:
+        """Named for the day of its first line."""
         self._archives += 1
-        return self.path.with_name(f"{date.today()}-{self._archives}.log")
+        day, self._first_day = self._first_day or self._day, None
+        return self.path.with_name(f"{day}-{self._archives}.log")
 
     def _rename(self) -> Iterator[None]:
         self._tally["rotations by renaming"] += 1

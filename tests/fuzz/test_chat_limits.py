@@ -6,10 +6,13 @@ from datetime import date, datetime
 
 import pytest
 
-from adjudicator.sources import batch, files
+from adjudicator import importing
+from adjudicator.audit import replay
+from adjudicator.sources import files, finished
 from parsers.chat.speech import ChatContext, Conventions
 from parsers.logs import ffxiv_binary
 from parsers.logs.catalogue import named
+from parsers.logs.reader import Reader
 from parsers.messages import Roll
 from parsers.threads import catalogue
 from parsers.threads.posts import MOST_LINES, in_utc
@@ -48,7 +51,8 @@ def test_a_log_past_its_size_is_refused(run, log, chat, monkeypatch, limit, save
 
 
 def test_a_flood_of_refused_lines_is_refused_and_nothing_is_stored(run, log, chat, monkeypatch):
-    monkeypatch.setattr(batch, "REFUSAL_LIMIT", 3)
+    monkeypatch.setattr(importing, "REFUSAL_LIMIT", 3)
+    monkeypatch.setattr(replay, "REFUSAL_LIMIT", 3)
     run("audit", append(log, chat.opening() + chat(*["<Pell> !finish"] * 3)))
     append(log, chat("<Pell> !finish"))
     error = run("import", log, "--host", "Marshal", fails=True).err
@@ -76,7 +80,7 @@ def test_a_date_past_belief_gives_way_to_the_files(run, tmp_path, chat, day):
     race = chat.race().replace('"Cup"', "deadline 30d").replace("[20:", f"[{day} 20:")
     for name in ("2026-03-07-1.log", f"{day}-1.log"):
         assert places(run("audit", append(tmp_path / name, race), "--json").json) == RESULT
-    assert batch.survey([tmp_path / "2026-03-07-1.log"])[0].first_time.date() == date(2026, 3, 7)
+    assert finished.survey([tmp_path / "2026-03-07-1.log"])[0].first_time.date() == date(2026, 3, 7)
 
 
 def test_dates_in_no_order_stay_on_the_calendar():

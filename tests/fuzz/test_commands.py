@@ -3,6 +3,8 @@
 import pytest
 
 from adjudicator.journal.entries import grammar_for
+from parsers.chat.grammar import read_call
+from parsers.chat.wordings import RollWording
 from parsers.declarations import Declaration
 from parsers.logs.near_misses import players_roll
 from parsers.text import plain

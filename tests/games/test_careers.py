@@ -58,7 +58,7 @@ def test_a_second_persons_log_changes_no_career(run, tmp_path):
     run("import", append(tmp_path / "mine.log", CAREER), "--host", "Marshal")
     before = run("sheet", "Ososhal").out, places(run("races", "--json").json)
     theirs = CAREER.replace(b"[20:", b"[15:").replace(b"user: Marshal", b"user: Pell")
-    assert "Skipped" in run("import", append(tmp_path / "theirs.log", theirs)).out
+    assert "Nothing new" in run("import", append(tmp_path / "theirs.log", theirs)).out
     assert (run("sheet", "Ososhal").out, places(run("races", "--json").json)) == before
 
 

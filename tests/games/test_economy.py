@@ -48,7 +48,8 @@ def play(seed):
     for driver in DRIVERS:
         simulation.say(HOST, f"!register {driver} driver skill 60")
     for _ in range(600):
-        race, garage = simulation.live_race, league.careers(GAMES["car"]).garage
+        race, garage = simulation.latest_race, league.careers(GAMES["car"]).garage
+        race = race if race and race.is_live else None
         if race and race.owed and chance.random() < 0.7:
             racer = chance.choice(list(race.owed))
             simulation.roll(racer, chance.choice(race.owed[racer].dice))

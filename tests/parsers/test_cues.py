@@ -108,7 +108,9 @@ def test_an_audit_is_the_same(name, seed, tmp_path, monkeypatch):
     def outcome():
         found = audit(Request(survey([log], settings=settings), settings))
         # Entries are numbered as they are found, and one that gets no ruling need not be found.
-        rulings = [structs.replace(r, origin=structs.replace(r.origin, entry=0)) for r in found.rulings]
+        rulings = [
+            structs.replace(r, origin=structs.replace(r.origin, entry=0)) for r in found.rulings
+        ]
         return rulings, [(it.clock, it.memory) for it in found.journal.logs.values()]
 
     monkeypatch.setattr(logs.Wanted, "cues", lambda *_: [cues.every_line])

@@ -283,9 +283,9 @@ def test_me_names_the_owner_of_an_irc_log(audit):
 
 
 def test_a_host_links_the_nicks_of_a_change_that_is_not_followed(audit):
-    text = irc(*opening("mira", "tam", host="op"), "* tam is now known as bob", gameserv("bob", 3))
-    text += irc("op: !alias bob = tam", gameserv("bob", 20), "op: !finish")
-    assert audit(text, "--host", "op") == ("tam", [(6, "not-entered")])
+    text = irc(*opening("mira", "tam", host="op"), "* tam is now known as bob", gameserv("bob", 20))
+    text += irc("op: !alias bob = tam", gameserv("bob", 3), "op: !finish")
+    assert audit(text, "--host", "op") == ("tam", [(8, "not-due")])
 
 
 def test_the_host_is_told_which_lines_may_have_counted_again(run, log, tmp_path):

@@ -1,6 +1,7 @@
 import gzip
 import os
 import shutil
+from datetime import date, datetime
 
 import pytest
 
@@ -57,12 +58,23 @@ def test_rotations_while_stopped_lose_nothing_and_old_archives_stay_unread(watch
     watching.start()
     archive(append(log, chat.opening()), "2026-03-07-9.log.gz")
     archive(append(log, chat.rolls(("Wren", 12))), "2026-03-07-10.log.gz")
-    append(log, chat.rolls(("Tam", 5)))
+    os.utime(append(log, chat.rolls(("Tam", 5))), (chat.at.timestamp(),) * 2)
     assert said(watching.start())[3:] == [
         "Marshal starts Cup, with 2 racers. Round 1 opens.",
         "Wren rolls 12",
         "Tam rolls 5",
     ]
+
+
+def test_a_log_that_starts_after_a_servers_midnight_follows_the_last(watching, log):
+    chat, local_evening = Chat(datetime(2026, 3, 7, 23, 59, 50)), datetime(2026, 3, 7, 19)
+    os.utime(append(log, chat.opening()), (local_evening.timestamp(),) * 2)
+    watching.start()
+    log.write_text("")
+    chat.at = datetime(2026, 3, 8, 0, 1)
+    for text, expected in ((chat("Welcome!"), []), (chat.rolls(("Tam", 5)), ["Tam rolls 5"])):
+        os.utime(append(log, text), (local_evening.timestamp() + 70,) * 2)
+        assert said(watching.start()) == expected
 
 
 def test_an_archive_is_read_once_as_it_is_renamed_and_then_compressed(watching, log, chat):
@@ -108,11 +120,11 @@ def test_a_log_may_be_truncated_in_the_middle_of_a_look(
 
     def rotate_after_the_archives(follower, journal):
         read_archives(follower, journal)
-        shutil.copy(log, log.with_name("2026-03-07-1.log"))
+        shutil.copy(log, log.with_name(f"{date.today()}-1.log"))
         log.write_text(chat(*["<Pell> and the new log is longer than the old"] * (chatter + 9)))
         append(log, chat.rolls(("Tam", 5)))
         if is_then_renamed:
-            log.rename(log.with_name("2026-03-07-2.log"))
+            log.rename(log.with_name(f"{date.today()}-2.log"))
 
     with monkeypatch.context() as patch:
         patch.setattr(LogFollower, "_read_archives", rotate_after_the_archives)

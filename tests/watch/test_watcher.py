@@ -26,7 +26,7 @@ def test_a_deadline_reminds_and_then_skips_as_a_replay_does(clock, watching, log
     assert (watching.look(), watching.notices) == ([], [])
     clock.tick(1)
     assert (watching.look(), watching.notices) == ([], ["[Race] 30s left to roll: Tam."])
-    clock.tick(30)
+    clock.tick(31)  # A line's time is cut to the second, so only the next is certainly late.
     assert watching.look() == []
     clock.tick(1)
     [skip] = watching.look()
@@ -43,12 +43,19 @@ def test_a_deadline_reminds_and_then_skips_as_a_replay_does(clock, watching, log
 
 
 def test_a_deadline_holds_across_a_restart(clock, watching, log, chat):
+    append(log, chat.opening("snail deadline 4h"))
+    watching.start()
+    clock.tick(3 * 3600)
+    assert watching.start() == []
+    clock.tick(3602)
+    assert [ruling.act.racer for ruling in watching.start()] == ["Wren", "Tam"]
+
+
+def test_a_race_that_lapses_before_its_deadline_skips_nobody(clock, watching, log, chat):
     append(log, chat.opening("snail deadline 48h"))
     watching.start()
-    clock.tick(47 * 3600)
+    clock.tick(49 * 3600)
     assert watching.start() == []
-    clock.tick(3601)
-    assert [ruling.act.racer for ruling in watching.start()] == ["Wren", "Tam"]
 
 
 def test_rolls_made_in_time_while_the_watcher_was_stopped_count(clock, watching, log, chat):
@@ -89,7 +96,7 @@ def test_an_unknown_wording_is_reported_and_can_be_added_while_watching(
     advised = notice[notice.index("roll_wordings") :]
     settings.write_text(settings.read_text().replace("roll_wordings = []", advised))
     append(log, chat("Wren threw 14 on a d20"))
-    assert [ruling.rule for ruling in watching.look()] == ["S3"]
+    assert [(r.line, r.rule) for r in watching.look()] == [(5, "S3"), (6, "S3"), (7, "S3")]
 
 
 def test_a_mistake_in_the_settings_does_not_stop_a_race(watching, log, chat, league):
@@ -171,7 +178,7 @@ def test_a_read_that_is_tried_again_still_gives_its_line_to_paste(watching, log,
     watching.start()
     append(log, chat("<Marshal> !start"))
     with monkeypatch.context() as patch:
-        patch.setattr(LogFollower, "_advise", locked)
+        patch.setattr(LogFollower, "_check_not_truncated", locked)
         assert watching.look() == []
     watching.look()
     assert "Round 1" in watching.news[-1].paste
