@@ -147,10 +147,16 @@ class LeagueFile:
 
     def _hold_back(self, former: Former, due: Due, on_change: Disagreement) -> bool:
         """Keeps each finished race's result, by leaving out what would change it (G13)."""
-        standing = Counter(map(self._result, self._sheets.values()))
+        known = set(former.numbers.values())
+        # A race that has lost its number may be any of the new ones. The rest are themselves.
+        standing = Counter(
+            (number if number in known else 0, self._result(sheet))
+            for number, sheet in self._sheets.items()
+        )
         changed = []
         for old in former.finished:
-            standing[result := self._result(old)] -= 1
+            result = old.number if old.number in self._sheets else 0, self._result(old)
+            standing[result] -= 1
             if standing[result] < 0 and not self._was_corrected(old, former):
                 changed.append(old)
         if not changed:
