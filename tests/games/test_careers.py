@@ -66,7 +66,7 @@ def test_a_race_from_before_a_career_s_latest_entry_is_not_imported(run, log, ch
     run("import", append(log, rat_race(chat, "beginner")), "--host", "Marshal")
     earlier = gzip.compress(rat_race(Chat(datetime(2020, 1, 1)), "beginner", "Old").encode())
     error = run("import", append(log.with_name("2020-01-01-1.log.gz"), earlier), fails=True).err
-    assert "later entries" in error
+    assert "would change the result of Race 1" in error
     assert len(run("races", "--json").json["races"]) == 1
 
 
