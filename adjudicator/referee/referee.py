@@ -116,7 +116,7 @@ class Referee:
         else:
             if (who.facts or heard.mentioned or obeyed) and not isinstance(act, d.Ask):
                 league.note(*who.facts, *heard.mentioned, *obeyed)
-            if type(act) is not Throw:
+            if type(entry.act) is not Throw:  # Even a die that is for a career shows no account.
                 self._note_names(who, act, happened)
             race = None if isinstance(act, _OUTSIDE_RACES) else self._race
             message = wording.describe(act, who.name, origin, race, happened)

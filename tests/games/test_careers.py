@@ -140,3 +140,10 @@ def test_a_namesake_with_other_entrants_is_another_race(run, tmp_path, chat):
     append(tmp_path / "one.log", rat_race(chat, "", "Heat"))
     append(tmp_path / "two.log", rat_race(chat, "", "Heat").replace("Tam", "Bo"))
     assert len(run("audit", *tmp_path.glob("*.log"), "--json").json["races"]) == 2
+
+
+def test_a_drivers_skill_dice_do_not_lock_a_character_out_of_their_credits(run, log, chat):
+    append(log, chat("Tam: “!driver iq 9 me 13 ma 8 pp 15”") + chat.rolls(("Tam", 6), ("Tam", 9)))
+    append(log, chat("<Marshal> !approve Tam", "Tam: “!buy hatch as Comet”"))
+    run("import", log, "--host", "Marshal")
+    assert "Tam pays 1000 for Comet." in run("sheet", "Tam").out
