@@ -118,10 +118,10 @@ class Referee:
         else:
             if (who.facts or heard.mentioned or obeyed) and not isinstance(act, d.Ask):
                 league.note(*who.facts, *heard.mentioned, *obeyed)
-            race = self._race
-            if type(act) is not Throw:
+            if type(entry.act) is not Throw:  # Even a die that is for a career shows no account.
                 self._note_names(who, act, happened)
-                race = None if isinstance(act, _OUTSIDE_RACES) else race
+            is_outside = type(act) is not Throw and isinstance(act, _OUTSIDE_RACES)
+            race = None if is_outside else self._race
             message = wording.describe(act, who.name, origin, race, happened)
             rule = happened[0].rule if is_own else "G12"
             ruling = self._record(act, who.name, origin, race, rule, message, None, happened)

@@ -58,7 +58,7 @@ def test_a_second_persons_log_changes_no_career(run, tmp_path):
     run("import", append(tmp_path / "mine.log", CAREER), "--host", "Marshal")
     before = run("sheet", "Ososhal").out, places(run("races", "--json").json)
     theirs = CAREER.replace(b"[20:", b"[15:").replace(b"user: Marshal", b"user: Pell")
-    assert "Skipped" in run("import", append(tmp_path / "theirs.log", theirs)).out
+    assert "Nothing new" in run("import", append(tmp_path / "theirs.log", theirs)).out
     assert (run("sheet", "Ososhal").out, places(run("races", "--json").json)) == before
 
 
@@ -66,7 +66,7 @@ def test_a_race_from_before_a_career_s_latest_entry_is_not_imported(run, log, ch
     run("import", append(log, rat_race(chat, "beginner")), "--host", "Marshal")
     earlier = gzip.compress(rat_race(Chat(datetime(2020, 1, 1)), "beginner", "Old").encode())
     error = run("import", append(log.with_name("2020-01-01-1.log.gz"), earlier), fails=True).err
-    assert "later entries" in error
+    assert "would change the result of Race 1" in error
     assert len(run("races", "--json").json["races"]) == 1
 
 
@@ -140,3 +140,10 @@ def test_a_namesake_with_other_entrants_is_another_race(run, tmp_path, chat):
     append(tmp_path / "one.log", rat_race(chat, "", "Heat"))
     append(tmp_path / "two.log", rat_race(chat, "", "Heat").replace("Tam", "Bo"))
     assert len(run("audit", *tmp_path.glob("*.log"), "--json").json["races"]) == 2
+
+
+def test_a_drivers_skill_dice_do_not_lock_a_character_out_of_their_credits(run, log, chat):
+    append(log, chat("Tam: “!driver iq 9 me 13 ma 8 pp 15”") + chat.rolls(("Tam", 6), ("Tam", 9)))
+    append(log, chat("<Marshal> !approve Tam", "Tam: “!buy hatch as Comet”"))
+    run("import", log, "--host", "Marshal")
+    assert "Tam pays 1000 for Comet." in run("sheet", "Tam").out
