@@ -251,6 +251,7 @@ class StoredJournal(Journal):
         """Takes back an entry that is new."""
         self.remove(entry)
         del self.removed[entry.id]
+        self._window = []
 
     # Storing
 

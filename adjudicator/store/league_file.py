@@ -125,7 +125,7 @@ class LeagueFile:
                 dismissals = referee.dismissals
                 break
             self._db.execute("rollback to ruling")
-            self._league, observed = None, []
+            self._league, self._sheets, observed = None, {}, []
         journal.save(dismissals)
         return observed
 
