@@ -16,7 +16,7 @@ from parsers import declarations as d
 from parsers.chat.grammar import Grammar
 from parsers.chat.speech import Memory
 from parsers.messages import YOU, Author, Imitation, Message, Narration, Pasted, Roll, Speech
-from parsers.threads.posts import AskingPost, Thread
+from parsers.threads.posts import AskingPost, Thread, ThreadPost
 
 MAIN = "main"
 """The channel of a league's first game log, and of what is said at the terminal before that."""
@@ -125,7 +125,11 @@ class ThreadState(Struct, kw_only=True):
     """The page to be read next, where pages are numbered."""
     address: str = ""
     """Where a watcher looks for more."""
+    outdated: list[tuple[int, int]] = []
+    """The ranges of posts that were last read with other conventions."""
     requests: dict[int, AskingPost] = {}
+    answers: dict[int, ThreadPost] = {}
+    """The requests that await a bot's answer, and the answers that await their request."""
 
 
 class Log(Struct, kw_only=True):

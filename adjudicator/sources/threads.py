@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from datetime import UTC, datetime
+from itertools import takewhile
 from operator import attrgetter
 from pathlib import Path
 from typing import ClassVar
@@ -16,7 +17,7 @@ from adjudicator.errors import BadInput
 from adjudicator.games.prose import counted
 from adjudicator.journal.entries import Entry, Log, ThreadState, entry_of, waited
 from adjudicator.journal.journal import Change, Journal, SeenPost
-from adjudicator.race.acts import Forgery, Throw
+from adjudicator.race.acts import Forgery
 from adjudicator.settings.model import Reading, Settings
 from adjudicator.sources.files import open_log
 from adjudicator.sources.folders import signature_of
@@ -24,13 +25,11 @@ from adjudicator.sources.logs import EVERYTHING, Wanted
 from adjudicator.sources.unread import NearMiss
 from parsers.chat.speech import Conventions
 from parsers.logs.reader import Line
-from parsers.messages import Sighting
+from parsers.messages import ECHOED, NO_REQUEST, Imitation, Sighting
 from parsers.text import YEARS, plain
 from parsers.threads import catalogue
 from parsers.threads.posts import Foreign, Page, Platform, RawPost, Thread, Unreadable, in_utc, span
 from parsers.threads.reader import ThreadReader
-
-_ID = attrgetter("id")
 
 
 class SavedThread(Struct, frozen=True):
@@ -98,6 +97,11 @@ class SavedThread(Struct, frozen=True):
         first = min(page.covers[0] for page in self.pages)
         covers = first, max(page.covers[1] for page in self.pages)
         return [*self.pages, Page(thread=self.thread, entries=self.entries, covers=covers)]
+
+    def has_since(self, post: int, page: Page) -> bool:
+        """Whether a post is on a page that was saved after this one."""
+        later = takewhile(lambda other: other is not page, reversed(self.pages))
+        return any(entry.id == post for other in later for entry in other.entries)
 
     def notes(self) -> Iterator[str]:
         last = self.entries[-1].id if self.entries else 0
@@ -170,7 +174,7 @@ def _named(found: list[tuple[Path, Page]]) -> SavedThread:
 
 
 class ThreadFeed:
-    """One reading of a thread's posts, and what a host should be told about it.
+    """One reading of a thread's posts into a journal, and what a host should be told about it.
 
     A post that has been read is never ruled on in another version (G15). One that turns up late
     takes its place among the others.
@@ -178,26 +182,17 @@ class ThreadFeed:
 
     def __init__(self, journal: Journal, saved: SavedThread, settings: Settings) -> None:
         self._journal, self.saved, self._settings = journal, saved, settings
-        known = (log for log in journal.logs.values() if log.thread)
-        self.log = log = next(
-            (log for log in known if log.thread and log.thread.thread.could_be(saved.thread)), None
-        ) or journal.begin(
-            Log(
-                name=saved.name,
-                format=saved.thread.platform,
-                thread=ThreadState(thread=saved.thread),
-                clock=saved.first_time if saved.entries else datetime(YEARS[0], 1, 2),
-            )
-        )
-        assert log.thread
-        self.state = log.thread
+        self.log = _log_of(saved, journal)
+        assert self.log.thread
+        self.state = state = self.log.thread
         self._reader = ThreadReader(
-            saved.thread, settings.conventions, log.lines, self.state.requests
+            saved.thread, settings.conventions, state.requests, state.answers
         )
         self._changed: dict[int, SeenPost] = {}
-        self.entries: list[Entry] = []
-        self.span = (saved.entries[0].id, saved.entries[-1].id) if saved.entries else (0, 0)
-        """The ids of the first and last posts."""
+        ranges = [span(saved.entries), *(page.covers for page in saved.pages)]
+        last = saved.entries[-1].id if saved.entries else 0
+        self.span = int(min(last, *(first for first, _ in ranges))), last
+        """The ids of the first and last posts, counting any that were deleted from the top."""
         self.wanted: Callable[[], Wanted] = lambda: EVERYTHING
 
     def gap(self) -> str | None:
@@ -205,111 +200,104 @@ class ThreadFeed:
         return self.saved.gap(max(0, self.state.last_post), self.state.page)
 
     def read(self, *, finished: bool, is_imported: bool = False, is_afresh: bool = False) -> None:
-        """With `finished` or `is_afresh`, posts that were read before may gain a host or a season."""
+        """With `finished` or `is_afresh`, posts read before may gain a host or a season."""
         journal, log, state, saved = self._journal, self.log, self.state, self.saved
-        posts, before = saved.entries, (deepcopy(state), log.read_with)
-        first_new = bisect_right(posts, state.last_post, key=_ID)
-        if first_new:
-            self._read_again(posts[:first_new], is_afresh=finished or is_afresh)
-        if first_new < len(posts):
-            self._take(self._entries(self._reader, posts, first_new))
-            journal.read_posts[log.id].update(post.id for post in posts[first_new:])
-            state.last_post, log.lines = posts[-1].id, self._reader.lines
-            log.clock = max(log.clock, posts[-1].read(saved.thread).at)
-            log.written_at = log.clock.replace(tzinfo=UTC).timestamp()
-            if finished and log.last_at and log.clock > log.last_at:
-                self.entries.append(journal.append(log, waited(log, log.clock, self._settings)))
-        for entry in self.entries:
+        before, entries = deepcopy(log), list[Entry]()
+        if log.read_with != self._settings.reading_checksum:
+            state.outdated = [(0, state.last_post)] if log.lines else []
+            log.read_with = self._settings.reading_checksum
+        if saved.entries:
+            entries = self._read_posts(is_afresh=finished or is_afresh)
+        if finished and log.last_at and log.clock > max(log.last_at, before.clock):
+            entries.append(journal.append(log, waited(log, log.clock, self._settings)))
+        for entry in entries:
             entry.is_imported = is_imported
-        for page in saved.snapshots() if first_new or len(saved.pages) > 1 or not posts else ():
-            self._compare(page)
-        read = (
-            p for p in saved.pages if p.number and p.entries and p.entries[-1].id <= state.last_post
-        )
-        state.page = max([state.page, *(page.number + (not page.is_open) for page in read)])
+        if before.lines or len(saved.pages) > 1:
+            for page in saved.snapshots():
+                self._compare(page)
+        pages = (page for page in saved.pages if page.number and page.entries)
+        state.page = max([state.page, *(page.number + (not page.is_open) for page in pages)])
         state.thread = saved.thread if saved.thread.site else state.thread
-        log.read_with = self._settings.reading_checksum
-        if (state, log.read_with) != before:
+        if log != before:
             journal.changed_logs[log.id] = log
 
-    def _entries(
-        self, reader: ThreadReader, posts: Sequence[RawPost], start: int
-    ) -> Iterator[tuple[Line, Entry]]:
-        reader.look_for((wanted := self.wanted()).cues(reader.dice_cues, self._settings))
-        for line in reader.read(posts, start):
-            if entry := entry_of(line.message, line.at, "", self._settings):
+    def _read_posts(self, *, is_afresh: bool) -> list[Entry]:
+        journal, log, state, posts = self._journal, self.log, self.state, self.saved.entries
+        new, line_of = self._number(posts)
+        posts = self._reader.with_answers(posts)
+        seen = journal.posts_between(log, posts[0].id, posts[-1].id)
+        entries, again, outdated = list[Entry](), list[Entry](), list[Entry]()
+        for line, entry in self._entries(posts):
+            known = seen.get(entry.post)
+            is_outdated = _within(entry.post, *state.outdated)
+            is_unlisted = _within(entry.post, state.unlisted)
+            entry.line = known.line if known and known.line else line_of(entry.post)
+            if known and not _is_as_seen(line, seen):
+                continue
+            if known:
+                (outdated if is_outdated and not is_unlisted else again).append(entry)
+            elif entry.post in new or (is_outdated and not line.posts[0].edited):
+                entries.append(journal.append(log, entry))
+            else:
+                if _is_worth_telling(entry) and not is_unlisted:
+                    self._note(_seen(line.posts[0], entry, "added", log, entry.line))
+                continue
+            for post in line.posts:
+                if post.id not in seen and not journal.posts_between(log, post.id, post.id):
+                    change: Change = "marked" if post.edited else ""
+                    self._note(_seen(post, entry, change, log, line_of(post.id)))
+        if again and (is_afresh or outdated or min(new, default=math.inf) < again[-1].post):
+            journal.take(log, again)
+        if outdated:
+            journal.take(log, outdated, reads_anew=True)
+        state.outdated = list(_without(state.outdated, *self.span))
+        return [*entries, *again, *outdated]
+
+    def _number(self, posts: Sequence[RawPost]) -> tuple[set[int], Callable[[int], int]]:
+        """Counts in the posts that are new. Gives their ids, and the line of a post by its id."""
+        journal, log, state = self._journal, self.log, self.state
+        since = min([posts[0].id, *(asking.post.id for asking in state.requests.values())])
+        since = 0 if since < state.unlisted[0] else since
+        read = journal.read_between(log, since, state.last_post)
+        read.update(post.id for post in posts if _within(post.id, state.unlisted))
+        new = [post.id for post in posts if post.id not in read]
+        if new and new[0] < state.last_post:
+            self._make_room_for(new)
+        journal.read_posts[log.id].update(new)
+        log.lines += len(new)
+        if posts[-1].id > state.last_post:
+            state.last_post = posts[-1].id
+            log.clock = max(log.clock, posts[-1].read(self.saved.thread).at)
+            log.written_at = log.clock.replace(tzinfo=UTC).timestamp()
+        ids = sorted([*read, *new])
+
+        def line_of(post: int) -> int:
+            earlier = 0 if post < state.unlisted[0] else log.lines - len(ids)
+            return max(1, earlier + bisect_right(ids, post))
+
+        return set(new), line_of
+
+    def _make_room_for(self, new: list[int]) -> None:
+        """A post's line is its place in the thread, so each after a late one moves down."""
+        journal, log = self._journal, self.log
+        for entry in journal.entries_in(log, new[0]):
+            entry.line += bisect_right(new, entry.post)
+            journal.alter(entry)
+        for seen in journal.posts_between(log, new[0], math.inf).values():
+            seen.line += bisect_right(new, seen.id) if seen.line else 0
+            journal.posts[log.id, seen.id] = seen
+
+    def _entries(self, posts: Sequence[RawPost]) -> Iterator[tuple[Line, Entry]]:
+        reader, settings = self._reader, self._settings
+        reader.look_for((wanted := self.wanted()).cues(reader.dice_cues, settings))
+        for line in reader.read(posts):
+            if entry := entry_of(line.message, line.at, "", settings):
                 post = line.posts[0]
-                entry.post, entry.line, entry.link = post.id, line.number, post.link
+                entry.post, entry.link = post.id, post.link
                 entry.digest, entry.is_dated = post.digest or 1, post.is_dated
                 yield line, entry
                 if self.wanted() != wanted:
-                    reader.look_for(
-                        (wanted := self.wanted()).cues(reader.dice_cues, self._settings)
-                    )
-
-    def _take(self, found: Iterable[tuple[Line, Entry]]) -> None:
-        journal, log = self._journal, self.log
-        for line, entry in found:
-            self.entries.append(journal.append(log, entry))
-            for post in line.posts:
-                is_kept = (log.id, post.id) in journal.posts or (
-                    post.id != entry.post and journal.posts_between(log, post.id, post.id)
-                )
-                if not is_kept:
-                    self._note(_seen(post, entry, log, "marked" if post.edited else ""))
-
-    def _note(self, seen: SeenPost) -> None:
-        self._journal.posts[seen.log, seen.id] = seen
-        if seen.change or seen.id in self._changed:
-            self._changed[seen.id] = seen
-
-    def _read_again(self, posts: Sequence[RawPost], *, is_afresh: bool) -> None:
-        """Looks among the posts up to the last one read, for any that are late or read otherwise."""
-        journal, log, (first, last) = self._journal, self.log, self.state.unlisted
-        read = journal.read_between(log, posts[0].id, posts[-1].id)
-        late = [post.id for post in posts if post.id not in read and not first <= post.id <= last]
-        self._make_room_for(late)
-        unlisted = (post.id for post in posts if first <= post.id <= last)
-        in_order = sorted({*journal.read_between(log, 0, posts[-1].id), *unlisted} if late else ())
-        seen, is_late = journal.posts_between(log, posts[0].id, posts[-1].id), set(late)
-        reads_anew = log.read_with not in (0, self._settings.reading_checksum)
-        reader = ThreadReader(
-            self.saved.thread, self._settings.conventions, 0, dict(self.state.requests)
-        )
-        new, unchanged = [], []
-        for line, entry in self._entries(reader, posts, 0):
-            post, known = line.posts[0], seen.get(entry.post)
-            if entry.post in is_late or (reads_anew and not (known or post.edited)):
-                entry.line = bisect_right(in_order, entry.post) or entry.line
-                new.append((line, entry))
-            elif known is None:
-                is_command = not (
-                    entry.is_spoken or entry.needs_game or isinstance(entry.act, Throw | Forgery)
-                )
-                if is_command or (type(entry.act) is Throw and entry.post in read):
-                    self._note(replace(_seen(post, entry, log, "added"), line=0))
-            elif known.change != "added" and all(_is_as_seen(each, seen) for each in line.posts):
-                entry.line = known.line
-                unchanged.append(entry)
-        if unchanged and (is_afresh or reads_anew):
-            journal.take(log, unchanged, reads_anew=reads_anew)
-            self.entries += unchanged
-        self._take(new)
-
-    def _make_room_for(self, late: list[int]) -> None:
-        """A post's line is its place in the thread, so each after a late one moves down."""
-        journal, log = self._journal, self.log
-        if not late:
-            return
-        for entry in journal.entries_in(log, late[0]):
-            entry.line += bisect_right(late, entry.post)
-            journal.alter(entry)
-        for seen in journal.posts_between(log, late[0], math.inf).values():
-            seen.line += bisect_right(late, seen.id) if seen.line else 0
-            journal.posts[log.id, seen.id] = seen
-        journal.read_posts[log.id].update(late)
-        self._reader.lines = log.lines = log.lines + len(late)
-        journal.changed_logs[log.id] = log
+                    reader.look_for((wanted := self.wanted()).cues(reader.dice_cues, settings))
 
     def _compare(self, page: Page) -> None:
         """Notes the posts with entries that a page newly shows to be edited or deleted."""
@@ -319,9 +307,16 @@ class ThreadFeed:
         )
         present = {post.id: post for post in page.entries if post.id in known}
         for seen in known.values():
-            if (change := _change(seen, present.get(seen.id), page)) != seen.change:
+            change = _change(seen, present.get(seen.id), page)
+            is_late = change == "deleted" and self.saved.has_since(seen.id, page)
+            if change != seen.change and not is_late:
                 seen.change, self._changed[seen.id] = change, seen
                 self._note(seen)
+
+    def _note(self, seen: SeenPost) -> None:
+        self._journal.posts[seen.log, seen.id] = seen
+        if seen.change:
+            self._changed[seen.id] = seen
 
     # What to tell the host, once the entries are ruled on
 
@@ -348,12 +343,36 @@ class ThreadFeed:
         return None
 
 
-def _seen(post: Sighting, entry: Entry, log: Log, change: Change) -> SeenPost:
+def _log_of(saved: SavedThread, journal: Journal) -> Log:
+    """The log that a journal has of a thread, which is begun if it has none."""
+    for log in journal.logs.values():
+        if log.thread and log.thread.thread.could_be(saved.thread):
+            return log
+    state = ThreadState(thread=saved.thread)
+    clock = saved.first_time if saved.entries else datetime(YEARS[0], 1, 2)
+    return journal.begin(
+        Log(name=saved.name, format=saved.thread.platform, thread=state, clock=clock)
+    )
+
+
+def _within(post: int, *ranges: tuple[int, int]) -> bool:
+    return any(first <= post <= last for first, last in ranges)
+
+
+def _without(ranges: list[tuple[int, int]], start: int, end: int) -> Iterator[tuple[int, int]]:
+    for first, last in ranges:
+        if first < start:
+            yield first, min(last, start - 1)
+        if last > end:
+            yield max(first, end + 1), last
+
+
+def _seen(post: Sighting, entry: Entry, change: Change, log: Log, line: int) -> SeenPost:
     author = entry.speaker.pasted_by or entry.speaker.author
     return SeenPost(
         log=log.id,
         id=post.id,
-        line=entry.line if post.id == entry.post else post.line,
+        line=line,
         at=post.at,
         who=plain(author.nickname) if author else entry.speaker.name,
         link=post.link,
@@ -363,8 +382,17 @@ def _seen(post: Sighting, entry: Entry, log: Log, change: Change) -> SeenPost:
     )
 
 
-def _is_as_seen(post: Sighting, seen: Mapping[int, SeenPost]) -> bool:
-    return post.id in seen and seen[post.id].digest == post.digest
+def _is_as_seen(line: Line, seen: Mapping[int, SeenPost]) -> bool:
+    """Whether a line's posts are in their first versions, a bot's with the request it answers."""
+    if isinstance(line.message, Imitation) and line.message.doubt in (NO_REQUEST, ECHOED):
+        return False
+    known = ((post, seen[post.id]) for post in line.posts if post.id in seen)
+    return all(first.digest == post.digest and first.change != "added" for post, first in known)
+
+
+def _is_worth_telling(entry: Entry) -> bool:
+    """Whether it is a roll or surely a command, for a host to hear that it was edited in."""
+    return not (entry.is_spoken or entry.needs_game or isinstance(entry.act, Forgery))
 
 
 def _change(seen: SeenPost, now: RawPost | None, page: Page) -> Change:

@@ -363,10 +363,11 @@ class _Page:
         thread = self._thread
         if entries and not (thread.id or is_paged):  # With no address, its first post tells it.
             thread = Thread(thread.platform, f"post {entries[0].id}", thread.site)
+        first, last = span(entries[number > 1 :])  # Some forums show the first post on every page.
         return Page(
             thread=thread,
             entries=entries,
-            covers=span(entries[number > 1 :]),  # Some forums show the first post on every page.
+            covers=(0 if number == 1 else first, last),
             number=number,
             is_open=not following,
             is_paged=is_paged,

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -39,8 +40,13 @@ from parsers.threads.posts import (
     ThreadPost,
 )
 
+T = TypeVar("T")
+
 _BETWEEN_POSTS = b"\n\0"
-_MOST_REQUESTS = 100
+_MOST_KEPT = 100
+_LAST_ASKERS = 5
+"""So many of the last posts may yet get a bot's reply, which need not say whom it is for."""
+_PROSE, _DIE_EMOJI = re.compile(r"[^\W\ddD]"), re.compile(":game_die:")
 _LOOK_BACK = 20
 _IN_UNKNOWN_WORDING = Imitation("", 0, "", UNKNOWN_WORDING)
 _EMPHASIS = re.compile(r"([*_]{1,3})(\S.*?)\1")
@@ -48,14 +54,16 @@ _FORUM_MENTION = re.compile(r'(?<![^\s"])@(?=\w)')
 
 
 class ThreadReader:
+    """A reader of one thread's posts, which pairs each dice bot's answer with its request."""
+
     def __init__(
         self,
         thread: Thread,
         conventions: Conventions,
-        lines: int = 0,
         requests: dict[int, AskingPost] | None = None,
+        answers: dict[int, ThreadPost] | None = None,
     ) -> None:
-        """To resume a thread, pass the count of posts read, and the `requests` among them."""
+        """It keeps `requests` and `answers` up to date, with those whose other half is unread."""
         self._thread = thread
         self._platform = catalogue.platform(thread.platform)
         self._bots = {*self._platform.bots, *conventions.dice_bots}
@@ -64,7 +72,8 @@ class ThreadReader:
         self._own_cues = tuple(map(cues.word, self._platform.request_words))
         self._entries: Sequence[RawPost] = ()
         self.requests = {} if requests is None else requests
-        self.lines = lines
+        self.answers = {} if answers is None else answers
+        self.lines = 0
         self.look_for((cues.every_line,))
         keywords = *self._own.wordings.keywords, *self._pasted.context.wordings.keywords
         self.dice_cues = tuple(map(cues.word, {MACHINE_MADE, *dice.WORDS, *keywords}))
@@ -78,40 +87,50 @@ class ThreadReader:
     def is_resent(self) -> bool:
         return False
 
-    def read(
-        self, entries: Sequence[RawPost], start: int = 0, end: int | None = None
-    ) -> Iterator[Line]:
-        """Reads a slice of the entries. The others may be what those reply to."""
-        self._entries, unread = entries, entries[start:end]
-        bots = self._bots
+    def with_answers(self, entries: Sequence[RawPost]) -> Sequence[RawPost]:
+        """Some posts, and the answers to them that were read before they were."""
+        self._entries = entries
+        due = [answer for answer in self.answers.values() if self._replied_to(answer)]
+        if not due:
+            return entries
+        by_id = {entry.id: entry for entry in (*due, *entries)}
+        return [by_id[post] for post in sorted(by_id)]
+
+    def read(self, entries: Sequence[RawPost]) -> Iterator[Line]:
+        self._entries, bots = entries, self._bots
         texts = [
             e.content + MACHINE_MADE if e.author.is_bot or e.author.id in bots else e.content
-            for e in unread
+            for e in entries
         ]
         data = "\0".join([*texts, ""]).encode()
         if data.count(b"\0") != len(texts):
             data = "".join(text.replace("\0", " ") + "\0" for text in texts).encode()
         haystack = cues.Haystack(data := data.replace(b"\0", _BETWEEN_POSTS))
-        before, index, done = self.lines, 0, 0
+        index, done = 0, 0
         while (cued := haystack.find(self._all_cues, done)) < len(data):
             index += cues.count(data, b"\0", done, cued)
-            post, done = unread[index].read(self._thread), data.index(b"\0", cued) + 1
-            index += 1
-            self.lines = before + index
+            post, done = entries[index].read(self._thread), data.index(b"\0", cued) + 1
+            self.lines = index = index + 1
             yield from self._lines(post)
-        self.lines = before + len(unread)
+        self.lines = len(entries)
+        for post in (entry.read(self._thread) for entry in entries[-_LAST_ASKERS:]):
+            if not (post.number or post.author.is_bot) and dice.names_a_die(post.content):
+                _keep(self.requests, post.id, AskingPost(post.sighting(0), post.author, ()))
 
     def _lines(self, post: ThreadPost) -> Iterator[Line]:
         posts: tuple[Sighting, ...] = (post.sighting(self.lines),)
         if post.asks:
-            self.requests[post.number] = AskingPost(posts[0], post.author, post.asks)
-            if len(self.requests) > _MOST_REQUESTS:
-                del self.requests[min(self.requests)]
+            _keep(self.requests, post.number, AskingPost(posts[0], post.author, post.asks))
         messages = None
         if post.author.id in self._bots:
             request = self.requests.pop(post.reply_to, None)
-            messages = self._answer(post, self._answering(post, request))
-            posts += (request.post,) if request else ()
+            answering = self._answering(post, request)
+            messages = self._answer(post, answering)
+            posts += (request.post,) if request and request.asks else ()
+            if answering.author:
+                self.answers.pop(post.id, None)
+            elif messages and post.reply_to and not _PROSE.search(_DIE_EMOJI.sub("", post.text)):
+                _keep(self.answers, post.id, post)
         elif post.author.is_bot:
             self._note_stranger(post)
         for message in self._prose(post) if messages is None else messages:
@@ -241,6 +260,13 @@ class ThreadReader:
     def _imitation(self, text: str) -> Imitation | None:
         roll = self._own.wordings.find(text) or self._pasted.context.wordings.find(text)
         return Imitation("", roll.value, roll.dice) if roll else dice.lookalike(text)
+
+
+def _keep(kept: dict[int, T], key: int, half: T) -> None:
+    """Keeps a request or an answer as it was first seen, among the latest few."""
+    kept.setdefault(key, half)
+    if len(kept) > _MOST_KEPT:
+        del kept[min(kept)]
 
 
 # A game's chat that was pasted into a post. Whether it counts depends on who posted it (G15).

@@ -93,8 +93,8 @@ def test_earlier_pages_can_be_imported_later(run, tmp_path):
         run("import", append(tmp_path / f"all{_}.json", discord_export(story.posts)))
     races = run("races", "--json").json["races"]
     assert [(race["name"][-1], race["status"]) for race in races] == [
-        ("2", "finished"),
         ("1", "finished"),
+        ("2", "finished"),
     ]
 
 
@@ -242,7 +242,7 @@ def test_a_race_runs_on_into_pages_that_were_imported_first(run, tmp_path, audit
     story = season("avrae", races=2)
     for name, posts in (("late.json", story.posts[20:]), ("all.json", story.posts)):
         run("import", append(tmp_path / name, discord_export(posts)), *HOST)
-    assert places(run("races", "--json").json)[::-1] == places(audit(story))
+    assert places(run("races", "--json").json) == places(audit(story))
 
 
 def test_pages_may_be_saved_into_a_folder_that_is_already_watched(tmp_path, save):

@@ -10,10 +10,18 @@ from flask import Response, redirect
 
 from adjudicator.net import http
 from scripts.simulate import Simulation
-from scripts.simulate_posts import WAYS, Story, discord_message, forum_page
+from scripts.simulate_posts import (
+    WAYS,
+    Story,
+    discord_export,
+    discord_message,
+    discourse_topic,
+    forum_page,
+)
 from tests.output.services.stand_ins import DAY, HOUR, TOKEN, DiscordStandIn, pass_time
-from tests.support import WatchProcess, eventually, places
+from tests.support import WatchProcess, append, eventually, places
 from tests.threads.stand_ins import Board, Discourse, Guild
+from tests.threads.support import rolls
 
 HOST = ("--host", "Marshal")
 SITES = ["avrae", "discobot", "fancydice", "invision add-on", "xenforo add-on"]
@@ -496,3 +504,34 @@ def test_closing_waits_out_the_gap_between_two_new_posts(serve, once, monkeypatc
     monkeypatch.setenv("ADJUDICATOR_DISCOURSE_TOPIC", site.address(10))
     assert "Discourse" not in once(site.address()).err
     assert ours(site, story) == ours(site, league) == ["Cup: round 1"]
+
+
+@pytest.mark.parametrize("dice", SITES)
+def test_a_post_that_was_held_for_approval_takes_its_place(dice, serve, once, run):
+    story = Story(dice)
+    story.open(racers=("Wren", "Tam", "Bo"))
+    story.roll("Tam", 14)
+    held = story.posts.pop(2)
+    once(serve(story).address())
+    story.posts.insert(2, held)
+    assert "Tam rolls 14" in once().out
+    report = run("races", 1, "--json").json
+    lines = [each["line"] for each in report["races"][0]["rulings"]]
+    assert lines == [1, 2, 3, 4, 5, len(story.posts)]
+    assert (report["refused"], report["notes"], once().out) == ([], [], "")
+
+
+@pytest.mark.parametrize("dice", ["avrae", "discobot"])
+def test_players_are_the_same_in_a_file_and_at_its_address(dice, serve, once, run, tmp_path):
+    story = Story(dice)
+    story.open()
+    site = serve(story)
+    write = discord_export if dice == "avrae" else discourse_topic
+    run("import", append(tmp_path / "first.json", write(story.posts)), *HOST)
+    story.roll("Wren", 14)
+    once(site.address())
+    story.roll("Tam", 9)
+    story.say("Marshal", "!finish")
+    run("import", append(tmp_path / "second.json", write(story.posts)))
+    report = run("races", 1, "--json").json
+    assert (rolls(report), report["refused"]) == (["Wren 14", "Tam 9"], [])
