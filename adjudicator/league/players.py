@@ -258,7 +258,7 @@ class Players:
 
     def _by_account(self, author: Author, settings: Settings) -> Who:
         """A player is their account, and races under the name that it first showed."""
-        site, name = author.site, _clean(author.account)
+        site, name = self._site_of(author), _clean(author.account)
         others = self._accounts[site]
         known = others.get(author.id or name) or next(
             (a for a in others.values() if a.name == name and not (author.id and a.id)), None
@@ -279,6 +279,16 @@ class Players:
                 player += "'"
         account = Account(0, site, known.id if known else author.id, name, player)
         return Who(player, name, site, True, is_host, facts=(account,))
+
+    def _site_of(self, author: Author) -> str:
+        """A file may not say which forum it is from. An account's id and name together do."""
+        platform, _, host = author.site.partition(" ")
+        if author.id not in self._accounts[author.site]:
+            for site, accounts in self._accounts.items():
+                fits = site == platform if host else site.startswith(f"{platform} ")
+                if fits and (it := accounts.get(author.id)) and it.name == _clean(author.account):
+                    return site
+        return author.site
 
     # Worlds: a line may show one or not, a client may shorten names, and its owner is "You".
 
