@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from operator import attrgetter
 from pathlib import Path
 
 from msgspec import Struct
@@ -85,8 +86,11 @@ def _rule(file: LeagueFile, merge: bool) -> tuple[Imported, Refusals, bool]:
 
     news = file.rule(note, "merge" if merge else "refuse")
     numbers, refused = {race for race, _, _ in news}, sum(refused for _, refused, _ in news)
-    races = sorted((s for s in file.sheets if s.number in numbers), key=lambda sheet: sheet.opening)
-    imported = Imported(len(news) - refused, refused, races, list(file.held_back))
+    sheets = file.last.sheets
+    moved = (old for old in file.last.former.finished if old.number in sheets)
+    numbers |= {old.number for old in moved if old.terms.season != sheets[old.number].terms.season}
+    races = sorted((s for s in sheets.values() if s.number in numbers), key=attrgetter("opening"))
+    imported = Imported(len(news) - refused, refused, races, file.last.held_back)
     return imported, refusals, any(is_roll for _, _, is_roll in news)
 
 
@@ -157,9 +161,7 @@ def import_spreadsheets(file: LeagueFile, sheets: Mapping[Path, Races], game: st
                 if _is_new(act, path, file):
                     terminal.say(act, journal, league).is_imported = True
             file.rule(lambda ruling: None)
-            imported.races += (
-                sheet for sheet in file.sheets if sheet.entry > 0 and sheet.status == "finished"
-            )
+            imported.races += file.last.sheets.values()
         _carry_on_season(file, imported, season)
     return imported
 

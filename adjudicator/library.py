@@ -83,7 +83,10 @@ class LeagueReader(msgspec.Struct, frozen=True):
 
     @contextmanager
     def _file(self) -> Iterator[LeagueFile]:
-        with open_copy(self.folder, settings_file.read(self.folder)) as file, file.reading():
+        with (
+            open_copy(self.folder, settings_file.read(self.folder), briefly=True) as file,
+            file.reading(),
+        ):
             yield file
 
 

@@ -46,10 +46,12 @@ def races(
         reader = open_league(folder)
         output.show_json(reader.race(" ".join(race)) if race else reader.races())
         return
+    if not race:
+        with options.opened(folder, reading=True) as file, file.reading():
+            sheets = file.record.sheets()
+        output.show([MARKUPS[markup](layout.race_list(sheets))])
+        return
     with options.opened(folder, reading=True) as file, file.reading() as league:
-        if not race:
-            output.show([MARKUPS[markup](layout.race_list(file.record.sheets()))])
-            return
         sheet = file.record.find_race(" ".join(race))
         rulings = [
             (r, file.journal.name_of(r.origin.log)) for r in file.record.rulings_in(sheet.number)

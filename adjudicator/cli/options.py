@@ -157,13 +157,18 @@ def read_settings(folder: Path | None, named_hosts: tuple[str, ...] = (), **give
     return settings.with_hosts(named_hosts) | {key: it for key, it in changes.items() if it}
 
 
-def opened(folder: Path, *, reading: bool = False) -> AbstractContextManager["LeagueFile"]:
+def opened(
+    folder: Path, *, reading: bool = False, briefly: bool = True
+) -> AbstractContextManager["LeagueFile"]:
     from adjudicator.store.database import FILE_NAME, explained
     from adjudicator.store.league_file import open_copy, open_league
 
     # A damaged value may do no harm until it is printed, after the league is closed.
     click.get_current_context().with_resource(explained(folder / FILE_NAME))
-    return (open_copy if reading else open_league)(folder, read_settings(folder))
+    settings = read_settings(folder)
+    return (
+        open_copy(folder, settings, briefly=briefly) if reading else open_league(folder, settings)
+    )
 
 
 def no_host() -> BadInput:

@@ -83,7 +83,7 @@ def publish(site: Path, folder: Path) -> None:
     from adjudicator.output import web
 
     with (
-        options.opened(folder, reading=True) as file,
+        options.opened(folder, reading=True, briefly=False) as file,
         file.reading() as league,
         output.Progress("Publishing") as progress,
     ):

@@ -279,7 +279,7 @@ def _merged(chains: Collection[list[Entry]], twins: Twins) -> list[Entry]:
 def _with_aliases_first(entries: list[Entry], twins: Twins) -> list[Entry]:
     """An alias that was given during a race is taken to have been given before it opened."""
     early = defaultdict(list)
-    for entry in (entry for entry in entries if type(entry.act) is d.Alias):
+    for entry in (entry for entry in entries if type(entry.act) in (d.Alias, d.Unalias)):
         if opening := max(twin.before for twin in twins.get(entry.id, [entry])):
             early[twins[opening][0].id if opening in twins else opening].append(entry)
     if not early:

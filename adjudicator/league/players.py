@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from adjudicator.journal.entries import Speaker
 from adjudicator.race import refusals
@@ -20,6 +20,7 @@ from parsers.messages import YOU, Author
 from parsers.text import NAME_LIMIT, plain
 
 T = TypeVar("T")
+S = TypeVar("S", bound=Struct)
 
 _WORLD_MARK = "@"
 _NOT_IN_A_NAME = str.maketrans('"“”=', "'''-")
@@ -168,10 +169,12 @@ class Players:
     def has_account(self, player: str) -> bool:
         return self.find(player, self._with_accounts) is not None
 
-    def in_place(self, typed: str, place: str) -> str:
-        """The player whose name a host has typed, in the place that they typed it."""
-        claim = self._claims.get((place, typed.casefold()))
-        return claim.player if claim else typed
+    def in_place(self, act: S, place: str) -> S:
+        """An act with each name in it put as the player who has that name where it was typed."""
+        typed = ((field, it) for field, it in asdict(act).items() if isinstance(it, str))
+        claims = {field: self._claims.get((place, name.casefold())) for field, name in typed}
+        others = {f: c.player for f, c in claims.items() if c and c.player != c.name}
+        return replace(act, **others) if others else act
 
     # Speakers
 

@@ -86,7 +86,8 @@ def _words(who: Who, entry: Entry, league: League, race: Race | None) -> Heard |
         is_theirs = race and race.play and entrant(who.name, league, race)
         return Heard(who, act) if is_theirs else None
     if not entry.speaker.mentions:
-        return Heard(who, act)
+        is_about_names = isinstance(act, d.Alias | d.Unalias)
+        return Heard(who, act if is_about_names else league.players.in_place(act, who.place))
     users = (user for user in entry.speaker.mentions if not user.is_bot)
     named = {u.id: league.players.who(Speaker("", author=u), league.settings, race) for u in users}
     # No name holds a quote, so only a backslash needs care.

@@ -169,7 +169,12 @@ class Referee:
         if isinstance(act, season_acts.SeasonAct):
             outcome = season_acts.decide(act, who, league, race, is_named=bool(self._entry.about))
             is_in_hand = self._is_busy or (self._live_race and origin.via == "terminal")
-            if isinstance(act, d.Alias) and race and is_in_hand and not self._entry.before:
+            if (
+                isinstance(act, d.Alias | d.Unalias)
+                and race
+                and is_in_hand
+                and not self._entry.before
+            ):
                 self.late_aliases[origin.entry] = race.origin.entry
             return outcome
         if race is None or not race.accepts(act):
@@ -180,7 +185,7 @@ class Referee:
         league, players = self.league, self.league.players
         match act:
             case d.Join():
-                name = players.in_place(act.racer, who.place) if act.racer else who.name
+                name = act.racer or who.name
                 racer = listener.entrant(name, league, race) or players.main_name(name)
                 return awards.enter(race, replace(act, racer=racer), who.name, origin, league)
             case d.Undo():

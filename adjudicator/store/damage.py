@@ -7,6 +7,7 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from adjudicator.errors import BadInput
+from adjudicator.settings.model import Settings
 from adjudicator.store.journal import StoredJournal
 from adjudicator.store.record import Record
 
@@ -76,7 +77,7 @@ def check(copy: Database, path: Path) -> None:
         for table in copy.tables:
             deque(copy.execute(f'select * from "{table.name}"'), maxlen=0)
         Record(copy).read_all()
-        StoredJournal(copy, {}).read_all()
+        StoredJournal(copy, Settings(), {}).read_all()
     except MemoryError:
         raise OSError(errno.ENOMEM, "there is not enough memory to check it", path) from None
     except Exception:  # A flipped byte can raise nearly anything.

@@ -23,7 +23,7 @@ from sqlite_utils import Database
 from adjudicator.errors import BadInput, Stopped
 from adjudicator.settings.whole_file import write_whole
 from adjudicator.store.damage import Damaged, check, has_record, journals_of
-from adjudicator.store.schema import migrate, migrations
+from adjudicator.store.schema import VERSIONS, migrate, migrations
 
 T = TypeVar("T")
 
@@ -31,6 +31,7 @@ FILE_NAME = "league.db"
 RETRY_SECONDS = 0.5
 
 _QUIET_SECONDS = 1.0
+_WORTH_COPYING = 20 * 10**6
 _PAGES_PER_LOCK = 256
 _MAY_BE_DAMAGE = {0, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
 """SQLite's codes, with 0 for an error that is not SQLite's."""
@@ -293,6 +294,18 @@ def copy_of(path: Path) -> LeagueDatabase:
             _copy_recovered(path, copy)
         _upgrade(copy, path, back_up=False)
     return copy
+
+
+def glance_at(path: Path) -> LeagueDatabase:
+    """A league to read for a moment. Copying a large one would hold its lock for longer."""
+    if has_record(path) and path.stat().st_size > _WORTH_COPYING and not journals_of(path):
+        with path.open("rb") as file, _as_damage(path):
+            if file.read(20)[18:] == b"\1\1":
+                database = LeagueDatabase(Connection(path, "ro"))
+                if [each.name for each in migrations.applied(database)] == list(VERSIONS):
+                    return database
+                database.close()
+    return copy_of(path)
 
 
 def _copy_as_it_is(path: Path, copy: Database) -> bool:

@@ -122,7 +122,10 @@ select id, null, 0, 0, at, 'terminal', speaker('The host'), 'Season', act,
     moment, null, 'main', id, ''
 from (select json_object('name', name) as act from seasons order by rowid desc limit 1),
     (select number + 1 as id from last_serial),
-    (select max(at) as at, max(moment) + 0.001 as moment from entries) where moment;
+    (select max(at) as at, max(moment) + 0.001 as moment from entries)
+where moment and (select json_extract(rulings.act, '$.name') from rulings where kind = 'Season'
+    and reason is null order by rulings.id desc limit 1) is not json_extract(act, '$.name');
+update settings set snapshot = json_set(snapshot, '$.is_partial', json('true'));
 insert into claims select 0, place, who, who, max(kind != 'Throw' and is_account(who))
     from rulings join logs on logs.id = log
     where via = 'chat' and reason is null and place != '' group by place, who;

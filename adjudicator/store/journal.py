@@ -37,9 +37,10 @@ class Due(NamedTuple):
 class StoredJournal(Journal):
     """The journal in a league's file. Its entries are loaded only when they are wanted."""
 
-    def __init__(self, db: Database, overrides: dict[str, Any]) -> None:
+    def __init__(self, db: Database, settings: Settings, overrides: dict[str, Any]) -> None:
         """`overrides` are laid over the settings that entries were stored with."""
         self._db, self._overrides = db, overrides
+        self._todays = {key: it for key, it in settings.values.items() if key != "season"}
         self._last_stored: int = db.execute("select coalesce(max(id), 0) from entries").fetchone()[
             0
         ]
@@ -65,7 +66,10 @@ class StoredJournal(Journal):
             (snapshot,) = self._db.execute(
                 "select snapshot from settings where id = ?", [number]
             ).fetchone()
-            self._settings[number] = Settings(msgspec.json.decode(snapshot) | self._overrides)
+            values = msgspec.json.decode(snapshot)
+            # Formats 1 and 2 kept only a race's switches, so today's settings stand for the rest.
+            values = self._todays | values if values.pop("is_partial", False) else values
+            self._settings[number] = Settings(values | self._overrides)
         return self._settings[number]
 
     def _id_of(self, settings: Settings) -> int:

@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from msgspec.structs import replace
 from watchdog.events import (
     FileCreatedEvent,
     FileModifiedEvent,
@@ -112,7 +113,7 @@ class Watcher:
         self._problems: dict[int, str] = {}
         """What keeps a source from being read, by its place among the followers."""
         self._registered: tuple[StoredJournal, Settings] | None = None
-        self._held_back: list[str] = []
+        self._ruled = league_file.last
         self._shifts: dict[int, timedelta] = {}
         with league_file.writing() as journal:
             self._shown = league_file.record.last_serial()
@@ -211,7 +212,7 @@ class Watcher:
         refusals = Refusals(file.journal)
         for refused in (item.ruling for item in news if item.ruling.reason):
             refusals.note(refused)
-        follower.tell(*refusals.advice(file.settings), *self._held_back)
+        follower.tell(*refusals.advice(file.settings), *self._ruled.held_back)
         return True
 
     def _commit(self, follower: Follower, add: Callable[[StoredJournal], object]) -> list[News]:
@@ -226,13 +227,16 @@ class Watcher:
                 news += file.rule(
                     lambda ruling: announce(ruling) if ruling.is_new else None, "follow"
                 )
-                self._held_back, shown = file.held_back, file.record.last_serial()
+                self._ruled, shown = file.last, file.record.last_serial()
                 self._shifts |= {log.id: journal.shift_of(log) for log in follower.logs(journal)}
         except Exception:  # Rolled back, so it is all to be read and announced again.
             follower.is_behind = True
             self._announcer = Announcer(file)
             raise
         self._shown = shown
+        if self._ruled.former.numbers:  # Rounds that are only ruled on again are not announced.
+            last = next((item for item in news[::-1] if item.paste), None)
+            news = [item if item is last else replace(item, paste=None) for item in news]
         return news
 
     def _scenes(self) -> list[Scene]:

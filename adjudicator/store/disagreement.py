@@ -1,0 +1,84 @@
+"""Keeps what is settled, when a log turns up that would change it (G13)."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from adjudicator.errors import BadInput
+from adjudicator.games.prose import listed
+from adjudicator.journal.entries import AT_THE_END, Entry
+from adjudicator.league.league import League
+from adjudicator.race.sheet import Sheet
+from adjudicator.store.journal import StoredJournal
+from adjudicator.store.record import Former, Record
+from parsers import declarations as d
+
+Policy = Literal["merge", "refuse", "follow"]
+"""What to do with new entries that would change a finished race.
+
+Unless it is to "merge", those in the race itself are held back. Any that would change it through
+its racers' careers are refused, or else are made to follow all that the league has.
+"""
+
+
+class Disagreement:
+    """What ruling again has changed, of the races that were finished."""
+
+    def __init__(
+        self, former: Former, sheets: Mapping[int, Sheet], league: League, record: Record
+    ) -> None:
+        self._former, self._sheets, self._league, self._record = former, sheets, league, record
+        known = set(former.numbers.values())
+        # A race that has lost its number may be any of the new ones. The rest are themselves.
+        standing = Counter((n * (n in known), self._result(sheet)) for n, sheet in sheets.items())
+        self._changed = []
+        for old in former.finished:
+            standing[result := (old.number * (old.number in sheets), self._result(old))] -= 1
+            if standing[result] < 0 and not self._was_corrected(old):
+                self._changed.append(old)
+
+    def _result(self, sheet: Sheet) -> object:
+        """What two sheets of one result share. A name may have gained or lost its place."""
+        key = self._league.players.key
+        places = ((key(r.racer).partition(" (")[0], r.place, r.status) for r in sheet.entrants)
+        return sheet.game, sheet.status, frozenset(places)
+
+    def _was_corrected(self, sheet: Sheet) -> bool:
+        """Whether a host has changed the race since its end, in lines that are new."""
+        rulings, last = self._record.rulings_in(sheet.number), self._former.last_serial
+        new = next((ruling for ruling in rulings if ruling.serial > last and ruling.stands), None)
+        return new is not None and isinstance(new.act, d.Undo | d.Disqualify)
+
+    def _changes_old_careers(self, ruled: Sequence[Entry]) -> bool:
+        """Whether a career's act from before the journal, whose prices were not kept, differs."""
+        reworded = {entry for entry, _ in self._former.verdicts}
+        migrated = (e for e in ruled if e.id in reworded and e.is_heard and e.speaker.is_host)
+        return any(isinstance(entry.act, d.GameAct) for entry in migrated)
+
+    def settle(self, ruled: Sequence[Entry], journal: StoredJournal, policy: Policy) -> str | None:
+        """Takes back or moves the entries that are to blame, and says why. None if none is."""
+        if not (self._changed or self._changes_old_careers(ruled)):
+            return None
+        titles = listed([sheet.title for sheet in self._changed])
+        what = f"the result of {titles}" if titles else "a career that the league already has"
+        numbers = {sheet.number for sheet in self._changed}
+        if not numbers <= self._sheets.keys():  # Another log's `!race` has taken its place.
+            numbers |= self._sheets.keys() - self._former.numbers.values()
+        in_races = {r.origin.entry for number in numbers for r in self._record.rulings_in(number)}
+        new = [entry for entry in ruled if journal.is_new(entry) and not entry.floor]
+        if culprits := [entry for entry in new if entry.id in in_races]:
+            for entry in culprits:
+                journal.withdraw(entry)
+            first, more = culprits[0], f" and {len(culprits) - 1} more" * (len(culprits) > 1)
+            return (
+                f"{journal.name_of(first.log)}: line {first.line}{more} would change {what}, "
+                "which stands. To accept the change, import that log with --merge."
+            )
+        if policy == "refuse":
+            raise BadInput(
+                f"Nothing was imported, since it would change {what}. See what these logs say "
+                "with `adjudicator audit`, and import with --merge to accept it."
+            )
+        for entry in new:
+            entry.floor = AT_THE_END
+        return f"Some earlier lines count as of now, so as not to change {what}." if new else None
