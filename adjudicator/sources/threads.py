@@ -208,7 +208,8 @@ class ThreadFeed:
             log.read_with = self._settings.reading_checksum
         if saved.entries:
             entries = self._read_posts(is_afresh=finished or is_afresh)
-        if finished and log.last_at and log.clock > max(log.last_at, before.clock):
+        has_grown = (log.lines, log.last_at) != (before.lines, before.last_at)
+        if finished and has_grown and log.last_at and log.clock > log.last_at:
             entries.append(journal.append(log, waited(log, log.clock, self._settings)))
         for entry in entries:
             entry.is_imported = is_imported

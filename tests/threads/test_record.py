@@ -1,7 +1,10 @@
 """A thread gives the same league however its posts arrive."""
 
 import json
+import sqlite3
+from contextlib import closing
 from itertools import permutations
+from pathlib import Path
 
 import pytest
 
@@ -153,3 +156,42 @@ def test_deadlines_fall_alike_post_by_post_and_all_at_once(command, run, save, t
     run("import", save(story), *HOST, *clean)
     assert record(run) == record(run, *clean)
     assert sum("out of time" in message for _, message in record(run)[0]) >= 3
+
+
+def test_a_deadline_passes_on_a_page_of_chatter_that_was_imported_first(run, tmp_path):
+    story = Story()
+    story.open("snail deadline 48h")
+    story.roll("Wren", 4)
+    story.wait(hours=50)
+    story.say("Old_Pell", "Anybody there?")
+    for name, posts in (("b.json", story.posts[-1:]), ("a.json", story.posts[:-1])):
+        run("import", append(tmp_path / name, discord_export(posts)), *HOST)
+    assert "Tam is out of time" in run("races", 1).out
+
+
+def interrupted():
+    """The league in `thread-format-2.sql` has watched all but the last five of these posts."""
+    story = Story("discobot")
+    story.open()
+    story.say("Tam", "!abandon")
+    story.say("Wren", "!status")
+    for racer, value in (("Wren", 14), ("Tam", 9), ("Wren", 12), ("Tam", 15)):
+        story.roll(racer, value)
+    story.say("Old_Pell", "Close one.")
+    story.say("Marshal", "!finish")
+    return story
+
+
+@pytest.mark.parametrize("command", WAYS_IN)
+def test_a_league_of_format_2_carries_on_in_mid_race(command, run, save, league, tmp_path):
+    with closing(sqlite3.connect(league / "league.db")) as db:
+        db.executescript((Path(__file__).parent / "thread-format-2.sql").read_text("utf-8"))
+    folder, clean, older = save(interrupted()), ("--league", tmp_path / "clean"), Story()
+    run("import", folder, *HOST, *clean)
+    run(*command, folder, *HOST)
+    assert record(run) == record(run, *clean)
+    older.wait(days=-30)
+    older.open(racers=("Tam", "Bo"))
+    run("import", folder, append(tmp_path / "older.json", discord_export(older.posts)), *HOST)
+    assert record(run) == record(run, *clean)
+    assert len(run("races", "--json").json["races"]) == 2
