@@ -7,15 +7,13 @@ import heapq
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
-from itertools import pairwise
-from typing import Generic, TypeVar
+from itertools import chain, pairwise
+from operator import attrgetter
 
 from adjudicator.journal.entries import Entry, Log
 from adjudicator.journal.passages import Passage, agreeing, passages
 from adjudicator.race.acts import SILENCE, Throw
 from parsers import declarations as d
-
-T = TypeVar("T", int, str)
 
 _EPOCH = datetime(1970, 1, 1)
 _OVERLAP = timedelta(seconds=5)
@@ -41,19 +39,19 @@ def arrange(
 
     Only the logs that have `changed` are lined up with the others again.
     """
-    chains: dict[int | None, list[Entry]] = defaultdict(list)
+    by_log: dict[int | None, list[Entry]] = defaultdict(list)
     for entry in entries:
-        chains[entry.log].append(entry)
-    for chain in chains.values():
-        chain.sort(key=place_in_log)
-    cut = {log: passages(logs[log], chain) for log, chain in chains.items() if log}
+        by_log[entry.log].append(entry)
+    for in_log in by_log.values():
+        in_log.sort(key=place_in_log)
+    cut = {log: passages(logs[log], in_log) for log, in_log in by_log.items() if log}
     twins = _twins(cut, changed)
     _set_channels(cut, twins, logs)
     _set_times(cut, twins)
-    for entry in chains.get(None, ()):
+    for entry in by_log.get(None, ()):
         entry.moment, entry.time = entry.floor, entry.at
     ordered: list[Entry] = []
-    for own in _with_aliases_first(_merged(chains.values(), twins), twins):
+    for own in _with_aliases_first(_merged(by_log.values(), twins), twins):
         if group := twins.get(own.id):  # The first that the league had is the one that is cited.
             own = min(group, key=lambda entry: (bool(entry.dismissal), entry.id))
             for entry in group:
@@ -65,18 +63,18 @@ def arrange(
     return ordered
 
 
-class _Sets(Generic[T]):
-    """Things that have been found to belong together, each set known by its least."""
+class _Sets:
+    """Logs that have been found to belong together, each set known by its least."""
 
     def __init__(self) -> None:
-        self._above: dict[T, T] = {}
+        self._above: dict[int, int] = {}
 
-    def of(self, thing: T) -> T:
+    def of(self, thing: int) -> int:
         while thing in self._above:
             thing = self._above[thing]
         return thing
 
-    def join(self, one: T, other: T) -> None:
+    def join(self, one: int, other: int) -> None:
         least, most = sorted((self.of(one), self.of(other)))
         if least != most:
             self._above[most] = least
@@ -96,19 +94,17 @@ def _twins(cut: Cut, changed: Collection[int | None]) -> Twins:
     unsettled -= {first for first, *_ in cut.values() if _is_cut_short(first)}
     by_id = {entry.id: entry for passage in every for entry in passage.entries}
     open_again = {entry.id for passage in unsettled for entry in passage.entries}
-    sets, members = _Sets[int](), set()
-    for entry in by_id.values():
-        if entry.same_as in by_id and open_again.isdisjoint((entry.id, entry.same_as)):
-            sets.join(entry.id, entry.same_as)
-            members |= {entry.id, entry.same_as}
-    for pairs in agreeing(every, unsettled):
-        for one, other in pairs:
-            sets.join(one.id, other.id)
-            members |= {one.id, other.id}
-    groups = defaultdict(list)
-    for member in sorted(members):
-        groups[sets.of(member)].append(by_id[member])
-    twins = {entry.id: group for group in groups.values() for entry in group}
+    settled = (
+        (entry, by_id[entry.same_as])
+        for entry in by_id.values()
+        if entry.same_as in by_id and open_again.isdisjoint((entry.id, entry.same_as))
+    )
+    twins: Twins = {}
+    for one, other in chain(settled, agreeing(every, unsettled)):
+        mine, theirs = twins.get(one.id, [one]), twins.get(other.id, [other])
+        if {entry.log for entry in mine}.isdisjoint(entry.log for entry in theirs):
+            group = sorted(mine + theirs, key=attrgetter("id"))
+            twins |= {entry.id: group for entry in group}
     _leave_out_supposed(every, twins)
     for *_, last in cut.values():
         _leave_out_torn(last, twins)
@@ -147,7 +143,7 @@ def _set_channels(cut: Cut, twins: Twins, logs: Mapping[int, Log]) -> None:
         if not first.is_mid_race and _overlaps_its_series(first.log, logs.values()):
             first.log.home = first.log.channel = f"log {first.log.id}"
     firsts = {log.home: log.id for log in sorted(logs.values(), key=lambda log: -log.id)}
-    sets = _Sets[int]()
+    sets = _Sets()
     for group in twins.values():
         homes = [logs[entry.log or 0] for entry in group]
         for one, other in pairwise(log for log in homes if not log.thread):
@@ -246,21 +242,21 @@ def _shifts(every: Sequence[Passage], twins: Twins) -> dict[int, tuple[float, fl
     }
 
 
-def _merged(chains: Collection[list[Entry]], twins: Twins) -> list[Entry]:
+def _merged(by_log: Collection[list[Entry]], twins: Twins) -> list[Entry]:
     """An entry for each act, by its moment, but never out of the order of any log that has it."""
-    if len(chains) == 1:
-        return next(iter(chains))
+    if len(by_log) == 1:
+        return next(iter(by_log))
     merged = []
-    heap = [(chain[0].moment, chain[0].moment, chain[0].id, 0, chain) for chain in chains]
+    heap = [(in_log[0].moment, in_log[0].moment, in_log[0].id, 0, in_log) for in_log in by_log]
     heapq.heapify(heap)
     waiting: dict[int, list[tuple[float, int, list[Entry]]]] = defaultdict(list)
     done: set[int] = set()
     latest = 0.0
     while heap or waiting:
         if heap:
-            _, start, _, at, chain = heapq.heappop(heap)
-            group = twins.get(chain[at].id, [chain[at]])
-            waiting[group[0].id].append((start, at, chain))
+            _, start, _, at, in_log = heapq.heappop(heap)
+            group = twins.get(in_log[at].id, [in_log[at]])
+            waiting[group[0].id].append((start, at, in_log))
             if len(waiting[group[0].id]) < len(group) and group[0].id not in done:
                 continue
         else:  # Two logs have some acts in different orders.
@@ -269,10 +265,12 @@ def _merged(chains: Collection[list[Entry]], twins: Twins) -> list[Entry]:
             latest = max(latest, min(entry.moment for entry in group))
             done.add(group[0].id)
             merged.append(group[0])
-        for start, at, chain in waiting.pop(group[0].id):
-            chain[at].moment = latest
-            if at + 1 < len(chain):
-                heapq.heappush(heap, (chain[at + 1].moment, start, chain[at + 1].id, at + 1, chain))
+        for start, at, in_log in waiting.pop(group[0].id):
+            in_log[at].moment = latest
+            if at + 1 < len(in_log):
+                heapq.heappush(
+                    heap, (in_log[at + 1].moment, start, in_log[at + 1].id, at + 1, in_log)
+                )
     return merged
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 from difflib import SequenceMatcher
 from itertools import combinations, groupby
+from operator import itemgetter
 
 from adjudicator.journal.entries import Entry, Log
 from adjudicator.race.acts import SILENCE, Throw
@@ -64,22 +65,24 @@ def passages(log: Log, entries: Sequence[Entry]) -> list[Passage]:
     return [*found, Passage(log, sitting, entries[start:])]
 
 
-def agreeing(every: Sequence[Passage], unsettled: set[Passage]) -> Iterator[list[Pair]]:
-    """The entries that agree, for each two passages of one thing of which one is `unsettled`."""
+def agreeing(every: Sequence[Passage], unsettled: set[Passage]) -> Iterator[Pair]:
+    """The entries that are one act in two logs, the surest first. One is in an `unsettled` passage."""
+    candidates = _worth_comparing([each for each in every if each.heard], unsettled)
+    comparisons = [Comparison(one, other) for one, other in candidates]
     offsets: dict[tuple[int, int], float] = {}
     doubtful = []
-    for one, other in _worth_comparing([each for each in every if each.heard], unsettled):
-        comparison = Comparison(one, other)
-        if comparison.is_same():
-            offsets[one.sitting, other.sitting] = comparison.offset
-            offsets[other.sitting, one.sitting] = -comparison.offset
-            yield comparison.pairs
-        elif comparison.could_be_same():
-            doubtful.append(((one.sitting, other.sitting), comparison))
-    # A lone command is the same one if a race beside it has shown how the two clocks differ.
-    for sittings, comparison in doubtful:
-        if abs(comparison.offset - offsets.get(sittings, math.inf)) <= _MOST_DRIFT:
-            yield comparison.pairs
+    for comparison in sorted(comparisons, key=lambda each: (not each.dice_agree, -each.size)):
+        offset, (one, other) = comparison.offset, comparison.sittings
+        fits_clocks = abs(offsets.get((one, other), offset) - offset) <= _MOST_DRIFT
+        if comparison.dice_agree or (fits_clocks and comparison.seems_same()):
+            offsets.setdefault((one, other), offset)
+            offsets.setdefault((other, one), -offset)
+            yield from comparison.pairs
+        else:
+            doubtful.append(comparison)
+    # A race beside them may have shown how the two clocks differ.
+    timed = (it for each in doubtful for it in each.at_one_time(offsets.get(each.sittings)))
+    yield from (pair for _, pair in sorted(timed, key=itemgetter(0)))
 
 
 def _worth_comparing(
@@ -133,8 +136,33 @@ class Comparison:
         agreed = (zip(a, b, strict=True) for tag, a, b in self._steps if tag == "equal")
         self._agreed = [pair for pairs in agreed for pair in pairs]
         self._offsets = [(a.at - b.at).total_seconds() for a, b in self._agreed]
-        self.offset = self._offsets[0] if self._agreed else 0.0
+        self.offset = sorted(self._offsets)[len(self._offsets) // 2] if self._agreed else 0.0
         """How many seconds the first log's clock is ahead."""
+        self.sittings, self.size = (one.sitting, other.sitting), len(self._agreed)
+        self.dice_agree = self._dice_say_so()
+
+    def at_one_time(self, offset: float | None) -> Iterator[tuple[float, Pair]]:
+        """The like acts that are at one time if the clocks differ so, each with how nearly."""
+        one, other = self._one, self._other
+        if offset is None or not (self._agreed and _may_be_witnesses(one, other)):
+            return
+        if one.opening and other.opening and not self._could_be_same():
+            return
+        has_seconds = all(
+            len({e.at.second for e in each.heard}) > 1 or len(each.heard) == 1
+            for each in (one, other)
+        )
+        alike = defaultdict(list)
+        for entry in other.heard:
+            alike[entry.key].append(entry)
+        for mine, theirs in ((mine, theirs) for mine in one.heard for theirs in alike[mine.key]):
+            error, is_roll = (
+                abs((mine.at - theirs.at).total_seconds() - offset),
+                isinstance(mine.act, Throw),
+            )
+            loosely = _MOST_DRIFT if not is_roll or self._could_be_same() else -1
+            if error <= (_AT_ONCE if is_roll and has_seconds else loosely):
+                yield error, (mine, theirs)
 
     @property
     def pairs(self) -> list[Pair]:
@@ -149,11 +177,9 @@ class Comparison:
         )
         return [*self._agreed, *differing]
 
-    def is_same(self) -> bool:
-        """By the dice or, where they are too few, by the commands and the clocks."""
-        if self._dice_say_so():
-            return True
-        if not self.could_be_same():
+    def seems_same(self) -> bool:
+        """Where the dice are too few to tell, by the commands and the clocks."""
+        if not self._could_be_same():
             return False
         acts = [entry for entry, _ in self._agreed]
         has_rolls = any(isinstance(entry.act, Throw) for entry in acts)
@@ -166,7 +192,7 @@ class Comparison:
         error = _AT_ONCE if is_told_by_dice else _CLOCK_ERROR
         return (self.offset + error) % _TIME_ZONE_STEP <= 2 * error
 
-    def could_be_same(self) -> bool:
+    def _could_be_same(self) -> bool:
         """Whether nothing in either contradicts the other."""
         if not (self._agreed and _may_be_witnesses(self._one, self._other)):
             return False

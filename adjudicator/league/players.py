@@ -99,6 +99,8 @@ class Players:
         """By site, and then by id or, where that is not shown, by name."""
         self._places: dict[str, set[str]] = defaultdict(set)
         """Where each player's name is in use."""
+        self._local: dict[tuple[str, str], str] = {}
+        """By place and name, the players whose name is another's somewhere else."""
         self._with_accounts: set[str] = set()
         self._worlds: dict[str, str] = {}
         self._obeyed: dict[str, set[str]] = defaultdict(set)
@@ -115,10 +117,16 @@ class Players:
             case Claim(_, place, name, player, has_account):
                 self._claims[place, name.casefold()] = fact
                 self._places[player.casefold()].add(place)
+                self._local |= {(place, name.casefold()): player} if name != player else {}
                 self._with_accounts |= {player} if has_account else set()
             case Account(_, site, account_id, name, player):
                 self._accounts[site][account_id or name] = fact
                 self._places[player.casefold()].add(site)
+                if (
+                    plain_name := player.removesuffix(f" ({name})").casefold()
+                ) != player.casefold():
+                    is_elsewhere = site not in self._places.get(plain_name, ())
+                    self._local |= {(site, plain_name): player} if is_elsewhere else {}
             case Home(_, name, world):
                 self._worlds[name.casefold()] = world
             case Obeyed(_, name, place):
@@ -172,8 +180,9 @@ class Players:
     def in_place(self, act: S, place: str) -> S:
         """An act with each name in it put as the player who has that name where it was typed."""
         typed = ((field, it) for field, it in asdict(act).items() if isinstance(it, str))
-        claims = {field: self._claims.get((place, name.casefold())) for field, name in typed}
-        others = {f: c.player for f, c in claims.items() if c and c.player != c.name}
+        others = {
+            field: it for field, name in typed if (it := self._local.get((place, name.casefold())))
+        }
         return replace(act, **others) if others else act
 
     # Speakers

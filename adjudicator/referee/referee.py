@@ -285,7 +285,9 @@ class Referee:
         if refused.reason == "not-host" or not isinstance(act, d.Join | d.GameAct):
             return False
         race = self._race
-        return refused.rule != "G1" or not (race and race.origin.log == self._entry.log)
+        if refused.rule != "G1" or not (race and race.origin.log == self._entry.log):
+            return True
+        return any(ruling.reason and isinstance(ruling.act, d.Open) for ruling in race.record)
 
     def _record(
         self,

@@ -47,8 +47,7 @@ alter table logs add thread text default 'null'
 
 _FILL = """
 update rulings set serial = id, entry = id * (
-    (link != '' or coalesce(reason, '') != 'not-host' and kind != 'Ask')
-    and not exists (select 1 from races where number = race and status = 'skipped')
+    not exists (select 1 from races where number = race and status = 'skipped')
     and message not like 'Skipped: %'
 );
 update races set has_own_season = 1, opening = coalesce(
