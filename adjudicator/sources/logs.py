@@ -134,10 +134,10 @@ class LogFeed:
                 same.memory.pasted_before if same else next((o.memory.pasted for o in recent), [])
             )
             log.memory = Memory(pasted_before=before)
-        elif kin := [o for o in alike if o.series == series != "" and o is not same]:
-            if last := max(
-                (o for o in kin if o.clock <= log.clock), key=lambda o: o.clock, default=None
-            ):
+        else:
+            kin = (o for o in alike if o.series == series != "" and o is not same)
+            if earlier := [other for other in kin if other.clock <= log.clock]:
+                last = max(earlier, key=lambda other: other.clock)
                 log.memory, log.players = deepcopy(last.memory), last.players
         return log
 
@@ -255,7 +255,10 @@ class LogFeed:
                 "each paste at least three lines before the end of the last."
             )
         if likelier := self.file.likelier_than(log_format):
-            yield f"{path} is read as --format {log_format.name}, though it looks like --format {likelier.name}."
+            yield (
+                f"{path} is read as --format {log_format.name}, "
+                f"though it looks like --format {likelier.name}."
+            )
         if self._lacks_chat:
             yield f"{path}: {log_format.without_chat}"
 
