@@ -63,7 +63,10 @@ def import_logs(
         remedies = [] if has_rolls else [miss.advice for miss in misses if miss.setting]
         if refusals.would_be_hosts and not imported.races:
             openers = listed(list(refusals.would_be_hosts))
-            words = f"Races were opened by {openers}, but not as a host. Check the --host name, which is given again for each new game, Discord or forum."
+            words = (
+                f"Races were opened by {openers}, but not as a host. Check the --host name, "
+                "and give it again with the first log from another game, Discord or forum."
+            )
             remedies.insert(0, words)
         misreadings = [f"{wrong}." for feed in read if (wrong := feed.misreading())]
         if why := "\n".join(dict.fromkeys(misreadings[:1] or remedies)):

@@ -100,8 +100,8 @@ def _paragraphs(case: Case, full: bool) -> Iterator[list[str]]:
     if case.likely_races:
         yield ["These look like races with no commands. Add the course to --race, if you know it."]
     for likely in case.likely_races:
-        heading = f"{likely.time:%Y-%m-%d %H:%M}  {likely.game}, {likely.rolls} rolls: {listed(likely.racers)}"
-        yield [heading, f"  {likely.command}"]
+        rolls = f"{likely.rolls} rolls: {listed(likely.racers)}"
+        yield [f"{likely.time:%Y-%m-%d %H:%M}  {likely.game}, {rolls}", f"  {likely.command}"]
 
 
 def _where(case: Case, origin: Origin) -> str:

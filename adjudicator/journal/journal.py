@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
+from functools import lru_cache
 from itertools import groupby
 from typing import Literal
 
@@ -201,7 +202,7 @@ class Journal:
         if log is not read:
             reads_anew = log.read_with not in (0, read.read_with)
             read.clock -= self._agree_on_date(log, fresh, known)
-            log.name = read.name
+            log.name, log.series = read.name, log.series or read.series
             for field in _HOW_FAR if read.lines >= log.lines else ():
                 setattr(log, field, getattr(read, field))
         for slot, each in groupby(fresh, key=lambda entry: (slot_of(entry), entry.via)):
@@ -267,16 +268,10 @@ def slot_of(entry: Entry) -> int:
     return entry.post or entry.line
 
 
+@lru_cache(64)
 def _widened(old: Settings, new: Settings, has_counted: bool) -> Settings:
-    """An entry's settings, with any season that is given now and any hosts that it lacked."""
-    changes: dict[str, object] = {}
-    if new.season not in ("", old.season):
-        changes["season"] = new.season
-    if not has_counted:
-        if not {*new.reading.hosts} <= {*old.reading.hosts}:
-            changes["hosts"] = list(dict.fromkeys(old.reading.hosts + new.reading.hosts))
-        if not {*new.given_hosts} <= {*old.given_hosts}:
-            changes["given_hosts"] = list(dict.fromkeys((*old.given_hosts, *new.given_hosts)))
-    if new.reading.me not in ("", old.reading.me):
-        changes["me"] = new.reading.me
-    return old | changes if changes else old
+    """An entry's settings, with any season or owner that is given now, and any hosts it lacked."""
+    given = {"season": (old.season, new.season), "me": (old.reading.me, new.reading.me)}
+    changes = {key: now for key, (was, now) in given.items() if now not in ("", was)}
+    settings = old | changes if changes else old
+    return settings if has_counted else settings.with_hosts_of(new)

@@ -138,7 +138,7 @@ def _leave_out_torn(last: Passage, twins: Twins) -> None:
 
 
 def _set_channels(cut: Cut, twins: Twins, logs: Mapping[int, Log]) -> None:
-    """Logs share a channel if they are of one series, of one evening, or one is another's sequel."""
+    """Logs share a channel if they are of one series or one evening, or one follows another."""
     for first, *_ in cut.values():
         if not first.is_mid_race and _overlaps_its_series(first.log, logs.values()):
             first.log.home = first.log.channel = f"log {first.log.id}"
@@ -180,15 +180,14 @@ def _prequel(first: Passage, logs: Collection[Log]) -> Log | None:
         is_alike = other is not log and other.place == log.place and other.first_digest
         if not (is_alike and other.first_at and other.last_at):
             continue
+        is_kin = not (log.series and other.series) or log.series == other.series
+        is_soon = first.is_mid_race and log.first_at - other.last_at <= SILENCE
         if other.last_at > log.first_at + _OVERLAP:
-            busy |= {other.home} if other.first_at < log.last_at else set()
-        elif (other.first_at, other.id) > (log.first_at, log.id):
-            continue  # Pastes with no times can all seem to be of one moment.
-        elif not (log.series and other.series) or log.series == other.series:
+            busy |= {other.home, other.channel} if other.first_at < log.last_at else set()
+        # Pastes with no times can all seem to be of one moment.
+        elif (other.first_at, other.id) < (log.first_at, log.id) and (is_kin or is_soon):
             ends[other.id] = other.last_at, other
-        elif first.is_mid_race and log.first_at - other.last_at <= SILENCE:
-            ends[other.id] = other.last_at, other
-    free = (end for end in ends.values() if end[1].home not in busy)
+    free = (end for end in ends.values() if busy.isdisjoint((end[1].home, end[1].channel)))
     return max(free, key=lambda end: (end[0], end[1].id), default=(None, None))[1]
 
 
@@ -216,11 +215,13 @@ def _shifts(every: Sequence[Passage], twins: Twins) -> dict[int, tuple[float, fl
     for passage in every:
         sittings[passage.sitting].append(passage)
     sitting_of = {entry.id: passage.sitting for passage in every for entry in passage.heard}
-    ties = [
-        (sitting_of[one.id], sitting_of[other.id], (one.at - other.at).total_seconds())
-        for _, (one, *others) in sorted(twins.items())
-        for other in others
-    ]
+    gaps = defaultdict(list)
+    for _, (first, *others) in sorted(twins.items()):
+        for twin in others:
+            seconds = (first.at - twin.at).total_seconds()
+            gaps[sitting_of[first.id], sitting_of[twin.id]].append(seconds)
+    surest = sorted(gaps.items(), key=lambda tie: -len(tie[1]))
+    ties = [(*sittings, sorted(each)[len(each) // 2]) for sittings, each in surest]
     # A log that takes up soon after another ends is on the same clock, unless dice say otherwise.
     sequels = sorted(
         (earlier[0].log.home != later[0].log.home, gap, one, other)

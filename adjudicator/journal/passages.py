@@ -21,7 +21,7 @@ _RUN = 4
 # Evidence is in bits. Eight d20 that agree settle it, whatever the clocks say.
 _SURE, _SOME, _COST_OF_A_GAP = 34, 12, 4
 _FEWEST_ACTS = 3
-_CLOCK_ERROR, _MOST_DRIFT, _AT_ONCE, _TIME_ZONE_STEP = 120, 60, 2, 1800
+_CLOCK_ERROR, _MOST_DRIFT, _NEARLY_AT_ONCE, _AT_ONCE, _TIME_ZONE_STEP = 120, 60, 4, 2, 1800
 
 Pair = tuple[Entry, Entry]
 
@@ -33,6 +33,8 @@ class Passage:
         self.log = log
         self.sitting = sitting
         """The id of the log's first entry since it was last silent for long."""
+        self.clock = log.series or log.id, entries[0].at.date()
+        """What is the same for all that one computer logged on one day."""
         self.entries = entries
         self.heard = [entry for entry in entries if entry.is_heard]
         self.is_rebuilt = not (log.first_digest or log.thread)
@@ -44,6 +46,11 @@ class Passage:
         """Whether it seems to be of a race that was opened before its log began."""
         acts = (entry.act for entry in self.heard)
         return not self.opening and any(isinstance(act, Throw | d.Join) for act in acts)
+
+    @property
+    def has_seconds(self) -> bool:
+        seconds = {entry.at.second for entry in self.heard}
+        return len(seconds) > 1 or (len(self.heard) == 1 and seconds != {0})
 
     def runs(self) -> set[tuple[int, ...]]:
         return set(runs_in([entry.key for entry in self.heard if isinstance(entry.act, Throw)]))
@@ -66,22 +73,19 @@ def passages(log: Log, entries: Sequence[Entry]) -> list[Passage]:
 
 
 def agreeing(every: Sequence[Passage], unsettled: set[Passage]) -> Iterator[Pair]:
-    """The entries that are one act in two logs, the surest first. One is in an `unsettled` passage."""
+    """The entries that seem to be one act in two logs, the surest first."""
     candidates = _worth_comparing([each for each in every if each.heard], unsettled)
     comparisons = [Comparison(one, other) for one, other in candidates]
-    offsets: dict[tuple[int, int], float] = {}
-    doubtful = []
+    offsets: dict[tuple[object, object], float] = {}
     for comparison in sorted(comparisons, key=lambda each: (not each.dice_agree, -each.size)):
-        offset, (one, other) = comparison.offset, comparison.sittings
+        offset, (one, other) = comparison.offset, comparison.clocks
         fits_clocks = abs(offsets.get((one, other), offset) - offset) <= _MOST_DRIFT
         if comparison.dice_agree or (fits_clocks and comparison.seems_same()):
             offsets.setdefault((one, other), offset)
             offsets.setdefault((other, one), -offset)
             yield from comparison.pairs
-        else:
-            doubtful.append(comparison)
-    # A race beside them may have shown how the two clocks differ.
-    timed = (it for each in doubtful for it in each.at_one_time(offsets.get(each.sittings)))
+    # The rest may be placed by how a race has shown the two clocks to differ.
+    timed = (it for each in comparisons for it in each.at_one_time(offsets.get(each.clocks)))
     yield from (pair for _, pair in sorted(timed, key=itemgetter(0)))
 
 
@@ -138,44 +142,49 @@ class Comparison:
         self._offsets = [(a.at - b.at).total_seconds() for a, b in self._agreed]
         self.offset = sorted(self._offsets)[len(self._offsets) // 2] if self._agreed else 0.0
         """How many seconds the first log's clock is ahead."""
-        self.sittings, self.size = (one.sitting, other.sitting), len(self._agreed)
+        self.size = len(self._agreed)
+        is_one_clock = one.clock == other.clock  # Two people's logs have been put in one folder.
+        self.clocks = (one.sitting, other.sitting) if is_one_clock else (one.clock, other.clock)
+        self._is_timed = all(each.heard[0].at != each.heard[-1].at for each in (one, other))
         self.dice_agree = self._dice_say_so()
 
     def at_one_time(self, offset: float | None) -> Iterator[tuple[float, Pair]]:
         """The like acts that are at one time if the clocks differ so, each with how nearly."""
         one, other = self._one, self._other
+        if offset is None and any(
+            len(p.heard) < _FEWEST_ACTS and p.is_mid_race for p in (one, other)
+        ):
+            offset = 0  # Only a clock can place so few.
         if offset is None or not (self._agreed and _may_be_witnesses(one, other)):
             return
-        if one.opening and other.opening and not self._could_be_same():
+        is_exact = one.has_seconds and other.has_seconds
+        if not (is_exact or self._could_be_same()):
             return
-        has_seconds = all(
-            len({e.at.second for e in each.heard}) > 1 or len(each.heard) == 1
-            for each in (one, other)
-        )
         alike = defaultdict(list)
         for entry in other.heard:
             alike[entry.key].append(entry)
-        for mine, theirs in ((mine, theirs) for mine in one.heard for theirs in alike[mine.key]):
-            error, is_roll = (
-                abs((mine.at - theirs.at).total_seconds() - offset),
-                isinstance(mine.act, Throw),
-            )
-            loosely = _MOST_DRIFT if not is_roll or self._could_be_same() else -1
-            if error <= (_AT_ONCE if is_roll and has_seconds else loosely):
-                yield error, (mine, theirs)
+        for mine in one.heard:
+            for theirs in alike[mine.key]:
+                error = abs((mine.at - theirs.at).total_seconds() - offset)
+                if error <= (_NEARLY_AT_ONCE if is_exact else _MOST_DRIFT):
+                    yield error, (mine, theirs)
 
     @property
-    def pairs(self) -> list[Pair]:
-        """Those that agree, and any roll that both have at one moment, with different values."""
-        differing = (
-            (mine, theirs)
-            for tag, one, other in self._steps
-            if tag == "replace" and len(one) == len(other)
-            for mine, theirs in zip(one, other, strict=True)
-            if mine.speaker.name == theirs.speaker.name and _are_rolls([mine, theirs])
-            if abs((mine.at - theirs.at).total_seconds() - self.offset) <= 1
-        )
-        return [*self._agreed, *differing]
+    def pairs(self) -> Iterator[Pair]:
+        """The runs that agree, and any roll that both have at one moment with different values."""
+        for tag, one, other in self._steps:
+            for mine, theirs in zip(one, other, strict=True) if len(one) == len(other) else ():
+                error = abs((mine.at - theirs.at).total_seconds() - self.offset)
+                if tag == "equal":  # A short run may agree by chance, at quite another time.
+                    is_pair = len(one) >= _FEWEST_ACTS or error <= _MOST_DRIFT or not self._is_timed
+                else:
+                    is_pair = (
+                        error <= 1
+                        and mine.speaker.name == theirs.speaker.name
+                        and _are_rolls([mine, theirs])
+                    )
+                if is_pair:
+                    yield mine, theirs
 
     def seems_same(self) -> bool:
         """Where the dice are too few to tell, by the commands and the clocks."""
@@ -186,6 +195,8 @@ class Comparison:
         is_told_by_dice = has_rolls and not (self._one.opening and self._other.opening)
         if len(acts) >= _FEWEST_ACTS and (not is_told_by_dice or _bits(acts) >= _SOME):
             return True
+        if len(acts) == 1 and any(each.is_mid_race for each in (self._one, self._other)):
+            return False
         logs = self._one.log, self._other.log
         if not (logs[0].series and logs[1].series):  # One may be the sequel of the other.
             return abs(self.offset) <= _AT_ONCE and not is_told_by_dice
@@ -196,8 +207,7 @@ class Comparison:
         """Whether nothing in either contradicts the other."""
         if not (self._agreed and _may_be_witnesses(self._one, self._other)):
             return False
-        is_timed = all(each.heard[0].at != each.heard[-1].at for each in (self._one, self._other))
-        has_drifted = is_timed and max(self._offsets) - min(self._offsets) > _MOST_DRIFT
+        has_drifted = self._is_timed and max(self._offsets) - min(self._offsets) > _MOST_DRIFT
         is_near = abs(self.offset) <= WINDOW.total_seconds()
         return is_near and not has_drifted and all(tag != "replace" for tag, *_ in self._steps)
 

@@ -79,9 +79,9 @@ class Rehearsal:
         entry, race = clue.entry, self._league.race_in(self._channel)
         if clue.correction:
             self._rule(self._entry(_THE_CARD, clue.correction, clue.origin), clue.origin)
-        elif race and race.is_live and entry and isinstance(entry.act, d.AboutRacer):
-            if not (entry.is_for_hosts or self._rule(copy(entry), clue.origin)):
-                self.entries.pop()
+        is_racers = entry and isinstance(entry.act, d.AboutRacer) and not entry.is_for_hosts
+        if entry and is_racers and race and race.is_live:
+            self._rule(copy(entry), clue.origin)
 
     def _entry(self, speaker: Speaker, act: Act, origin: Origin) -> Entry:
         return Entry(at=origin.at, speaker=speaker, act=act, settings=self._league.settings)
@@ -94,8 +94,9 @@ class Rehearsal:
             origin.link,
         )
         entry.settings, entry.time, entry.channel = self._league.settings, entry.at, self._channel
-        self.entries.append(entry)
-        return self._referee.rule(entry)
+        rulings = self._referee.rule(entry)
+        self.entries += [entry] if rulings else []
+        return rulings
 
     def line_up(
         self, opening: d.Open, racers: Sequence[str], card: Card, origin: Origin

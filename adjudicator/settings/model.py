@@ -230,6 +230,14 @@ class Settings:
         known = {host.casefold(): host for host in self.reading.hosts + hosts}
         return self | {"hosts": list(known.values())}
 
+    def with_hosts_of(self, other: "Settings") -> "Settings":
+        """These very settings, unless the others name a host that these lack."""
+        hosts = dict.fromkeys((*self.reading.hosts, *other.reading.hosts))
+        given = dict.fromkeys((*self.given_hosts, *other.given_hosts))
+        if hosts.keys() == set(self.reading.hosts) and given.keys() == set(self.given_hosts):
+            return self
+        return self | {"hosts": list(hosts), "given_hosts": list(given)}
+
     def switches_for(self, game: str) -> dict[str, Any]:
         """All that a race of this game is run under, defaults included, to be stored with it."""
         own, _ = self.of_game(game)

@@ -150,14 +150,15 @@ class LogFile:
         return on_day(day, stamp)
 
     def first_time_after(self, log_format: Format, end: datetime) -> datetime:
-        """For a log that has taken the place of one which ended at `end`.
+        """For a log that has soon taken the place of one which ended at `end`.
 
-        A server's midnight may come before this computer's, which leaves the file a day behind.
+        The file's own time can be a day out, if a server's midnight is not this computer's.
         """
         first, stamp = self.first_time(log_format), first_stamp(log_format, self.opening)
-        is_guess = stamp and not (stamp.day or date_in(self.path.name))
-        next_day = first + timedelta(days=1)
-        return next_day if is_guess and end <= next_day <= end + SILENCE else first
+        if not stamp or stamp.day or date_in(self.path.name):
+            return first
+        sequel = end + (first - end) % timedelta(days=1)
+        return sequel if sequel - end <= SILENCE else first
 
     @property
     def saved_at(self) -> datetime:

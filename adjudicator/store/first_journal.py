@@ -52,9 +52,12 @@ update rulings set serial = id, entry = id * (
 );
 update races set has_own_season = 1, opening = coalesce(
     (select min(id) from rulings where race = number),
-    (select max(id) from rulings where race = (select max(race) from rulings where race < number)), 0
+    (select max(id) from rulings where race = (select max(race) from rulings where race < number)),
+    0
 );
-update races set entry = coalesce((select entry from rulings where id = opening and race = number), 0);
+update races set entry = coalesce(
+    (select entry from rulings where id = opening and race = number), 0
+);
 update posts set acted_in = id;
 update logs set
     place = place_of(format), home = iif(channel = '', 'log ' || id, channel),
@@ -81,14 +84,17 @@ insert or ignore into settings (snapshot)
 insert into entries
 select
     r.id, r.log,
-    coalesce((select max(p.id) from posts as p where p.log = r.log and p.line between 1 and r.line), 0),
+    coalesce((select max(id) from posts where log = r.log and line between 1 and r.line), 0),
     r.line, r.at, r.via, speaker(r.who), r.kind,
     case when r.reason is not null then r.act
-        when r.kind = 'Alias' then json_object('name', json_extract(r.act, '$.other'), 'other', json_extract(r.act, '$.name'))
+        when r.kind = 'Alias' then json_object(
+            'name', json_extract(r.act, '$.other'), 'other', json_extract(r.act, '$.name'))
         when r.kind = 'Adjust' then json_set(r.act, '$.table', adjustments.game)
-        when r.kind = 'Retire' and not json_extract(r.act, '$.by_host') then json_set(r.act, '$.racer', '')
+        when r.kind = 'Retire' and not json_extract(r.act, '$.by_host')
+            then json_set(r.act, '$.racer', '')
         when r.kind = 'Join' and r.id in (select entry from careers where kind = 'RatBorn')
-            then json_set(r.act, '$.mount', 'new ' || (json_extract(r.act, '$.mount')), '$.new', json('true'))
+            then json_set(r.act, '$.mount', 'new ' || json_extract(r.act, '$.mount'),
+                '$.new', json('true'))
         else r.act end,
     (select id from settings where snapshot = case
         when races.number then json_set(races.switches, '$.season', races.season)

@@ -10,7 +10,7 @@ import msgspec
 from sqlite_utils import Database
 
 from adjudicator.journal.entries import Dismissal, Entry, Log
-from adjudicator.journal.journal import Journal, SeenPost, slot_of
+from adjudicator.journal.journal import Journal, SeenPost
 from adjudicator.journal.order import arrange, moment_of, place_in_log
 from adjudicator.journal.passages import WINDOW, runs_in
 from adjudicator.race.acts import SILENCE, Throw, without_typed_words
@@ -96,23 +96,21 @@ class StoredJournal(Journal):
         return stored | super().read_between(log, first, last)
 
     def lacks_host(self, log: Log, settings: Settings) -> bool:
-        """Whether only questions have counted in a log that was read before these hosts were named."""
-        counted = "log = ? and via = 'chat' and kind != 'Ask' and (verdict = 'counted' or same_as) limit 1"
-        if next(self._load(counted, log.id), None):
+        """Whether a log has had only refusals, under settings that lacked one of these hosts."""
+        acts = "log = ? and via = 'chat' and kind != 'Ask' and {} limit 1"
+        if any(self._load(acts.format("(verdict = 'counted' or same_as)"), log.id)):
             return False
-        named = {*settings.reading.hosts}, {*settings.given_hosts}
-        return any(
-            not (
-                named[0] <= {*entry.settings.reading.hosts}
-                and named[1] <= {*entry.settings.given_hosts}
-            )
-            for entry in self._load("log = ? and verdict = 'refused' limit 1", log.id)
-        )
+        earlier = (e.settings for e in self._load(acts.format("verdict = 'refused'"), log.id))
+        return any(old.with_hosts_of(settings) is not old for old in earlier)
+
+    def _last_in(self, log: Log, condition: str = "true") -> Entry | None:
+        where = f"log = ? and {condition} order by post desc, line desc limit 1"
+        return next(self._load(where, log.id), None)
 
     def shift_of(self, log: Log) -> timedelta:
         """What puts a log's latest times on the clock that its evening is ruled by."""
-        last = self._load("log = ? order by post desc, line desc limit 1", log.id)
-        return next((entry.time - entry.at for entry in last), timedelta())
+        last = self._last_in(log)
+        return last.time - last.at if last else timedelta()
 
     def is_new(self, entry: Entry) -> bool:
         return entry.id > self._last_stored
@@ -124,72 +122,58 @@ class StoredJournal(Journal):
         news = list(self.entries.values())
         last = "select moment, position from entries order by moment desc, position desc limit 1"
         end, position = self._db.execute(last).fetchone() or (0.0, 0)
-        floor = end
-        for entry in (entry for entry in news if entry.floor and self.is_new(entry)):
-            entry.floor = floor = max(
-                entry.floor, floor + _TICK * (entry.via == "terminal" or floor == end)
-            )
-            if entry.via != "terminal" and self._moment(entry) >= floor:
-                entry.floor = 0
+        self._raise_floors([entry for entry in news if entry.floor and self.is_new(entry)], end)
         self._window, self._as_stored = news, {}
-        if not self.removed and (not news or self._follow(news, end)):
-            for entry in news:
-                own = (
-                    entry.floor
-                    if entry.via == "terminal"
-                    else max(entry.floor, self._moment(entry))
-                )
-                entry.position, entry.moment, entry.time = (
-                    (position := position + 1),
-                    (end := max(end, own)),
-                    entry.at,
-                )
-                entry.channel = self.logs[entry.log].channel if entry.log else entry.channel
-            return Due(news)
-        return self._line_up(news, position + 1)
+        if self.removed or not self._just_follow(news, end):
+            return self._line_up(news, position + 1)
+        for entry in news:
+            position, end = position + 1, max(end, self._earliest(entry))
+            entry.position, entry.moment, entry.time = position, end, entry.at
+            entry.channel = self.logs[entry.log].channel if entry.log else entry.channel
+        return Due(news)
 
-    def _moment(self, entry: Entry) -> float:
-        return moment_of(entry.at, self.logs[entry.log] if entry.log else None)
+    def _raise_floors(self, live: Sequence[Entry], end: float) -> None:
+        """Puts what has just happened after all else, unless its own time does that."""
+        for entry in live:
+            end, entry.floor = max(entry.floor, end + _TICK), 0
+            entry.floor = end if self._earliest(entry) < end else 0
 
-    def _follow(self, news: Sequence[Entry], end: float) -> bool:
-        """Whether entries surely just follow all the rest, as a live line does."""
+    def _earliest(self, entry: Entry) -> float:
+        if entry.via == "terminal":
+            return entry.floor
+        return max(entry.floor, moment_of(entry.at, self.logs[entry.log or 0]))
+
+    def _just_follow(self, news: Sequence[Entry], end: float) -> bool:
+        """Whether some entries surely come after all the rest, as a live line does."""
         first, log = news[0], self.logs.get(news[0].log or 0)
         if any(not self.is_new(e) or e.before or e.log != first.log for e in news):
             return False
         if log is None:
             return True
-        is_in_order = all(a.post <= b.post for a, b in pairwise(news))
-        if (
-            len(news) > _MOST_APPENDED
-            or not is_in_order
-            or max(first.floor, self._moment(first)) < end
-        ):
+        if len(news) > _MOST_APPENDED or self._earliest(first) < end:
             return False
-        latest = "log = ? {} order by post desc, line desc limit 1"
-        last = next(self._load(latest.format(""), log.id), None)
-        if last is None or last.same_as or last.time != last.at or slot_of(first) < slot_of(last):
+        last = self._last_in(log)
+        if last is None or last.same_as or last.time != last.at:
             return False
-        if place_in_log(first) < place_in_log(last):
-            return False
-        since = first.at - WINDOW
+        is_in_order = all(a < b for a, b in pairwise(map(place_in_log, (last, *news))))
+        return is_in_order and not self._may_be_in_another_log(news, log, end)
+
+    def _may_be_in_another_log(self, news: Sequence[Entry], log: Log, end: float) -> bool:
+        since, began = news[0].at - WINDOW, log.first_at or news[0].at
+        recent = (o for o in self.logs.values() if o.last_at and o.last_at > since and o is not log)
+        alike = (other for other in recent if other.place == log.place != "")
         rivals = [
-            other.id
-            for other in self.logs.values()
-            if other.place == log.place != ""
-            and other is not log
-            and other.last_at
-            and other.last_at > since
-            if not (
-                other.series == log.series != "" and log.first_at and other.last_at <= log.first_at
-            )
+            o.id
+            for o in alike
+            if o.series != log.series or not o.series or (o.last_at or began) > began
         ]
         if not rivals:
-            return True
+            return False
         # Another person's log of this race has its `!race`, or else the very acts.
-        opening = next(self._load(latest.format("and kind = 'Open'"), log.id), None)
+        opening = self._last_in(log, "kind = 'Open'")
         keys = {e.key for e in (*news, opening) if e and not (opening and isinstance(e.act, Throw))}
-        sql = f"select 1 from entries where moment > ? and +log in ({_listed(rivals)}) and key in ({_listed(keys)})"
-        return self._db.execute(sql, [end - 2 * _REACH]).fetchone() is None
+        where = f"moment > ? and +log in ({_listed(rivals)}) and key in ({_listed(keys)}) limit 1"
+        return any(self._load(where, end - 2 * _REACH))
 
     def _line_up(self, news: Sequence[Entry], next_position: int) -> Due:
         changed = [*news, *self.removed.values()]
@@ -216,10 +200,9 @@ class StoredJournal(Journal):
 
     def _start_of_window(self, changed: Sequence[Entry]) -> float:
         """A moment before which nothing can be affected, in a silence if one is near."""
-        new = (max(e.floor, self._moment(e)) if e.via != "terminal" else e.floor for e in changed)
-        known = [e.id for e in changed if not self.is_new(e)] + [
-            e.before for e in changed if e.before
-        ]
+        new = map(self._earliest, changed)
+        known = [entry.id for entry in changed if not self.is_new(entry)]
+        known += (entry.before for entry in changed if entry.before)
         known += self._with_the_same_dice(changed)
         # Where a line is added to a log, the entry after it may be anywhere.
         for log, slot in {e.log: (e.post, e.line) for e in changed[::-1] if e.log}.items():
@@ -239,13 +222,9 @@ class StoredJournal(Journal):
 
     def _with_the_same_dice(self, changed: Sequence[Entry]) -> list[int]:
         throws = (e for e in changed if type(e.act) is Throw and self.is_new(e) and not e.floor)
-        if not (
-            self._last_stored and (runs := set(runs_in([e.key for e in throws], _TELLING_RUN)))
-        ):
-            return []
-        stored = self._db.execute(
-            "select id, key from entries where kind = 'Throw' order by log, id"
-        ).fetchall()
+        runs = set(runs_in([e.key for e in throws] if self._last_stored else [], _TELLING_RUN))
+        sql = "select id, key from entries where kind = 'Throw' order by log, id"
+        stored = self._db.execute(sql).fetchall() if runs else []
         every = runs_in([key for _, key in stored], _TELLING_RUN)
         return [stored[at][0] for at, run in enumerate(every) if run in runs]
 

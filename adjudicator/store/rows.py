@@ -158,7 +158,9 @@ def entry_from(values: tuple[Any, ...], settings_by_id: Callable[[int], Settings
     )
 
 
-RULING_COLUMNS = "id race at who rule message reason struck_by kind act via log line link entry serial imported".split()
+RULING_COLUMNS = (
+    "id race at who rule message reason struck_by kind act via log line link entry serial imported"
+).split()
 
 
 def ruling_values(ruling: Ruling) -> tuple[object, ...]:

@@ -16,8 +16,17 @@ from pathlib import Path
 from adjudicator.errors import BadInput
 from adjudicator.journal.entries import Log
 from adjudicator.journal.journal import Source
+from adjudicator.race.acts import SILENCE
 from adjudicator.settings.model import Settings
-from adjudicator.sources.files import ARCHIVE_NAME, BLOCK, TERMINAL, LogFile, dated_kin, open_log
+from adjudicator.sources.files import (
+    ARCHIVE_NAME,
+    BLOCK,
+    TERMINAL,
+    LogFile,
+    date_in,
+    dated_kin,
+    open_log,
+)
 from adjudicator.sources.folders import age, current_log, signature_of
 from adjudicator.sources.logs import LogFeed, can_read_on, first_digest
 from adjudicator.sources.terminal import time_in
@@ -162,7 +171,10 @@ class LogFollower(Follower):
 
     def _read(self, journal: StoredJournal, file: LogFile, *, finished: bool) -> None:
         source, settings = journal.sources[self.source], self.settings
-        known = None if self._reads_afresh else journal.logs.get(source.log or 0)
+        last, named = journal.logs.get(source.log or 0), date_in(file.path.name)
+        # An archive's name may show that the date which its log was given was only a copy's.
+        is_misdated = last and named and last.first_at and (last.first_at.date() - named).days > 1
+        known = None if self._reads_afresh or is_misdated else last
         log_format = known and (self._format or catalogue.named(known.format, settings.own_format))
         if not (known and log_format and can_read_on(known, file, log_format, settings)):
             known, log_format = None, self._format_of(file)
@@ -178,7 +190,7 @@ class LogFollower(Follower):
             settings,
             resumed=known,
             series=source.path,
-            first_time=None if known else self._first_time(journal, file, log_format),
+            first_time=None if known else self._first_time(file, log_format, last),
             watched=self._unread,
         )
         feed.read(finished=finished, is_live=self._has_caught_up and file.path == self._live)
@@ -187,17 +199,16 @@ class LogFollower(Follower):
         if source.log != log.id:
             source.log, journal.changed_sources[source.path] = log.id, source
         if log.offset != offsets.get(log.id) or not log.written_at:
-            log.written_at = min(time.time(), max(file.modified, self._last_look))
+            # An archive is packed when the game next starts, which may be days after its last line.
+            modified = last.written_at if last and file.path.suffix == ".gz" else file.modified
+            log.written_at = min(time.time(), max(modified, self._last_look))
 
-    def _first_time(self, journal: StoredJournal, file: LogFile, log_format: Format) -> datetime:
-        series, first = file.series or self.source, first_digest(file)
-        ends = [
-            log.clock
-            for log in journal.logs.values()
-            if log.series == series and log.first_digest != first
-            if 0 < log.written_at <= file.modified + _GRACE
-        ]
-        return file.first_time_after(log_format, max(ends)) if ends else file.first_time(log_format)
+    def _first_time(self, file: LogFile, log_format: Format, last: Log | None) -> datetime:
+        """`last` is the log that this source was at."""
+        if not (last and -_GRACE <= file.modified - last.written_at <= SILENCE.total_seconds()):
+            return file.first_time(log_format)
+        is_same = last.first_digest == first_digest(file)  # It is being read from the top again.
+        return file.first_time_after(log_format, last.clock - SILENCE * is_same)
 
     def stored(self, journal: StoredJournal) -> None:
         """Tells the host what keeps the log's lines from counting."""

@@ -1,7 +1,7 @@
 import gzip
 import os
 import shutil
-from datetime import date, datetime
+from datetime import datetime
 
 import pytest
 
@@ -58,7 +58,7 @@ def test_rotations_while_stopped_lose_nothing_and_old_archives_stay_unread(watch
     watching.start()
     archive(append(log, chat.opening()), "2026-03-07-9.log.gz")
     archive(append(log, chat.rolls(("Wren", 12))), "2026-03-07-10.log.gz")
-    os.utime(append(log, chat.rolls(("Tam", 5))), (chat.at.timestamp(),) * 2)
+    append(log, chat.rolls(("Tam", 5)))
     assert said(watching.start())[3:] == [
         "Marshal starts Cup, with 2 racers. Round 1 opens.",
         "Wren rolls 12",
@@ -120,11 +120,11 @@ def test_a_log_may_be_truncated_in_the_middle_of_a_look(
 
     def rotate_after_the_archives(follower, journal):
         read_archives(follower, journal)
-        shutil.copy(log, log.with_name(f"{date.today()}-1.log"))
+        shutil.copy(log, log.with_name("2026-03-07-1.log"))
         log.write_text(chat(*["<Pell> and the new log is longer than the old"] * (chatter + 9)))
         append(log, chat.rolls(("Tam", 5)))
         if is_then_renamed:
-            log.rename(log.with_name(f"{date.today()}-2.log"))
+            log.rename(log.with_name("2026-03-07-2.log"))
 
     with monkeypatch.context() as patch:
         patch.setattr(LogFollower, "_read_archives", rotate_after_the_archives)
