@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Literal
 
 from msgspec import Struct
@@ -202,7 +202,11 @@ class Journal:
         if log is not read:
             reads_anew = log.read_with not in (0, read.read_with)
             read.clock -= self._agree_on_date(log, fresh, known)
-            log.name, log.series = read.name, log.series or read.series
+            log.name = read.name
+            if read.series and not log.series:  # That may show which log it goes on from.
+                log.series = read.series
+                for entries in islice(known.values(), 1):
+                    self.alter(entries[0])
             for field in _HOW_FAR if read.lines >= log.lines else ():
                 setattr(log, field, getattr(read, field))
         for slot, each in groupby(fresh, key=lambda entry: (slot_of(entry), entry.via)):

@@ -7,7 +7,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
-from itertools import chain, pairwise
+from itertools import chain, permutations
 from operator import attrgetter
 
 from adjudicator.journal.entries import Entry, Log
@@ -144,12 +144,13 @@ def _set_channels(cut: Cut, twins: Twins, logs: Mapping[int, Log]) -> None:
             first.log.home = first.log.channel = f"log {first.log.id}"
     firsts = {log.home: log.id for log in sorted(logs.values(), key=lambda log: -log.id)}
     sets = _Sets()
-    for group in twins.values():
-        homes = [logs[entry.log or 0] for entry in group]
-        for one, other in pairwise(log for log in homes if not log.thread):
+    witnesses: dict[int, set[int]] = defaultdict(set)
+    for together in {tuple(entry.log or 0 for entry in group) for group in twins.values()}:
+        for one, other in permutations((logs[log] for log in together if not logs[log].thread), 2):
             sets.join(firsts[one.home], firsts[other.home])
+            witnesses[one.id].add(other.id)
     for first, *_ in cut.values():
-        if before := _prequel(first, logs.values()):
+        if before := _prequel(first, logs.values(), witnesses[first.log.id]):
             channel = before.home if before.id in cut else before.channel
             sets.join(firsts[first.log.home], firsts[channel])
     for log_id, each in cut.items():
@@ -170,12 +171,12 @@ def _overlaps_its_series(log: Log, logs: Collection[Log]) -> bool:
     )
 
 
-def _prequel(first: Passage, logs: Collection[Log]) -> Log | None:
-    """The log of another series that one goes on from, if it begins in the middle of something."""
+def _prequel(first: Passage, logs: Collection[Log], witnesses: set[int]) -> Log | None:
+    """The log that one goes on from, unless some other is already going on from that."""
     log = first.log
     if first.opening or not (log.first_digest and log.first_at and log.last_at):
         return None
-    ends, busy = {}, set()
+    ended, busy = [], set()
     for other in logs:
         is_alike = other is not log and other.place == log.place and other.first_digest
         if not (is_alike and other.first_at and other.last_at):
@@ -183,12 +184,15 @@ def _prequel(first: Passage, logs: Collection[Log]) -> Log | None:
         is_kin = not (log.series and other.series) or log.series == other.series
         is_soon = first.is_mid_race and log.first_at - other.last_at <= SILENCE
         if other.last_at > log.first_at + _OVERLAP:
-            busy |= {other.home, other.channel} if other.first_at < log.last_at else set()
+            is_rival = other.first_at < log.last_at and other.id not in witnesses
+            busy |= {other.home, other.channel} if is_rival else set()
         # Pastes with no times can all seem to be of one moment.
         elif (other.first_at, other.id) < (log.first_at, log.id) and (is_kin or is_soon):
-            ends[other.id] = other.last_at, other
-    free = (end for end in ends.values() if busy.isdisjoint((end[1].home, end[1].channel)))
-    return max(free, key=lambda end: (end[0], end[1].id), default=(None, None))[1]
+            ended.append(other)
+    free = (other for other in ended if busy.isdisjoint((other.home, other.channel)))
+    return max(
+        free, key=lambda it: (it.series == log.series != "", it.last_at, it.id), default=None
+    )
 
 
 def _set_times(cut: Cut, twins: Twins) -> None:
@@ -224,7 +228,7 @@ def _shifts(every: Sequence[Passage], twins: Twins) -> dict[int, tuple[float, fl
     ties = [(*sittings, sorted(each)[len(each) // 2]) for sittings, each in surest]
     # A log that takes up soon after another ends is on the same clock, unless dice say otherwise.
     sequels = sorted(
-        (earlier[0].log.home != later[0].log.home, gap, one, other)
+        (earlier[0].clock[0] != later[0].clock[0], gap, one, other)
         for one, earlier in sittings.items()
         for other, later in sittings.items()
         if earlier[0].log.channel == later[0].log.channel and one != other
