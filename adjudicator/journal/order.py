@@ -11,7 +11,7 @@ from itertools import chain, permutations
 from operator import attrgetter
 
 from adjudicator.journal.entries import Entry, Log
-from adjudicator.journal.passages import Passage, agreeing, passages
+from adjudicator.journal.passages import Clocks, Passage, agreeing, passages
 from adjudicator.race.acts import SILENCE, Throw
 from parsers import declarations as d
 
@@ -93,6 +93,7 @@ def _twins(cut: Cut, changed: Collection[int | None]) -> Twins:
     # A log's first passage here may be only the end of one that was lined up whole.
     unsettled -= {first for first, *_ in cut.values() if _is_cut_short(first)}
     by_id = {entry.id: entry for passage in every for entry in passage.entries}
+    clock_of = {entry.id: passage.clock for passage in every for entry in passage.entries}
     open_again = {entry.id for passage in unsettled for entry in passage.entries}
     settled = (
         (entry, by_id[entry.same_as])
@@ -102,7 +103,11 @@ def _twins(cut: Cut, changed: Collection[int | None]) -> Twins:
     twins: Twins = {}
     for one, other in chain(settled, agreeing(every, unsettled)):
         mine, theirs = twins.get(one.id, [one]), twins.get(other.id, [other])
-        if {entry.log for entry in mine}.isdisjoint(entry.log for entry in theirs):
+        # No computer has logged one act twice, though two files of one folder may be copies.
+        clocks = [{clock_of[entry.id] for entry in side} for side in (mine, theirs)]
+        is_copy = clock_of[one.id] == clock_of[other.id]
+        logs = [{entry.log for entry in side} for side in (mine, theirs)]
+        if set.isdisjoint(*(logs if is_copy else clocks)):
             group = sorted(mine + theirs, key=attrgetter("id"))
             twins |= {entry.id: group for entry in group}
     _leave_out_supposed(every, twins)
@@ -235,15 +240,13 @@ def _shifts(every: Sequence[Passage], twins: Twins) -> dict[int, tuple[float, fl
         if timedelta() <= (gap := later[0].entries[0].at - earlier[-1].entries[-1].at) <= SILENCE
     )
     ties += [(one, other, 0.0) for *_, one, other in sequels]
-    evenings = {sitting: {sitting: 0.0} for sitting in sittings}
-    for one, other, ahead in ties:
-        if (kept := evenings[one]) is not (joined := evenings[other]):
-            step = kept[one] + ahead - joined[other]
-            for sitting, behind in joined.items():
-                kept[sitting], evenings[sitting] = behind + step, kept
+    clocks = Clocks()
+    for tie in ties:
+        clocks.tie(*tie)
     return {
         sitting: (own[sitting] - max(own.values()), own[sitting] - own[min(own)])
-        for sitting, own in evenings.items()
+        for sitting in sittings
+        for own in [clocks.tied_to(sitting)]
     }
 
 

@@ -2,11 +2,12 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from datetime import timedelta
 from difflib import SequenceMatcher
 from itertools import combinations, groupby
 from operator import itemgetter
+from typing import Any
 
 from adjudicator.journal.entries import Entry, Log
 from adjudicator.race.acts import SILENCE, Throw
@@ -56,6 +57,27 @@ class Passage:
         return set(runs_in([entry.key for entry in self.heard if isinstance(entry.act, Throw)]))
 
 
+class Clocks:
+    """Clocks, and what has been found of how they differ. The first finding stands."""
+
+    def __init__(self) -> None:
+        self._tied: dict[Hashable, dict[Any, float]] = {}
+
+    def tied_to(self, clock: Hashable) -> dict[Any, float]:
+        """The clocks that it can be compared with, each with the seconds that it is behind by."""
+        return self._tied.setdefault(clock, {clock: 0.0})
+
+    def ahead(self, one: Hashable, other: Hashable) -> float | None:
+        behind = self.tied_to(one)
+        return behind[other] - behind[one] if other in behind else None
+
+    def tie(self, one: Hashable, other: Hashable, ahead: float) -> None:
+        if (kept := self.tied_to(one)) is not (joined := self.tied_to(other)):
+            step = kept[one] + ahead - joined[other]
+            for clock, behind in joined.items():
+                kept[clock], self._tied[clock] = behind + step, kept
+
+
 def runs_in(keys: Sequence[int], length: int = _RUN) -> Iterator[tuple[int, ...]]:
     return zip(*(keys[at:] for at in range(length)), strict=False)
 
@@ -76,17 +98,17 @@ def agreeing(every: Sequence[Passage], unsettled: set[Passage]) -> Iterator[Pair
     """The entries that seem to be one act in two logs, the surest first."""
     candidates = _worth_comparing([each for each in every if each.heard], unsettled)
     comparisons = [Comparison(one, other) for one, other in candidates]
-    offsets: dict[tuple[object, object], float] = {}
-    for comparison in sorted(comparisons, key=lambda each: (not each.dice_agree, -each.size)):
-        offset, (one, other) = comparison.offset, comparison.clocks
-        fits_clocks = abs(offsets.get((one, other), offset) - offset) <= _MOST_DRIFT
-        if comparison.dice_agree or (fits_clocks and comparison.seems_same()):
-            offsets.setdefault((one, other), offset)
-            offsets.setdefault((other, one), -offset)
-            yield from comparison.pairs
-    # The rest may be placed by how a race has shown the two clocks to differ.
-    timed = (it for each in comparisons for it in each.at_one_time(offsets.get(each.clocks)))
-    yield from (pair for _, pair in sorted(timed, key=itemgetter(0)))
+    clocks = Clocks()
+    likely: list[tuple[float, Pair]] = []
+    for each in sorted(comparisons, key=lambda each: (not each.dice_agree, -each.size)):
+        known = clocks.ahead(*each.clocks)
+        fits_clocks = known is None or abs(known - each.offset) <= _MOST_DRIFT
+        if each.dice_agree or (fits_clocks and each.seems_same()):
+            clocks.tie(each.clocks[0], each.clocks[1], each.offset)
+            likely += each.pairs()
+    # The rest may be placed by how a race has shown the clocks to differ.
+    likely += (it for each in comparisons for it in each.at_one_time(clocks.ahead(*each.clocks)))
+    return (pair for _, pair in sorted(likely, key=itemgetter(0)))
 
 
 def _worth_comparing(
@@ -149,7 +171,7 @@ class Comparison:
         self.dice_agree = self._dice_say_so()
 
     def at_one_time(self, offset: float | None) -> Iterator[tuple[float, Pair]]:
-        """The like acts that are at one time if the clocks differ so, each with how nearly."""
+        """The like acts that are at one time if the clocks differ so, each with its doubt."""
         one, other = self._one, self._other
         if offset is None and any(
             len(p.heard) < _FEWEST_ACTS and p.is_mid_race for p in (one, other)
@@ -167,24 +189,25 @@ class Comparison:
             for theirs in alike[mine.key]:
                 error = abs((mine.at - theirs.at).total_seconds() - offset)
                 if error <= (_NEARLY_AT_ONCE if is_exact else _MOST_DRIFT):
-                    yield error, (mine, theirs)
+                    yield 1 + error, (mine, theirs)
 
-    @property
-    def pairs(self) -> Iterator[Pair]:
-        """The runs that agree, and any roll that both have at one moment with different values."""
+    def pairs(self) -> Iterator[tuple[float, Pair]]:
+        """The acts that agree, and any roll that both have at one moment with different values.
+
+        Each comes with its doubt, since a run with few dice can agree by chance at another time.
+        """
         for tag, one, other in self._steps:
+            is_sure = tag == "equal" and (_bits(one) >= 2 * _SOME or not self._is_timed)
             for mine, theirs in zip(one, other, strict=True) if len(one) == len(other) else ():
                 error = abs((mine.at - theirs.at).total_seconds() - self.offset)
-                if tag == "equal":  # A short run may agree by chance, at quite another time.
-                    is_pair = len(one) >= _FEWEST_ACTS or error <= _MOST_DRIFT or not self._is_timed
-                else:
-                    is_pair = (
-                        error <= 1
-                        and mine.speaker.name == theirs.speaker.name
-                        and _are_rolls([mine, theirs])
-                    )
-                if is_pair:
-                    yield mine, theirs
+                if tag == "equal" and (is_sure or error <= _MOST_DRIFT):
+                    yield 0 if is_sure or error <= _AT_ONCE else 1 + error, (mine, theirs)
+                elif (
+                    error <= 1
+                    and mine.speaker.name == theirs.speaker.name
+                    and _are_rolls([mine, theirs])
+                ):
+                    yield _MOST_DRIFT, (mine, theirs)
 
     def seems_same(self) -> bool:
         """Where the dice are too few to tell, by the commands and the clocks."""

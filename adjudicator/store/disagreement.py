@@ -6,7 +6,7 @@ from typing import Literal
 
 from adjudicator.errors import BadInput
 from adjudicator.games.prose import listed
-from adjudicator.journal.entries import AT_THE_END, Entry
+from adjudicator.journal.entries import Entry
 from adjudicator.league.league import League
 from adjudicator.race.sheet import Sheet
 from adjudicator.store.journal import StoredJournal
@@ -79,6 +79,5 @@ class Disagreement:
                 f"Nothing was imported, since it would change {what}. See what these logs say "
                 "with `adjudicator audit`, and import with --merge to accept it."
             )
-        for entry in new:
-            entry.floor = AT_THE_END
-        return f"Some earlier lines count as of now, so as not to change {what}." if new else None
+        is_moved = journal.put_last(new)
+        return f"Some earlier lines count as of now, to keep {what}." if is_moved else None

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 from sqlite_utils import Database
 
-from adjudicator.journal.entries import Dismissal, Entry, Log
+from adjudicator.journal.entries import AT_THE_END, Dismissal, Entry, Log
 from adjudicator.journal.journal import Journal, SeenPost
 from adjudicator.journal.order import arrange, moment_of, place_in_log
 from adjudicator.journal.passages import WINDOW, runs_in
@@ -120,8 +120,7 @@ class StoredJournal(Journal):
     def due(self) -> Due:
         """Gives every entry its place, now that some are new or changed."""
         news = list(self.entries.values())
-        last = "select moment, position from entries order by moment desc, position desc limit 1"
-        end, position = self._db.execute(last).fetchone() or (0.0, 0)
+        end, position = self._end()
         self._raise_floors([entry for entry in news if entry.floor and self.is_new(entry)], end)
         self._window, self._as_stored = news, {}
         if self.removed or not self._just_follow(news, end):
@@ -131,6 +130,11 @@ class StoredJournal(Journal):
             entry.position, entry.moment, entry.time = position, end, entry.at
             entry.channel = self.logs[entry.log].channel if entry.log else entry.channel
         return Due(news)
+
+    def _end(self) -> tuple[float, int]:
+        """The moment and the position of the last entry that is stored."""
+        last = "select moment, position from entries order by moment desc, position desc limit 1"
+        return self._db.execute(last).fetchone() or (0.0, 0)
 
     def _raise_floors(self, live: Sequence[Entry], end: float) -> None:
         """Puts what has just happened after all else, unless its own time does that."""
@@ -230,6 +234,14 @@ class StoredJournal(Journal):
 
     def put_aliases_first(self, late_aliases: dict[int, int]) -> bool:
         return self.put_first(late_aliases, self._window)
+
+    def put_last(self, entries: Sequence[Entry]) -> bool:
+        """Makes new entries follow all that is stored. False if they do already."""
+        end, _ = self._end()
+        early = [entry for entry in entries if self._earliest(entry) < end]
+        for entry in early:
+            entry.floor = AT_THE_END
+        return bool(early)
 
     def withdraw(self, entry: Entry) -> None:
         """Takes back an entry that is new."""
