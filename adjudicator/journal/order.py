@@ -194,10 +194,11 @@ def _prequel(first: Passage, logs: Collection[Log], witnesses: set[int]) -> Log 
         # Pastes with no times can all seem to be of one moment.
         elif (other.first_at, other.id) < (log.first_at, log.id) and (is_kin or is_soon):
             ended.append(other)
-    free = (other for other in ended if busy.isdisjoint((other.home, other.channel)))
-    return max(
-        free, key=lambda it: (it.series == log.series != "", it.last_at, it.id), default=None
-    )
+    free = [other for other in ended if busy.isdisjoint((other.home, other.channel))]
+    free.sort(key=attrgetter("last_at", "id"), reverse=True)
+    since = log.first_at - SILENCE
+    own = (o for o in free if o.series == log.series != "" and o.last_at and o.last_at >= since)
+    return next(chain(own, free), None)
 
 
 def _set_times(cut: Cut, twins: Twins) -> None:

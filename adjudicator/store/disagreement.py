@@ -67,6 +67,9 @@ class Disagreement:
         in_races = {r.origin.entry for number in numbers for r in self._record.rulings_in(number)}
         new = [entry for entry in ruled if journal.is_new(entry) and not entry.floor]
         if culprits := [entry for entry in new if entry.id in in_races]:
+            ends = [(sheet.entry, self._former.endings[sheet.number]) for sheet in self._changed]
+            if journal.fill_a_gap(culprits, ends):
+                return None  # No log ever gave that result: it came of joining two across the gap.
             for entry in culprits:
                 journal.withdraw(entry)
             first, more = culprits[0], f" and {len(culprits) - 1} more" * (len(culprits) > 1)

@@ -1,6 +1,7 @@
 """A league's journal: what is stored of it, and which entries have to be ruled on when it grows."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from itertools import pairwise
@@ -234,6 +235,23 @@ class StoredJournal(Journal):
 
     def put_aliases_first(self, late_aliases: dict[int, int]) -> bool:
         return self.put_first(late_aliases, self._window)
+
+    def fill_a_gap(self, new: Sequence[Entry], races: Iterable[tuple[int, int]]) -> bool:
+        """Whether no stored log covers some new entries, and one is inside one of these races.
+
+        Each race is given by its first and last entries.
+        """
+        places, spans = {}, defaultdict[int | None, list[int]](list)
+        for entry in (entry for entry in self._window if not self.is_new(entry)):
+            places[entry.id] = entry.position
+            spans[entry.log] += [entry.position] * entry.is_heard
+        covered = [(min(each), max(each)) for each in spans.values() if each]
+        inside = [(places.get(first, 0), places.get(last, 0)) for first, last in races]
+
+        def is_any_within(ranges: list[tuple[int, int]]) -> bool:
+            return any(first < entry.position < last for first, last in ranges for entry in new)
+
+        return is_any_within(inside) and not is_any_within(covered)
 
     def put_last(self, entries: Sequence[Entry]) -> bool:
         """Makes new entries follow all that is stored. False if they do already."""

@@ -38,6 +38,8 @@ class Former(Struct):
     verdicts: dict[tuple[int, str], int] = {}
     """Each ruling's serial, by its entry and its words."""
     finished: list[Sheet] = []
+    endings: dict[int, int] = {}
+    """The last entry of each race, by its number."""
 
 
 class Record(Past):
@@ -307,6 +309,8 @@ class Record(Past):
             {(entry, message): serial for entry, message, serial in told},
             [s for s in sheets if s.status == "finished" and s.channel != SPREADSHEET],
         )
+        last = "select race, entry, max(id) from rulings where id >= ? and race group by race"
+        former.endings = {race: entry for race, entry, _ in db.execute(last, [first])}
         db.execute("delete from rulings where id >= ?", [first])
         for table in ("careers", *rows.FACT_TABLES.values()):
             db.execute(f"delete from {table} where entry >= ?", [first])
