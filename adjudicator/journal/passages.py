@@ -100,7 +100,7 @@ def agreeing(every: Sequence[Passage], unsettled: set[Passage]) -> Iterator[Pair
     comparisons = [Comparison(one, other) for one, other in candidates]
     clocks = Clocks()
     likely: list[tuple[float, Pair]] = []
-    for each in sorted(comparisons, key=lambda each: (not each.dice_agree, -each.size)):
+    for each in sorted(comparisons, key=lambda each: (not each.dice_agree, -each.size, each.drift)):
         known = clocks.ahead(*each.clocks)
         fits_clocks = known is None or abs(known - each.offset) <= _MOST_DRIFT
         if each.dice_agree or (fits_clocks and each.seems_same()):
@@ -165,6 +165,7 @@ class Comparison:
         self.offset = sorted(self._offsets)[len(self._offsets) // 2] if self._agreed else 0.0
         """How many seconds the first log's clock is ahead."""
         self.size = len(self._agreed)
+        self.drift = max(self._offsets, default=0) - min(self._offsets, default=0)
         is_one_clock = one.clock == other.clock  # Two people's logs have been put in one folder.
         self.clocks = (one.sitting, other.sitting) if is_one_clock else (one.clock, other.clock)
         self._is_timed = all(each.heard[0].at != each.heard[-1].at for each in (one, other))
@@ -230,7 +231,7 @@ class Comparison:
         """Whether nothing in either contradicts the other."""
         if not (self._agreed and _may_be_witnesses(self._one, self._other)):
             return False
-        has_drifted = self._is_timed and max(self._offsets) - min(self._offsets) > _MOST_DRIFT
+        has_drifted = self._is_timed and self.drift > _MOST_DRIFT
         is_near = abs(self.offset) <= WINDOW.total_seconds()
         return is_near and not has_drifted and all(tag != "replace" for tag, *_ in self._steps)
 

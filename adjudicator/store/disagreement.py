@@ -1,6 +1,5 @@
 """Keeps what is settled, when a log turns up that would change it (G13)."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
@@ -25,17 +24,25 @@ class Disagreement:
     """What ruling again has changed, of the races that were finished."""
 
     def __init__(
-        self, former: Former, sheets: Mapping[int, Sheet], league: League, record: Record
+        self,
+        former: Former,
+        sheets: Mapping[int, Sheet],
+        journal: StoredJournal,
+        league: League,
+        record: Record,
     ) -> None:
-        self._former, self._sheets, self._league, self._record = former, sheets, league, record
-        known = set(former.numbers.values())
-        # A race that has lost its number may be any of the new ones. The rest are themselves.
-        standing = Counter((n * (n in known), self._result(sheet)) for n, sheet in sheets.items())
-        self._changed = []
-        for old in former.finished:
-            standing[result := (old.number * (old.number in sheets), self._result(old))] -= 1
-            if standing[result] < 0 and not self._was_corrected(old):
-                self._changed.append(old)
+        self._former, self._sheets = former, sheets
+        self._journal, self._league, self._record = journal, league, record
+        self._cited = journal.cited()
+        self._changed = [old for old in former.finished if not self._stands(old)]
+
+    def _stands(self, old: Sheet) -> bool:
+        """Whether the race that has its number, or else its last roll, has its result too."""
+        result, ending = self._result(old), self._former.endings.get(old.number, 0)
+        if old.number in self._sheets and self._result(self._sheets[old.number]) == result:
+            return True
+        heir = self._sheets.get(self._record.race_of(self._cited.get(ending, ending)) or 0)
+        return (heir is not None and self._result(heir) == result) or self._was_corrected(old)
 
     def _result(self, sheet: Sheet) -> object:
         """What two sheets of one result share. A name may have gained or lost its place."""
@@ -55,11 +62,11 @@ class Disagreement:
         migrated = (e for e in ruled if e.id in reworded and e.is_heard and e.speaker.is_host)
         return any(isinstance(entry.act, d.GameAct) for entry in migrated)
 
-    def settle(self, ruled: Sequence[Entry], journal: StoredJournal, policy: Policy) -> str | None:
+    def settle(self, ruled: Sequence[Entry], policy: Policy) -> str | None:
         """Takes back or moves the entries that are to blame, and says why. None if none is."""
         if not (self._changed or self._changes_old_careers(ruled)):
             return None
-        titles = listed([sheet.title for sheet in self._changed])
+        journal, titles = self._journal, listed([sheet.title for sheet in self._changed])
         what = f"the result of {titles}" if titles else "a career that the league already has"
         numbers = {sheet.number for sheet in self._changed}
         if not numbers <= self._sheets.keys():  # Another log's `!race` has taken its place.
@@ -67,7 +74,9 @@ class Disagreement:
         in_races = {r.origin.entry for number in numbers for r in self._record.rulings_in(number)}
         new = [entry for entry in ruled if journal.is_new(entry) and not entry.floor]
         if culprits := [entry for entry in new if entry.id in in_races]:
-            ends = [(sheet.entry, self._former.endings[sheet.number]) for sheet in self._changed]
+            ends = [
+                (sheet.entry, self._former.endings.get(sheet.number, 0)) for sheet in self._changed
+            ]
             if journal.fill_a_gap(culprits, ends):
                 return None  # No log ever gave that result: it came of joining two across the gap.
             for entry in culprits:

@@ -236,6 +236,10 @@ class StoredJournal(Journal):
     def put_aliases_first(self, late_aliases: dict[int, int]) -> bool:
         return self.put_first(late_aliases, self._window)
 
+    def cited(self) -> dict[int, int]:
+        """For each entry that has just been found in another log too, the one that is ruled on."""
+        return {entry.id: entry.same_as for entry in self._window if entry.same_as > 0}
+
     def fill_a_gap(self, new: Sequence[Entry], races: Iterable[tuple[int, int]]) -> bool:
         """Whether no stored log covers some new entries, and one is inside one of these races.
 

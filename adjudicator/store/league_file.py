@@ -131,8 +131,10 @@ class LeagueFile:
         if self.journal.put_aliases_first(referee.late_aliases):
             return False
         if policy != "merge" and due.first_ruling is not None:
-            disagreement = Disagreement(former, self.last.sheets, self.league, self.record)
-            if why := disagreement.settle(due.entries, self.journal, policy):
+            disagreement = Disagreement(
+                former, self.last.sheets, self.journal, self.league, self.record
+            )
+            if why := disagreement.settle(due.entries, policy):
                 self.last.held_back.append(why)
                 return False
         return True

@@ -39,7 +39,7 @@ class Former(Struct):
     """Each ruling's serial, by its entry and its words."""
     finished: list[Sheet] = []
     endings: dict[int, int] = {}
-    """The last entry of each race, by its number."""
+    """The last entry from chat that counted in each race, by its number."""
 
 
 class Record(Past):
@@ -159,7 +159,9 @@ class Record(Past):
         return self._rulings("race = ?", race)
 
     def race_of(self, entry: int) -> int | None:
-        number: int | None = self._value("select race from rulings where entry = ?", entry)
+        number: int | None = self._value(
+            "select race from rulings where entry = ? order by id desc limit 1", entry
+        )
         return number
 
     def throws_of(self, season: str) -> list[Ruling]:
@@ -309,7 +311,10 @@ class Record(Past):
             {(entry, message): serial for entry, message, serial in told},
             [s for s in sheets if s.status == "finished" and s.channel != SPREADSHEET],
         )
-        last = "select race, entry, max(id) from rulings where id >= ? and race group by race"
+        last = """
+            select race, entry, max(id) from rulings
+            where id >= ? and race and via = 'chat' and reason is null group by race
+        """
         former.endings = {race: entry for race, entry, _ in db.execute(last, [first])}
         db.execute("delete from rulings where id >= ?", [first])
         for table in ("careers", *rows.FACT_TABLES.values()):
