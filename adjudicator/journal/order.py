@@ -95,13 +95,16 @@ def _twins(cut: Cut, changed: Collection[int | None]) -> Twins:
     by_id = {entry.id: entry for passage in every for entry in passage.entries}
     clock_of = {entry.id: passage.clock for passage in every for entry in passage.entries}
     open_again = {entry.id for passage in unsettled for entry in passage.entries}
-    settled = (
+    settled = [
         (entry, by_id[entry.same_as])
         for entry in by_id.values()
         if entry.same_as in by_id and open_again.isdisjoint((entry.id, entry.same_as))
-    )
+    ]
+    known = Clocks()
+    for one, other in (pair for pair in settled if isinstance(pair[0].act, Throw)):
+        known.tie(clock_of[one.id], clock_of[other.id], (one.at - other.at).total_seconds())
     twins: Twins = {}
-    for one, other in chain(settled, agreeing(every, unsettled)):
+    for one, other in chain(settled, agreeing(every, unsettled, known)):
         mine, theirs = twins.get(one.id, [one]), twins.get(other.id, [other])
         # No computer has logged one act twice, though two files of one folder may be copies.
         clocks = [{clock_of[entry.id] for entry in side} for side in (mine, theirs)]

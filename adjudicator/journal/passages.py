@@ -94,11 +94,10 @@ def passages(log: Log, entries: Sequence[Entry]) -> list[Passage]:
     return [*found, Passage(log, sitting, entries[start:])]
 
 
-def agreeing(every: Sequence[Passage], unsettled: set[Passage]) -> Iterator[Pair]:
-    """The entries that seem to be one act in two logs, the surest first."""
+def agreeing(every: Sequence[Passage], unsettled: set[Passage], clocks: Clocks) -> Iterator[Pair]:
+    """The entries that seem to be one act in two logs, the surest first. It adds to `clocks`."""
     candidates = _worth_comparing([each for each in every if each.heard], unsettled)
     comparisons = [Comparison(one, other) for one, other in candidates]
-    clocks = Clocks()
     likely: list[tuple[float, Pair]] = []
     for each in sorted(comparisons, key=lambda each: (not each.dice_agree, -each.size, each.drift)):
         known = clocks.ahead(*each.clocks)
