@@ -46,6 +46,8 @@ def listen(entry: Entry, league: League, race: Race | None) -> Heard | None:
         )
     who = players.who(speaker, league.settings, race)
     if speaker.is_host:
+        if race and isinstance(act, Throw):  # An alias may have renamed its racer since.
+            act = replace(act, racer=entrant(act.racer, league, race) or act.racer)
         return Heard(who, act)
     if isinstance(act, Throw):
         heard = _roll(who, act, speaker, league, race)

@@ -58,3 +58,12 @@ def test_the_world_of_an_entry_in_the_first_format_is_kept(stored, league, run):
     run("say", "status")
     with closing(sqlite3.connect(league / "league.db")) as db:
         assert db.execute("select world from homes").fetchall() == [("Zalera",)]
+
+
+def test_a_racer_who_is_renamed_keeps_the_rolls_from_before_the_journal(stored, run):
+    stored("version_2")
+    racer = run("races", "--json").json["races"][-1]["entrants"][0]
+    before = run("say", "--race", "By Post", "status", "--json").json["paste"]
+    run("say", "--race", "By Post", "alias", racer, "=", "Renamed")
+    after = run("say", "--race", "By Post", "status", "--json").json["paste"]
+    assert after == before.replace(racer, "Renamed") != before
