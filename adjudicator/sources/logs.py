@@ -9,6 +9,7 @@ from zlib import crc32
 from adjudicator.games.catalogue import GAMES
 from adjudicator.journal.entries import AT_THE_END, Entry, Log, entry_of, grammar_for, waited
 from adjudicator.journal.journal import Journal, SeenPost
+from adjudicator.league.players import Players
 from adjudicator.race.acts import SILENCE, Throw
 from adjudicator.settings.model import Settings
 from adjudicator.sources.files import BLOCK, LogFile
@@ -229,12 +230,18 @@ class LogFeed:
         elif not entry.is_spoken:
             players.pop(entry.speaker.name, None)
             players[entry.speaker.name] = None
-            if isinstance(act, d.Alias | d.Join):
+            if isinstance(act, d.Alias | d.Join) and self._may_name_players(entry):
                 players |= dict.fromkeys(
                     (act.name, act.other) if isinstance(act, d.Alias) else [act.racer]
                 )
         entry.line, entry.digest = line.number, digest(line.raw) if line.raw.endswith(b"\n") else 0
         return entry
+
+    def _may_name_players(self, entry: Entry) -> bool:
+        """The names are stored with the log, and those in a refused command may be chatter."""
+        if not (entry.is_for_hosts and self._settings.reading.hosts):
+            return True
+        return Players().who(entry.speaker, self._settings, None).is_host
 
     def _takes_part(self, name: str) -> bool:
         return name in self._players or name in self._settings.reading.hosts
