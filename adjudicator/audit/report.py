@@ -105,6 +105,8 @@ def _paragraphs(case: Case, full: bool) -> Iterator[list[str]]:
 
 
 def _where(case: Case, origin: Origin) -> str:
+    if origin.via == "terminal":  # Its line is only the last one that had been read.
+        return origin.via
     file = f"{case.file_of(origin.log)} " if len(case.logs) > 1 and origin.log else ""
     return f"{file}line {origin.line}" if origin.log else origin.via
 
