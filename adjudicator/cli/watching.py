@@ -12,7 +12,7 @@ from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.prose import quoted
 from adjudicator.output import documents, layout, markup, paste
-from adjudicator.output.views import Screen, view_of
+from adjudicator.output.views import Screen, renames_in, view_of
 from adjudicator.sources.files import TERMINAL
 from adjudicator.sources.finished import Forced
 from parsers.declarations import Ask
@@ -140,7 +140,11 @@ def say(
                 line = paste.standings_line(
                     file.record.find_standings(league, own.game.name if own else None)
                 )
-            elif own and (ruling.race or act == Ask("status")) and not ruling.reason:
+            elif (
+                own
+                and (ruling.race or act == Ask("status") or renames_in(ruling, own))
+                and not ruling.reason
+            ):
                 line = paste.race_line(view_of(own, league), prefix=settings.reading.prefix)
     if as_json:
         output.show_json(documents.ruling(ruling, None) | ({"paste": line} if line else {}))

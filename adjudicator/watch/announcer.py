@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 
+from msgspec.structs import replace
+
 from adjudicator.games.catalogue import GAMES
 from adjudicator.league.league import League
 from adjudicator.league.standings import Standings
 from adjudicator.output import paste
-from adjudicator.output.views import News, Scene, is_public, view_of
+from adjudicator.output.views import News, Scene, is_public, renames_in, view_of
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
 from adjudicator.store.league_file import LeagueFile
-from parsers.declarations import Ask, GameAct, Join, Undo
+from parsers.declarations import Alias, Ask, GameAct, Join, Unalias, Undo
 
 
 class _Commentary:
@@ -34,6 +36,11 @@ class _Commentary:
         if phase == self._phase and self._prompted <= told and not isinstance(ruling.act, Undo):
             return None
         self._phase, self._told, self._untold = phase, self._untold, []
+        return self.now(race, league)
+
+    def afresh(self, race: Race, league: League) -> str:
+        """A line for a race that has been ruled on again, so that its refusals may not stand."""
+        self._told, self._untold = [], []
         return self.now(race, league)
 
     def now(self, race: Race, league: League) -> str:
@@ -72,6 +79,22 @@ class Announcer:
             self._standings.clear()
         public = is_public(ruling, race, league)
         return News(ruling, file.journal.name_of(ruling.origin.log), line, public)
+
+    def after_aliases(self, news: list[News]) -> list[News]:
+        """An alias has its race ruled on again, so that gets one line, of how it now stands."""
+        league = self._league_file.league
+        for alias in [item.ruling for item in news if isinstance(item.ruling.act, Alias | Unalias)]:
+            race = league.race_in(channel := self._channel_of(alias))
+            if race and renames_in(alias, race):
+                *earlier, last = (
+                    at
+                    for at, item in enumerate(news)
+                    if item.ruling is alias or item.ruling.race == race.number
+                )
+                line = self._commentary[channel].afresh(race, league)
+                lines = dict.fromkeys(earlier) | {last: line}
+                news = [replace(it, paste=lines.get(at, it.paste)) for at, it in enumerate(news)]
+        return news
 
     def _channel_of(self, ruling: Ruling) -> str:
         file = self._league_file

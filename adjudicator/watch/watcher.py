@@ -227,6 +227,8 @@ class Watcher:
                 news += file.rule(
                     lambda ruling: announce(ruling) if ruling.is_new else None, "follow"
                 )
+                if from_elsewhere or file.last.former.numbers:
+                    news = self._announcer.after_aliases(news)
                 self._ruled, shown = file.last, file.record.last_serial()
                 self._shifts |= {log.id: journal.shift_of(log) for log in follower.logs(journal)}
         except Exception:  # Rolled back, so it is all to be read and announced again.

@@ -182,3 +182,18 @@ def test_a_read_that_is_tried_again_still_gives_its_line_to_paste(watching, log,
         assert watching.look() == []
     watching.look()
     assert "Round 1" in watching.news[-1].paste
+
+
+@pytest.mark.parametrize("via", ["chat", "terminal"])
+def test_an_alias_gives_one_line_of_how_the_race_now_stands(via, watching, log, chat, run):
+    rolls = ("Wren_7", 20), ("Tam", 12), ("Tam", 12)
+    append(log, chat.opening("snail") + chat.rolls(*rolls))
+    watching.start()
+    watching.news.clear()
+    line = "[Race] Round 2: Wren 2, Tam 2. To roll d20: Wren."
+    if via == "chat":
+        append(log, "[20:05:00] [Render thread/INFO]: [CHAT] <Marshal> !alias Wren_7 = Wren\n")
+    else:
+        assert run("say", "!alias Wren_7 = Wren", "--json").json["paste"] == line
+    watching.look()
+    assert [item.paste for item in watching.news if item.paste] == [line]
