@@ -232,7 +232,18 @@ class Comparison:
             return False
         has_drifted = self._is_timed and self.drift > _MOST_DRIFT
         is_near = abs(self.offset) <= WINDOW.total_seconds()
-        return is_near and not has_drifted and all(tag != "replace" for tag, *_ in self._steps)
+        return is_near and not has_drifted and not self._differs()
+
+    def _differs(self) -> bool:
+        """Each may end in a roll that the other has yet to be read up to, if both are live."""
+        *before, (last, mine, theirs) = self._steps
+        rollers = [{entry.speaker.name for entry in side} for side in (mine, theirs)]
+        is_lag = (
+            len(mine + theirs) <= _FEWEST_ACTS
+            and _are_rolls(mine + theirs)
+            and set.isdisjoint(*rollers)
+        )
+        return any(tag == "replace" for tag, *_ in before) or (last == "replace" and not is_lag)
 
     def _dice_say_so(self) -> bool:
         with_rolls = [

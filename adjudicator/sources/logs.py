@@ -94,6 +94,7 @@ class LogFeed:
         self._journal, self.file, self._format, self._settings = journal, file, log_format, settings
         self._unread, self._is_watched = watched or Unread(log_format, settings), bool(watched)
         self.log = log = resumed or self._from_the_top(file.series or series, first_time)
+        log.name = str(file.path)
         if watched and not (log_format.timed or first_stamp(log_format, file.opening)):
             log.clock = max(log.clock, file.saved_at)
         recent, conventions = file.read(log.offset - LOOK_BACK, log.offset), settings.conventions

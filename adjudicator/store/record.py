@@ -169,7 +169,7 @@ class Record(Past):
         return self._rulings(where, season)
 
     def rulings_since(self, serial: int) -> list[Ruling]:
-        return self._rulings("serial > ?", serial)
+        return self._rulings("id in (select id from rulings where serial > ?)", serial)
 
     # Careers, facts and threads
 

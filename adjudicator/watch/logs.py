@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime, timedelta
+from itertools import chain
 from pathlib import Path
 
 from adjudicator.errors import BadInput
@@ -92,12 +93,7 @@ class LogFollower(Follower):
         past = sorted(archives, key=lambda key: age(self._live.with_name(archives[key])))
         if past and journal.logs:
             with suppress(BadInput), open_log(self._live.with_name(archives[past[-1]])) as newest:
-                first, log_format = first_digest(newest), self._format_of(newest)
-                begun = [log for log in journal.logs.values() if log.first_digest == first]
-                if log_format and any(
-                    can_read_on(log, newest, log_format, self.settings) for log in begun
-                ):
-                    return past[:-1]
+                return past[:-1] if self._begun(journal, newest, None) else past
         return past
 
     def has_news(self) -> bool:
@@ -169,15 +165,31 @@ class LogFollower(Follower):
     def _format_of(self, file: LogFile) -> Format | None:
         return self._format or file.recognise(self.settings)
 
+    def _format_for(self, log: Log) -> Format | None:
+        return self._format or catalogue.named(log.format, self.settings.own_format)
+
+    def _begun(self, journal: StoredJournal, file: LogFile, last: Log | None) -> Log | None:
+        """The log that a file is, if it can be read on from where that was left."""
+        first = first_digest(file)
+        others = (log for log in journal.logs.values() if log.first_digest == first)
+        for log in chain([last] if last else [], others):
+            log_format = self._format_for(log)
+            if log_format and can_read_on(log, file, log_format, self.settings):
+                # A copy from elsewhere is read afresh, since its name may show a truer date.
+                return log if log is last or self._is_read_alike(journal, log, file) else None
+        return None
+
+    def _is_read_alike(self, journal: StoredJournal, log: Log, file: LogFile) -> bool:
+        is_same_file = log.name == str(file.path) or log.series == file.series != ""
+        return is_same_file and not journal.lacks_host(log, self.settings)
+
     def _read(self, journal: StoredJournal, file: LogFile, *, finished: bool) -> None:
         source, settings = journal.sources[self.source], self.settings
         last, named = journal.logs.get(source.log or 0), date_in(file.path.name)
         # An archive's name may show that the date which its log was given was only a copy's.
         is_misdated = last and named and last.first_at and (last.first_at.date() - named).days > 1
-        known = None if self._reads_afresh or is_misdated else last
-        log_format = known and (self._format or catalogue.named(known.format, settings.own_format))
-        if not (known and log_format and can_read_on(known, file, log_format, settings)):
-            known, log_format = None, self._format_of(file)
+        known = None if self._reads_afresh or is_misdated else self._begun(journal, file, last)
+        log_format = self._format_for(known) if known else self._format_of(file)
         if log_format is None or not (known or file.has_begun(log_format)):
             return
         if self._unread is None or self._unread.settings is not settings:

@@ -5,7 +5,7 @@ import re
 import sqlite3
 from contextlib import closing
 
-from tests.record.logs import discord, long_race, minecraft, save, sprint, when
+from tests.record.logs import discord, long_race, minecraft, opening, roll, save, sprint, when
 
 
 def test_naming_a_second_host_adds_their_race_from_a_log_already_imported(club, tmp_path):
@@ -93,3 +93,21 @@ def test_a_league_can_be_read_while_another_program_holds_its_write_lock(club, l
     with closing(sqlite3.connect(club.folder / "league.db")) as other:
         other.execute("begin immediate")
         assert club.points() == {"Wren": 25, "Tam": 18}
+
+
+def test_a_missing_file_takes_its_place_in_a_race_that_had_ended_across_the_gap(
+    feed, club, tmp_path
+):
+    pieces = (
+        [when("20:00"), *opening('snail "GP"', "Wren", "Tam"), roll("Wren", 12), roll("Tam", 5)],
+        [when("20:05"), roll("Wren", 5), roll("Tam", 20)],
+        [when("20:10"), "<Marshal> !finish"],
+    )
+    first, missing, last = (
+        minecraft(tmp_path / f"2026-03-07-{number}.log", *lines)
+        for number, lines in enumerate(pieces, 1)
+    )
+    club.take(first, last)
+    assert club.results() == [("GP", ["Wren", "Tam"])]
+    feed(missing)
+    assert club.results() == [("GP", ["Tam", "Wren"])]

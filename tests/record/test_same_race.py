@@ -46,6 +46,13 @@ def spreadsheet(tmp_path):
     return save(tmp_path / "results.csv", "race,place,racer\nGP,1,Wren\nGP,2,Tam\n", when("22:00"))
 
 
+def test_two_logs_that_each_end_in_a_roll_that_the_other_lacks_are_of_one_race(club, tmp_path):
+    start = [*opening('snail "GP"', "Wren", "Tam"), roll("Wren", 12), roll("Tam", 15)]
+    club.take(minecraft(tmp_path / "a" / "latest.log", *start, roll("Wren", 11)))
+    club.take(minecraft(tmp_path / "b" / "latest.log", *start, roll("Tam", 7), user="Tam"))
+    assert club.results() == [("GP", [])]
+
+
 def test_a_log_counts_once_under_any_name_however_often_it_is_given(club, feed, tmp_path):
     for name in ("a/2026-03-07-1.log", "b/latest.log", "c/race night.txt", "a/2026-03-07-1.log"):
         feed(minecraft(tmp_path / name, *sprint("GP", "Wren", "Tam"), PENALTY))

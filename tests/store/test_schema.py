@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 from sqlite_utils import Migrations
 
-from adjudicator.store import schema
+from adjudicator.store import rows, schema
 from tests.support import FIXTURES, contains
 
 
@@ -67,3 +67,9 @@ def test_a_racer_who_is_renamed_keeps_the_rolls_from_before_the_journal(stored, 
     run("say", "--race", "By Post", "alias", racer, "=", "Renamed")
     after = run("say", "--race", "By Post", "status", "--json").json["paste"]
     assert after == before.replace(racer, "Renamed") != before
+
+
+def test_every_stored_kind_keeps_its_tag():
+    """A class may be renamed, if its `stored_as` keeps the tag that leagues have stored."""
+    released = (FIXTURES / "leagues" / "tags.txt").read_text().split()
+    assert set(released) <= {*rows.ACTS, *rows.DEEDS}
