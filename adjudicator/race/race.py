@@ -104,7 +104,8 @@ class Race:
         self.status: RaceStatus = "open"
         self.record: list[Ruling] = []
         self.steps: list[Ruling] = []
-        """The rulings that it can be replayed from."""
+        self.earlier: Race | None = None
+        """It is this, or else its opening, and then its `steps`. So an undo replays only a few."""
         self.rollers: set[str] = set()
         """All who have rolled for themselves, whether or not it counted."""
         self.entrants: dict[str, d.Join] = {}
@@ -126,6 +127,12 @@ class Race:
         twin = copy.copy(self)
         state = self.play, self.away, self.proxies, self.clock
         twin.play, twin.away, twin.proxies, twin.clock = pickle.loads(pickle.dumps(state))
+        return twin
+
+    def sequel(self) -> "Race":
+        """A copy to play on, which can go back to this one."""
+        twin = self.copy()
+        twin.earlier, twin.steps = self, []
         return twin
 
     @property

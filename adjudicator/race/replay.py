@@ -13,6 +13,8 @@ from adjudicator.race.rulings import Refused, Ruling
 from adjudicator.race.sheet import Terms
 from parsers import declarations as d
 
+_STEPS_PER_COPY = 32
+
 
 def replay(
     number: int,
@@ -22,33 +24,34 @@ def replay(
     after_each: Callable[[Ruling, str, Race], None] | None = None,
 ) -> Race:
     """The race that a record's standing rulings make."""
-    return _played(number, channel, terms, record, None, after_each)[0]
-
-
-def _played(
-    number: int,
-    channel: str,
-    terms: Terms,
-    record: list[Ruling],
-    without: Ruling | None,
-    after_each: Callable[[Ruling, str, Race], None] | None = None,
-) -> tuple[Race, list[Ruling]]:
-    """Gives the rulings that are no longer legal too."""
-    opening, *later = record
-    assert isinstance(opening.act, d.Open)
-    race = Race(number, channel, opening.act, opening.who, opening.origin, terms)
+    race = _opened(number, channel, terms, record[0])
     for ruling in record:
         race.add_to_record(ruling)
-    fallen = []
-    for ruling in later:
-        act, stage = ruling.act, race.stage if after_each else ""
-        if ruling.stands and ruling is not without and not _applies(race, ruling):
-            fallen.append(ruling)
-        if isinstance(act, Throw) and act.proxy and not ruling.reason:
-            race.proxies.pop(act.racer, None)
+    for ruling in record[1:]:
+        stage = race.stage if after_each else ""
+        _play(race, ruling, counts=ruling.stands)
         if after_each:
             after_each(ruling, stage, race)
-    return race, fallen
+    return race
+
+
+def _opened(number: int, channel: str, terms: Terms, opening: Ruling) -> Race:
+    assert isinstance(opening.act, d.Open)
+    return Race(number, channel, opening.act, opening.who, opening.origin, terms)
+
+
+def _play(race: Race, ruling: Ruling, *, counts: bool) -> bool:
+    """False if it counts, and is no longer legal."""
+    act = ruling.act
+    try:
+        if counts:
+            race.apply(act, ruling.who, ruling.origin)
+    except Refused:
+        return False
+    finally:
+        if isinstance(act, Throw) and act.proxy and not ruling.reason:
+            race.proxies.pop(act.racer, None)
+    return True
 
 
 class Leg(Struct):
@@ -72,25 +75,33 @@ def legs_of(race: Race) -> list[Leg]:
     return legs
 
 
-def _applies(race: Race, ruling: Ruling) -> bool:
-    try:
-        race.apply(ruling.act, ruling.who, ruling.origin)
-    except Refused:
-        return False
-    return True
-
-
 def undo(race: Race, racer: str) -> tuple[Race, list[Ruling]]:
     """The race without its latest act, or that racer's latest roll, and all that this strikes."""
-    standing = (ruling for ruling in reversed(race.steps) if ruling.stands)
-    since_start = takewhile(lambda ruling: not isinstance(ruling.act, d.Start), standing)
-    target = next((ruling for ruling in since_start if _is_target(race, ruling.act, racer)), None)
-    if target is None:
-        raise refusals.nothing_to_undo(racer)
-    steps = [ruling for ruling in race.steps if ruling.is_step]
-    rebuilt, fallen = _played(race.number, race.channel, race.terms, steps, target)
+    earlier, steps = race.earlier, race.steps
+    while (target := _target(race, steps, racer)) is None:
+        if earlier is None:
+            raise refusals.nothing_to_undo(racer)
+        earlier, steps = earlier.earlier, earlier.steps + steps
+    rebuilt = (
+        earlier.sequel()
+        if earlier
+        else _opened(race.number, race.channel, race.terms, race.record[0])
+    )
+    struck = [target]
+    for step in (step for step in steps if step.is_step and step is not race.record[0]):
+        if len(rebuilt.steps) >= _STEPS_PER_COPY and rebuilt.play and step.id < target.id:
+            rebuilt = rebuilt.sequel()
+        rebuilt.steps.append(step)
+        if not _play(rebuilt, step, counts=step.stands and step is not target):
+            struck.append(step)
     rebuilt.record, rebuilt.rollers = race.record, race.rollers
-    return rebuilt, [target, *fallen]
+    return rebuilt, struck
+
+
+def _target(race: Race, steps: list[Ruling], racer: str) -> Ruling | None:
+    standing = (ruling for ruling in reversed(steps) if ruling.stands)
+    since_start = takewhile(lambda ruling: not isinstance(ruling.act, d.Start), standing)
+    return next((ruling for ruling in since_start if _is_target(race, ruling.act, racer)), None)
 
 
 def _is_target(race: Race, act: Act, racer: str) -> bool:

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from adjudicator.race.race import Race
 from scripts.simulate import HOST, Simulation
 
 
@@ -57,3 +58,29 @@ def steps_in_games(game, earlier_evenings):
 @pytest.mark.parametrize("game", ["car", "rat"])
 def test_no_command_entry_or_settlement_scans_the_league(game):
     assert steps_in_games(game, 100) < steps_in_games(game, 2) + 50
+
+
+def test_an_undo_replays_no_more_of_a_long_race_than_of_a_short_one(monkeypatch):
+    def acts_applied(rounds):
+        simulation, applied, apply = Simulation(1), [], Race.apply
+        for name, text in (
+            (HOST, "!race snail"),
+            ("Wren", "!join"),
+            ("Tam", "!join"),
+            (HOST, "!start"),
+        ):
+            simulation.say(name, text)
+        with monkeypatch.context() as patch:
+            patch.setattr(Race, "apply", lambda *given: applied.append(1) or apply(*given))
+            for _ in range(rounds):
+                for text in (
+                    "!rolled Wren 5 of 20",
+                    "!rolled Tam 5 of 20",
+                    "!rolled Wren 12 of 20",
+                    "!undo",
+                ):
+                    simulation.say(HOST, text)
+        assert simulation.latest_race.play.round == rounds + 1
+        return len(applied)
+
+    assert acts_applied(500) <= 12 * acts_applied(50)
