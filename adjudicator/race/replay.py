@@ -81,7 +81,8 @@ def undo(race: Race, racer: str) -> tuple[Race, list[Ruling]]:
     while (target := _target(race, steps, racer)) is None:
         if earlier is None:
             raise refusals.nothing_to_undo(racer)
-        earlier, steps = earlier.earlier, earlier.steps + steps
+        steps = earlier.steps + steps
+        earlier = earlier.earlier
     rebuilt = (
         earlier.sequel()
         if earlier

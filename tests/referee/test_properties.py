@@ -15,7 +15,7 @@ from adjudicator.league.league import League, Past
 from adjudicator.output import paste
 from adjudicator.output.views import Screen, view_of
 from adjudicator.race.acts import Waited
-from adjudicator.race.replay import _played
+from adjudicator.race.replay import replay
 from adjudicator.referee.referee import Referee
 from adjudicator.store.league_file import open_league
 from adjudicator.watch.followers import following
@@ -109,8 +109,7 @@ def test_a_refused_act_changes_nothing(stream, switches):
 @given(STREAMS, SWITCHES)
 def test_the_record_replays_to_the_same_race(stream, switches):
     *_, (race, _, _) = rulings(stream, switches)
-    again, fallen = _played(race.number, race.channel, race.terms, race.record, None)
-    assert (state(again), fallen) == (state(race), [])
+    assert state(replay(race.number, race.channel, race.terms, race.record)) == state(race)
 
 
 @settings(max_examples=15)
