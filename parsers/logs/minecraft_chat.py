@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -87,7 +88,7 @@ class _Chat:
         is_typed = line.frame == "shape"
         if roll and not is_typed:
             return self._under_tags(roll, ())
-        if self._is_private(line):
+        if _is_private(line, self._conventions.private_tags):
             # A team may be called Staff, as its members' public chat then shows.
             tagged = None if line.frame else self._tagged_roll(line)
             return tagged if isinstance(tagged, Roll) else None
@@ -121,16 +122,6 @@ class _Chat:
     def _in_own_shape(self, text: str) -> re.Match[str] | None:
         own = self._conventions.chat_shapes
         return shapes.matcher(own).match(text) if own else None
-
-    def _is_private(self, line: ChatLine) -> bool:
-        channels = [tag.casefold() for tag in line.leading]
-        if bare := _BARE_CHANNEL.match(line.rest):
-            channels.append(bare[1].casefold())
-        if any(channel in self._conventions.private_tags for channel in channels):
-            return True
-        # After the tag of a public channel, [Staff] is only a rank.
-        is_members = any(map(_MEMBERS_ONLY.fullmatch, channels)) and not _is_ooc(line)
-        return is_members or minecraft_line.is_whisper(line)
 
     # Speech
 
@@ -239,7 +230,8 @@ class _Chat:
         for logged in self._context.earlier_lines(words):
             text, is_chat = self._chat_in(logged) or ("", False)
             line = self._parts(minecraft_line.as_shown(text, self._conventions.prefix))
-            if (is_chat or line.frame not in ("colon", "arrow")) and not self._is_private(line):
+            is_public = not _is_private(line, self._conventions.private_tags)
+            if is_public and (is_chat or line.frame not in ("colon", "arrow")):
                 yield line
 
 
@@ -265,3 +257,15 @@ def _is_in_range(line: ChatLine) -> bool:
 
 def _is_ooc(line: ChatLine) -> bool:
     return bool(line.leading and _OUT_OF_CHARACTER.fullmatch(line.leading[0].casefold()))
+
+
+@lru_cache(4096)
+def _is_private(line: ChatLine, private_tags: frozenset[str]) -> bool:
+    channels = [tag.casefold() for tag in line.leading]
+    if bare := _BARE_CHANNEL.match(line.rest):
+        channels.append(bare[1].casefold())
+    if not private_tags.isdisjoint(channels):
+        return True
+    # After the tag of a public channel, [Staff] is only a rank.
+    is_members = any(map(_MEMBERS_ONLY.fullmatch, channels)) and not _is_ooc(line)
+    return is_members or minecraft_line.is_whisper(line)

@@ -76,7 +76,7 @@ class Reader:
     def read(self, block: bytes) -> Iterator[Line]:
         data = self.recent + block
         haystack = cues.Haystack(data)
-        done = len(self.recent)
+        self._latest, done = (haystack, 0, 0), len(self.recent)
         if done - data.rfind(b"\n", 0, done) > LINE_LIMIT:  # The rest of a line is no new line.
             done = data.find(b"\n", done) + 1 or len(data)
             self.lines += data[done - 1] == _NEWLINE and bool(block)
