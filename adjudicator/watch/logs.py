@@ -217,7 +217,7 @@ class LogFollower(Follower):
 
     def _first_time(self, file: LogFile, log_format: Format, last: Log | None) -> datetime:
         """`last` is the log that this source was at."""
-        if not (last and -_GRACE <= file.modified - last.written_at <= SILENCE.total_seconds()):
+        if last is None or abs(file.modified - last.written_at) > SILENCE.total_seconds():
             return file.first_time(log_format)
         is_same = last.first_digest == first_digest(file)  # It is being read from the top again.
         return file.first_time_after(log_format, last.clock - SILENCE * is_same)

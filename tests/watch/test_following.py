@@ -77,6 +77,18 @@ def test_a_log_that_starts_after_a_servers_midnight_follows_the_last(watching, l
         assert said(watching.start()) == expected
 
 
+def test_a_log_that_is_older_than_the_last_archive_still_follows_it_over_midnight(watching, log):
+    chat, evening = Chat(datetime(2026, 3, 7, 23, 59, 40)), datetime(2026, 3, 7, 19).timestamp()
+    os.utime(append(log, chat.opening()), (evening,) * 2)
+    watching.start()
+    copied = append(log.rename(log.with_name("2026-03-07-1.log")), chat.rolls(("Wren", 12)))
+    append(log, chat("Welcome!"))
+    chat.at = datetime(2026, 3, 8, 0, 1)
+    os.utime(append(log, chat.rolls(("Tam", 5))), (evening + 80,) * 2)
+    os.utime(copied, (evening + 90,) * 2)
+    assert said(watching.start()) == ["Wren rolls 12", "Tam rolls 5"]
+
+
 def test_an_archive_is_read_once_as_it_is_renamed_and_then_compressed(watching, log, chat):
     append(log, chat.opening())
     watching.start()
