@@ -171,14 +171,14 @@ def import_spreadsheets(file: LeagueFile, sheets: Mapping[Path, Races], game: st
 
 def _is_new(act: Results, path: Path, file: LeagueFile) -> bool:
     """False if the league has the race. Raises BadInput if it has another result for it."""
-    league, key = file.league, file.league.players.key
-    places = {(key(result.racer), result.place) for result in act.results}
+    league = file.league
+    places = league.players.placings(act.results)
     if len({racer for racer, _ in places}) < len(act.results):
         raise BadInput(f"{path}: {act.name} has one player under two names. Nothing was stored.")
     stored = file.record.results_named(act.game, act.name)
     in_season = [sheet for sheet in stored if sheet.terms.season == league.season]
     for sheet in in_season if act.has_own_season else stored:
-        if places == {(key(result.racer), result.place) for result in sheet.entrants}:
+        if places == league.players.placings(sheet.entrants):
             return False
     if in_season:
         raise BadInput(

@@ -11,6 +11,7 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from adjudicator.games.play import Result
 from adjudicator.journal.entries import Speaker
 from adjudicator.race import refusals
 from adjudicator.race.race import Race
@@ -173,6 +174,10 @@ class Players:
         """With each name that a host typed put as that of the only player whom it fits."""
         fits = {name: self.fitting(name, among) for name in by_name}
         return {fits[name][0] if len(fits[name]) == 1 else name: it for name, it in by_name.items()}
+
+    def placings(self, results: Iterable[Result]) -> set[tuple[str, int | None]]:
+        """Who came where, in a form that is the same under any of their names."""
+        return {(self.key(result.racer), result.place) for result in results}
 
     def has_account(self, player: str) -> bool:
         return self.find(player, self._with_accounts) is not None

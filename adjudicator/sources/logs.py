@@ -9,7 +9,7 @@ from zlib import crc32
 from adjudicator.games.catalogue import GAMES
 from adjudicator.journal.entries import AT_THE_END, Entry, Log, entry_of, grammar_for, waited
 from adjudicator.journal.journal import Journal, SeenPost
-from adjudicator.league.players import Players
+from adjudicator.league.players import Players, without_world
 from adjudicator.race.acts import SILENCE, Throw
 from adjudicator.settings.model import Settings
 from adjudicator.sources.files import BLOCK, LogFile
@@ -300,5 +300,5 @@ class LogFeed:
         openers = (
             e.speaker.name for e in self.entries[::-1] if type(e.act) is d.Open and e.has_counted
         )
-        names = (name.partition("@")[0] for name in (*openers, *reading.hosts))
+        names = map(without_world, (*openers, *reading.hosts))
         return next((name for name in names if name != YOU), YOU)

@@ -335,7 +335,4 @@ def is_same_result(typed: Sheet, other: Sheet, league: League) -> bool:
     """Whether a spreadsheet's race is another race that has its name."""
     if typed.has_own_season and season_key(typed.terms.season) != season_key(other.terms.season):
         return False
-    one, two = (
-        {(league.players.key(r.racer), r.place) for r in s.entrants} for s in (typed, other)
-    )
-    return one == two
+    return league.players.placings(typed.entrants) == league.players.placings(other.entrants)
