@@ -82,7 +82,10 @@ class LogFile:
         alike = catalogue.resembling(self.opening, settings.own_format)
         if log_format := catalogue.first_signed(self.blocks() if alike else (), alike):
             return log_format
-        if misses := unread.in_unknown_log(islice(self.blocks(), _BLOCKS_TO_SUGGEST_BY), settings):
+        # A log that is being written may have gained lines that no format has been tried on.
+        is_short = len(self.opening) < BLOCK // 4
+        tried = [self.opening] if is_short else islice(self.blocks(), _BLOCKS_TO_SUGGEST_BY)
+        if misses := unread.in_unknown_log(tried, settings):
             raise BadInput(
                 f"{self.path}: its format is not known. If it is public chat, put this in "
                 f"league.toml: {' and '.join(str(miss.setting) for miss in misses)}"

@@ -5,8 +5,9 @@ from datetime import datetime
 
 import pytest
 
+from adjudicator.sources.files import open_log
 from adjudicator.watch.logs import LogFollower
-from tests.support import Chat, append, places
+from tests.support import HOSTED, Chat, append, places
 
 
 def said(rulings):
@@ -195,3 +196,10 @@ def test_a_first_watch_finishes_an_archive_that_an_import_began(watching, log, c
     run("import", append(log, chat.opening()))
     archive(append(log, chat.rolls(("Wren", 12))))
     assert said(watching.start()) == ["Wren rolls 12"]
+
+
+def test_a_log_that_gets_its_first_lines_during_a_look_is_not_called_unknown(log, chat):
+    with open_log(append(log, "")) as file:
+        assert file.opening == b""
+        append(log, chat.opening() + chat.rolls(("Wren", 12)))
+        assert file.recognise(HOSTED) is None
