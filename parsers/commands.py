@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import pyparsing as pp
 from msgspec import Struct
@@ -15,6 +15,7 @@ from parsers.chat.terms import (
     NUMBER,
     QUOTED_NAME,
     Problem,
+    bare_name,
     choice,
     keyword,
     maybe,
@@ -40,6 +41,10 @@ class Command(Struct, frozen=True):
     takes_padding: bool = True
     """False where it ends or takes away something, or ends in words of the speaker's own."""
     game: str = ""
+    takes_race: bool = False
+    """Whether `in race NUMBER` may be added to it."""
+    reason: Literal["", "optional", "needed", "all"] = ""
+    """Whether `because REASON` follows it. With "all", it takes nothing but its reason."""
 
 
 class Phrase(Struct, frozen=True):
@@ -131,7 +136,53 @@ def _team() -> pp.ParserElement:
 
 def _rolled() -> pp.ParserElement:
     roll = maybe("a") + NUMBER("value") + (keyword("of", "out of") | "/") + NUMBER("sides")
-    return name(before=roll)("racer") + roll
+    return name(before=roll)("racer") + roll + pp.Opt(keyword("after") + _line())
+
+
+def _line() -> pp.ParserElement:
+    return keyword("entry") + NUMBER("entry") | maybe("line") + NUMBER("line")
+
+
+def _roll_entered(**found: Any) -> d.Declaration:
+    return (d.RolledAfter if found.keys() & {"line", "entry"} else d.Rolled)(**found)
+
+
+_OUT = r"(?i:\(?(?:dnf|ds?q|out)\)?)"
+
+
+def _placings() -> pp.ParserElement:
+    """Winner first, `Wren, Tam = Bo, Kit dnf`, or with places: `2nd Tam`. It may stop anywhere."""
+    end = rf"(?=(?: {_OUT})? ?(?:[,;=]|$))"
+    place = pp.Regex(r"(?i)[0-9]{1,3}(?=(?:[.):]|st|nd|rd|th):? )")
+    racer = QUOTED_NAME + pp.Regex(end).leave_whitespace().suppress() | bare_name(rf"[^,;=]+?{end}")
+    placing = pp.Opt(place("place") + pp.Regex(r"\S+")) + pp.ungroup(racer)("racer")
+    level = pp.DelimitedList(pp.Group(placing + pp.Opt(pp.Regex(_OUT)("out"))), "=")
+    gap = pp.Regex("[,; ]*").suppress()
+    return pp.OneOrMore(gap + pp.Group(level) + gap).set_parse_action(_placed)
+
+
+def _placed(levels: pp.ParseResults) -> list[d.Placing]:
+    placings, place = [], 1
+    for level in levels:
+        for each in level:
+            place, out = int(each.place or place), each.out.lower()
+            placings.append(d.Placing(each.racer, None if out else place, "q" in out))
+        place += sum(placing.place == place for placing in placings[-len(level) :])
+    return placings
+
+
+def read_placings(text: str) -> tuple[d.Placing, ...]:
+    """Raises ValueError, with the cause, if the text is no result."""
+    try:
+        return tuple(_placings().parse_string(text, parse_all=True))
+    except pp.ParseBaseException as error:
+        raise ValueError(error.msg if isinstance(error, Problem) else "") from None
+
+
+def _renaming() -> pp.ParserElement:
+    kind = choice("player", "team", "mount")("kind") + pp.FollowedBy(QUOTED_NAME)
+    owner = keyword("of") + name()("owner")
+    return pp.Opt(kind) + name()("name") + pp.Opt(owner) + "=" + name()("new_name")
 
 
 def _points(games: Sequence[str]) -> pp.ParserElement:
@@ -157,23 +208,58 @@ def _season() -> pp.ParserElement:
 _host = partial(Command, host_only=True)
 _exact = partial(_host, takes_padding=False)
 
+_in_race = partial(_host, takes_race=True)
+_ending = partial(_in_race, takes_padding=False)
+_correction = partial(_ending, reason="optional")
+
 _FOR_HOSTS = (
     _host("start", "", "Closes the entries and starts the race.", d.Start),
-    _host("next", "", "Opens the next round, where rounds are called.", d.Next),
-    _host("resume", "", "Carries on a race that has been silent for six hours.", d.Resume),
-    _exact("finish", "", "Ends the race now, and places the rest by distance.", d.Finish),
-    _exact("abandon", "", "Ends the race with no result.", d.Abandon),
-    _exact("undo", "[NAME]", "Strikes the latest act, or that racer's roll.", d.Undo, _any_racer),
-    _host("skip", "NAME", "Makes a racer miss this turn.", d.Skip, _racer),
+    _in_race("next", "", "Opens the next round, where rounds are called.", d.Next),
+    _in_race("resume", "", "Carries on a race that has lapsed, or no longer finishes.", d.Resume),
+    _ending("finish", "", "Ends the race now, and places the rest by distance.", d.Finish),
+    _ending("abandon", "", "Ends the race with no result.", d.Abandon),
+    _in_race("skip", "NAME", "Makes a racer miss this turn.", d.Skip, _racer),
     _host("proxy", "NAME", "Makes your next roll count for that racer.", d.Proxy, _racer),
-    _host("rolled", "NAME 14 of 20", "Enters a roll that the log missed.", d.Rolled, _rolled),
-    _exact("dq", "NAME", "Disqualifies a racer, even after the finish.", d.Disqualify, _racer),
+    _correction(
+        "undo", "[NAME]", "Strikes the latest act, or that racer's roll.", d.Undo, _any_racer
+    ),
+    _correction(
+        "rolled",
+        "NAME 14 of 20 [after LINE]",
+        "Enters a roll that the log missed, now or at that line.",
+        _roll_entered,
+        _rolled,
+        takes_padding=True,
+    ),
+    _correction(
+        "strike", "LINE", "Strikes that act, and rules on the rest again.", d.Strike, _line
+    ),
+    _correction("dq", "NAME [because REASON]", "Disqualifies a racer.", d.Disqualify, _racer),
+    _correction(
+        "result",
+        "Wren, Tam = Bo, Isolde dnf because REASON",
+        "Sets the places. Those not named follow in their order.",
+        lambda placings: d.StewardsResult(tuple(placings)),
+        lambda: pp.Group(_placings())("placings"),
+        reason="needed",
+    ),
+    _correction("void", "REASON", "Makes a race count for nothing.", d.Void, reason="all"),
+    _correction(
+        "reinstate", "[NAME]", "Takes back a void, or that racer's `!dq`.", d.Reinstate, _any_racer
+    ),
     _host(
         "enter",
         'NAME [with MOUNT] [team "Red Shells"]',
         "Joins the race for a player.",
         d.Join,
         lambda: name("with", "team")("racer") + pp.Opt(keyword("with") + _mount()) + _team(),
+    ),
+    _exact(
+        "season",
+        "end",
+        "Closes the season, names its champions, and opens the next.",
+        d.EndSeason,
+        lambda: keyword("end"),
     ),
     _host("season", '"391 E.S." [races 8]', "Starts or resumes a season.", d.Season, _season),
     _host(
@@ -189,6 +275,13 @@ _FOR_HOSTS = (
         "Links two names of one player.",
         d.Alias,
         lambda: name()("name") + "=" + name()("other"),
+    ),
+    _host(
+        "rename",
+        "OLD = NEW",
+        "Shows a player, team or mount under a new name.",
+        d.Rename,
+        _renaming,
     ),
     _host("unalias", "NAME", "Takes that link back.", d.Unalias, lambda: name()("name")),
 )
@@ -208,6 +301,7 @@ _FOR_ANYONE = (
         d.Retire,
         _any_racer,
         takes_padding=False,
+        takes_race=True,
     ),
     Command("away", "[NAME]", "Skips every turn until `!back`.", d.Away, _any_racer),
     Command("back", "[NAME]", "Ends `!away`.", d.Back, _any_racer),

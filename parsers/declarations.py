@@ -104,9 +104,60 @@ class Undo(Declaration, frozen=True):
     """Blank for the latest act, whoever made it."""
 
 
+class AboutLine(Declaration, frozen=True):
+    """A correction that points at an act, by its line or else by its entry's number."""
+
+    line: int = 0
+    entry: int = 0
+
+
+class Strike(AboutLine, frozen=True):
+    pass
+
+
+class RolledAfter(AboutLine, frozen=True):
+    racer: str = ""
+    value: int = 0
+    sides: int = 0
+
+
+class Placing(Struct, frozen=True):
+    """One racer's part of a result that somebody has typed."""
+
+    racer: str
+    place: int | None
+    is_disqualified: bool = False
+
+
+class StewardsResult(Declaration, frozen=True):
+    placings: tuple[Placing, ...] = ()
+
+
+class Void(Declaration, frozen=True):
+    pass
+
+
+class Reinstate(Declaration, frozen=True):
+    racer: str = ""
+    """Blank for the race itself."""
+
+
 class Season(Declaration, frozen=True):
     name: str
     races: int = 0
+
+
+class EndSeason(Declaration, frozen=True):
+    pass
+
+
+class Rename(Declaration, frozen=True):
+    name: str
+    new_name: str
+    kind: str = ""
+    """Whether it is a player, a team or a mount. Blank if the host did not say."""
+    owner: str = ""
+    """Whose mount it is, where several have that name."""
 
 
 class Adjust(Declaration, frozen=True):

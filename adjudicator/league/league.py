@@ -101,6 +101,9 @@ class Past:
     def latest_game(self) -> str | None:
         return None
 
+    def sheets_of(self, game: str, season: str) -> list[Sheet]:
+        return []
+
     def career_entries(self, game: str) -> list[CareerEntry]:
         return []
 
@@ -225,6 +228,13 @@ class League:
     def season(self) -> str:
         """The one that a race which starts now is in."""
         return self.seasons.named(self.settings.season or self.seasons.current).name
+
+    def sheets_of(self, game: str, season: str) -> list[Sheet]:
+        """A season's races in the order that they were run, stored yet or not."""
+        in_hand = (*self.changes.results, *(race.sheet() for race in self.changes.races.values()))
+        own = (sheet for sheet in in_hand if (sheet.game, sheet.terms.season) == (game, season))
+        sheets = {sheet.number: sheet for sheet in (*self.past.sheets_of(game, season), *own)}
+        return sorted(sheets.values(), key=lambda sheet: sheet.opening)
 
     def terms(self, game: str) -> Terms:
         return Terms(self.season, self.settings.switches_for(game), GAMES[game].rules_version)

@@ -16,6 +16,12 @@ class Accepted(RefereeEvent, frozen=True):
     """The act itself says what happened."""
 
 
+class Told(RefereeEvent, frozen=True):
+    """Something that is already in words, as a sentence or several."""
+
+    words: str
+
+
 class RoundClosed(RefereeEvent, frozen=True):
     """The next waits for the host's call."""
 

@@ -118,6 +118,8 @@ def _adjusted(act: d.Adjust, who: str, season: str) -> str:
 
 def _event(event: Event, who: str, race: Race | None) -> str:
     match event:
+        case e.Told(_, words):
+            return words
         case e.RoundClosed():
             return "The race waits for the host's !next."
         case e.SkippedAway(_, racer):

@@ -11,13 +11,8 @@ from msgspec.structs import replace
 
 from adjudicator.errors import BadInput
 from adjudicator.race.race import MOST_RACERS
+from parsers.commands import read_placings
 from parsers.text import NAME_LIMIT, YEARS, excerpt, plain
-
-_ENTRY = re.compile(
-    r"(?:(?P<place>\d{1,3})(?:[.):]|st|nd|rd|th):? +)?"
-    r"(?P<name>.+?)(?P<out> \(?(?:dnf|ds?q|out)\)?)?",
-    re.IGNORECASE,
-)
 
 
 class Card(Struct, frozen=True, forbid_unknown_fields=True):
@@ -66,20 +61,15 @@ def _name(written: str) -> str:
 
 
 def read_announcement(text: str) -> dict[str, int | None]:
-    """Winner first, `Wren, Tam = Bo, Kit dnf`, or with places: `2nd Tam`. It may stop anywhere."""
-    places: dict[str, int | None] = {}
-    for group in re.split(r"[,;]", plain(text)):
-        taken = list(filter(None, places.values()))
-        last = max(taken, default=1)
-        place = last + taken.count(last)
-        for found in filter(None, (_ENTRY.fullmatch(entry.strip()) for entry in group.split("="))):
-            place = int(found["place"] or place)
-            places[_name(found["name"].strip('" '))] = None if found["out"] else place
-        if len(places) > MOST_RACERS:
-            raise BadInput(f"--announced takes at most {MOST_RACERS} racers.")
-    if not places:
-        raise BadInput('--announced takes the racers in order, such as "Wren, Tam = Bo, Kit dnf".')
-    return places
+    """Each racer's place, from the words of `!result`."""
+    try:
+        placings = read_placings(plain(text))
+    except ValueError as error:
+        usage = '--announced takes the racers in order, such as "Wren, Tam = Bo, Kit dnf".'
+        raise BadInput(f"{error} {usage}".strip()) from None
+    if len(placings) > MOST_RACERS:
+        raise BadInput(f"--announced takes at most {MOST_RACERS} racers.")
+    return {placing.racer: placing.place for placing in placings}
 
 
 class Cut(Struct, frozen=True):

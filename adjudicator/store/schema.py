@@ -210,7 +210,19 @@ def version_3(db: Database) -> None:
     first_journal.add(db)
 
 
-VERSIONS = ("version_1", "version_2", "version_3")
+@migrations()
+def version_4(db: Database) -> None:
+    """Adds what mending needs: each entry's race, replaced rulings, renames and seasons' ends."""
+    db.execute("alter table rulings add replaced_by integer")
+    db.execute("alter table entries add race integer")
+    db.execute("create table season_ends (entry integer, name text)")
+    db.execute("create table forgotten (salt text, checksum text, placeholder text)")
+    db.execute(
+        "create table renames (entry integer, kind text, owner text, name text, new_name text)"
+    )
+
+
+VERSIONS = ("version_1", "version_2", "version_3", "version_4")
 
 
 def migrate(db: Database, path: Path, *, back_up: bool) -> None:

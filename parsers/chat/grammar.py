@@ -14,7 +14,7 @@ from parsers.chat.terms import NUMBER, Problem, choice, is_slip, keyword, maybe
 from parsers.commands import Command, Dialect, Phrase, SpokenCall, all_commands
 from parsers.declarations import Declaration, Malformed
 
-COMMAND_LIMIT = 2000
+COMMAND_LIMIT, REASON_LIMIT = 2000, 200
 
 _WRAPPED = re.compile(r'["“](.*)["”“][.!]?')
 _OUT_OF_CHARACTER = re.compile(
@@ -22,18 +22,27 @@ _OUT_OF_CHARACTER = re.compile(
 )
 # Forums turn straight quotes into those of their own language.
 _QUOTES = str.maketrans(dict.fromkeys("„‟«»「」『』", '"'))
+_IN_RACE = re.compile(
+    r"(?i)(?:(^)|,? )\(?in race #?(?P<race>[1-9][0-9]{0,8})\b\)?"
+    r"(?(1)[,:]?|(?=$|,? (?:because|after)\b))"
+)
+_NEARLY_IN_RACE = re.compile(r"(?i)\bin race\b|^race #?[0-9]")
+_BECAUSE = re.compile(r"(?i)(?:^|,? )because\b:? ?")
 _LONGEST_CALL = 60
 # Each is one letter from a command of ours, and far more likely to be meant for another bot.
 _OTHER_WORDS = (
     "always bank black blow brace cast center coin credit east face fact feast fish fist flow glow "
     "grace hack last pack past rage rank rare rate reason rice river roller say ship show skin "
-    "slay slot smart snow star stat state stats statue text trace uno"
+    "slay slot smart snow star stat state stats statue text trace uno avoid results stroke"
 ).split()
 
 
 class Parsed(NamedTuple):
     command: Command
     declaration: Declaration
+    race: int = 0
+    """The number of the race that it names, if any."""
+    reason: str = ""
 
 
 class Grammar:
@@ -77,6 +86,11 @@ class Grammar:
             return _malformed(forms[0], f"Is !{found[1]} meant to be !{word}?")
         if len(text) > COMMAND_LIMIT:
             return _malformed(forms[0], f"A command has at most {COMMAND_LIMIT} characters.")
+        try:
+            arguments, race = _race_in(arguments) if forms[0].takes_race else (arguments, 0)
+            arguments, reason = _reason_in(arguments, forms[0])
+        except Problem as problem:
+            return _malformed(forms[0], problem.msg)
         failures: list[tuple[Command, pp.ParseBaseException]] = []
         for form in forms:
             bare = without_padding(arguments, form.usage) if form.takes_padding else arguments
@@ -86,7 +100,7 @@ class Grammar:
             for each in dict.fromkeys((bare, arguments)):
                 try:
                     parsed = _arguments(form).parse_string(each, parse_all=True)
-                    return Parsed(form, form.build(**parsed.as_dict()))
+                    return Parsed(form, form.build(**parsed.as_dict()), race, reason)
                 except pp.ParseBaseException as error:
                     failures.append((form, error))
         form, failure = _nearest(failures, arguments)
@@ -137,6 +151,36 @@ def _arguments(form: Command) -> pp.ParserElement:
 @cache
 def _words(phrase: Phrase | SpokenCall) -> pp.ParserElement:
     return phrase.words()
+
+
+def _race_in(arguments: str) -> tuple[str, int]:
+    """What follows a command's word less any `in race NUMBER`, and that number."""
+    masked = _with_quotes_masked(arguments)
+    named = list(_IN_RACE.finditer(masked))
+    if len(named) == 1:
+        rest = f"{arguments[: named[0].start()]} {arguments[named[0].end() :]}"
+        return rest.strip(), int(named[0]["race"])
+    if _NEARLY_IN_RACE.search(masked):  # To guess would be to correct the wrong race.
+        raise Problem(arguments, 0, "To name a race, end with: in race NUMBER.")
+    return arguments, 0
+
+
+def _reason_in(arguments: str, form: Command) -> tuple[str, str]:
+    """What follows a command's word less any `because REASON`, and that reason."""
+    found = _BECAUSE.search(_with_quotes_masked(arguments)) if form.reason else None
+    start, end = found.span() if found else (len(arguments),) * 2
+    if form.reason == "all" and start:
+        start = end = 0
+    rest, reason = arguments[:start], arguments[end:]
+    if len(reason) > REASON_LIMIT:
+        raise Problem(arguments, 0, f"A reason has at most {REASON_LIMIT} characters.")
+    if form.reason in ("needed", "all") and not re.search(r"[^\W\d]", reason):
+        raise Problem(arguments, 0, f"!{form.word} needs a reason.")
+    return rest, reason
+
+
+def _with_quotes_masked(text: str) -> str:
+    return _QUOTED.sub(lambda quoted: '"' + "_" * (len(quoted[0]) - 2) + '"', text)
 
 
 def _nearest(
@@ -217,8 +261,7 @@ def without_padding(arguments: str, usage: str) -> str | None:
 
     `usage` says what could follow the word.
     """
-    masked = _QUOTED.sub(lambda quoted: '"' + "_" * (len(quoted[0]) - 2) + '"', arguments)
-    masked = masked.replace("’", "'")
+    masked = _with_quotes_masked(arguments).replace("’", "'")
     if "MOUNT" in usage and (found := _BEFORE_AN_ARGUMENT.search(masked)):
         arguments, masked = (
             (text[: found.start()] + text[found.end() :]).lstrip() for text in (arguments, masked)

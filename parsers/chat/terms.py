@@ -87,6 +87,10 @@ def name(*keywords: str, before: pp.ParserElement | None = None) -> pp.ParserEle
     return QUOTED_NAME | bare.set_parse_action(check_spelling, _within_limit, _without_commas)
 
 
+def bare_name(pattern: str) -> pp.ParserElement:
+    return pp.Regex(pattern).set_parse_action(_within_limit)
+
+
 def _without_commas(found: pp.ParseResults) -> str:
     """A name less the comma that parts it from the next clause."""
     return str(found[0].rstrip(", ") or found[0])
