@@ -21,6 +21,7 @@ from adjudicator.sources import terminal
 from adjudicator.sources.finished import REFUSAL_LIMIT, Feed, Finished, Refusals, feeds
 from adjudicator.sources.spreadsheets import Races
 from adjudicator.store.league_file import LeagueFile
+from adjudicator.store.record import has_had
 from parsers import declarations as d
 
 
@@ -178,9 +179,9 @@ def _is_new(act: Results, path: Path, file: LeagueFile) -> bool:
     stored = file.record.results_named(act.game, act.name)
     in_season = [sheet for sheet in stored if sheet.terms.season == league.season]
     for sheet in in_season if act.has_own_season else stored:
-        if places == league.players.placings(sheet.entrants):
+        if has_had(sheet, act.results, league):
             return False
-    if in_season:
+    if any(sheet.status == "finished" for sheet in in_season):
         raise BadInput(
             f"{path}: the league has another result for {act.name} in {league.season}, so nothing "
             "was stored. Rename the race, or give another --season."

@@ -11,6 +11,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import count
 
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.rat.rules import ATTRIBUTES
@@ -84,6 +85,7 @@ class Simulation:
         self.at = START
         self.referee = Referee(League(Settings().with_hosts((HOST,))))
         self._context = ChatContext(CLIENT.wordings)
+        self._entries = count(1)
 
     @property
     def latest_race(self) -> Race:
@@ -192,7 +194,7 @@ class Simulation:
         self.at += timedelta(seconds=self.random.randint(0, 5))
         message = CLIENT.read(Style.line.format(at=self.at, text=text), self._context)
         if message and (entry := entry_of(message, self.at, "game", self.referee.league.settings)):
-            entry.time = self.at
+            entry.id, entry.time = next(self._entries), self.at
             self.referee.rule(entry)
         return self.style.line.format(at=self.at, text=text)
 

@@ -89,9 +89,9 @@ class _Checker:
                     self.bare[name] += 1
                     self.people.update([name] if parsed else [])
                 match parsed:
-                    case (_, Malformed(problem=problem)):
+                    case (_, Malformed(problem=problem), *_):
                         self.slips[problem].append(line.number)
-                    case (_, _):
+                    case (_, *_):
                         check.commands += 1
 
     def add_bare_speakers(self) -> None:

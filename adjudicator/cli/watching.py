@@ -11,11 +11,10 @@ from adjudicator.cli import first_run, options, output
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.prose import quoted
-from adjudicator.output import documents, layout, markup, paste
-from adjudicator.output.views import Screen, renames_in, view_of
+from adjudicator.output import documents, layout, markup
+from adjudicator.output.views import Screen
 from adjudicator.sources.files import TERMINAL
 from adjudicator.sources.finished import Forced
-from parsers.declarations import Ask
 
 
 @click.command()
@@ -109,7 +108,7 @@ if TYPE_CHECKING:
 @click.option(
     "--host", type=options.name, metavar="NAME", help="Who gives it. The default is the first host."
 )
-@click.option("--race", metavar="RACE", help="Which race it is for, if several are running.")
+@click.option("--race", metavar="RACE", help="Which race it is for, by its number or its name.")
 @options.league
 @options.as_json
 def say(
@@ -117,39 +116,25 @@ def say(
 ) -> None:
     """Give a host command, as if in chat: adjudicator say "!skip Wren".
 
-    It works while `watch` runs. The ! may be left off.
+    It works while `watch` runs. The ! may be left off. With --race, it can correct any race.
     """
+    from adjudicator.saying import give
     from adjudicator.sources import terminal
 
     settings = options.read_settings(folder)
-    act = terminal.parse(" ".join(map(quoted, words)) if len(words) > 1 else words[0], settings)
+    text = " ".join(map(quoted, words)) if len(words) > 1 else words[0]
+    command = terminal.command_in(text, settings)
     with options.opened(folder) as file:
         _catch_up(file, folder)
-        with file.writing() as journal:
-            named = file.record.find_race(race) if race else None
-            entry = terminal.say(act, journal, file.league, host, named)
-            (ruling,) = file.rule(lambda made: made if made.origin.entry == entry.id else None)
-            if ruling.reason == "unclear":
-                raise BadInput(ruling.message)
-            league = file.league
-            own = (
-                league.race_opened_by(entry.about) if entry.about else league.race_in(entry.channel)
-            )
-            line = paste.NO_RACE if act == Ask("status") else None
-            if act == Ask("standings"):
-                line = paste.standings_line(
-                    file.record.find_standings(league, own.game.name if own else None)
-                )
-            elif (
-                own
-                and (ruling.race or act == Ask("status") or renames_in(ruling, own))
-                and not ruling.reason
-            ):
-                line = paste.race_line(view_of(own, league), prefix=settings.reading.prefix)
+        said = give(command, file, host, race)
     if as_json:
-        output.show_json(documents.ruling(ruling, None) | ({"paste": line} if line else {}))
+        document = documents.ruling(said.ruling, None)
+        document |= {"paste": said.paste} if said.paste else {}
+        changed = [documents.ruling(ruling, file) for ruling, file in said.changed]
+        output.show_json(document | ({"changed": changed} if changed else {}))
     else:
-        output.show(filter(None, (layout.ruling_line(ruling), line)))
+        changes = (f"  {layout.ruling_line(ruling)}" for ruling, _ in said.changed)
+        output.show(filter(None, (layout.ruling_line(said.ruling), *changes, said.paste)))
 
 
 def _catch_up(league: "LeagueFile", folder: Path) -> None:

@@ -1,16 +1,27 @@
 """Careers: what lasts from race to race. Each is the sum of its deeds."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import Any, ClassVar
 
 from msgspec import Struct
 
 from adjudicator.games.play import Event, RacerEvent, Result
 from parsers.declarations import GameAct, Join
 
+Gains = dict[tuple[str, str], int]
+"""How much each player gains or loses of each thing, whose words have a blank for the amount."""
+
 
 class Deed(RacerEvent, frozen=True):
     """An event that is stored, since it changes a career."""
+
+    is_write_off: ClassVar[bool] = False
+    """Whether it makes good what a correction could not take back."""
+
+    @property
+    def gains(self) -> Gains:
+        """What it is worth, if it is one of a race's awards."""
+        return {}
 
 
 class Entries(Struct, frozen=True):
@@ -46,7 +57,7 @@ class Ending(Struct, frozen=True):
     switches: Any
     stats: Mapping[str, Any]
     results: Sequence[Result]
-    """The racers' results, or none if the race was abandoned."""
+    """The racers' results, or none if the race was abandoned or is void."""
 
 
 class Dossier(Struct, frozen=True):
@@ -71,7 +82,11 @@ class Careers:
         """Gives the same for all of one player's names."""
 
     def learn(self, deed: Deed) -> None:
-        """Raises Illegal if the deed cannot follow those before it, as after an undo."""
+        """Raises Illegal if it is about a thing that a correction has moved. Debts are allowed."""
+
+    def write_offs(self) -> list[Deed]:
+        """The deeds that would clear every debt, of credits or of points."""
+        return []
 
     def decide(self, act: GameAct, now: Circumstances) -> list[Event]:
         raise NotImplementedError
@@ -84,8 +99,13 @@ class Careers:
         """Each racer's stats, which are stored with the race."""
         return {}
 
-    def settle(self, ending: Ending) -> list[Event]:
+    def settle(self, ending: Ending) -> list[Deed]:
+        """A race's awards. They are the same however long after its end they are asked for."""
         return []
+
+    def lots(self, awards: Sequence[Deed]) -> Iterable[Hashable]:
+        """For each award, the thing that it is about, if later deeds could depend on that."""
+        return (None for _ in awards)
 
     def reminder(self, racers: Sequence[str]) -> Event | None:
         """What these racers should do before their next race."""

@@ -82,7 +82,9 @@ class Entry(Struct, kw_only=True, gc=False):
     floor: float = 0
     """If it was heard as it happened, a moment that is after all that the journal had by then."""
     about: int = 0
-    """The entry that opened the race which a host named for it."""
+    """The number of the race that a host named for it."""
+    reason: str = ""
+    """The host's, for a correction."""
     before: int = 0
     """The entry that an alias is taken to have come before."""
     dismissal: Dismissal | None = None
@@ -99,6 +101,8 @@ class Entry(Struct, kw_only=True, gc=False):
     ruling: int = 0
     """The id of the first ruling that is on it or after it."""
     verdict: Literal["", "counted", "refused"] = ""
+    race: int | None = None
+    """The race in which it is judged again, if that is corrected."""
 
     @property
     def has_counted(self) -> bool:
@@ -213,7 +217,8 @@ def _said(
     speaker = Speaker(name, place, by_account, world, "", author, pasted_by, mentions)
     entry = Entry(at=at, speaker=speaker, act=act, settings=settings, is_spoken=not parsed)
     if parsed:
-        entry.is_for_hosts = parsed.command.host_only
+        entry.is_for_hosts = parsed.command.host_only or bool(parsed.race)
+        entry.about, entry.reason = parsed.race, parsed.reason
         entry.needs_game = parsed.command.game * parsed.command.common_word
     return entry
 
@@ -255,7 +260,7 @@ def key_of(entry: Entry) -> int:
     """A checksum of an act. It leaves out whatever two people's logs could show differently."""
     name, reading = entry.speaker.name, entry.settings.reading
     owner = reading.me or next(iter(reading.hosts), name)
-    return key_of_act(owner if name == YOU else name, entry.act)
+    return key_of_act(owner if name == YOU else name, entry.act) ^ entry.about
 
 
 def key_of_act(name: str, act: Act) -> int:

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
+from operator import itemgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from adjudicator.games.play import Event, Illegal
 from adjudicator.league.players import Fact, Link, Players
 from adjudicator.league.seasons import Profile, Seasons
 from adjudicator.race.race import Race
+from adjudicator.race.replay import of_result
 from adjudicator.race.rulings import Ruling
 from adjudicator.race.sheet import Sheet, Terms
 from adjudicator.settings.model import Settings
@@ -30,6 +32,8 @@ class CareerEntry(Struct):
     deed: Deed
     race: int | None
     """The race whose ending gave it, and takes it back if that ending is undone."""
+    slot: int
+    """Where it counts. An award that a correction gives goes where the race's first ones were."""
     struck_by: int | None = None
 
 
@@ -45,26 +49,30 @@ class CareerBook:
             self._by_race[entry.race].append(entry)
         self.careers = self.rebuilt()
 
-    def rebuilt(self, without: Collection[CareerEntry] = (), before: int | None = None) -> Careers:
-        """Raises Illegal if a later deed depends on what is left out, or on the names."""
+    def rebuilt(
+        self, without: Iterable[CareerEntry] = (), adding: Iterable[Deed] = (), slot: int = 0
+    ) -> Careers:
+        """Raises Illegal if a later deed depends on what is changed, or on the names."""
         careers, left_out = self._game.careers(self._key), {entry.number for entry in without}
-        for entry in self.entries[:before]:
-            if entry.struck_by is None and entry.number not in left_out:
-                careers.learn(entry.deed)
+        standing = (e for e in self.entries if e.struck_by is None and e.number not in left_out)
+        deeds = [*((entry.slot, entry.deed) for entry in standing), *((slot, it) for it in adding)]
+        for _, deed in sorted(deeds, key=itemgetter(0)):
+            careers.learn(deed)
         return careers
 
     def given_by(self, race: int) -> list[CareerEntry]:
-        return [entry for entry in self._by_race[race] if not entry.struck_by]
+        """All that a race has ever given, struck or not."""
+        return self._by_race.get(race, [])
 
     def write(
-        self, events: Sequence[Event], entry: int, at: datetime, race: int | None
+        self, deeds: Iterable[Deed], entry: int, at: datetime, race: int | None, slot: int | None
     ) -> list[CareerEntry]:
-        deeds = [event for event in events if isinstance(event, Deed)]
-        for deed in deeds:
-            self.careers.learn(deed)
+        first = len(self.entries)
         written = [
-            CareerEntry(self._game.name, number, entry, at, deed, race)
-            for number, deed in enumerate(deeds, len(self.entries))
+            CareerEntry(
+                self._game.name, number, entry, at, deed, race, first if slot is None else slot
+            )
+            for number, deed in enumerate(deeds, first)
         ]
         self.entries += written
         self._by_race[race] += written
@@ -89,7 +97,7 @@ class Past:
     def latest_race(self, channel: str) -> Race | None:
         return None
 
-    def race_opened_by(self, entry: int) -> Race | None:
+    def race_numbered(self, number: int) -> Race | None:
         return None
 
     def live_channels(self) -> list[str]:
@@ -112,6 +120,8 @@ class Changes(Struct):
     """What has been ruled and not yet stored. An audit stores nothing, and reports from here."""
 
     rulings: list[Ruling] = []
+    amended: list[Ruling] = []
+    """Those that have been struck or replaced."""
     facts: list[Fact] = []
     races: dict[int, Race] = {}
     results: list[Sheet] = []
@@ -153,6 +163,11 @@ class League:
             race.add_to_record(ruling)
             self.changes.races[race.number] = race
 
+    def unrecord(self, first: int, race: Race) -> None:
+        """Drops the rulings from one on, which were made on a copy of a race that stays."""
+        del self.changes.rulings[first - self.next_ruling_id :]
+        self.last_ruling_id, self.changes.races[race.number] = first - 1, race
+
     def note(self, *facts: Fact) -> None:
         """Learns what the ruling in hand shows."""
         for fact in facts:
@@ -171,6 +186,8 @@ class League:
         self.players.learn(link)
         try:
             rebuilt = [book.rebuilt() for book in books]
+            if debts := [debt for careers in rebuilt for debt in careers.write_offs()]:
+                raise Illegal(debts[0])
         except Illegal:
             self.players.learn(before if before.name == link.name else replace(link, player=""))
             raise
@@ -186,18 +203,21 @@ class League:
             self._races[channel] = self.past.latest_race(channel)
         return self._races[channel]
 
-    def race_opened_by(self, entry: int) -> Race | None:
-        in_hand = (*self._races.values(), *self.changes.races.values())
-        if own := next((race for race in in_hand if race and race.origin.entry == entry), None):
-            return own
-        stored = self.past.race_opened_by(entry)
+    def race_numbered(self, number: int) -> Race | None:
+        if race := self.changes.races.get(number):
+            return race
+        typed = (of_result(sheet, []) for sheet in self.changes.results if sheet.number == number)
+        stored = next(typed, None) or self.past.race_numbered(number)
         latest = stored and self.race_in(stored.channel)
-        return latest if latest and latest.origin.entry == entry else stored
+        return latest if latest and latest.number == number else stored
 
-    def put_race(self, race: Race) -> None:
-        """Takes a race that has just opened, or that takes the place of itself as it was."""
+    def is_latest(self, race: Race) -> bool:
         latest = self.race_in(race.channel)
-        if latest is None or latest.number == race.number or not race.record:
+        return latest is not None and latest.number == race.number
+
+    def put_race(self, race: Race, *, is_new: bool = False) -> None:
+        """Takes a race that has just opened, or that takes the place of itself as it was."""
+        if is_new or self.is_latest(race):
             self._races[race.channel] = race
             self._channels().add(race.channel)
 
@@ -211,6 +231,10 @@ class League:
         if self._live_channels is None:
             self._live_channels = set(self.past.live_channels())
         return self._live_channels
+
+    @property
+    def last_race_number(self) -> int:
+        return self._last_number
 
     def number_for(self, entry: int) -> int:
         """A race keeps its number, however often it is ruled on."""
@@ -253,8 +277,10 @@ class League:
     def write_deeds(
         self, game: Game, events: Sequence[Event], at: datetime, race: int | None = None
     ) -> None:
-        written = self.career_book(game).write(events, self.next_ruling_id, at, race)
-        self.changes.career_entries += written
+        book, deeds = self.career_book(game), [it for it in events if isinstance(it, Deed)]
+        for deed in deeds:
+            book.careers.learn(deed)
+        self.changes.career_entries += book.write(deeds, self.next_ruling_id, at, race, None)
 
     def rehearsal(self) -> "League":
         """A league with the same players and careers, in which nothing matters."""

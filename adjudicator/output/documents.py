@@ -64,6 +64,8 @@ def ruling(ruling: Ruling, file: str | None) -> Document:
         "rule": ruling.rule,
         "message": ruling.message,
     }
+    if line is None and origin.via != "deadline":
+        document["entry"] = origin.entry
     if ruling.reason:
         document["reason"] = ruling.reason
     if origin.link:

@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct, structs
 
 from adjudicator.games.play import Result
+from parsers import declarations as d
 from parsers.declarations import AboutRacer, Declaration, Malformed
 
 Act = Declaration
@@ -63,10 +64,28 @@ class Results(Act, frozen=True):
     has_own_season: bool
 
 
+class Kept(Act, frozen=True):
+    """The result that a race keeps, when a correction has left it unfinished (G17)."""
+
+    results: tuple[Result, ...]
+
+
+class TakenBack(d.Strike, frozen=True):
+    """An `!undo` that has struck a correction of the kind that follows."""
+
+
+Mend = d.AboutLine | d.Reinstate
+"""A correction that has its race ruled on again."""
+Correction = Mend | d.Undo | d.Disqualify | d.StewardsResult | d.Void
+"""What a host can do to a race that is over."""
+
+
 def without_typed_words(act: Act) -> Act:
     """A refused command as it is kept, since its words may have been chatter after all."""
     if isinstance(act, Throw | Forgery | Malformed):
         return act
+    if isinstance(act, d.StewardsResult):
+        return d.StewardsResult()
     return structs.replace(act, **dict.fromkeys(_typed_fields(type(act)), ""))
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
+from adjudicator.games.career import Gains
 from adjudicator.games.game import Game
-from adjudicator.games.play import Event, OutOfTheRace, RoundOpened, RoundPassed
+from adjudicator.games.play import Event, OutOfTheRace, Result, RoundOpened, RoundPassed
 from adjudicator.race.rulings import Ruling
 
 
@@ -53,8 +54,42 @@ class Adjusted(RefereeEvent, frozen=True):
     season: str
 
 
-class AwardsStand(RefereeEvent, frozen=True):
-    """A result has changed, and what the race gave is spent and cannot be taken back."""
+class Entered(RefereeEvent, frozen=True):
+    """A roll has been put in after this ruling."""
+
+    after: Ruling
+
+
+class Reinstated(RefereeEvent, frozen=True):
+    """This void or disqualification is taken back."""
+
+    target: Ruling
+
+
+class RuledAgain(RefereeEvent, frozen=True):
+    """The rulings that a correction has changed."""
+
+    revived: tuple[Ruling, ...]
+    dropped: tuple[Ruling, ...]
+    reworked: tuple[Ruling, ...]
+
+
+class Unfinished(RefereeEvent, frozen=True):
+    """A correction has left a finished race unfinished, so it keeps its result."""
+
+
+class Placed(RefereeEvent, frozen=True):
+    """A race's result before and after a correction. Either may be empty."""
+
+    before: tuple[Result, ...]
+    after: tuple[Result, ...]
+
+
+class CareersChanged(RefereeEvent, frozen=True):
+    """What a correction has done to careers, and what it should have done and could not."""
+
+    done: Gains
+    undone: Gains
 
 
 class AliasHint(RefereeEvent, frozen=True):

@@ -7,11 +7,12 @@ from datetime import datetime, timedelta
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from adjudicator.games.catalogue import GAMES
-from adjudicator.games.play import HOST, Due, Event, Illegal, Play, Result
+from adjudicator.games.play import HOST, Course, Due, Event, Illegal, OutOfTheRace, Play, Result
 from adjudicator.race import events, refusals
-from adjudicator.race.acts import SILENCE, THREAD, Act, Origin, Throw
+from adjudicator.race.acts import SILENCE, THREAD, Act, Kept, Mend, Origin, Throw
 from adjudicator.race.rulings import Moment, Ruling
 from adjudicator.race.sheet import (
     LIVE,
@@ -21,6 +22,7 @@ from adjudicator.race.sheet import (
     Terms,
     as_entered,
     as_finished,
+    as_ruled,
     in_order,
     race_title,
 )
@@ -82,6 +84,7 @@ ANY_HOST = ""
 
 _OPENS_A_ROUND = d.Start, d.Next
 _WAKES = Throw, d.Start, d.Resume
+_SETTLES = d.Rolled | d.Skip | d.Retire | d.Next | d.Finish | d.Abandon | d.Resume
 _SECOND, _MINUTE = timedelta(seconds=1), timedelta(minutes=1)
 
 
@@ -99,7 +102,7 @@ class Race:
         self.terms = terms
         self.game = GAMES[opening.game]
         self.title = race_title(opening.name, number)
-        self.course = self.game.course(**opening.setup)
+        self.course: Any = self._lay_out()
 
         self.status: RaceStatus = "open"
         self.record: list[Ruling] = []
@@ -114,6 +117,11 @@ class Race:
         self.proxies: dict[str, str] = {}
         """Each racer for whom a host is about to roll, and that host."""
         self.dice_kind = ""
+        self.declared: Sequence[Result] = ()
+        """The result that stands in place of the dice's: a steward's, or one that is kept."""
+        self.unsettled: RaceStatus | None = None
+        """While it keeps a result that its dice no longer give, the status that they do give."""
+        self.uncorrected: list[Result] = []
 
         self._is_in_game = THREAD not in channel.split()
         seconds = opening.deadline
@@ -121,6 +129,15 @@ class Race:
         self._last_heard = origin if origin.via == "chat" else None
         self._has_lapsed = False
         self._has_seconds = origin.via == "chat" and origin.at.second > 0
+
+    def _lay_out(self) -> Course:
+        return self.game.course(**self.opening.setup)
+
+    def afresh(self) -> "Race":
+        """The same race before any act, with no record."""
+        race = Race(self.number, self.channel, self.opening, self.host, self.origin, self.terms)
+        race.uncorrected = self.uncorrected
+        return race
 
     def copy(self) -> "Race":
         """One that can be played on by itself, to see what would happen. It shares the record."""
@@ -200,7 +217,7 @@ class Race:
 
     @property
     def turn_ends(self) -> Mapping[str, datetime]:
-        return self.clock.ends if self.clock else {}
+        return self.clock.ends if self.clock and self.is_live else {}
 
     @property
     def awaits_next(self) -> bool:
@@ -212,14 +229,29 @@ class Race:
 
     def accepts(self, act: Act) -> bool:
         """Whether such an act can still belong to this race."""
-        if isinstance(act, d.Undo):
+        if self.status == "void":
+            return isinstance(act, Mend | d.Undo)
+        if self.is_live or isinstance(act, Mend | d.Undo | d.Void | d.StewardsResult):
             return True
-        return self.is_live or (self.status == "finished" and isinstance(act, d.Disqualify))
+        is_settling = self.unsettled is not None and isinstance(act, _SETTLES)
+        return is_settling or (self.status == "finished" and isinstance(act, d.Disqualify))
 
     def apply(self, act: Act, who: str, origin: Origin) -> list[Event]:
         """Raises Refused if the act is not legal now."""
-        if not (self.status in LIVE or self.accepts(act)):
-            raise refusals.no_race()
+        if self.status in LIVE:
+            return self._take(act, who, origin)
+        if not self.accepts(act):
+            raise refusals.is_over(self.title, self.status)
+        if not self.unsettled or self.status == "void":
+            return self._take(act, who, origin)
+        self.status = self.unsettled
+        try:
+            return self._take(act, who, origin)
+        finally:
+            if self.unsettled and self.is_live:
+                self.unsettled, self.status = self.status, "finished"
+
+    def _take(self, act: Act, who: str, origin: Origin) -> list[Event]:
         if isinstance(act, d.AboutRacer) and not self._can_be_about(act):
             raise refusals.not_entered(act.racer, self.status == "open")
         was_open = bool(self.owed)
@@ -367,7 +399,17 @@ class Race:
             case d.Retire(racer, by_host):
                 return [events.Accepted("G7"), *self._started().retire(racer, by_host=by_host)]
             case d.Disqualify(racer):
-                return [events.Accepted("G7"), *self._started().disqualify(racer)]
+                return [events.Accepted("G7"), *self._disqualify(racer)]
+            case d.StewardsResult(placings):
+                self._declare(placings)
+                self.status, self.unsettled = "finished", None
+                return [events.Accepted("G18")]
+            case d.Void():
+                self.status = "void"
+                return [events.Accepted("G19")]
+            case Kept(results):
+                self.declared, self.unsettled, self.status = results, self.status, "finished"
+                return [events.Accepted("G17")]
             case d.Skip(racer):
                 play = self._started()
                 self._due(play, racer, play.owed.get(racer))
@@ -383,13 +425,49 @@ class Race:
                 self._started()
                 return [events.Accepted("G11"), self._finish()]
             case d.Abandon():
-                self.status = "abandoned"
+                self._settle("abandoned")
                 return [events.Accepted("G11")]
-            case d.Undo() | d.Resume():
-                if self.clock:
-                    self.clock.restart()
-                return [events.Accepted("G1")] if isinstance(act, d.Resume) else []
+            case d.Resume():
+                self._settle(self.status)
+                self._restart_clock()
+                return [events.Accepted("G1")]
+            case d.Undo() | d.AboutLine():
+                self._restart_clock()
+                return []
         raise AssertionError(act)
+
+    def _restart_clock(self) -> None:
+        if self.clock:
+            self.clock.restart()
+
+    def _settle(self, status: RaceStatus) -> None:
+        """Lets go of any result that it kept."""
+        self.status, self.unsettled, self.declared = status, None, ()
+
+    def _disqualify(self, racer: str) -> list[Event]:
+        if not self.declared:
+            return self._started().disqualify(racer)
+        if any(it.racer == racer and it.status == "dq" for it in self.declared):
+            raise Illegal(OutOfTheRace("G7", racer, "dq"))
+        self._declare([d.Placing(racer, None, is_disqualified=True)])
+        return []
+
+    def _declare(self, placings: Sequence[d.Placing]) -> None:
+        results = self.declared or as_finished(
+            in_order(self._started().positions()), self.entrants, ()
+        )
+        for placing in placings:
+            if all(placing.racer != result.racer for result in results):
+                raise refusals.not_entered(placing.racer, can_join=False)
+        out = {it.racer: it for it in placings if not it.place}
+        if (
+            play := self.play
+        ):  # The game may say more of a racer who has a place than of one without.
+            for racer in (racer for racer in out if racer in play.racers):
+                play.put_out(racer, "dq" if out[racer].is_disqualified else "dnf")
+            extras = {it.racer: it.extras for it in play.positions() if it.racer in out}
+            results = [replace(it, extras=extras.get(it.racer, it.extras)) for it in results]
+        self.declared = as_ruled(results, placings, self._scale)
 
     def _proxy(self, racer: str, host: str) -> list[Event]:
         play = self._started()
@@ -423,13 +501,18 @@ class Race:
         return [*happened, self._finish()]
 
     def _finish(self) -> Event:
-        self.status = "finished"
+        self._settle("finished")
         return events.RaceOver("G6", tuple(p.racer for place, p in self.order() if place == 1))
 
     # Who is where
 
     def order(self) -> Order:
-        return in_order(self.play.positions() if self.play else ())
+        positions = self.play.positions() if self.play else ()
+        if not self.declared:
+            return in_order(positions)
+        by_racer = {position.racer: position for position in positions}
+        ranked = (result for result in self.declared if result.racer in by_racer)
+        return [(it.place, replace(by_racer[it.racer], status=it.status)) for it in ranked]
 
     def sheet(self) -> Sheet:
         return Sheet(
@@ -445,11 +528,48 @@ class Race:
             opened_at=self.origin.at,
             opening=self.record[0].id,
             entry=self.origin.entry,
-            entrants=self._results(),
+            entrants=self.results or as_entered(self.entrants),
+            uncorrected=self.uncorrected,
         )
 
-    def _results(self) -> list[Result]:
+    @property
+    def results(self) -> list[Result]:
+        """Empty unless it is finished."""
         if self.status != "finished":
-            return as_entered(self.entrants)
-        scale = () if self.course.division is None else self.terms.switches["points"]
-        return as_finished(self.order(), self.entrants, scale)
+            return []
+        return list(self.declared) or as_finished(self.order(), self.entrants, self._scale)
+
+    @property
+    def _scale(self) -> Sequence[int]:
+        return () if self.course.division is None else self.terms.switches["points"]
+
+
+class ResultOnly(Race):
+    """A race with no dice to go by: it is from a spreadsheet, or ended under other rules."""
+
+    def __init__(self, stored: Sheet) -> None:
+        self._stored = stored
+        opening, origin = d.Open(stored.game, stored.name), Origin("terminal", stored.opened_at)
+        super().__init__(stored.number, stored.channel, opening, stored.host, origin, stored.terms)
+        self.declared = self.uncorrected = stored.uncorrected or stored.entrants
+        self.entrants = {it.racer: d.Join(it.racer, it.mount, it.team) for it in self.declared}
+        self.status = "abandoned" if self.declared[0].status == "entered" else "finished"
+
+    def _lay_out(self) -> Course:
+        return _Division(self._stored.division)
+
+    def afresh(self) -> Race:
+        return ResultOnly(self._stored)
+
+    def sheet(self) -> Sheet:
+        entrants = self.results or as_entered(self.entrants)
+        changes = {"status": self.status, "entrants": entrants, "uncorrected": self.uncorrected}
+        return replace(self._stored, **changes)
+
+
+class _Division(Course, frozen=True):
+    name: str | None
+
+    @property
+    def division(self) -> str | None:
+        return self.name

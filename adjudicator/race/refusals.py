@@ -7,11 +7,11 @@ from difflib import get_close_matches
 from adjudicator.games.game import Game
 from adjudicator.games.play import HOST, Due, Event, Illegal
 from adjudicator.games.prose import capitalised, listed, quoted
-from adjudicator.race.acts import Forgery, Throw
+from adjudicator.race.acts import Act, Forgery, Throw
 from adjudicator.race.events import game_event
-from adjudicator.race.rulings import Reason, Refused
+from adjudicator.race.rulings import Reason, Refused, Ruling
 from parsers import messages as m
-from parsers.declarations import Malformed
+from parsers.declarations import Malformed, Rolled
 
 
 def _not_allowed(rule: str, message: str) -> Refused:
@@ -70,6 +70,19 @@ def lapsed(title: str) -> Refused:
 
 def no_race() -> Refused:
     return _not_allowed("G1", "No race is open. A host opens one with !race.")
+
+
+def is_over(title: str, status: str, act: Act | None = None) -> Refused:
+    if status == "void":
+        return _not_allowed("G19", f"{title} is void. A host can !reinstate it, or open a !race.")
+    if isinstance(act, Rolled):
+        return _not_allowed("G17", f"{title} is over. To put that roll in it, add: after LINE.")
+    return no_race()
+
+
+def no_such_race(number: int, last: int) -> Refused:
+    choices = f"The races so far are numbered 1 to {last}." if last else "None has been run yet."
+    return _not_allowed("G16", f"There is no race {number}. {choices}")
 
 
 def race_under_way(title: str) -> Refused:
@@ -223,13 +236,51 @@ def not_away(racer: str) -> Refused:
 
 def nothing_to_undo(racer: str) -> Refused:
     what = f"{racer} has no roll to undo" if racer else "There is nothing to undo"
-    return _not_allowed("G8", f"{what}. To be rid of the whole race, !abandon it.")
+    return _not_allowed("G8", f"{what}. To be rid of the whole race, !abandon or !void it.")
 
 
-def already_spent(title: str) -> Refused:
-    return _not_allowed(
-        "G8", f"An entrant has spent what {title} gave, so it stands. Use !penalty or !bonus."
-    )
+def no_such_act(title: str, number: int, pointer: str, lines: Sequence[int]) -> Refused:
+    nearest = f" The nearest are on {listed([f'line {line}' for line in lines])}." * bool(lines)
+    listing = f"`adjudicator races {number}` lists them."
+    return _not_allowed("G17", f"{title} has no ruling on {pointer}.{nearest} {listing}")
+
+
+def which_act(line: int, choices: Sequence[str]) -> Refused:
+    return _not_allowed("G17", f"Line {line} has several acts. Name {listed(choices, 'or')}.")
+
+
+def already_struck(what: str) -> Refused:
+    advice = "To bring it back, !strike the correction that did it."
+    return _not_allowed("G17", f"The record has struck {what} already. {advice}")
+
+
+def cannot_strike(what: str) -> Refused:
+    return _not_allowed("G17", f"Nothing can be ruled without {what}. Use !result or !void.")
+
+
+def no_dice(title: str) -> Refused:
+    return _not_allowed("G17", f"{title} has a result and no dice. Correct it with !result or !dq.")
+
+
+def roll_does_not_fit(refused: Ruling | None) -> Refused:
+    why = refused.message if refused else "The race was over by then."
+    reason = (refused and refused.reason) or "not-due"
+    return Refused(reason, "G17", f"That roll would not have counted there. {why}")
+
+
+def named_twice(racer: str) -> Refused:
+    return _not_allowed("G18", f"{racer} is in that result twice. Name each racer once.")
+
+
+def nothing_to_reinstate(title: str, racer: str, disqualified: Sequence[str]) -> Refused:
+    what = f"{racer} has had no !dq in {title}" if racer else f"{title} is not void"
+    advice = f"Name {listed(disqualified, 'or')}." if disqualified else "!result sets its places."
+    return _not_allowed("G19", f"{what}. {advice}")
+
+
+def later_race(title: str) -> Refused:
+    advice = "Settle it with !rolled, !finish or !result."
+    return _not_allowed("G17", f"{title} takes no dice, since a later race has opened. {advice}")
 
 
 def another_games_call(word: str, game: Game) -> Refused:

@@ -1,16 +1,16 @@
 """Rebuilds a race from its record: to carry on after a restart, and to undo (G8)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import takewhile
 
 from msgspec import Struct
 
 from adjudicator.games.play import Position
 from adjudicator.race import refusals
-from adjudicator.race.acts import Act, Throw
-from adjudicator.race.race import Race
+from adjudicator.race.acts import Act, Correction, Kept, Mend, TakenBack, Throw
+from adjudicator.race.race import Race, ResultOnly
 from adjudicator.race.rulings import Refused, Ruling
-from adjudicator.race.sheet import Terms
+from adjudicator.race.sheet import Sheet, Terms
 from parsers import declarations as d
 
 _STEPS_PER_COPY = 32
@@ -24,7 +24,9 @@ def replay(
     after_each: Callable[[Ruling, str, Race], None] | None = None,
 ) -> Race:
     """The race that a record's standing rulings make."""
-    race = _opened(number, channel, terms, record[0])
+    opening = record[0]
+    assert isinstance(opening.act, d.Open)
+    race = Race(number, channel, opening.act, opening.who, opening.origin, terms)
     for ruling in record:
         race.add_to_record(ruling)
     for ruling in record[1:]:
@@ -35,9 +37,14 @@ def replay(
     return race
 
 
-def _opened(number: int, channel: str, terms: Terms, opening: Ruling) -> Race:
-    assert isinstance(opening.act, d.Open)
-    return Race(number, channel, opening.act, opening.who, opening.origin, terms)
+def of_result(sheet: Sheet, record: list[Ruling]) -> Race:
+    """A race that has no dice to replay, as its corrections have left it."""
+    race = ResultOnly(sheet)
+    for ruling in record:
+        race.add_to_record(ruling)
+        _play(race, ruling, counts=ruling.stands and isinstance(ruling.act, Correction))
+    race.steps = [step for step in race.steps if isinstance(step.act, Correction)]
+    return race
 
 
 def _play(race: Race, ruling: Ruling, *, counts: bool) -> bool:
@@ -75,34 +82,42 @@ def legs_of(race: Race) -> list[Leg]:
     return legs
 
 
-def undo(race: Race, racer: str) -> tuple[Race, list[Ruling]]:
-    """The race without its latest act, or that racer's latest roll, and all that this strikes."""
-    earlier, steps = race.earlier, race.steps
-    while (target := _target(race, steps, racer)) is None:
-        if earlier is None:
-            raise refusals.nothing_to_undo(racer)
-        steps = earlier.steps + steps
-        earlier = earlier.earlier
-    rebuilt = (
-        earlier.sequel()
-        if earlier
-        else _opened(race.number, race.channel, race.terms, race.record[0])
-    )
+def undoable(race: Race, racer: str, *, or_mend: bool) -> Ruling:
+    """What an `!undo` strikes: the race's latest act, or that racer's latest roll."""
+    standing = (ruling for part in _parts(race) for ruling in part.steps[::-1] if ruling.stands)
+    for ruling in takewhile(lambda ruling: not isinstance(ruling.act, d.Start), standing):
+        if _is_target(race, ruling.act, racer) and (or_mend or not isinstance(ruling.act, Mend)):
+            return ruling
+    raise refusals.nothing_to_undo(racer)
+
+
+def _parts(race: Race | None) -> Iterator[Race]:
+    while race:
+        yield race
+        race = race.earlier
+
+
+def undo(race: Race, target: Ruling) -> tuple[Race, list[Ruling]]:
+    """The race without one of its acts, and all that this strikes."""
+    steps: list[Ruling] = []
+    for part in _parts(race):
+        steps = part.steps + steps
+        if steps and steps[0].id <= target.id:
+            break
+    rebuilt = part.earlier.sequel() if part.earlier else race.afresh()
     struck = [target]
-    for step in (step for step in steps if step.is_step and step is not race.record[0]):
+    for step in (step for step in steps if step.is_step and type(step.act) is not d.Open):
         if len(rebuilt.steps) >= _STEPS_PER_COPY and rebuilt.play and step.id < target.id:
             rebuilt = rebuilt.sequel()
         rebuilt.steps.append(step)
         if not _play(rebuilt, step, counts=step.stands and step is not target):
             struck.append(step)
-    rebuilt.record, rebuilt.rollers = race.record, race.rollers
+    rebuilt.record, rebuilt.rollers, rebuilt.uncorrected = (
+        race.record,
+        race.rollers,
+        race.uncorrected,
+    )
     return rebuilt, struck
-
-
-def _target(race: Race, steps: list[Ruling], racer: str) -> Ruling | None:
-    standing = (ruling for ruling in reversed(steps) if ruling.stands)
-    since_start = takewhile(lambda ruling: not isinstance(ruling.act, d.Start), standing)
-    return next((ruling for ruling in since_start if _is_target(race, ruling.act, racer)), None)
 
 
 def _is_target(race: Race, act: Act, racer: str) -> bool:
@@ -110,4 +125,4 @@ def _is_target(race: Race, act: Act, racer: str) -> bool:
         return isinstance(act, Throw | d.Rolled) and act.racer == racer
     if isinstance(act, d.Proxy):
         return act.racer in race.proxies
-    return not isinstance(act, d.Open | d.Join | d.Resume)
+    return not isinstance(act, d.Open | d.Join | d.Resume | Kept | TakenBack)

@@ -32,7 +32,7 @@ class Moment(Struct, frozen=True, gc=False):
 
 
 class Ruling(Struct, gc=False):
-    """The verdict on one act. Only `struck_by` changes, unless the act is ruled on again (G13)."""
+    """The verdict on one act. It may be struck or replaced, but its words never change (G13)."""
 
     id: int
     """Its place among the league's rulings."""
@@ -47,6 +47,8 @@ class Ruling(Struct, gc=False):
     events: tuple[Event, ...] = ()
     """What the message was made from. The league keeps only the words."""
     struck_by: int | None = None
+    replaced_by: int | None = None
+    """Set when a correction has had its race ruled on again, so that it is no longer shown."""
     moment: Moment = Moment()
     """For an audit. The league does not keep it."""
     serial: int = 0

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
+from itertools import groupby
+from operator import attrgetter
 from typing import Any, Literal, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from adjudicator.games.play import Position, Result
 from adjudicator.race.acts import THREAD
-from parsers.declarations import Join
+from parsers.declarations import Join, Placing
 
-RaceStatus = Literal["open", "running", "finished", "abandoned", "skipped"]
+RaceStatus = Literal["open", "running", "finished", "abandoned", "void", "skipped"]
 """A race is skipped if the league has it from a log too, as well as from a spreadsheet."""
 LIVE = ("open", "running")
 SPREADSHEET = "spreadsheet"
@@ -51,6 +54,8 @@ class Sheet(Struct, frozen=True, kw_only=True):
     """False for a spreadsheet's race that was given no season, and so could be of any."""
     entrants: list[Result]
     """In the order of the result. They have places and points only in a finished race."""
+    uncorrected: list[Result] = []
+    """Its result before a host first changed it, by which another record of it is known."""
 
     @property
     def is_in_thread(self) -> bool:
@@ -108,3 +113,32 @@ def as_finished(final: Order, entrants: Mapping[str, Join], scale: Sequence[int]
             Result(entry.racer, place, status, points, entry.mount, entry.team, position.extras)
         )
     return found
+
+
+def as_ruled(
+    results: Sequence[Result], placings: Sequence[Placing], scale: Sequence[int]
+) -> list[Result]:
+    """A result with some racers put where a host says. The rest fill the gaps, in their order."""
+    by_racer, named = {it.racer: it for it in results}, {it.racer: it for it in placings}
+    ruled = _levels(sorted((it for it in placings if it.place), key=attrgetter("place")))
+    rest = _levels(it for it in results if it.place and it.racer not in named)
+    final: list[Result] = []
+    while ruled or rest:
+        place = len(final) + 1
+        is_next = ruled and (not rest or ruled[0][0] <= place)
+        _, racers = (ruled if is_next else rest).pop(0)
+        new = {"place": place, "status": "finished", "points": points_for(place, scale)}
+        final += (replace(by_racer[racer], **new) for racer in racers)
+    for result in results:
+        if (placing := named.get(result.racer)) and not placing.place:
+            status = "dq" if placing.is_disqualified else "dnf"
+            final.append(replace(result, place=None, status=status, points=0))
+        elif not (placing or result.place):
+            final.append(result)
+    return final
+
+
+def _levels(in_order: Iterable[Result | Placing]) -> list[tuple[int, list[str]]]:
+    """Each place, with the racers who share it."""
+    levels = groupby(in_order, key=attrgetter("place"))
+    return [(place, [it.racer for it in level]) for place, level in levels]

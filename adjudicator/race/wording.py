@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import cast
 
+from adjudicator.games.career import Gains
 from adjudicator.games.catalogue import GAMES
-from adjudicator.games.play import Event
-from adjudicator.games.prose import counted, duration, listed, quoted
+from adjudicator.games.play import Event, Result
+from adjudicator.games.prose import counted, duration, listed, ordinal, quoted
 from adjudicator.race import events as e
-from adjudicator.race.acts import Act, Origin, Results, Throw
+from adjudicator.race.acts import Act, Forgery, Origin, Results, Throw
 from adjudicator.race.events import game_event
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
@@ -16,9 +17,12 @@ from parsers import declarations as d
 INFERRED = "[Inferred]"
 
 _UNCITED = ("G5", "G6")
+_WORDS = {d.Open: "race", d.Disqualify: "dq", d.StewardsResult: "result", Forgery: "typed roll"}
 
 
-def describe(act: Act, who: str, origin: Origin, race: Race | None, events: Sequence[Event]) -> str:
+def describe(
+    act: Act, who: str, origin: Origin, race: Race | None, events: Sequence[Event], reason: str = ""
+) -> str:
     """A sentence for each event. Each further rule that it rests on is cited, once."""
     sentences, cited = [], [events[0].rule, *_UNCITED]
     for event in events:
@@ -38,6 +42,8 @@ def describe(act: Act, who: str, origin: Origin, race: Race | None, events: Sequ
             cited.append(event.rule)
             sentence = f"{sentence[:-1]} ({event.rule}){sentence[-1]}"
         sentences.append(sentence)
+    if reason:
+        sentences.insert(1, f"Reason: {reason}{'.' * (reason[-1] not in '.!?')}")
     if origin.via == "inferred":
         sentences.insert(0, INFERRED)
     elif type(act) is d.Rolled:
@@ -58,6 +64,8 @@ def _supposed(act: d.Next | d.Retire | d.Skip) -> str:
 def _in_race(act: Act, who: str, origin: Origin, race: Race) -> str:
     if origin.via == "inferred" and isinstance(act, d.Next | d.Retire | d.Skip):
         return _supposed(act)
+    if isinstance(act, d.Disqualify | d.StewardsResult | d.Void):
+        return _corrected(act, who, race)
     match act:
         case d.Open(deadline=deadline):
             per_turn = f", {duration(deadline)} a turn" if deadline else ""
@@ -73,8 +81,6 @@ def _in_race(act: Act, who: str, origin: Origin, race: Race) -> str:
             return f"{who} calls the next round."
         case d.Retire(racer, by_host):
             return f"{who} retires {racer}." if by_host else f"{racer} retires."
-        case d.Disqualify(racer):
-            return f"{who} disqualifies {racer}."
         case d.Skip(racer) if origin.via == "deadline":
             return f"{racer} is out of time{', and misses the turn' * race.game.can_skip}."
         case d.Skip(racer):
@@ -131,34 +137,121 @@ def _event(event: Event, who: str, race: Race | None) -> str:
         case e.RaceOver(_, winners):
             verb = "share the win" if len(winners) > 1 else "wins"
             return f"The race is over: {listed(winners) or 'nobody'} {verb}."
-        case e.AwardsStand():
-            return "What the race gave has been spent, so careers stay as they are."
-        case e.Struck(_, target, later) if race:
+        case e.CareersChanged(_, done, undone):
+            return _careers(done, undone)
+        case e.Placed(_, before, after):
+            return _placed(before, after)
+        case e.RuledAgain(_, revived, dropped, reworked):
+            return _ruled_again(revived, dropped, reworked)
+    assert race
+    match event:
+        case e.Struck(_, target, later):
             return _struck(who, race, target, later)
+        case e.Entered(_, place):
+            return f"{who} enters a roll in {race.title}, after {name_of(place)}."
+        case e.Reinstated(_, target):
+            whom = f"{target.act.racer} in " if isinstance(target.act, d.Disqualify) else ""
+            return f"{who} reinstates {whom}{race.title}."
+        case e.Unfinished():
+            return _unfinished(race)
     raise AssertionError(event)
 
 
+# Corrections
+
+
+def _corrected(act: d.Disqualify | d.StewardsResult | d.Void, who: str, race: Race) -> str:
+    match act:
+        case d.Disqualify(racer):
+            return f"{who} disqualifies {racer}{f' from {race.title}' * (not race.is_live)}."
+        case d.StewardsResult():
+            return f"{who} sets the result of {race.title}."
+        case d.Void():
+            return f"{who} declares {race.title} void."
+
+
+def kept(race: Race) -> str:
+    return f"{race.title} keeps its result until a host settles it."
+
+
+def _unfinished(race: Race) -> str:
+    owed = race.play.owed if race.play else {}
+    dice = [f"a d{due.dice[0]} from {racer}" for racer, due in owed.items()]
+    return (
+        f"By its dice {race.title} is not over{f', for want of {listed(dice)}' * bool(dice)}. "
+        "It keeps its result until a host settles it, with !rolled, !finish or !result."
+    )
+
+
+def _ruled_again(*changed: Sequence[Ruling]) -> str:
+    labels = "Now counted", "No longer counted", "Worked out again"
+    sentences = (
+        f"{label}: {listed(list(dict.fromkeys(map(name_of, rulings))))}."
+        for label, rulings in zip(labels, changed, strict=True)
+        if rulings
+    )
+    return " ".join(sentences) or "No other ruling changes."
+
+
+def _placed(before: Sequence[Result], after: Sequence[Result]) -> str:
+    was, now = ({it.racer: _standing(it) for it in results} for results in (before, after))
+    if not now:
+        return f"It no longer gives {listed([f'{racer} {it}' for racer, it in was.items()])}."
+    moved = [
+        f"{racer} {it}{f' in place of {was[racer]}' if racer in was else ''}"
+        for racer, it in now.items()
+        if it != was.get(racer)
+    ]
+    return f"It now gives {listed(moved)}." if moved else "The places and points are the same."
+
+
+def _standing(result: Result) -> str:
+    place = ordinal(result.place) if result.place else result.status
+    return f"{place} ({counted(result.points, 'point')})"
+
+
+def _careers(done: Gains, undone: Gains) -> str:
+    def worded(gains: Gains, up: str, down: str) -> str:
+        return listed(
+            [
+                f"{whose} {up if amount > 0 else down} {what.replace('{}', str(abs(amount)))}"
+                for (whose, what), amount in gains.items()
+            ]
+        )
+
+    sentences = [f"Careers change: {worded(done, 'gains', 'loses')}."] if done else []
+    if undone:
+        kept = worded(undone, "goes without", "keeps")
+        sentences.append(f"What has been spent or used since cannot be taken back: {kept}.")
+    return " ".join(sentences)
+
+
 def _struck(who: str, race: Race, target: Ruling, later: tuple[Ruling, ...]) -> str:
-    sentence = f"{who} strikes {_name(target)}."
+    sentence = f"{who} strikes {name_of(target)}{f' from {race.title}' * (not race.is_live)}."
     if later:
-        also = ", ".join(map(_name, later))
+        also = ", ".join(map(name_of, later))
         sentence += f" Also struck, as no longer legal: {also}."
     return f"{sentence} Waiting for {listed(list(race.owed))}." if race.owed else sentence
 
 
-def _name(ruling: Ruling) -> str:
+def name_of(ruling: Ruling) -> str:
+    """An act, as in "Tam's 14 (line 57)"."""
     match ruling.act:
         case Throw(racer) as throw:
             what = f"{racer}'s {listed(list(map(str, throw.values)))}"
-        case d.Rolled(racer, value):
+        case d.Rolled(racer, value) | d.RolledAfter(racer=racer, value=value):
             what = f"{racer}'s {value}"
         case d.Call(racer, word):
             what = f"{racer}'s {word} call"
         case d.AboutRacer(racer):
-            what = f"the {type(ruling.act).__name__.lower()} for {racer}"
+            what = f"the {_word_for(ruling.act)} for {racer}"
         case act:
-            what = f"the !{type(act).__name__.lower()}"
+            what = f"the !{_word_for(act)}"
     return f"{what} (line {ruling.line})" if ruling.line else what
+
+
+def _word_for(act: Act) -> str:
+    return _WORDS.get(type(act), type(act).__name__.lower())
 
 
 def alias_hint(hint: e.AliasHint) -> str:

@@ -1,11 +1,12 @@
 """Where races meet careers: entries, stats, career commands, and what a race's end gives."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
 
 import msgspec
 from msgspec.structs import replace
 
-from adjudicator.games.career import Circumstances, Deed, Ending, Entries
+from adjudicator.games.career import Careers, Circumstances, Deed, Ending, Entries, Gains
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.game import Game
 from adjudicator.games.play import Event, Illegal
@@ -13,7 +14,7 @@ from adjudicator.league.league import CareerEntry, League
 from adjudicator.league.players import Who
 from adjudicator.race import events, refusals
 from adjudicator.race.acts import Origin
-from adjudicator.race.race import Race
+from adjudicator.race.race import Race, ResultOnly
 from adjudicator.race.sheet import Terms
 from adjudicator.referee.season_acts import seated
 from parsers import declarations as d
@@ -53,69 +54,98 @@ def enter(
     return join, happened
 
 
-def starting_terms(race: Race, origin: Origin, league: League) -> Terms:
-    game, careers = race.game, league.careers(race.game)
+def starting_terms(race: Race, origin: Origin, league: League, retried: Race | None) -> Terms:
+    """A race that is ruled on again keeps the terms and the stats that it first started with."""
+    game, first = race.game, retried.terms if retried and retried.play else None
+    if first and (game.stats is None or first.stats.keys() >= race.entrants.keys()):
+        return first
+    careers = league.careers(game)
     with refusals.by_rules_of(game):
         stats = careers.line_up(_entries(race), _now(race.host, origin, league, game, race))
-    terms = league.terms(game.name)
-    return replace(terms, stats=msgspec.to_builtins(stats), dormant_teams=careers.dormant_teams())
+    terms = first or replace(league.terms(game.name), dormant_teams=careers.dormant_teams())
+    return replace(terms, stats=msgspec.to_builtins(stats) | terms.stats)
 
 
-def settle(race: Race, origin: Origin, league: League) -> Sequence[Event]:
-    """Gives what a race that has just ended earns or costs."""
-    careers = league.careers(race.game)
-    if not careers.is_kept:
+def settle(race: Race, origin: Origin, league: League, *, was_live: bool) -> Sequence[Event]:
+    """Brings careers into line with how a race now stands, be it over or under way again."""
+    if not race.game.careers.is_kept or isinstance(race, ResultOnly):
         return []
-    happened = careers.settle(_ending(race))
-    league.write_deeds(race.game, happened, origin.at, race.number)
-    reminder = careers.reminder(list(race.entrants)) if race.status == "finished" else None
+    book = league.career_book(race.game)
+    due = [] if race.is_live else book.careers.settle(_ending(race))
+    happened: list[Event] = [*due]
+    if any(not (was_live and entry.struck_by) for entry in book.given_by(race.number)):
+        happened = _settle_again(race, due, origin, league, was_live=was_live)
+    else:
+        league.write_deeds(race.game, due, origin.at, race.number)
+    reminder = book.careers.reminder(list(race.entrants)) if was_live and race.results else None
     return [*happened, reminder] if reminder else happened
 
 
-def settle_again(race: Race, origin: Origin, league: League) -> Sequence[Event]:
-    """After its result has changed. The awards that are still the same stay where they are."""
+def _settle_again(
+    race: Race, due: list[Deed], origin: Origin, league: League, *, was_live: bool
+) -> list[Event]:
+    """G20: changes a race's awards as if they had always been so, as far as later deeds allow."""
     book = league.career_book(race.game)
-    stale = book.given_by(race.number)
-    if not stale:
-        return []
-    new = []
-    for event in book.rebuilt(before=stale[0].number).settle(_ending(race)):
-        if same := next((entry for entry in stale if entry.deed == event), None):
-            stale.remove(same)
+    slot = len(book.entries) if was_live else book.given_by(race.number)[-1].slot
+    given = [entry for entry in book.given_by(race.number) if not entry.struck_by]
+    stale = [entry for entry in given if entry.deed.is_write_off]
+    lots = _changed_lots(book.careers, [e for e in given if not e.deed.is_write_off], due)
+    new, undone, careers = list[Deed](), list[Gains](), None
+    for old_part, new_part in lots:
+        try:
+            careers = book.rebuilt([*stale, *old_part], [*new, *new_part], slot)
+        except Illegal:
+            undone.append(_net(new_part, old_part))
         else:
-            new.append(event)
-    return new if _amend(race, origin, league, stale, new) else [events.AwardsStand("G8")]
-
-
-def take_back(race: Race, origin: Origin, league: League) -> None:
-    """Strikes all that a race gave. Raises Refused if an entrant has spent it (G8)."""
-    given = league.career_book(race.game).given_by(race.number)
-    if given and not _amend(race, origin, league, given, ()):
-        raise refusals.already_spent(race.title)
-
-
-def _amend(
-    race: Race, origin: Origin, league: League, stale: Sequence[CareerEntry], new: Sequence[Event]
-) -> bool:
-    """Strikes some of a race's awards and gives others, or if they are spent does nothing."""
-    book = league.career_book(race.game)
-    try:
-        careers = book.rebuilt(without=stale)
-        for deed in (event for event in new if isinstance(event, Deed)):
-            careers.learn(deed)
-    except Illegal:
-        return False
+            stale, new = stale + old_part, new + new_part
+    if careers is None:
+        return _told({}, undone)
+    write_offs = careers.write_offs()
+    book.careers = book.rebuilt(stale, new + write_offs, slot) if write_offs else careers
+    undone += ({thing: -amount for thing, amount in it.gains.items()} for it in write_offs)
     for entry in stale:
         entry.struck_by = league.next_ruling_id
-    league.changes.career_entries += stale
-    book.careers = book.rebuilt() if new else careers
-    league.write_deeds(race.game, new, origin.at, race.number)
-    return True
+    written = book.write(new + write_offs, league.next_ruling_id, origin.at, race.number, slot)
+    league.changes.career_entries += [*stale, *written]
+    return _told(_net(new + write_offs, stale), undone)
+
+
+def _told(done: Gains, undone: Iterable[Gains]) -> list[Event]:
+    changes = events.CareersChanged("G20", done, _total(undone))
+    return [changes] if changes.done or changes.undone else []
+
+
+def _changed_lots(
+    careers: Careers, given: list[CareerEntry], due: list[Deed]
+) -> list[tuple[list[CareerEntry], list[Deed]]]:
+    """What is to be struck and to be given, in lots that each go through whole or not at all."""
+    lots: dict[Hashable, tuple[list[CareerEntry], list[Deed]]] = defaultdict(lambda: ([], []))
+    for lot, entry in zip(careers.lots([entry.deed for entry in given]), given, strict=True):
+        lots[lot][0].append(entry)
+    for lot, deed in zip(careers.lots(due), due, strict=True):
+        lots[lot][1].append(deed)
+    old, new = lots[None]  # These have no bearing on each other.
+    for entry in list(old):
+        if entry.deed in new:
+            old.remove(entry)
+            new.remove(entry.deed)
+    return [(old, new) for old, new in lots.values() if [entry.deed for entry in old] != new]
+
+
+def _net(new: Iterable[Deed], old: Iterable[CareerEntry]) -> Gains:
+    lost = ({thing: -amount for thing, amount in entry.deed.gains.items()} for entry in old)
+    return _total([*(deed.gains for deed in new), *lost])
+
+
+def _total(each: Iterable[Gains]) -> Gains:
+    total: Counter[tuple[str, str]] = Counter()
+    for gains in each:
+        total.update(gains)
+    return {thing: amount for thing, amount in total.items() if amount}
 
 
 def _ending(race: Race) -> Ending:
-    results = race.sheet().entrants if race.status == "finished" else []
-    return Ending(_entries(race), race.switches, race.stats, results)
+    return Ending(_entries(race), race.switches, race.stats, race.results)
 
 
 def _entries(race: Race) -> Entries:

@@ -68,6 +68,23 @@ def entrant(name: str, league: League, race: Race) -> str | None:
     return name if name in race.entrants else league.players.find(name, race.entrants)
 
 
+def named(name: str, league: League, race: Race, *, or_host: bool = False) -> str:
+    """The entrant whom a host names, by their name, their mount's, or a part of their name."""
+    means_host = or_host and (name == HOST or is_host(name, league, race))
+    if means_host and not entrant(name, league, race):
+        return HOST
+    if exact := exactly(name, league, race):
+        return exact
+    fitting = league.players.fitting(name, race.entrants)
+    return refusals.only(name, fitting, list(race.entrants), "this race", "G2")
+
+
+def exactly(name: str, league: League, race: Race) -> str | None:
+    """The entrant with this name, or else with the only mount of this name."""
+    riders = [e.racer for e in race.entrants.values() if e.mount.casefold() == name.casefold()]
+    return entrant(name, league, race) or (riders[0] if len(riders) == 1 else None)
+
+
 def is_host(name: str, league: League, race: Race | None) -> bool:
     return league.players.is_host(name, league.settings, race)
 

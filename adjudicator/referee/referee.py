@@ -1,6 +1,8 @@
 """The referee: rules on each entry of a journal in turn, and so derives the league from it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -12,10 +14,12 @@ from adjudicator.journal.journal import Journal
 from adjudicator.journal.order import arrange
 from adjudicator.league.league import League
 from adjudicator.league.players import Obeyed, Who
-from adjudicator.race import events, refusals, replay, wording
+from adjudicator.race import events, refusals, wording
 from adjudicator.race.acts import (
     Act,
+    Correction,
     Forgery,
+    Kept,
     Origin,
     Results,
     Throw,
@@ -24,7 +28,7 @@ from adjudicator.race.acts import (
 )
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Moment, Reason, Refused, Ruling
-from adjudicator.referee import awards, listener, season_acts
+from adjudicator.referee import awards, listener, mending, season_acts
 from adjudicator.referee.listener import Heard
 from parsers import declarations as d
 
@@ -32,52 +36,74 @@ _DEADLINE = Who("deadline", is_host=True)
 _NO_MOMENT = Moment()
 _OUTSIDE_RACES = season_acts.SeasonAct | d.GameAct | d.Ask | Results
 
-Outcome = tuple[Act, Sequence[Event]]
+Outcome = tuple[Act, list[Event]]
 
 
 class Referee:
     """Rules on one league's entries, in the journal's order."""
 
-    def __init__(self, league: League, *, notes_moments: bool = True) -> None:
-        """An audit needs to know how each race stood before each act, and nothing else does."""
+    def __init__(
+        self,
+        league: League,
+        earlier: Callable[[int], list[Entry]] = lambda race: [],
+        *,
+        notes_moments: bool = True,
+    ) -> None:
+        """`earlier` gives a race's entries that were ruled on before this referee began.
+
+        An audit needs to know how each race stood before each act, and nothing else does.
+        """
         self.league = league
+        self._earlier = earlier
         self._notes_moments = notes_moments
         self.late_aliases: dict[int, int] = {}
         """The aliases that were given during a race, each with the entry that opened it."""
         self.dismissals: dict[int, Dismissal] = {}
         """The refused entries whose words may have been chatter, and are not to be kept."""
-        self._openers: dict[str, Who] = {}
+        self._entries: dict[int, list[Entry]] = defaultdict(list)
+        self._openers: dict[int, Who] = {}
+        """Both are by race."""
+        self._retried: Race | None = None
+        """The race as it was, if this referee is only to rule on that again."""
         self._entry: Entry
         self._race: Race | None = None
 
     def rule(self, entry: Entry) -> list[Ruling]:
-        """The rulings on any turns that ran out before an entry, and on the entry itself."""
-        league, self._entry, today = self.league, entry, self.league.settings
-        race = league.race_opened_by(entry.about) if entry.about else league.race_in(entry.channel)
-        self._race, league.settings = race, entry.settings
-        entry.ruling = league.next_ruling_id
+        """The rulings on an entry, on any turns that ran out before it, and on what it changes."""
+        league, rulings = self.league, self.league.changes.rulings
+        race = league.race_numbered(entry.about) if entry.about else league.race_in(entry.channel)
+        entry.ruling, first = league.next_ruling_id, len(rulings)
+        ruling = self._judge(entry, race)
+        entry.verdict = "" if ruling is None else "refused" if ruling.reason else "counted"
+        made = rulings[first:]
+        entry.race = made[-1].race or made[0].race if made else None
+        if race and not (entry.race or entry.has_counted or entry.about or entry.via == "terminal"):
+            entry.race = race.number  # It may count yet, if the race turns out not to be over.
+        if entry.race:
+            self._entries[entry.race].append(entry)
+        return made
+
+    def _judge(self, entry: Entry, race: Race | None) -> Ruling | None:
+        league, today = self.league, self.league.settings
+        self._entry, self._race, league.settings = entry, race, entry.settings
         try:
-            is_timed = race and race.clock and entry.is_dated and entry.via != "terminal"
-            rulings = list(self._expire(entry)) if is_timed else []
-            if ruling := self._hear(entry):
-                rulings.append(ruling)
-            entry.verdict = "" if ruling is None else "refused" if ruling.reason else "counted"
+            if race and race.clock and entry.is_dated and entry.via != "terminal":
+                self._expire(entry)
+            return self._hear(entry)
         finally:
             league.settings = today
-        return rulings
 
     @property
     def _live_race(self) -> Race | None:
         return self._race if self._race and self._race.is_live else None
 
-    def _expire(self, entry: Entry) -> Iterator[Ruling]:
+    def _expire(self, entry: Entry) -> None:
         """G12: skips, in order, every turn that had certainly run out before an entry."""
         while self._race and (late := self._race.first_late(entry.origin)):
             racer, at = late
             origin = Origin("deadline", at, entry.log, entry.line - entry.is_heard, "", entry.id)
             ruling = self._rule(Heard(_DEADLINE, d.Skip(racer)), origin)
             assert ruling is not None and ruling.stands
-            yield ruling
 
     def _hear(self, entry: Entry) -> Ruling | None:
         if type(entry.act) is Waited:
@@ -87,6 +113,8 @@ class Referee:
             refused = Refused(dismissal.reason, dismissal.rule, dismissal.message)
             return self._refuse(entry.act, who, entry.origin, refused)
         heard = listener.listen(entry, self.league, self._live_race)
+        if heard and self._retried and isinstance(heard.act, d.GameAct):
+            return None  # A die that a career is waiting for today was not for that then.
         if heard and type(heard.act) is Throw and (race := self._lapsed_race):
             if heard.act.racer not in race.entrants:
                 return None
@@ -122,10 +150,11 @@ class Referee:
                 self._note_names(who, act, happened)
             is_outside = type(act) is not Throw and isinstance(act, _OUTSIDE_RACES)
             race = None if is_outside else self._race
-            message = wording.describe(act, who.name, origin, race, happened)
+            message = wording.describe(act, who.name, origin, race, happened, entry.reason * is_own)
             rule = happened[0].rule if is_own else "G12"
             ruling = self._record(act, who.name, origin, race, rule, message, None, happened)
-        ruling.moment = moment
+        if ruling:
+            ruling.moment = moment
         return ruling
 
     def _note_names(self, who: Who, act: Act, happened: Sequence[Event]) -> None:
@@ -140,7 +169,7 @@ class Referee:
 
     def _check_host(self, who: Who, act: Act) -> tuple[Obeyed, ...]:
         is_opening = isinstance(act, d.Open) and not self._is_busy
-        opener = None if is_opening else self._openers.get(self._entry.channel)
+        opener = self._openers.get(self._race.number) if self._race and not is_opening else None
         obeyed = self.league.players.check_host(who, self.league.settings, opener)
         return (obeyed,) if obeyed else ()
 
@@ -152,7 +181,10 @@ class Referee:
     def _decide(self, heard: Heard, origin: Origin) -> Outcome:
         act, who, race, league = heard.act, heard.who, self._race, self.league
         if type(act) is Throw and race:
-            return act, self._apply(race, act, who, origin)
+            happened = race.apply(act, who.name, origin)
+            return act, happened if race.is_live else [*happened, *self._settle(race, origin)]
+        if self._entry.about and not race:
+            raise refusals.no_such_race(self._entry.about, league.last_race_number)
         match act:
             case Forgery():
                 raise refusals.forged(act)
@@ -177,9 +209,14 @@ class Referee:
             ):
                 self.late_aliases[origin.entry] = race.origin.entry
             return outcome
-        if race is None or not race.accepts(act):
+        if race is None:
             raise refusals.no_race()
-        return self._in_race(race, act, who, origin)
+        if not race.accepts(act):
+            raise refusals.is_over(race.title, race.status, act)
+        if isinstance(act, Correction) or not race.is_live:
+            return self._correct(race, act, who, origin)
+        act, happened = self._in_race(race, act, who, origin)
+        return act, happened if race.is_live else [*happened, *self._settle(race, origin)]
 
     def _in_race(self, race: Race, act: Act, who: Who, origin: Origin) -> Outcome:
         league, players = self.league, self.league.players
@@ -188,22 +225,50 @@ class Referee:
                 name = act.racer or who.name
                 racer = listener.entrant(name, league, race) or players.main_name(name)
                 return awards.enter(race, replace(act, racer=racer), who.name, origin, league)
-            case d.Undo():
-                return self._undo(race, act, who, origin)
             case d.Start() if race.status == "open":
-                race.terms = awards.starting_terms(race, origin, league)
+                race.terms = awards.starting_terms(race, origin, league, self._retried)
             case d.AboutRacer():
                 act = self._about_entrant(race, act, who)
-        if race.is_live:
-            return act, self._apply(race, act, who, origin)
-        happened = race.apply(act, who.name, origin)
-        return act, [*happened, *awards.settle_again(race, origin, league)]
+        return act, race.apply(act, who.name, origin)
 
-    def _apply(self, race: Race, act: Act, who: Who, origin: Origin) -> list[Event]:
-        happened = race.apply(act, who.name, origin)
-        if not race.is_live:
-            happened += awards.settle(race, origin, self.league)
-        return happened
+    def _settle(self, race: Race, origin: Origin, *, was_live: bool = True) -> Sequence[Event]:
+        if self._retried or (was_live and race.is_live):
+            return ()
+        return awards.settle(race, origin, self.league, was_live=was_live)
+
+    def _correct(self, race: Race, act: Act, who: Who, origin: Origin) -> Outcome:
+        """Takes a host's act that may change a race that is over, and says what it changes."""
+        league, before, was_live = self.league, race.results, race.is_live
+        self._check_host(who, act)
+        act, happened = mending.resolved(act, race, league, is_retrial=bool(self._retried))
+        if isinstance(act, d.AboutLine):
+            entries = [*self._earlier(race.number), *self._entries[race.number]]
+            retrial = mending.Retrial(race, entries, league, partial(self._judge_again, race))
+            race, changes = retrial.run(act, self._entry)
+            happened.append(changes)
+        elif isinstance(act, d.Undo):
+            race, struck = mending.undo(race, act.racer, league)
+            happened.append(struck)
+        act, more = self._in_race(race, act, who, origin)
+        self._race = race
+        if self._retried:
+            return act, happened + more
+        league.put_race(race)
+        race.uncorrected = race.uncorrected or before
+        reopens = type(act) is d.Resume or (type(act) is d.Undo and league.is_latest(race))
+        if before and race.is_live and not reopens:
+            kept = Kept(tuple(before))
+            race.apply(kept, who.name, origin)
+            self._record(kept, who.name, origin, race, "G17", wording.kept(race), None, ())
+        happened += more
+        happened += mending.consequences(happened[0].rule, before, race)
+        return act, [*happened, *self._settle(race, origin, was_live=was_live)]
+
+    def _judge_again(self, retried: Race, entry: Entry, race: Race) -> Race:
+        again = Referee(self.league, notes_moments=self._notes_moments)
+        again._retried, again._openers = retried, self._openers
+        again._judge(entry, race)
+        return again._race or race
 
     def _open(self, act: d.Open, who: Who, origin: Origin) -> Outcome:
         if self._race and self._is_busy:
@@ -214,24 +279,10 @@ class Referee:
             act, remarks = game.prepare(act, league.settings.of_game(game.name)[1])
             self._race = Race(number, channel, act, who.name, origin, league.terms(game.name))
         league.take_number(number)
-        league.put_race(self._race)
+        league.put_race(self._race, is_new=True)
         season_acts.remember_season(league)
-        self._openers[channel] = who
+        self._openers[number] = who
         return act, [events.Accepted("G1"), *remarks]
-
-    def _undo(self, race: Race, act: d.Undo, who: Who, origin: Origin) -> Outcome:
-        act = d.Undo(act.racer and self._named(race, act.racer, or_host=True))
-        self._race, struck = replay.undo(race, act.racer)
-        try:
-            awards.take_back(race, origin, self.league)
-        except Refused:
-            self._race = race
-            raise
-        self.league.put_race(rebuilt := self._race)
-        for ruling in struck:
-            ruling.struck_by = self.league.next_ruling_id
-        event = events.Struck("G8", struck[0], tuple(struck[1:]))
-        return act, [event, *self._apply(rebuilt, act, who, origin)]
 
     def _about_entrant(self, race: Race, act: d.AboutRacer, who: Who) -> Act:
         """A command is about the speaker, unless a host names somebody."""
@@ -242,32 +293,18 @@ class Referee:
         try:
             self._check_host(who, act)
         except Refused:
-            if (named := self._exactly(race, act.racer)) == own:
+            if (named := listener.exactly(act.racer, self.league, race)) == own:
                 return replace(act, racer=own)
             if named:
                 raise
             raise refusals.names_nobody() from None
-        racer = HOST if hosts_die else self._named(race, act.racer, or_host=False)
+        racer = HOST if hosts_die else listener.named(act.racer, self.league, race)
         return d.Retire(racer, by_host=True) if type(act) is d.Retire else replace(act, racer=racer)
 
-    def _named(self, race: Race, name: str, *, or_host: bool) -> str:
-        """The entrant whom a host names, by their name, their mount's, or a part of their name."""
-        is_host = or_host and (name == HOST or listener.is_host(name, self.league, race))
-        if is_host and not listener.entrant(name, self.league, race):
-            return HOST
-        if exact := self._exactly(race, name):
-            return exact
-        fitting = self.league.players.fitting(name, race.entrants)
-        return refusals.only(name, fitting, list(race.entrants), "this race", "G2")
-
-    def _exactly(self, race: Race, name: str) -> str | None:
-        """The entrant with this name, or else with the only mount of this name."""
-        riders = [e.racer for e in race.entrants.values() if e.mount.casefold() == name.casefold()]
-        only_rider = riders[0] if len(riders) == 1 else None
-        return listener.entrant(name, self.league, race) or only_rider
-
-    def _refuse(self, act: Act, who: Who, origin: Origin, refused: Refused) -> Ruling:
+    def _refuse(self, act: Act, who: Who, origin: Origin, refused: Refused) -> Ruling | None:
         race, message, reason = self._live_race, refused.message, refused.reason
+        if self._retried and not race:
+            return None
         why = [refused.why] if refused.why else []
         is_stranger = isinstance(act, Throw) and reason == "not-entered"
         if race and is_stranger and (hint := listener.alias_hint(who.name, race)):
@@ -276,7 +313,7 @@ class Referee:
             who.is_host or listener.is_host(who.name, self.league, race)
         ):
             act, typed = without_typed_words(act), act
-            if act != typed and not self._may_yet_count(typed, refused):
+            if (act != typed or self._entry.reason) and not self._may_yet_count(typed, refused):
                 self.dismissals[origin.entry] = Dismissal(reason, refused.rule, message)
         return self._record(act, who.name, origin, race, refused.rule, message, reason, why)
 

@@ -16,6 +16,7 @@ from adjudicator.race.sheet import Sheet
 from adjudicator.referee.season_acts import SeasonAct
 from adjudicator.settings.model import Settings
 from parsers import declarations as d
+from parsers.chat.grammar import Parsed
 from parsers.text import plain
 
 UNNAMED_HOST = "The host"
@@ -24,7 +25,11 @@ _NOT_IN_A_RACE = d.Open | d.GameAct | d.Ask | SeasonAct | Results
 
 
 def parse(text: str, settings: Settings) -> Act:
-    """The act in a typed command. Its prefix may be left off, as shells give `!` a meaning."""
+    return command_in(text, settings).declaration
+
+
+def command_in(text: str, settings: Settings) -> Parsed:
+    """A typed command. Its prefix may be left off, as shells give `!` a meaning."""
     prefix = settings.reading.prefix
     grammar, words = grammar_for(prefix), plain(text)
     command = grammar.command(words) or grammar.command(prefix + words.removeprefix("!"))
@@ -33,7 +38,7 @@ def parse(text: str, settings: Settings) -> Act:
         raise BadInput(f'"{words[:40]}" is not a command. They are: {known}.')
     if isinstance(command.declaration, d.Malformed):
         raise BadInput(refusals.malformed(command.declaration).message)
-    return command.declaration
+    return command
 
 
 def time_in(log: Log) -> datetime:
@@ -50,7 +55,9 @@ def say(
         raise BadInput("That command is about whoever gives it. Say who you are, with --host NAME.")
     followed = journal.followed_logs()
     channel = named.channel if named else _channel_for(act, journal, league)
-    race = _named_race(act, named, league) if named else league.race_in(channel)
+    race = league.race_numbered(named.number) if named else league.race_in(channel)
+    if named and not race:
+        raise BadInput(f"{named.title} is a spreadsheet's copy of a logged race. Correct that one.")
     entry = Entry(
         at=datetime.now().replace(microsecond=0),
         via="terminal",
@@ -58,7 +65,7 @@ def say(
         act=act,
         settings=league.settings,
         floor=AT_THE_END,
-        about=race.origin.entry if race and (named or not isinstance(act, _NOT_IN_A_RACE)) else 0,
+        about=race.number if race and (named or not isinstance(act, _NOT_IN_A_RACE)) else 0,
         channel=channel,
     )
     if isinstance(act, d.Season | Results):  # Whatever was raced before today is in another season.
@@ -72,15 +79,6 @@ def say(
         entry.log, (entry.post, entry.line) = log.id, journal.end_of(log)
         entry.at = time_in(log) if log in followed or log.thread else entry.at
     return journal.add(entry)
-
-
-def _named_race(act: Act, named: Sheet, league: League) -> Race:
-    race, latest = league.race_opened_by(named.entry), league.race_in(named.channel)
-    if race is None:
-        raise BadInput(f"{named.title} has a result and nothing more, so it cannot be changed.")
-    if not (race is latest or race.is_live or isinstance(act, d.Adjust)):
-        raise BadInput(f"{named.title} cannot be changed, since a later race has opened.")
-    return race
 
 
 def _channel_for(act: Act, journal: Journal, league: League) -> str:

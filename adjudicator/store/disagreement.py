@@ -7,6 +7,7 @@ from adjudicator.errors import BadInput
 from adjudicator.games.prose import listed
 from adjudicator.journal.entries import Entry
 from adjudicator.league.league import League
+from adjudicator.race.acts import Correction, Kept, Mend
 from adjudicator.race.sheet import Sheet
 from adjudicator.store.journal import StoredJournal
 from adjudicator.store.record import Former, Record
@@ -53,8 +54,9 @@ class Disagreement:
     def _was_corrected(self, sheet: Sheet) -> bool:
         """Whether a host has changed the race since its end, in lines that are new."""
         rulings, last = self._record.rulings_in(sheet.number), self._former.last_serial
-        new = next((ruling for ruling in rulings if ruling.serial > last and ruling.stands), None)
-        return new is not None and isinstance(new.act, d.Undo | d.Disqualify)
+        new = [ruling for ruling in rulings if ruling.serial > last and ruling.stands]
+        is_mended = any(isinstance(ruling.act, Mend | Kept) for ruling in new)
+        return is_mended or (bool(new) and isinstance(new[0].act, Correction))
 
     def _changes_old_careers(self, ruled: Sequence[Entry]) -> bool:
         """Whether a career's act from before the journal, whose prices were not kept, differs."""

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime, timedelta
+from datetime import timedelta
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -85,6 +85,11 @@ class StoredJournal(Journal):
         stored = (e for e in self._load(where, log.id, first) if e.id not in self.removed)
         found = {entry.id: entry for entry in (*stored, *super().entries_in(log, first))}
         return sorted(found.values(), key=place_in_log)
+
+    def entries_of(self, race: int, before: int) -> list[Entry]:
+        """The stored entries that a race is judged by, up to a position."""
+        where = "race = ? and +position < ? and not same_as order by +position"
+        return list(self._load(where, race, before))
 
     def posts_between(self, log: Log, first: float, last: float) -> dict[int, SeenPost]:
         sql = "select * from posts where log = ? and id between ? and ? order by id"
@@ -293,7 +298,11 @@ class StoredJournal(Journal):
         played = {act.game for act in acts if isinstance(act, _OF_A_GAME)}
         for entry in self._window:
             if dismissal := dismissals.get(entry.same_as or entry.id):
-                entry.dismissal, entry.act = dismissal, without_typed_words(entry.act)
+                entry.dismissal, entry.act, entry.reason = (
+                    dismissal,
+                    without_typed_words(entry.act),
+                    "",
+                )
             is_another_bots = entry.needs_game and not (
                 entry.verdict or entry.same_as or entry.needs_game in played
             )
@@ -313,7 +322,7 @@ class StoredJournal(Journal):
         list(map(rows.post_from, self._db.query("select * from posts")))
 
 
-def _derived(entry: Entry) -> tuple[int, int, float, datetime, str, int, str]:
+def _derived(entry: Entry) -> tuple[object, ...]:
     return (
         entry.position,
         entry.same_as,
@@ -322,6 +331,7 @@ def _derived(entry: Entry) -> tuple[int, int, float, datetime, str, int, str]:
         entry.channel,
         entry.ruling,
         entry.verdict,
+        entry.race,
     )
 
 

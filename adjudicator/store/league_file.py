@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import Any, TypeVar
@@ -112,7 +113,9 @@ class LeagueFile:
             if due.first_ruling is not None:
                 former, self._league = self.record.rewind(due.first_ruling), None
                 self.league.keep_numbers(former.numbers)
-            referee = Referee(self.league, notes_moments=self.is_audited)
+            first = due.entries[0].position if due.entries else 0
+            earlier = partial(journal.entries_of, before=first)
+            referee = Referee(self.league, earlier, notes_moments=self.is_audited)
             seen = map(observe, self._rulings(referee, due, former))
             observed = [it for it in seen if it is not None]
             self.save()
@@ -143,9 +146,9 @@ class LeagueFile:
         verdicts, serial, unsaved = former.verdicts, former.last_serial, self.league.changes.rulings
         for entry in due.entries:
             for ruling in referee.rule(entry):
-                if verdicts and (told := verdicts.pop((entry.id, ruling.message), None)):
+                if verdicts and (told := verdicts.pop((ruling.origin.entry, ruling.message), None)):
                     ruling.serial, ruling.is_new = told, False
-                else:
+                elif ruling.is_new:
                     ruling.serial = serial = serial + 1
                 yield ruling
             if len(unsaved) > _MOST_UNSAVED and type(entry.act) is not Throw:

@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 from sqlite_utils import Database
 
 from adjudicator.errors import BadInput
@@ -16,9 +17,9 @@ from adjudicator.league.league import CareerEntry, Changes, League, Past
 from adjudicator.league.players import Fact
 from adjudicator.league.seasons import FIRST_SEASON, season_key
 from adjudicator.league.standings import Standings, standings
-from adjudicator.race.events import Struck
+from adjudicator.race.acts import Correction
 from adjudicator.race.race import Race
-from adjudicator.race.replay import replay
+from adjudicator.race.replay import of_result, replay
 from adjudicator.race.rulings import Ruling
 from adjudicator.race.sheet import SPREADSHEET, Sheet
 from adjudicator.settings.model import Settings
@@ -130,7 +131,7 @@ class Record(Past):
         return self._sheets("game = ? and season = ?", game, season)
 
     def results_named(self, game: str, name: str) -> list[Sheet]:
-        where = "name = ? collate nocase and +game = ? and races.status = 'finished'"
+        where = "name = ? collate nocase and +game = ? and races.status in ('finished', 'void')"
         return self._sheets(where, name, game)
 
     def latest_race(self, channel: str) -> Race | None:
@@ -138,21 +139,26 @@ class Record(Past):
         sheet = self.sheet(self._value(sql, channel))
         return self.race(sheet) if sheet else None
 
-    def race_opened_by(self, entry: int) -> Race | None:
-        sheet = self.sheet(self._value("select number from races where entry = ?", entry))
-        return self.race(sheet) if sheet else None
+    def race_numbered(self, number: int) -> Race | None:
+        sheet = self.sheet(number)
+        return self._replayed(sheet) if sheet and sheet.status != "skipped" else None
 
     def race(self, sheet: Sheet) -> Race | None:
-        """None for one that ended under other rules: it is never replayed, so never rewritten."""
-        is_outdated = sheet.terms.rules_version != GAMES[sheet.game].rules_version
-        if sheet.channel == SPREADSHEET or (is_outdated and not sheet.is_live):
-            return None
-        return replay(sheet.number, sheet.channel, sheet.terms, self.rulings_in(sheet.number))
+        """None if it has no dice, or ended under other rules and so is never replayed."""
+        return self._replayed(sheet) if _has_dice(sheet) else None
+
+    def _replayed(self, sheet: Sheet) -> Race:
+        rulings = self.rulings_in(sheet.number)
+        if not _has_dice(sheet):
+            return of_result(sheet, rulings)
+        race = replay(sheet.number, sheet.channel, sheet.terms, rulings)
+        race.uncorrected = sheet.uncorrected
+        return race
 
     # Rulings
 
     def _rulings(self, where: str, *parameters: object) -> list[Ruling]:
-        sql = f"select * from rulings where {where} order by id"
+        sql = f"select * from rulings where {where} and replaced_by is null order by id"
         return [rows.ruling_from(row) for row in self._db.query(sql, parameters)]
 
     def rulings_in(self, race: int) -> list[Ruling]:
@@ -188,7 +194,8 @@ class Record(Past):
         sql = """
             select posts.* from posts join (
                 select entries.log, min(post) as first, max(post) as last from rulings
-                join entries on entries.id = entry where race = ? and post group by entries.log
+                join entries on entries.id = entry where rulings.race = ? and post
+                group by entries.log
             ) using (log) where change != '' and acted_in >= first and (acted_in <= last or ?)
             order by id
         """
@@ -210,10 +217,12 @@ class Record(Past):
             sheet for sheet in sheets if key in sheet.title.casefold() and not wanted.isdecimal()
         ]
         if not found:
-            raise BadInput(f'The league has no race "{wanted}". `adjudicator races` lists them.')
+            latest = f"The latest are {_choices(sheets[-5:])}. " * bool(sheets)
+            advice = f"{latest}`adjudicator races` lists them."
+            raise BadInput(f'The league has no race "{wanted}". {advice}')
         if len(found) > 1:
-            numbers = ", ".join(str(sheet.number) for sheet in found[-20:])
-            raise BadInput(f'Several races match "{wanted}". Give the number of one: {numbers}.')
+            choices = _choices(found[-10:])
+            raise BadInput(f'Several races match "{wanted}". Give the number of one: {choices}.')
         return found[0]
 
     def find_standings(
@@ -261,13 +270,10 @@ class Record(Past):
         if changes.rulings:
             last = max(ruling.serial for ruling in changes.rulings)
             db.execute("update last_serial set number = max(number, ?)", [last])
-        strikes = (
-            (ruling.id, each.id)
-            for ruling in changes.rulings
-            if ruling.events and type(struck := ruling.events[0]) is Struck
-            for each in (struck.target, *struck.later)
+        amended = ((r.struck_by, r.replaced_by, r.id) for r in changes.amended)
+        db.conn.executemany(
+            "update rulings set struck_by = ?, replaced_by = ? where id = ?", amended
         )
-        db.conn.executemany("update rulings set struck_by = ? where id = ?", strikes)
         rows.put(db, "careers", map(rows.career_row, changes.career_entries))
         for kind, table in rows.FACT_TABLES.items() if changes.facts else ():
             rows.put(db, table, (rows.row_of(fact) for fact in changes.facts if type(fact) is kind))
@@ -289,8 +295,8 @@ class Record(Past):
         league = League(Settings(), self)
         for game, name in {(sheet.game, sheet.name) for sheet in sheets}:
             alike = self._sheets("name = ? collate nocase and +game = ?", name, game)
-            logged = [s for s in alike if s.channel != SPREADSHEET and s.status == "finished"]
-            for sheet in (sheet for sheet in alike if sheet.channel == SPREADSHEET):
+            logged = [sheet for sheet in alike if sheet.channel != SPREADSHEET]
+            for sheet in (s for s in alike if s.channel == SPREADSHEET and s.status != "void"):
                 is_repeat = any(is_same_result(sheet, other, league) for other in logged)
                 status = "skipped" if is_repeat else "finished"
                 self._db.execute(
@@ -303,11 +309,11 @@ class Record(Past):
             self._db,
             "(opening >= ?1 or number in (select race from rulings where id >= ?1))",
         )
-        sheets = self._sheets(f"entry and {touched}", first)
+        sheets = self._sheets(f"(entry or uncorrected != '[]') and {touched}", first)
         told = db.execute("select entry, message, serial from rulings where id >= ?", [first])
         former = Former(
             self.last_serial(),
-            {sheet.entry: sheet.number for sheet in sheets},
+            {sheet.entry: sheet.number for sheet in sheets if sheet.entry},
             {(entry, message): serial for entry, message, serial in told},
             [s for s in sheets if s.status == "finished" and s.channel != SPREADSHEET],
         )
@@ -320,19 +326,37 @@ class Record(Past):
         for table in ("careers", *rows.FACT_TABLES.values()):
             db.execute(f"delete from {table} where entry >= ?", [first])
         db.execute("update careers set struck_by = null where struck_by >= ?", [first])
-        gone = [(sheet.number,) for sheet in sheets if sheet.opening >= first]
+        gone = [(sheet.number,) for sheet in sheets if sheet.entry and sheet.opening >= first]
         db.conn.executemany("delete from results where race = ?", gone)
         db.conn.executemany("delete from races where number = ?", gone)
-        for sheet in (sheet for sheet in sheets if sheet.opening < first):
-            sql = "update rulings set struck_by = null where race = ? and struck_by >= ?"
-            db.execute(sql, [sheet.number, first])
-            rulings = self.rulings_in(sheet.number)
-            self._put_sheets([replay(sheet.number, sheet.channel, sheet.terms, rulings).sheet()])
+        for sheet in (sheet for sheet in sheets if sheet.opening < first or not sheet.entry):
+            for column in ("struck_by", "replaced_by"):
+                sql = f"update rulings set {column} = null where race = ? and {column} >= ?"
+                db.execute(sql, [sheet.number, first])
+            race = self._replayed(sheet)
+            is_corrected = any(isinstance(ruling.act, Correction) for ruling in race.record)
+            self._put_sheets([replace(race.sheet(), uncorrected=sheet.uncorrected * is_corrected)])
         return former
+
+
+def _choices(sheets: Sequence[Sheet]) -> str:
+    return ", ".join(f"{it.number} ({it.title}, {it.opened_at:%Y-%m-%d})" for it in sheets)
 
 
 def is_same_result(typed: Sheet, other: Sheet, league: League) -> bool:
     """Whether a spreadsheet's race is another race that has its name."""
     if typed.has_own_season and season_key(typed.terms.season) != season_key(other.terms.season):
         return False
-    return league.players.placings(typed.entrants) == league.players.placings(other.entrants)
+    return any(has_had(other, results, league) for results in (typed.entrants, typed.uncorrected))
+
+
+def has_had(sheet: Sheet, results: Sequence[Result], league: League) -> bool:
+    """Whether a result is a race's, or was before the race was corrected."""
+    placings = league.players.placings
+    own = (placings(each) for each in (sheet.entrants, sheet.uncorrected))
+    return any(result.status != "entered" for result in results) and placings(results) in own
+
+
+def _has_dice(sheet: Sheet) -> bool:
+    is_current = sheet.terms.rules_version == GAMES[sheet.game].rules_version
+    return sheet.channel != SPREADSHEET and (is_current or sheet.is_live)

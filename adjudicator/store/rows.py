@@ -33,7 +33,7 @@ FACT_TABLES: dict[type[Fact], str] = {
     Profile: "profiles",
     Adjustment: "adjustments",
 }
-_JSON_TERMS = ("switches", "stats", "dormant_teams")
+_JSON_TERMS = ("switches", "stats", "dormant_teams", "uncorrected")
 
 
 def _kinds(base: type[T]) -> dict[str, type[T]]:
@@ -117,11 +117,14 @@ class _Seldom(msgspec.Struct, omit_defaults=True, gc=False):
     is_dated: bool = True
     floor: float = 0
     about: int = 0
+    reason: str = ""
     before: int = 0
     dismissal: Dismissal | None = None
 
 
-_PLAIN = "id log post line via key digest position same_as moment channel ruling verdict".split()
+_PLAIN = (
+    "id log post line via key digest position same_as moment channel ruling verdict race".split()
+)
 ENTRY_COLUMNS = (*_PLAIN, "at", "time", "kind", "act", "speaker", "settings", "is_imported", "more")
 _plain_values, _seldom_values = attrgetter(*_PLAIN), attrgetter(*_Seldom.__struct_fields__)
 _read_speaker = msgspec.json.Decoder(Speaker).decode
@@ -159,13 +162,21 @@ def entry_from(values: tuple[Any, ...], settings_by_id: Callable[[int], Settings
 
 
 RULING_COLUMNS = (
-    "id race at who rule message reason struck_by kind act via log line link entry serial imported"
+    "id race at who rule message reason struck_by replaced_by kind act via log line link entry "
+    "serial imported"
 ).split()
 
 
 def ruling_values(ruling: Ruling) -> tuple[object, ...]:
     origin, act = ruling.origin, ruling.act
-    verdict = ruling.who, ruling.rule, ruling.message, ruling.reason, ruling.struck_by
+    verdict = (
+        ruling.who,
+        ruling.rule,
+        ruling.message,
+        ruling.reason,
+        ruling.struck_by,
+        ruling.replaced_by,
+    )
     place = origin.via, origin.log, origin.line, origin.link, origin.entry
     what = _TAGS[type(act)], _encode(act).decode()
     return (
@@ -225,5 +236,12 @@ def career_entry_from(row: Row) -> CareerEntry:
     deed = msgspec.json.decode(row["deed"], type=DEEDS[row["kind"]])
     at = datetime.fromisoformat(row["at"])
     return CareerEntry(
-        row["game"], row["number"], row["entry"], at, deed, row["race"], row["struck_by"]
+        row["game"],
+        row["number"],
+        row["entry"],
+        at,
+        deed,
+        row["race"],
+        row["slot"],
+        row["struck_by"],
     )

@@ -214,7 +214,36 @@ def version_3(db: Database) -> None:
 def version_4(db: Database) -> None:
     """Adds what mending needs: each entry's race, replaced rulings, renames and seasons' ends."""
     db.execute("alter table rulings add replaced_by integer")
+    db.execute("alter table races add uncorrected text default '[]'")
+    db.execute("alter table careers add slot integer")
+    db.execute("update careers set slot = number")
     db.execute("alter table entries add race integer")
+    db.execute("create temp table made as select entry, max(race) as race from rulings group by 1")
+    db.execute("update entries set race = made.race from made where made.entry = id")
+    db.execute("drop table made")
+    db.execute(
+        """
+        update entries set race = latest.race from (
+            select id, max(race) over (partition by channel, opened) as race from (
+                select id, channel, iif(kind = 'Open' and verdict = 'counted', race, null) as race,
+                    max(iif(kind = 'Open' and verdict = 'counted', position, 0))
+                        over (partition by channel order by position) as opened
+                from entries where not same_as
+            )
+        ) as latest
+        where latest.id = entries.id and entries.race is null
+            and verdict != 'counted' and via != 'terminal'
+        """
+    )
+    db.execute(
+        """
+        update entries set more = json_set(more, '$.about', coalesce(
+            (select number from races where entry = json_extract(more, '$.about')), -1
+        )) where json_extract(more, '$.about')
+        """
+    )
+    db.execute("create index idx_entries_race on entries (race)")
+    db.execute("drop index idx_races_entry")
     db.execute("create table season_ends (entry integer, name text)")
     db.execute("create table forgotten (salt text, checksum text, placeholder text)")
     db.execute(

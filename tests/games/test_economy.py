@@ -1,4 +1,4 @@
-"""The garage under any sequence of commands, races and undos."""
+"""The garage under any sequence of commands, races, and corrections to any of them."""
 
 import random
 from collections import Counter
@@ -33,12 +33,20 @@ HOST_COMMANDS = (
     "!finish",
     "!abandon",
     "!dq {other}",
+    *["!dq {other} in race {race}", "!reinstate {other} in race {race}", "!undo in race {race}"],
+    *["!void a test in race {race}", "!reinstate in race {race}", "!finish in race {race}"],
+    *["!result {other} because salt in race {race}"] * 3,
+    "!strike entry {entry} in race {race}",
     "!credits {other} -900 a fine",
     "!credits {other} +900 a grant",
     "!register {other} car {car} accel 7 top 200 corner 4 grip 4 control 5",
     "!alias Kit = Bo",
     "!unalias Bo",
 )
+
+
+def _any_entry(race, chance):
+    return chance.choice(race.record).origin.entry if race else 1
 
 
 def play(seed):
@@ -54,12 +62,14 @@ def play(seed):
             racer = chance.choice(list(race.owed))
             simulation.roll(racer, chance.choice(race.owed[racer].dice))
         else:
-            who = HOST if chance.random() < 0.15 else chance.choice(DRIVERS)
+            who = HOST if chance.random() < 0.2 else chance.choice(DRIVERS)
             command = chance.choice(HOST_COMMANDS if who == HOST else COMMANDS).format(
                 other=chance.choice(DRIVERS),
                 car=chance.choice(("Comet", "Bolt", "hatch")),
                 stake=chance.choice((300, 1500, "turbo", "Comet", "car")),
                 offer=garage.last_offer,
+                race=(number := chance.randint(1, league.last_race_number or 1)),
+                entry=_any_entry(league.race_numbered(number), chance),
             )
             simulation.say(who, command)
         yield league
@@ -71,9 +81,12 @@ def test_the_ledger_balances_and_nothing_is_duplicated_or_lost(seed):
         book = league.career_book(GAMES["car"])
         garage = book.careers.garage
         made = Counter(type(entry.deed) for entry in book.entries)
-        staked = [stake for wager in garage.wagers.values() for stake in wager.stakes]
+        standing = [entry.deed for entry in book.entries if not entry.struck_by]
+        closed = [deed.offer for deed in standing if type(deed) is deeds.WagerClosed]
+        wagers = (deed for deed in standing if type(deed) is deeds.WagerStruck)
+        staked = [stake for it in wagers if it.offer not in closed for stake in it.wager.stakes]
 
-        standing = (entry.deed for entry in book.entries if not entry.struck_by)
+        assert len(set(closed)) == len(closed)
         paid = [deed for deed in standing if isinstance(deed, deeds.Paid)]
         held = -sum(deed.amount for deed in paid if isinstance(deed, deeds.StakePaid))
         assert sum(garage.credits.values()) == sum(deed.amount for deed in paid if not deed.other)
@@ -120,4 +133,5 @@ def test_these_runs_reach_every_kind_of_deed():
         deeds.PartFitted,
         deeds.CarRepaired,
         deeds.StakePaid,
+        deeds.WrittenOff,
     }

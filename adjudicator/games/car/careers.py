@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 from typing import ClassVar
 
@@ -278,7 +278,7 @@ def _sheet(key: str, garage: Garage) -> deeds.DriverSheet:
 # What the end of a race pays, costs and decides (P18, P20, P23, P25)
 
 
-def _settle(ending: Ending, garage: Garage) -> Iterator[Event]:
+def _settle(ending: Ending, garage: Garage) -> Iterator[Deed]:
     for result in ending.results:
         car = garage.cars[ending.stats[result.racer].car]
         yield deeds.DriverRaced("P2", result.racer, result.place)
@@ -287,18 +287,17 @@ def _settle(ending: Ending, garage: Garage) -> Iterator[Event]:
             yield deeds.CarDamaged("P18", result.racer, car.id, car.name, garage.owners(car), bill)
 
     places = {garage.key(result.racer): result.place or math.inf for result in ending.results}
-    for number, wager in list(garage.wagers.items()):
-        if wager.race == ending.race.number:
-            racers = [stake.racer for stake in wager.stakes]
-            one, other = (places.get(garage.key(racer)) for racer in racers)
-            # One who withdrew before the start has no place, and has not lost either.
-            winner = racers[other < one] if one and other and one != other else ""
-            yield deeds.WagerClosed("P25", racers[0], number, wager, winner)
-            for stake in wager.stakes:
-                yield from _hand_over(stake, winner or stake.racer, garage)
+    for number, wager in garage.wagers.get(ending.race.number, {}).items():
+        racers = [stake.racer for stake in wager.stakes]
+        one, other = (places.get(garage.key(racer)) for racer in racers)
+        # One who withdrew before the start has no place, and has not lost either.
+        winner = racers[other < one] if one and other and one != other else ""
+        yield deeds.WagerClosed("P25", racers[0], number, wager, winner)
+        for stake in wager.stakes:
+            yield from _hand_over(stake, winner or stake.racer, garage)
 
 
-def _winnings(result: Result, starter: Starter, car: Car, switches: Switches) -> Iterator[Event]:
+def _winnings(result: Result, starter: Starter, car: Car, switches: Switches) -> Iterator[Deed]:
     if not result.place or result.place > len(switches.prizes):
         yield deeds.Paid("P20", result.racer, switches.start_money, "for starting")
         return
@@ -310,14 +309,15 @@ def _winnings(result: Result, starter: Starter, car: Car, switches: Switches) ->
         yield deeds.Paid("P23", lender, part, f"for the loan of {car.name}", result.racer)
 
 
-def _hand_over(stake: deeds.Stake, to: str, garage: Garage) -> Iterator[Event]:
+def _hand_over(stake: deeds.Stake, to: str, garage: Garage) -> Iterator[Deed]:
     if stake.credits:
         yield deeds.StakePaid("P25", to, stake.credits, "from the stakes")
     elif to != stake.racer and stake.part:
         yield deeds.PartWon("P25", to, stake.part, stake.name, stake.racer)
     elif to != stake.racer:
-        car = garage.cars[stake.car]
-        yield deeds.CarWon("P25", to, car.id, car.name, garage.owners(car))
+        owners = garage.owners(garage.cars[stake.car])  # Others, if it has been won already.
+        losers = owners if garage.key(stake.racer) in map(garage.key, owners) else (stake.racer,)
+        yield deeds.CarWon("P25", to, stake.car, stake.name, losers)
 
 
 class CarCareers(Careers):
@@ -387,8 +387,24 @@ class CarCareers(Careers):
             grid[racer] = Starter(skill, car.id, self.garage.ratings(car), *deal)
         return grid
 
-    def settle(self, ending: Ending) -> list[Event]:
+    def settle(self, ending: Ending) -> list[Deed]:
         return list(_settle(ending, self.garage))
+
+    def lots(self, awards: Sequence[Deed]) -> Iterator[Hashable]:
+        wager = None  # Each is followed by its stakes.
+        for deed in awards:
+            wager = deed.offer if isinstance(deed, deeds.WagerClosed) else wager
+            bill = ("bill", deed.car) if isinstance(deed, deeds.CarDamaged) else None
+            yield wager if deed.rule == "P25" else bill
+
+    def write_offs(self) -> list[Deed]:
+        return [
+            deeds.WrittenOff(
+                "G20", self.garage.names[key], -credits, "that could not be taken back"
+            )
+            for key, credits in self.garage.credits.items()
+            if credits < 0
+        ]
 
     def reminder(self, racers: Sequence[str]) -> Event | None:
         bills = tuple((r, car.bill) for r in racers for car in self.garage.cars_of(r) if car.bill)

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 from msgspec import Struct
 
 from adjudicator.games.car.track import Ratings
-from adjudicator.games.career import Deed
+from adjudicator.games.career import Deed, Gains
 from adjudicator.games.play import Event
 
 
@@ -101,6 +101,15 @@ class Paid(GarageDeed, frozen=True):
     def others(self) -> tuple[str, ...]:
         return (self.other,)
 
+    @property
+    def gains(self) -> Gains:
+        sides = {self.racer: self.amount, self.other: -self.amount}
+        return {(name, "{} credits"): amount for name, amount in sides.items() if name}
+
+
+class WrittenOff(Paid, frozen=True):
+    is_write_off: ClassVar[bool] = True
+
 
 class StakePaid(Paid, frozen=True):
     """Credits that go into, or come out of, the stakes that the league holds."""
@@ -127,13 +136,19 @@ class CarRerated(CarDeed, frozen=True):
 
 
 class CarWon(CarDeed, frozen=True):
-    pass
+    @property
+    def gains(self) -> Gains:
+        return _handed_over(self.name, self.racer, self.owners[0])
 
 
 class CarDamaged(CarDeed, frozen=True):
     bill: int
 
     quiet: ClassVar[bool] = True
+
+    @property
+    def gains(self) -> Gains:
+        return {(self.racer, "a repair bill of {}"): self.bill}
 
 
 class CarRepaired(CarDeed, frozen=True):
@@ -169,6 +184,14 @@ class PartWon(PartDeed, frozen=True):
     @property
     def others(self) -> tuple[str, ...]:
         return (self.loser,)
+
+    @property
+    def gains(self) -> Gains:
+        return _handed_over(f"a {self.name}", self.racer, self.loser)
+
+
+def _handed_over(item: str, winner: str, loser: str) -> Gains:
+    return {(winner, item): 1, (loser, item): -1}
 
 
 class Offered(GarageDeed, frozen=True):

@@ -92,7 +92,8 @@ class Garage:
         self.last_offer = 0
         self.wary: set[str] = set()
         """Players who have seen an offer vanish, so that a bare `!accept` could hit another."""
-        self.wagers: dict[int, deeds.Wager] = {}
+        self.wagers: dict[int, dict[int, deeds.Wager]] = defaultdict(dict)
+        """Every wager that was struck, by race and then by offer."""
         self.teams: dict[str, str] = {}
         """Each member's team."""
         self._members: dict[str, list[str]] = defaultdict(list)
@@ -212,9 +213,7 @@ class Garage:
         (self.rolling.add if driver.dice_owed else self.rolling.discard)(player)
 
     def _pay(self, player: str, paid: deeds.Paid) -> None:
-        self.check_affordable(paid.racer, -paid.amount)
         if paid.other:
-            self.check_affordable(paid.other, paid.amount)
             self.credits[self._meet(paid.other)] -= paid.amount
         self.credits[player] += paid.amount
 
@@ -288,9 +287,7 @@ class Garage:
                     self.check_free(item, stake.racer)
                 item.staked_in = deed.wager.race if is_held else None
         if is_held:
-            self.wagers[deed.offer] = deed.wager
-        else:
-            del self.wagers[deed.offer]
+            self.wagers[deed.wager.race][deed.offer] = deed.wager
 
 
 class Visit:

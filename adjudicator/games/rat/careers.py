@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from adjudicator.games.career import Careers, Circumstances, Deed, Dossier, Ending, Entries
+from adjudicator.games.career import Careers, Circumstances, Deed, Dossier, Ending, Entries, Gains
 from adjudicator.games.play import Event, Illegal, refusal
 from adjudicator.games.rat.rules import (
     ATTRIBUTES,
@@ -86,6 +86,18 @@ class RatRaced(RatDeed, frozen=True):
 
     quiet: ClassVar[bool] = True
 
+    @property
+    def gains(self) -> Gains:
+        return {(self.rat, "a point"): int(self.earned)}
+
+
+class PointKept(RatDeed, frozen=True):
+    is_write_off: ClassVar[bool] = True
+
+    @property
+    def gains(self) -> Gains:
+        return {(self.rat, "a point"): 1}
+
 
 class PointSpent(RatDeed, frozen=True):
     attribute: Attribute
@@ -150,21 +162,27 @@ class RatCareers(Careers):
         match deed:
             case RatRegistered():
                 rat = deed.sheet
-            case RatRaced(earned=True):
+            case RatRaced(earned=True) | PointKept():
                 rat = replace(rat, plus=min(MOST_POINTS, rat.plus + 1))
-            case PointSpent(attribute=attribute) if rat.unspent:
+            case PointSpent(attribute=attribute):
                 rat = replace(rat, **{attribute: rat.value(attribute) + 1})
-            case Cheesed() if deed.plus <= rat.plus:
+            case Cheesed():
                 rat = Rat(rat.name)
-            case PointSpent() | Cheesed():
-                raise Illegal(NoPoint("R3", rat))
         owner, name = identity = self.key(deed.racer), rat.name.casefold()
         self._owners.setdefault(owner, (len(self._owners), deed.racer))
         self._owners_of[name].add(owner)
         self._rats[owner][name] = rat
-        (self._with_points.add if rat.unspent else self._with_points.discard)(identity)
+        (self._with_points.add if rat.unspent > 0 else self._with_points.discard)(identity)
         is_registration = isinstance(deed, RatRegistered)
         (self._only_registered.add if is_registration else self._only_registered.discard)(identity)
+
+    def write_offs(self) -> list[Deed]:
+        return [
+            PointKept("G20", self._owners[owner][1], rat.name)
+            for owner, rats in self._rats.items()
+            for rat in rats.values()
+            for _ in range(-rat.unspent)
+        ]
 
     # Commands
 
@@ -264,10 +282,10 @@ class RatCareers(Careers):
             self._check_eligible(owner, rat, race.course.cup)
         return rats
 
-    def settle(self, ending: Ending) -> list[Event]:
-        cup, raced = ending.race.course.cup, list[Event]()
+    def settle(self, ending: Ending) -> list[Deed]:
+        cup, raced = ending.race.course.cup, list[Deed]()
         for result in ending.results:
-            rat = self.rat(result.racer, result.mount) or Rat(result.mount)
+            rat = ending.stats[result.racer]
             earned = cup != UNSANCTIONED and result.place is not None and rat.plus < MOST_POINTS
             raced.append(RatRaced("R3", result.racer, rat.name, cup, result.place, earned))
         return raced

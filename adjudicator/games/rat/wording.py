@@ -140,6 +140,8 @@ def _deed(deed: Deed) -> str:
         case c.RatRaced(_, _, rat, cup, place, earned):
             result = f"comes {ordinal(place)}" if place else "does not finish"
             return f"{rat} {result} ({_CUPS[cup]}){', and earns a point' * earned}."
+        case c.PointKept(_, _, rat):
+            return f"{rat} keeps a point that was spent before its race was corrected."
         case c.PointSpent(_, _, rat, attribute, value):
             return f"{rat}'s {attribute.title()} goes from {value - 1} to {value}."
         case c.Cheesed(_, _, rat, plus):

@@ -1,0 +1,54 @@
+"""Gives a league a host's command that comes from no chat, and answers it."""
+
+from msgspec import Struct
+
+from adjudicator.errors import BadInput
+from adjudicator.journal.entries import Entry
+from adjudicator.output import paste
+from adjudicator.output.views import renames_in, view_of
+from adjudicator.race.acts import Mend
+from adjudicator.race.rulings import Ruling
+from adjudicator.sources import terminal
+from adjudicator.store.league_file import LeagueFile
+from parsers.chat.grammar import Parsed
+from parsers.declarations import Ask
+
+
+class Said(Struct, frozen=True):
+    """What came of a command."""
+
+    ruling: Ruling
+    changed: list[tuple[Ruling, str | None]]
+    """The other rulings that it has changed, each with its file."""
+    paste: str | None
+
+
+def give(command: Parsed, file: LeagueFile, host: str | None, race: str | None) -> Said:
+    """`race` is a number or a name. Raises BadInput, and stores nothing, if it is unclear."""
+    with file.writing() as journal:
+        wanted = race or str(command.race or "")
+        named = file.record.find_race(wanted) if wanted else None
+        if named and command.race not in (0, named.number):
+            raise BadInput(
+                f"--race names race {named.number}, and the command race {command.race}."
+            )
+        entry = terminal.say(command.declaration, journal, file.league, host, named)
+        entry.reason = command.reason
+        news = file.rule(lambda ruling: ruling if ruling.is_new else None)
+        *_, ruling = (ruling for ruling in news if ruling.origin.entry == entry.id)
+        if ruling.reason == "unclear":
+            raise BadInput(ruling.message)
+        others = (other for other in news if other is not ruling and isinstance(ruling.act, Mend))
+        changed = [(other, journal.name_of(other.origin.log)) for other in others]
+        return Said(ruling, changed, _paste_line(ruling, entry, file))
+
+
+def _paste_line(ruling: Ruling, entry: Entry, file: LeagueFile) -> str | None:
+    league, is_status = file.league, entry.act == Ask("status")
+    race = league.race_numbered(entry.about) if entry.about else league.race_in(entry.channel)
+    if entry.act == Ask("standings"):
+        game = race.game.name if race else None
+        return paste.standings_line(file.record.find_standings(league, game))
+    if race and not ruling.reason and (ruling.race or is_status or renames_in(ruling, race)):
+        return paste.race_line(view_of(race, league), prefix=file.settings.reading.prefix)
+    return paste.NO_RACE if is_status else None
