@@ -13,6 +13,7 @@ from unittest.mock import patch
 
 from adjudicator.games.catalogue import GAMES
 from adjudicator.league.standings import standings
+from adjudicator.library import open_league
 from adjudicator.output.pictures import race_picture, season_picture
 from adjudicator.output.views import view_of
 from adjudicator.race.replay import legs_of
@@ -96,8 +97,19 @@ def league(scratch: Path, seed: int) -> Iterator[str]:
             f"{command[0]} {median(*ADJUDICATOR, *command, *options):.2f} s"
             for command in (["standings"], ["watch", log, "--once"])
         ]
+        shutil.copytree(options[1], spare := scratch / "corrected")
+        lines = _counted_lines(spare)
+        for command in ("dq Tam", "reinstate Tam", f"strike {lines[-9]}", "void a test"):
+            seconds_to_correct = run(*ADJUDICATOR, "say", "--race", 1, command, "--league", spare)
+            times.append(f"!{command.split()[0]} in race 1 {seconds_to_correct:.2f} s")
+        shutil.rmtree(spare)
         rate = f"import {seconds:.1f} s ({acts / seconds:,.0f} acts a second)"
         yield f"{races:,} {game} races: {', '.join([rate, *times])}"
+
+
+def _counted_lines(folder: Path) -> list[int]:
+    rulings = open_league(folder).race(1)["races"][0]["rulings"]
+    return [ruling["line"] for ruling in rulings if ruling["accepted"] and "struck" not in ruling]
 
 
 def pictures(scratch: Path, seed: int) -> Iterator[str]:
