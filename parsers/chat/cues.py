@@ -5,9 +5,11 @@ looks for fixed bytes first, if need be in a copy where like bytes have been mad
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from string import ascii_letters, digits
+from typing import cast
 
 from parsers.text import code_page
 
@@ -16,44 +18,46 @@ try:
 except ImportError:  # It is not built for the newest Python. These do the same, more slowly.
     _searcher = bytes
 
-_CLOSING_WORD = re.compile(
+_CLOSING_WORD = (
     # A colour code ends in a letter, so it is no sign of being in the middle of a word.
     rb"(?:(?<![a-z])|(?<=[?\x7f-\xff].)|(?<=\dm))"
     # ACT puts a bar and a checksum after the text.
-    rb"(?:[^?\n|]|\?[0-9a-fk-or]){0,70}+(?:\|\w*+)?[ \r]*+$",
-    re.MULTILINE,
+    rb"(?:[^?\n|]|\?[0-9a-fk-or]){0,70}+(?:\|\w*+)?[ \r]*+(?m:$)"
 )
 _FILLED = re.compile(rb"[^\r\n]")
-_LOWER_CASE = bytes(range(256)).lower()
+LOWER_CASE = bytes(range(256)).lower()
 _SHAPES = bytes.maketrans(ascii_letters.encode(), b"a" * len(ascii_letters))
 
 find: Callable[[bytes, bytes, int], int] = _searcher.find
 rfind: Callable[[bytes, bytes, int, int], int] = _searcher.rfind
 count: Callable[[bytes, bytes, int, int], int] = _searcher.count
-_translate: Callable[[bytes, bytes], bytes] = _searcher.translate
+
+
+def _translate(data: bytes, table: bytes, room: bytearray) -> bytes:
+    if _searcher is bytes:
+        return data.translate(table)
+    room[:] = data
+    _searcher.translate(room, table, inplace=True)
+    return cast(bytes, room)
 
 
 class Haystack:
     """A block of a log, which remembers where each cue next occurs."""
 
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes = b"") -> None:
+        # Fresh memory for each block's copies would cost more than making and searching them.
+        self._room: dict[bytes, bytearray] = defaultdict(bytearray)
+        self.refill(data)
+
+    def refill(self, data: bytes) -> None:
         self.data = data
         self._next: dict[Cue, int] = {}
         self._copies: dict[bytes, bytes] = {}
 
-    @cached_property
-    def lower_case(self) -> bytes:
-        return _translate(self.data, _LOWER_CASE)
-
-    @cached_property
-    def shapes(self) -> bytes:
-        """Every ASCII letter is an `a`."""
-        return _translate(self.data, _SHAPES)
-
     def in_classes(self, table: bytes) -> bytes:
-        """Every byte is the name of its class, by a table from `classes`."""
+        """Every byte is the name of its class, by a table such as `classes` makes."""
         if table not in self._copies:
-            self._copies[table] = _translate(self.data, table)
+            self._copies[table] = _translate(self.data, table, self._room[table])
         return self._copies[table]
 
     def find(self, cues: Iterable["Cue"], start: int) -> int:
@@ -71,6 +75,7 @@ class Haystack:
 
 
 Cue = Callable[[Haystack, int], int]
+_Test = Callable[[bytes], object]
 
 
 @lru_cache(1024)
@@ -84,35 +89,17 @@ def spellings(text: str, encoding: str = "") -> set[bytes]:
 def word(text: str | bytes) -> Cue:
     """Occurs wherever this text does, in any case of its ASCII letters."""
     needle = text.lower().encode() if isinstance(text, str) else text
-    return lambda haystack, start: find(haystack.lower_case, needle, start)
+    return lambda haystack, start: find(haystack.in_classes(LOWER_CASE), needle, start)
 
 
 def closing_word(text: str) -> Cue:
     """Occurs where a word starts with this text, near the end of a line that asks nothing."""
-    needle = text.lower().encode()
-
-    def search(haystack: Haystack, start: int) -> int:
-        data, match = haystack.lower_case, _CLOSING_WORD.match
-        while (start := find(data, needle, start)) >= 0 and not match(data, start):
-            start += 1
-        return start
-
-    return search
+    return word_in(text, _CLOSING_WORD)
 
 
-def pattern(opening: bytes, regex: bytes, wanted: Callable[[bytes], object] = bool) -> Cue:
+def pattern(opening: bytes, regex: bytes, wanted: _Test | None = None) -> Cue:
     """Occurs at each match that is wanted. It starts like `opening`, but with any letters."""
-    needle, match = opening.translate(_SHAPES), re.compile(regex).match
-
-    def search(haystack: Haystack, start: int) -> int:
-        data, shapes = haystack.data, haystack.shapes
-        while (start := find(shapes, needle, start)) >= 0:
-            if (found := match(data, start)) and wanted(found[0]):
-                break
-            start += 1
-        return start
-
-    return search
+    return classed(_SHAPES, opening.translate(_SHAPES), regex, wanted)
 
 
 def classes(members: dict[bytes, bytes]) -> bytes:
@@ -121,26 +108,24 @@ def classes(members: dict[bytes, bytes]) -> bytes:
     return bytes(names.get(byte, 0) for byte in range(256))
 
 
-def classed(table: bytes, needle: bytes, regex: bytes) -> Cue:
+def classed(table: bytes, needle: bytes, regex: bytes, wanted: _Test | None = None) -> Cue:
     """Occurs where bytes are of the classes that `needle` names, and the regex matches."""
-    return _checked(lambda haystack: haystack.in_classes(table), needle, regex)
-
-
-def word_in(text: str, regex: bytes) -> Cue:
-    """Occurs where this text does, if the regex matches from its start. Both ignore case."""
-    return _checked(lambda haystack: haystack.lower_case, text.lower().encode(), b"(?i)" + regex)
-
-
-def _checked(copy_of: Callable[[Haystack], bytes], needle: bytes, regex: bytes) -> Cue:
-    match = re.compile(regex).match
 
     def search(haystack: Haystack, start: int) -> int:
-        data, copy = haystack.data, copy_of(haystack)
-        while (start := find(copy, needle, start)) >= 0 and not match(data, start):
+        data, copy, match = haystack.data, haystack.in_classes(table), None
+        while (start := find(copy, needle, start)) >= 0:
+            match = match or re.compile(regex).match  # Most logs never need most regexes.
+            if (found := match(data, start)) and (not wanted or wanted(found[0])):
+                break
             start += 1
         return start
 
     return search
+
+
+def word_in(text: str, regex: bytes) -> Cue:
+    """Occurs where this text does, if the regex matches from its start. Both ignore case."""
+    return classed(LOWER_CASE, text.lower().encode(), b"(?i)" + regex)
 
 
 def line_start(text: str) -> Cue:

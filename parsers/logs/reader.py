@@ -61,7 +61,7 @@ class Reader:
         """The lines that were pasted before."""
         self.clock = Clock(log_format, now)
         self.lines = lines
-        self._latest = cues.Haystack(b""), 0, 0
+        self._block, self._top, self._latest = cues.Haystack(), cues.Haystack(), (0, 0)
         self.look_for((cues.every_line,))
 
     def look_for(self, wanted: Sequence[cues.Cue]) -> None:
@@ -70,16 +70,25 @@ class Reader:
 
     def is_resent(self) -> bool:
         """Whether the latest line only repeats an old message. Too slow to ask of every line."""
-        haystack, start, end = self._latest
+        haystack, start, end = self._with_recent()
         return self._format.is_resent(haystack.data, start, end)
 
-    def read(self, block: bytes) -> Iterator[Line]:
-        data = self.recent + block
-        haystack = cues.Haystack(data)
-        self._latest, done = (haystack, 0, 0), len(self.recent)
-        if done - data.rfind(b"\n", 0, done) > LINE_LIMIT:  # The rest of a line is no new line.
-            done = data.find(b"\n", done) + 1 or len(data)
-            self.lines += data[done - 1] == _NEWLINE and bool(block)
+    def _with_recent(self) -> tuple[cues.Haystack, int, int]:
+        """The latest line among those before it, which near a block's top are in `recent`."""
+        start, end = self._latest
+        if start >= LOOK_BACK:
+            return self._block, start, end
+        if not self._top.data:
+            self._top.refill(self.recent + self._block.data[: LOOK_BACK + LINE_LIMIT])
+        return self._top, len(self.recent) + start, len(self.recent) + end
+
+    def read(self, data: bytes) -> Iterator[Line]:
+        haystack, done = self._block, 0
+        haystack.refill(data)
+        self._top.refill(b"")
+        if len(self.recent) - self.recent.rfind(b"\n") > LINE_LIMIT:  # Its rest is no new line.
+            done = data.find(b"\n") + 1 or len(data)
+            self.lines += data.endswith(b"\n", 0, done)
         clock, size = self.clock, len(data)
         timed = self._format.timed and not self.context.conventions.line_shapes
         first_needed = self._format.first_needed
@@ -102,12 +111,12 @@ class Reader:
             if number in self.repeats:
                 continue
             if (clock.read(data, start) or not timed) and end - start <= LINE_LIMIT:
-                raw, self._latest = data[start:end], (haystack, start, end)
+                raw, self._latest = data[start:end], (start, end)
                 if message := self._read_line(raw):
                     yield Line(number, clock.now, raw, message)
         pass_over(haystack, done, size, clock, self._format)
         self.lines += cues.count(data, b"\n", done, size)
-        self.recent = data[-LOOK_BACK:]
+        self.recent = (self.recent + data if size < LOOK_BACK else data)[-LOOK_BACK:]
 
     def _read_line(self, raw: bytes) -> Message | None:
         context, conventions = self.context, self.context.conventions
@@ -120,8 +129,8 @@ class Reader:
 
     def _earlier_lines(self, words: Iterable[str]) -> Iterator[str]:
         """As far back as `recent` is sure to reach, so that where a block ends changes nothing."""
-        haystack, end, _ = self._latest
-        data, encoding = haystack.lower_case, self.context.conventions.encoding
+        haystack, end, _ = self._with_recent()
+        data, encoding = haystack.in_classes(cues.LOWER_CASE), self.context.conventions.encoding
         needles = [each or b"\n" for word in words for each in cues.spellings(word, encoding)]
         top = 0 if end < LOOK_BACK else data.find(b"\n", end - LOOK_BACK, end) + 1 or end
         while (found := max(cues.rfind(data, needle, top, end) for needle in needles)) >= 0:
