@@ -47,8 +47,9 @@ def code_page(named: str = "") -> str:
 def plain(text: str) -> str:
     """The text as a player saw it: no colour codes, and one space between words."""
     if not (text.isascii() and text.isprintable()):
-        text = _SURROGATES.sub("\ufffd", text)
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", _COLOURS.sub("", text)))
+        if not (text := _COLOURS.sub("", text)).isprintable():
+            text = _INVISIBLE.sub("", _SURROGATES.sub("\ufffd", text))
+        text = unicodedata.normalize("NFC", text)
     return " ".join(text.split())
 
 

@@ -116,24 +116,28 @@ def half_day(before_hour: str) -> re.Pattern[bytes]:
 
 
 def stamp_reader(*patterns: str) -> Callable[[bytes, int], Stamp | None]:
-    # A part that a pattern lacks is given a group that never matches.
-    whole = (
-        p + "".join(f"(?P<{n}>(?!))?" for n in _PARTS if f"(?P<{n}>" not in p) for p in patterns
-    )
-    matchers = [re.compile(pattern.encode()).match for pattern in whole]
+    matchers = []
+    for pattern in patterns:
+        # A part that a pattern lacks is given a group that never matches.
+        lacking = "".join(f"(?P<{part}>)" for part in _PARTS if f"(?P<{part}>" not in pattern)
+        whole = re.compile(f"{pattern}|(?!){lacking}".encode())
+        matchers.append((whole.match, [whole.groupindex[part] for part in _PARTS]))
 
     def read(data: bytes, start: int) -> Stamp | None:
-        for match in matchers:
+        for match, parts in matchers:
             if found := match(data, start):
-                hour, minute, second, half, year, month, day = found.group(*_PARTS)
-                hours = NUMBERS[hour] % 12 + 12 * (half in b"Pp") if half else NUMBERS[hour]
-                seconds = hours * 3600 + NUMBERS[minute] * 60 + NUMBERS[second]
-                return (
-                    Stamp(seconds, _date(year, month, day), bool(year)) if month else Stamp(seconds)
-                )
+                return _stamp(found.group(*parts))
         return None
 
     return read
+
+
+@lru_cache(64)
+def _stamp(parts: tuple[bytes, ...]) -> Stamp:
+    hour, minute, second, half, year, month, day = parts
+    hours = NUMBERS[hour] % 12 + 12 * (half in b"Pp") if half else NUMBERS[hour]
+    seconds = hours * 3600 + NUMBERS[minute] * 60 + NUMBERS[second]
+    return Stamp(seconds, _date(year, month, day), bool(year)) if month else Stamp(seconds)
 
 
 @lru_cache(64)

@@ -31,7 +31,7 @@ _Kind = Literal[
 ]
 """What a line reports. An event is "unproven" if a `/me` could have printed it."""
 
-_STYLES = re.compile(r"\x03(?:\d\d?(?:,\d\d?)?)?|[\x02\x0f\x11\x16\x1d-\x1f]")
+_STYLES = re.compile(r"[\x02\x03\x0f\x11\x16\x1d-\x1f](?:(?<=\x03)\d\d?(?:,\d\d?)?)?")
 _SECONDS_TO_COUNT = 2
 _NICK = r"[~&@%+]?(?P<nick>[^\s<>*:!@+~&%(-][^\s<>:!(]{0,39})"
 _CHANNEL = r"[#&][^\s,]*"
@@ -151,7 +151,7 @@ _DICE_TALK = (
     cues.word_in("dice", rb"dice(?:\]|%b)" % _DIE),  # Or Sopel's answer, if a player types it.
     *(cues.classed(_AROUND_D, needle, rb"(?i).d" + _DIE) for needle in (b" d ", b"0d ")),
 )
-_AROUND_NICKS = str.maketrans("~&@%+(", "      ")
+_AROUND_NICKS = re.compile(r"[~&@%+(]")
 
 
 def _phrase(words: str) -> cues.Cue:
@@ -177,7 +177,7 @@ def _first_needed(
         line = _STYLES.sub(
             "", decode(data[data.rfind(b"\n", 0, at) + 1 : start], conventions.encoding)
         )
-        if not followed.isdisjoint(line.casefold().translate(_AROUND_NICKS).split()):
+        if not followed.isdisjoint(_AROUND_NICKS.sub(" ", line.casefold()).split()):
             return at
     return end
 
@@ -288,7 +288,7 @@ FORMATS = (
     _client(
         "znc",
         "ZNC or mIRC",
-        rf"(?:\x03\d\d?)?\[{TIME}\] ",  # mIRC may put the line's colour first.
+        rf"(?:\x03\d\d?|)\[{TIME}\] ",  # mIRC may put the line's colour first.
         events={
             **_usual_events(_STARS),
             rf"{_STARS}Joins: {_NICK} .*": "joined",

@@ -21,7 +21,7 @@ MOST_RESENT = 50
 
 _REACH = MOST_RESENT * 400
 _HISTORY = 2 * _REACH
-_BLANK = re.compile(rb"\[CHAT\](?:[ \r]|\xc2?\xa7.|\[\d\d?:\d\d(?::\d\d)?\])*\n")
+_BLANK = re.compile(rb"\[CHAT\](?:[ \r]|\xc2?\xa7.|\[\d\d?:\d\d(?::\d\d)?\])*+\n")
 
 
 class ResendDetector:

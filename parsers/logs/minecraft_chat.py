@@ -235,6 +235,7 @@ class _Chat:
                 yield line
 
 
+@lru_cache(4096)
 def _operator(text: str, line: ChatLine) -> str:
     """Whose `/say` the line would be, if it has that shape."""
     if not (line.leading and text.startswith(f"[{line.leading[0]}] ")):
@@ -251,6 +252,7 @@ def _anonymous(text: str, line: ChatLine, context: ChatContext) -> Message:
     return Narration(line.rest if _ANONYMOUS not in line.leading else "", is_typed=True)
 
 
+@lru_cache(4096)
 def _is_in_range(line: ChatLine) -> bool:
     return any(tag.casefold() in _RANGES for tag in line.leading)
 

@@ -1,6 +1,7 @@
 """Takes a line of Minecraft chat apart into tags, a name and text, in the game's languages."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal
 
@@ -102,7 +103,7 @@ _FRAMES: dict[Frame, re.Pattern[str]] = {
 
 _ARROW = r"(?:[-=]++>|<-|[←→↔↠↣↦⇄⇐⇒⇦⇨⇾➔-➡➥-➾⟵-⟿⬅⮕])"
 _FROM_OR_TO = r"(?i:(?:(?:pm|dm|msg|(?:private )?message|whisper) )?(?:from|to)|от|кому):? "
-_WHISPERED = re.compile(rf"^{_FROM_OR_TO}|(?:{'|'.join(WHISPERS)}) ?$|{_ARROW} ?[\w\[.*~]")
+_WHISPERED = rf"^{_FROM_OR_TO}|(?:{'|'.join(WHISPERS)}) ?$|{_ARROW} ?[\w\[.*~]"
 _ADDRESSED = re.compile(rf"^{_FROM_OR_TO}|{_ARROW}|[\w\]] ?[>»›➤➢►▶▸]+ ?[\w\[.*~]")
 _SENT = re.compile(rf"{_ARROW}|<?[.*~]?\w+>? ?(?:{_ARROW}|[>»›➤➢►▶▸]+) ?(?i:me|you)(?:[:>]| ->)")
 _HEAD = re.compile(r"[^:：»]{1,160}+(?=[:：»])")
@@ -113,7 +114,7 @@ _LOST_CODE = re.compile(r"(?:[?\ufffd˜]|¡[ì±×])[0-9a-fk-orx]")
 _UP_TO_TEXT = re.compile(rf"[^>:»]*+(?:[>:»] ?(?:{_LOST_CODE.pattern}(?![a-z]) ?)*+)?")
 
 
-class ChatLine(Struct, frozen=True):
+class ChatLine(Struct, frozen=True, cache_hash=True):
     """One line of chat, in pieces, with no judgement of who could have printed it."""
 
     leading: tuple[str, ...]
@@ -127,6 +128,7 @@ class ChatLine(Struct, frozen=True):
     said: str = ""
 
 
+@lru_cache(4096)
 def as_shown(text: str, prefix: str = "!") -> str:
     """The text without its viewer's clock, or the remains of colour codes that lost their §."""
     # A player can type the like, so the part that the server wrote has to show one.
@@ -163,7 +165,8 @@ def tags_in(text: str) -> tuple[str, ...]:
     return tuple(t[1:-1].strip() if t[0] in "[({【«" else t for t in _TAG.findall(text))
 
 
-def untagged(line: ChatLine) -> list[tuple[str, tuple[str, ...]]]:
+@lru_cache(4096)
+def untagged(line: ChatLine) -> Sequence[tuple[str, tuple[str, ...]]]:
     """The line without the tags that could be around a name in it, each time with those tags.
 
     A roll's wording may start with a tag of its own, so a second reading keeps the first tag.
@@ -186,7 +189,7 @@ def is_whisper(line: ChatLine) -> bool:
 
 @lru_cache(1024)
 def _is_whispered(head: str) -> bool:
-    return not is_account(head) and _WHISPERED.search(head) is not None
+    return not is_account(head) and re.search(_WHISPERED, head) is not None
 
 
 def _end_of(opening: re.Pattern[str], text: str) -> int:
