@@ -67,6 +67,8 @@ class _Checker:
     def note(self, line: Line) -> None:
         check, message = self.check, line.message
         match message:
+            case Speech():
+                self._note_speech(line.number, message)
             case Roll(name, kind=kind):
                 check.rolls[kind] = check.rolls.get(kind, 0) + 1
                 self.people.add(name)
@@ -78,21 +80,21 @@ class _Checker:
             case Imitation(name, doubt=doubt) if doubt not in (QUOTED, PARTY_DICE):
                 check.imitations.append(line.number)
                 self.speakers.update([name] if name in self.people else [])
-            case Speech(name, text, by_account, manner):
-                parsed = self.grammar.command(text)
-                if manner == "broadcast":  # Its name may be a plugin's.
-                    self.speakers.update([name] if name in self.people else [])
-                elif by_account or text.startswith(("“", '"')):
-                    self.speakers[name] += 1
-                    self.people.add(name)
-                else:
-                    self.bare[name] += 1
-                    self.people.update([name] if parsed else [])
-                match parsed:
-                    case (_, Malformed(problem=problem)):
-                        self.slips[problem].append(line.number)
-                    case (_, _):
-                        check.commands += 1
+
+    def _note_speech(self, number: int, speech: Speech) -> None:
+        name, parsed = speech.name, self.grammar.command(speech.text)
+        if speech.manner == "broadcast":  # Its name may be a plugin's.
+            self.speakers.update([name] if name in self.people else [])
+        elif speech.by_account or speech.text.startswith(("“", '"')):
+            self.speakers[name] += 1
+            self.people.add(name)
+        else:
+            self.bare[name] += 1
+            self.people.update([name] if parsed else [])
+        if parsed and isinstance(parsed.declaration, Malformed):
+            self.slips[parsed.declaration.problem].append(number)
+        elif parsed:
+            self.check.commands += 1
 
     def add_bare_speakers(self) -> None:
         """Counts the names that have only a colon, unless the server shows chat another way."""

@@ -101,17 +101,17 @@ class Unread:
             self.has_news = True
 
     def _is_suspect(self, message: Message) -> bool:
-        match message:
-            case Speech(name, text) if self._grammar.command(text):
-                self._commanders.add(name)
-                return bool(message.head) or not name.isascii()
-            case Speech(name, text, manner="broadcast"):
+        if type(message) is Speech:
+            if self._grammar.command(text := message.text):
+                self._commanders.add(message.name)
+                return bool(message.head) or not message.name.isascii()
+            if message.manner == "broadcast":
                 return self._holds_an_act(text)
-            case Speech(name, text) if message.head and self._holds_a_line(text):
+            if message.head and self._holds_a_line(text):
                 self.commands += 1
                 return True
-            case Speech(name, text):
-                return self._format.has_bots and _NUMBERED.search(text) is not None
+            return self._format.has_bots and _NUMBERED.search(text) is not None
+        match message:
             case Narration(text, is_typed=False):
                 return self._holds_an_act(text)
             case Unknown(line):

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from msgspec import Struct
 
-from parsers.chat.wordings import RollWording, RollWordings
+from parsers.chat.wordings import RollWording, RollWordings, has_digit
 from parsers.messages import OWN_TAG, Imitation, Manner, Message, Roll, Speech
 
 
@@ -106,6 +106,8 @@ def is_named_like_a_bot(name: str) -> bool:
 
 def imitated(name: str, text: str, context: ChatContext) -> Roll | None:
     """The roll that some words are nothing but, by themselves or after their typist's name."""
+    if not (has_digit(text) or has_digit(name)):
+        return None
     find = context.wordings.find
     if roll := find(text, lambda other: other == name or context.is_player(other)):
         return roll

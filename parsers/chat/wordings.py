@@ -27,7 +27,7 @@ PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 _ONE_DIE = re.compile(r"1?d([0-9]+)", re.IGNORECASE)
 _WILDCARD_LIMIT = 2
 _LONGEST_COPY = 400
-_DIGIT = re.compile(r"[0-9]")
+has_digit = re.compile(r"[0-9]").search
 # Quotes, emphasis and a chat plugin's full stop, and any tags or log heading that were copied too.
 _DRESSING = re.compile(
     r'[“"*_`]*+(?P<tags>(?:[\[<][^\]>]{0,60}+[\]>]:? ?)*+)'
@@ -164,7 +164,7 @@ class RollWordings:
         return None
 
     def _holding_keyword(self, text: str) -> Sequence[RollWording]:
-        if not _DIGIT.search(text):
+        if not has_digit(text):
             return ()
         folded = text.lower()
         return [wording for wording in self._wordings if wording.keyword in folded]

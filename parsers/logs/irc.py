@@ -1,12 +1,13 @@
 """IRC clients' logs: each client's patterns, and the events that change who has which nick."""
 
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from string import digits
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from parsers.chat import cues
 from parsers.chat.speech import ChatContext, typed
@@ -61,45 +62,34 @@ _ZNC_LOGS = (
 )
 
 
-class _Line(NamedTuple):
+class _Line(Struct):
     kind: _Kind
+    seconds: int
     nick: str
     new: str
     text: str
-    seconds: int
 
 
-@dataclass(frozen=True)
-class _Client:
+class _Client(Struct, dict=True):
     """An IRC client's patterns. They are compiled on first use, since a log needs one client's."""
 
-    said: tuple[str, ...]
-    action: str
-    events: dict[str, _Kind]
+    shapes: dict[str, _Kind]
+    """Speech first, and a `/me` last."""
     stamp: Callable[[bytes, int], Stamp | None]
 
     def parse(self, styled: str) -> _Line | None:
-        line, (said, action_shape, events) = _STYLES.sub("", styled).rstrip(), self._compiled
-        if found := _first(said, line):
-            return self._line("said", found)
-        action = action_shape.fullmatch(line)
-        if found := _first(events, line):
-            return self._line("unproven" if action else self.events[found.re.pattern], found)
-        return action and self._line("acted", action)
+        line, shapes = _STYLES.sub("", styled).rstrip(), self._compiled
+        for shape, kind in shapes:
+            if found := shape.fullmatch(line):
+                is_sure = kind in ("said", "acted") or not shapes[-1][0].fullmatch(line)
+                part, at = found.groupdict("").get, self.stamp(line.encode(), 0)
+                parts = part("nick", ""), part("new", ""), part("text", "")
+                return _Line(kind if is_sure else "unproven", at.seconds if at else 0, *parts)
+        return None
 
     @cached_property
-    def _compiled(self) -> tuple[list[re.Pattern[str]], re.Pattern[str], list[re.Pattern[str]]]:
-        said, events = ([re.compile(shape) for shape in each] for each in (self.said, self.events))
-        return said, re.compile(self.action), events
-
-    def _line(self, kind: _Kind, found: re.Match[str]) -> _Line:
-        part, at = found.groupdict("").get, self.stamp(found.string.encode(), 0)
-        seconds = at.seconds if at else 0
-        return _Line(kind, part("nick", ""), part("new", ""), part("text", ""), seconds)
-
-
-def _first(shapes: Iterable[re.Pattern[str]], line: str) -> re.Match[str] | None:
-    return next(filter(None, (shape.fullmatch(line) for shape in shapes)), None)
+    def _compiled(self) -> list[tuple[re.Pattern[str], _Kind]]:
+        return [(re.compile(shape), kind) for shape, kind in self.shapes.items()]
 
 
 def _read(client: _Client, logged: str, context: ChatContext) -> Message | None:
@@ -171,7 +161,7 @@ def _first_needed(
     renames = (cues.word(renaming),) if renaming else ()
     if haystack.find(renames, start) >= end:
         return end
-    followed = {*held, *memory.regulars, *irc_chat.bots(context), "you", "you're"}
+    followed = {*held, *memory.regulars, *irc_chat.bots(conventions.dice_bots), "you", "you're"}
     while (at := haystack.find(renames, start)) < end:
         start = data.find(b"\n", at) + 1 or end
         line = _STYLES.sub(
@@ -213,19 +203,19 @@ def _client(
     Each line that says whose log it is holds one of `phrases`, or else `opening_words`.
     """
     opening = unnamed(stamp)
-    event_shapes = {opening + shape: kind for shape, kind in events.items()}
+    shapes: dict[str, _Kind] = {opening + shape: "said" for shape in said}
+    shapes |= {opening + shape: kind for shape, kind in events.items()}
     if opened:
-        event_shapes[opened] = "opened"
+        shapes[opened] = "opened"
         dates, phrases = (opened, *dates), (opening_words, *phrases)
-    said_shapes, read_stamp = tuple(opening + shape for shape in said), stamp_reader(stamp, *dates)
-    client = _Client(said_shapes, opening + action, event_shapes, read_stamp)
+    client = _Client(shapes | {opening + action: "acted"}, stamp_reader(stamp, *dates))
     before_time = stamp.partition(TIME)[0]
     return Format(
         name=name,
         title=f"IRC log from {title}",
         place="IRC",
         signature=signature(unnamed("|".join((stamp + said[0].partition("(?P<text>")[0], *dates)))),
-        stamp=read_stamp,
+        stamp=client.stamp,
         read=partial(_read, client),
         wordings=irc_chat.WORDINGS,
         has_bots=True,

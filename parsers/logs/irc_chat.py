@@ -1,6 +1,7 @@
 """What is said on IRC: who is behind each nick, and which request a dice bot answers."""
 
 import re
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -26,15 +27,19 @@ def player(nick: str, memory: Memory) -> str:
 
 def nick_of(name: str, memory: Memory) -> str:
     key = name.casefold()
-    return next((nick for nick, held in memory.players.items() if held.casefold() == key), key)
+    for nick, held in memory.players.items():
+        if held.casefold() == key:
+            return nick
+    return key
 
 
-def bots(context: ChatContext) -> tuple[str, ...]:
-    return _ALWAYS_TRUSTED, *map(str.casefold, context.conventions.dice_bots)
+@cache
+def bots(named: tuple[str, ...]) -> set[str]:
+    return {_ALWAYS_TRUSTED, *map(str.casefold, named)}
 
 
 def is_bot(name: str, context: ChatContext) -> bool:
-    return name.casefold() in bots(context)
+    return name.casefold() in bots(context.conventions.dice_bots)
 
 
 def note_regular(name: str, memory: Memory) -> None:
@@ -45,9 +50,13 @@ def note_regular(name: str, memory: Memory) -> None:
         memory.players.pop(nick_of(memory.regulars.pop(0), memory), None)
 
 
+@cache
+def _entering(prefix: str) -> re.Pattern[str]:
+    return re.compile(rf"(?ai){re.escape(prefix)}({'|'.join(ENTERING)})\b(?: (\S+))?")
+
+
 def note_command(name: str, text: str, context: ChatContext) -> None:
-    command = rf"(?ai){re.escape(context.conventions.prefix)}({'|'.join(ENTERING)})\b(?: (\S+))?"
-    if found := re.search(command, text):
+    if found := _entering(context.conventions.prefix).search(text):
         note_regular(name, context.memory)
         if found[1].lower() == "enter" and found[2]:
             note_regular(found[2].strip('",'), context.memory)
@@ -63,9 +72,10 @@ def follow(old: str, new: str, context: ChatContext) -> None:
 
 
 def _keeps_name(name: str, new: str, context: ChatContext) -> bool:
-    if re.fullmatch(rf"{re.escape(new)}(?:[\W\d_].*)?|guest\d+", name):
-        return False  # Back from a lost connection, as from tam_ to tam.
-    return name in context.memory.regulars or is_bot(name, context) or is_bot(new, context)
+    if not (name in context.memory.regulars or is_bot(name, context) or is_bot(new, context)):
+        return False
+    # Unless they are back from a lost connection, as from tam_ to tam.
+    return not re.fullmatch(rf"{re.escape(new)}(?:[\W\d_].*)?|guest\d+", name)
 
 
 # Some dice bots leave out the roller or the die, which the request then gives.
@@ -108,7 +118,8 @@ _PATIENCE, _DAY = 60, 24 * 3600
 
 def hear(nick: str, text: str, now: int, context: ChatContext) -> Message | None:
     name, memory = player(nick, context.memory), context.memory
-    memory.requests = [request for request in memory.requests if _is_recent(request, now)]
+    if memory.requests:
+        memory.requests = [request for request in memory.requests if _is_recent(request, now)]
     if is_bot(name, context):
         return _answer(name, text, context)
     note_command(name, text, context)
@@ -122,7 +133,8 @@ def hear(nick: str, text: str, now: int, context: ChatContext) -> Message | None
         return Imitation(name, roll.value, roll.dice, UNNAMED_BOT)
     elif roll := _SOPEL.find(text):
         return Imitation(name, roll.value, roll.dice)
-    elif _COMMAND.match(command):  # A number for this nick may now be the answer to a sum.
+    elif memory.requests and _COMMAND.match(command):
+        # A number for this nick may now be the answer to a sum.
         own = nick.casefold()
         memory.requests = [replace(r, nick="") if r.nick == own else r for r in memory.requests]
     heard = typed(name, text, context)
