@@ -2,7 +2,6 @@
 
 import codecs
 import locale
-import logging
 import re
 import unicodedata
 from functools import cache
@@ -19,17 +18,17 @@ _SURROGATES = re.compile(r"[\ud800-\udfff]")
 _EXCERPT = 80
 _ASCII = b"[20:15] <Wren> +1 !join \\u0021"
 
-# It would tell the host that somebody's stray byte could not be decoded.
-logging.getLogger("bs4.dammit").disabled = True
-
 
 def decode(raw: bytes, encoding: str = "") -> str:
     """As UTF-8 if it is that, or else in the named code page or this computer's."""
     try:
         return raw.decode().removeprefix("\ufeff")
     except UnicodeDecodeError:  # Only then is Beautiful Soup worth the 35 ms that it takes to load.
+        from logging import getLogger
+
         from bs4.dammit import UnicodeDammit
 
+    getLogger("bs4.dammit").disabled = True  # It would tell the host of somebody's stray byte.
     return UnicodeDammit(raw, user_encodings=["utf-8", code_page(encoding)]).unicode_markup or ""
 
 

@@ -26,14 +26,15 @@ from parsers.logs.reader import first_day, first_stamp, on_day
 from parsers.text import YEARS
 from parsers.threads import catalogue as threads
 
-BLOCK = 256 * 1024
+BLOCK = 128 * 1024
+"""The memory of a larger one goes back to the system when it is freed, and is slow to regain."""
 PASTE_LIMIT = 4_000_000
 UNPACKED_LIMIT, GAME_FILE_LIMIT = 2000 * 10**6, 32 * 10**6
 TERMINAL = Path("-")
 
 _GZIP = b"\x1f\x8b"
 _NULS = bytes(BLOCK)
-_BLOCKS_TO_SUGGEST_BY = 40
+_BLOCKS_TO_SUGGEST_BY = 80
 
 
 class LogFile:
@@ -61,7 +62,7 @@ class LogFile:
 
     @cached_property
     def opening(self) -> bytes:
-        return self.read(0, self.top + BLOCK // 4)
+        return self.read(0, self.top + BLOCK // 2)
 
     @property
     def series(self) -> str:
@@ -83,7 +84,7 @@ class LogFile:
         if log_format := catalogue.first_signed(self.blocks() if alike else (), alike):
             return log_format
         # A log that is being written may have gained lines that no format has been tried on.
-        is_short = len(self.opening) < BLOCK // 4
+        is_short = len(self.opening) < BLOCK // 2
         tried = [self.opening] if is_short else islice(self.blocks(), _BLOCKS_TO_SUGGEST_BY)
         if misses := unread.in_unknown_log(tried, settings):
             raise BadInput(

@@ -36,7 +36,8 @@ count: Callable[[bytes, bytes, int, int], int] = _searcher.count
 def _translate(data: bytes, table: bytes, room: bytearray) -> bytes:
     if _searcher is bytes:
         return data.translate(table)
-    room[:] = data
+    room[len(data) :] = bytes(max(0, len(data) - len(room)))
+    memoryview(room)[:] = data  # Assigning to the array itself would copy twice.
     _searcher.translate(room, table, inplace=True)
     return cast(bytes, room)
 

@@ -90,6 +90,7 @@ class Reader:
             done = data.find(b"\n") + 1 or len(data)
             self.lines += data.endswith(b"\n", 0, done)
         clock, size = self.clock, len(data)
+        clock.expect(data)
         timed = self._format.timed and not self.context.conventions.line_shapes
         first_needed = self._format.first_needed
         while True:
@@ -146,7 +147,7 @@ _DAY = 24 * 3600
 _LONGEST_COUNT = 100 * 365 * _DAY  # Times in no order would count midnights without end.
 # Summer time ends, and threads write out of order. A longer step back is a new day.
 _LONGEST_STEP_BACK = 3600 + 300
-_LOOKS_PER_BLOCK = 16
+_FEWEST_LOOKS, _LONGEST_STRIDE = 16, 16 * 1024
 _LOOKS_AT_THE_END = 200
 
 
@@ -159,6 +160,7 @@ class Clock:
         self._seconds = (now - self._midnight).seconds
         self._day: date | None = None
         """The last line's, if it had a whole date. Such lines need no counting of midnights."""
+        self._stride = 0
 
     @property
     def now(self) -> datetime:
@@ -180,9 +182,13 @@ class Clock:
             self._day = day if stamp.has_year else None
         return True
 
+    def expect(self, block: bytes) -> None:
+        """Space the looks out, as the log turns out to be longer."""
+        self._stride = min(self._stride + len(block) // _FEWEST_LOOKS, _LONGEST_STRIDE)
+
     def skim(self, data: bytes, start: int, end: int) -> None:
         """Pass over the lines between two offsets."""
-        stride = len(data) // _LOOKS_PER_BLOCK
+        stride = self._stride
         while not self._day and 0 < (start := data.find(b"\n", start + stride, end) + 1) < end:
             self.read(data, start)
 
@@ -222,6 +228,7 @@ def first_day(log_format: Format, first: Stamp, blocks: Iterable[bytes], last_da
     any_day = first.day or date(2000, 1, 1)
     clock = Clock(log_format, on_day(any_day, first))
     for block in blocks:
+        clock.expect(block)
         clock.finish(block, 0)
     day = last_day - (clock.now.date() - any_day)
     if first.day is None:
