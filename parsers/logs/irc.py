@@ -158,17 +158,17 @@ def _first_needed(
     held = {*memory.players, memory.owner.casefold()} - {""}
     commands = (cues.word(conventions.prefix + word) for word in irc_chat.ENTERING)
     end = min(end, haystack.find((*commands, *map(_coming_or_going, held)), start))
-    renames = (cues.word(renaming),) if renaming else ()
-    if haystack.find(renames, start) >= end:
+    if not renaming or (at := haystack.find([cues.word(renaming)], start)) >= end:
         return end
     followed = {*held, *memory.regulars, *irc_chat.bots(conventions.dice_bots), "you", "you're"}
-    while (at := haystack.find(renames, start)) < end:
+    lower_case, needle = haystack.in_classes(cues.LOWER_CASE), renaming.encode()
+    while 0 <= at < end:
         start = data.find(b"\n", at) + 1 or end
-        line = _STYLES.sub(
-            "", decode(data[data.rfind(b"\n", 0, at) + 1 : start], conventions.encoding)
-        )
-        if not followed.isdisjoint(_AROUND_NICKS.sub(" ", line.casefold()).split()):
+        line = decode(data[data.rfind(b"\n", 0, at) + 1 : start], conventions.encoding)
+        words = _AROUND_NICKS.sub(" ", _STYLES.sub("", line).casefold()).split()
+        if not followed.isdisjoint(words):
             return at
+        at = cues.find(lower_case, needle, start)
     return end
 
 

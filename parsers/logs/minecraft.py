@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from datetime import date
 from itertools import pairwise
 from pathlib import Path
 from string import digits
@@ -10,9 +9,9 @@ from string import digits
 from parsers.chat import cues
 from parsers.chat.speech import ChatContext
 from parsers.logs import format, minecraft_chat, minecraft_line
-from parsers.logs.format import MONTHS, NUMBERS, Format, Stamp, in_home, signature
+from parsers.logs.format import DATE, Format, Stamp, in_home, signature, stamp_reader
 from parsers.messages import Message, RollRequest, Unknown
-from parsers.text import YEARS, decode, plain
+from parsers.text import decode, plain
 
 # The roleplay plugin redraws chat with 20 blank messages and then up to 50 old ones.
 
@@ -111,10 +110,11 @@ def _usual_logs() -> list[Path]:
 
 # The lines of the logs
 
-_STAMP = re.compile(
-    rb"\[(?:(\d\d)([^\s:\]]{1,12}?)(\d{4}) |(\d{4})-(\d\d)-(\d\d)[ T])?(\d\d):(\d\d):(\d\d)"
-    rb"(?![.\dZ]*+\] [-<*])"  # IRC clients write such times too, before a nick or a star.
-)
+# IRC clients write such times too, before a nick or a star.
+_CLOCK = r"(?P<hour>\d\d):(?P<minute>\d\d):(?P<second>\d\d)(?![.\dZ]*+\] [-<*])"
+# Forge names the month in the player's own language.
+_FORGES_DATE = r"(?P<day>\d\d)(?:(?P<month>[A-Za-z]{3})|[^\s:\]]{1,12}?)(?P<year>\d{4})"
+_stamp = stamp_reader(rf"\[{_CLOCK}", rf"\[{_FORGES_DATE} {_CLOCK}", rf"\[{DATE}[ T]{_CLOCK}")
 
 _LAUNCHER = r"(?:\[[-\d :.]+\] \[\w+\] +)??"
 _TIME = r"\[[^\]\n]*?\d\d:\d\d:\d\d[.\d]*+"
@@ -133,22 +133,6 @@ _SERVER_SIGNS = (
     r"(?:Starting minecraft server|\[Not Secure\]|\S*<"
     r"|.*(?: issued server command| rolled |![A-Za-z]))"
 )
-
-
-def _stamp(data: bytes, start: int) -> Stamp | None:
-    found = _STAMP.match(data, start)
-    if not found:
-        return None
-    day, month, year, iso_year, iso_month, iso_day, hour, minute, second = found.groups()
-    seconds = NUMBERS[hour] * 3600 + NUMBERS[minute] * 60 + NUMBERS[second]
-    try:
-        if iso_year and int(iso_year) in YEARS:
-            return Stamp(seconds, date(int(iso_year), int(iso_month), int(iso_day)))
-        if year and int(year) in YEARS:
-            return Stamp(seconds, date(int(year), MONTHS.index(month) + 1, int(day)))
-    except ValueError:
-        pass  # Forge names the month in the player's own language.
-    return Stamp(seconds)
 
 
 def _in_client(line: str) -> tuple[str, bool] | None:

@@ -147,7 +147,7 @@ _DAY = 24 * 3600
 _LONGEST_COUNT = 100 * 365 * _DAY  # Times in no order would count midnights without end.
 # Summer time ends, and threads write out of order. A longer step back is a new day.
 _LONGEST_STEP_BACK = 3600 + 300
-_FEWEST_LOOKS, _LONGEST_STRIDE = 16, 16 * 1024
+_FEWEST_LOOKS, _WIDEST_GAP = 16, 16 * 1024
 _LOOKS_AT_THE_END = 200
 
 
@@ -160,7 +160,7 @@ class Clock:
         self._seconds = (now - self._midnight).seconds
         self._day: date | None = None
         """The last line's, if it had a whole date. Such lines need no counting of midnights."""
-        self._stride = 0
+        self._gap = 0
 
     @property
     def now(self) -> datetime:
@@ -184,12 +184,11 @@ class Clock:
 
     def expect(self, block: bytes) -> None:
         """Space the looks out, as the log turns out to be longer."""
-        self._stride = min(self._stride + len(block) // _FEWEST_LOOKS, _LONGEST_STRIDE)
+        self._gap = min(self._gap + len(block) // _FEWEST_LOOKS, _WIDEST_GAP)
 
     def skim(self, data: bytes, start: int, end: int) -> None:
         """Pass over the lines between two offsets."""
-        stride = self._stride
-        while not self._day and 0 < (start := data.find(b"\n", start + stride, end) + 1) < end:
+        while not self._day and 0 < (start := data.find(b"\n", start + self._gap, end) + 1) < end:
             self.read(data, start)
 
     def finish(self, data: bytes, start: int) -> None:
