@@ -92,8 +92,8 @@ def signature(signs: str) -> re.Pattern[bytes]:
 
 # Timestamps
 
-MONTHS = b"Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
-NUMBERS = {None: 0} | {b"%0*d" % (width, n): n for n in range(100) for width in (1, 2)}
+_MONTHS = b"Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
+_NUMBERS = {None: 0} | {b"%0*d" % (width, n): n for n in range(100) for width in (1, 2)}
 """Three times as quick as `int`."""
 DATE = r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)"
 TIME = r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d))?"
@@ -135,8 +135,8 @@ def stamp_reader(*patterns: str) -> Callable[[bytes, int], Stamp | None]:
 @lru_cache(64)
 def _stamp(parts: tuple[bytes, ...]) -> Stamp:
     hour, minute, second, half, year, month, day = parts
-    hours = NUMBERS[hour] % 12 + 12 * (half in b"Pp") if half else NUMBERS[hour]
-    seconds = hours * 3600 + NUMBERS[minute] * 60 + NUMBERS[second]
+    hours = _NUMBERS[hour] % 12 + 12 * (half in b"Pp") if half else _NUMBERS[hour]
+    seconds = hours * 3600 + _NUMBERS[minute] * 60 + _NUMBERS[second]
     return Stamp(seconds, _date(year, month, day), bool(year)) if month else Stamp(seconds)
 
 
@@ -145,7 +145,7 @@ def _date(year: bytes | None, month: bytes, day: bytes) -> date | None:
     if year and int(year) not in YEARS:
         return None
     try:
-        number = int(month) if month.isdigit() else MONTHS.index(month) + 1
+        number = int(month) if month.isdigit() else _MONTHS.index(month) + 1
         return date(int(year or _LEAP_YEAR), number, int(day))
     except ValueError:
         return None  # The month may be named in the player's own language.

@@ -118,8 +118,7 @@ _PATIENCE, _DAY = 60, 24 * 3600
 
 def hear(nick: str, text: str, now: int, context: ChatContext) -> Message | None:
     name, memory = player(nick, context.memory), context.memory
-    if memory.requests:
-        memory.requests = [request for request in memory.requests if _is_recent(request, now)]
+    memory.requests = [request for request in memory.requests if _is_recent(request, now)]
     if is_bot(name, context):
         return _answer(name, text, context)
     note_command(name, text, context)

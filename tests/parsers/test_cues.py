@@ -16,7 +16,7 @@ from adjudicator.sources.finished import survey
 from parsers.chat import cues
 from parsers.chat.speech import Conventions
 from parsers.logs.catalogue import named
-from parsers.logs.reader import Reader
+from parsers.logs.reader import LOOK_BACK, Reader
 from parsers.logs.shapes import cues_for, own_format
 from scripts.simulate import CHATTER, HOST, RACERS, SMALL_TALK, START, Simulation
 from scripts.simulate_noise import IRC_EVENTS, NOISY_SOURCES, OWN_SHAPES, OWN_WORDING, irc_stamp
@@ -175,3 +175,21 @@ def test_the_nick_changes_of_bystanders_are_neither_read_nor_kept(monkeypatch):
     reader.look_for([cues.word("> hi")])
     assert list(reader.read(text.encode()))[-1].message.name == "tam"
     assert (len(read), reader.context.memory.players) == (3, {"bob": "tam"})
+
+
+def test_a_refilled_haystack_holds_nothing_of_the_last_block():
+    haystack, wanted = cues.Haystack(), [cues.word("roll")]
+    for block, expected in ((b"a long way to ROLL", 14), (b"short", 5), (b"then a Roll", 7)):
+        haystack.refill(block)
+        assert haystack.find(wanted, 0) == expected
+
+
+@pytest.mark.parametrize("lines_in_first_block", [0, 1, 500, 1000, 1900, 2000])
+def test_earlier_lines_do_not_depend_on_where_a_block_ends(lines_in_first_block):
+    lines = [f"[20:00:00] <Tam> line {number}".ljust(63) + "\n" for number in range(2000)]
+    blocks = lines[:lines_in_first_block], [*lines[lines_in_first_block:], "[20:00:01] <Al> !go\n"]
+    reader = Reader(named("znc"), Conventions(), START)
+    reader.look_for([cues.word("!go")])
+    read = (line for block in blocks for line in reader.read("".join(block).encode()))
+    earlier = [list(reader.context.earlier_lines(["tam"])) for _ in read]
+    assert earlier == [lines[: -LOOK_BACK // 64 : -1]]
