@@ -92,8 +92,8 @@ def signature(signs: str) -> re.Pattern[bytes]:
 
 # Timestamps
 
-MONTHS = b"Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
-NUMBERS = {None: 0} | {b"%0*d" % (width, n): n for n in range(100) for width in (1, 2)}
+_MONTHS = b"Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
+_NUMBERS = {None: 0} | {b"%0*d" % (width, n): n for n in range(100) for width in (1, 2)}
 """Three times as quick as `int`."""
 DATE = r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)"
 TIME = r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d))?"
@@ -116,24 +116,28 @@ def half_day(before_hour: str) -> re.Pattern[bytes]:
 
 
 def stamp_reader(*patterns: str) -> Callable[[bytes, int], Stamp | None]:
-    # A part that a pattern lacks is given a group that never matches.
-    whole = (
-        p + "".join(f"(?P<{n}>(?!))?" for n in _PARTS if f"(?P<{n}>" not in p) for p in patterns
-    )
-    matchers = [re.compile(pattern.encode()).match for pattern in whole]
+    matchers = []
+    for pattern in patterns:
+        # A part that a pattern lacks is given a group that never matches.
+        lacking = "".join(f"(?P<{part}>)" for part in _PARTS if f"(?P<{part}>" not in pattern)
+        whole = re.compile(f"{pattern}|(?!){lacking}".encode())
+        matchers.append((whole.match, [whole.groupindex[part] for part in _PARTS]))
 
     def read(data: bytes, start: int) -> Stamp | None:
-        for match in matchers:
+        for match, parts in matchers:
             if found := match(data, start):
-                hour, minute, second, half, year, month, day = found.group(*_PARTS)
-                hours = NUMBERS[hour] % 12 + 12 * (half in b"Pp") if half else NUMBERS[hour]
-                seconds = hours * 3600 + NUMBERS[minute] * 60 + NUMBERS[second]
-                return (
-                    Stamp(seconds, _date(year, month, day), bool(year)) if month else Stamp(seconds)
-                )
+                return _stamp(found.group(*parts))
         return None
 
     return read
+
+
+@lru_cache(64)
+def _stamp(parts: tuple[bytes, ...]) -> Stamp:
+    hour, minute, second, half, year, month, day = parts
+    hours = _NUMBERS[hour] % 12 + 12 * (half in b"Pp") if half else _NUMBERS[hour]
+    seconds = hours * 3600 + _NUMBERS[minute] * 60 + _NUMBERS[second]
+    return Stamp(seconds, _date(year, month, day), bool(year)) if month else Stamp(seconds)
 
 
 @lru_cache(64)
@@ -141,7 +145,7 @@ def _date(year: bytes | None, month: bytes, day: bytes) -> date | None:
     if year and int(year) not in YEARS:
         return None
     try:
-        number = int(month) if month.isdigit() else MONTHS.index(month) + 1
+        number = int(month) if month.isdigit() else _MONTHS.index(month) + 1
         return date(int(year or _LEAP_YEAR), number, int(day))
     except ValueError:
         return None  # The month may be named in the player's own language.
