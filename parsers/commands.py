@@ -63,6 +63,32 @@ class SpokenCall(Struct, frozen=True):
         return d.Call(word=self.word)
 
 
+class CallWords(Struct, frozen=True):
+    """What players call one declaration. In a phrase, `/` parts the words that can fill a place."""
+
+    declaration: d.Declaration
+    phrases: Sequence[str] = ()
+    """Each is the call in itself, as "stay out" is. Its first word may end in -s or -ing."""
+    names: Sequence[str] = ()
+    """What is taken or gone into, such as "pit lane". If there are none, the phrases serve."""
+    hints: Sequence[str] = ()
+    """These may mean it, and are never enough to be sure."""
+    is_asked: bool = False
+    """When in doubt the host is asked, since no die will show what was meant."""
+
+
+class Vocabulary(Struct, frozen=True):
+    """A game's words for speech, as in "steers (verb) her snail (thing) into (way) the pits"."""
+
+    calls: Sequence[CallWords] = ()
+    verbs: Sequence[str] = ()
+    """Besides those of any game, such as "take" and "choose"."""
+    things: Sequence[str] = ()
+    ways: Sequence[str] = ("for", "to", "into")
+    stems: Sequence[str] = ()
+    """What a log is searched for. A phrase that holds none adds its longest word."""
+
+
 class Dialect(Struct, frozen=True):
     """What one game adds to the grammar."""
 
@@ -73,6 +99,7 @@ class Dialect(Struct, frozen=True):
     calls: tuple[SpokenCall, ...] = ()
     commands: tuple[Command, ...] = ()
     phrases: tuple[Phrase, ...] = ()
+    speech: Vocabulary = Vocabulary()
 
 
 def all_commands(dialects: Sequence[Dialect]) -> list[Command]:

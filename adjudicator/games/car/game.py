@@ -18,8 +18,8 @@ from adjudicator.games.car.rules import CarRace
 from adjudicator.games.car.track import DICE, Starter, Switches, lay_out
 from adjudicator.games.game import Game
 from parsers.chat.terms import COMMA, NUMBER, announcing, fields, keyword, maybe, name, number, once
-from parsers.commands import Command, Dialect, SpokenCall
-from parsers.declarations import GameAct
+from parsers.commands import CallWords, Command, Dialect, SpokenCall, Vocabulary
+from parsers.declarations import Call, GameAct
 
 
 def _track() -> dict[str, pp.ParserElement]:
@@ -202,6 +202,27 @@ _COMMANDS = (
     ),
 )
 
+_SPEECH = Vocabulary(
+    calls=(
+        CallWords(
+            Call(word="slow"), names=("slow/slowly", "slow speed/pace", "slow and steady/easy")
+        ),
+        CallWords(Call(word="medium"), names=("medium/med", "medium/med/moderate speed/pace")),
+        CallWords(
+            Call(word="fast"),
+            phrases=("floor it",),
+            names=("fast", "fast speed/pace", "full speed/throttle", "flat out"),
+        ),
+    ),
+    verbs=(
+        "drive keep hold stay run hit enter come ease guide steer throw send bring corner roll "
+        "settle drop play feed"
+    ).split(),
+    things=("corner/curve/turn/bend/hairpin/chicane/straight/car/coupe/speed/pace/things",),
+    ways=("at/to/with/for/into/through/round/around",),
+    stems=("slow", "med", "moderate", "fast", "full", "flat", "floor"),
+)
+
 DIALECT = Dialect(
     game="car",
     clauses=_track,
@@ -211,6 +232,7 @@ DIALECT = Dialect(
         for speed, sides in DICE.items()
     ),
     commands=_COMMANDS,
+    speech=_SPEECH,
 )
 
 

@@ -21,7 +21,7 @@ from adjudicator.games.rat.rules import (
     Switches,
 )
 from parsers.chat.terms import announcing, choice, fields, keyword, maybe, name, number, once, spelt
-from parsers.commands import Command, Dialect, Phrase
+from parsers.commands import CallWords, Command, Dialect, Phrase, Vocabulary
 from parsers.declarations import GameAct, Open
 from parsers.text import NAME_LIMIT
 
@@ -52,6 +52,26 @@ def _registration() -> pp.ParserElement:
     owner = name(before=keyword("rat"))("owner") + keyword("rat")
     return owner + name(*stats)("rat") + fields(stats, optional=stats)
 
+
+_HINTS = {
+    "zoomies": ("zoom/zooms/zoomy/zoomier/zoomin", "speed/speedier", "faster"),
+    "gumption": ("gump/gumpshun/gumshun", "dex/dexterity"),
+    "rotundity": ("rotund/rotundness", "rounder", "fat/fatter/fatten/fattens"),
+    "guts": ("gut/gutz/gutsy/gutsier", "stamina"),
+}
+_SPEECH = Vocabulary(
+    calls=tuple(
+        CallWords(Allocate(attribute), names=(attribute,), hints=_HINTS[attribute], is_asked=True)
+        for attribute in ATTRIBUTES
+    ),
+    verbs=(
+        "put spend add allocate assign give invest place dump throw chuck toss drop sink pop slap "
+        "raise boost bump increase improve upgrade level train buff max mark circle tick"
+    ).split(),
+    things=("point/pt/stat/rat/girl/boy/winnings/prize",),
+    ways=("in/into/on/onto/to/toward/towards/for/with",),
+    stems="zo gum rotu gut speed fat dex".split(),
+)
 
 DIALECT = Dialect(
     game="rat",
@@ -91,6 +111,7 @@ DIALECT = Dialect(
         ),
     ),
     phrases=(Phrase(Allocate, _spoken_allocation, ("point",)),),
+    speech=_SPEECH,
 )
 
 

@@ -6,7 +6,8 @@ from adjudicator.games.game import Game
 from adjudicator.games.snail import wording
 from adjudicator.games.snail.rules import SnailRace, Switches, lay_out
 from parsers.chat.terms import NUMBER, announcing, keyword, maybe, once, repeated
-from parsers.commands import Dialect, SpokenCall
+from parsers.commands import CallWords, Dialect, SpokenCall, Vocabulary
+from parsers.declarations import Call
 
 
 def _circuit() -> dict[str, pp.ParserElement]:
@@ -41,6 +42,46 @@ def _shortcut() -> pp.ParserElement:
     return (taken | shortcut) + maybe("now")
 
 
+_SPEECH = Vocabulary(
+    calls=(
+        CallWords(
+            Call(word="pit"),
+            phrases=(
+                "pit",
+                "box",
+                "come/go/pull/head in for slime",
+                "come/go/pull/head in for fresh/new slime",
+                "stop for slime",
+            ),
+            names=(
+                *("pit/pits/pitstop", "pit stop/lane/box", "box box", "box box box"),
+                *("my/our/her/his/their stop", "slime stop/change", "fresh/new slime"),
+            ),
+        ),
+        CallWords(Call(word="stay"), phrases=("stay out",)),
+        CallWords(
+            Call(word="shortcut"),
+            phrases=("shortcutting",),
+            names=("shortcut", "short cut", "short/shorter/risky way/route/path/road"),
+            hints=(
+                *("short/shorter/shortest/shortcuts/shortie/shorty", "risk/risky/risking/riskier"),
+                *("cut/cuts/cutting/cuttin", "gap", "narrow", "path", "route", "trail", "tunnel"),
+                *("hedge/hedges/hedgerow", "fork/forks"),
+            ),
+            is_asked=True,
+        ),
+    ),
+    verbs=(
+        "steer guide turn pull head ride send drive bring lead urge nudge coax spur aim put "
+        "swing haul drag yank wheel veer swerve peel dive duck dart dash plunge charge barrel race "
+        "slip slide slither glide ooze crawl creep inch roll squeeze cut come get enter hit brave "
+        "risk attempt commit disappear vanish follow move run ease"
+    ).split(),
+    things=("snail/steed/mount/beast/gastropod/mollusc/shell/rider/turn/luck/chances",),
+    ways=("into/in/down/through/for/to/onto/on/via/with",),
+    stems="pit box stay stop slime sho cut risk gap narrow path route trail tunnel hedge fork".split(),
+)
+
 DIALECT = Dialect(
     game="snail",
     clauses=_circuit,
@@ -50,6 +91,7 @@ DIALECT = Dialect(
         SpokenCall("stay", "Takes that call back.", _stay, ("stay",)),
         SpokenCall("shortcut", "Takes the shortcut that starts here.", _shortcut, ("short",)),
     ),
+    speech=_SPEECH,
 )
 
 
