@@ -1,6 +1,6 @@
 """Reads a call out of roleplay, such as "She would steer Mochi into the shortcut".
 
-A game's words are found first, and then the clause around each is read, with `@` in its place.
+A game's words are found first, and then the clause around each is read, with `@` in their place.
 It is no call if it is plainly about something else, sure if it fits the grammar and nothing near
 it casts doubt, and otherwise a matter for the host.
 """
@@ -19,86 +19,88 @@ from parsers.chat import cues
 from parsers.commands import CallWords, Vocabulary
 from parsers.declarations import Declaration
 
-# These bound the work, however long a post is.
-_MOST_MENTIONS, _CONTEXT, _LONGEST_CLAUSE = 6, 160, 120
+_MOST_MENTIONS, _CONTEXT, _LONGEST_CLAUSE = 6, 160, 120  # These bound the work on a long post.
+_Parts = dict[str, str]  # Of a clause that fits the grammar: its "subject", "verb" and so on.
+_GAP = "[ ,!-]{1,3}"
+_regex, _bytes_regex = cache(partial(re.compile, flags=re.IGNORECASE)), cache(re.compile)
 
-# English, as regexes that match whole words in any letter case.
-
-_PLAIN_WORDS = {
+# Standard English, and the dialect or idiom that it replaces
+_STANDARD = {
     "I": "ea|oi|ah(?='| am| will)", "I am": "im", "I will": "ill|imma", "my": "mea|mah|muh|ma",
-    "the": r"d[ae](?= [\w@])|ze|teh|th'|t'", "you": "u|ye|ya|vy", "your": "ur|yer|vyr",
+    "the": r"d[ae](?= [\w@])|ze|teh|th'|t'", "you": "u|ye|ya|vy", "your": "ur|yer|vyr", "we": "ve",
     "for": "fer", "to": "tae|ter", "into": "intae|inta|in to", "through": "thru", "down": "doon",
-    "and": "an'", "we": "ve", "just": "go ahead and", "having": "'avin[g']?", "take": "tak|tek", "going to": "gonna", "want to": "wanna", "give me": "gimme",
+    "and": "an'", "having": "'avin[g']?", "take": "tak|tek", "going to": "gonna|wanna",
     "let us": "let'?s|lemme|let me", "please": "pl[sz]+|ty|thx|thanks|thank (?:you|ye)",
-    "yes": r"why not|what else but|(?:is ?)?n[o']?t (?:afraid|scared)|don'?t mind if \w+ do|no (?:doubt|question|contest|regrets|brainer)",
-    "choose": "can(?:no|')?t (?:resist|say no to)", "will": r"vill|\S+ hesitate to",
+    "give me": "gimme", "just": "go ahead and", "will": r"vill|[\w']+ hesitate to",
+    "yes": r"why not|(?:isn't|not) (?:afraid|scared)|don'?t mind if \w+ do|no (?:doubt|question)",
+    "choose": "can(?:no|')?t (?:resist|say no to)",
     "not": "(?:do|does|did|wo|ca|ai|is|are|have|has|[wc]ould)n'?t|cannot|(?:din|can|wil|no)?nae",
 }  # fmt: skip
-_DIALECT = (
-    r"(?<![\w'])(?=[\w'])(?:" + "|".join(f"(?:{w})()" for w in _PLAIN_WORDS.values()) + r")(?!\w)"
-)
+_DIALECT = rf"(?<![\w'])(?=[\w'])(?:({')|('.join(_STANDARD.values())}))(?!\w)"
 _CONTRACTIONS = {"'ll": " will", "'m": " am", "'re": " are", "'d": " would"}
+
+# Parts of speech
 _FILLER = (
-    "o+k(?:ay)?|(?:all? ?)?right|well|o+h|a+h|u+[hm]+|h+m+|eh|aye|yea?h?|ye[sp]|yup|da|sure|fine"
-    "|so|ofc|now|here|just|also|again|anyway|then|for (?:now|sure)|of course|at once|l?ooc|lol|lmao|haha"
-    r"|xd|yolo|I (?:think|guess|reckon)|this (?:time|turn|round|lap|one)|obviously"
-    "|definitely|actually|finally|(?!near|slow)(?-i:[a-z]{4,}ly)"
+    "o+k(?:ay)?|(?:all? ?)?right|well|o+h|a+h|u+[hm]+|h+m+|eh|aye|yea?h?|ye[sp]|yup|da|sure|fine|so"
+    "|now|here|just|also|again|anyway|then|for (?:now|sure)|of course|ofc|at once|l?ooc|lol|lmao|xd"
+    "|haha|yolo|I (?:think|guess|reckon)|this (?:time|turn|round|lap|one)|obviously|definitely"
+    "|actually|finally|(?!near|slow)(?-i:[a-z]{4,}ly)"
 )
 _RESOLVE = r"please|it is|time (?:to|for)|time$|for (?:me|us|my \w+)|(?:I|we|let us) go+$|instead"
 _AUXILIARY = (
-    r"will(?! \w+[^s]s\b)|shall|would|must|am|are|(?:is|be|'s)(?= (?:\w+ )?(?:[\w@]+in[g']?|about)\b)|let us"
-    "|(?:going|about|like|love|(?:want|decide|opt|choose|elect|proceed)s?) to"
+    r"will(?! \w+[^s]s\b)|shall|would|must|am|are|(?:is|be|'s)(?= (?:\w+ )?(?:[\w@]+ing?|about)\b)"
+    "|let us|(?:going|about|like|love|(?:want|decide|opt|choose|elect|proceed)s?) to"
 )
 _VERBS = "take choose pick go use do make want opt call declare select stick try".split()
 _DETERMINER = r"the|an?|this|that|my|our|her|his|their|its|one|some|more|another|\+?1"
 _MANNER = "straight|hard|sharp|left|off|over|on|in|back|down|headlong|away|a?round|nice and"
 _NO_NAME = f"{_DETERMINER}|{_AUXILIARY}|{_FILLER}|{_RESOLVE}|I|we|s?he|they|it|me|us|no|nah|wait"
-_CAPITALISED = rf"(?!(?:{_NO_NAME})\b)(?-i:[^\Wa-z\d_])[\w-]*+"
-_PROPER_NAME = rf"{_CAPITALISED}(?: (?-i:[^\Wa-z\d_])[\w-]*+){{0,3}}"
+_PROPER_NAME = rf"(?: ?(?=(?-i:[^\Wa-z\d_]))(?!(?:{_NO_NAME})\b)[\w-]++){{1,4}}"
 _NAME = rf"(?:{_PROPER_NAME}|(?!(?:{_NO_NAME})\b)\w++)"
-_OURS = r"\b(?:I|we|me|us|my|mine|our)\b"
-_GAP = "[ ,!-]{1,3}"
-
 _SENTENCE_END = r"""[.!…]++(?!\w)|\b_|_\b|\.\.++|(?<=\?)(?!\?)|["“”*\[\]\n…]|\(\(|\)\)|//"""
 _CLAUSE_END = r"[,;:()—–!?]| - |(?<!nice )\b(?:and|but|as|while|because|since)\b|(?= so | then )"
+
+# Signs of who does it
+_OURS = r"\b(?:I|we|me|us|my|mine|our)\b"
 _DOER = (
     r"(?:^|[^\w\s] ?|\b(?:and|but|as|while|so|then) )"
     rf"(I|we|s?he|they|it|(?:my|our|her|his|the)(?: \w+){{1,2}}?|{_PROPER_NAME})"
-    r"(?:'s(?: \w+)?)? (?:\w+ly )?(?:(?-i:[a-z]+(?:s|ed))|will|would|could|am|are|went|took|put)\b"
+    r"(?:'s(?: \w+)?)? (?:\w+ly )?(?:(?-i:[a-z]+(?:s|ed))|will|[wc]ould|am|are|went|took|put)\b"
 )
 _ADDRESSED = rf"(?:^|, )({_PROPER_NAME})(?:,|[^\w@]*$)"
-_NOTHING_MORE = rf"^(?:[\W_]|(?:{_FILLER}|{_RESOLVE}|[dp3])\b|(?:action|speed|point):)*+$"
-_OWN_REMARK = rf"^(?=[^?:\"]{{,50}}$)(?!.*\b(?:you|not|was|is)\b).*\b(?:I|me|we)\b"
 _QUOTED_FROM = rf"""^[^"“”.]*[,!]["”] ({_PROPER_NAME}) \w+(?:s|ed|aid)\b"""
-_INSISTED = r"@, please\b|\b(?:wait|actually|nah|jk|no|scratch that),? @(?:,|$)"
-_TOPIC = r"@(?! it is)(?: \w+)? (?:is|was|are|has|looks|seems)\b"
-_DENIED = (
-    r"\b(?:(?:not|never|no way|no intention|like hell)(?: \S+){0,4}|(?:no|nor|than|instead of|away from|over|past|pass on|(?:avoid|skip|ignor|refus"
-    rf"|declin|forget)\w*)(?: to \w+| take| \w+in[g']?)?(?: (?:{_DETERMINER}))?) @"
-)
-_ELSEWHERE = (
-    r"^(?:how|whats?|when|where|why|who|which|does|(?:should|do|is|are) (?:I|we|the|it|a))\b"
-    r"|\b(?:if(?!.* (?:I|we) (?:will|am|are))|unless|whether|already|was|were|did|I took|I went|your|(?<!can )(?<!could )you)\b.*@"
-    r"|\b(?:later|tomorrow|eventually|yesterday|earlier|ago|(?:next|last) (?:time|lap|race|week))\b"
-    r"|\b(?:(?<!would )(?:lik|lov|hat)es?|has|had|(?<!will )have|or) (?:the |\d )?@|@ or (?!bust|no)"
-)
-_GOING_AHEAD = (
-    r"\b(?:I am|I will|we are|we will|we go|let us|here goes|do it|yes|again|put it|the way)\b"
-)
-_FOLLOWING = r"\b(?:follow\w*|after (?:him|her|them)|so (?:do|does|am|will)|me too)\b"
-_DOUBT = (
-    r"\?|\b(?:if|unless|when\w*|until|(?<!at )once|after|maybe|perhaps|probably|might|could|should"
-    r"|or|almost|always|usually|normally|often|sometimes|every|later|soon|next|tomorrow"
-    r"|(?:plan|pretend|imagin|dream|hope|suppos)\w*|wish(?! me)|says|said|told|I would(?! like| love))\b"
-    r"|@.*\bbut\b|\b(?:so|too) @(?! please)|\b(?:doubt|bets?|thinks?|reckons?) (?:I|we) a"
-)
-# What follows one of these may be what somebody else does, with no subject to show it.
 _REPORTING = r"\b(?:watch|see|notic|hear|tell|dar|advis|consider|think|remember)(?:e?s|e|ing)?\b.*@"
+_FOLLOWING = r"\b(?:follow\w*|after (?:him|her|them)|so (?:do|does|am|will)|me too)\b"
+
+# Signs of whether it is meant
+_DENIED = (
+    r"\b(?:(?:not|never|no way|no intention|like hell)(?: \S+){0,4}|(?:no|nor|than|instead of|over"
+    r"|past|away from|pass on|(?:avoid|skip|ignor|refus|declin|forget)\w*)"
+    rf"(?: to \w+| take| \w+in[g']?)?(?: (?:{_DETERMINER}))?) @"
+)
 _RETRACTED = (
     r"\b(?:jk|kidding|joking|nvm|never ?mind|(?:scratch|belay|cancel|forget) that|second thoughts?"
     r"|as if|sike|thinks? better|chang\w+ \w+ mind|(?:wait|actually)\W+(?:no|nah)|no\W+wait)\b"
     r"|^(?:\W++|\W*+[^?]*[^\w\s?] ?)(?:\w+ )?(?:no|nah|nope|not|never|no way|no please)\W*$| /s$"
 )
+_QUESTION = r"^(?:how|whats?|when|where|why|who|which|does|(?:should|do|is|are) (?:I|we|the|it))\b"
+_SUPPOSED = r"\b(?:if(?!.* (?:I|we) (?:will|am|are))|unless|whether|your?)\b.*@|\bor @|@ or "
+_ANOTHER_TIME = (
+    r"\b(?:already|was|were|did|I took|I went)\b.*@"
+    r"|\b(?:later|tomorrow|eventually|yesterday|earlier|ago|(?:next|last) (?:time|lap|race|week))\b"
+)
+_OPINION = r"\b(?:(?<!would )(?:lik|lov|hat)es?|has|had|(?<!will )have) (?:the |\d )?@"
+_TOPIC = r"@(?! it is)(?: \w+)? (?:is|was|are|has|looks|seems)\b"
+_GOING_AHEAD = r"\b(?:(?:I|we) (?:am|are|will|go)|let us|here goes|(?:do|put) it|yes|the way)\b"
+_DOUBT = (
+    r"\?|\b(?:if|unless|when\w*|until|(?<!at )once|after|maybe|perhaps|probably|might|could|should"
+    r"|or|almost|always|usually|normally|often|sometimes|every|later|soon|next|tomorrow|says|said"
+    r"|told|(?:plan|pretend|imagin|dream|hope|suppos)\w*|wish(?! me)|I would(?! like| love))\b"
+    r"|@.*\bbut\b|\b(?:so|too) @(?! please)|\b(?:doubt|bets?|thinks?|reckons?) (?:I|we) a"
+)
+_INSISTED = r"@, please\b|\b(?:wait|actually|nah|jk|no|scratch that),? @(?:,|$)"
+_NOTHING_MORE = rf"^(?:[\W_]|(?:{_FILLER}|{_RESOLVE}|[dp3])\b|(?:action|speed|point):)*+$"
+_OWN_REMARK = r'^(?=[^?:"]{,50}$)(?!.*\b(?:you|not|was|is)\b).*\b(?:I|me|we)\b'
 
 
 class Hearing(NamedTuple):
@@ -109,18 +111,6 @@ class Hearing(NamedTuple):
     """False if only the host can say whether it was meant."""
     subject: str = ""
     """The name that the sentence gives as the doer. Blank if it is the speaker."""
-
-
-class _Mention(NamedTuple):
-    """Some of a game's words, and what is around them in standard English."""
-
-    words: str
-    clause: str
-    sentence: str
-    before: str
-    after: str
-    rest: str
-    """What is before and after, less the clause."""
 
 
 def checksums(name: str) -> tuple[int, ...]:
@@ -146,47 +136,43 @@ class CallReader:
         self._terms = sorted(terms, key=lambda term: -term[0].count(" "))
         self._stems: dict[str, set[str]] = {stem: set() for stem in vocabulary.stems}
         for phrase, call in terms:
-            spelling = _spelling(phrase, call)
             for words in product(*(place.split("/") for place in phrase.lower().split())):
                 held = [stem for stem in self._stems if stem in " ".join(words)]
                 for stem in held or [max(words, key=len).removesuffix("e")]:
-                    self._stems.setdefault(stem, set()).add(spelling)
+                    self._stems.setdefault(stem, set()).add(_spelling(phrase, call))
         self.cues = tuple(_cue(stem, spellings) for stem, spellings in self._stems.items())
 
     def read(self, text: str, *, is_emote: bool = False) -> Hearing | None:
         """The call that a message makes. An emote's text is what follows the speaker's name."""
-        folded = text.lower()
-        if not any(stem in folded for stem in self._stems):
+        if not any(map(text.lower().__contains__, self._stems)):
             return None
         text = text.replace("’", "'").replace("@", "").replace("İ", "I")  # İ is two in lower case.
         heard: dict[int, Hearing] = {}
-        contested: set[Declaration] = set()
-        for found in [*self._mentions.finditer(text.lower())][: -_MOST_MENTIONS - 1 : -1]:
+        contested: set[Declaration] = set()  # Later words may be a change of mind about these.
+        for found in reversed([*self._mentions.finditer(text.lower())][-_MOST_MENTIONS:]):
             phrase, call = self._terms[(found.lastindex or 0) - 1]
-            mention, is_hint = _mention(text, found), phrase in call.hints
+            mention, is_hint = _Mention(text, found, is_emote), phrase in call.hints
             if _find(_DENIED, mention.clause):
                 contested.update(() if is_hint else [call.declaration])
-            elif any(stem in found[0] for stem in self._stems) and not _is_idle(mention):
-                said = None if is_hint else self._parse(mention, phrase, call)
-                is_sure, subject = _weigh(mention, said, call, is_emote)
+            elif any(stem in found[0] for stem in self._stems) and not mention.is_idle():
+                said = None if is_hint else self._parse(mention.clause, found[0], phrase, call)
+                is_sure, subject = mention.weigh(said, call)
                 is_sure &= call.declaration not in contested
-                if is_sure or call.is_asked:
-                    # The surest wins, then the speaker's own, then the last.
+                if is_sure or call.is_asked:  # The surest wins, and then the last.
                     rank = 4 * is_sure + (not subject) + (said is not None) + (not is_hint)
                     heard.setdefault(rank, Hearing(call.declaration, is_sure, subject))
-                if said is not None and not subject:  # It may be a change of mind.
+                if said is not None and not subject:
                     contested.update(c.declaration for c in self._words.calls if c is not call)
         return heard[max(heard)] if heard else None
 
-    def _parse(self, mention: _Mention, phrase: str, call: CallWords) -> pp.ParseResults | None:
+    def _parse(self, text: str, typed: str, phrase: str, call: CallWords) -> _Parts | None:
         as_verb, as_name = self._grammar
-        ending = _find(r"^\S*?(s|in)[g']?(?: |$)", mention.words)
         forms = [(as_name, "@")] if phrase in (call.names or call.phrases) else []
-        if any(_find(f"^{_spelling(each, call)}$", mention.words) for each in call.phrases):
-            forms.insert(0, (as_verb, "@" + (ending[1] if ending else "")))
-        for grammar, mark in forms if len(mention.clause) <= _LONGEST_CLAUSE else ():
+        if any(_find(f"^{_spelling(each, call)}$", typed) for each in call.phrases):
+            forms.insert(0, (as_verb, "@" + "".join(re.findall(r"^\w+?(s|ing?)\b", typed))))
+        for grammar, mark in forms if len(text) <= _LONGEST_CLAUSE else ():
             with suppress(pp.ParseException):
-                return grammar.parse_string(mention.clause.replace("@", mark), parse_all=True)
+                return grammar.parse_string(text.replace("@", mark), parse_all=True).as_dict()
         return None
 
     @cached_property
@@ -197,114 +183,117 @@ class CallReader:
     @cached_property
     def _grammar(self) -> tuple[pp.ParserElement, pp.ParserElement]:
         """A clause in which the game's words are the verb, and one in which they are a name."""
-        words = self._words
-        filler = _any(f"{_FILLER}|{_RESOLVE}", "*")
+        words, end = self._words, pp.FollowedBy(pp.StringEnd())
+        filler, manner = _any(f"{_FILLER}|{_RESOLVE}", "*"), _any(f"{_MANNER}|{_FILLER}", "*")
         way, determiner = _any(_either(words.ways)), _any(_DETERMINER, "*")
-        owned = rf"(?:{_DETERMINER}|{_NAME} ?'s) (?:[\w-]+ ){{0,2}}?"
-        thing = _any(f"(?:{owned})?(?:{_either(words.things)})")("thing")
+        adjective = _any(r"(?<=the |her |his )\w+(?:y|ous|ed|ful|le|ow|rk)")
+        whose = rf"(?:{_DETERMINER}|{_NAME}'s) (?:[\w-]+ ){{0,2}}?"
+        thing = _any(f"(?:{whose})?(?:{_either(words.things)})")("thing")
         target = thing | _any(f"it|this|me|us|mine|her|him|them|{_PROPER_NAME}")("thing")
         verbs = "|".join(map(_inflected, (*_VERBS, *words.verbs)))
         verb = _any(f"{verbs}|having|(?<=will )have|(?<=would )like")("verb")
 
+        # "screw it I am", "Mochi would", "going to"
         preamble = pp.Regex(r"(?i)(?:[\w']+ ){1,5}?(?=(?:I|we) (?:am|are|will) )")
         subject = pp.Opt(preamble) + (_any("I|we|s?he|they") | thing | _any(_NAME))("subject")
-        helpers = filler + pp.ZeroOrMore(_any(_AUXILIARY)("auxiliary") + filler)
-        manner = _any(f"{_MANNER}|{_FILLER}", "*")
-        described = determiner + pp.Opt(_any(r"(?<=the |her |his )\w+(?:y|ous|ed|ful|le|ow|rk)"))
-        route = pp.Opt(manner + way | way) + described + "@" | manner + "@"
-        owner = _any("for") + _any(_NAME)("owner") + filler + pp.StringEnd()
-        details = (way | _any("on|in")) + (thing | _any("this one")) | owner
-        remark = pp.Regex(
-            r"(?i)(?:with|without|for|like|before|through|into|this very|at (?!some))\b.*"
-        )
-        tail = filler + pp.ZeroOrMore((details | _any(r"in|\+1")) + filler)
+        tense = filler + (_any(_AUXILIARY)("auxiliary") + filler) * (0, 4)
+        # "steer her snail hard into the muddy @", "take it @"
+        route = pp.Opt(manner + way | way) + determiner + pp.Opt(adjective) + "@" | manner + "@"
+        taken = verb + (pp.Opt(way) + target + pp.Opt(way + target) + route | route)
+        # After any other verb, it is the call of whoever is moved: "wrenches Mochi into the @"
+        any_verb = _any(rf"(?!watch|see|(?:{_NO_NAME})\b)\w+")("verb")
+        moved = any_verb + (_any(_PROPER_NAME)("owner") | thing) + manner
+        taken |= moved + pp.FollowedBy(_any("into|through|at")) + route
+        # "on this corner", "for Mochi", "with a grin"
+        owner = _any("for") + pp.Opt(_any(f"{_NAME}(?: {_NAME}){{0,2}}")("owner")) + filler + end
+        detail = (way | _any("on|in")) + (thing | _any("this one")) | owner | _any(r"in|\+1")
+        tail = filler + pp.ZeroOrMore(detail + filler)
+        remark = _any("(?:with|without|for|like|before|through|into|this very|at(?! some)) .*")
+        # With no verb: "my point goes in @", "+1 to @", "the @ please"
+        given = ~_any(f"{_NAME}'s") + thing + pp.Opt(_any("goes")) | _any(r"\+?1")
+        article = _any("more|nice and") | _any("the|a")("article")
+        bare = filler + (pp.Opt(given) + way + determiner + "@" | pp.Opt(article) + "@") + tail
 
         def clause(predicate: pp.ParserElement) -> pp.ParserElement:
-            done = helpers + predicate + tail + pp.Opt(remark)
-            return done + pp.StringEnd() | filler + subject + done
+            deed = tense + predicate + tail + pp.Opt(remark) + end
+            return deed | filler + subject + deed
 
-        # "I'll steer Mochi into the @", "+1 to @", "my point goes in @", "@ please"
-        taken = verb + (pp.Opt(way) + target + pp.Opt(way + target) + route | route)
-        given = pp.Opt(~_any(f"{_NAME} ?'s") + thing + pp.Opt(_any("goes")) | _any(r"\+?1"))
-        named = (
-            filler
-            + (
-                given + way + determiner + "@"
-                | pp.Opt(_any("more|nice and") | _any("the|a")("article")) + "@"
-            )
-            + tail
-            + pp.StringEnd()
-        )
-        return clause(pp.Regex(r"@\w*")("verb")), named | clause(taken)
+        return clause(pp.Regex(r"@\w*")("verb")), bare + end | clause(taken)
 
 
-def _mention(text: str, found: re.Match[str]) -> _Mention:
-    start, end = found.span()
-    before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
-    before, after = _plain(f"{before}@{after}").split("@")
-    opening, closing = _split(_SENTENCE_END, before)[-1], _split(_SENTENCE_END, after)[0]
-    lead, tail = _split(_CLAUSE_END, opening)[-1], _split(_CLAUSE_END, closing)[0]
-    rest = f"{before.removesuffix(lead)} {after.removeprefix(tail)}"
-    sentence, clause = f"{opening}@{closing}".strip(), f"{lead}@{tail}".strip()
-    return _Mention(found[0], clause, sentence, before, after, rest)
+class _Mention:
+    """What surrounds some of a game's words, in standard English."""
 
+    def __init__(self, text: str, found: re.Match[str], is_emote: bool) -> None:
+        (start, end), standard = found.span(), list(_STANDARD)
+        near = f"{text[max(start - _CONTEXT, 0) : start]}@{text[end : end + _CONTEXT]}"
+        near = _regex(_DIALECT).sub(lambda word: standard[(word.lastindex or 0) - 1], near)
+        near = _regex(r"'(?:ll|m|re|d)\b").sub(lambda end: _CONTRACTIONS[end[0].lower()], near)
+        self.before, self.after = _regex('(?<=for )["“]([^"”@]+)["”]').sub(r"\1", near).split("@")
+        sentences, clauses = _regex(_SENTENCE_END).split, _regex(_CLAUSE_END).split
+        opening, closing = sentences(self.before)[-1].lstrip(), sentences(self.after)[0]
+        lead, tail = clauses(opening)[-1], clauses(closing)[0]
+        self.sentence, self.clause = f"{opening}@{closing}".strip(), f"{lead}@{tail}".strip()
+        self.rest = f"{self.before.removesuffix(lead)} {self.after.removeprefix(tail)}"
+        self.earlier, self.is_emote = opening.removesuffix(lead), is_emote
 
-def _is_idle(mention: _Mention) -> bool:
-    """True of questions, plans, the past, advice, remarks about the thing, and what is unsaid."""
-    is_request = _find(r"\b(?:can|could|may|would) (?:I|we|you)\b", mention.sentence)
-    is_asked = _find(r"^[\w ']*\?\W*$", mention.after) and not is_request
-    is_topic = _find(_TOPIC, mention.clause) and not _find(
-        f"{_OURS}|{_GOING_AHEAD}", mention.clause + mention.rest
-    )
-    is_elsewhere = _find(_ELSEWHERE, mention.clause) and not _find(_GOING_AHEAD, mention.after)
-    return any((is_asked, is_topic, is_elsewhere, _find(_RETRACTED, mention.after)))
+    def is_idle(self) -> bool:
+        """True of questions, plans, the past, advice, opinions, and what is taken back."""
+        if _find(_RETRACTED, self.after):
+            return True
+        if _find(r"\b(?:can|could|may|would) (?:I|we|you)\b", self.sentence):  # A polite request.
+            return False
+        is_elsewhere = _find(f"{_QUESTION}|{_SUPPOSED}|{_ANOTHER_TIME}|{_OPINION}", self.clause)
+        is_topic = _find(_TOPIC, self.clause) and not _find(_OURS, self.clause + self.rest)
+        is_open = _find(r"^[\w ']*\?\W*$", self.after)
+        return bool(is_elsewhere or is_topic or is_open) and not _find(_GOING_AHEAD, self.after)
 
+    def weigh(self, said: _Parts | None, call: CallWords) -> tuple[bool, str]:
+        """Whether it is surely a call, and whose. `said` is the clause, if it fits the grammar."""
+        is_sure, doer = self._doer(said)
+        addressed = not _find(_OURS, self.sentence) and _find(_ADDRESSED, self.sentence)
+        hearer = addressed[1] if addressed else doer
+        if doer and _find(_FOLLOWING, self.after):
+            return False, ""
+        if said is None:
+            return False, "" if _find(_OURS, self.clause + self.rest) else hearer.strip()
+        last_thought = _regex(r"(?:\bbut|, so) (?=.+@)").split(self.sentence)[-1]
+        is_sure &= not (_find(_DOUBT, last_thought) or _find('(?:say|type) "', self.before))
+        if "subject" not in said:
+            is_sure &= not _find(_REPORTING, self.sentence)
+            if "auxiliary" not in said and not _find(r"(?:[^s]s|ing?)\W*$", said.get("verb", "")):
+                is_sure, doer = is_sure and self._is_resolved(said, call, hearer), hearer
+        return is_sure, said.get("owner", doer).strip()
 
-def _weigh(
-    mention: _Mention, said: pp.ParseResults | None, call: CallWords, is_emote: bool
-) -> tuple[bool, str]:
-    """Whether a mention is surely a call, and whose. `said` is its clause, if that parsed."""
-    doers = _regex(_DOER).findall(mention.sentence.partition("@")[0] + "@")
-    doer = (said and said.get("subject")) or (doers[-1] if doers else "")
-    is_sure = not _find(_DOUBT, mention.sentence) and not _find('(?:say|type) "', mention.rest)
-    if _find(r"^(?:s?he|they|it|her|his|their|its|the)\b", doer):
-        names = [d for d in _regex(_DOER).findall(mention.before) if _find(f"^{_PROPER_NAME}$", d)]
-        is_sure &= bool(names or is_emote) and not doer.lower().startswith("the ")
-        doer = names[-1] if names else ""
-    if _find(r"^(?:I|we|my|our)\b", doer):
-        doer = quoted[1] if (quoted := _find(_QUOTED_FROM, mention.after)) else ""
-    addressed = not _find(_OURS, mention.sentence) and _find(_ADDRESSED, mention.sentence)
-    if doer and _find(_FOLLOWING, mention.after):
-        return False, ""
-    if said is None:
-        name = addressed[1] if addressed else doer
-        return False, "" if _find(_OURS, mention.clause + mention.rest) else name
-    if "subject" not in said:
-        is_sure &= not _find(_REPORTING, mention.sentence)
-        if "auxiliary" not in said and not _find(r"(?:[^s]s|in[g']?) ?$", said.get("verb", "")):
-            # An order or a bare word may be a cheer or a musing, unless something shows resolve.
-            doer = addressed[1] if addressed else doer
-            is_alone = "article" not in said and (
-                _find(_NOTHING_MORE, mention.rest.replace(doer, "", 1))
-                or ("verb" not in said and _find(_OWN_REMARK, mention.rest))
-            )
-            is_loose = "thing" not in said and _find(
-                "^!" if "verb" in said else r"^\.\.", mention.after
-            )
-            is_resolved = _find(rf"\b(?:{_RESOLVE}|me|my|mine)\b", mention.clause) or _find(
-                _INSISTED, mention.sentence
-            )
-            is_sure &= bool(is_resolved or (is_alone and not (is_loose and call.is_asked)))
-    return is_sure, said.get("owner", doer).strip()
+    def _doer(self, said: _Parts | None) -> tuple[bool, str]:
+        """Whether it is clear who acts, and their name. A subject holds until the next one."""
+        unread = self.sentence.partition("@")[0] if said is None else self.earlier
+        doer = (said or {}).get("subject") or ["", *_regex(_DOER).findall(unread)][-1]
+        if _find(r"^(?:I|we|my|our)\b", doer):
+            return True, quoted[1] if (quoted := _find(_QUOTED_FROM, self.after)) else ""
+        if _find(r"^(?:s?he|they|it|her|his|their|its|the)\b", doer):
+            names = [d for d in _regex(_DOER).findall(self.before) if _find(f"^{_PROPER_NAME}$", d)]
+            return bool(names or self.is_emote) and not _find("^the ", doer), ["", *names][-1]
+        return True, doer
+
+    def _is_resolved(self, said: _Parts, call: CallWords, hearer: str) -> bool:
+        """Whether an order or a bare word is more than a cheer or a musing."""
+        if _find(rf"\b(?:{_RESOLVE}|me|my|mine)\b", self.clause) or _find(_INSISTED, self.sentence):
+            return True
+        is_order = "verb" in said
+        is_loose = "thing" not in said and self.after.startswith("!" if is_order else "..")
+        if "article" in said or (is_loose and call.is_asked):
+            return False
+        is_alone = _find(_NOTHING_MORE, self.rest.replace(hearer, "", 1))
+        return bool(is_alone or (not is_order and _find(_OWN_REMARK, self.rest)))
 
 
 def _spelling(phrase: str, call: CallWords) -> str:
     """A regex for a phrase in lower case, with a verb's endings, or one slip in a long name."""
     first, *others = (place.split("/") for place in phrase.lower().split())
-    is_slippery = phrase in (call.names or call.phrases) and not others
     forms = [_inflected(word) if phrase in call.phrases else re.escape(word) for word in first]
-    for word in (word for word in first if is_slippery and len(word) > 5 and word.isalpha()):
-        for at in range(1, len(word)):
+    for word in first if phrase not in call.hints and not others else ():
+        for at in range(1, len(word)) if len(word) > 5 and word.isalpha() else ():
             head, letter, tail = word[:at], word[at], word[at + 1 :]
             forms += [f"{head}[a-z]?{letter}?{tail}", head + tail[:1] + letter + tail[1:]]
     return _GAP.join(f"(?:{each})" for each in ("|".join(forms), *map(_either, others)))
@@ -320,24 +309,17 @@ def _cue(stem: str, spellings: set[str]) -> cues.Cue:
     """Occurs at a stem that is part of one of these. A colour code may come before any word."""
     regex = "|".join(sorted(spellings)).replace(_GAP, ".{1,16}")
     whole = f"(?<![a-z][a-z])(?:{regex})(?![a-z])".encode()
-    # Most words that merely hold a stem, such as "capital", are passed over at a glance.
-    at_stem = cues.word_in(stem, b"" if re.search(f"[a-z]{stem}", regex) else b"(?<![a-z][a-z])")
+    is_inner = re.search(f"[a-z]{re.escape(stem)}", regex)  # If not, "capital" is soon passed over.
+    at_stem = cues.word_in(stem, b"" if is_inner else b"(?<![a-z][a-z])")
 
     def search(haystack: cues.Haystack, start: int) -> int:
         while (start := at_stem(haystack, start)) >= 0:
-            if _bytes_regex(whole).search(haystack.lower_case, max(start - 40, 0), start + 48):
+            if _bytes_regex(whole).search(haystack.lower_case, max(start - 48, 0), start + 48):
                 break
             start += 1
         return start
 
     return search
-
-
-def _plain(text: str) -> str:
-    """With dialect and idioms put into standard words, and contractions written out."""
-    standard = list(_PLAIN_WORDS)
-    text = _regex(_DIALECT).sub(lambda found: standard[(found.lastindex or 0) - 1], text)
-    return _regex(r"'(?:ll|m|re|d)\b").sub(lambda found: _CONTRACTIONS[found[0].lower()], text)
 
 
 def _either(phrases: Iterable[str]) -> str:
@@ -350,11 +332,3 @@ def _any(words: str, repeat: str = "") -> pp.ParserElement:
 
 def _find(regex: str, text: str) -> re.Match[str] | None:
     return _regex(regex).search(text)
-
-
-def _split(regex: str, text: str) -> list[str]:
-    return _regex(regex).split(text)
-
-
-_regex = cache(partial(re.compile, flags=re.IGNORECASE))
-_bytes_regex = cache(re.compile)

@@ -70,7 +70,7 @@ _SPEECH = Vocabulary(
     ).split(),
     things=("point/pt/stat/rat/girl/boy/winnings/prize",),
     ways=("in/into/on/onto/to/toward/towards/for/with",),
-    stems="zo gum rotu gut speed fat dex".split(),
+    stems="zo gum rotu gut".split(),
 )
 
 DIALECT = Dialect(

@@ -47,11 +47,8 @@ _SPEECH = Vocabulary(
         CallWords(
             Call(word="pit"),
             phrases=(
-                "pit",
-                "box",
-                "come/go/pull/head in for slime",
+                *("pit", "box", "stop for slime", "come/go/pull/head in for slime"),
                 "come/go/pull/head in for fresh/new slime",
-                "stop for slime",
             ),
             names=(
                 *("pit/pits/pitstop", "pit stop/lane/box", "box box", "box box box"),
@@ -64,22 +61,22 @@ _SPEECH = Vocabulary(
             phrases=("shortcutting",),
             names=("shortcut", "short cut", "short/shorter/risky way/route/path/road"),
             hints=(
-                *("short/shorter/shortest/shortcuts/shortie/shorty", "risk/risky/risking/riskier"),
-                *("cut/cuts/cutting/cuttin", "gap", "narrow", "path", "route", "trail", "tunnel"),
-                *("hedge/hedges/hedgerow", "fork/forks"),
+                *("short/shorter/shortest/shortcuts/shorty", "cut/cuts/cutting/cuttin"),
+                *("risk/risks/risky/riskier", "leave/leaves/leaving the main/track/road/course"),
+                "gap/narrow/path/route/trail/tunnel/hedge/hedges/hedgerow/fork/forks/brambles",
             ),
             is_asked=True,
         ),
     ),
     verbs=(
-        "steer guide turn pull head ride send drive bring lead urge nudge coax spur aim put "
+        "steer guide turn pull head ride send drive bring lead urge nudge coax spur aim put ease "
         "swing haul drag yank wheel veer swerve peel dive duck dart dash plunge charge barrel race "
         "slip slide slither glide ooze crawl creep inch roll squeeze cut come get enter hit brave "
-        "risk attempt commit disappear vanish follow move run ease"
+        "risk attempt commit disappear vanish follow move run"
     ).split(),
     things=("snail/steed/mount/beast/gastropod/mollusc/shell/rider/turn/luck/chances",),
     ways=("into/in/down/through/for/to/onto/on/via/with",),
-    stems="pit box stay stop slime sho cut risk gap narrow path route trail tunnel hedge fork".split(),
+    stems=("pit", "box", "stay", "stop", "slime", "sho", "cut", "risk", "leav"),
 )
 
 DIALECT = Dialect(
