@@ -30,8 +30,8 @@ _STANDARD = {
     "the": r"d[ae](?= [\w@])|ze|teh|th'|t'", "you": "u|ye|ya|vy", "your": "ur|yer|vyr", "we": "ve",
     "for": "fer", "to": "tae|ter", "into": "intae|inta|in to", "through": "thru", "down": "doon",
     "and": "an'", "having": "'avin[g']?", "take": "tak|tek", "going to": "gonna|wanna",
-    "let us": "let'?s|lemme|let me", "please": "pl[sz]+|ty|thx|thanks|thank (?:you|ye)",
-    "give me": "gimme", "just": "go ahead and", "will": r"vill|[\w']+ hesitate to",
+    "let us": "let'?s|lemme|let me|might as well", "please": "pl[sz]+|ty|thx|thanks|thank you",
+    "give me": "gimme", "it is": "it's", "just": "go ahead and", "will": r"vill|[\w']+ hesitate to",
     "yes": r"why not|(?:isn't|not) (?:afraid|scared)|don'?t mind if \w+ do|no (?:doubt|question)",
     "choose": "can(?:no|')?t (?:resist|say no to)",
     "not": "(?:do|does|did|wo|ca|ai|is|are|have|has|[wc]ould)n'?t|cannot|(?:din|can|wil|no)?nae",
@@ -44,7 +44,7 @@ _FILLER = (
     "o+k(?:ay)?|(?:all? ?)?right|well|o+h|a+h|u+[hm]+|h+m+|eh|aye|yea?h?|ye[sp]|yup|da|sure|fine|so"
     "|now|here|just|also|again|anyway|then|for (?:now|sure)|of course|ofc|at once|l?ooc|lol|lmao|xd"
     "|haha|yolo|I (?:think|guess|reckon)|this (?:time|turn|round|lap|one)|obviously|definitely"
-    "|actually|finally|(?!near|slow)(?-i:[a-z]{4,}ly)"
+    r"|actually|finally|nah|screw it|lads|folks|guys|\d?d\d+|(?!near|slow)(?-i:[a-z]{4,}ly)"
 )
 _RESOLVE = r"please|it is|time (?:to|for)|time$|for (?:me|us|my \w+)|(?:I|we|let us) go+$|instead"
 _AUXILIARY = (
@@ -53,8 +53,8 @@ _AUXILIARY = (
 )
 _VERBS = "take choose pick go use do make want opt call declare select stick try".split()
 _DETERMINER = r"the|an?|this|that|my|our|her|his|their|its|one|some|more|another|\+?1"
-_MANNER = "straight|hard|sharp|left|off|over|on|in|back|down|headlong|away|a?round|nice and"
-_NO_NAME = f"{_DETERMINER}|{_AUXILIARY}|{_FILLER}|{_RESOLVE}|I|we|s?he|they|it|me|us|no|nah|wait"
+_MANNER = "straight|hard|sharp|left|off|over|on|in|back|down|headlong|away|a?round|real|nice and"
+_NO_NAME = f"{_DETERMINER}|{_AUXILIARY}|{_FILLER}|{_RESOLVE}|I|we|s?he|they|it|me|us|no|wait"
 _PROPER_NAME = rf"(?: ?(?=(?-i:[^\Wa-z\d_]))(?!(?:{_NO_NAME})\b)[\w-]++){{1,4}}"
 _NAME = rf"(?:{_PROPER_NAME}|(?!(?:{_NO_NAME})\b)\w++)"
 _SENTENCE_END = r"""[.!…]++(?!\w)|\b_|_\b|\.\.++|(?<=\?)(?!\?)|["“”*\[\]\n…]|\(\(|\)\)|//"""
@@ -75,7 +75,7 @@ _FOLLOWING = r"\b(?:follow\w*|after (?:him|her|them)|so (?:do|does|am|will)|me t
 # Signs of whether it is meant
 _DENIED = (
     r"\b(?:(?:not|never|no way|no intention|like hell)(?: \S+){0,4}|(?:no|nor|than|instead of|over"
-    r"|past|away from|pass on|(?:avoid|skip|ignor|refus|declin|forget)\w*)"
+    r"|past|away from|clear of|pass on|(?:avoid|skip|ignor|refus|declin|forget)\w*)"
     rf"(?: to \w+| take| \w+in[g']?)?(?: (?:{_DETERMINER}))?) @"
 )
 _RETRACTED = (
@@ -83,11 +83,11 @@ _RETRACTED = (
     r"|as if|sike|thinks? better|chang\w+ \w+ mind|(?:wait|actually)\W+(?:no|nah)|no\W+wait)\b"
     r"|^(?:\W++|\W*+[^?]*[^\w\s?] ?)(?:\w+ )?(?:no|nah|nope|not|never|no way|no please)\W*$| /s$"
 )
-_QUESTION = r"^(?:how|whats?|when|where|why|who|which|does|(?:should|do|is|are) (?:I|we|the|it))\b"
+_QUESTION = r"^(?:how|whats?|when|where|why|who|which|does|is|(?:should|do|are) (?:I|we))\b[^,]*@"
 _SUPPOSED = r"\b(?:if(?!.* (?:I|we) (?:will|am|are))|unless|whether|your?)\b.*@|\bor @|@ or "
 _ANOTHER_TIME = (
-    r"\b(?:already|was|were|did|I took|I went)\b.*@"
-    r"|\b(?:later|tomorrow|eventually|yesterday|earlier|ago|(?:next|last) (?:time|lap|race|week))\b"
+    r"\b(?:already|was|were|did|I took|I went|have (?:taken|gone))\b.*@"
+    r"|\b(?:later|tomorrow|someday|yesterday|earlier|ago|(?:next|last) (?:time|lap|race|week))\b"
 )
 _OPINION = r"\b(?:(?<!would )(?:lik|lov|hat)es?|has|had|(?<!will )have) (?:the |\d )?@"
 _TOPIC = r"@(?! it is)(?: \w+)? (?:is|was|are|has|looks|seems)\b"
@@ -100,7 +100,9 @@ _DOUBT = (
 )
 _INSISTED = r"@, please\b|\b(?:wait|actually|nah|jk|no|scratch that),? @(?:,|$)"
 _NOTHING_MORE = rf"^(?:[\W_]|(?:{_FILLER}|{_RESOLVE}|[dp3])\b|(?:action|speed|point):)*+$"
-_OWN_REMARK = r'^(?=[^?:"]{,50}$)(?!.*\b(?:you|not|was|is)\b).*\b(?:I|me|we)\b'
+_SUMMED_UP = (
+    r'^(?!.*(?:\b(?:you|he|they|or)\b|(?-i:[a-z,] [A-Z][a-z])|[?"“])).* .*\w[,.] @[\s.)\]]*$'
+)
 
 
 class Hearing(NamedTuple):
@@ -186,7 +188,7 @@ class CallReader:
         words, end = self._words, pp.FollowedBy(pp.StringEnd())
         filler, manner = _any(f"{_FILLER}|{_RESOLVE}", "*"), _any(f"{_MANNER}|{_FILLER}", "*")
         way, determiner = _any(_either(words.ways)), _any(_DETERMINER, "*")
-        adjective = _any(r"(?<=the |her |his )\w+(?:y|ous|ed|ful|le|ow|rk)")
+        adjective = _any(r"quick|(?<=the |her |his )\w+(?:y|ous|ed|ful|le|ow|rk)")
         whose = rf"(?:{_DETERMINER}|{_NAME}'s) (?:[\w-]+ ){{0,2}}?"
         thing = _any(f"(?:{whose})?(?:{_either(words.things)})")("thing")
         target = thing | _any(f"it|this|me|us|mine|her|him|them|{_PROPER_NAME}")("thing")
@@ -194,7 +196,9 @@ class CallReader:
         verb = _any(f"{verbs}|having|(?<=will )have|(?<=would )like")("verb")
 
         # "screw it I am", "Mochi would", "going to"
-        preamble = pp.Regex(r"(?i)(?:[\w']+ ){1,5}?(?=(?:I|we) (?:am|are|will) )")
+        preamble = pp.Regex(
+            r"(?i)(?:[\w']+ ){1,5}?(?=(?:I|we) (?:am|are|will) )|with .*? (?=s?he )"
+        )
         subject = pp.Opt(preamble) + (_any("I|we|s?he|they") | thing | _any(_NAME))("subject")
         tense = filler + (_any(_AUXILIARY)("auxiliary") + filler) * (0, 4)
         # "steer her snail hard into the muddy @", "take it @"
@@ -211,7 +215,7 @@ class CallReader:
         remark = _any("(?:with|without|for|like|before|through|into|this very|at(?! some)) .*")
         # With no verb: "my point goes in @", "+1 to @", "the @ please"
         given = ~_any(f"{_NAME}'s") + thing + pp.Opt(_any("goes")) | _any(r"\+?1")
-        article = _any("more|nice and") | _any("the|a")("article")
+        article = _any(r"more|nice and|\+1") | _any("the|a")("article")
         bare = filler + (pp.Opt(given) + way + determiner + "@" | pp.Opt(article) + "@") + tail
 
         def clause(predicate: pp.ParserElement) -> pp.ParserElement:
@@ -243,9 +247,9 @@ class _Mention:
             return True
         if _find(r"\b(?:can|could|may|would) (?:I|we|you)\b", self.sentence):  # A polite request.
             return False
-        is_elsewhere = _find(f"{_QUESTION}|{_SUPPOSED}|{_ANOTHER_TIME}|{_OPINION}", self.clause)
+        is_elsewhere = _find(f"{_SUPPOSED}|{_ANOTHER_TIME}|{_OPINION}", self.clause)
         is_topic = _find(_TOPIC, self.clause) and not _find(_OURS, self.clause + self.rest)
-        is_open = _find(r"^[\w ']*\?\W*$", self.after)
+        is_open = _find(_QUESTION, self.sentence) or _find(r"^[\w ']*\?\W*$", self.after)
         return bool(is_elsewhere or is_topic or is_open) and not _find(_GOING_AHEAD, self.after)
 
     def weigh(self, said: _Parts | None, call: CallWords) -> tuple[bool, str]:
@@ -281,11 +285,13 @@ class _Mention:
         if _find(rf"\b(?:{_RESOLVE}|me|my|mine)\b", self.clause) or _find(_INSISTED, self.sentence):
             return True
         is_order = "verb" in said
+        if is_order and _find(r"\b(?:will|would|going to) .* and $", self.earlier + " "):
+            return True  # It shares an earlier "would".
         is_loose = "thing" not in said and self.after.startswith("!" if is_order else "..")
-        if "article" in said or (is_loose and call.is_asked):
+        if "article" in said or (is_loose and (call.is_asked or _find(r"^\w+ @$", self.clause))):
             return False
         is_alone = _find(_NOTHING_MORE, self.rest.replace(hearer, "", 1))
-        return bool(is_alone or (not is_order and _find(_OWN_REMARK, self.rest)))
+        return bool(is_alone or _find(_SUMMED_UP, f"{self.before}@{self.after}"))
 
 
 def _spelling(phrase: str, call: CallWords) -> str:

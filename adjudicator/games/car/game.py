@@ -205,22 +205,26 @@ _COMMANDS = (
 _SPEECH = Vocabulary(
     calls=(
         CallWords(
-            Call(word="slow"), names=("slow/slowly", "slow speed/pace", "slow and steady/easy")
+            Call(word="slow"),
+            names=("slow/slowly", "slow speed/pace/crawl", "slow and steady/easy"),
         ),
         CallWords(Call(word="medium"), names=("medium/med", "medium/med/moderate speed/pace")),
         CallWords(
             Call(word="fast"),
             phrases=("floor it",),
-            names=("fast", "fast speed/pace", "full speed/throttle", "flat out"),
+            names=("fast", "fast speed/pace", "full/top/max speed", "full throttle", "flat out"),
         ),
     ),
     verbs=(
         "drive keep hold stay run hit enter come ease guide steer throw send bring corner roll "
         "settle drop play feed"
     ).split(),
-    things=("corner/curve/turn/bend/hairpin/chicane/straight/car/coupe/speed/pace/things",),
+    things=(
+        "corner/curve/turn/bend/hairpin/chicane/dogleg/sweeper/straight",
+        "car/coupe/speed/pace/things",
+    ),
     ways=("at/to/with/for/into/through/round/around",),
-    stems=("slow", "med", "moderate", "fast", "full", "flat", "floor"),
+    stems=("slow", "med", "moderate", "fast", "speed", "throttle", "flat", "floor"),
 )
 
 DIALECT = Dialect(

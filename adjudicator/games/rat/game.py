@@ -55,7 +55,7 @@ def _registration() -> pp.ParserElement:
 
 _HINTS = {
     "zoomies": ("zoom/zooms/zoomy/zoomier/zoomin", "speed/speedier", "faster"),
-    "gumption": ("gump/gumpshun/gumshun", "dex/dexterity"),
+    "gumption": ("gump/gumpshun/gumshun", "dex/dexterity", "nimble/nimbler"),
     "rotundity": ("rotund/rotundness", "rounder", "fat/fatter/fatten/fattens"),
     "guts": ("gut/gutz/gutsy/gutsier", "stamina"),
 }
@@ -66,11 +66,11 @@ _SPEECH = Vocabulary(
     ),
     verbs=(
         "put spend add allocate assign give invest place dump throw chuck toss drop sink pop slap "
-        "raise boost bump increase improve upgrade level train buff max mark circle tick"
+        "raise boost bump increase improve upgrade level train buff max mark circle tick award"
     ).split(),
     things=("point/pt/stat/rat/girl/boy/winnings/prize",),
     ways=("in/into/on/onto/to/toward/towards/for/with",),
-    stems="zo gum rotu gut".split(),
+    stems=("zo", "gum", "rotu", "gut", "nimbl"),
 )
 
 DIALECT = Dialect(

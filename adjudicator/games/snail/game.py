@@ -46,13 +46,11 @@ _SPEECH = Vocabulary(
     calls=(
         CallWords(
             Call(word="pit"),
-            phrases=(
-                *("pit", "box", "stop for slime", "come/go/pull/head in for slime"),
-                "come/go/pull/head in for fresh/new slime",
-            ),
+            phrases=("pit", "box", "stop for slime"),
             names=(
-                *("pit/pits/pitstop", "pit stop/lane/box", "box box", "box box box"),
-                *("my/our/her/his/their stop", "slime stop/change", "fresh/new slime"),
+                *("pit/pits/pitstop", "pit stop/lane/box/entrance/stall", "box box", "box box box"),
+                *("in for slime", "in for fresh/new slime"),
+                *("my/our/her/his/their/the stop", "slime stop/change", "fresh/new slime"),
             ),
         ),
         CallWords(Call(word="stay"), phrases=("stay out",)),
