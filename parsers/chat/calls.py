@@ -148,10 +148,11 @@ class CallReader:
         """The call that a message makes. An emote's text is what follows the speaker's name."""
         if not any(map(text.lower().__contains__, self._stems)):
             return None
-        text = text.replace("’", "'").replace("@", "").replace("İ", "I")  # İ is two in lower case.
+        text = text.replace("’", "'").replace("@", " ")
+        folded = text.replace("İ", "ı").lower()  # Or İ would become two, and shift what follows.
         heard: dict[int, Hearing] = {}
         contested: set[Declaration] = set()  # Later words may be a change of mind about these.
-        for found in reversed([*self._mentions.finditer(text.lower())][-_MOST_MENTIONS:]):
+        for found in reversed([*self._mentions.finditer(folded)][-_MOST_MENTIONS:]):
             phrase, call = self._terms[(found.lastindex or 0) - 1]
             mention, is_hint = _Mention(text, found, is_emote), phrase in call.hints
             if _find(_DENIED, mention.clause):
@@ -211,7 +212,7 @@ class CallReader:
         # "on this corner", "for Mochi", "with a grin"
         owner = _any("for") + pp.Opt(_any(f"{_NAME}(?: {_NAME}){{0,2}}")("owner")) + filler + end
         detail = (way | _any("on|in")) + (thing | _any("this one")) | owner | _any(r"in|\+1")
-        tail = filler + pp.ZeroOrMore(detail + filler)
+        tail = filler + (detail + filler) * (0, 3)
         remark = _any("(?:with|without|for|like|before|through|into|this very|at(?! some)) .*")
         # With no verb: "my point goes in @", "+1 to @", "the @ please"
         given = ~_any(f"{_NAME}'s") + thing + pp.Opt(_any("goes")) | _any(r"\+?1")
