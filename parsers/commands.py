@@ -56,18 +56,6 @@ class Phrase(Struct, frozen=True):
     """It always has a word that starts with one of these."""
 
 
-class SpokenCall(Struct, frozen=True):
-    """A call in a race, which is both a command and a phrase."""
-
-    word: str
-    summary: str
-    words: Callable[[], pp.ParserElement]
-    cues: tuple[str, ...]
-
-    def build(self) -> d.Call:
-        return d.Call(word=self.word)
-
-
 class CallWords(Struct, frozen=True):
     """What players call one declaration. In a phrase, `/` parts the words that can fill a place."""
 
@@ -101,9 +89,9 @@ class Dialect(Struct, frozen=True):
     clauses: Callable[[], Mapping[str, pp.ParserElement]]
     """The set-up that `!race` takes, by first word. Each is `once` or `repeated`."""
     example: str
-    calls: tuple[SpokenCall, ...] = ()
+    calls: Mapping[str, str] = {}
+    """The word of each call in a race, with what it does."""
     commands: tuple[Command, ...] = ()
-    phrases: tuple[Phrase, ...] = ()
     speech: Vocabulary = Vocabulary()
 
 
@@ -114,7 +102,10 @@ def all_commands(dialects: Sequence[Dialect]) -> list[Command]:
         replace(command, game=dialect.game)
         for dialect in dialects
         for command in (
-            *(Command(call.word, "", call.summary, call.build) for call in dialect.calls),
+            *(
+                Command(word, "", does, partial(d.Call, "", word))
+                for word, does in dialect.calls.items()
+            ),
             *dialect.commands,
         )
     ]

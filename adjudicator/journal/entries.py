@@ -224,18 +224,18 @@ def _said(
 
 
 def _spoken(text: str, grammar: Grammar) -> Act | None:
-    every = (*grammar.phrases.values(), *grammar.calls.values())
-    return next(filter(None, (phrases.read(text) for phrases in every)), None)
+    heard = filter(None, (reader.read(text) for reader in grammar.calls.values()))
+    return next((it.declaration for it in heard if it.is_sure and not it.subject), None)
 
 
 def _emoted(text: str, at: datetime, place: str, settings: Settings) -> Entry | None:
     """An emote has no mark after its name, so the name is whatever comes before a call."""
-    calls = grammar_for(settings.reading.prefix).calls.values()
+    grammar = grammar_for(settings.reading.prefix)
     words = text.split(" ", _LONGEST_NAME_IN_WORDS)
     for count in range(1, len(words)):
         if count == 1 or not words[count - 1].islower():
             rest = " ".join(words[count:])
-            if call := next(filter(None, (phrases.read(rest) for phrases in calls)), None):
+            if call := _spoken(rest, grammar):
                 speaker = Speaker(" ".join(words[:count]), place, by_account=False)
                 return Entry(at=at, speaker=speaker, act=call, settings=settings, is_spoken=True)
     return None

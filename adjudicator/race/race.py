@@ -296,7 +296,7 @@ class Race:
             case d.Rolled(racer, value, sides):
                 return self._roll(racer, (value,), f"d{sides}")
             case d.Call(racer, word):
-                if all(call.word != word for call in self.game.dialect.calls):
+                if word not in self.game.dialect.calls:
                     raise refusals.another_games_call(word, self.game)
                 return self._started().call(racer, word)
             case d.Join():

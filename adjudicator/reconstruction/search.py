@@ -126,7 +126,7 @@ class Search:
         if clue.roll:
             return STRAY_ROLL + PLAYING_ALONG * (clue.roll.dice in race.game.die_names[1:])
         act = clue.entry.act if clue.entry and clue.entry.is_spoken else None
-        words = (call.word for call in race.game.dialect.calls)
+        words = race.game.dialect.calls
         return PLAYING_ALONG * (isinstance(act, d.Call) and act.word in words)
 
     def _throw(self, reading: Reading, throw: Throw) -> Iterator[Reading]:

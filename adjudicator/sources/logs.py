@@ -39,11 +39,8 @@ class Wanted(NamedTuple):
 
     def cues(self, dice_cues: Sequence[cues.Cue], settings: Settings) -> list[cues.Cue]:
         grammar = grammar_for(settings.reading.prefix)
-        spoken = (
-            *map(grammar.calls.__getitem__, self.calls),
-            *map(grammar.phrases.__getitem__, self.phrases),
-        )
-        speech = (cue for phrases in spoken for cue in phrases.cues)
+        games = dict.fromkeys((*self.calls, *self.phrases))
+        speech = (cue for game in games for cue in grammar.calls[game].cues)
         return [grammar.command_cue, *speech, *(dice_cues if self.dice else ())]
 
 

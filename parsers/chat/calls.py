@@ -321,7 +321,8 @@ def _cue(stem: str, spellings: set[str]) -> cues.Cue:
 
     def search(haystack: cues.Haystack, start: int) -> int:
         while (start := at_stem(haystack, start)) >= 0:
-            if _bytes_regex(whole).search(haystack.lower_case, max(start - 48, 0), start + 48):
+            folded = haystack.in_classes(cues.LOWER_CASE)
+            if _bytes_regex(whole).search(folded, max(start - 48, 0), start + 48):
                 break
             start += 1
         return start

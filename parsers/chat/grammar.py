@@ -10,8 +10,9 @@ from typing import NamedTuple
 import pyparsing as pp
 
 from parsers.chat import cues
+from parsers.chat.calls import CallReader
 from parsers.chat.terms import NUMBER, Problem, choice, is_slip, keyword, maybe
-from parsers.commands import Command, Dialect, Phrase, SpokenCall, all_commands
+from parsers.commands import Command, Dialect, Phrase, all_commands
 from parsers.declarations import Declaration, Malformed
 
 COMMAND_LIMIT, REASON_LIMIT = 2000, 200
@@ -56,8 +57,7 @@ class Grammar:
         # pyparsing is slow and players repeat themselves.
         self.command = lru_cache(4096)(self._parse_command)
         self._meant = lru_cache(4096)(self._word_meant)
-        self.calls = {dialect.game: Phrases(dialect.calls) for dialect in dialects}
-        self.phrases = {dialect.game: Phrases(dialect.phrases) for dialect in dialects}
+        self.calls = {dialect.game: CallReader(dialect.speech) for dialect in dialects}
 
         self.command_cue = cues.pattern(
             f"{prefix}aa".encode(),
@@ -124,7 +124,7 @@ class Grammar:
 class Phrases:
     """Reads what a whole message could declare. Whether it can be made now is not known here."""
 
-    def __init__(self, phrases: Sequence[Phrase | SpokenCall]) -> None:
+    def __init__(self, phrases: Sequence[Phrase]) -> None:
         self._phrases = phrases
         self._words = tuple(word for phrase in phrases for word in phrase.cues)
         self.cues = tuple(map(cues.closing_word, self._words))
@@ -149,7 +149,7 @@ def _arguments(form: Command) -> pp.ParserElement:
 
 
 @cache
-def _words(phrase: Phrase | SpokenCall) -> pp.ParserElement:
+def _words(phrase: Phrase) -> pp.ParserElement:
     return phrase.words()
 
 

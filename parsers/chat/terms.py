@@ -125,16 +125,6 @@ def repeated(clause: pp.ParserElement) -> pp.ParserElement:
     return pp.ZeroOrMore(COMMA + clause)
 
 
-def announcing(
-    do: str, does: str, doing: str, what: pp.ParserElement | None = None, *, bare: bool = True
-) -> pp.ParserElement:
-    """A player saying that they do something: "I pit", "* pits", "I'm pitting", or "Pit!"."""
-    subject = keyword("i", "we", "i'll", "we'll", "i will", "we will", "i'm going to", "i'm gonna")
-    forms = subject + keyword(do) | maybe("i'm", "im", "i am", "we're", "we are") + keyword(doing)
-    forms |= keyword(do, does) if bare else keyword(does)
-    return forms if what is None else forms + what
-
-
 def number(what: str, low: int, high: int) -> pp.ParserElement:
     def check(text: str, at: int, found: pp.ParseResults) -> int:
         if not low <= int(found[0]) <= high:

@@ -24,7 +24,7 @@ def test_any_text_is_a_declaration_or_chatter(fuzz):
         text = plain(mutated(random, said))
         parsed, phrases = (
             grammar.command(text),
-            (*grammar.calls.values(), *grammar.phrases.values()),
+            grammar.calls.values(),
         )
         found = [parsed and parsed.declaration, read_call(text), *(p.read(text) for p in phrases)]
         assert all(isinstance(each, Declaration | None) for each in found)

@@ -15,25 +15,16 @@ from adjudicator.games.car.catalogue import (
     with_track,
 )
 from adjudicator.games.car.rules import CarRace
+from adjudicator.games.car.speech import SPEECH
 from adjudicator.games.car.track import DICE, Starter, Switches, lay_out
 from adjudicator.games.game import Game
-from parsers.chat.terms import COMMA, NUMBER, announcing, fields, keyword, maybe, name, number, once
-from parsers.commands import CallWords, Command, Dialect, SpokenCall, Vocabulary
-from parsers.declarations import Call, GameAct
+from parsers.chat.terms import COMMA, NUMBER, fields, keyword, maybe, name, number, once
+from parsers.commands import Command, Dialect
+from parsers.declarations import GameAct
 
 
 def _track() -> dict[str, pp.ParserElement]:
     return {"track": once(keyword("track") + track_words()), "difficulty": difficulty_words()}
-
-
-def _speed(speed: str) -> pp.ParserElement:
-    turn = keyword("it", "this", "this one") | keyword("the", "this") + keyword(
-        "corner", "curve", "turn"
-    )
-    doing = announcing("take", "takes", "taking", turn) | announcing(
-        "go", "goes", "going", bare=False
-    )
-    return pp.Opt(doing) + keyword(speed)
 
 
 def _attributes() -> pp.ParserElement:
@@ -202,41 +193,13 @@ _COMMANDS = (
     ),
 )
 
-_SPEECH = Vocabulary(
-    calls=(
-        CallWords(
-            Call(word="slow"),
-            names=("slow/slowly", "slow speed/pace/crawl", "slow and steady/easy"),
-        ),
-        CallWords(Call(word="medium"), names=("medium/med", "medium/med/moderate speed/pace")),
-        CallWords(
-            Call(word="fast"),
-            phrases=("floor it",),
-            names=("fast", "fast speed/pace", "full/top/max speed", "full throttle", "flat out"),
-        ),
-    ),
-    verbs=(
-        "drive keep hold stay run hit enter come ease guide steer throw send bring corner roll "
-        "settle drop play feed"
-    ).split(),
-    things=(
-        "corner/curve/turn/bend/hairpin/chicane/dogleg/sweeper/straight",
-        "car/coupe/speed/pace/things",
-    ),
-    ways=("at/to/with/for/into/through/round/around",),
-    stems=("slow", "med", "moderate", "fast", "speed", "throttle", "flat", "floor"),
-)
-
 DIALECT = Dialect(
     game="car",
     clauses=_track,
     example='car "Dock Run" track straight, corner 18, curve +2, straight uphill',
-    calls=tuple(
-        SpokenCall(speed, f"Takes your next turn on a d{sides}.", partial(_speed, speed), (speed,))
-        for speed, sides in DICE.items()
-    ),
+    calls={speed: f"Takes your next turn on a d{sides}." for speed, sides in DICE.items()},
     commands=_COMMANDS,
-    speech=_SPEECH,
+    speech=SPEECH,
 )
 
 

@@ -20,8 +20,9 @@ from adjudicator.games.rat.rules import (
     SoundsLikeACup,
     Switches,
 )
-from parsers.chat.terms import announcing, choice, fields, keyword, maybe, name, number, once, spelt
-from parsers.commands import CallWords, Command, Dialect, Phrase, Vocabulary
+from adjudicator.games.rat.speech import SPEECH
+from parsers.chat.terms import fields, keyword, maybe, name, number, once, spelt
+from parsers.commands import Command, Dialect
 from parsers.declarations import GameAct, Open
 from parsers.text import NAME_LIMIT
 
@@ -39,39 +40,11 @@ def _allocation() -> pp.ParserElement:
     return attribute + pp.Opt(rat) | name(before=attribute)("rat") + attribute
 
 
-def _spoken_allocation() -> pp.ParserElement:
-    point = keyword("my", "the", "a", "one", "their") + maybe("new") + keyword("point")
-    put = announcing("put", "puts", "putting") | announcing("spend", "spends", "spending")
-    where = keyword("in", "into", "on", "to") + choice(*ATTRIBUTES)("attribute")
-    rat = keyword("for") + ~keyword("now") + name()("rat")
-    return (put + point | point + maybe("goes")) + where + pp.Opt(rat) + maybe("please")
-
-
 def _registration() -> pp.ParserElement:
     stats = {word: number(word, 0, 99) for word in (*ATTRIBUTES, "plus")}
     owner = name(before=keyword("rat"))("owner") + keyword("rat")
     return owner + name(*stats)("rat") + fields(stats, optional=stats)
 
-
-_HINTS = {
-    "zoomies": ("zoom/zooms/zoomy/zoomier/zoomin", "speed/speedier", "faster"),
-    "gumption": ("gump/gumpshun/gumshun", "dex/dexterity", "nimble/nimbler"),
-    "rotundity": ("rotund/rotundness", "rounder", "fat/fatter/fatten/fattens"),
-    "guts": ("gut/gutz/gutsy/gutsier", "stamina"),
-}
-_SPEECH = Vocabulary(
-    calls=tuple(
-        CallWords(Allocate(attribute), names=(attribute,), hints=_HINTS[attribute], is_asked=True)
-        for attribute in ATTRIBUTES
-    ),
-    verbs=(
-        "put spend add allocate assign give invest place dump throw chuck toss drop sink pop slap "
-        "raise boost bump increase improve upgrade level train buff max mark circle tick award"
-    ).split(),
-    things=("point/pt/stat/rat/girl/boy/winnings/prize",),
-    ways=("in/into/on/onto/to/toward/towards/for/with",),
-    stems=("zo", "gum", "rotu", "gut", "nimbl"),
-)
 
 DIALECT = Dialect(
     game="rat",
@@ -110,8 +83,7 @@ DIALECT = Dialect(
             host_only=True,
         ),
     ),
-    phrases=(Phrase(Allocate, _spoken_allocation, ("point",)),),
-    speech=_SPEECH,
+    speech=SPEECH,
 )
 
 
