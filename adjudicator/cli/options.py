@@ -53,7 +53,7 @@ def survey(
         from adjudicator.sites import download
 
         logs.append(download(address, settings, folder or default_league()))
-    return finished.oldest_first(logs)
+    return logs
 
 
 def default_league() -> Path:

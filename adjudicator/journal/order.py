@@ -7,11 +7,11 @@ import heapq
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
-from itertools import chain, permutations
+from itertools import chain, count, pairwise, permutations
 from operator import attrgetter
 
 from adjudicator.journal.entries import Entry, Log
-from adjudicator.journal.passages import Clocks, Passage, agreeing, passages
+from adjudicator.journal.passages import Clocks, CloseCalls, Passage, agreeing, passages, usual_lag
 from adjudicator.race.acts import SILENCE, Throw
 from parsers import declarations as d
 
@@ -33,7 +33,11 @@ def place_in_log(entry: Entry) -> tuple[int, int, bool, int]:
 
 
 def arrange(
-    entries: Iterable[Entry], logs: Mapping[int, Log], changed: Collection[int | None], first: int
+    entries: Iterable[Entry],
+    logs: Mapping[int, Log],
+    changed: Collection[int | None],
+    first: int,
+    calls: CloseCalls | None = None,
 ) -> list[Entry]:
     """The entries to rule on, in order. It sets the place of each, from position `first`.
 
@@ -45,13 +49,14 @@ def arrange(
     for in_log in by_log.values():
         in_log.sort(key=place_in_log)
     cut = {log: passages(logs[log], in_log) for log, in_log in by_log.items() if log}
-    twins = _twins(cut, changed)
+    calls = calls or CloseCalls()
+    twins = _twins(cut, changed, calls)
     _set_channels(cut, twins, logs)
     _set_times(cut, twins)
     for entry in by_log.get(None, ()):
         entry.moment, entry.time = entry.floor, entry.at
     ordered: list[Entry] = []
-    for own in _with_aliases_first(_merged(by_log.values(), twins), twins):
+    for own in _with_aliases_first(_merged(by_log.values(), twins, calls), twins):
         if group := twins.get(own.id):  # The first that the league had is the one that is cited.
             own = min(group, key=lambda entry: (bool(entry.dismissal), entry.id))
             for entry in group:
@@ -85,7 +90,7 @@ Twins = dict[int, list[Entry]]
 """For each entry that several logs have, all the logs' entries for it."""
 
 
-def _twins(cut: Cut, changed: Collection[int | None]) -> Twins:
+def _twins(cut: Cut, changed: Collection[int | None], calls: CloseCalls) -> Twins:
     every = [passage for each in cut.values() for passage in each]
     if len(cut) < 2:
         return {}
@@ -104,7 +109,7 @@ def _twins(cut: Cut, changed: Collection[int | None]) -> Twins:
     for one, other in (pair for pair in settled if isinstance(pair[0].act, Throw)):
         known.tie(clock_of[one.id], clock_of[other.id], (one.at - other.at).total_seconds())
     twins: Twins = {}
-    for one, other in chain(settled, agreeing(every, unsettled, known)):
+    for one, other in chain(settled, agreeing(every, unsettled, known, calls)):
         mine, theirs = twins.get(one.id, [one]), twins.get(other.id, [other])
         # No computer has logged one act twice, though two files of one folder may be copies.
         clocks = [{clock_of[entry.id] for entry in side} for side in (mine, theirs)]
@@ -254,36 +259,69 @@ def _shifts(every: Sequence[Passage], twins: Twins) -> dict[int, tuple[float, fl
     }
 
 
-def _merged(by_log: Collection[list[Entry]], twins: Twins) -> list[Entry]:
+def _merged(by_log: Collection[list[Entry]], twins: Twins, calls: CloseCalls) -> list[Entry]:
     """An entry for each act, by its moment, but never out of the order of any log that has it."""
     if len(by_log) == 1:
         return next(iter(by_log))
-    merged = []
-    heap = [(in_log[0].moment, in_log[0].moment, in_log[0].id, 0, in_log) for in_log in by_log]
-    heapq.heapify(heap)
-    waiting: dict[int, list[tuple[float, int, list[Entry]]]] = defaultdict(list)
-    done: set[int] = set()
-    latest = 0.0
-    while heap or waiting:
-        if heap:
-            _, start, _, at, in_log = heapq.heappop(heap)
-            group = twins.get(in_log[at].id, [in_log[at]])
-            waiting[group[0].id].append((start, at, in_log))
-            if len(waiting[group[0].id]) < len(group) and group[0].id not in done:
-                continue
+    following = {one.id: other for in_log in by_log for one, other in pairwise(in_log)}
+    starts = {in_log[0].log: in_log[0].moment for in_log in by_log}
+    ready: list[tuple[tuple[float, float, int], list[Entry]]] = []
+    waiting: dict[int, list[Entry]] = defaultdict(list)
+    merged: dict[int, Entry] = {}
+    turns, latest = _Turns(twins, calls), 0.0
+
+    def reach(entry: Entry | None) -> None:
+        """An act is ready once every log that has it has come to it."""
+        if entry:
+            group = twins.get(entry.id, [entry])
+            waiting[group[0].id].append(entry)
+            if len(waiting[group[0].id]) == len(group) or group[0].id in merged:
+                reached = waiting.pop(group[0].id)
+                heapq.heappush(ready, (max((e.moment, starts[e.log], e.id) for e in reached), reached))
+
+    for in_log in by_log:
+        reach(in_log[0])
+    while ready or waiting:
+        if ready:
+            first = heapq.heappop(ready)
+            if ready and turns.yields(first[1][0], ready[0][1][0]):
+                first = heapq.heapreplace(ready, first)
+            reached = first[1]
         else:  # Two logs have some acts in different orders.
-            group = twins[next(iter(waiting))]
-        if group[0].id not in done:
+            reached = waiting.pop(next(iter(waiting)))
+        group = twins.get(reached[0].id, reached)
+        if group[0].id not in merged:
             latest = max(latest, min(entry.moment for entry in group))
-            done.add(group[0].id)
-            merged.append(group[0])
-        for start, at, in_log in waiting.pop(group[0].id):
-            in_log[at].moment = latest
-            if at + 1 < len(in_log):
-                heapq.heappush(
-                    heap, (in_log[at + 1].moment, start, in_log[at + 1].id, at + 1, in_log)
-                )
-    return merged
+            merged[group[0].id] = group[0]
+            turns.take(group[0])
+        for entry in reached:
+            entry.moment = latest
+            reach(following.get(entry.id))
+    return list(merged.values())
+
+
+class _Turns:
+    """Which of two acts came first, when no log has both and the clocks cannot tell."""
+
+    def __init__(self, twins: Twins, calls: CloseCalls) -> None:
+        self._calls, self._clock = calls, count(1)
+        self._last_acted: dict[str, int] = defaultdict(int)
+        errors = defaultdict(list)
+        for group in {group[0].id: group for group in twins.values()}.values():
+            for one, other in permutations(group, 2):
+                errors[one.log, other.log].append(abs(one.moment - other.moment))
+        self._lags = {logs: usual_lag(each) for logs, each in errors.items()}
+
+    def take(self, entry: Entry) -> None:
+        self._last_acted[entry.speaker.name] = next(self._clock)
+
+    def yields(self, one: Entry, other: Entry) -> bool:
+        """Players take turns, so it is likelier that whoever has waited longer went first."""
+        lag = self._lags.get((one.log, other.log), -1)
+        if abs(one.moment - other.moment) > lag or not (one.is_heard and other.is_heard):
+            return False
+        mine, theirs = (self._last_acted[entry.speaker.name] for entry in (one, other))
+        return self._calls.decide(("order", one.id, other.id), theirs < mine)
 
 
 def _with_aliases_first(entries: list[Entry], twins: Twins) -> list[Entry]:

@@ -2,12 +2,12 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from datetime import timedelta
 from difflib import SequenceMatcher
-from itertools import combinations, groupby
+from itertools import combinations, groupby, product
 from operator import itemgetter
-from typing import Any
+from typing import Any, Literal
 
 from adjudicator.journal.entries import Entry, Log
 from adjudicator.race.acts import SILENCE, Throw
@@ -22,9 +22,24 @@ _RUN = 4
 # Evidence is in bits. Eight d20 that agree settle it, whatever the clocks say.
 _SURE, _SOME, _COST_OF_A_GAP = 34, 12, 4
 _FEWEST_ACTS = 3
+_GAPS = ("insert", "delete")
 _CLOCK_ERROR, _MOST_DRIFT, _NEARLY_AT_ONCE, _AT_ONCE, _TIME_ZONE_STEP = 120, 60, 4, 2, 1800
 
 Pair = tuple[Entry, Entry]
+CloseCall = tuple[Literal["same", "order"], int, int]
+"""Whether the entries with these ids are one act, or else which of them came first."""
+
+
+class CloseCalls:
+    """What logs with gaps leave open. Each goes the likelier way, unless it has been overruled."""
+
+    def __init__(self, overruled: Collection[CloseCall] = ()) -> None:
+        self.overruled = overruled
+        self.met: list[CloseCall] = []
+
+    def decide(self, call: CloseCall, likelier: bool) -> bool:
+        self.met.append(call)
+        return likelier != (call in self.overruled)
 
 
 class Passage:
@@ -94,20 +109,31 @@ def passages(log: Log, entries: Sequence[Entry]) -> list[Passage]:
     return [*found, Passage(log, sitting, entries[start:])]
 
 
-def agreeing(every: Sequence[Passage], unsettled: set[Passage], clocks: Clocks) -> Iterator[Pair]:
+def agreeing(
+    every: Sequence[Passage], unsettled: set[Passage], clocks: Clocks, calls: CloseCalls
+) -> Iterator[Pair]:
     """The entries that seem to be one act in two logs, the surest first. It adds to `clocks`."""
     candidates = _worth_comparing([each for each in every if each.heard], unsettled)
     comparisons = [Comparison(one, other) for one, other in candidates]
     likely: list[tuple[float, Pair]] = []
+    unplaced = []
     for each in sorted(comparisons, key=lambda each: (not each.dice_agree, -each.size, each.drift)):
         known = clocks.ahead(*each.clocks)
         fits_clocks = known is None or abs(known - each.offset) <= _MOST_DRIFT
         if each.dice_agree or (fits_clocks and each.seems_same()):
             clocks.tie(each.clocks[0], each.clocks[1], each.offset)
-            likely += each.pairs()
+            likely += each.pairs(calls)
+        else:
+            unplaced.append(each)
     # The rest may be placed by how a race has shown the clocks to differ.
-    likely += (it for each in comparisons for it in each.at_one_time(clocks.ahead(*each.clocks)))
+    likely += (it for each in unplaced for it in each.at_one_time(clocks.ahead(*each.clocks)))
     return (pair for _, pair in sorted(likely, key=itemgetter(0)))
+
+
+def usual_lag(errors: Iterable[float]) -> float:
+    """How far apart two logs put one act, at most, leaving aside a stray or two."""
+    rising = sorted(errors) or [0]
+    return min(rising[-1 - min(len(rising) // 10, 2)], _MOST_DRIFT)
 
 
 def _worth_comparing(
@@ -168,6 +194,7 @@ class Comparison:
         is_one_clock = one.clock == other.clock  # Two people's logs have been put in one folder.
         self.clocks = (one.sitting, other.sitting) if is_one_clock else (one.clock, other.clock)
         self._is_timed = all(each.heard[0].at != each.heard[-1].at for each in (one, other))
+        self._is_exact = one.has_seconds and other.has_seconds
         self.dice_agree = self._dice_say_so()
 
     def at_one_time(self, offset: float | None) -> Iterator[tuple[float, Pair]]:
@@ -179,35 +206,48 @@ class Comparison:
             offset = 0  # Only a clock can place so few.
         if offset is None or not (self._agreed and _may_be_witnesses(one, other)):
             return
-        is_exact = one.has_seconds and other.has_seconds
-        if not (is_exact or self._could_be_same()):
-            return
+        if self._is_exact or self._could_be_same():
+            yield from self._alike(offset, _NEARLY_AT_ONCE if self._is_exact else _MOST_DRIFT)
+
+    def _alike(self, offset: float, lag: float) -> Iterator[tuple[float, Pair]]:
+        """Like acts that are at one time, in whatever order. Only rolls come again so soon."""
         alike = defaultdict(list)
-        for entry in other.heard:
+        for entry in self._other.heard:
             alike[entry.key].append(entry)
-        for mine in one.heard:
+        for mine in self._one.heard:
             for theirs in alike[mine.key]:
                 error = abs((mine.at - theirs.at).total_seconds() - offset)
-                if error <= (_NEARLY_AT_ONCE if is_exact else _MOST_DRIFT):
+                if error <= (lag if _are_rolls([mine]) else max(lag, _NEARLY_AT_ONCE)):
                     yield 1 + error, (mine, theirs)
 
-    def pairs(self) -> Iterator[tuple[float, Pair]]:
+    def pairs(self, calls: CloseCalls) -> Iterator[tuple[float, Pair]]:
         """The acts that agree, and any roll that both have at one moment with different values.
 
         Each comes with its doubt, since a run with few dice can agree by chance at another time.
         """
+        lag = usual_lag(map(self._error, self._agreed)) if self._is_exact else _MOST_DRIFT
+        # If rolls go unheard, each log may have caught only one of two that a player made at once.
+        has_gaps = any(_bits(one + other) for tag, one, other in self._steps[1:-1] if tag in _GAPS)
+
+        def is_one(pair: Pair, likelier: bool) -> bool:
+            may_be_two = has_gaps and _are_rolls(pair)
+            return not may_be_two or calls.decide(("same", pair[0].id, pair[1].id), likelier)
+
         for tag, one, other in self._steps:
             is_sure = tag == "equal" and (_bits(one) >= 2 * _SOME or not self._is_timed)
-            for mine, theirs in zip(one, other, strict=True) if len(one) == len(other) else ():
-                error = abs((mine.at - theirs.at).total_seconds() - self.offset)
-                if tag == "equal" and (is_sure or error <= _MOST_DRIFT):
-                    yield 0 if is_sure or error <= _AT_ONCE else 1 + error, (mine, theirs)
-                elif (
-                    error <= 1
-                    and mine.speaker.name == theirs.speaker.name
-                    and _are_rolls([mine, theirs])
-                ):
-                    yield _MOST_DRIFT, (mine, theirs)
+            for pair in zip(one, other, strict=True) if tag == "equal" else ():
+                if (error := self._error(pair)) <= lag or not self._is_timed:
+                    yield 0, pair
+                elif (is_sure or error <= _MOST_DRIFT) and is_one(pair, error <= 2 * lag + 1):
+                    yield 1 + error, pair
+            for pair in _rival_rolls(one, other) if tag == "replace" else ():
+                if (error := self._error(pair)) <= max(lag, 1) and is_one(pair, error <= lag):
+                    yield _MOST_DRIFT + error, pair
+        if self._is_exact:
+            yield from self._alike(self.offset, min(lag, _NEARLY_AT_ONCE))
+
+    def _error(self, pair: Pair) -> float:
+        return abs((pair[0].at - pair[1].at).total_seconds() - self.offset)
 
     def seems_same(self) -> bool:
         """Where the dice are too few to tell, by the commands and the clocks."""
@@ -243,7 +283,15 @@ class Comparison:
             and _are_rolls(mine + theirs)
             and set.isdisjoint(*rollers)
         )
-        return any(tag == "replace" for tag, *_ in before) or (last == "replace" and not is_lag)
+        clashes = [(one, other) for tag, one, other in before if tag == "replace"]
+        clashes += [(mine, theirs)] if last == "replace" and not is_lag else []
+        if not clashes:
+            return False
+        # A roll or two may have been misheard or doctored, if far more agree and keep time.
+        disputed = sum(max(_bits(one), _bits(other)) for one, other in clashes)
+        agreed = _bits(entry for entry, _ in self._agreed)
+        is_outweighed = agreed >= max(_SOME, 2 * disputed) and self.drift <= _NEARLY_AT_ONCE
+        return not (is_outweighed and all(_are_rolls(one + other) for one, other in clashes))
 
     def _dice_say_so(self) -> bool:
         with_rolls = [
@@ -265,6 +313,16 @@ class Comparison:
         ends = (self._steps[:first], self._steps[with_rolls[-1] + 1 :])
         disputed += sum(min(_bits(mine), _bits(theirs)) for end in ends for _, mine, theirs in end)
         return agreed - _COST_OF_A_GAP * gaps >= _SURE and agreed >= 2 * disputed
+
+
+def _rival_rolls(one: Sequence[Entry], other: Sequence[Entry]) -> Iterator[Pair]:
+    """Each two rolls, one from either side, that one player made with one die."""
+    sides: dict[tuple[str, str], tuple[list[Entry], list[Entry]]] = defaultdict(lambda: ([], []))
+    for side, entries in enumerate((one, other)):
+        for entry in entries:
+            if isinstance(entry.act, Throw):
+                sides[entry.speaker.name, entry.act.dice][side].append(entry)
+    return (pair for mine, theirs in sides.values() for pair in product(mine, theirs))
 
 
 def _are_rolls(entries: Iterable[Entry]) -> bool:

@@ -1,4 +1,4 @@
-"""Finished logs, as `import` and `audit` read them: all checked first, then oldest first."""
+"""Finished logs, as `import` and `audit` read them: all checked first, then in order."""
 
 import math
 from collections import Counter
@@ -87,9 +87,13 @@ def survey(
     progress: Callable[[float], None] = lambda _: None,
     settings: Settings | None = None,
 ) -> list[Finished]:
-    """Raises BadInput at the first file that is no log. A folder may hold empty ones."""
+    """The logs in the order given, since the first one's word stands. A folder's go oldest first.
+
+    Raises BadInput at the first file that is no log. A folder may hold empty ones.
+    """
     settings = settings or Settings()
-    found, logs, pages = list(logs_in(paths)), list[Finished](), list[Path]()
+    given = [(rank, file) for rank, path in enumerate(paths) for file in logs_in([path])]
+    found, logs, pages = [file for _, file in given], list[Finished](), list[Path]()
     for index, path in enumerate(found):
         progress(index / len(found))
         with open_log(path) as file:
@@ -105,11 +109,14 @@ def survey(
         logs += read_threads(pages, settings.reading, paths, forced.name if forced else "")
     if not logs and any(threads.is_named_as_one(path.name) for path in found):
         raise BadInput(f"{paths[0]}: this folder holds no logs, and no page of a known forum.")
-    return oldest_first(logs)
+    ranks = {file: rank for rank, file in reversed(given)}
 
+    def order(log: Finished) -> tuple[object, ...]:
+        # Each paste is read as going on from the last, and a thread is no witness of a game.
+        is_ranked = isinstance(log, FinishedLog) and not log.format.is_pasted
+        return ranks[log.files[0]] if is_ranked else len(paths), log.age()
 
-def oldest_first(logs: list[Finished]) -> list[Finished]:
-    return sorted(logs, key=lambda log: log.age())
+    return sorted(logs, key=order)
 
 
 def feeds(
