@@ -35,7 +35,8 @@ def audit(
     logs, servers = server_log.set_apart(survey(list(map(Path, paths)), settings=settings))
     with ExitStack() as stack:
         copy = (lambda: stack.enter_context(open_copy(Path(league), settings))) if league else None
-        request = replay.Request(logs, settings, Card(announced=announced), copy)
+        card, folder = Card(announced=announced), str(league or "")
+        request = replay.Request(logs, settings, card, copy, {}, (), folder, len(paths) == 1)
         return _plain(report.as_json(case.investigate(request, servers, only, lambda _: None)))
 
 

@@ -1,7 +1,10 @@
 """Simulated races from before the adjudicator: no commands, missed turns, bystanders rolling."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import datetime, timedelta
+from random import Random
 
 from adjudicator.reconstruction.card import Card
 from scripts.simulate import BYSTANDER, HOST, RACERS, Simulation
@@ -11,6 +14,7 @@ SETUPS = {
     "rat": ("rat champion",),
     "car": ("car track oval", "car track street", "car track hill"),
 }
+_ROLL = re.compile(r"CHAT] [^<:]+has rolled")
 
 
 @dataclass
@@ -20,20 +24,23 @@ class PastRace:
     results: dict[str, int | None] = field(default_factory=dict)
 
 
-def past_race(game: str, seed: int, missed: float = 0, round_calls: bool = False) -> PastRace:
+def past_race(
+    game: str, seed: int, missed: float = 0, round_calls: bool = False, commands: bool = False
+) -> PastRace:
     """A snail or a rat misses its turn. A car cannot, so its driver leaves the race."""
     simulation = Simulation(seed)
     chance = simulation.random
     racers, setup = chance.sample(RACERS, chance.randint(3, 8)), chance.choice(SETUPS[game])
     stats = {racer: _stats(game, simulation) for racer in racers}
-    simulation.say(HOST, f"!race {setup}")
+    opening = [simulation.header(), simulation.say(HOST, f"!race {setup}")]
     for racer in racers:
-        for words in stats[racer]:
-            simulation.say(HOST, f"!register {racer} {words}")
-        simulation.say(racer, "!join")
-    simulation.say(HOST, "!start")
+        opening += (simulation.say(HOST, f"!register {racer} {words}") for words in stats[racer])
+        opening.append(simulation.say(racer, "!join"))
+    opening.append(simulation.say(HOST, "!start"))
 
-    past, called = PastRace(Card(race=setup, stats=stats), [simulation.header()]), 0
+    called = 0
+    past = PastRace(Card(race=setup, stats=stats), [simulation.header()])
+    past = PastRace(Card(), opening) if commands else past
     while (race := simulation.latest_race).is_live:
         if round_calls and race.play.round > called:
             called = race.play.round
@@ -56,6 +63,20 @@ def past_race(game: str, seed: int, missed: float = 0, round_calls: bool = False
     results, log = race.sheet().entrants, "".join(past.lines)
     past.results = {r.racer: r.place for r in results if f"{r.racer} has rolled" in log}
     return past
+
+
+def witnessed(
+    lines: Sequence[str], chance: Random, lost: float, *, may_coincide: bool
+) -> tuple[list[str], list[str]]:
+    """Two people's logs of some lines, on different clocks. Each lacks a share of the rolls."""
+    first, second, ahead = [], [], timedelta(seconds=chance.randint(-8 * 3600, 8 * 3600))
+    for line in lines:
+        luck = chance.random() if _ROLL.search(line) else 1
+        others = chance.random() if may_coincide and luck < 1 else (luck - lost) % 2
+        at = datetime.strptime(line[:10], "[%H:%M:%S]") + ahead
+        first += [line] * (luck >= lost)
+        second += [f"[{at:%H:%M:%S}]{line[10:]}"] * (others >= lost)
+    return first, second
 
 
 def _stats(game: str, simulation: Simulation) -> list[str]:

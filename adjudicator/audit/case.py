@@ -1,7 +1,9 @@
 """Everything that an audit finds, put together once for the text, the JSON and the report."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -12,22 +14,29 @@ from adjudicator.audit.fairness import Luck, fairness
 from adjudicator.audit.findings import Finding, changed_post, findings_in
 from adjudicator.audit.replay import Audit, Request, audit
 from adjudicator.audit.server_log import CrossCheck, read_server_logs
-from adjudicator.audit.verdict import Verdict, judge
+from adjudicator.audit.verdict import Claim, Verdict, so_far
 from adjudicator.errors import BadInput
 from adjudicator.games.career import Deed
 from adjudicator.games.prose import counted, listed
+from adjudicator.race.acts import Origin
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
 from adjudicator.race.sheet import race_title
 from adjudicator.reconstruction.card import read_announcement
+from adjudicator.shell import command_line, quotable
 from adjudicator.sources.finished import Finished
 from parsers import declarations as d
+from parsers.text import plain
 
-if TYPE_CHECKING:  # A log with commands does not pay for loading reconstruction.
+if TYPE_CHECKING:  # One log with commands does not pay for loading these.
+    from adjudicator.audit.witnesses import Testimony
     from adjudicator.reconstruction.likely_races import LikelyRace
 
 
 class Case(Struct):
+    """An audit with its findings and its verdict."""
+
+    request: Request
     audit: Audit
     logs: list[Finished]
     races: list[Race]
@@ -38,6 +47,8 @@ class Case(Struct):
     verdict: Verdict | None = None
     differences: list[what_if.Difference] = []
     likely_races: "list[LikelyRace]" = []
+    testimonies: "dict[int, Testimony]" = {}
+    """For each race that several people's logs hold."""
 
     @property
     def private_notes(self) -> list[str]:
@@ -51,6 +62,54 @@ class Case(Struct):
         name = next((race.opening.name for race in self.races if race.number == number), "")
         return race_title(name, number)
 
+    def where(self, origin: Origin, *, is_public: bool = False) -> str:
+        """What is handed on names no folder."""
+        if origin.via == "terminal" or not origin.log:  # It has only the last line that was read.
+            return origin.via
+        file, is_alone = self.file_of(origin.log) or "", len(self.logs) == 1
+        each = (w for it in self.testimonies.values() for w in it.witnesses)
+        labels = (w.label for w in each if any(log.name == file for log in w.logs))
+        shown = next(labels, PurePath(file).name) if is_public else file
+        return f"{shown} " * (not is_alone or bool(self.testimonies)) + f"line {origin.line}"
+
+    def without_folders(self, text: str) -> str:
+        for file in (file for log in self.logs for file in log.files):
+            text = text.replace(str(file), file.name)
+        return text
+
+    def verdict_lines(self, *, is_public: bool = False) -> list[str]:
+        """A heading, and then sentences."""
+        assert self.verdict
+        verdict, announced = self.verdict, plain(self.request.card.announced)
+        marks = [self.where(verdict.parts_at, is_public=is_public)] if verdict.parts_at else []
+        marks += ["inferred"] * verdict.inferred
+        race, aside = verdict.race, f" ({', '.join(marks)})" * bool(marks)
+        named = f"{race.title} ({race.origin.at:%Y-%m-%d %H:%M})" if race else "The result"
+        return [
+            f"Verdict: {verdict.answer}{aside}.",
+            f"{named} was announced as: {announced.rstrip('.')}.",
+            *(map(self.without_folders, verdict.grounds) if is_public else verdict.grounds),
+        ]
+
+    def mending(self, *, is_public: bool = False) -> str:
+        """The command line that would give the league the true result, if it needs one."""
+        if not (self.verdict and self.verdict.mending and (race := self.verdict.race)):
+            return ""
+        folder, number = self.request.league_folder, self.audit.stored.get(race.number)
+        words = ["adjudicator", "say", "--race", str(number or quotable(race.title))]
+        league = ["--league", folder] if folder and not is_public else []
+        return command_line([*words, self.verdict.mending, *league])
+
+    def mending_advice(self) -> Iterator[str]:
+        assert self.verdict and self.verdict.race
+        race = self.verdict.race
+        if race.number not in self.audit.stored:
+            if self.request.league_folder:
+                yield "The league does not have this race, so import it first."
+            if not race.opening.name:
+                yield "This race has no name, so check its number with adjudicator races."
+        yield "To mend the league, run:"
+
 
 def investigate(
     request: Request,
@@ -61,53 +120,106 @@ def investigate(
     announced = read_announcement(request.card.announced) if request.card.announced else None
     found = audit(request, progress)
     league, races = found.league, _chosen(found.races, only)
-    findings = [finding for race in races for finding in findings_in(race)]
+    is_field_known = bool(request.card.racers or not request.card.race)
+    findings = [it for race in races for it in findings_in(race, is_field_known=is_field_known)]
     luck = fairness((ruling for race in races for ruling in race.record), league)
-    case = Case(
-        found, [*request.logs, *server_logs], races, list(_notes(found, races)), findings, luck
-    )
+    logs, notes = [*request.logs, *server_logs], list(_notes(found, races))
+    case = Case(request, found, logs, races, notes, findings, luck)
     _report_changed_posts(case)
+    if len(found.journal.logs) > 1 or len(request.logs) > 1:
+        _hear_witnesses(case)
     if server_logs:
         _cross_check(case, server_logs)
     case.findings.sort(key=lambda finding: finding.seriousness)
 
-    if announced:
-        fitting = [
-            r for r in races if all(league.players.fitting(name, r.entrants) for name in announced)
-        ] or races
-        if len(fitting) > 1:
-            choices = listed([f"--only {race.number} ({race.title})" for race in fitting], "or")
-            raise BadInput(f"That result could be of several races. Add {choices}.")
-        for race in fitting:
-            own = [finding for finding in case.findings if finding.race == race.number]
-            made = found.reconstructed.get(race.number)
-            case.verdict = _unreadable(found, race) or judge(race, announced, league, own, made)
     if request.overrides:
         changed = {(race.origin.log, race.origin.line): race for race in found.races}
         for race in _chosen(audit(replace(request, overrides={})).races, only):
             case.differences.append(
                 what_if.compare(race, changed.get((race.origin.log, race.origin.line)))
             )
-    if not request.card.race:
-        logs = {ruling.origin.log for ruling in found.rulings if ruling.race}
-        with_races = set(map(case.file_of, logs))
-        if silent := [log for log in request.logs if log.name not in with_races]:
-            from adjudicator.reconstruction.likely_races import find_likely_races
+    if not request.card.race and (silent := _with_no_race(case)):
+        from adjudicator.reconstruction.likely_races import find_likely_races
 
-            case.likely_races = find_likely_races(silent, league, request.reading_options, progress)
-    if not (races or case.likely_races):
-        case.notes.append("No race was found. `adjudicator check LOG` shows what was read.")
+        case.likely_races = find_likely_races(silent, league, request.reading_options, progress)
+    if not races:
+        case.notes.append(_why_no_race(case))
+    if announced:
+        case.verdict = _judged(case, announced)
     return case
 
 
-def _unreadable(found: Audit, race: Race) -> Verdict | None:
-    if found.misreadings:
-        return Verdict("cannot tell", race.number, f"{found.misreadings[0]}.")
+def _hear_witnesses(case: Case) -> None:
+    from adjudicator.audit.witnesses import Hearing
+
+    found = case.audit
+    lined_up = next((made.heard for made in found.reconstructed.values()), None)
+    entries = list(lined_up.entries.values()) if lined_up else found.heard
+    hearing = Hearing(lined_up or found.journal, entries, found.journal)
+    for race in case.races:
+        if testimony := hearing.of(race):
+            case.testimonies[race.number] = testimony
+            case.findings += testimony.findings(found.inferred)
+            case.notes += testimony.notes()
+
+
+def _with_no_race(case: Case) -> list[Finished]:
+    in_races = [ruling.origin for ruling in case.audit.rulings if ruling.race]
+    ruled = {origin.entry for origin in in_races}
+    twins = (entry.log for entry in case.audit.heard if entry.same_as in ruled)
+    with_races = set(map(case.file_of, {*twins, *(origin.log for origin in in_races)}))
+    return [log for log in case.request.logs if log.name not in with_races]
+
+
+def _why_no_race(case: Case) -> str:
+    rulings = case.audit.rulings
+    if case.likely_races:
+        why = "The logs have rolls that look like one, but no commands, so audit them with --race"
+    elif any(isinstance(ruling.act, d.Open | d.Malformed) for ruling in rulings):
+        why = "No command that could have opened one was accepted"
+    elif case.audit.near_misses:
+        why = "Lines that hold commands or rolls could not be read, as `adjudicator check` shows"
+    else:
+        why = "Nobody opened one or rolled as in one. `adjudicator check LOG` shows what was read"
+    return f"No race was found. {why}."
+
+
+def _judged(case: Case, announced: Mapping[str, int | None]) -> Verdict:
+    found, players = case.audit, case.audit.league.players
+    if not case.races:
+        return Verdict("cannot tell", None, [_why_no_race(case)])
+    fitting = [r for r in case.races if all(players.fitting(it, r.entrants) for it in announced)]
+    race, *others = [race for race in fitting if race.play] or fitting or case.races
+    if others and not fitting:
+        return Verdict("cannot tell", None, ["No race in these logs has all of those racers."])
+    if others:
+        choices = listed([f"--only {it.number} ({it.title})" for it in (race, *others)], "or")
+        raise BadInput(f"That result could be of several races. Add {choices}.")
+    made = found.reconstructed.get(race.number)
+    if why := next(_obstacles(found, race, announced), None):
+        return Verdict("cannot tell", race, [why], inferred=bool(made))
+    own = [finding for finding in case.findings if finding.race == race.number]
+    places = players.resolved(announced, race.entrants)
+    return Claim(race, places, own, made, case.testimonies.get(race.number)).judge()
+
+
+def _obstacles(found: Audit, race: Race, announced: Mapping[str, int | None]) -> Iterator[str]:
+    """Why a race cannot be judged at all."""
+    yield from (f"{misreading}." for misreading in found.misreadings)
     silent = [racer for racer in race.entrants if racer not in race.rollers]
     if silent and any(miss.setting for miss in found.near_misses):
-        why = f"The log has lines that cannot be read, and no roll by {listed(silent)}."
-        return Verdict("cannot tell", race.number, why)
-    return None
+        yield f"The log has lines that cannot be read, and no roll by {listed(silent)}."
+    fits = {name: found.league.players.fitting(name, race.entrants) for name in announced}
+    if strangers := [name for name, racers in fits.items() if not racers]:
+        yield f"No roll of {listed(strangers)}'s counted. They may have rolled under another name."
+    for name, racers in fits.items():
+        if racers[1:]:
+            yield f"{name} could be {listed(racers, 'or')}. Give more of the name."
+    for racer, count in Counter(racer for racers in fits.values() for racer in racers).items():
+        if count > 1:
+            yield f"It names {racer} twice."
+    if race.status == "open":
+        yield "The race never starts in these logs."
 
 
 def _chosen(races: list[Race], only: str) -> list[Race]:
@@ -160,6 +272,10 @@ def _notes(found: Audit, races: list[Race]) -> Iterator[str]:
         yield f"No host was named, so whoever opened a race is taken as its host: {openers}."
     yield from dict.fromkeys(found.advice)
     for race in races:
+        if race.status == "running":
+            yield f"{race.title} has no result, since the logs stop at: {so_far(race)}."
+        elif race.is_live:
+            yield f"{race.title} has no result, since it never starts in these logs."
         if made := found.reconstructed.get(race.number):
             yield from made.caveats()
         if assumed := assumptions(found, race):

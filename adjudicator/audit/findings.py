@@ -1,25 +1,31 @@
 """What a moderator should look at in a race, most serious first."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
 
 from msgspec import Struct
 
-from adjudicator.games.prose import counted
+from adjudicator.games.play import OutOfTheRace
+from adjudicator.games.prose import counted, listed
 from adjudicator.journal.journal import SeenPost
 from adjudicator.race.acts import Forgery, Origin, Throw
+from adjudicator.race.events import Struck
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
-from adjudicator.race.wording import INFERRED
+from adjudicator.race.wording import name_of
 from parsers import declarations as d
+from parsers.declarations import dice_in
 from parsers.messages import NO_REQUEST, QUOTED, UNCLEAR
 
 KINDS = (
     "roll with no command",
+    "logs disagree",
     "typed imitation",
     "edited post",
     "deleted post",
+    "roll in one log only",
     "skipped duty",
     "re-roll",
     "roll out of turn",
@@ -55,18 +61,19 @@ class Finding(Struct, frozen=True):
         """Lower is worse. A kind that is not listed is a game's own duty."""
         return KINDS.index(self.kind if self.kind in KINDS else "skipped duty")
 
-    @property
-    def words(self) -> str:
-        """For where it is marked as inferred in another way."""
-        return self.message.removeprefix(f"{INFERRED} ")
-
 
 def throws(race: Race) -> list[tuple[Ruling, Throw]]:
     return [(ruling, ruling.act) for ruling in race.record if isinstance(ruling.act, Throw)]
 
 
-def findings_in(race: Race) -> list[Finding]:
-    return [*_Inspector(race).findings(), *_in_bulk(race)]
+def findings_in(race: Race, *, is_field_known: bool = True) -> list[Finding]:
+    return [*_Inspector(race).findings(), *_in_bulk(race, is_field_known)]
+
+
+def refusals_told(race: Race) -> Iterator[tuple[Ruling, str]]:
+    """Each refusal in the words of a finding."""
+    inspector = _Inspector(race)
+    return ((r, inspector.told(r, racer)) for r, racer in inspector.rulings() if r.reason)
 
 
 def changed_post(seen: SeenPost, race: Race) -> Finding:
@@ -79,18 +86,66 @@ def unverified(race: Race) -> list[Ruling]:
     return [ruling for ruling, throw in throws(race) if ruling.stands and not throw.verified]
 
 
-def _in_bulk(race: Race) -> Iterator[Finding]:
+def _in_bulk(race: Race, is_field_known: bool) -> Iterator[Finding]:
     """What would drown the rest if it were listed line by line."""
     if rolls := unverified(race):
         words = f"{counted(len(rolls), 'roll')} counted in a wording that an emote can copy."
         yield Finding("unverified rolls", race.number, rolls[0].origin, "", "G2", words)
     strays = defaultdict(list)
-    for ruling, _ in throws(race):
-        if ruling.reason and ruling.is_bystanders:
-            strays[ruling.who].append(ruling)
-    for who, rulings in strays.items():
-        words = f"{who} was not in the race, and made {counted(len(rulings), 'roll')} during it."
-        yield Finding("bystander's roll", race.number, rulings[0].origin, who, "G2", words)
+    for ruling, throw in throws(race):
+        if ruling.is_bystanders:
+            strays[ruling.who].append((ruling.origin, str(throw.value)))
+    role = "was not in the race" if is_field_known else "was taken for a bystander"
+    for who, made in strays.items():
+        words = f"{who} {role}, and rolled {listed([value for _, value in made])}."
+        origin, is_guess = made[0][0], not is_field_known
+        yield Finding("bystander's roll", race.number, origin, who, "G2", words, is_guess)
+
+
+def the_roll(act: Throw | Forgery | d.Rolled) -> str:
+    return f"{'an' if re.fullmatch('8.?|11|18', str(act.value)) else 'a'} {act.value}"
+
+
+def in_stage(ruling: Ruling) -> str:
+    return f" in {ruling.moment.stage}" if ruling.moment.stage else ""
+
+
+def _why(ruling: Ruling, race: Race) -> str:
+    """A refusal's first sentence. The rest is advice, and the time for that is past."""
+    names = "|".join(map(re.escape, (ruling.who, race.title, *race.entrants)))
+    found = re.match(rf"(?:{names}|[^.]|\.(?! ))*+\.?", ruling.message)
+    return found[0] if found else ""
+
+
+def _decision(ruling: Ruling, racer: str) -> str:
+    """What a host or a deadline did to the race."""
+    who, when = ruling.who, in_stage(ruling)
+    match ruling.act:
+        case Throw() as roll:
+            return f"{who} rolled {the_roll(roll)} for {racer}{when}, as their proxy."
+        case d.Rolled() as roll:
+            return f"{who} entered {the_roll(roll)} on a d{roll.sides} for {racer}{when}."
+        case d.Skip() if ruling.origin.via == "inferred":
+            return f"{racer} seems to have missed {ruling.moment.stage}."
+        case d.Skip() if ruling.origin.via == "deadline":
+            return f"{racer} ran out of time{when}."
+        case d.Skip():
+            return f"{who} skipped {racer}'s turn{when}."
+        case d.Away():
+            return f"{racer} went away{when}."
+        case d.Retire() if ruling.origin.via == "inferred":
+            return f"{racer} seems to have left{when}, or else a roll of theirs is in no log."
+        case d.Retire():
+            return f"{who} retired {racer}{when}."
+        case d.Disqualify():
+            return f"{who} disqualified {racer}."
+        case d.Finish():
+            return f"{who} ended the race{when}, and those still running were placed by distance."
+        case d.Abandon():
+            return f"{who} abandoned the race{when}."
+    if isinstance(struck := ruling.events[0], Struck):
+        return f"{who} struck {listed(list(map(name_of, (struck.target, *struck.later))))}."
+    return ruling.message
 
 
 class _Inspector:
@@ -103,25 +158,24 @@ class _Inspector:
         self._opened_on = 0
         self._rolled_in: dict[str, str] = {}
         self._defaulters: set[str] = set()
+        self._last_counted = {throw.racer: r.id for r, throw in throws(race) if r.stands}
+        self._finishers = {p.racer for _, p in race.order() if p.status == "finished"}
         seconds = {(r.origin.log, r.origin.at.second) for r in race.record if r.line}
         by_log = Counter(log for log, _ in seconds)
         self._logs_with_seconds = {log for log, count in by_log.items() if count > 1}
 
     def findings(self) -> Iterator[Finding]:
+        for ruling, racer in self.rulings():
+            if oddity := self._oddity(ruling, racer):
+                who = racer or ruling.who
+                yield Finding(oddity[0], self._race.number, ruling.origin, who, *oddity[1:])
+
+    def rulings(self) -> Iterator[tuple[Ruling, str]]:
+        """Each with the racer that it is about, and before it is taken note of."""
         for ruling in self._race.record:
             act, stands = ruling.act, ruling.stands
             racer = act.racer if isinstance(act, d.AboutRacer) else ""
-            if oddity := self._oddity(ruling, racer):
-                kind, rule, words, inferred = oddity
-                yield Finding(
-                    kind,
-                    self._race.number,
-                    ruling.origin,
-                    racer or ruling.who,
-                    rule,
-                    words,
-                    inferred,
-                )
+            yield ruling, racer
             if stands and isinstance(act, _ROLLS):
                 self._last_roll, self._rolled_in[racer] = ruling, ruling.moment.stage
             elif stands and isinstance(act, d.Next):
@@ -131,27 +185,69 @@ class _Inspector:
         """Its kind, rule and words, and whether it is inferred."""
         stage, due = ruling.moment.stage, ruling.moment.owed.get(racer)
         duty = due.rule if due and due.rule in self._duties else None
-        is_supposed = ruling.origin.via == "inferred"
+        # With no commands, even the round that a roll was made in is an inference.
+        is_guess = ruling.origin.via == "inferred" or (
+            self._race.is_reconstructed and isinstance(ruling.act, Throw)
+        )
         if racer in self._defaulters:
             if duty:
                 return None  # It is the same omission, round after round.
         elif skipped := _duty_skipped(ruling, duty):
             self._defaulters.add(racer)
-            return self._duties[skipped], skipped, ruling.message, is_supposed
-        if is_supposed and isinstance(ruling.act, d.Skip):
-            return "missed turn", ruling.rule, f"{racer} seems to have missed {stage}.", True
+            words = f"{self.told(ruling, racer)} That was a {self._duties[skipped]}."
+            return self._duties[skipped], skipped, words, is_guess
         if kind := self._kind(ruling, racer, stage):
-            is_guess = kind in ("re-roll", "roll out of turn") and self._race.is_reconstructed
             rule = "G9" if kind == "roll entered by a host" else ruling.rule
-            return kind, rule, ruling.message, is_guess or is_supposed
+            return kind, rule, self.told(ruling, racer), is_guess
         if (
             self._last_roll
             and self._last_roll.who == ruling.who
             and self._is_double(self._last_roll, ruling)
         ):
-            words = f"{racer} rolled twice at once, and the second counted for {stage}."
+            both = (the_roll(it.act) for it in (self._last_roll, ruling) if type(it.act) is Throw)
+            words = f"{racer} rolled {listed(list(both))} at once. The second counted for {stage}."
             return "likely double roll", "G5", words, True
         return None
+
+    def told(self, ruling: Ruling, racer: str) -> str:
+        """What happened, in the past tense and with no advice."""
+        act, who, when = ruling.act, ruling.who, in_stage(ruling)
+        if isinstance(act, Throw) and (ruling.reason or not act.proxy):
+            rolled = f"{who} rolled {the_roll(act)}"
+            if not ruling.reason:
+                return f"{rolled}{when}, and was put out of the race."
+            return f"{rolled}{self._fault(ruling, act)}. It did not count."
+        if isinstance(act, Forgery) and not act.doubt:
+            return f"{racer} typed {the_roll(act)}{when}, and did not roll it. It did not count."
+        if ruling.reason:
+            what = (
+                "What looked like a roll" if isinstance(act, Forgery) else f"A command of {who}'s"
+            )
+            return f"{what} was refused{when}: {_why(ruling, self._race)}"
+        return _decision(ruling, racer)
+
+    def _fault(self, ruling: Ruling, throw: Throw) -> str:
+        stage, due = ruling.moment.stage, ruling.moment.owed.get(throw.racer)
+        if ruling.is_bystanders:
+            return " as a bystander"
+        if not stage:
+            return " before the start"
+        if due and dice_in(throw.dice)[1] not in due.dice:
+            dice = listed([f"a d{sides}" for sides in due.dice], "or")
+            return f" with {throw.dice} in {stage}, when {dice} was due"
+        if self._is_out(ruling, throw.racer):
+            return " after their race was over"
+        if ruling.reason == "not-due" and self._misroll(ruling, throw.racer, stage) == "re-roll":
+            return f" after their roll for {stage}"
+        if ruling.reason == "not-due":
+            return f" in {stage}, when no roll of theirs was due"
+        return f" in {stage}: {_why(ruling, self._race).removesuffix('.')}"
+
+    def _is_out(self, ruling: Ruling, racer: str) -> bool:
+        """Whether they have finished or gone. Between two rounds, the refusal does not say."""
+        said = any(isinstance(event, OutOfTheRace) for event in ruling.events)
+        is_last = self._last_counted.get(racer, ruling.id) < ruling.id
+        return said or (is_last and not ruling.moment.owed and racer in self._finishers)
 
     def _kind(self, ruling: Ruling, racer: str, stage: str) -> str | None:
         act = ruling.act
@@ -178,6 +274,8 @@ class _Inspector:
         is_spare = self._last_roll is not None and self._last_roll.origin == ruling.origin
         if ruling.reason == "wrong-die" or is_spare:
             return "wrong die"
+        if self._is_out(ruling, racer):
+            return "roll out of turn"
         if self._race.game.free_order:
             is_again = self._rolled_in.get(racer) == stage
         else:

@@ -5,7 +5,8 @@ from collections import defaultdict
 from pathlib import Path
 
 from adjudicator.audit.case import Case
-from adjudicator.audit.report import luck_post
+from adjudicator.audit.findings import refusals_told
+from adjudicator.audit.report import luck_post, witness_grid
 from adjudicator.output.views import view_of
 from adjudicator.output.web import STATIC, render
 from adjudicator.race.acts import Forgery, Throw
@@ -20,20 +21,15 @@ def as_html(case: Case) -> str:
     return render(
         "report.html",
         case=case,
-        notes=[_without_folders(note, case) for note in case.notes],
+        notes=[case.without_folders(note) for note in case.notes],
         races=races,
         sources=_source_lines(case),
         hashes=[(file.name, _sha256(file)) for log in case.logs for file in log.files],
-        file_name=lambda log: Path(case.file_of(log) or "").name,
+        witnesses={race: witness_grid(case, race, is_public=True) for race in case.testimonies},
+        told={ruling.id: words for race in case.races for ruling, words in refusals_told(race)},
         luck=luck_post(case.luck),
         style=(STATIC / "adjudicator.css").read_text("utf-8"),
     )
-
-
-def _without_folders(note: str, case: Case) -> str:
-    for file in (file for log in case.logs for file in log.files):
-        note = note.replace(str(file), file.name)
-    return note
 
 
 def _traces(legs: list[Leg]) -> dict[str, list[int]]:

@@ -9,7 +9,9 @@ from adjudicator.games.catalogue import GAMES
 from adjudicator.journal.entries import Entry
 from adjudicator.journal.journal import Journal, SeenPost, slot_of
 from adjudicator.journal.order import arrange
+from adjudicator.journal.passages import CloseCall, CloseCalls
 from adjudicator.league.league import League
+from adjudicator.race.acts import Throw
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
 from adjudicator.reconstruction.card import Card
@@ -25,6 +27,9 @@ if TYPE_CHECKING:  # A plain audit does not pay for loading these.
 
 Progress = Callable[[float], None]
 
+_MOST_ENTRIES_RETRIED = 50_000
+"""A second or two of ruling."""
+
 
 class Request(Struct, frozen=True):
     """What to audit, and how."""
@@ -38,6 +43,9 @@ class Request(Struct, frozen=True):
     """Switches that win over the league's, and over those stored with a race."""
     reading_options: tuple[str, ...] = ()
     """Those of the command line that a further audit of these logs would need again."""
+    league_folder: str = ""
+    is_one_folder: bool = False
+    """The logs were not named one by one, as several people's are."""
 
 
 class Audit(Struct):
@@ -52,6 +60,12 @@ class Audit(Struct):
     misreadings: list[str] = []
     changed_posts: list[SeenPost] = []
     reconstructed: "dict[int, Reconstructed]" = {}
+    heard: list[Entry] = []
+    """All the logs' entries, each marked with the one that was ruled on in its place."""
+    inferred: set[int] = set()
+    """The entries whose order, or whose being two, was told only by what the rules then owed."""
+    stored: dict[int, int] = {}
+    """For each race that a league which was given has, its number there."""
 
 
 def audit(request: Request, progress: Progress = lambda _: None) -> Audit:
@@ -62,7 +76,7 @@ def audit(request: Request, progress: Progress = lambda _: None) -> Audit:
     if file:
         file.overrides, file.is_audited = request.overrides, True
     journal, read, advice = file.journal if file else Journal(), list[Feed](), []
-    ahead = None if file or not _are_in_a_row(request.logs) else _RulingAsItReads(journal, settings)
+    ahead = None if file or not _are_in_a_row(request) else _RulingAsItReads(journal, settings)
     for feed in feeds(journal, request.logs, settings, progress):
         if gap := feed.gap():
             advice.append(f"{feed.log.name}: the thread lacks {gap}, so this may be wrong.")
@@ -72,14 +86,14 @@ def audit(request: Request, progress: Progress = lambda _: None) -> Audit:
         read.append(feed)
     if file:
         found = _in_league(file, read)
+    elif league := ahead and ahead.league():
+        found = _of(journal, league)
     else:
-        found = _of(
-            journal, (ahead and ahead.league()) or rule_on(journal, lambda: League(settings))
-        )
+        found = _best_fitting(journal, settings)
     refusals = Refusals(journal, REFUSAL_LIMIT)
     for ruling in (ruling for ruling in found.rulings if ruling.reason):
         refusals.note(ruling)
-    found.advice = [*advice, *refusals.advice(settings)]
+    found.advice += [*advice, *refusals.advice(settings)]
     for feed in read:
         found.near_misses += feed.near_misses()
         found.advice += feed.advice()
@@ -89,13 +103,37 @@ def audit(request: Request, progress: Progress = lambda _: None) -> Audit:
 
 
 def _of(journal: Journal, league: League) -> Audit:
-    return Audit(journal, league, list(league.changes.races.values()), league.changes.rulings)
+    races, entries = list(league.changes.races.values()), list(journal.entries.values())
+    return Audit(journal, league, races, league.changes.rulings, heard=entries)
 
 
-def _are_in_a_row(logs: list[Finished]) -> bool:
-    """Whether they cannot be several people's logs of one evening."""
-    series = {log.series for log in logs}
-    return len(logs) == 1 or (len(series) == 1 and all(series))
+def _are_in_a_row(request: Request) -> bool:
+    """Whether the logs cannot be several people's of one evening."""
+    series = {log.series for log in request.logs}
+    return len(request.logs) == 1 or (request.is_one_folder and len(series) == 1 and all(series))
+
+
+def _best_fitting(journal: Journal, settings: Settings) -> Audit:
+    """Where logs with gaps leave a close call, it goes the way in which more of the rolls count."""
+
+    def tried(overruled: frozenset[CloseCall]) -> tuple[int, CloseCalls, Audit]:
+        calls = CloseCalls(overruled)
+        found = _of(journal, rule_on(journal, lambda: League(settings), calls))
+        idle = sum(type(e.act) is Throw and not (e.same_as or e.has_counted) for e in found.heard)
+        return idle + sum(race.is_live for race in found.races), calls, found
+
+    misfit, calls, found = last = tried(frozenset())
+    seen: set[CloseCall] = set()
+    for _ in range(_MOST_ENTRIES_RETRIED // (len(journal.entries) + 1) if misfit else 0):
+        if not (call := next((call for call in calls.met if call not in seen), None)):
+            break
+        seen.add(call)
+        if (last := tried(frozenset({*calls.overruled, call})))[0] < misfit:
+            misfit, calls, found = last
+    if last[1] is not calls:  # The entries are as the last trial left them.
+        found = tried(frozenset(calls.overruled))[2]
+    found.inferred = {entry for _, *pair in calls.overruled for entry in pair}
+    return found
 
 
 class _RulingAsItReads:
@@ -143,7 +181,7 @@ class _RulingAsItReads:
 
 def _in_league(file: "LeagueFile", read: list[Feed]) -> Audit:
     """Rules again on what the league has of these logs, terminal commands and all."""
-    own = list(_entries_of(file.journal, read))
+    own, last_stored = list(_entries_of(file.journal, read)), file.record.last_race_number()
     for entry in own:
         file.journal.alter(entry)
     cited: set[int] = set()
@@ -158,7 +196,12 @@ def _in_league(file: "LeagueFile", read: list[Feed]) -> Audit:
     numbers = {ruling.race for ruling, _ in kept if ruling.origin.entry in cited}
     races = {race.number: race for _, race in kept if race and race.number in numbers}
     rulings = [ruling for ruling, _ in kept if ruling.race is None or ruling.race in races]
-    return Audit(file.journal, file.league, list(races.values()), rulings)
+    logs = {ruling.origin.log for ruling in rulings} | {feed.log.id for feed in read}
+    known = [file.journal.logs[log] for log in logs if log]
+    heard = [entry for log in known for entry in file.journal.entries_in(log)] if known[1:] else []
+    found = Audit(file.journal, file.league, list(races.values()), rulings, heard=heard)
+    found.stored = {number: number for number in races if number <= last_stored}
+    return found
 
 
 def _entries_of(journal: Journal, read: list[Feed]) -> Iterator[Entry]:
@@ -172,7 +215,8 @@ def _entries_of(journal: Journal, read: list[Feed]) -> Iterator[Entry]:
 def _reconstructed(request: Request, settings: Settings, progress: Progress) -> Audit:
     from adjudicator.reconstruction.races import reconstruct
 
-    known = request.copy_league().league if request.copy_league else League(settings)
+    file = request.copy_league() if request.copy_league else None
+    known = file.league if file else League(settings)
     known.settings, journal = settings, Journal()
     races = reconstruct(journal, known, request.logs, request.card, progress)
     found = _of(journal, rule_on(journal, known.rehearsal))
@@ -183,4 +227,12 @@ def _reconstructed(request: Request, settings: Settings, progress: Progress) -> 
         else:
             number = next((r.race for r in found.rulings if r.origin.entry == made.twin), None)
             found.advice.append(f"These logs hold race {number} twice, and it counts once.")
+    if file and request.card.announced:
+        # A league knows a race by its dice, so the races are offered to the copy of it.
+        last_stored = file.record.last_race_number()
+        again = reconstruct(file.journal, known, request.logs, request.card, progress)
+        file.rule(lambda ruling: None)
+        for made, offered in zip(races, again, strict=True):
+            if 0 < (number := file.record.race_of(offered.twin) or 0) <= last_stored:
+                found.stored[made.race.number] = number
     return found

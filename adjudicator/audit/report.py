@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from pathlib import PurePath
 
 import msgspec
 
@@ -20,7 +21,16 @@ def as_json(case: Case) -> Document:
     file_of = cache(case.file_of)
 
     def entry(ruling: Ruling) -> Document:
-        return documents.ruling(ruling, file_of(ruling.origin.log))
+        document = documents.ruling(ruling, file_of(ruling.origin.log))
+        if testimony := case.testimonies.get(ruling.race or 0):
+            document["heard_by"] = [witness.number for witness in testimony.heard_by(ruling)]
+        return document
+
+    def witnesses(race: int) -> Iterator[Document]:
+        if testimony := case.testimonies.get(race):
+            for witness in testimony.witnesses:
+                files = [log.name for log in witness.logs]
+                yield {"number": witness.number, "files": files, **testimony.tally(witness)}
 
     def place(origin: Origin | None) -> Document | None:
         if origin is None:
@@ -39,6 +49,8 @@ def as_json(case: Case) -> Document:
             documents.race(race.sheet())
             | {
                 "unverified_lines": [ruling.line for ruling in unverified(race)],
+                "inferred": race.is_reconstructed,
+                "witnesses": list(witnesses(race.number)),
                 "rulings": list(map(entry, race.record)),
             }
             for race in case.races
@@ -50,8 +62,18 @@ def as_json(case: Case) -> Document:
         "stretches": msgspec.to_builtins(case.likely_races),
     }
     if verdict:
-        document["verdict"] = msgspec.structs.asdict(verdict) | {
-            "parts_at": place(verdict.parts_at)
+        command = case.mending()
+        ending = [*case.mending_advice(), command] if command else []
+        document["verdict"] = {
+            "answer": verdict.answer,
+            "race": verdict.race and verdict.race.number,
+            "name": verdict.race and verdict.race.title,
+            "announced": case.request.card.announced,
+            "message": " ".join([*case.verdict_lines()[1:], *ending]),
+            "inferred": verdict.inferred,
+            "parts_at": place(verdict.parts_at),
+            "turns_on": list(map(place, verdict.turns_on)),
+            "command": command or None,
         }
     if case.differences:
         document["what_if"] = [
@@ -71,18 +93,26 @@ def as_text(case: Case, *, full: bool) -> str:
 
 def _paragraphs(case: Case, full: bool) -> Iterator[list[str]]:
     league = case.audit.league
-    if verdict := case.verdict:
-        where = f" ({_where(case, verdict.parts_at)})" if verdict.parts_at else ""
-        yield [f"Verdict: {verdict.answer}{where}. {verdict.message}"]
+    if case.verdict:
+        heading, *sentences = case.verdict_lines()
+        command = case.mending()
+        ending = [" ".join(case.mending_advice()), command] if command else []
+        yield [heading, *(f"  {line}" for line in (*sentences, *ending))]
     if case.differences:
         changes = (f"  {case.title_of(it.race)}: {it.message}" for it in case.differences)
         yield [
             "All below is under the switches in --set. Against the races as they were run:",
             *changes,
         ]
-    yield case.notes + case.private_notes
+    said = case.verdict.grounds if case.verdict else ()
+    yield [note for note in case.notes + case.private_notes if note not in said]
     for race in case.races:
         yield [markup.plain(layout.race(race.sheet()))]
+        yield (
+            markup.columns(witness_grid(case, race.number))
+            if race.number in case.testimonies
+            else []
+        )
         yield [_finding_line(case, found) for found in case.findings if found.race == race.number]
         yield [f"  {layout.ruling_line(ruling)}" for ruling in race.record if full]
     if others := [r for r in case.audit.rulings if r.race is None and (full or r.reason)]:
@@ -104,17 +134,21 @@ def _paragraphs(case: Case, full: bool) -> Iterator[list[str]]:
         yield [f"{likely.time:%Y-%m-%d %H:%M}  {likely.game}, {rolls}", f"  {likely.command}"]
 
 
-def _where(case: Case, origin: Origin) -> str:
-    if origin.via == "terminal":  # Its line is only the last one that had been read.
-        return origin.via
-    file = f"{case.file_of(origin.log)} " if len(case.logs) > 1 and origin.log else ""
-    return f"{file}line {origin.line}" if origin.log else origin.via
+def witness_grid(case: Case, race: int, *, is_public: bool = False) -> layout.Grid:
+    testimony, rows = case.testimonies[race], list[list[layout.Cell]]()
+    for witness in testimony.witnesses:
+        files = ", ".join(
+            PurePath(log.name).name if is_public else log.name for log in witness.logs
+        )
+        rows.append([witness.number, files, *testimony.tally(witness).values()])
+    heading = ("Log", "File", "Rolls heard", "Lacks", "Alone", "Differs")
+    return layout.Grid("Who heard what", heading, rows)
 
 
 def _finding_line(case: Case, found: Finding) -> str:
     kind = found.kind.capitalize() + " (inferred)" * found.inferred
-    message = found.words
-    where, link = _where(case, found.origin), found.origin.link
+    message = found.message
+    where, link = case.where(found.origin), found.origin.link
     message += f"  {link}" * (link not in message)
     return f"  {found.origin.at:%H:%M:%S}  {where:<9}  {found.rule:<3}  {kind}: {message}"
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from adjudicator.audit.findings import Finding, throws
+from adjudicator.audit.findings import Finding, in_stage, the_roll, throws
 from adjudicator.league.league import League
+from adjudicator.race.acts import Throw
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
 from adjudicator.sources.finished import Finished, FinishedLog
@@ -120,7 +121,9 @@ class CrossCheck:
             else f"The server's log has no /roll at all from {who}. Either every roll of theirs "
             "was faked, or their account has another name and needs an alias."
         )
-        kind, message = "roll with no command", f"{words} {ruling.message}"
+        assert isinstance(ruling.act, Throw)
+        shown = f"{who} was shown rolling {the_roll(ruling.act)}{in_stage(ruling)}."
+        kind, message = "roll with no command", f"{shown} {words}"
         return Finding(kind, self._race.number, ruling.origin, who, "G2", message, inferred=True)
 
     def _unmatched(self, offset: int) -> Iterator[Ruling]:

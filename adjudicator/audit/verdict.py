@@ -1,142 +1,222 @@
-"""Whether the log bears out the result that was announced."""
+"""Whether the logs bear out the result that was announced."""
 
 import math
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby, islice
+from operator import itemgetter
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
 from adjudicator.audit.findings import Finding
+from adjudicator.games.play import Position
 from adjudicator.games.prose import counted, listed, ordinal
-from adjudicator.league.league import League
-from adjudicator.race.acts import Origin
+from adjudicator.race.acts import Origin, Throw
 from adjudicator.race.race import Race
 from adjudicator.race.replay import replay
 from adjudicator.race.rulings import Ruling
-from parsers import declarations as d
+from adjudicator.race.sheet import Order, in_order
+from adjudicator.shell import quotable
 
 if TYPE_CHECKING:
+    from adjudicator.audit.witnesses import Testimony, Unconfirmed
     from adjudicator.reconstruction.outcome import Reconstructed
 
 Answer = Literal["supported", "contradicted", "cannot tell"]
-Announced = dict[str, float]
+Places = dict[str, float]
 """Each racer's place, which is infinite for one who has none."""
 
 _FAKES = ("roll with no command",)
 _GAPS = ("missed turn", "left the race")
+_MOST_NAMED = 4
+_NEEDS_QUOTES = re.compile(r"(?i)[^\w' -]|^\d|\b(?:because|dnf|ds?q|out|in race)\b")
+_REASON = "because an audit of the logs contradicted the announced result"
 
 
 class Verdict(Struct, frozen=True):
+    """The answer on an announced result, with its grounds."""
+
     answer: Answer
-    race: int
-    message: str
+    race: Race | None
+    grounds: list[str]
+    """Sentences, the weightiest first."""
+    inferred: bool = False
     parts_at: Origin | None = None
+    turns_on: list[Origin] = []
+    mending: str = ""
+    """The host's command that would give the league the true result."""
 
 
-def judge(
-    race: Race,
-    announced: Mapping[str, int | None],
-    league: League,
-    findings: Sequence[Finding],
-    made: "Reconstructed | None",
-) -> Verdict:
-    claim = league.players.resolved(announced, race.entrants)
-    places = {racer: place or math.inf for racer, place in claim.items()}
-    if strangers := [name for name in places if name not in race.entrants]:
-        why = f"No roll of {listed(strangers)}'s counted. They may have rolled under another name."
-        return Verdict("cannot tell", race.number, why)
-    if race.status == "abandoned":
+class Claim:
+    """An announced result, set against the race that the logs give."""
+
+    def __init__(
+        self,
+        race: Race,
+        places: Mapping[str, int | None],
+        findings: Sequence[Finding],
+        made: "Reconstructed | None",
+        testimony: "Testimony | None",
+    ) -> None:
+        self._race, self._findings, self._made, self._testimony = race, findings, made, testimony
+        self._places = {racer: place or math.inf for racer, place in places.items()}
+        self._doubts = made.doubts(places) if made else []
+
+    def judge(self) -> Verdict:
+        race, settled = self._race, _settled(self._race)
+        answer, parting = self._answer(race), None
+        if not (race.is_live or race.status == "finished"):
+            grounds, parting = [f"The race was {race.status}."], race.record[-1]
+        elif answer == "contradicted":
+            racer, parting = self._parting()
+            found = f"has {_place(settled[racer])}" if racer in settled else "was still running"
+            grounds = [
+                f"{racer} was announced with {_place(self._places[racer])}, "
+                f"and in the replay {found}.",
+                f"They part at: {parting.message}",
+                f"The replay gives: {so_far(race)}.",
+            ]
+        elif answer == "supported":
+            grounds = [
+                f"The replay{' of all the logs' * bool(self._testimony)} gives the same result."
+            ]
+        else:
+            running = listed([racer for racer in self._places if racer not in settled])
+            grounds = [f"Nothing contradicts it, but the logs stop with {running} still running."]
+        decisive = self._decisive(lambda other: self._gist(other) != self._gist(race))
+        if decisive and answer != "cannot tell":
+            grounds.insert(0, f"It turns on {_named(decisive)}.")
+        if doubts := [*self._doubts, *self._gaps(settled, is_wrong=bool(parting))]:
+            grounds.append(f"However, {listed(doubts)}.")
+        answer = "cannot tell" if decisive or doubts else answer
+        if answer == "contradicted" and (rest := self._decisive(lambda r: _settled(r) != settled)):
+            grounds.append(f"The verdict holds either way, but the places turn on {_named(rest)}.")
         return Verdict(
-            "contradicted", race.number, "The race was abandoned.", race.record[-1].origin
+            answer,
+            race,
+            [*grounds, *self._basis()],
+            inferred=bool(self._made)
+            or any(f.inferred and f.rule == "G13" for f in self._findings),
+            parts_at=parting.origin if parting else None,
+            turns_on=[it.ruling.origin for it in decisive],
+            mending=_mending(race) if answer == "contradicted" else "",
         )
-    replayed = {
-        position.racer: place or math.inf
-        for place, position in race.order()
-        if position.status != "running" or not race.is_live
-    }
-    doubts = made.doubts(claim) if made else []
-    basis = _basis(made, findings)
-    taken = set(replayed.values()) - {math.inf}
-    wrong = [
-        racer
-        for racer, place in places.items()
-        if (replayed[racer] != place if racer in replayed else place in taken)
-    ]
-    if wrong:
-        return _parting(race, wrong[0], places, replayed, findings, doubts, basis)
-    fakes = [finding.origin.line for finding in findings if finding.kind in _FAKES]
-    doubts = [*doubts, *(f"the roll on line {line} may be faked" for line in fakes)]
-    if undecided := [racer for racer in places if racer not in replayed]:
-        doubts = [f"the log stops with {listed(undecided)} still running"]
-    if doubts:
-        return Verdict("cannot tell", race.number, f"Nothing contradicts it, but {listed(doubts)}.")
-    words = filter(None, ("The replay gives the same result", basis))
-    return Verdict("supported", race.number, f"{', '.join(words)}.")
+
+    def _answer(self, race: Race) -> Answer:
+        settled = _settled(race)
+        if self._wrong(settled) or not (race.is_live or race.status == "finished"):
+            return "contradicted"
+        return "supported" if self._places.keys() <= settled.keys() else "cannot tell"
+
+    def _gist(self, race: Race) -> object:
+        """What has to hold either way, for a verdict not to turn on a roll.
+
+        An inferred race's rounds were fitted to all of its rolls, so any other result is a guess.
+        """
+        settled = _settled(race)
+        return self._answer(race), self._made and [settled.get(racer) for racer in self._places]
+
+    def _wrong(self, settled: Places) -> list[str]:
+        """Those who have another place than was announced, or whose place another has."""
+        taken = set(settled.values()) - {math.inf}
+        return [
+            racer
+            for racer, place in self._places.items()
+            if (settled[racer] != place if racer in settled else place in taken)
+        ]
+
+    def _parting(self) -> tuple[str, Ruling]:
+        """The first ruling from which some racer's announced place is wrong for good."""
+        race, running = self._race, -1
+        thrown_out = {position.racer for _, position in race.order() if position.status == "dq"}
+        since: dict[str, Ruling] = {}
+
+        def note(ruling: Ruling, stage: str, then: Race) -> None:
+            nonlocal since, running
+            if not then.play or (type(ruling.act) is Throw and running == len(then.play.running)):
+                return
+            running = len(then.play.running)
+            # A place that is lost only to somebody who is later disqualified is not lost yet.
+            kept = in_order([p for p in then.play.positions() if p.racer not in thrown_out])
+            even_so = set(self._wrong(_places(kept, then) | dict.fromkeys(thrown_out, math.inf)))
+            wrong = (r for r in self._wrong(_settled(then)) if r in even_so or r in thrown_out)
+            since = {racer: since.get(racer, ruling) for racer in wrong}
+
+        replay(race.number, race.channel, race.terms, race.record, after_each=note)
+        partings = ((r, since.get(r, race.record[-1])) for r in self._wrong(_settled(race)))
+        return min(partings, key=lambda parting: parting[1].id)
+
+    def _decisive(self, differs: Callable[[Race], bool]) -> "list[Unconfirmed]":
+        if not self._testimony:
+            return []
+        from adjudicator.audit.otherwise import decisive
+
+        every = decisive(self._race, list(self._testimony.unconfirmed()), differs)
+        return list(islice(every, _MOST_NAMED + 1))
+
+    def _gaps(self, settled: Places, *, is_wrong: bool) -> Iterable[str]:
+        """The rolls that may be faked or, if the claim is wrong, missing from every log."""
+        if not is_wrong:
+            fakes = (finding for finding in self._findings if finding.kind in _FAKES)
+            return [f"the roll on line {fake.origin.line} may be faked" for fake in fakes]
+        wronged = {r for r, place in self._places.items() if settled.get(r, math.inf) > place}
+        gaps = (f for f in self._findings if f.inferred and f.kind in _GAPS and f.who in wronged)
+        words = "a roll of {0.who}'s may be missing from the log, before line {0.origin.line}"
+        return map(words.format, islice(gaps, 1))
+
+    def _basis(self) -> Iterator[str]:
+        if not self._made:
+            return
+        own = [finding for finding in self._findings if finding.inferred]
+        strays = [finding.who for finding in own if finding.kind == "bystander's roll"]
+        guesses, changes = len(own) - len(strays), len(self._made.card.corrections)
+        grounds = ["the set-up given"]
+        grounds += [counted(guesses, "inferred finding")] if guesses else []
+        grounds += [f"{counted(changes, 'correction')} by the race card"] if changes else []
+        yield f"With no commands, the race is inferred from its rolls, on {listed(grounds)}."
+        if strays:
+            yield f"Taken for {'bystanders' if strays[1:] else 'a bystander'}: {listed(strays)}."
 
 
-def _parting(
-    race: Race,
-    racer: str,
-    places: Announced,
-    replayed: Announced,
-    findings: Sequence[Finding],
-    doubts: list[str],
-    basis: str,
-) -> Verdict:
-    """The first line after which the announced result could no longer come about."""
-    taken = set(places.values()) - {math.inf}
-    differing = [
-        other
-        for other, place in replayed.items()
-        if (places[other] != place if other in places else place in taken)
-    ]
-    settled = _when_settled(race)
-    decisive = (settled.get(other, race.record[-1]) for other in differing or [racer])
-    ruling = min(decisive, key=lambda ruling: ruling.id)
-    found = f"has {_place(replayed[racer])}" if racer in replayed else "was still running"
-    message = (
-        f"{racer} was announced with {_place(places[racer])}, and in the replay {found}. "
-        f"They part at: {ruling.message}"
-    )
-    # A turn that seems missed may be a roll that this log did not hear.
-    wronged = {name for name, place in places.items() if replayed.get(name, math.inf) > place}
-    gaps = [
-        f"a roll of {gap.who}'s may be missing from the log, before line {gap.origin.line}"
-        for gap in findings
-        if gap.inferred and gap.kind in _GAPS and gap.who in wronged
-    ]
-    if doubts := doubts + gaps[:1]:
-        message += f" However, {listed(doubts)}."
-    elif basis:
-        message += f" That is {basis}."
-    return Verdict("cannot tell" if doubts else "contradicted", race.number, message, ruling.origin)
+def _settled(race: Race) -> Places:
+    return _places(race.order(), race)
 
 
-def _when_settled(race: Race) -> dict[str, Ruling]:
-    """The ruling with which each racer stopped running, or was last corrected."""
-    settled: dict[str, Ruling] = {}
-
-    def note(ruling: Ruling, stage: str, replayed: Race) -> None:
-        running = replayed.play.running if replayed.play and replayed.is_live else ()
-        for racer in replayed.entrants if replayed.play else ():
-            if racer not in running:
-                settled.setdefault(racer, ruling)
-        if ruling.stands and isinstance(ruling.act, d.Disqualify):
-            settled[ruling.act.racer] = ruling
-
-    replay(race.number, race.channel, race.terms, race.record, after_each=note)
-    return settled
+def _places(order: Order, race: Race) -> Places:
+    """Of those who are no longer running."""
+    return {p.racer: at or math.inf for at, p in order if p.status != "running" or not race.is_live}
 
 
 def _place(place: float) -> str:
     return f"{ordinal(int(place))} place" if math.isfinite(place) else "no place"
 
 
-def _basis(made: "Reconstructed | None", findings: Sequence[Finding]) -> str:
-    if made is None:
-        return ""
-    guesses, changes = sum(finding.inferred for finding in findings), len(made.card.corrections)
-    grounds = ["the set-up given"]
-    grounds += [counted(guesses, "inference")] if guesses else []
-    grounds += [f"{counted(changes, 'correction')} by the race card"] if changes else []
-    return f"on {listed(grounds)}"
+def _named(decisive: "Sequence[Unconfirmed]") -> str:
+    more = ["others"] * (len(decisive) > _MOST_NAMED)
+    return "; and on ".join([*(it.words for it in decisive[:_MOST_NAMED]), *more])
+
+
+def so_far(race: Race) -> str:
+    """The result in words, with any racers who were still running."""
+    out = [
+        f"{ordinal(at)} {it.racer}" if at else f"{it.racer} {it.status}" for at, it in _out(race)
+    ]
+    running = race.play.running if race.play and race.is_live else []
+    return ", ".join([*out, *([f"{listed(running)} still running"] if running else [])])
+
+
+def _out(race: Race) -> Order:
+    return [it for it in race.order() if it[1].status != "running" or not race.is_live]
+
+
+def _mending(race: Race) -> str:
+    def typed(position: Position) -> str:
+        return f'"{part}"' if _NEEDS_QUOTES.search(part := quotable(position.racer)) else part
+
+    placed = groupby((it for it in _out(race) if it[0]), key=itemgetter(0))
+    result = [" = ".join(typed(position) for _, position in level) for _, level in placed]
+    result += [f"{typed(position)} {position.status}" for at, position in _out(race) if not at]
+    if race.is_live or race.status == "finished":
+        return f"result {', '.join(result)} {_REASON}"
+    return f"void {_REASON}"

@@ -39,6 +39,11 @@ if TYPE_CHECKING:
 )
 @click.option("--report", type=options.PATH, metavar="FILE.html", help="Write a report to hand on.")
 @click.option(
+    "--post",
+    type=click.Choice(["markdown", "bbcode", "text"]),
+    help="Print only the verdict on --announced, short enough for one Discord message.",
+)
+@click.option(
     "--league",
     "folder",
     type=options.PATH,
@@ -58,6 +63,7 @@ def audit(
     changes: tuple[str, ...],
     server_logs: tuple[Path, ...],
     report: Path | None,
+    post: str | None,
     folder: Path | None,
     full: bool,
     log_format: Forced,
@@ -65,6 +71,7 @@ def audit(
 ) -> None:
     """Replay logs and report on their races. Changes nothing.
 
+    Several people's logs of one race are merged, and the first one given is believed.
     With no host named, whoever opened a race is taken as its host. For a log with no commands, it
     lists what looks like a race, to be audited with --race.
     """
@@ -75,6 +82,10 @@ def audit(
 
     if report and report.suffix.lower() not in (".html", ".htm"):
         raise BadInput(f"{report}: a report's name must end in .html")
+    if post and (as_json or not card.announced):
+        raise BadInput(
+            '--post prints a verdict, so it needs --announced "Wren, Tam", and no --json.'
+        )
     settings, overrides = options.read_settings(folder, hosts, me=me, encoding=encoding), {}
     if changes:
         from adjudicator.settings.file import read_changes
@@ -94,7 +105,8 @@ def audit(
         given += [("--encoding", encoding)]
         given += (("--host", host) for host in hosts)
         again = tuple(str(word) for option in given if option[1] for word in option)
-        request = Request(logs, settings, card, copy_league if folder else None, overrides, again)
+        copy, league = (copy_league, str(folder)) if folder else (None, "")
+        request = Request(logs, settings, card, copy, overrides, again, league, len(files) == 1)
         case = investigate(request, from_server, only, progress)
     if report:
         from adjudicator.audit.page import as_html
@@ -102,6 +114,10 @@ def audit(
         report.write_bytes(as_html(case).encode())
     if as_json:
         output.show_json(reports.as_json(case))
+    elif post:
+        from adjudicator.audit.post import as_post
+
+        output.show([as_post(case, post)])
     else:
         output.show([reports.as_text(case, full=full)])
 

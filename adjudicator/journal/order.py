@@ -131,14 +131,16 @@ def _is_cut_short(passage: Passage) -> bool:
 
 def _leave_out_supposed(every: Sequence[Passage], twins: Twins) -> None:
     """A race that was rebuilt from its dice gives way to its commands, or to an earlier such."""
-    rebuilt = [passage for passage in every if passage.is_rebuilt]
+    rebuilt: dict[object, list[Entry]] = defaultdict(list)
+    for passage in (passage for passage in every if passage.is_rebuilt):
+        rebuilt[passage.log.series or passage.entries[0].id] += passage.entries
     opened = (p for p in every if rebuilt and (p.opening or p.is_rebuilt))
     rank = {e.id: (p.is_rebuilt, p.entries[0].id) for p in opened for e in p.entries}
-    for passage in rebuilt:
-        others = (twin.id for entry in passage.heard for twin in twins.get(entry.id, ()))
-        own = rank[passage.entries[0].id]
+    for entries in rebuilt.values():
+        others = (twin.id for entry in entries for twin in twins.get(entry.id, ()))
+        own = min(rank[entry.id] for entry in entries)
         has_better = any(rank.get(other, own) < own for other in others)
-        for entry in passage.entries:
+        for entry in entries:
             entry.same_as = LEFT_OUT if has_better and entry.id not in twins else 0
 
 
@@ -277,7 +279,9 @@ def _merged(by_log: Collection[list[Entry]], twins: Twins, calls: CloseCalls) ->
             waiting[group[0].id].append(entry)
             if len(waiting[group[0].id]) == len(group) or group[0].id in merged:
                 reached = waiting.pop(group[0].id)
-                heapq.heappush(ready, (max((e.moment, starts[e.log], e.id) for e in reached), reached))
+                heapq.heappush(
+                    ready, (max((e.moment, starts[e.log], e.id) for e in reached), reached)
+                )
 
     for in_log in by_log:
         reach(in_log[0])

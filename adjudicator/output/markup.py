@@ -82,10 +82,13 @@ def markdown(layout: Layout) -> str:
     return "\n\n".join(paragraphs)
 
 
+def bbcode_text(cell: Cell) -> str:
+    """BBCode has no escape that every forum knows, so brackets become their look-alikes."""
+    return inert(_text(cell)).replace("[", "［").replace("]", "］")
+
+
 def bbcode(layout: Layout) -> str:
-    def text(cell: Cell) -> str:
-        # BBCode has no escape that every forum knows, so brackets become their look-alikes.
-        return inert(_text(cell)).replace("[", "［").replace("]", "］")
+    text = bbcode_text
 
     def row(cells: Sequence[Cell], tag: str) -> str:
         return f"[tr]{''.join(f'[{tag}]{text(cell)}[/{tag}]' for cell in cells)}[/tr]"

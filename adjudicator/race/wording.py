@@ -137,14 +137,14 @@ def _event(event: Event, who: str, race: Race | None) -> str:
 
 
 def _struck(who: str, race: Race, target: Ruling, later: tuple[Ruling, ...]) -> str:
-    sentence = f"{who} strikes {_name(target)}."
+    sentence = f"{who} strikes {name_of(target)}."
     if later:
-        also = ", ".join(map(_name, later))
+        also = ", ".join(map(name_of, later))
         sentence += f" Also struck, as no longer legal: {also}."
     return f"{sentence} Waiting for {listed(list(race.owed))}." if race.owed else sentence
 
 
-def _name(ruling: Ruling) -> str:
+def name_of(ruling: Ruling) -> str:
     match ruling.act:
         case Throw(racer) as throw:
             what = f"{racer}'s {listed(list(map(str, throw.values)))}"

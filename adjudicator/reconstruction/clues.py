@@ -1,15 +1,18 @@
 """Clues: the lines of a log that could belong to a race that was run with no commands."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from datetime import timedelta
+from itertools import chain, pairwise, takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from adjudicator.errors import BadInput
-from adjudicator.games.game import Game
-from adjudicator.journal.entries import Entry, Speaker, entry_of, grammar_for
+from adjudicator.journal.entries import Entry, Log, Speaker, entry_of, grammar_for
+from adjudicator.journal.journal import Journal
+from adjudicator.journal.order import arrange
 from adjudicator.league.league import League
 from adjudicator.race.acts import Act, Origin, Throw
 from adjudicator.reconstruction.card import Card, Cut
@@ -17,15 +20,15 @@ from adjudicator.settings.model import Settings
 from adjudicator.sources import terminal
 from adjudicator.sources.finished import Finished
 from parsers import declarations as d
-from parsers.chat import cues
-from parsers.chat.grammar import ROUND_CALLS, RoundCall, StartCall, read_call
+from parsers.chat import cues, round_calls
+from parsers.chat.round_calls import RoundCall, StartCall
+from parsers.logs.reader import Line
 from parsers.messages import YOU, Roll, Speech
 
 IGNORE = "ignore"
 
 _DAY = timedelta(days=1)
 _COMMANDS = (d.Rolled, d.Skip, d.Retire, d.Disqualify, d.Finish, d.Abandon)
-_FEWEST_CALLS, _FIRST_ROLLS = 2, 3
 
 
 class Clue(Struct, frozen=True):
@@ -35,14 +38,25 @@ class Clue(Struct, frozen=True):
     name: str
     """The player whose line it is."""
     entry: Entry | None = None
-    round: int = 0
-    """The round that it calls, if it does."""
-    says_go: bool = False
     correction: Act | None = None
+    also_in: tuple[int, ...] = ()
+    """The other logs that have it."""
+    is_borrowed: bool = False
+    """It is from a second person's log, since the first one lacks it."""
 
     @property
     def roll(self) -> Throw | None:
         return self.entry.act if self.entry and type(self.entry.act) is Throw else None
+
+    @property
+    def call(self) -> RoundCall | StartCall | None:
+        act = self.entry and self.entry.act
+        return act if isinstance(act, RoundCall | StartCall) else None
+
+    @property
+    def round(self) -> int:
+        """The round that it calls, if it does."""
+        return self.entry.act.number if self.entry and type(self.entry.act) is RoundCall else 0
 
 
 def read_clues(
@@ -50,27 +64,86 @@ def read_clues(
 ) -> Iterator[Clue]:
     """A clue's `log` is an index into `logs`. Without `speech`, it finds only rolls, and sooner."""
     settings, grammar = league.settings, grammar_for(league.settings.reading.prefix)
-    calls = (cue for phrases in (*grammar.calls.values(), ROUND_CALLS) for cue in phrases.cues)
-    spoken = [*calls, grammar.command_cue, *cues.COLOURED_LETTERS]
+    calls = (cue for phrases in grammar.calls.values() for cue in phrases.cues)
+    spoken = [*calls, *round_calls.CUES, grammar.command_cue, *cues.COLOURED_LETTERS]
     for index, log in enumerate(logs):
         progress(index / len(logs))
         reader, lines = log.read(settings.conventions)
         reader.look_for([*reader.dice_cues, *(spoken if speech else ())])
-        place = log.place
         for line in lines:
-            message = line.message
-            if (speech or isinstance(message, Roll)) and not reader.is_resent():
-                link = line.posts[0].link if line.posts else ""
-                origin = Origin("chat", line.at, index, line.number, link)
-                entry = entry_of(message, line.at, place, settings)
-                name = _name(entry.speaker, league) if entry else ""
-                if entry and entry.speaker.author:
+            is_wanted = (speech or isinstance(line.message, Roll)) and not reader.is_resent()
+            if is_wanted and (entry := _entry(line, log.place, settings)):
+                name = _name(entry.speaker, league)
+                if entry.speaker.author:
                     entry.speaker = Speaker(name)
-                call = read_call(message.text) if isinstance(message, Speech) else None
-                if call and isinstance(message, Speech):
-                    name = _name(Speaker(message.name, place, author=message.author), league)
-                number = call.number if isinstance(call, RoundCall) else 0
-                yield Clue(origin, name, entry, number, isinstance(call, StartCall))
+                link = line.posts[0].link if line.posts else ""
+                yield Clue(Origin("chat", line.at, index, line.number, link), name, entry)
+
+
+def _entry(line: Line, place: str, settings: Settings) -> Entry | None:
+    said = line.message
+    entry = entry_of(said, line.at, place, settings)
+    if not entry and isinstance(said, Speech) and (call := round_calls.read_call(said.text)):
+        speaker = Speaker(said.name, place, author=said.author)
+        return Entry(at=line.at, speaker=speaker, act=call, settings=settings)
+    return entry
+
+
+def lined_up(clues: Iterable[Clue], logs: Sequence[Finished]) -> tuple[list[Clue], Journal]:
+    """Each clue once and on the first log's clock, and a journal that shows which logs had it."""
+    journal, by_entry = Journal(), dict[int, Clue]()
+    if len(logs) == 1:
+        return list(clues), journal
+    # These are whole files and whole lines, which the journal tells by their having a digest.
+    own = [journal.begin(log_of(log, log.series, first_digest=1)) for log in logs]
+    for place, clue in enumerate(clues):
+        assert clue.entry and clue.origin.log is not None
+        entry = copy(clue.entry)
+        entry.post, entry.line, entry.digest = place, clue.origin.line, 1
+        by_entry[journal.append(own[clue.origin.log], entry).id] = clue
+    ordered = arrange(journal.entries.values(), journal.logs, journal.logs, 1)
+    also_in = defaultdict(list)
+    for twin in (entry for entry in journal.entries.values() if entry.same_as):
+        also_in[twin.same_as].append(by_entry[twin.id].origin.log or 0)
+    seconds = set(chain(*also_in.values()))
+    channels = defaultdict(list)
+    for entry in ordered:
+        clue = by_entry[entry.id]
+        channels[entry.channel].append(
+            replace(
+                clue,
+                origin=replace(clue.origin, at=entry.time),
+                also_in=tuple(also_in.get(entry.id, ())),
+                is_borrowed=clue.origin.log in seconds,
+            )
+        )
+    return _in_time(list(chain(*channels.values()))), journal
+
+
+def log_of(source: Finished, series: str, first_digest: int = 0) -> Log:
+    return Log(
+        name=source.name,
+        format=source.format.name,
+        place=source.place,
+        series=series,
+        first_digest=first_digest,
+        clock=source.first_time,
+    )
+
+
+def _in_time(clues: list[Clue]) -> list[Clue]:
+    """Two clocks never quite agree, so each borrowed clue is kept between its neighbours."""
+    for step, bound in ((-1, min), (1, max)):
+        for before, at in pairwise(range(len(clues))[::step]):
+            if (clue := clues[at]).is_borrowed:
+                time = bound(clue.origin.at, clues[before].origin.at)
+                clues[at] = replace(clue, origin=replace(clue.origin, at=time))
+    return clues
+
+
+def first_hand(clues: Sequence[Clue]) -> Sequence[Clue]:
+    """Those of the first person's logs, which are the ones that a moderator's line numbers mean."""
+    return [clue for clue in clues if not clue.is_borrowed] or clues
 
 
 def _name(speaker: Speaker, league: League) -> str:
@@ -83,11 +156,12 @@ def _name(speaker: Speaker, league: League) -> str:
 
 
 def within(clues: Sequence[Clue], card: Card) -> list[Clue]:
-    """A line in `from` is of the first log, and one in `to` of the last."""
+    """A line in `from` is of the first person's first log, and one in `to` of their last."""
     start, end = Cut.of(card.start, is_end=False), Cut.of(card.end, is_end=True)
     if not clues:
         return []
-    first, last = clues[0].origin, clues[-1].origin
+    own = first_hand(clues)
+    first, last = own[0].origin, own[-1].origin
     if any(cut and cut.clock and not cut.day for cut in (start, end)) and last.at - first.at > _DAY:
         raise BadInput('These logs span days, so give a date too, as in --from "2026-03-07 20:15".')
     kept, since = list(clues), first.at
@@ -96,19 +170,22 @@ def within(clues: Sequence[Clue], card: Card) -> list[Clue]:
         since += _DAY * (not start.day and since + _DAY <= last.at)
         kept = [clue for clue in kept if clue.origin.at >= since]
     elif start:
-        kept = [c for c in kept if c.origin.log != first.log or c.origin.line >= start.line]
+        skipped = [c for c in own if c.origin.log == first.log and c.origin.line < start.line]
+        kept = kept[kept.index(skipped[-1]) + 1 :] if skipped else kept
     if end and end.clock:
         until = end.moment(since.date())
         until += _DAY * (not end.day and until < since and until + _DAY / 2 < since)
         kept = [clue for clue in kept if clue.origin.at <= until]
     elif end:
-        kept = [c for c in kept if c.origin.log != last.log or c.origin.line <= end.line]
+        kept = list(
+            takewhile(lambda c: c.origin.log != last.log or c.origin.line <= end.line, kept)
+        )
     return kept
 
 
 def corrected(clues: list[Clue], card: Card, settings: Settings) -> list[Clue]:
     """With a race card's corrections, which are tied to lines of the first log."""
-    first = clues[0].origin
+    first = first_hand(clues)[0].origin
     struck = {line for line, words in card.corrections.items() if words.strip().lower() == IGNORE}
     lines = [clue.origin.line for clue in clues if clue.origin.log == first.log]
     for line in card.corrections:
@@ -128,27 +205,8 @@ def corrected(clues: list[Clue], card: Card, settings: Settings) -> list[Clue]:
                 f'The race card\'s correction for line {line} must be "{IGNORE}", or a whole '
                 "!rolled, !skip, !retire, !dq, !finish or !abandon command."
             )
-        after = sum(clue.origin.log == first.log and clue.origin.line <= line for clue in kept)
+        own = ((at, clue.origin) for at, clue in enumerate(kept, 1) if clue.origin.log == first.log)
+        after = max((at for at, origin in own if origin.line <= line), default=0)
         origin = replace(kept[after - 1].origin if after else first, via="terminal", line=line)
         kept.insert(after, Clue(origin, "", correction=act))
     return kept
-
-
-def likely_hosts(clues: list[Clue], game: Game) -> tuple[str, ...]:
-    """Those who did what a host did in place of commands: called rounds, or rolled the course."""
-    callers = Counter(clue.name for clue in clues if clue.round)
-    rollers = [clue.name for clue in clues if clue.roll and clue.roll.dice == game.hosts_die]
-    return (
-        *(name for name, _ in Counter(rollers[:_FIRST_ROLLS]).most_common(1)),
-        *(name for name, calls in callers.most_common(1) if calls >= _FEWEST_CALLS),
-    )
-
-
-def from_the_start(clues: list[Clue], game: Game, league: League) -> list[Clue]:
-    """Without others' round calls, or rolls from before the call for the first round."""
-    hosts = league.settings.reading.hosts
-    clues = [clue for clue in clues if not clue.round or league.players.find(clue.name, hosts)]
-    first_call = next((at for at, clue in enumerate(clues) if clue.round), 0)
-    # Where the host rolls a course, the racers roll for their order before the first round too.
-    starts_there = clues[first_call].round == 1 and not game.hosts_die
-    return clues[first_call:] if starts_there else clues

@@ -8,10 +8,12 @@ from msgspec import Struct
 
 from adjudicator.games.prose import counted, listed
 from adjudicator.journal.entries import Entry
+from adjudicator.journal.journal import Journal
 from adjudicator.race.acts import Throw
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
 from adjudicator.reconstruction.card import Card
+from adjudicator.reconstruction.clues import Clue
 from adjudicator.reconstruction.search import Chances
 from parsers import declarations as d
 
@@ -25,9 +27,13 @@ class Reconstructed(Struct):
     race: Race
     chances: Chances
     assumed: list[Ruling]
+    warm_up: list[Clue]
+    """The rolls that were taken to be from before the start."""
     rolls_left_over: int
     card: Card
     entries: list[Entry]
+    heard: Journal
+    """The clues of all the logs as they were lined up, if there were several."""
 
     @property
     def opening(self) -> Entry:
@@ -69,11 +75,14 @@ class Reconstructed(Struct):
         return [name for name, count in others.items() if count >= often]
 
     def caveats(self) -> Iterator[str]:
-        lines = [ruling.line for ruling in self.race.record if ruling.line] or [0]
-        yield (
-            f"{self.race.title} is reconstructed from lines {lines[0]} to {lines[-1]}. "
-            "What is marked inferred is not fact."
-        )
+        cited = [ruling.origin for ruling in self.race.record if ruling.line] or [self.race.origin]
+        first, last = cited[0], cited[-1]
+        lines, times = f"lines {first.line} to {last.line}", f"{first.at:%H:%M} to {last.at:%H:%M}"
+        span = lines if first.log == last.log else f"the rolls of {times}"
+        title = self.race.title
+        yield f"{title} is reconstructed from {span}. What is marked inferred is not fact."
+        if early := [f"{clue.name}'s {clue.roll.value}" for clue in self.warm_up if clue.roll]:
+            yield f"Left out, as inferred to be from before the start: {listed(early)}."
         if changes := [f"line {line}: {words}" for line, words in self.card.corrections.items()]:
             yield f"A race card changes what the log says, at {'; '.join(changes)}."
         if aliases := [f"{name} as {player}" for name, player in self.card.aliases.items()]:
@@ -85,7 +94,7 @@ class Reconstructed(Struct):
         if unheard := listed(self.unheard):
             yield f"The log seems to lack a roll by {unheard}. A race card can enter it."
         if self.race.is_live:
-            yield "The log ends before it does. Check the course in --race."
+            yield "If the race was run to its end, check the course in --race."
         elif self.rolls_left_over:
             rolls = counted(self.rolls_left_over, "roll")
             yield f"Its racers make {rolls} after it ends. Check the course in --race."

@@ -14,21 +14,15 @@ from msgspec.structs import replace
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.prose import listed, quoted
-from adjudicator.journal.entries import Entry, Log, Speaker
+from adjudicator.journal.entries import Entry, Speaker
 from adjudicator.journal.journal import Journal
 from adjudicator.league.league import League
 from adjudicator.race.acts import Act, Origin
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
 from adjudicator.reconstruction.card import Card
-from adjudicator.reconstruction.clues import (
-    Clue,
-    corrected,
-    from_the_start,
-    likely_hosts,
-    read_clues,
-    within,
-)
+from adjudicator.reconstruction.clues import Clue, corrected, lined_up, log_of, read_clues, within
+from adjudicator.reconstruction.hosting import from_the_start, likely_hosts
 from adjudicator.reconstruction.outcome import Reconstructed
 from adjudicator.reconstruction.search import Chances, Reading, Search, likeliest_field, shares
 from adjudicator.reconstruction.stretches import could_be_a_warm_up, pauses, stretches
@@ -93,7 +87,8 @@ class Rehearsal:
             origin.line,
             origin.link,
         )
-        entry.settings, entry.time, entry.channel = self._league.settings, entry.at, self._channel
+        entry.at = entry.time = origin.at
+        entry.settings, entry.channel = self._league.settings, self._channel
         rulings = self._referee.rule(entry)
         self.entries += [entry] if rulings else []
         return rulings
@@ -141,8 +136,8 @@ class Rehearsal:
 class Reconstructor:
     """Finds the races among some clues, and the likeliest reading of each."""
 
-    def __init__(self, league: League, card: Card) -> None:
-        self._league = league
+    def __init__(self, league: League, card: Card, heard: Journal) -> None:
+        self._league, self._heard = league, heard
         self._aliases = Rehearsal(league)
         self._card = card
         self._settings = self._league.settings
@@ -168,7 +163,11 @@ class Reconstructor:
             race, assumed, entries = self._rule(attempt, aftermath)
             spare = [c for s in sequels if not s.game for c in s.clues]
             left_over = self._rolls_by(attempt.racers, spare)
-            yield Reconstructed(race, attempt.chances, assumed, left_over, self._card, entries)
+            warm_up = takewhile(attempt.clues[0].__ne__, part.clues)
+            early = [clue for clue in warm_up if clue.roll]
+            yield Reconstructed(
+                race, attempt.chances, assumed, early, left_over, self._card, entries, self._heard
+            )
 
     def _prepared(self, clues: Sequence[Clue]) -> list[Clue]:
         card, league = self._card, self._league
@@ -199,7 +198,8 @@ class Reconstructor:
         clues, options = attempt.clues, [(attempt.reading.cost, attempt)]
         hosts_die = self._game.hosts_die
         course = [at for at, clue in enumerate(clues) if clue.roll and clue.roll.dice == hosts_die]
-        goes = [at for at, c in enumerate(clues) if (c.says_go or c.round == 1) and not hosts_die]
+        calls = [at for at, clue in enumerate(clues) if clue.call and not hosts_die]
+        goes = [at for at in calls if clues[at].round in (0, 1)]
         for index in sorted({*pauses(clues), *goes, *course[:1]}):
             if could_be_a_warm_up(clues[:index]):
                 other = self._read(clues[index:])
@@ -282,24 +282,17 @@ def reconstruct(
     card: Card,
     progress: Callable[[float], None],
 ) -> list[Reconstructed]:
-    """Adds each race to a journal as a log of its own, to be lined up and ruled on like any."""
+    """Adds each race to a journal as a series of its own, to be lined up and ruled on like any.
+
+    A new log begins wherever the race passes from one file to another, so each line is cited truly.
+    """
     scratch = league.rehearsal()
-    clues = list(read_clues(logs, scratch, speech=True, progress=progress))
-    races = list(Reconstructor(scratch, card).races(clues))
+    clues, heard = lined_up(read_clues(logs, scratch, speech=True, progress=progress), logs)
+    races = list(Reconstructor(scratch, card, heard).races(clues))
     for made in races:
-        home = ""
+        series = f"rebuilt {len(journal.logs)}"
         for index, entries in groupby(made.entries, key=lambda entry: entry.log or 0):
-            source = logs[index]
-            log = journal.begin(
-                Log(
-                    name=source.name,
-                    format=source.format.name,
-                    place=source.place,
-                    home=home,
-                    clock=source.first_time,
-                )
-            )
-            home = log.home
+            log = journal.begin(log_of(logs[index], series))
             for entry in entries:
                 entry.is_imported = True
                 journal.append(log, entry)

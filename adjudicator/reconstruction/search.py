@@ -23,6 +23,7 @@ from adjudicator.race.rulings import Refused
 from adjudicator.reconstruction.clues import Clue
 from adjudicator.referee import listener
 from parsers import declarations as d
+from parsers.chat.round_calls import NEXT
 
 MISSED_TURN, STILL_ABSENT, LEFT_THE_RACE, LOST_ROLL = 3.5, 1.0, 3.0, 9.0
 EXTRA_ROLL, DOUBLE_ROLL, STRAY_ROLL = 6.0, 5.0, 3.0
@@ -104,7 +105,7 @@ class Search:
     def _step(self, reading: Reading, clue: Clue) -> Iterator[Reading]:
         race = reading.race
         heard = None
-        if race.is_live and clue.entry and not (clue.round or clue.entry.is_for_hosts):
+        if race.is_live and clue.entry and not (clue.call or clue.entry.is_for_hosts):
             heard = listener.listen(clue.entry, self._league, race)
         act = clue.correction or (heard.act if heard else None)
         if isinstance(act, Throw) and (act.racer in race.entrants or act.racer == HOST):
@@ -188,7 +189,11 @@ class Search:
         """A call for any round but the next may be the host losing count."""
         assert reading.race.play
         upcoming = reading.race.play.round + 1
-        if number + reading.miscount != upcoming and number > 1:
+        if number == NEXT:
+            number = upcoming - reading.miscount
+            if not reading.race.awaits_next:  # It may only be urging on those who are slow.
+                yield replace(reading.fork(), cost=reading.cost + IDLE_TALK)
+        elif number + reading.miscount != upcoming and number > 1:
             slipped = reading.fork()
             slipped.cost += MISCOUNT
             slipped.miscount = upcoming - number

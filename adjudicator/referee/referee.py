@@ -10,6 +10,7 @@ from adjudicator.games.play import HOST, Event
 from adjudicator.journal.entries import Dismissal, Entry
 from adjudicator.journal.journal import Journal
 from adjudicator.journal.order import arrange
+from adjudicator.journal.passages import CloseCalls
 from adjudicator.league.league import League
 from adjudicator.league.players import Obeyed, Who
 from adjudicator.race import events, refusals, replay, wording
@@ -310,11 +311,13 @@ class Referee:
         return ruling
 
 
-def rule_on(journal: Journal, new_league: Callable[[], League]) -> League:
+def rule_on(
+    journal: Journal, new_league: Callable[[], League], calls: CloseCalls | None = None
+) -> League:
     """The league that a whole journal in memory gives."""
     while True:
         referee = Referee(new_league())
-        entries = arrange(journal.entries.values(), journal.logs, journal.logs, 1)
+        entries = arrange(journal.entries.values(), journal.logs, journal.logs, 1, calls)
         for entry in entries:
             referee.rule(entry)
         if not journal.put_first(referee.late_aliases, entries):

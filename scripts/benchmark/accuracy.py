@@ -1,32 +1,53 @@
-"""How well races with no commands are reconstructed."""
+"""How well races are reconstructed with no commands, and from two logs that each have gaps."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
+from random import Random
 
 from adjudicator.audit import replay
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
 from adjudicator.settings.model import Settings
 from adjudicator.sources.finished import survey
-from scripts.simulate_past import past_race
+from scripts.simulate_past import PastRace, past_race, witnessed
+
+RACES, LOST = 400, 0.06
 
 
 def accuracy(scratch: Path, seed: int) -> Iterator[str]:
-    """How often a race with no commands comes out right, with the racers not named."""
-    log, races = scratch / "past.log", 400
+    """How often every place of a race comes out right, with the racers not named."""
+    seeds = range(seed * RACES, (seed + 1) * RACES)
     for game, missed, round_calls in (
         *((game, 0, False) for game in GAMES),
         ("snail", 0.03, True),
         *((game, 0.03, False) for game in GAMES),
     ):
-        right = 0
-        for number in range(races):
-            past = past_race(game, seed * races + number, missed, round_calls)
-            log.write_text("".join(f"{line}\n" for line in past.lines), "utf-8")
-            with suppress(BadInput):
-                found = replay.audit(replay.Request(survey([log], None), Settings(), past.card))
-                places = [{r.racer: r.place for r in race.sheet().entrants} for race in found.races]
-                right += places == [past.results]
+        pasts = (past_race(game, each, missed, round_calls) for each in seeds)
+        right = sum(is_right(scratch, past, [past.lines]) for past in pasts)
         calls = ", with round calls" * round_calls
-        yield f"{game}, {missed:.0%} of turns missed{calls}: {right / races:.1%} of {races} right"
+        yield f"{game}, {missed:.0%} of turns missed{calls}: {right / RACES:.1%} of {RACES} right"
+    for may_coincide, commands, game in product((False, True), (True, False), GAMES):
+        right = 0
+        for each in seeds:
+            past = past_race(game, each, round_calls=not commands, commands=commands)
+            logs = witnessed(past.lines, Random(each), LOST, may_coincide=may_coincide)
+            right += is_right(scratch, past, logs)
+        how = "independently" if may_coincide else "never the same one"
+        given = "commands" if commands else "round calls"
+        yield (
+            f"{game}, two logs that each lack {LOST:.0%} of the rolls, {how}, with {given}: "
+            f"{right / RACES:.1%} of {RACES} right"
+        )
+
+
+def is_right(scratch: Path, past: PastRace, logs: Sequence[Sequence[str]]) -> bool:
+    paths = [scratch / f"witness {number}.log" for number in range(len(logs))]
+    for path, lines in zip(paths, logs, strict=True):
+        path.write_text("".join(f"{line}\n" for line in lines), "utf-8")
+    with suppress(BadInput):
+        found = replay.audit(replay.Request(survey(paths), Settings(), past.card))
+        places = [{r.racer: r.place for r in race.sheet().entrants} for race in found.races]
+        return places == [past.results]
+    return False

@@ -8,7 +8,7 @@ import pytest
 from adjudicator.audit.replay import Request, audit
 from adjudicator.settings.model import Settings
 from adjudicator.sources.finished import survey
-from parsers.chat.grammar import RoundCall, read_call
+from parsers.chat.round_calls import RoundCall, read_call
 from scripts.simulate_past import past_race
 from tests.support import PIT, append, places, table
 

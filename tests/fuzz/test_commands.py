@@ -3,7 +3,7 @@
 import pytest
 
 from adjudicator.journal.entries import grammar_for
-from parsers.chat.grammar import read_call
+from parsers.chat.round_calls import read_call
 from parsers.chat.wordings import RollWording
 from parsers.declarations import Declaration
 from parsers.logs.near_misses import players_roll

@@ -7,7 +7,7 @@ import pytest
 from adjudicator.journal.entries import grammar_for
 from adjudicator.settings import file
 from parsers import spreadsheet
-from parsers.chat.grammar import read_call
+from parsers.chat.round_calls import read_call
 from parsers.declarations import Malformed
 from tests.support import append, table
 

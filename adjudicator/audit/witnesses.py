@@ -1,0 +1,177 @@
+"""Who heard what, where several people's logs hold one race."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import PurePath
+
+from msgspec import Struct
+
+from adjudicator.audit.findings import Finding, in_stage, the_roll
+from adjudicator.games.prose import counted, listed
+from adjudicator.journal.entries import Entry, Log
+from adjudicator.journal.journal import Journal
+from adjudicator.race.acts import Throw
+from adjudicator.race.race import Race
+from adjudicator.race.rulings import Ruling
+from parsers import declarations as d
+
+_SET_UP = (d.Open, d.Join, d.Start)
+_MOST_AT_AN_END = 2
+"""A log that lacks more of the first or last rolls than this was not running then."""
+
+
+class Witness(Struct):
+    """One person's logs, with the acts of a race that they have."""
+
+    number: int
+    logs: list[Log]
+    heard: dict[int, Entry] = {}
+    """By the id of the ruling."""
+
+    @property
+    def label(self) -> str:
+        """It names no folder, so that it can be handed on."""
+        return f"log {self.number} ({PurePath(self.logs[0].name).name})"
+
+
+class Unconfirmed(Struct, frozen=True):
+    """An act that the first log lacks, or a roll that another log has with another value."""
+
+    ruling: Ruling
+    words: str
+    otherwise: tuple[Throw, ...] = ()
+    """The roll as the other logs have it."""
+
+
+class Testimony(Struct):
+    """What each of several logs has of one race. The first one's word stands."""
+
+    race: Race
+    witnesses: list[Witness]
+
+    @property
+    def rolls(self) -> list[Ruling]:
+        """The racers'. Each log hears other bystanders, and that shows nothing."""
+        throws = (r for r in self.race.record if isinstance(r.act, Throw) and r.line is not None)
+        return [ruling for ruling in throws if not ruling.is_bystanders]
+
+    def heard_by(self, ruling: Ruling) -> list[Witness]:
+        return [witness for witness in self.witnesses if ruling.id in witness.heard]
+
+    def tally(self, witness: Witness) -> dict[str, int]:
+        heard = [ruling for ruling in self.rolls if ruling.id in witness.heard]
+        return {
+            "heard": len(heard),
+            "lacks": len(self.rolls) - len(heard),
+            "alone": sum(len(self.heard_by(ruling)) == 1 for ruling in heard),
+            "differs": sum(bool(_other_value(ruling, witness)) for ruling in heard),
+        }
+
+    def notes(self) -> Iterator[str]:
+        for witness in self.witnesses:
+            before, _, after = self._cut(witness)
+            ends = [f"the first {counted(len(before), 'roll')}"] if before else []
+            ends += [f"the last {counted(len(after), 'roll')}"] if after else []
+            if ends:
+                yield f"Of {self.race.title}, {witness.label} does not cover {listed(ends, 'or')}."
+
+    def findings(self, inferred: set[int]) -> Iterator[Finding]:
+        """`inferred` has the entries whose place the logs left open."""
+        missed_by: dict[int, list[str]] = defaultdict(list)
+        for witness in self.witnesses:
+            for ruling in self._cut(witness)[1]:
+                missed_by[ruling.id] += [witness.label] * (ruling.id not in witness.heard)
+        for ruling in self.rolls:
+            heard_by = [witness.label for witness in self.heard_by(ruling)]
+            if clash := self._clash(ruling):
+                yield self._finding("logs disagree", ruling, f"{clash.words}, stands.")
+            if lacking := missed_by[ruling.id]:
+                where = f"in {listed(heard_by)}, and not in {listed(lacking)}"
+                outcome = "It counted." if ruling.stands else "It did not count."
+                words = f"{_named(ruling)} is {where}. {outcome}"
+                is_guess = ruling.origin.entry in inferred
+                words += " Its place among the rolls is the one that fits the rules." * is_guess
+                yield self._finding("roll in one log only", ruling, words, is_guess)
+
+    def unconfirmed(self) -> Iterator[Unconfirmed]:
+        for ruling in self.race.record:
+            heard_by = self.heard_by(ruling)
+            if not heard_by or ruling.is_bystanders or isinstance(ruling.act, _SET_UP):
+                continue
+            if heard_by[0] is not self.witnesses[0]:
+                labels = listed([witness.label for witness in heard_by])
+                yield Unconfirmed(ruling, f"{_named(ruling)}, which is only in {labels}")
+            if clash := self._clash(ruling):
+                yield clash
+
+    def _cut(self, witness: Witness) -> tuple[list[Ruling], list[Ruling], list[Ruling]]:
+        """The rolls from before a log begins, those that it covers, and those after it ends."""
+        rolls, first, last = self.rolls, min(witness.heard), max(witness.heard)
+        before, after = (
+            lacking if len(lacking) > _MOST_AT_AN_END else []
+            for lacking in ([r for r in rolls if r.id < first], [r for r in rolls if r.id > last])
+        )
+        return before, rolls[len(before) : len(rolls) - len(after)], after
+
+    def _clash(self, ruling: Ruling) -> Unconfirmed | None:
+        first, *rest = self.heard_by(ruling) or self.witnesses[:1]
+        others = {w.label: throw for w in rest if (throw := _other_value(ruling, w))}
+        if not others:
+            return None
+        values = listed([f"{the_roll(throw)} in {label}" for label, throw in others.items()])
+        words = f"{_named(ruling)} in {first.label}, which is {values}"
+        return Unconfirmed(ruling, words, tuple(others.values()))
+
+    def _finding(self, kind: str, ruling: Ruling, words: str, is_guess: bool = False) -> Finding:
+        return Finding(kind, self.race.number, ruling.origin, ruling.who, "G13", words, is_guess)
+
+
+def _other_value(ruling: Ruling, witness: Witness) -> Throw | None:
+    mine, theirs = ruling.act, witness.heard[ruling.id].act
+    is_other = isinstance(mine, Throw) and isinstance(theirs, Throw) and mine.value != theirs.value
+    return theirs if is_other and isinstance(theirs, Throw) else None
+
+
+def _named(ruling: Ruling) -> str:
+    what = ruling.act.value if isinstance(ruling.act, Throw) else "command"
+    return f"{ruling.who}'s {what}{in_stage(ruling)}"
+
+
+class Hearing:
+    """For each line that was ruled on, the entries of all the logs that have its act."""
+
+    def __init__(self, lined_up: Journal, entries: list[Entry], ruled: Journal) -> None:
+        """A race with no commands is lined up in one journal, and ruled on in another."""
+        self._logs, self._ruled = lined_up.logs, ruled
+        acts = defaultdict(list)
+        for entry in entries:
+            if entry.is_heard and entry.log and self._logs[entry.log].place:
+                acts[entry.same_as if entry.same_as > 0 else entry.id].append(entry)
+        self._by_line = {
+            (lined_up.name_of(entry.log), entry.line): group
+            for group in acts.values()
+            for entry in group
+        }
+
+    def of(self, race: Race) -> Testimony | None:
+        """None if only one person's logs have the race."""
+        by_log: dict[int, dict[int, Entry]] = defaultdict(dict)
+        for ruling in (ruling for ruling in race.record if ruling.line):
+            line = self._ruled.name_of(ruling.origin.log), ruling.origin.line
+            for entry in self._by_line.get(line, ()):
+                by_log[entry.log or 0][ruling.id] = entry
+        witnesses: list[Witness] = []
+        for number, heard in sorted(by_log.items()):
+            log = self._logs[number]
+            # One person's files lie in one folder, and follow each other with no act in common.
+            kin = (w for w in witnesses if _folder(w.logs[0]) == _folder(log))
+            if same := next((w for w in kin if w.heard.keys().isdisjoint(heard)), None):
+                same.logs.append(log)
+                same.heard |= heard
+            else:
+                witnesses.append(Witness(len(witnesses) + 1, [log], heard))
+        return Testimony(race, witnesses) if len(witnesses) > 1 else None
+
+
+def _folder(log: Log) -> PurePath:
+    return PurePath(log.name).parent
