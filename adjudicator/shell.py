@@ -5,12 +5,11 @@ import re
 import shlex
 from collections.abc import Iterable
 
-# No way of quoting these holds in both of Windows' shells.
-_UNQUOTABLE = '["“”„%$`]' if os.name == "nt" else '["“”„]'
+IS_WINDOWS = os.name == "nt"
 
 
 def command_line(words: Iterable[str]) -> str:
-    if os.name != "nt":
+    if not IS_WINDOWS:
         return shlex.join(words)
     # A doubled quote keeps cmd inside the quotes, where & and | are only text.
     doubled = (word.replace('"', '""') for word in words)
@@ -19,4 +18,5 @@ def command_line(words: Iterable[str]) -> str:
 
 def quotable(name: str) -> str:
     """The longest part of a name that is only text between quotes. A part will do for a command."""
-    return max(re.split(_UNQUOTABLE, name), key=len).strip()
+    expanded = "%$`" * IS_WINDOWS  # No escape for these holds in both cmd and PowerShell.
+    return max(re.split(f'["“”„{expanded}]', name), key=len).strip()

@@ -68,7 +68,7 @@ class Case(Struct):
             return origin.via
         file, is_alone = self.file_of(origin.log) or "", len(self.logs) == 1
         each = (w for it in self.testimonies.values() for w in it.witnesses)
-        labels = (w.label for w in each if any(log.name == file for log in w.logs))
+        labels = (w.label for w in each if file in w.files)
         shown = next(labels, PurePath(file).name) if is_public else file
         return f"{shown} " * (not is_alone or bool(self.testimonies)) + f"line {origin.line}"
 
@@ -126,7 +126,7 @@ def investigate(
     logs, notes = [*request.logs, *server_logs], list(_notes(found, races))
     case = Case(request, found, logs, races, notes, findings, luck)
     _report_changed_posts(case)
-    if len(found.journal.logs) > 1 or len(request.logs) > 1:
+    if len(found.files) > 1:
         _hear_witnesses(case)
     if server_logs:
         _cross_check(case, server_logs)
@@ -153,11 +153,10 @@ def _hear_witnesses(case: Case) -> None:
     from adjudicator.audit.witnesses import Hearing
 
     found = case.audit
-    lined_up = next((made.heard for made in found.reconstructed.values()), None)
-    entries = list(lined_up.entries.values()) if lined_up else found.heard
-    hearing = Hearing(lined_up or found.journal, entries, found.journal)
+    lined_up = next((made.heard for made in found.reconstructed.values()), found.journal)
+    hearing = Hearing(found.files, lined_up)
     for race in case.races:
-        if testimony := hearing.of(race):
+        if testimony := hearing.of(race, found.journal):
             case.testimonies[race.number] = testimony
             case.findings += testimony.findings(found.inferred)
             case.notes += testimony.notes()
@@ -166,7 +165,7 @@ def _hear_witnesses(case: Case) -> None:
 def _with_no_race(case: Case) -> list[Finished]:
     in_races = [ruling.origin for ruling in case.audit.rulings if ruling.race]
     ruled = {origin.entry for origin in in_races}
-    twins = (entry.log for entry in case.audit.heard if entry.same_as in ruled)
+    twins = (entry.log for _, each in case.audit.files for entry in each if entry.same_as in ruled)
     with_races = set(map(case.file_of, {*twins, *(origin.log for origin in in_races)}))
     return [log for log in case.request.logs if log.name not in with_races]
 

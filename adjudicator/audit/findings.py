@@ -176,7 +176,7 @@ class _Inspector:
             act, stands = ruling.act, ruling.stands
             racer = act.racer if isinstance(act, d.AboutRacer) else ""
             yield ruling, racer
-            if stands and isinstance(act, _ROLLS):
+            if not ruling.reason and isinstance(act, _ROLLS):  # It may be struck only later.
                 self._last_roll, self._rolled_in[racer] = ruling, ruling.moment.stage
             elif stands and isinstance(act, d.Next):
                 self._opened_on = ruling.origin.line or -1
@@ -285,7 +285,8 @@ class _Inspector:
     def _is_double(self, last: Ruling, ruling: Ruling) -> bool:
         """The roll that closed a round, and one more from that hand before anybody could know."""
         first, second = last.act, ruling.act
-        if not (ruling.stands and isinstance(first, Throw) and isinstance(second, Throw)):
+        both_stand = last.stands and ruling.stands
+        if not (both_stand and isinstance(first, Throw) and isinstance(second, Throw)):
             return False
         is_at_once = first.dice == second.dice and ruling.origin.at - last.origin.at <= _AT_ONCE
         is_at_once &= ruling.origin.log in self._logs_with_seconds

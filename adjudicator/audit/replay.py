@@ -1,5 +1,6 @@
 """Reads logs into a journal in memory, or into a copy of a league's, and rules on them."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -60,8 +61,8 @@ class Audit(Struct):
     misreadings: list[str] = []
     changed_posts: list[SeenPost] = []
     reconstructed: "dict[int, Reconstructed]" = {}
-    heard: list[Entry] = []
-    """All the logs' entries, each marked with the one that was ruled on in its place."""
+    files: list[tuple[str, list[Entry]]] = []
+    """If there are several, each one's name and its entries as lined up, the most trusted first."""
     inferred: set[int] = set()
     """The entries whose order, or whose being two, was told only by what the rules then owed."""
     stored: dict[int, int] = {}
@@ -76,6 +77,7 @@ def audit(request: Request, progress: Progress = lambda _: None) -> Audit:
     if file:
         file.overrides, file.is_audited = request.overrides, True
     journal, read, advice = file.journal if file else Journal(), list[Feed](), []
+    names: list[str] = []
     ahead = None if file or not _are_in_a_row(request) else _RulingAsItReads(journal, settings)
     for feed in feeds(journal, request.logs, settings, progress):
         if gap := feed.gap():
@@ -84,12 +86,15 @@ def audit(request: Request, progress: Progress = lambda _: None) -> Audit:
             feed.wanted = ahead.wanted
         feed.read(finished=True)
         read.append(feed)
+        names.append(feed.log.name)
     if file:
         found = _in_league(file, read)
     elif league := ahead and ahead.league():
         found = _of(journal, league)
     else:
         found = _best_fitting(journal, settings)
+    if file or len(read) > 1:
+        found.files = list(_files(found, read, names))
     refusals = Refusals(journal, REFUSAL_LIMIT)
     for ruling in (ruling for ruling in found.rulings if ruling.reason):
         refusals.note(ruling)
@@ -102,9 +107,21 @@ def audit(request: Request, progress: Progress = lambda _: None) -> Audit:
     return found
 
 
+def _files(found: Audit, read: list[Feed], names: list[str]) -> Iterator[tuple[str, list[Entry]]]:
+    """A league's own logs come first. What a copy adds to its original is another's word too."""
+    journal, copies = found.journal, defaultdict[int, list[tuple[str, int]]](list)
+    for feed, name in zip(read, names, strict=True):
+        if all(feed.span[1] > last for _, last in copies[feed.log.id]):
+            copies[feed.log.id].append((name, feed.span[1]))
+    for number in sorted({ruling.origin.log or 0 for ruling in found.rulings}.union(copies) - {0}):
+        entries = journal.entries_in(log := journal.logs[number])
+        for name, last in copies[number][:-1]:
+            yield name, [entry for entry in entries if entry.line < last]
+        yield copies[number][-1][0] if copies[number] else log.name, entries
+
+
 def _of(journal: Journal, league: League) -> Audit:
-    races, entries = list(league.changes.races.values()), list(journal.entries.values())
-    return Audit(journal, league, races, league.changes.rulings, heard=entries)
+    return Audit(journal, league, list(league.changes.races.values()), league.changes.rulings)
 
 
 def _are_in_a_row(request: Request) -> bool:
@@ -115,22 +132,27 @@ def _are_in_a_row(request: Request) -> bool:
 
 def _best_fitting(journal: Journal, settings: Settings) -> Audit:
     """Where logs with gaps leave a close call, it goes the way in which more of the rolls count."""
+    entries = journal.entries.values()
 
     def tried(overruled: frozenset[CloseCall]) -> tuple[int, CloseCalls, Audit]:
         calls = CloseCalls(overruled)
         found = _of(journal, rule_on(journal, lambda: League(settings), calls))
-        idle = sum(type(e.act) is Throw and not (e.same_as or e.has_counted) for e in found.heard)
+        idle = sum(type(e.act) is Throw and not (e.same_as or e.has_counted) for e in entries)
         return idle + sum(race.is_live for race in found.races), calls, found
 
-    misfit, calls, found = last = tried(frozenset())
-    seen: set[CloseCall] = set()
-    for _ in range(_MOST_ENTRIES_RETRIED // (len(journal.entries) + 1) if misfit else 0):
-        if not (call := next((call for call in calls.met if call not in seen), None)):
+    misfit, calls, found = tried(frozenset())
+    trials, seen, last = [{call} for call in dict.fromkeys(calls.met)], set(calls.met), calls
+    for _ in range(_MOST_ENTRIES_RETRIED // (len(entries) + 1)):
+        if not (misfit and trials):
             break
-        seen.add(call)
-        if (last := tried(frozenset({*calls.overruled, call})))[0] < misfit:
-            misfit, calls, found = last
-    if last[1] is not calls:  # The entries are as the last trial left them.
+        trial = trials.pop(0)
+        its_misfit, last, its_found = tried(frozenset({*calls.overruled, *trial}))
+        # Two rolls that were taken for one now need an order.
+        trials[:0] = ({*trial, call} for call in dict.fromkeys(last.met) if call not in seen)
+        seen.update(last.met)
+        if its_misfit < misfit:
+            misfit, calls, found = its_misfit, last, its_found
+    if last is not calls:  # The entries are as the last trial left them.
         found = tried(frozenset(calls.overruled))[2]
     found.inferred = {entry for _, *pair in calls.overruled for entry in pair}
     return found
@@ -196,12 +218,8 @@ def _in_league(file: "LeagueFile", read: list[Feed]) -> Audit:
     numbers = {ruling.race for ruling, _ in kept if ruling.origin.entry in cited}
     races = {race.number: race for _, race in kept if race and race.number in numbers}
     rulings = [ruling for ruling, _ in kept if ruling.race is None or ruling.race in races]
-    logs = {ruling.origin.log for ruling in rulings} | {feed.log.id for feed in read}
-    known = [file.journal.logs[log] for log in logs if log]
-    heard = [entry for log in known for entry in file.journal.entries_in(log)] if known[1:] else []
-    found = Audit(file.journal, file.league, list(races.values()), rulings, heard=heard)
-    found.stored = {number: number for number in races if number <= last_stored}
-    return found
+    stored = {number: number for number in races if number <= last_stored}
+    return Audit(file.journal, file.league, list(races.values()), rulings, stored=stored)
 
 
 def _entries_of(journal: Journal, read: list[Feed]) -> Iterator[Entry]:
@@ -227,6 +245,8 @@ def _reconstructed(request: Request, settings: Settings, progress: Progress) -> 
         else:
             number = next((r.race for r in found.rulings if r.origin.entry == made.twin), None)
             found.advice.append(f"These logs hold race {number} twice, and it counts once.")
+    for heard in (made.heard for made in races[:1]):
+        found.files = [(log.name, heard.entries_in(log)) for log in heard.logs.values()]
     if file and request.card.announced:
         # A league knows a race by its dice, so the races are offered to the copy of it.
         last_stored = file.record.last_race_number()

@@ -29,8 +29,7 @@ def as_json(case: Case) -> Document:
     def witnesses(race: int) -> Iterator[Document]:
         if testimony := case.testimonies.get(race):
             for witness in testimony.witnesses:
-                files = [log.name for log in witness.logs]
-                yield {"number": witness.number, "files": files, **testimony.tally(witness)}
+                yield {"number": witness.number, "files": witness.files, **testimony.tally(witness)}
 
     def place(origin: Origin | None) -> Document | None:
         if origin is None:
@@ -137,9 +136,7 @@ def _paragraphs(case: Case, full: bool) -> Iterator[list[str]]:
 def witness_grid(case: Case, race: int, *, is_public: bool = False) -> layout.Grid:
     testimony, rows = case.testimonies[race], list[list[layout.Cell]]()
     for witness in testimony.witnesses:
-        files = ", ".join(
-            PurePath(log.name).name if is_public else log.name for log in witness.logs
-        )
+        files = ", ".join(PurePath(file).name if is_public else file for file in witness.files)
         rows.append([witness.number, files, *testimony.tally(witness).values()])
     heading = ("Log", "File", "Rolls heard", "Lacks", "Alone", "Differs")
     return layout.Grid("Who heard what", heading, rows)

@@ -119,7 +119,7 @@ class Claim:
 
     def _wrong(self, settled: Places) -> list[str]:
         """Those who have another place than was announced, or whose place another has."""
-        taken = set(settled.values()) - {math.inf}
+        taken = {at for racer, at in settled.items() if self._places.get(racer) != at} - {math.inf}
         return [
             racer
             for racer, place in self._places.items()
@@ -160,6 +160,9 @@ class Claim:
         if not is_wrong:
             fakes = (finding for finding in self._findings if finding.kind in _FAKES)
             return [f"the roll on line {fake.origin.line} may be faked" for fake in fakes]
+        if misfit := self._testimony and self._testimony.first_misfit():
+            stage = misfit.moment.stage
+            return [f"every log has gaps, and a roll that all lack may be why {stage} does not fit"]
         wronged = {r for r, place in self._places.items() if settled.get(r, math.inf) > place}
         gaps = (f for f in self._findings if f.inferred and f.kind in _GAPS and f.who in wronged)
         words = "a roll of {0.who}'s may be missing from the log, before line {0.origin.line}"

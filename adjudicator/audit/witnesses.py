@@ -1,14 +1,15 @@
 """Who heard what, where several people's logs hold one race."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import PurePath
 
 from msgspec import Struct
 
 from adjudicator.audit.findings import Finding, in_stage, the_roll
 from adjudicator.games.prose import counted, listed
-from adjudicator.journal.entries import Entry, Log
+from adjudicator.journal.entries import Entry
 from adjudicator.journal.journal import Journal
 from adjudicator.race.acts import Throw
 from adjudicator.race.race import Race
@@ -24,14 +25,14 @@ class Witness(Struct):
     """One person's logs, with the acts of a race that they have."""
 
     number: int
-    logs: list[Log]
+    files: list[str]
     heard: dict[int, Entry] = {}
     """By the id of the ruling."""
 
     @property
     def label(self) -> str:
         """It names no folder, so that it can be handed on."""
-        return f"log {self.number} ({PurePath(self.logs[0].name).name})"
+        return f"log {self.number} ({PurePath(self.files[0]).name})"
 
 
 class Unconfirmed(Struct, frozen=True):
@@ -104,6 +105,20 @@ class Testimony(Struct):
             if clash := self._clash(ruling):
                 yield clash
 
+    def first_misfit(self) -> Ruling | None:
+        """Where the rolls stop fitting, if that may be for want of one which no log has."""
+        covered = ((witness, self._cut(witness)[1]) for witness in self.witnesses)
+        if any(all(r.id in witness.heard for r in rolls) for witness, rolls in covered):
+            return None
+        refused = [ruling for ruling in self.rolls if ruling.reason in ("not-due", "wrong-die")]
+        # After a lost roll the race waits, and so refuses all who go on. Few cheat together.
+        together = (
+            one
+            for one, other in pairwise(refused)
+            if one.who != other.who and one.moment.stage == other.moment.stage
+        )
+        return next(iter(refused) if self.race.is_live else together, None)
+
     def _cut(self, witness: Witness) -> tuple[list[Ruling], list[Ruling], list[Ruling]]:
         """The rolls from before a log begins, those that it covers, and those after it ends."""
         rolls, first, last = self.rolls, min(witness.heard), max(witness.heard)
@@ -138,40 +153,40 @@ def _named(ruling: Ruling) -> str:
 
 
 class Hearing:
-    """For each line that was ruled on, the entries of all the logs that have its act."""
+    """For each line that was ruled on, every file's entry for its act."""
 
-    def __init__(self, lined_up: Journal, entries: list[Entry], ruled: Journal) -> None:
-        """A race with no commands is lined up in one journal, and ruled on in another."""
-        self._logs, self._ruled = lined_up.logs, ruled
+    def __init__(self, files: Sequence[tuple[str, list[Entry]]], lined_up: Journal) -> None:
+        """`files` has each one's name and entries, the most trusted first."""
+        self._names = [name for name, _ in files]
         acts = defaultdict(list)
-        for entry in entries:
-            if entry.is_heard and entry.log and self._logs[entry.log].place:
-                acts[entry.same_as if entry.same_as > 0 else entry.id].append(entry)
+        for at, (_, entries) in enumerate(files):
+            for entry in entries:
+                if entry.is_heard and not entry.link and lined_up.logs[entry.log or 0].place:
+                    acts[entry.same_as if entry.same_as > 0 else entry.id].append((at, entry))
         self._by_line = {
             (lined_up.name_of(entry.log), entry.line): group
             for group in acts.values()
-            for entry in group
+            for _, entry in group
         }
 
-    def of(self, race: Race) -> Testimony | None:
-        """None if only one person's logs have the race."""
-        by_log: dict[int, dict[int, Entry]] = defaultdict(dict)
+    def of(self, race: Race, ruled: Journal) -> Testimony | None:
+        """None if only one person's logs have the race.
+
+        One with no commands is lined up in one journal, and `ruled` on in another.
+        """
+        by_file: dict[int, dict[int, Entry]] = defaultdict(dict)
         for ruling in (ruling for ruling in race.record if ruling.line):
-            line = self._ruled.name_of(ruling.origin.log), ruling.origin.line
-            for entry in self._by_line.get(line, ()):
-                by_log[entry.log or 0][ruling.id] = entry
+            line = ruled.name_of(ruling.origin.log), ruling.origin.line
+            for at, entry in self._by_line.get(line, ()):
+                by_file[at][ruling.id] = entry
         witnesses: list[Witness] = []
-        for number, heard in sorted(by_log.items()):
-            log = self._logs[number]
+        for at, heard in sorted(by_file.items()):
+            file = self._names[at]
             # One person's files lie in one folder, and follow each other with no act in common.
-            kin = (w for w in witnesses if _folder(w.logs[0]) == _folder(log))
+            kin = (w for w in witnesses if PurePath(w.files[0]).parent == PurePath(file).parent)
             if same := next((w for w in kin if w.heard.keys().isdisjoint(heard)), None):
-                same.logs.append(log)
+                same.files.append(file)
                 same.heard |= heard
             else:
-                witnesses.append(Witness(len(witnesses) + 1, [log], heard))
+                witnesses.append(Witness(len(witnesses) + 1, [file], heard))
         return Testimony(race, witnesses) if len(witnesses) > 1 else None
-
-
-def _folder(log: Log) -> PurePath:
-    return PurePath(log.name).parent

@@ -56,6 +56,8 @@ class Passage:
         self.is_rebuilt = not (log.first_digest or log.thread)
         first = entries[0]
         self.opening = first.key if isinstance(first.act, d.Open) and first.is_heard else 0
+        self.runs_on = sum(type(entry.act) is d.Start for entry in self.heard) > 1
+        """Its log may have missed the `!race` of the next race."""
 
     @property
     def is_mid_race(self) -> bool:
@@ -161,12 +163,16 @@ def _worth_comparing(
     ]
 
 
+def _open_differently(one: Passage, other: Passage) -> bool:
+    return bool(one.opening and other.opening) and one.opening != other.opening
+
+
 def _may_be_witnesses(one: Passage, other: Passage) -> bool:
     """Whether so much as one game and one day are common to them, and nothing sets them apart."""
     logs = one.log, other.log
     if logs[0] is logs[1] or logs[0].place != logs[1].place or not logs[0].place:
         return False
-    if one.opening and other.opening and one.opening != other.opening:
+    if _open_differently(one, other) and not (one.runs_on or other.runs_on):
         return False
     # The files of one series follow each other, unless two people's were put in one folder.
     first, last = (
@@ -268,7 +274,8 @@ class Comparison:
 
     def _could_be_same(self) -> bool:
         """Whether nothing in either contradicts the other."""
-        if not (self._agreed and _may_be_witnesses(self._one, self._other)):
+        both = self._one, self._other
+        if _open_differently(*both) or not (self._agreed and _may_be_witnesses(*both)):
             return False
         has_drifted = self._is_timed and self.drift > _MOST_DRIFT
         is_near = abs(self.offset) <= WINDOW.total_seconds()
@@ -290,7 +297,8 @@ class Comparison:
         # A roll or two may have been misheard or doctored, if far more agree and keep time.
         disputed = sum(max(_bits(one), _bits(other)) for one, other in clashes)
         agreed = _bits(entry for entry, _ in self._agreed)
-        is_outweighed = agreed >= max(_SOME, 2 * disputed) and self.drift <= _NEARLY_AT_ONCE
+        keeps_time = self.drift <= (_NEARLY_AT_ONCE if self._is_exact else _MOST_DRIFT)
+        is_outweighed = keeps_time and agreed >= max(_SOME, 2 * disputed)
         return not (is_outweighed and all(_are_rolls(one + other) for one, other in clashes))
 
     def _dice_say_so(self) -> bool:
@@ -301,7 +309,7 @@ class Comparison:
             return False
         one, other, first = self._one, self._other, with_rolls[0]
         # Two `!race` that differ are two races, unless one log missed the second and ran on.
-        if one.opening and other.opening and one.opening != other.opening:
+        if _open_differently(one, other):
             before = ([e for _, *sides in self._steps[:first] for e in sides[at]] for at in (0, 1))
             if not any(map(_bits, before)):
                 return False

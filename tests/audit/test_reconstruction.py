@@ -8,7 +8,7 @@ import pytest
 from adjudicator.audit.replay import Request, audit
 from adjudicator.settings.model import Settings
 from adjudicator.sources.finished import survey
-from parsers.chat.round_calls import RoundCall, read_call
+from parsers.chat.round_calls import NEXT, RoundCall, StartCall, read_call
 from scripts.simulate_past import past_race
 from tests.support import PIT, append, places, table
 
@@ -38,7 +38,7 @@ def test_a_simulated_race_comes_out_as_it_was_run(log, game, missed, calls, seed
 def test_a_clean_race_needs_no_inference_and_leaves_out_a_bystander(run, log, chat):
     append(log, chat.rolls(*CLEAN[:3], ("Pell", 20), *CLEAN[3:]))
     report = run("audit", log, *SPRINT, "--json").json
-    assert (places(report), kinds(report)) == ([WREN_WINS], [])
+    assert (places(report), kinds(report)) == ([WREN_WINS], [("bystander's roll", "Pell", 4)])
 
 
 def test_a_round_call_makes_whoever_owed_a_roll_miss_the_turn(run, log, chat):
@@ -151,11 +151,10 @@ def test_an_audited_race_joins_the_championship_once(run, log, chat):
     assert run("races", "1", "--json").json["races"][0]["rulings"][0]["via"] == "inferred"
 
 
-def test_an_audit_says_when_its_logs_hold_a_race_twice(run, log, chat):
+def test_a_race_that_two_logs_hold_counts_once(run, log, chat):
     append(log, chat.rolls(*CLEAN))
     copy = append(log.with_name("other.log"), chat("<Pell> hello") + chat.rolls(*CLEAN))
-    report = run("audit", log, copy, *SPRINT)
-    assert "hold race 1 twice" in report.out + report.err
+    assert places(run("audit", log, copy, *SPRINT, "--json").json) == [WREN_WINS]
 
 
 def test_a_race_that_its_log_does_not_finish_is_not_imported(run, log, chat):
@@ -210,12 +209,68 @@ def test_a_host_may_lose_count_of_the_rounds(run, log, chat, numbers):
         ("Round 4, roll your d20s", 4),
         ("Round twenty-one!", 21),
         ("Tam is in the pit. Round 5!", 5),
+        ("“And they're off! First round, roll!”", 1),
+        ("r4", 4),
+        ("ok folks R12 go", 12),
+        ("rd 3", 3),
+        ("Round: 7", 7),
+        ("wren leads round two everyone", 2),
+        ("That was round 3. On to the 4th round, all!", 4),
+        ("Can anybody catch her? Third round!", 3),
+        ("Wren and Tam lead on two! Next round!", NEXT),
+        ("Wren on four, Tam on three! Roll again, all!", NEXT),
+        ("Bo bursts in round 5. ok next round everyone", NEXT),
         ("round 4 was a disaster", None),
+        ("Bo bursts in round 5", None),
+        ("end of round 3", None),
+        ("I lost it in the third round", None),
+        ("Bo bursts next round", None),
+        ("one round to go", None),
+        ("the rest of you, race on!", None),
         ("is it round 4?", None),
     ],
 )
 def test_round_calls_are_read_as_hosts_word_them(text, number):
     assert read_call(text) == (number and RoundCall(number))
+
+
+@pytest.mark.parametrize(
+    ("text", "call"),
+    [
+        ("AND THEY’RE OFF!!", StartCall(True)),
+        ("Lights out and away we go", StartCall(True)),
+        ("3... 2... 1... GO!", StartCall(False)),
+        ("they're off to the tavern", None),
+        ("go, Wren!", None),
+    ],
+)
+def test_the_start_is_read_as_hosts_word_it(text, call):
+    assert read_call(text) == call
+
+
+@pytest.mark.parametrize("start", ["They're off!", "Get ready. First round, roll!", "r1"])
+def test_a_whole_round_of_test_rolls_is_left_out(run, log, chat, start):
+    append(log, chat.rolls(("Wren", 2), ("Tam", 20)) + chat(f"Marshal Grey: “{start}”"))
+    report = run("audit", append(log, chat.rolls(*CLEAN)), *SPRINT, "--json").json
+    assert (places(report), kinds(report)) == ([WREN_WINS], [])
+    assert "Wren's 2 and Tam's 20" in " ".join(report["notes"])
+
+
+def test_a_start_that_is_cheered_after_the_first_round_leaves_nothing_out(run, log, chat):
+    append(log, chat.rolls(*CLEAN[:2]) + chat("<Marshal> They're off!", "<Marshal> Round 2"))
+    append(log, chat.rolls(*CLEAN[2:4]) + chat("<Marshal> Round 3") + chat.rolls(*CLEAN[4:]))
+    report = run("audit", log, *SPRINT, "--json").json
+    assert (places(report), kinds(report)) == ([WREN_WINS], [])
+
+
+@pytest.mark.parametrize("host", [(), ("--host", "Marshal"), ("--host", "xX_Grey_Xx")])
+def test_calls_with_no_number_count_under_a_hosts_character(run, log, chat, host):
+    append(log, chat("Marshal Grey: “They're off!”") + chat.rolls(("Wren", PIT)))
+    append(log, chat("Marshal Grey: “Tam dawdles. Next round!”") + chat.rolls(("Tam", PIT)))
+    append(log, chat("<Tam> next round") + chat.rolls(*[("Wren", 12)] * 3))
+    append(log, chat("Marshal Grey: “Roll again, all!”") + chat.rolls(*[("Tam", 12)] * 3))
+    report = run("audit", log, *SPRINT, *host, "--json").json
+    assert (places(report), kinds(report)) == ([WREN_WINS], [("missed turn", "Tam", 3)])
 
 
 def test_a_card_may_disqualify_at_the_finish_but_not_correct_another_line(run, log, chat, tmp_path):
