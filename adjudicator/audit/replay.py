@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from adjudicator.games.catalogue import GAMES
 from adjudicator.journal.entries import Entry
 from adjudicator.journal.journal import Journal, SeenPost, slot_of
 from adjudicator.journal.order import arrange
-from adjudicator.journal.passages import CloseCall, CloseCalls
 from adjudicator.league.league import League
-from adjudicator.race.acts import Throw
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
 from adjudicator.reconstruction.card import Card
@@ -27,9 +26,6 @@ if TYPE_CHECKING:  # A plain audit does not pay for loading these.
     from adjudicator.store.league_file import LeagueFile
 
 Progress = Callable[[float], None]
-
-_MOST_ENTRIES_RETRIED = 50_000
-"""A second or two of ruling."""
 
 
 class Request(Struct, frozen=True):
@@ -91,8 +87,13 @@ def audit(request: Request, progress: Progress = lambda _: None) -> Audit:
         found = _in_league(file, read)
     elif league := ahead and ahead.league():
         found = _of(journal, league)
+    elif len(read) > 1:
+        from adjudicator.audit.close_calls import best_fitting
+
+        league, inferred = best_fitting(journal, settings)
+        found = replace(_of(journal, league), inferred=inferred)
     else:
-        found = _best_fitting(journal, settings)
+        found = _of(journal, rule_on(journal, lambda: League(settings)))
     if file or len(read) > 1:
         found.files = list(_files(found, read, names))
     refusals = Refusals(journal, REFUSAL_LIMIT)
@@ -128,34 +129,6 @@ def _are_in_a_row(request: Request) -> bool:
     """Whether the logs cannot be several people's of one evening."""
     series = {log.series for log in request.logs}
     return len(request.logs) == 1 or (request.is_one_folder and len(series) == 1 and all(series))
-
-
-def _best_fitting(journal: Journal, settings: Settings) -> Audit:
-    """Where logs with gaps leave a close call, it goes the way in which more of the rolls count."""
-    entries = journal.entries.values()
-
-    def tried(overruled: frozenset[CloseCall]) -> tuple[int, CloseCalls, Audit]:
-        calls = CloseCalls(overruled)
-        found = _of(journal, rule_on(journal, lambda: League(settings), calls))
-        idle = sum(type(e.act) is Throw and not (e.same_as or e.has_counted) for e in entries)
-        return idle + sum(race.is_live for race in found.races), calls, found
-
-    misfit, calls, found = tried(frozenset())
-    trials, seen, last = [{call} for call in dict.fromkeys(calls.met)], set(calls.met), calls
-    for _ in range(_MOST_ENTRIES_RETRIED // (len(entries) + 1)):
-        if not (misfit and trials):
-            break
-        trial = trials.pop(0)
-        its_misfit, last, its_found = tried(frozenset({*calls.overruled, *trial}))
-        # Two rolls that were taken for one now need an order.
-        trials[:0] = ({*trial, call} for call in dict.fromkeys(last.met) if call not in seen)
-        seen.update(last.met)
-        if its_misfit < misfit:
-            misfit, calls, found = its_misfit, last, its_found
-    if last is not calls:  # The entries are as the last trial left them.
-        found = tried(frozenset(calls.overruled))[2]
-    found.inferred = {entry for _, *pair in calls.overruled for entry in pair}
-    return found
 
 
 class _RulingAsItReads:

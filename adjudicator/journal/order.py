@@ -165,7 +165,7 @@ def _set_channels(cut: Cut, twins: Twins, logs: Mapping[int, Log]) -> None:
             sets.join(firsts[one.home], firsts[other.home])
             witnesses[one.id].add(other.id)
     for first, *_ in cut.values():
-        if before := _prequel(first, logs.values(), witnesses[first.log.id]):
+        if before := _prequel(first, logs.values(), witnesses):
             channel = before.home if before.id in cut else before.channel
             sets.join(firsts[first.log.home], firsts[channel])
     for log_id, each in cut.items():
@@ -186,12 +186,14 @@ def _overlaps_its_series(log: Log, logs: Collection[Log]) -> bool:
     )
 
 
-def _prequel(first: Passage, logs: Collection[Log], witnesses: set[int]) -> Log | None:
+def _prequel(
+    first: Passage, logs: Collection[Log], witnesses: Mapping[int, set[int]]
+) -> Log | None:
     """The log that one goes on from, unless some other is already going on from that."""
     log = first.log
     if first.opening or not (log.first_digest and log.first_at and log.last_at):
         return None
-    ended, busy = [], set()
+    ended, busy = [], set[object]()
     for other in logs:
         is_alike = other is not log and other.place == log.place and other.first_digest
         if not (is_alike and other.first_at and other.last_at):
@@ -199,12 +201,12 @@ def _prequel(first: Passage, logs: Collection[Log], witnesses: set[int]) -> Log 
         is_kin = not (log.series and other.series) or log.series == other.series
         is_soon = first.is_mid_race and log.first_at - other.last_at <= SILENCE
         if other.last_at > log.first_at + _OVERLAP:
-            is_rival = other.first_at < log.last_at and other.id not in witnesses
-            busy |= {other.home, other.channel} if is_rival else set()
+            is_rival = other.first_at < log.last_at and other.id not in witnesses[log.id]
+            busy |= {other.home, other.channel, *witnesses[other.id]} if is_rival else set()
         # Pastes with no times can all seem to be of one moment.
         elif (other.first_at, other.id) < (log.first_at, log.id) and (is_kin or is_soon):
             ended.append(other)
-    free = [other for other in ended if busy.isdisjoint((other.home, other.channel))]
+    free = [other for other in ended if busy.isdisjoint((other.home, other.channel, other.id))]
     free.sort(key=attrgetter("last_at", "id"), reverse=True)
     since = log.first_at - SILENCE
     own = (o for o in free if o.series == log.series != "" and o.last_at and o.last_at >= since)

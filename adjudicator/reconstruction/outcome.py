@@ -78,7 +78,7 @@ class Reconstructed(Struct):
         cited = [ruling.origin for ruling in self.race.record if ruling.line] or [self.race.origin]
         first, last = cited[0], cited[-1]
         lines, times = f"lines {first.line} to {last.line}", f"{first.at:%H:%M} to {last.at:%H:%M}"
-        span = lines if first.log == last.log else f"the rolls of {times}"
+        span = lines if len(self.heard.logs) < 2 else f"the rolls of {times}"
         title = self.race.title
         yield f"{title} is reconstructed from {span}. What is marked inferred is not fact."
         if early := [f"{clue.name}'s {clue.roll.value}" for clue in self.warm_up if clue.roll]:

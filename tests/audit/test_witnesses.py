@@ -146,11 +146,14 @@ def test_a_log_that_begins_late_is_one_note_and_no_verdict(run, save):
     assert (places(report), report["verdict"]["answer"]) == (WREN_WINS, "cannot tell")
 
 
-def test_a_roll_that_every_log_lacks_condemns_nobody(run, save):
-    lines = OPENING + DICE
-    hosts = save("host", lines, [roll("Wren", 16), roll("Tam", 2)])
-    tams = save("tam", lines, [roll("Wren", 16), roll("Tam", 7)], "15:00")
-    report = run("audit", hosts, tams, "--announced", "Wren, Tam", "--json").json
+def test_a_roll_that_every_log_lacks_condemns_nobody(run, tmp_path):
+    past, logs = past_race("snail", 29, commands=True), (tmp_path / "a.log", tmp_path / "b.log")
+    for log, lines in zip(
+        logs, witnessed(past.lines, Random(29), 0.06, may_coincide=True), strict=True
+    ):
+        log.write_text("\n".join(lines))
+    truth = ", ".join(f"{at}. {who}" if at else f"{who} dnf" for who, at in past.results.items())
+    report = run("audit", *logs, "--announced", truth, "--json").json
     assert report["verdict"]["answer"] == "cannot tell"
     assert "a roll that all lack" in report["verdict"]["message"]
 
