@@ -1,8 +1,7 @@
 """Everything that an audit finds, put together once for the text, the JSON and the report."""
 
 import math
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
@@ -11,10 +10,9 @@ from msgspec.structs import replace
 
 from adjudicator.audit import what_if
 from adjudicator.audit.fairness import Luck, fairness
-from adjudicator.audit.findings import Finding, changed_post, findings_in
+from adjudicator.audit.findings import Finding, changed_post, findings_in, so_far
 from adjudicator.audit.replay import Audit, Request, audit
 from adjudicator.audit.server_log import CrossCheck, read_server_logs
-from adjudicator.audit.verdict import Claim, Verdict, so_far
 from adjudicator.errors import BadInput
 from adjudicator.games.career import Deed
 from adjudicator.games.prose import counted, listed
@@ -23,12 +21,11 @@ from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
 from adjudicator.race.sheet import race_title
 from adjudicator.reconstruction.card import read_announcement
-from adjudicator.shell import command_line, quotable
 from adjudicator.sources.finished import Finished
 from parsers import declarations as d
-from parsers.text import plain
 
 if TYPE_CHECKING:  # One log with commands does not pay for loading these.
+    from adjudicator.audit.verdict import Verdict
     from adjudicator.audit.witnesses import Testimony
     from adjudicator.reconstruction.likely_races import LikelyRace
 
@@ -44,7 +41,7 @@ class Case(Struct):
     """What a reader should know before trusting the rest."""
     findings: list[Finding]
     luck: list[Luck]
-    verdict: Verdict | None = None
+    verdict: "Verdict | None" = None
     differences: list[what_if.Difference] = []
     likely_races: "list[LikelyRace]" = []
     testimonies: "dict[int, Testimony]" = {}
@@ -69,46 +66,16 @@ class Case(Struct):
         file, is_alone = self.file_of(origin.log) or "", len(self.logs) == 1
         each = (w for it in self.testimonies.values() for w in it.witnesses)
         labels = (w.label for w in each if file in w.files)
-        shown = next(labels, PurePath(file).name) if is_public else file
-        return f"{shown} " * (not is_alone or bool(self.testimonies)) + f"line {origin.line}"
+        if is_alone and not self.testimonies:
+            return f"line {origin.line}"
+        if is_public:
+            return f"line {origin.line} of {next(labels, PurePath(file).name)}"
+        return f"{file} line {origin.line}"
 
     def without_folders(self, text: str) -> str:
         for file in (file for log in self.logs for file in log.files):
             text = text.replace(str(file), file.name)
         return text
-
-    def verdict_lines(self, *, is_public: bool = False) -> list[str]:
-        """A heading, and then sentences."""
-        assert self.verdict
-        verdict, announced = self.verdict, plain(self.request.card.announced)
-        marks = [self.where(verdict.parts_at, is_public=is_public)] if verdict.parts_at else []
-        marks += ["inferred"] * verdict.inferred
-        race, aside = verdict.race, f" ({', '.join(marks)})" * bool(marks)
-        named = f"{race.title} ({race.origin.at:%Y-%m-%d %H:%M})" if race else "The result"
-        return [
-            f"Verdict: {verdict.answer}{aside}.",
-            f"{named} was announced as: {announced.rstrip('.')}.",
-            *(map(self.without_folders, verdict.grounds) if is_public else verdict.grounds),
-        ]
-
-    def mending(self, *, is_public: bool = False) -> str:
-        """The command line that would give the league the true result, if it needs one."""
-        if not (self.verdict and self.verdict.mending and (race := self.verdict.race)):
-            return ""
-        folder, number = self.request.league_folder, self.audit.stored.get(race.number)
-        words = ["adjudicator", "say", "--race", str(number or quotable(race.title))]
-        league = ["--league", folder] if folder and not is_public else []
-        return command_line([*words, self.verdict.mending, *league])
-
-    def mending_advice(self) -> Iterator[str]:
-        assert self.verdict and self.verdict.race
-        race = self.verdict.race
-        if race.number not in self.audit.stored:
-            if self.request.league_folder:
-                yield "The league does not have this race, so import it first."
-            if not race.opening.name:
-                yield "This race has no name, so check its number with adjudicator races."
-        yield "To mend the league, run:"
 
 
 def investigate(
@@ -143,9 +110,11 @@ def investigate(
 
         case.likely_races = find_likely_races(silent, league, request.reading_options, progress)
     if not races:
-        case.notes.append(_why_no_race(case))
+        case.notes.append(why_no_race(case))
     if announced:
-        case.verdict = _judged(case, announced)
+        from adjudicator.audit.verdict import judge
+
+        case.verdict = judge(case, announced)
     return case
 
 
@@ -170,7 +139,7 @@ def _with_no_race(case: Case) -> list[Finished]:
     return [log for log in case.request.logs if log.name not in with_races]
 
 
-def _why_no_race(case: Case) -> str:
+def why_no_race(case: Case) -> str:
     rulings = case.audit.rulings
     if case.likely_races:
         why = "The logs have rolls that look like one, but no commands, so audit them with --race"
@@ -181,44 +150,6 @@ def _why_no_race(case: Case) -> str:
     else:
         why = "Nobody opened one or rolled as in one. `adjudicator check LOG` shows what was read"
     return f"No race was found. {why}."
-
-
-def _judged(case: Case, announced: Mapping[str, int | None]) -> Verdict:
-    found, players = case.audit, case.audit.league.players
-    if not case.races:
-        return Verdict("cannot tell", None, [_why_no_race(case)])
-    fitting = [r for r in case.races if all(players.fitting(it, r.entrants) for it in announced)]
-    race, *others = [race for race in fitting if race.play] or fitting or case.races
-    if others and not fitting:
-        return Verdict("cannot tell", None, ["No race in these logs has all of those racers."])
-    if others:
-        choices = listed([f"--only {it.number} ({it.title})" for it in (race, *others)], "or")
-        raise BadInput(f"That result could be of several races. Add {choices}.")
-    made = found.reconstructed.get(race.number)
-    if why := next(_obstacles(found, race, announced), None):
-        return Verdict("cannot tell", race, [why], inferred=bool(made))
-    own = [finding for finding in case.findings if finding.race == race.number]
-    places = players.resolved(announced, race.entrants)
-    return Claim(race, places, own, made, case.testimonies.get(race.number)).judge()
-
-
-def _obstacles(found: Audit, race: Race, announced: Mapping[str, int | None]) -> Iterator[str]:
-    """Why a race cannot be judged at all."""
-    yield from (f"{misreading}." for misreading in found.misreadings)
-    silent = [racer for racer in race.entrants if racer not in race.rollers]
-    if silent and any(miss.setting for miss in found.near_misses):
-        yield f"The log has lines that cannot be read, and no roll by {listed(silent)}."
-    fits = {name: found.league.players.fitting(name, race.entrants) for name in announced}
-    if strangers := [name for name, racers in fits.items() if not racers]:
-        yield f"No roll of {listed(strangers)}'s counted. They may have rolled under another name."
-    for name, racers in fits.items():
-        if racers[1:]:
-            yield f"{name} could be {listed(racers, 'or')}. Give more of the name."
-    for racer, count in Counter(racer for racers in fits.values() for racer in racers).items():
-        if count > 1:
-            yield f"It names {racer} twice."
-    if race.status == "open":
-        yield "The race never starts in these logs."
 
 
 def _chosen(races: list[Race], only: str) -> list[Race]:

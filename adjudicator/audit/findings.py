@@ -8,12 +8,13 @@ from datetime import timedelta
 from msgspec import Struct
 
 from adjudicator.games.play import OutOfTheRace
-from adjudicator.games.prose import counted, listed
+from adjudicator.games.prose import counted, listed, ordinal
 from adjudicator.journal.journal import SeenPost
 from adjudicator.race.acts import Forgery, Origin, Throw
 from adjudicator.race.events import Struck
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
+from adjudicator.race.sheet import Order
 from adjudicator.race.wording import name_of
 from parsers import declarations as d
 from parsers.declarations import dice_in
@@ -100,6 +101,20 @@ def _in_bulk(race: Race, is_field_known: bool) -> Iterator[Finding]:
         words = f"{who} {role}, and rolled {listed([value for _, value in made])}."
         origin, is_guess = made[0][0], not is_field_known
         yield Finding("bystander's roll", race.number, origin, who, "G2", words, is_guess)
+
+
+def so_far(race: Race) -> str:
+    """The result in words, with any racers who were still running."""
+    out = [
+        f"{ordinal(at)} {it.racer}" if at else f"{it.racer} {it.status}" for at, it in stopped(race)
+    ]
+    running = race.play.running if race.play and race.is_live else []
+    return ", ".join([*out, *([f"{listed(running)} still running"] if running else [])])
+
+
+def stopped(race: Race) -> Order:
+    """Those who are no longer running."""
+    return [it for it in race.order() if it[1].status != "running" or not race.is_live]
 
 
 def the_roll(act: Throw | Forgery | d.Rolled) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from adjudicator.audit.case import Case
 from adjudicator.audit.findings import refusals_told
 from adjudicator.audit.report import luck_post, witness_grid
+from adjudicator.audit.statement import statement
 from adjudicator.output.views import view_of
 from adjudicator.output.web import STATIC, render
 from adjudicator.race.acts import Forgery, Throw
@@ -21,6 +22,7 @@ def as_html(case: Case) -> str:
     return render(
         "report.html",
         case=case,
+        stated=case.verdict and statement(case, is_public=True),
         notes=[case.without_folders(note) for note in case.notes],
         races=races,
         sources=_source_lines(case),

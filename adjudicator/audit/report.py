@@ -61,18 +61,19 @@ def as_json(case: Case) -> Document:
         "stretches": msgspec.to_builtins(case.likely_races),
     }
     if verdict:
-        command = case.mending()
-        ending = [*case.mending_advice(), command] if command else []
+        from adjudicator.audit.statement import statement
+
+        stated = statement(case)
         document["verdict"] = {
             "answer": verdict.answer,
             "race": verdict.race and verdict.race.number,
             "name": verdict.race and verdict.race.title,
             "announced": case.request.card.announced,
-            "message": " ".join([*case.verdict_lines()[1:], *ending]),
+            "message": " ".join(stated.lines),
             "inferred": verdict.inferred,
             "parts_at": place(verdict.parts_at),
             "turns_on": list(map(place, verdict.turns_on)),
-            "command": command or None,
+            "command": stated.command or None,
         }
     if case.differences:
         document["what_if"] = [
@@ -93,10 +94,10 @@ def as_text(case: Case, *, full: bool) -> str:
 def _paragraphs(case: Case, full: bool) -> Iterator[list[str]]:
     league = case.audit.league
     if case.verdict:
-        heading, *sentences = case.verdict_lines()
-        command = case.mending()
-        ending = [" ".join(case.mending_advice()), command] if command else []
-        yield [heading, *(f"  {line}" for line in (*sentences, *ending))]
+        from adjudicator.audit.statement import statement
+
+        stated = statement(case)
+        yield [stated.heading, *(f"  {line}" for line in stated.lines)]
     if case.differences:
         changes = (f"  {case.title_of(it.race)}: {it.message}" for it in case.differences)
         yield [
@@ -137,8 +138,9 @@ def witness_grid(case: Case, race: int, *, is_public: bool = False) -> layout.Gr
     testimony, rows = case.testimonies[race], list[list[layout.Cell]]()
     for witness in testimony.witnesses:
         files = ", ".join(PurePath(file).name if is_public else file for file in witness.files)
-        rows.append([witness.number, files, *testimony.tally(witness).values()])
-    heading = ("Log", "File", "Rolls heard", "Lacks", "Alone", "Differs")
+        *counts, differs = testimony.tally(witness).values()
+        rows.append([witness.number, files, *counts, differs or None])
+    heading = ("Log", "File", "Heard", "Lacks", "Alone", "Differs")
     return layout.Grid("Who heard what", heading, rows)
 
 

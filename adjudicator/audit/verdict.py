@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, islice
 from operator import itemgetter
@@ -9,7 +10,12 @@ from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
-from adjudicator.audit.findings import Finding
+from adjudicator.audit.case import Case, why_no_race
+from adjudicator.audit.findings import Finding, so_far, stopped
+from adjudicator.audit.otherwise import decisive
+from adjudicator.audit.replay import Audit
+from adjudicator.audit.witnesses import Testimony, Unconfirmed
+from adjudicator.errors import BadInput
 from adjudicator.games.play import Position
 from adjudicator.games.prose import counted, listed, ordinal
 from adjudicator.race.acts import Origin, Throw
@@ -20,7 +26,6 @@ from adjudicator.race.sheet import Order, in_order
 from adjudicator.shell import quotable
 
 if TYPE_CHECKING:
-    from adjudicator.audit.witnesses import Testimony, Unconfirmed
     from adjudicator.reconstruction.outcome import Reconstructed
 
 Answer = Literal["supported", "contradicted", "cannot tell"]
@@ -48,7 +53,45 @@ class Verdict(Struct, frozen=True):
     """The host's command that would give the league the true result."""
 
 
-class Claim:
+def judge(case: Case, announced: Mapping[str, int | None]) -> Verdict:
+    found, players = case.audit, case.audit.league.players
+    if not case.races:
+        return Verdict("cannot tell", None, [why_no_race(case)])
+    fitting = [r for r in case.races if all(players.fitting(it, r.entrants) for it in announced)]
+    race, *others = [race for race in fitting if race.play] or fitting or case.races
+    if others and not fitting:
+        return Verdict("cannot tell", None, ["No race in these logs has all of those racers."])
+    if others:
+        choices = listed([f"--only {it.number} ({it.title})" for it in (race, *others)], "or")
+        raise BadInput(f"That result could be of several races. Add {choices}.")
+    made = found.reconstructed.get(race.number)
+    if why := next(_obstacles(found, race, announced), None):
+        return Verdict("cannot tell", race, [why], inferred=bool(made))
+    own = [finding for finding in case.findings if finding.race == race.number]
+    places = players.resolved(announced, race.entrants)
+    return _Claim(race, places, own, made, case.testimonies.get(race.number)).judge()
+
+
+def _obstacles(found: Audit, race: Race, announced: Mapping[str, int | None]) -> Iterator[str]:
+    """Why a race cannot be judged at all."""
+    yield from (f"{misreading}." for misreading in found.misreadings)
+    silent = [racer for racer in race.entrants if racer not in race.rollers]
+    if silent and any(miss.setting for miss in found.near_misses):
+        yield f"The log has lines that cannot be read, and no roll by {listed(silent)}."
+    fits = {name: found.league.players.fitting(name, race.entrants) for name in announced}
+    if strangers := [name for name, racers in fits.items() if not racers]:
+        yield f"No roll of {listed(strangers)}'s counted. They may have rolled under another name."
+    for name, racers in fits.items():
+        if racers[1:]:
+            yield f"{name} could be {listed(racers, 'or')}. Give more of the name."
+    for racer, count in Counter(racer for racers in fits.values() for racer in racers).items():
+        if count > 1:
+            yield f"It names {racer} twice."
+    if race.status == "open":
+        yield "The race never starts in these logs."
+
+
+class _Claim:
     """An announced result, set against the race that the logs give."""
 
     def __init__(
@@ -57,7 +100,7 @@ class Claim:
         places: Mapping[str, int | None],
         findings: Sequence[Finding],
         made: "Reconstructed | None",
-        testimony: "Testimony | None",
+        testimony: Testimony | None,
     ) -> None:
         self._race, self._findings, self._made, self._testimony = race, findings, made, testimony
         self._places = {racer: place or math.inf for racer, place in places.items()}
@@ -84,12 +127,12 @@ class Claim:
         else:
             running = listed([racer for racer in self._places if racer not in settled])
             grounds = [f"Nothing contradicts it, but the logs stop with {running} still running."]
-        decisive = self._decisive(lambda other: self._gist(other) != self._gist(race))
-        if decisive and answer != "cannot tell":
-            grounds.insert(0, f"It turns on {_named(decisive)}.")
+        turning = self._decisive(lambda other: self._gist(other) != self._gist(race))
+        if turning:
+            grounds.insert(0, f"It turns on {_named(turning)}.")
         if doubts := [*self._doubts, *self._gaps(settled, is_wrong=bool(parting))]:
             grounds.append(f"However, {listed(doubts)}.")
-        answer = "cannot tell" if decisive or doubts else answer
+        answer = "cannot tell" if turning or doubts else answer
         if answer == "contradicted" and (rest := self._decisive(lambda r: _settled(r) != settled)):
             grounds.append(f"The verdict holds either way, but the places turn on {_named(rest)}.")
         return Verdict(
@@ -99,7 +142,7 @@ class Claim:
             inferred=bool(self._made)
             or any(f.inferred and f.rule == "G13" for f in self._findings),
             parts_at=parting.origin if parting else None,
-            turns_on=[it.ruling.origin for it in decisive],
+            turns_on=[it.ruling.origin for it in turning],
             mending=_mending(race) if answer == "contradicted" else "",
         )
 
@@ -147,11 +190,9 @@ class Claim:
         partings = ((r, since.get(r, race.record[-1])) for r in self._wrong(_settled(race)))
         return min(partings, key=lambda parting: parting[1].id)
 
-    def _decisive(self, differs: Callable[[Race], bool]) -> "list[Unconfirmed]":
+    def _decisive(self, differs: Callable[[Race], bool]) -> list[Unconfirmed]:
         if not self._testimony:
             return []
-        from adjudicator.audit.otherwise import decisive
-
         every = decisive(self._race, list(self._testimony.unconfirmed()), differs)
         return list(islice(every, _MOST_NAMED + 1))
 
@@ -195,31 +236,18 @@ def _place(place: float) -> str:
     return f"{ordinal(int(place))} place" if math.isfinite(place) else "no place"
 
 
-def _named(decisive: "Sequence[Unconfirmed]") -> str:
-    more = ["others"] * (len(decisive) > _MOST_NAMED)
-    return "; and on ".join([*(it.words for it in decisive[:_MOST_NAMED]), *more])
-
-
-def so_far(race: Race) -> str:
-    """The result in words, with any racers who were still running."""
-    out = [
-        f"{ordinal(at)} {it.racer}" if at else f"{it.racer} {it.status}" for at, it in _out(race)
-    ]
-    running = race.play.running if race.play and race.is_live else []
-    return ", ".join([*out, *([f"{listed(running)} still running"] if running else [])])
-
-
-def _out(race: Race) -> Order:
-    return [it for it in race.order() if it[1].status != "running" or not race.is_live]
+def _named(turning: Sequence[Unconfirmed]) -> str:
+    more = ["others"] * (len(turning) > _MOST_NAMED)
+    return "; and on ".join([*(it.words for it in turning[:_MOST_NAMED]), *more])
 
 
 def _mending(race: Race) -> str:
     def typed(position: Position) -> str:
         return f'"{part}"' if _NEEDS_QUOTES.search(part := quotable(position.racer)) else part
 
-    placed = groupby((it for it in _out(race) if it[0]), key=itemgetter(0))
+    placed = groupby((it for it in stopped(race) if it[0]), key=itemgetter(0))
     result = [" = ".join(typed(position) for _, position in level) for _, level in placed]
-    result += [f"{typed(position)} {position.status}" for at, position in _out(race) if not at]
+    result += [f"{typed(position)} {position.status}" for at, position in stopped(race) if not at]
     if race.is_live or race.status == "finished":
         return f"result {', '.join(result)} {_REASON}"
     return f"void {_REASON}"

@@ -115,9 +115,9 @@ def audit(
     if as_json:
         output.show_json(reports.as_json(case))
     elif post:
-        from adjudicator.audit.post import as_post
+        from adjudicator.audit.statement import statement
 
-        output.show([as_post(case, post)])
+        output.show([statement(case, is_public=True).post(post)])
     else:
         output.show([reports.as_text(case, full=full)])
 
