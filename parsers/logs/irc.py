@@ -1,12 +1,13 @@
 """IRC clients' logs: each client's patterns, and the events that change who has which nick."""
 
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from string import digits
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from parsers.chat import cues
 from parsers.chat.speech import ChatContext, typed
@@ -31,7 +32,7 @@ _Kind = Literal[
 ]
 """What a line reports. An event is "unproven" if a `/me` could have printed it."""
 
-_STYLES = re.compile(r"\x03(?:\d\d?(?:,\d\d?)?)?|[\x02\x0f\x11\x16\x1d-\x1f]")
+_STYLES = re.compile(r"[\x02\x03\x0f\x11\x16\x1d-\x1f](?:(?<=\x03)\d\d?(?:,\d\d?)?)?")
 _SECONDS_TO_COUNT = 2
 _NICK = r"[~&@%+]?(?P<nick>[^\s<>*:!@+~&%(-][^\s<>:!(]{0,39})"
 _CHANNEL = r"[#&][^\s,]*"
@@ -61,45 +62,34 @@ _ZNC_LOGS = (
 )
 
 
-class _Line(NamedTuple):
+class _Line(Struct):
     kind: _Kind
+    seconds: int
     nick: str
     new: str
     text: str
-    seconds: int
 
 
-@dataclass(frozen=True)
-class _Client:
+class _Client(Struct, dict=True):
     """An IRC client's patterns. They are compiled on first use, since a log needs one client's."""
 
-    said: tuple[str, ...]
-    action: str
-    events: dict[str, _Kind]
+    shapes: dict[str, _Kind]
+    """Speech first, and a `/me` last."""
     stamp: Callable[[bytes, int], Stamp | None]
 
     def parse(self, styled: str) -> _Line | None:
-        line, (said, action_shape, events) = _STYLES.sub("", styled).rstrip(), self._compiled
-        if found := _first(said, line):
-            return self._line("said", found)
-        action = action_shape.fullmatch(line)
-        if found := _first(events, line):
-            return self._line("unproven" if action else self.events[found.re.pattern], found)
-        return action and self._line("acted", action)
+        line, shapes = _STYLES.sub("", styled).rstrip(), self._compiled
+        for shape, kind in shapes:
+            if found := shape.fullmatch(line):
+                is_sure = kind in ("said", "acted") or not shapes[-1][0].fullmatch(line)
+                part, at = found.groupdict("").get, self.stamp(line.encode(), 0)
+                parts = part("nick", ""), part("new", ""), part("text", "")
+                return _Line(kind if is_sure else "unproven", at.seconds if at else 0, *parts)
+        return None
 
     @cached_property
-    def _compiled(self) -> tuple[list[re.Pattern[str]], re.Pattern[str], list[re.Pattern[str]]]:
-        said, events = ([re.compile(shape) for shape in each] for each in (self.said, self.events))
-        return said, re.compile(self.action), events
-
-    def _line(self, kind: _Kind, found: re.Match[str]) -> _Line:
-        part, at = found.groupdict("").get, self.stamp(found.string.encode(), 0)
-        seconds = at.seconds if at else 0
-        return _Line(kind, part("nick", ""), part("new", ""), part("text", ""), seconds)
-
-
-def _first(shapes: Iterable[re.Pattern[str]], line: str) -> re.Match[str] | None:
-    return next(filter(None, (shape.fullmatch(line) for shape in shapes)), None)
+    def _compiled(self) -> list[tuple[re.Pattern[str], _Kind]]:
+        return [(re.compile(shape), kind) for shape, kind in self.shapes.items()]
 
 
 def _read(client: _Client, logged: str, context: ChatContext) -> Message | None:
@@ -151,7 +141,7 @@ _DICE_TALK = (
     cues.word_in("dice", rb"dice(?:\]|%b)" % _DIE),  # Or Sopel's answer, if a player types it.
     *(cues.classed(_AROUND_D, needle, rb"(?i).d" + _DIE) for needle in (b" d ", b"0d ")),
 )
-_AROUND_NICKS = str.maketrans("~&@%+(", "      ")
+_AROUND_NICKS = re.compile(r"[~&@%+(]")
 
 
 def _phrase(words: str) -> cues.Cue:
@@ -168,17 +158,17 @@ def _first_needed(
     held = {*memory.players, memory.owner.casefold()} - {""}
     commands = (cues.word(conventions.prefix + word) for word in irc_chat.ENTERING)
     end = min(end, haystack.find((*commands, *map(_coming_or_going, held)), start))
-    renames = (cues.word(renaming),) if renaming else ()
-    if haystack.find(renames, start) >= end:
+    if not renaming or (at := haystack.find([cues.word(renaming)], start)) >= end:
         return end
-    followed = {*held, *memory.regulars, *irc_chat.bots(context), "you", "you're"}
-    while (at := haystack.find(renames, start)) < end:
+    followed = {*held, *memory.regulars, *irc_chat.bots(conventions.dice_bots), "you", "you're"}
+    lower_case, needle = haystack.in_classes(cues.LOWER_CASE), renaming.encode()
+    while 0 <= at < end:
         start = data.find(b"\n", at) + 1 or end
-        line = _STYLES.sub(
-            "", decode(data[data.rfind(b"\n", 0, at) + 1 : start], conventions.encoding)
-        )
-        if not followed.isdisjoint(line.casefold().translate(_AROUND_NICKS).split()):
+        line = decode(data[data.rfind(b"\n", 0, at) + 1 : start], conventions.encoding)
+        words = _AROUND_NICKS.sub(" ", _STYLES.sub("", line).casefold()).split()
+        if not followed.isdisjoint(words):
             return at
+        at = cues.find(lower_case, needle, start)
     return end
 
 
@@ -213,19 +203,19 @@ def _client(
     Each line that says whose log it is holds one of `phrases`, or else `opening_words`.
     """
     opening = unnamed(stamp)
-    event_shapes = {opening + shape: kind for shape, kind in events.items()}
+    shapes: dict[str, _Kind] = {opening + shape: "said" for shape in said}
+    shapes |= {opening + shape: kind for shape, kind in events.items()}
     if opened:
-        event_shapes[opened] = "opened"
+        shapes[opened] = "opened"
         dates, phrases = (opened, *dates), (opening_words, *phrases)
-    said_shapes, read_stamp = tuple(opening + shape for shape in said), stamp_reader(stamp, *dates)
-    client = _Client(said_shapes, opening + action, event_shapes, read_stamp)
+    client = _Client(shapes | {opening + action: "acted"}, stamp_reader(stamp, *dates))
     before_time = stamp.partition(TIME)[0]
     return Format(
         name=name,
         title=f"IRC log from {title}",
         place="IRC",
         signature=signature(unnamed("|".join((stamp + said[0].partition("(?P<text>")[0], *dates)))),
-        stamp=read_stamp,
+        stamp=client.stamp,
         read=partial(_read, client),
         wordings=irc_chat.WORDINGS,
         has_bots=True,
@@ -288,7 +278,7 @@ FORMATS = (
     _client(
         "znc",
         "ZNC or mIRC",
-        rf"(?:\x03\d\d?)?\[{TIME}\] ",  # mIRC may put the line's colour first.
+        rf"(?:\x03\d\d?|)\[{TIME}\] ",  # mIRC may put the line's colour first.
         events={
             **_usual_events(_STARS),
             rf"{_STARS}Joins: {_NICK} .*": "joined",

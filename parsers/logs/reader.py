@@ -61,7 +61,7 @@ class Reader:
         """The lines that were pasted before."""
         self.clock = Clock(log_format, now)
         self.lines = lines
-        self._latest = cues.Haystack(b""), 0, 0
+        self._block, self._top, self._latest = cues.Haystack(), cues.Haystack(), (0, 0)
         self.look_for((cues.every_line,))
 
     def look_for(self, wanted: Sequence[cues.Cue]) -> None:
@@ -70,17 +70,27 @@ class Reader:
 
     def is_resent(self) -> bool:
         """Whether the latest line only repeats an old message. Too slow to ask of every line."""
-        haystack, start, end = self._latest
+        haystack, start, end = self._with_recent()
         return self._format.is_resent(haystack.data, start, end)
 
-    def read(self, block: bytes) -> Iterator[Line]:
-        data = self.recent + block
-        haystack = cues.Haystack(data)
-        self._latest, done = (haystack, 0, 0), len(self.recent)
-        if done - data.rfind(b"\n", 0, done) > LINE_LIMIT:  # The rest of a line is no new line.
-            done = data.find(b"\n", done) + 1 or len(data)
-            self.lines += data[done - 1] == _NEWLINE and bool(block)
+    def _with_recent(self) -> tuple[cues.Haystack, int, int]:
+        """The latest line among those before it, which near a block's top are in `recent`."""
+        start, end = self._latest
+        if start >= LOOK_BACK:
+            return self._block, start, end
+        if not self._top.data:
+            self._top.refill(self.recent + self._block.data[: LOOK_BACK + LINE_LIMIT])
+        return self._top, len(self.recent) + start, len(self.recent) + end
+
+    def read(self, data: bytes) -> Iterator[Line]:
+        haystack, done = self._block, 0
+        haystack.refill(data)
+        self._top.refill(b"")
+        if len(self.recent) - self.recent.rfind(b"\n") > LINE_LIMIT:  # Its rest is no new line.
+            done = data.find(b"\n") + 1 or len(data)
+            self.lines += data.endswith(b"\n", 0, done)
         clock, size = self.clock, len(data)
+        clock.expect(data)
         timed = self._format.timed and not self.context.conventions.line_shapes
         first_needed = self._format.first_needed
         while True:
@@ -102,12 +112,12 @@ class Reader:
             if number in self.repeats:
                 continue
             if (clock.read(data, start) or not timed) and end - start <= LINE_LIMIT:
-                raw, self._latest = data[start:end], (haystack, start, end)
+                raw, self._latest = data[start:end], (start, end)
                 if message := self._read_line(raw):
                     yield Line(number, clock.now, raw, message)
         pass_over(haystack, done, size, clock, self._format)
         self.lines += cues.count(data, b"\n", done, size)
-        self.recent = data[-LOOK_BACK:]
+        self.recent = (self.recent + data if size < LOOK_BACK else data)[-LOOK_BACK:]
 
     def _read_line(self, raw: bytes) -> Message | None:
         context, conventions = self.context, self.context.conventions
@@ -120,8 +130,8 @@ class Reader:
 
     def _earlier_lines(self, words: Iterable[str]) -> Iterator[str]:
         """As far back as `recent` is sure to reach, so that where a block ends changes nothing."""
-        haystack, end, _ = self._latest
-        data, encoding = haystack.lower_case, self.context.conventions.encoding
+        haystack, end, _ = self._with_recent()
+        data, encoding = haystack.in_classes(cues.LOWER_CASE), self.context.conventions.encoding
         needles = [each or b"\n" for word in words for each in cues.spellings(word, encoding)]
         top = 0 if end < LOOK_BACK else data.find(b"\n", end - LOOK_BACK, end) + 1 or end
         while (found := max(cues.rfind(data, needle, top, end) for needle in needles)) >= 0:
@@ -137,7 +147,7 @@ _DAY = 24 * 3600
 _LONGEST_COUNT = 100 * 365 * _DAY  # Times in no order would count midnights without end.
 # Summer time ends, and threads write out of order. A longer step back is a new day.
 _LONGEST_STEP_BACK = 3600 + 300
-_LOOKS_PER_BLOCK = 16
+_FEWEST_LOOKS, _WIDEST_GAP = 16, 16 * 1024
 _LOOKS_AT_THE_END = 200
 
 
@@ -150,6 +160,7 @@ class Clock:
         self._seconds = (now - self._midnight).seconds
         self._day: date | None = None
         """The last line's, if it had a whole date. Such lines need no counting of midnights."""
+        self._gap = 0
 
     @property
     def now(self) -> datetime:
@@ -171,10 +182,13 @@ class Clock:
             self._day = day if stamp.has_year else None
         return True
 
+    def expect(self, block: bytes) -> None:
+        """Space the looks out, as the log turns out to be longer."""
+        self._gap = min(self._gap + len(block) // _FEWEST_LOOKS, _WIDEST_GAP)
+
     def skim(self, data: bytes, start: int, end: int) -> None:
         """Pass over the lines between two offsets."""
-        stride = len(data) // _LOOKS_PER_BLOCK
-        while not self._day and 0 < (start := data.find(b"\n", start + stride, end) + 1) < end:
+        while not self._day and 0 < (start := data.find(b"\n", start + self._gap, end) + 1) < end:
             self.read(data, start)
 
     def finish(self, data: bytes, start: int) -> None:
@@ -213,6 +227,7 @@ def first_day(log_format: Format, first: Stamp, blocks: Iterable[bytes], last_da
     any_day = first.day or date(2000, 1, 1)
     clock = Clock(log_format, on_day(any_day, first))
     for block in blocks:
+        clock.expect(block)
         clock.finish(block, 0)
     day = last_day - (clock.now.date() - any_day)
     if first.day is None:
