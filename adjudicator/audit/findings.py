@@ -10,7 +10,7 @@ from msgspec import Struct
 from adjudicator.games.play import OutOfTheRace
 from adjudicator.games.prose import counted, listed, ordinal
 from adjudicator.journal.journal import SeenPost
-from adjudicator.race.acts import Forgery, Origin, Throw
+from adjudicator.race.acts import Forgery, Mend, Origin, Throw
 from adjudicator.race.events import Struck
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
@@ -44,7 +44,7 @@ KINDS = (
 )
 _AT_ONCE = timedelta(seconds=1)
 _ROLLS = (Throw, d.Rolled)
-_CORRECTIONS = (d.Undo, d.Disqualify, d.Finish, d.Abandon)
+_CORRECTIONS = d.Undo | d.Disqualify | d.Finish | d.Abandon | d.StewardsResult | d.Void | Mend
 
 
 class Finding(Struct, frozen=True):
@@ -154,11 +154,15 @@ def _decision(ruling: Ruling, racer: str) -> str:
             return f"{who} retired {racer}{when}."
         case d.Disqualify():
             return f"{who} disqualified {racer}."
+        case d.StewardsResult():
+            return f"{who} set the result, in place of the dice's."
+        case d.Void():
+            return f"{who} declared the race void."
         case d.Finish():
             return f"{who} ended the race{when}, and those still running were placed by distance."
         case d.Abandon():
             return f"{who} abandoned the race{when}."
-    if isinstance(struck := ruling.events[0], Struck):
+    if isinstance(struck := next(iter(ruling.events), None), Struck):
         return f"{who} struck {listed(list(map(name_of, (struck.target, *struck.later))))}."
     return ruling.message
 

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from adjudicator.audit.witnesses import Unconfirmed
 from adjudicator.race.acts import Act, Throw
 from adjudicator.race.race import Race
-from adjudicator.race.replay import replay
 from adjudicator.race.rulings import Refused
 from parsers import declarations as d
 from parsers.declarations import dice_in
@@ -66,7 +65,7 @@ def _other_values(it: Unconfirmed) -> Iterator[Throw]:
 
 def _replayed(race: Race, instead: Instead) -> tuple[Race, int]:
     """The race with each roll judged afresh, and how many acts it then refuses."""
-    other, refusals = replay(race.number, race.channel, race.terms, race.record[:1]), 0
+    other, refusals = race.afresh(), 0
     struck_until = 0
     for ruling in race.record[1:]:
         if ruling.struck_by and instead.get(ruling.struck_by, ruling.act):

@@ -58,7 +58,7 @@ def import_(
     log_format: Forced,
     as_json: bool,
 ) -> None:
-    """Add finished logs to the league, oldest first, or a CSV of results.
+    """Add finished logs to the league, or a CSV of results.
 
     A FILE may be gzipped, or a folder. A log counts once, under any name.
     """

@@ -72,7 +72,7 @@ def read_clues(
         reader.look_for([*reader.dice_cues, *(spoken if speech else ())])
         for line in lines:
             is_wanted = (speech or isinstance(line.message, Roll)) and not reader.is_resent()
-            if is_wanted and (entry := _entry(line, log.place, settings)):
+            for entry in _entries(line, log.place, settings) if is_wanted else ():
                 name = _name(entry.speaker, league)
                 if entry.speaker.author:
                     entry.speaker = Speaker(name)
@@ -80,13 +80,14 @@ def read_clues(
                 yield Clue(Origin("chat", line.at, index, line.number, link), name, entry)
 
 
-def _entry(line: Line, place: str, settings: Settings) -> Entry | None:
-    said = line.message
-    entry = entry_of(said, line.at, place, settings)
-    if not entry and isinstance(said, Speech) and (call := round_calls.read_call(said.text)):
+def _entries(line: Line, place: str, settings: Settings) -> Iterator[Entry]:
+    """Speech may be read both as a racer's call and as a host's. Who said it will tell."""
+    if entry := entry_of(said := line.message, line.at, place, settings):
+        yield entry
+    is_talk = not entry or entry.is_spoken
+    if is_talk and isinstance(said, Speech) and (call := round_calls.read_call(said.text)):
         speaker = Speaker(said.name, place, author=said.author)
-        return Entry(at=line.at, speaker=speaker, act=call, settings=settings)
-    return entry
+        yield Entry(at=line.at, speaker=speaker, act=call, settings=settings)
 
 
 def lined_up(clues: Iterable[Clue], logs: Sequence[Finished]) -> tuple[list[Clue], Journal]:

@@ -109,6 +109,17 @@ def test_the_command_has_the_leagues_own_number(run, league, log, chat, tmp_path
     assert (words[3], words[-2:]) == ("2", ["--league", str(league)])
 
 
+def test_the_command_mends_the_league(run, league, log):
+    lines = LATE_DQ.read_text().splitlines(keepends=True)
+    run("import", append(log, "".join(lines[:-1])), "--host", "Marshal")
+    found = verdict(run, LATE_DQ, announced="Wren, Isolde, Tam")
+    run(*shlex.split(found["command"])[1:])
+    (race,) = run("races", "--json").json["races"]
+    mended = [(result["racer"], result["place"] or result["status"]) for result in race["results"]]
+    assert sorted(mended) == [("Bram", "dnf"), ("Isolde", 1), ("Tam", 2), ("Wren_7", "dq")]
+    assert verdict(run, log, "--league", league, announced="Isolde, Tam")["answer"] == "supported"
+
+
 def field(chat, names):
     """A race in which all of them tie."""
     entries = (f'<Marshal> !enter "{name}"' for name in names)
@@ -119,6 +130,8 @@ def test_names_stay_text_in_the_command(run, log, chat, monkeypatch):
     append(log, field(chat, ["Bo, Esq", "$(reboot) & O'Hara", "Tam out", "Wren"]))
     result = shlex.split(verdict(run, log, announced="2nd Wren")["command"])[-1]
     assert result.startswith('result "Bo, Esq" = "$(reboot) & O\'Hara" = "Tam out" = Wren because')
+    run("import", log, "--host", "Marshal")
+    assert run("say", result, "--json").json["accepted"]
     monkeypatch.setattr(shell, "IS_WINDOWS", True)
     command = verdict(run, log, announced="2nd Wren")["command"]
     assert ' "result ""Bo, Esq"" = ""(reboot) & O\'Hara"" = ""Tam out"" = Wren because' in command
