@@ -47,15 +47,6 @@ class Command(Struct, frozen=True):
     """Whether `because REASON` follows it. With "all", it takes nothing but its reason."""
 
 
-class Phrase(Struct, frozen=True):
-    """A way to declare something in plain speech."""
-
-    build: Callable[..., d.Declaration]
-    words: Callable[[], pp.ParserElement]
-    cues: tuple[str, ...]
-    """It always has a word that starts with one of these."""
-
-
 class CallWords(Struct, frozen=True):
     """What players call one declaration. In a phrase, `/` parts the words that can fill a place."""
 

@@ -11,8 +11,8 @@ import pyparsing as pp
 
 from parsers.chat import cues
 from parsers.chat.calls import CallReader
-from parsers.chat.terms import NUMBER, Problem, choice, is_slip, keyword, maybe
-from parsers.commands import Command, Dialect, Phrase, all_commands
+from parsers.chat.terms import Problem, is_slip
+from parsers.commands import Command, Dialect, all_commands
 from parsers.declarations import Declaration, Malformed
 
 COMMAND_LIMIT, REASON_LIMIT = 2000, 200
@@ -29,7 +29,6 @@ _IN_RACE = re.compile(
 )
 _NEARLY_IN_RACE = re.compile(r"(?i)\bin race\b|^race #?[0-9]")
 _BECAUSE = re.compile(r"(?i)(?:^|,? )because\b:? ?")
-_LONGEST_CALL = 60
 # Each is one letter from a command of ours, and far more likely to be meant for another bot.
 _OTHER_WORDS = (
     "always bank black blow brace cast center coin credit east face fact feast fish fist flow glow "
@@ -121,36 +120,9 @@ class Grammar:
         return None
 
 
-class Phrases:
-    """Reads what a whole message could declare. Whether it can be made now is not known here."""
-
-    def __init__(self, phrases: Sequence[Phrase]) -> None:
-        self._phrases = phrases
-        self._words = tuple(word for phrase in phrases for word in phrase.cues)
-        self.cues = tuple(map(cues.closing_word, self._words))
-        self.read = lru_cache(4096)(self._read)
-
-    def _read(self, text: str) -> Declaration | None:
-        folded = text.lower()
-        if not any(word in folded for word in self._words):
-            return None
-        words = re.sub("[,!]", "", _unwrapped(text).strip("* ").rstrip(".").replace("’", "'"))
-        for phrase in self._phrases if len(words) <= _LONGEST_CALL else ():
-            try:
-                return phrase.build(**_words(phrase).parse_string(words, parse_all=True).as_dict())
-            except pp.ParseBaseException:
-                continue
-        return None
-
-
 @cache
 def _arguments(form: Command) -> pp.ParserElement:
     return form.arguments()
-
-
-@cache
-def _words(phrase: Phrase) -> pp.ParserElement:
-    return phrase.words()
 
 
 def _race_in(arguments: str) -> tuple[str, int]:
@@ -287,65 +259,3 @@ def _could_be_an_argument(padding: str, usage: str) -> bool:
         or (takes_numbers and re.search(r"(?<![:<o])\d", padding))
         or ('"' in usage and "MOUNT" not in usage and re.fullmatch(r"(?: [A-Z]\w+){2,}", padding))
     )
-
-
-# A host calling out the start or a round, in a log from before there were commands.
-
-_UNITS = (
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen"
-).split()
-_TENS = ("twenty", "thirty", "forty", "fifty")
-_MARKS = r"[-–—:.=~#*\[\]()<>]+"
-
-
-class RoundCall(Declaration, frozen=True):
-    number: int
-
-
-class StartCall(Declaration, frozen=True):
-    """It may as well be a cheer, so it is only a hint."""
-
-
-def _spelt() -> pp.ParserElement:
-    unit = choice(*_UNITS).add_parse_action(lambda found: _UNITS.index(found[0]) + 1)
-    tens = choice(*_TENS).add_parse_action(lambda found: 10 * _TENS.index(found[0]) + 20)
-    compound = tens + pp.Opt(pp.Opt("-").suppress() + unit)
-    return compound.add_parse_action(lambda found: sum(found)) | unit
-
-
-def _lead_in(*words: str) -> pp.ParserElement:
-    common = keyword("ok", "okay", "alright", "all right", "right", "so", "and", "now", "everyone")
-    return pp.ZeroOrMore(common | keyword(*words) | pp.Regex(_MARKS).suppress())
-
-
-def _round() -> pp.ParserElement:
-    marks = pp.Regex(_MARKS).suppress()
-    urging = keyword(
-        "go", "begin", "begins", "start", "starts", "roll", "now", "everyone", "please"
-    )
-    return (
-        _lead_in("next", "on to", "onto", "time for", "begin", "starting", "this is", "it's")
-        + keyword("round")
-        + maybe("number")
-        + pp.Opt(marks)
-        + pp.ungroup(NUMBER | _spelt())("number")
-        + pp.Opt(marks)
-        + pp.Opt(urging + pp.Regex(r"[^?]*").suppress())
-    )
-
-
-def _start() -> pp.ParserElement:
-    countdown = ("ready", "set", "get set", "steady", "on your marks", "3", "2", "1", "lights out")
-    away = keyword("go", "they're off", "they are off", "away we go")
-    return _lead_in(*countdown) + away + pp.Opt(pp.Regex(_MARKS).suppress())
-
-
-ROUND_CALLS = Phrases(
-    [Phrase(RoundCall, _round, ("round",)), Phrase(StartCall, _start, ("go", "off"))]
-)
-
-
-def read_call(text: str) -> Declaration | None:
-    """A host may comment first, as in "Tam is in the pit. Round 5!"."""
-    return ROUND_CALLS.read(text) or ROUND_CALLS.read(re.split(r"(?<=\w[.!]) +(?=\w)", text)[-1])

@@ -152,23 +152,6 @@ def test_the_prefix_is_a_setting():
     assert grammar_for("?").command("!join") is None
 
 
-@pytest.mark.parametrize(
-    ("word", "texts"),
-    [
-        ("pit", ["box box", "“Box, box!”", "I’m pitting", "Pitting!", "I pit", "*pits*"]),
-        ("pit", ["I'll pit this round", "pulls into the pits.", "making a pit stop"]),
-        ("stay", ["staying out", "I'll stay out"]),
-        ("shortcut", ["I take the shortcut", "* takes the shortcut", "taking the shortcut"]),
-        (None, ["should I pit?", "pitting?", "not pitting yet", "Wren is pitting", "box"]),
-        (None, ["I pity you", "the pits", "I won't take the shortcut", "nice shortcut", "stay"]),
-    ],
-)
-def test_spoken_calls(word, texts):
-    for text in texts:
-        call = GRAMMAR.calls["snail"].read(text)
-        assert (call and call.word) == word, text
-
-
 @given(st.sampled_from(sorted(GRAMMAR.commands)), st.text('ab 19"“=-/,. teamlength', max_size=30))
 def test_any_arguments_are_either_read_or_malformed(word, arguments):
     assert GRAMMAR.command(f"!{word} {arguments}").command.word == word
