@@ -33,7 +33,7 @@ def give(command: Parsed, file: LeagueFile, host: str | None, race: str | None) 
                 f"--race names race {named.number}, and the command race {command.race}."
             )
         entry = terminal.say(command.declaration, journal, file.league, host, named)
-        entry.reason = command.reason
+        entry.reason, entry.on_behalf = command.reason, command.on_behalf
         news = file.rule(lambda ruling: ruling if ruling.is_new else None)
         *_, ruling = (ruling for ruling in news if ruling.origin.entry == entry.id)
         if ruling.reason == "unclear":

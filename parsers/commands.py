@@ -188,6 +188,17 @@ def read_placings(text: str) -> tuple[d.Placing, ...]:
         raise ValueError(error.msg if isinstance(error, Problem) else "") from None
 
 
+def _move() -> pp.ParserElement:
+    by = pp.Regex(r"[-+][0-9]{1,6}\b").set_parse_action(lambda found: int(found[0]))("by")
+    to = keyword("to") + pp.Regex(r"-?[0-9]{1,6}\b").set_parse_action(lambda at: int(at[0]))("to")
+    reason = maybe("because") + pp.Regex(r".{1,200}")("because")
+    return name(before=by | to)("racer") + (by | to) + COMMA + reason
+
+
+def _answer() -> pp.ParserElement:
+    return pp.Opt(NUMBER("number") + pp.Opt(name()("name")))
+
+
 def _renaming() -> pp.ParserElement:
     kind = choice("player", "team", "mount")("kind") + pp.FollowedBy(QUOTED_NAME)
     owner = keyword("of") + name()("owner")
@@ -229,6 +240,10 @@ _FOR_HOSTS = (
     _ending("abandon", "", "Ends the race with no result.", d.Abandon),
     _in_race("skip", "NAME", "Makes a racer miss this turn.", d.Skip, _racer),
     _host("proxy", "NAME", "Makes your next roll count for that racer.", d.Proxy, _racer),
+    _host("for", "NAME COMMAND", "Gives a player's command for them.", d.Declaration),
+    _ending("move", "NAME +2 REASON", "Moves a racer by so much, or `to 5`.", d.Move, _move),
+    _in_race("yes", "[NUMBER]", "Answers a question.", partial(d.Answer, True), _answer),
+    _in_race("no", "[NUMBER]", "Answers a question.", partial(d.Answer, False), _answer),
     _correction(
         "undo", "[NAME]", "Strikes the latest act, or that racer's roll.", d.Undo, _any_racer
     ),
@@ -259,7 +274,7 @@ _FOR_HOSTS = (
     _host(
         "enter",
         'NAME [with MOUNT] [team "Red Shells"]',
-        "Joins the race for a player.",
+        "Joins the race for a player, even after the start.",
         d.Join,
         lambda: name("with", "team")("racer") + pp.Opt(keyword("with") + _mount()) + _team(),
     ),
@@ -315,5 +330,7 @@ _FOR_ANYONE = (
     Command("away", "[NAME]", "Skips every turn until `!back`.", d.Away, _any_racer),
     Command("back", "[NAME]", "Ends `!away`.", d.Back, _any_racer),
     Command("status", "", "Asks who is where, and who is awaited.", partial(d.Ask, "status")),
+    Command("help", "", "Asks what to do now.", partial(d.Ask, "help")),
+    Command("rules", "", "Asks how the game is played.", partial(d.Ask, "rules")),
     Command("standings", "", "Asks for the championship table.", partial(d.Ask, "standings")),
 )

@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from msgspec import Struct
 
@@ -99,6 +99,20 @@ class Rolled(AboutRacer, frozen=True):
     sides: int = 0
 
 
+class Move(AboutRacer, frozen=True):
+    by: int = 0
+    to: int | None = None
+
+
+class Answer(Declaration, frozen=True):
+    """A host's yes or no. The number may be left out while only one question is open."""
+
+    is_yes: bool
+    number: int = 0
+    name: str = ""
+    """Whom a stranger is."""
+
+
 class Undo(Declaration, frozen=True):
     racer: str = ""
     """Blank for the latest act, whoever made it."""
@@ -183,7 +197,7 @@ class Unalias(Declaration, frozen=True):
 
 
 class Ask(Declaration, frozen=True):
-    """A request for the race's status or the standings."""
+    """A request for the race's status, the standings, help or the rules."""
 
     topic: str
 
@@ -194,6 +208,15 @@ class GameAct(Declaration, frozen=True):
     game: ClassVar[str]
     spends: ClassVar[bool] = False
     """Whether its player spends, stakes, gives up or resets something, or consents to that."""
+
+    @property
+    def in_words(self) -> str:
+        """What it does, for a question about whether it was meant."""
+        raise NotImplementedError
+
+    def for_mount(self, name: str) -> Self:
+        """The same, when it is said of one of the player's mounts."""
+        return self
 
     @property
     def mount(self) -> str:

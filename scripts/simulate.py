@@ -15,7 +15,7 @@ from itertools import count
 
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.rat.rules import ATTRIBUTES
-from adjudicator.journal.entries import entry_of
+from adjudicator.journal.entries import entries_of
 from adjudicator.league.league import League
 from adjudicator.race.race import Race
 from adjudicator.referee.referee import Referee
@@ -193,7 +193,7 @@ class Simulation:
     def post(self, text: str) -> str:
         self.at += timedelta(seconds=self.random.randint(0, 5))
         message = CLIENT.read(Style.line.format(at=self.at, text=text), self._context)
-        if message and (entry := entry_of(message, self.at, "game", self.referee.league.settings)):
+        for entry in entries_of(message, self.at, "game", self.referee.league.settings):
             entry.id, entry.time = next(self._entries), self.at
             self.referee.rule(entry)
         return self.style.line.format(at=self.at, text=text)

@@ -35,7 +35,7 @@ def best_fitting(journal: Journal, settings: Settings) -> tuple[League, set[int]
     entries = journal.entries.values()
 
     def tried(*overruled: CloseCall) -> Trial:
-        league = rule_on(journal, lambda: League(settings), calls := CloseCalls(overruled))
+        league = rule_on(journal, League(settings), calls := CloseCalls(overruled))
         idle = (e for e in entries if type(e.act) is Throw and not (e.same_as or e.has_counted))
         positions = {entry.id: entry.position for entry in entries} if calls.met else {}
         return Trial(calls, league, positions, [entry.position for entry in idle])

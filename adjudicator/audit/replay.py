@@ -65,7 +65,8 @@ class Audit(Struct):
     """For each race that a league which was given has, its number there."""
 
 
-def audit(request: Request, progress: Progress = lambda _: None) -> Audit:
+def audit(request: Request, progress: Progress = lambda _: None, *, hurries: bool = True) -> Audit:
+    """While it `hurries`, it looks for dice only when any is due."""
     settings = request.settings | request.overrides
     if request.card.race:
         return _reconstructed(request, settings, progress)
@@ -74,7 +75,8 @@ def audit(request: Request, progress: Progress = lambda _: None) -> Audit:
         file.overrides, file.is_audited = request.overrides, True
     journal, read, advice = file.journal if file else Journal(), list[Feed](), []
     names: list[str] = []
-    ahead = None if file or not _are_in_a_row(request) else _RulingAsItReads(journal, settings)
+    is_ahead = hurries and not file and _are_in_a_row(request)
+    ahead = _RulingAsItReads(journal, settings) if is_ahead else None
     for feed in feeds(journal, request.logs, settings, progress):
         if gap := feed.gap():
             advice.append(f"{feed.log.name}: the thread lacks {gap}, so this may be wrong.")
@@ -83,6 +85,8 @@ def audit(request: Request, progress: Progress = lambda _: None) -> Audit:
         feed.read(finished=True)
         read.append(feed)
         names.append(feed.log.name)
+    if ahead and ahead.has_missed_dice():
+        return audit(request, progress, hurries=False)
     if file:
         found = _in_league(file, read)
     elif league := ahead and ahead.league():
@@ -93,7 +97,7 @@ def audit(request: Request, progress: Progress = lambda _: None) -> Audit:
         league, inferred = best_fitting(journal, settings)
         found = replace(_of(journal, league), inferred=inferred)
     else:
-        found = _of(journal, rule_on(journal, lambda: League(settings)))
+        found = _of(journal, rule_on(journal, League(settings)))
     if file or len(read) > 1:
         found.files = list(_files(found, read, names))
     refusals = Refusals(journal, REFUSAL_LIMIT)
@@ -122,7 +126,8 @@ def _files(found: Audit, read: list[Feed], names: list[str]) -> Iterator[tuple[s
 
 
 def _of(journal: Journal, league: League) -> Audit:
-    return Audit(journal, league, list(league.changes.races.values()), league.changes.rulings)
+    rulings = [ruling for ruling in league.changes.rulings if not ruling.replaced_by]
+    return Audit(journal, league, list(league.changes.races.values()), rulings)
 
 
 def _are_in_a_row(request: Request) -> bool:
@@ -162,16 +167,20 @@ class _RulingAsItReads:
                 )
         return self._wanted
 
+    def has_missed_dice(self) -> bool:
+        """Whether a race has been ruled on again, so that rolls after its end could count."""
+        self.wanted()
+        return any(ruling.replaced_by for ruling in self._referee.league.changes.amended)
+
     def league(self) -> League | None:
         """The league so far, unless lining up all the entries shows that they go another way."""
-        self.wanted()
         journal = self._journal
         ordered = arrange(journal.entries.values(), journal.logs, journal.logs, 1)
         is_right = len(ordered) == len(self._ruled) and all(
             entry is ruled and entry.channel == channel and entry.time == entry.at
             for entry, (ruled, channel) in zip(ordered, self._ruled, strict=True)
         )
-        return self._referee.league if is_right and not self._referee.late_aliases else None
+        return self._referee.league if is_right else None
 
 
 def _in_league(file: "LeagueFile", read: list[Feed]) -> Audit:
@@ -190,7 +199,7 @@ def _in_league(file: "LeagueFile", read: list[Feed]) -> Audit:
     kept = file.rule(keep)
     numbers = {ruling.race for ruling, _ in kept if ruling.origin.entry in cited}
     races = {race.number: race for _, race in kept if race and race.number in numbers}
-    rulings = [ruling for ruling, _ in kept if ruling.race is None or ruling.race in races]
+    rulings = [r for r, _ in kept if (r.race is None or r.race in races) and not r.replaced_by]
     stored = {number: number for number in races if number <= last_stored}
     return Audit(file.journal, file.league, list(races.values()), rulings, stored=stored)
 
@@ -210,7 +219,7 @@ def _reconstructed(request: Request, settings: Settings, progress: Progress) -> 
     known = file.league if file else League(settings)
     known.settings, journal = settings, Journal()
     races = reconstruct(journal, known, request.logs, request.card, progress)
-    found = _of(journal, rule_on(journal, known.rehearsal))
+    found = _of(journal, rule_on(journal, known.rehearsal()))
     opened = {race.origin.entry: race for race in found.races}
     for made in races:
         if race := opened.get(made.opening.id):

@@ -1,8 +1,9 @@
 """An entry of the journal, the log that it is from, and which messages make one."""
 
 import re
+from collections.abc import Container, Sequence
 from datetime import datetime
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Literal
 from zlib import crc32
 
@@ -13,7 +14,9 @@ from adjudicator.race.acts import Act, Forgery, Origin, Throw, Via, Waited
 from adjudicator.race.rulings import Reason
 from adjudicator.settings.model import Settings
 from parsers import declarations as d
-from parsers.chat.grammar import Grammar
+from parsers.chat import round_calls
+from parsers.chat.calls import Hearing, checksums
+from parsers.chat.grammar import Grammar, Parsed, asks_for_help
 from parsers.chat.speech import Memory
 from parsers.messages import YOU, Author, Imitation, Message, Narration, Pasted, Roll, Speech
 from parsers.threads.posts import AskingPost, Thread, ThreadPost
@@ -73,7 +76,16 @@ class Entry(Struct, kw_only=True, gc=False):
     """A checksum of its line, by which a copy of its log is known."""
     link: str = ""
     is_spoken: bool = False
-    """It is plain speech, which is only chatter unless it can be done then."""
+    """It is plain speech, which is only chatter unless it is a racer's or an owner's."""
+    is_unsure: bool = False
+    subject: tuple[int, ...] = ()
+    """Checksums of the name that the speech gives as the doer, if that is not the speaker's."""
+    sentence: str = ""
+    """The speech, to show to a host who is asked about it. It is never stored."""
+    is_confirmed_late: bool = False
+    """While its race is ruled on again: a host has said that it was a call, after the roll."""
+    on_behalf: str = ""
+    """The player for whom a host gives it."""
     is_for_hosts: bool = False
     needs_game: str = ""
     """Other bots use its word too, so it is ours only in a league that plays this game."""
@@ -85,8 +97,6 @@ class Entry(Struct, kw_only=True, gc=False):
     """The number of the race that a host named for it."""
     reason: str = ""
     """The host's, for a correction."""
-    before: int = 0
-    """The entry that an alias is taken to have come before."""
     dismissal: Dismissal | None = None
 
     # What follows is worked out by lining up the logs and ruling on them.
@@ -177,12 +187,21 @@ def grammar_for(prefix: str) -> Grammar:
     return Grammar([game.dialect for game in GAMES.values()], prefix)
 
 
-def entry_of(message: Message, at: datetime, place: str, settings: Settings) -> Entry | None:
-    """The entry that a message makes, whatever race may be on. Chatter makes none."""
+def entries_of(
+    message: Message,
+    at: datetime,
+    place: str,
+    settings: Settings,
+    players: Container[str] | None = None,
+) -> list[Entry]:
+    """The entries that a message makes, whatever race may be on. Chatter makes none.
+
+    `players` are the names that an emote may begin with. With None, its capitals are gone by.
+    """
     pasted_by = None
     if type(message) is Pasted:
         message, pasted_by = message.chat, message.author
-    act: Act | None
+    act: Act
     match message:
         case Roll():
             speaker, act = _rolled(message, place, pasted_by)
@@ -191,11 +210,11 @@ def entry_of(message: Message, at: datetime, place: str, settings: Settings) -> 
             act = Forgery("", value, dice, doubt)
         case Speech():
             return _said(message, at, place, pasted_by, settings)
-        case Narration(text):
-            return _emoted(text, at, place, settings)
+        case Narration(text) if emote := _as_emote(text, players):
+            return [it for it in _said(emote, at, place, None, settings) if it.is_spoken]
         case _:
-            return None
-    return Entry(at=at, speaker=speaker, act=act, settings=settings)
+            return []
+    return [Entry(at=at, speaker=speaker, act=act, settings=settings)]
 
 
 @lru_cache(4096)
@@ -207,37 +226,56 @@ def _rolled(roll: Roll, place: str, pasted_by: Author | None) -> tuple[Speaker, 
 
 def _said(
     speech: Speech, at: datetime, place: str, pasted_by: Author | None, settings: Settings
-) -> Entry | None:
+) -> list[Entry]:
     grammar, text = grammar_for(settings.reading.prefix), speech.text
     parsed = grammar.command(_MENTION.sub(r'"\1"', text) if speech.mentions else text)
-    if not (act := parsed.declaration if parsed else _spoken(text, grammar)):
-        return None
+    if not (parsed or (hearings := _heard(text, speech.manner == "emote", grammar))):
+        return []
     mentions = tuple(user for user in speech.mentions if f"<@{user.id}>" in text)
     name, by_account, world, author = speech.name, speech.by_account, speech.world, speech.author
     speaker = Speaker(name, place, by_account, world, "", author, pasted_by, mentions)
-    entry = Entry(at=at, speaker=speaker, act=act, settings=settings, is_spoken=not parsed)
+    made = partial(Entry, at=at, speaker=speaker, settings=settings)
     if parsed:
-        entry.is_for_hosts = parsed.command.host_only or bool(parsed.race)
-        entry.about, entry.reason = parsed.race, parsed.reason
-        entry.needs_game = parsed.command.game * parsed.command.common_word
+        return [as_given(made(act=parsed.declaration), parsed)]
+    own = set(checksums(name))
+    return [
+        made(act=act, is_spoken=True, is_unsure=not is_sure, subject=subject, sentence=text)
+        for act, is_sure, doer in hearings
+        for subject in [() if own.issuperset(checksums(doer)) else checksums(doer)]
+    ]
+
+
+def as_given(entry: Entry, parsed: Parsed) -> Entry:
+    """Gives an entry what its command says besides the act."""
+    command = parsed.command
+    entry.about, entry.reason, entry.on_behalf = parsed.race, parsed.reason, parsed.on_behalf
+    entry.is_for_hosts = command.host_only or bool(parsed.race or parsed.on_behalf)
+    entry.needs_game = "" if parsed.on_behalf else command.game * command.common_word
     return entry
 
 
-def _spoken(text: str, grammar: Grammar) -> Act | None:
-    heard = filter(None, (reader.read(text) for reader in grammar.calls.values()))
-    return next((it.declaration for it in heard if it.is_sure and not it.subject), None)
+@lru_cache(1024)
+def _heard(text: str, is_emote: bool, grammar: Grammar) -> Sequence[Hearing]:
+    """What speech could be in each game, and as a host's call for a round."""
+    if asks_for_help(text):
+        return [Hearing(d.Ask("help"), is_sure=True)]
+    heard = [
+        it for reader in grammar.calls.values() if (it := reader.read(text, is_emote=is_emote))
+    ]
+    call = round_calls.read_call(text) if round_calls.NAMES_A_ROUND.search(text) else None
+    return [*heard, Hearing(call, False)] if isinstance(call, round_calls.RoundCall) else heard
 
 
-def _emoted(text: str, at: datetime, place: str, settings: Settings) -> Entry | None:
-    """An emote has no mark after its name, so the name is whatever comes before a call."""
-    grammar = grammar_for(settings.reading.prefix)
+def _as_emote(text: str, players: Container[str] | None) -> Speech | None:
+    """An emote has no mark after its name, and what it takes for one may be prose."""
     words = text.split(" ", _LONGEST_NAME_IN_WORDS)
-    for count in range(1, len(words)):
-        if count == 1 or not words[count - 1].islower():
-            rest = " ".join(words[count:])
-            if call := _spoken(rest, grammar):
-                speaker = Speaker(" ".join(words[:count]), place, by_account=False)
-                return Entry(at=at, speaker=speaker, act=call, settings=settings, is_spoken=True)
+    capitals = next((at for at, word in enumerate(words[1:-1], 1) if not word[:1].isupper()), 1)
+    for count in range(len(words) - 1, 0, -1) if players is not None else [capitals]:
+        name, rest = " ".join(words[:count]), " ".join(words[count:])
+        if (owner := re.sub("['’]s$", "", name)) != name and name not in (players or ()):
+            name, rest = owner, f"my {rest}"
+        if players is None or name in players:
+            return Speech(name, rest, False, "emote")
     return None
 
 
@@ -260,7 +298,8 @@ def key_of(entry: Entry) -> int:
     """A checksum of an act. It leaves out whatever two people's logs could show differently."""
     name, reading = entry.speaker.name, entry.settings.reading
     owner = reading.me or next(iter(reading.hosts), name)
-    return key_of_act(owner if name == YOU else name, entry.act) ^ entry.about
+    name = entry.on_behalf or (owner if name == YOU else name)
+    return key_of_act(name, entry.act) ^ entry.about
 
 
 def key_of_act(name: str, act: Act) -> int:

@@ -13,7 +13,6 @@ from operator import attrgetter
 from adjudicator.journal.entries import Entry, Log
 from adjudicator.journal.passages import Clocks, CloseCalls, Passage, agreeing, passages, usual_lag
 from adjudicator.race.acts import SILENCE, Throw
-from parsers import declarations as d
 
 _EPOCH = datetime(1970, 1, 1)
 _OVERLAP = timedelta(seconds=5)
@@ -56,7 +55,7 @@ def arrange(
     for entry in by_log.get(None, ()):
         entry.moment, entry.time = entry.floor, entry.at
     ordered: list[Entry] = []
-    for own in _with_aliases_first(_merged(by_log.values(), twins, calls), twins):
+    for own in _merged(by_log.values(), twins, calls):
         if group := twins.get(own.id):  # The first that the league had is the one that is cited.
             own = min(group, key=lambda entry: (bool(entry.dismissal), entry.id))
             for entry in group:
@@ -328,23 +327,3 @@ class _Turns:
             return False
         mine, theirs = (self._last_acted[entry.speaker.name] for entry in (one, other))
         return self._calls.decide(("order", one.id, other.id), theirs < mine)
-
-
-def _with_aliases_first(entries: list[Entry], twins: Twins) -> list[Entry]:
-    """An alias that was given during a race is taken to have been given before it opened."""
-    early = defaultdict(list)
-    for entry in (entry for entry in entries if type(entry.act) in (d.Alias, d.Unalias)):
-        if opening := max(twin.before for twin in twins.get(entry.id, [entry])):
-            early[twins[opening][0].id if opening in twins else opening].append(entry)
-    if not early:
-        return entries
-    ordered, moved = [], set()
-    for entry in entries:
-        for alias in early.get(entry.id, ()):
-            for twin in twins.get(alias.id, [alias]):
-                twin.moment = entry.moment
-            moved.add(alias.id)
-            ordered.append(alias)
-        if entry.id not in moved:
-            ordered.append(entry)
-    return ordered

@@ -14,6 +14,7 @@ from adjudicator.games.catalogue import GAMES
 from adjudicator.games.game import Game
 from adjudicator.games.play import Event, Illegal
 from adjudicator.league.players import Fact, Link, Players
+from adjudicator.league.questions import Question, Questions
 from adjudicator.league.seasons import Profile, Seasons
 from adjudicator.race.race import Race
 from adjudicator.race.replay import of_result
@@ -115,6 +116,9 @@ class Past:
     def career_entries(self, game: str) -> list[CareerEntry]:
         return []
 
+    def questions(self, race: int) -> list[Question]:
+        return []
+
 
 class Changes(Struct):
     """What has been ruled and not yet stored. An audit stores nothing, and reports from here."""
@@ -137,6 +141,7 @@ class League:
         self.past = past = past or Past()
         self.players = Players()
         self.seasons = Seasons(self.players.key)
+        self.questions = Questions(past.questions)
         self.changes = Changes()
         self.last_ruling_id = past.last_ruling_id()
         self._numbers: dict[int, int] = {}

@@ -74,6 +74,15 @@ class TakenBack(d.Strike, frozen=True):
     """An `!undo` that has struck a correction of the kind that follows."""
 
 
+class Confirmed(d.AboutLine, frozen=True):
+    """A host's yes to a question about an entry of a race."""
+
+    number: int = 0
+    kind: str = ""
+    is_late: bool = False
+    """The racer had rolled by then."""
+
+
 Mend = d.AboutLine | d.Reinstate
 """A correction that has its race ruled on again."""
 Correction = Mend | d.Undo | d.Disqualify | d.StewardsResult | d.Void

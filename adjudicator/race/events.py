@@ -1,11 +1,12 @@
 """What can happen in a race of any game, and the words for a game's events."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
 from adjudicator.games.career import Gains
 from adjudicator.games.game import Game
 from adjudicator.games.play import Event, OutOfTheRace, Result, RoundOpened, RoundPassed
+from adjudicator.race.acts import Throw
 from adjudicator.race.rulings import Ruling
 
 
@@ -92,9 +93,22 @@ class CareersChanged(RefereeEvent, frozen=True):
     undone: Gains
 
 
-class AliasHint(RefereeEvent, frozen=True):
-    entrant: str
-    stranger: str
+class Moved(RefereeEvent, frozen=True):
+    start: int
+    end: int
+
+
+class Answered(RefereeEvent, frozen=True):
+    number: int
+    is_yes: bool
+
+
+class Repeated(RefereeEvent, frozen=True):
+    """The roll that closed a round has been made again at once, and has counted for the next."""
+
+    first: Throw
+
+    quiet: ClassVar[bool] = True
 
 
 _OUT = {"finished": "has finished", "dnf": "is out of the race", "dq": "is disqualified"}

@@ -117,6 +117,9 @@ class Race:
         self.proxies: dict[str, str] = {}
         """Each racer for whom a host is about to roll, and that host."""
         self.dice_kind = ""
+        self.rolled_in = 0
+        """The latest round in which a roll has been made."""
+        self._closing_roll: tuple[Throw, Origin] | None = None
         self.declared: Sequence[Result] = ()
         """The result that stands in place of the dice's: a steward's, or one that is kept."""
         self.unsettled: RaceStatus | None = None
@@ -259,9 +262,15 @@ class Race:
             happened = self._apply(act, who, origin)
         except Illegal as illegal:
             raise refusals.by_game(self.game, illegal.why) from None
+        earlier, closing = self._last_heard, self._closing_roll
         self._hear(act, origin)
         if self.status == "running" and (self.away or not self.owed):
             happened += self._move_on(was_open, called=type(act) in _OPENS_A_ROUND)
+            # Chat that was pasted all has one time, so nothing in it is at once.
+            if type(act) is Throw and earlier and earlier.at != origin.at:
+                self._closing_roll = act, origin
+        if closing and type(act) is Throw:
+            happened += self._if_repeated(*closing, act, origin)
         if self.clock and self.play:
             expired = act.racer if origin.via == "deadline" and isinstance(act, d.Skip) else None
             awaited = {
@@ -274,6 +283,21 @@ class Race:
             if self.clock.paused and not self.clock.ends and self.is_live:
                 happened.append(events.DeadlinesPaused("G12", MOST_UNANSWERED))
         return happened
+
+    def _if_repeated(self, first: Throw, closed: Origin, act: Throw, now: Origin) -> list[Event]:
+        """Q4: nobody could have seen that the next round was open, unless they were alone in it."""
+        is_at_once = now.at - closed.at <= _SECOND
+        if self._closing_roll == (first, closed) and (first.racer == act.racer or not is_at_once):
+            self._closing_roll = None
+        is_same = (first.racer, first.dice) == (act.racer, act.dice)
+        has_rivals = (
+            self.play and len(self.play.running) > 1 and self.terms.switches["rounds"] == "auto"
+        )
+        return (
+            [events.Repeated("Q4", first)]
+            if is_at_once and is_same and self._has_seconds and has_rivals
+            else []
+        )
 
     def _hear(self, act: Act, origin: Origin) -> None:
         wakes = type(act) in _WAKES
@@ -303,6 +327,11 @@ class Race:
                 return self._join(act)
             case d.Start():
                 return self._start()
+            case d.Move(racer, by, to):
+                play = self._started()
+                start = next(it.distance for it in play.positions() if it.racer == racer)
+                happened = play.move(racer, end := start + by if to is None else to)
+                return [events.Moved("G9", start, end), *happened]
             case d.Away() | d.Skip() if not self.game.can_skip and origin.via != "deadline":
                 raise refusals.no_skips(act.racer)
             case d.Away() | d.Back():
@@ -317,19 +346,18 @@ class Race:
     # Sign-up
 
     def check_entry(self, join: d.Join) -> None:
-        """A second `!join` may only change the team."""
-        if self.play:
-            raise refusals.entries_closed(self.title)
+        """A second `!join` may only change the team, and only before the start."""
         entry = self.entrants.get(join.racer)
-        if entry and (join.mount not in ("", entry.mount) or join.team == entry.team):
+        if entry and (self.play or join.mount not in ("", entry.mount) or join.team == entry.team):
             raise refusals.already_entered(join.racer)
         if not entry and len(self.entrants) == MOST_RACERS:
             raise refusals.field_full(MOST_RACERS)
 
     def _join(self, join: d.Join) -> list[Event]:
         self.check_entry(join)
-        self.entrants[join.racer] = join
-        return [events.Accepted("G1")]
+        happened = self.play.enter(join.racer, self.stats.get(join.racer)) if self.play else []
+        self.entrants = self.entrants | {join.racer: join}  # Its copies share the old one.
+        return [events.Accepted("G1"), *happened]
 
     def _start(self) -> list[Event]:
         if self.play:
@@ -370,6 +398,7 @@ class Race:
         for value in values:
             if not 1 <= value <= sides:
                 raise refusals.impossible_value(value, sides)
+        self.rolled_in = self.play.round
         happened = self.play.roll(racer, values[0], sides)
         for value in values[1:]:  # Reaching the line leaves the rest of the dice unused.
             happened += self.play.roll(racer, value, sides) if racer in self.play.owed else ()
@@ -393,7 +422,7 @@ class Race:
     def _correct(self, act: Act, host: str) -> list[Event]:
         match act:
             case d.Retire(racer) if self.play is None:
-                del self.entrants[racer]
+                self.entrants = {r: join for r, join in self.entrants.items() if r != racer}
                 self.away.discard(racer)
                 return [events.Accepted("G1")]
             case d.Retire(racer, by_host):

@@ -97,8 +97,9 @@ def already_started(title: str) -> Refused:
     return _not_allowed("G1", f"{title} has started already. Use !status to see who is awaited.")
 
 
-def entries_closed(title: str) -> Refused:
-    return _not_allowed("G1", f"{title} has started, so nobody can join. Wait for the next race.")
+def entries_closed(title: str, racer: str) -> Refused:
+    advice = f"Ask a host to !enter {quoted(racer)}, or wait for the next race."
+    return _not_allowed("G1", f"{title} has started without {racer}. {advice}")
 
 
 def already_entered(racer: str) -> Refused:
@@ -113,8 +114,10 @@ def field_full(most: int) -> Refused:
     return _not_allowed("G1", f"A race takes at most {most} racers. Wait for the next one.")
 
 
-def not_entered(name: str, can_join: bool) -> Refused:
+def not_entered(name: str, can_join: bool, may_be: str = "") -> Refused:
     advice = "Enter it with !join." if can_join else "They can !join the next one."
+    if may_be:
+        advice = f"If they are {may_be}, a host can say: !alias {quoted(may_be)} = {quoted(name)}"
     return Refused("not-entered", "G2", f"{name} is not in this race. {advice}")
 
 
@@ -266,6 +269,21 @@ def roll_does_not_fit(refused: Ruling | None) -> Refused:
     why = refused.message if refused else "The race was over by then."
     reason = (refused and refused.reason) or "not-due"
     return Refused(reason, "G17", f"That roll would not have counted there. {why}")
+
+
+def which_question(still_open: Sequence[tuple[int, str]]) -> Refused:
+    if not still_open:
+        return _not_allowed("Q1", "No question is open, so there is nothing to answer.")
+    numbers = listed([str(number) for number, _ in still_open], "or")
+    return _not_allowed("Q1", f"Add the number of a question that is open: {numbers}.")
+
+
+def which_racer(stranger: str, choices: Sequence[str]) -> Refused:
+    return _not_allowed("Q3", f"Say who {stranger} is, with {listed(choices, 'or')}")
+
+
+def answered_already(number: int) -> Refused:
+    return _not_allowed("Q1", f"Question {number} has that answer already.")
 
 
 def named_twice(racer: str) -> Refused:

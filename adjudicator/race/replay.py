@@ -125,4 +125,6 @@ def _is_target(race: Race, act: Act, racer: str) -> bool:
         return isinstance(act, Throw | d.Rolled) and act.racer == racer
     if isinstance(act, d.Proxy):
         return act.racer in race.proxies
-    return not isinstance(act, d.Open | d.Join | d.Resume | Kept | TakenBack)
+    if isinstance(act, d.Join):
+        return race.play is not None
+    return not isinstance(act, d.Open | d.Resume | Kept | TakenBack)

@@ -6,18 +6,24 @@ from typing import cast
 from adjudicator.games.career import Gains
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import Event, Result
-from adjudicator.games.prose import counted, duration, listed, ordinal, quoted
+from adjudicator.games.prose import counted, duration, listed, ordinal
 from adjudicator.race import events as e
-from adjudicator.race.acts import Act, Forgery, Origin, Results, Throw
+from adjudicator.race.acts import Act, Confirmed, Forgery, Origin, Results, Throw
 from adjudicator.race.events import game_event
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
 from parsers import declarations as d
 
-INFERRED = "[Inferred]"
+INFERRED, CONFIRMED_LATE = "[Inferred]", "[Confirmed after the roll]"
 
 _UNCITED = ("G5", "G6")
-_WORDS = {d.Open: "race", d.Disqualify: "dq", d.StewardsResult: "result", Forgery: "typed roll"}
+_WORDS = {
+    d.Open: "race",
+    d.Disqualify: "dq",
+    d.StewardsResult: "result",
+    Confirmed: "yes",
+    Forgery: "typed roll",
+}
 
 
 def describe(
@@ -32,6 +38,8 @@ def describe(
             sentence = game_event(race.game if race else GAMES[cast(d.GameAct, act).game], event)
         elif isinstance(event, e.Adjusted) and isinstance(act, d.Adjust):
             sentence = _adjusted(act, who, event.season)
+        elif isinstance(event, e.Moved) and isinstance(act, d.Move):
+            sentence = f"{who} moves {act.racer} from {event.start} to {event.end}."
         elif isinstance(event, e.Accepted):
             sentence = _in_race(act, who, origin, race) if race else _in_league(act, who)
         elif isinstance(event, e.RoundClosed) and race and race.is_reconstructed:
@@ -47,10 +55,14 @@ def describe(
     if origin.via == "inferred":
         sentences.insert(0, INFERRED)
     elif type(act) is d.Rolled:
-        sentences.insert(0, f"[Entered by {who}]")
+        sentences.insert(0, entered_by(who))
     elif isinstance(act, Throw) and act.proxy:
         sentences.insert(0, f"[Proxy by {act.proxy}]")
     return " ".join(sentences)
+
+
+def entered_by(host: str) -> str:
+    return f"[Entered by {host}]"
 
 
 def _supposed(act: d.Next | d.Retire | d.Skip) -> str:
@@ -72,7 +84,8 @@ def _in_race(act: Act, who: str, origin: Origin, race: Race) -> str:
             course = race.game.wording.course(race.course)
             return f"{who} opens {race.title} ({course}{per_turn}). Enter with !join."
         case d.Join(racer, mount, team):
-            return f"{racer} joins{mount and f' with {mount}'}{team and f' for {team}'}."
+            joins = f"{racer} joins{mount and f' with {mount}'}{team and f' for {team}'}"
+            return f"{joins}{', late, and starts from the line' * bool(race.play)}."
         case d.Start():
             return f"{who} starts {race.title}, with {counted(len(race.entrants), 'racer')}."
         case d.Resume():
@@ -126,6 +139,8 @@ def _event(event: Event, who: str, race: Race | None) -> str:
     match event:
         case e.Told(_, words):
             return words
+        case e.Answered(_, number, is_yes):
+            return f"{who} answers {'yes' if is_yes else 'no'} to question {number}."
         case e.RoundClosed():
             return "The race waits for the host's !next."
         case e.SkippedAway(_, racer):
@@ -252,8 +267,3 @@ def name_of(ruling: Ruling) -> str:
 
 def _word_for(act: Act) -> str:
     return _WORDS.get(type(act), type(act).__name__.lower())
-
-
-def alias_hint(hint: e.AliasHint) -> str:
-    line = f"!alias {quoted(hint.entrant)} = {quoted(hint.stranger)}"
-    return f"{hint.entrant} has never rolled. If they are one player, a host can say: {line}"

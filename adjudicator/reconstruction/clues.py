@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from adjudicator.errors import BadInput
-from adjudicator.journal.entries import Entry, Log, Speaker, entry_of, grammar_for
+from adjudicator.journal.entries import Entry, Log, Speaker, entries_of, grammar_for
 from adjudicator.journal.journal import Journal
 from adjudicator.journal.order import arrange
 from adjudicator.league.league import League
@@ -82,9 +82,9 @@ def read_clues(
 
 def _entries(line: Line, place: str, settings: Settings) -> Iterator[Entry]:
     """Speech may be read both as a racer's call and as a host's. Who said it will tell."""
-    if entry := entry_of(said := line.message, line.at, place, settings):
-        yield entry
-    is_talk = not entry or entry.is_spoken
+    entries = entries_of(said := line.message, line.at, place, settings)
+    yield from (entry for entry in entries if not entry.is_unsure)
+    is_talk = all(entry.is_spoken for entry in entries)
     if is_talk and isinstance(said, Speech) and (call := round_calls.read_call(said.text)):
         speaker = Speaker(said.name, place, author=said.author)
         yield Entry(at=line.at, speaker=speaker, act=call, settings=settings)

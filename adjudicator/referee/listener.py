@@ -1,7 +1,6 @@
 """Works out whose act an entry is, by the roster and what is owed. It may be nobody's."""
 
 import re
-from difflib import SequenceMatcher
 
 import msgspec
 from msgspec import Struct
@@ -14,10 +13,11 @@ from adjudicator.league.league import League
 from adjudicator.league.players import Fact, Who
 from adjudicator.race import refusals
 from adjudicator.race.acts import Act, Forgery, Throw
-from adjudicator.race.events import AliasHint
 from adjudicator.race.race import ANY_HOST, Race
 from adjudicator.race.rulings import Refused
 from parsers import declarations as d
+from parsers.chat.calls import is_speakers
+from parsers.chat.round_calls import RoundCall
 from parsers.messages import PASTED
 
 _MENTION = re.compile(r"<@(\d+)>")
@@ -32,6 +32,7 @@ class Heard(Struct, frozen=True, gc=False):
     """Set when it cannot be told whom it is from."""
     mentioned: tuple[Fact, ...] = ()
     """The accounts that it names. They keep these names if it is accepted."""
+    is_unsure: bool = False
 
 
 def listen(entry: Entry, league: League, race: Race | None) -> Heard | None:
@@ -101,9 +102,8 @@ def _words(who: Who, entry: Entry, league: League, race: Race | None) -> Heard |
     act, game = entry.act, GAMES.get(entry.needs_game)
     if game and not (race and race.game is game) and not league.career_book(game).entries:
         return None
-    if entry.is_spoken and isinstance(act, d.Call):
-        is_theirs = race and race.play and entrant(who.name, league, race)
-        return Heard(who, act) if is_theirs else None
+    if entry.is_spoken:
+        return _speech(who, entry, league, race)
     if not entry.speaker.mentions:
         is_about_names = isinstance(act, d.Alias | d.Unalias)
         return Heard(who, act if is_about_names else league.players.in_place(act, who.place))
@@ -116,6 +116,43 @@ def _words(who: Who, entry: Entry, league: League, race: Race | None) -> Heard |
     )
     facts = tuple(fact for each in named.values() for fact in each.facts)
     return Heard(who, msgspec.json.decode(written, type=type(act)), mentioned=facts)
+
+
+def _speech(who: Who, entry: Entry, league: League, race: Race | None) -> Heard | None:
+    """Plain speech is only chatter, unless it is from somebody whom it could concern."""
+    act, racer = entry.act, race and entrant(who.name, league, race)
+    if isinstance(act, RoundCall):
+        is_hosts = race and (who.is_host or is_host(who.name, league, race))
+        return Heard(who, act, is_unsure=True) if is_hosts else None
+    if isinstance(act, d.GameAct):
+        game = GAMES[act.game]
+        mounts = league.careers(game).mounts(who.name)
+    elif race and racer and (not isinstance(act, d.Call) or act.word in race.game.dialect.calls):
+        game, mounts = race.game, [race.entrants[racer].mount]
+    else:
+        return None
+    others = (join for join in race.entrants.values() if join.racer != racer) if race else ()
+    rivals = [name for join in others for name in (join.racer, join.mount)]
+    is_own = is_speakers(entry.subject, (who.name, racer or "", *mounts), rivals)
+    is_asked = any(it.is_asked and it.declaration == act for it in game.dialect.speech.calls)
+    is_sure = bool(is_own) and not entry.is_unsure
+    if not mounts or is_own is False or not (is_sure or is_asked):
+        return None
+    meant = [name for name in mounts if entry.subject and is_speakers(entry.subject, [name], ())]
+    act = act.for_mount(meant[0]) if isinstance(act, d.GameAct) and len(meant) == 1 else act
+    return Heard(who, act, is_unsure=not is_sure)
+
+
+def player_for(typed: str, act: Act, place: str, league: League, race: Race | None) -> Who:
+    """The player for whom a host gives a command. Only one who joins needs a whole name."""
+    name = league.players.in_place(d.AboutRacer(typed), place).racer
+    if isinstance(act, d.GameAct):
+        known = [profile.racer for profile in league.seasons.profiles(act.game)]
+        if fitting := league.players.fitting(name, known):
+            name = refusals.only(name, fitting, [], "the league", "G2")
+    elif race and not isinstance(act, d.Join):
+        name = named(name, league, race)
+    return Who(name, name)
 
 
 def _roll(
@@ -168,17 +205,3 @@ def _career_roll(rollers: tuple[Who, Who | None], throw: Throw, league: League) 
                 if act := league.careers(game).claim(who.name, throw.value, throw.dice):
                     return Heard(who, act)
     return None
-
-
-def alias_hint(stranger: str, race: Race) -> AliasHint | None:
-    """G14: a stranger who keeps rolling may be an entrant who never has."""
-    silent = [r for r in race.entrants if r not in race.rollers and race.takes_part(r)]
-    if stranger not in race.rollers or not silent or (race.play and race.play.host_rolls):
-        return None
-    likeness = SequenceMatcher(b=stranger.lower())
-
-    def like_stranger(racer: str) -> float:
-        likeness.set_seq1(racer.lower())
-        return likeness.ratio()
-
-    return AliasHint("G14", max(silent, key=like_stranger), stranger)

@@ -1,5 +1,6 @@
 """Reads a text log into a journal: afresh from its top, or on from where it was left."""
 
+from collections import ChainMap
 from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from datetime import datetime
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from adjudicator.games.catalogue import GAMES
-from adjudicator.journal.entries import AT_THE_END, Entry, Log, entry_of, grammar_for, waited
+from adjudicator.journal.entries import AT_THE_END, Entry, Log, entries_of, grammar_for, waited
 from adjudicator.journal.journal import Journal, SeenPost
 from adjudicator.league.players import Players, without_world
 from adjudicator.race.acts import SILENCE, Throw
@@ -16,11 +17,13 @@ from adjudicator.sources.files import BLOCK, LogFile
 from adjudicator.sources.unread import NearMiss, Unread
 from parsers import declarations as d
 from parsers.chat import cues
+from parsers.chat.grammar import HELP_CUES
+from parsers.chat.round_calls import ROUND_CUES
 from parsers.chat.speech import Memory
 from parsers.logs.format import Format
 from parsers.logs.near_misses import DICE_CUES
 from parsers.logs.reader import LOOK_BACK, Line, Reader, first_stamp
-from parsers.messages import YOU, Narration
+from parsers.messages import YOU
 
 _SEAL_BYTES = 4096
 _CLOSE_LOOKS = 200
@@ -41,7 +44,8 @@ class Wanted(NamedTuple):
         grammar = grammar_for(settings.reading.prefix)
         games = dict.fromkeys((*self.calls, *self.phrases))
         speech = (cue for game in games for cue in grammar.calls[game].cues)
-        return [grammar.command_cue, *speech, *(dice_cues if self.dice else ())]
+        in_a_race = (*ROUND_CUES, *HELP_CUES) if self.calls else ()
+        return [grammar.command_cue, *speech, *in_a_race, *(dice_cues if self.dice else ())]
 
 
 EVERYTHING = Wanted()
@@ -97,6 +101,7 @@ class LogFeed:
         recent, conventions = file.read(log.offset - LOOK_BACK, log.offset), settings.conventions
         self._reader = Reader(log_format, conventions, log.clock, log.lines, recent, log.memory)
         self._players = dict.fromkeys(log.players)
+        self._emoters = ChainMap(self._players, dict.fromkeys(settings.reading.hosts))
         self._doubtful: set[int] = set()
         if log_format.is_pasted:
             again = file.pasted_again(log_format, conventions, log.memory.pasted_before)
@@ -197,15 +202,13 @@ class LogFeed:
         for line in self._reader.read(block):
             unread_commands = self._unread.commands
             self._unread.note(line.number, line.message)
-            if entry := self._entry(line):
-                yield entry
+            yield from (entries := self._entries_on(line))
+            act = type(entries[0].act) if entries else None
             # After a start or a command that is unread, any line may be a roll in unknown words.
-            if self._unread.commands > unread_commands or (entry and type(entry.act) is d.Start):
+            if self._unread.commands > unread_commands or act is d.Start:
                 self._close_looks = _CLOSE_LOOKS
             elif self._close_looks:
-                self._close_looks = (
-                    0 if entry and type(entry.act) is Throw else self._close_looks - 1
-                )
+                self._close_looks = 0 if act is Throw else self._close_looks - 1
             self._look()
 
     def _look(self) -> None:
@@ -217,32 +220,27 @@ class LogFeed:
             found += (*DICE_CUES, *cues.COLOURED_LETTERS) if len(found) > 1 else ()
             reader.look_for(found if wanted_now else (cues.every_line,))
 
-    def _entry(self, line: Line) -> Entry | None:
-        entry = entry_of(line.message, line.at, self.log.place, self._settings)
-        if entry is None or self._reader.is_resent():
-            return None
+    def _entries_on(self, line: Line) -> list[Entry]:
+        entries = entries_of(line.message, line.at, self.log.place, self._settings, self._emoters)
+        if not entries or self._reader.is_resent():
+            return []
+        for entry in entries:
+            entry.line = line.number
+            entry.digest = digest(line.raw) if line.raw.endswith(b"\n") else 0
         act, players = entry.act, self._players
-        if type(line.message) is Narration:  # What it takes for a name may be prose.
-            if not self._takes_part(entry.speaker.name):
-                return None
-        elif not entry.is_spoken:
+        if not entry.is_spoken:
             players.pop(entry.speaker.name, None)
             players[entry.speaker.name] = None
             if isinstance(act, d.Alias | d.Join) and self._may_name_players(entry):
-                players |= dict.fromkeys(
-                    (act.name, act.other) if isinstance(act, d.Alias) else [act.racer]
-                )
-        entry.line, entry.digest = line.number, digest(line.raw) if line.raw.endswith(b"\n") else 0
-        return entry
+                named = (act.name, act.other) if isinstance(act, d.Alias) else [act.racer]
+                players |= dict.fromkeys(filter(None, (*named, entry.on_behalf)))
+        return entries
 
     def _may_name_players(self, entry: Entry) -> bool:
         """The names are stored with the log, and those in a refused command may be chatter."""
         if not (entry.is_for_hosts and self._settings.reading.hosts):
             return True
         return Players().who(entry.speaker, self._settings, None).is_host
-
-    def _takes_part(self, name: str) -> bool:
-        return name in self._players or name in self._settings.reading.hosts
 
     # What to tell the host, once the entries are ruled on
 

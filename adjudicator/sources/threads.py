@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from adjudicator.errors import BadInput
 from adjudicator.games.prose import counted
-from adjudicator.journal.entries import Entry, Log, ThreadState, entry_of, waited
+from adjudicator.journal.entries import Entry, Log, ThreadState, entries_of, waited
 from adjudicator.journal.journal import Change, Journal, SeenPost
 from adjudicator.race.acts import Forgery
 from adjudicator.settings.model import Reading, Settings
@@ -292,7 +292,7 @@ class ThreadFeed:
         reader, settings = self._reader, self._settings
         reader.look_for((wanted := self.wanted()).cues(reader.dice_cues, settings))
         for line in reader.read(posts):
-            if entry := entry_of(line.message, line.at, "", settings):
+            for entry in entries_of(line.message, line.at, "", settings):
                 post = line.posts[0]
                 entry.post, entry.link = post.id, post.link
                 entry.digest, entry.is_dated = post.digest or 1, post.is_dated

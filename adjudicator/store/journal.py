@@ -31,6 +31,8 @@ class Due(NamedTuple):
     """The entries that are to be ruled on, in order."""
 
     entries: list[Entry]
+    position: int
+    """Where they begin."""
     first_ruling: int | None = None
     """If they do not just follow the rest, the first of the rulings that they replace."""
 
@@ -135,7 +137,7 @@ class StoredJournal(Journal):
             position, end = position + 1, max(end, self._earliest(entry))
             entry.position, entry.moment, entry.time = position, end, entry.at
             entry.channel = self.logs[entry.log].channel if entry.log else entry.channel
-        return Due(news)
+        return Due(news, news[0].position)
 
     def _end(self) -> tuple[float, int]:
         """The moment and the position of the last entry that is stored."""
@@ -156,7 +158,7 @@ class StoredJournal(Journal):
     def _just_follow(self, news: Sequence[Entry], end: float) -> bool:
         """Whether some entries surely come after all the rest, as a live line does."""
         first, log = news[0], self.logs.get(news[0].log or 0)
-        if any(not self.is_new(e) or e.before or e.log != first.log for e in news):
+        if any(not self.is_new(e) or e.log != first.log for e in news):
             return False
         if log is None:
             return True
@@ -205,14 +207,13 @@ class StoredJournal(Journal):
         for at, (*was, ruling) in enumerate(before):
             now = ordered[at] if at < len(ordered) else None
             if not now or now.id in altered or was != [now.id, now.time, now.channel]:
-                return Due(ordered[at:], ruling)
-        return Due(ordered[len(before) :])
+                return Due(ordered[at:], first + at, ruling)
+        return Due(ordered[len(before) :], first + len(before))
 
     def _start_of_window(self, changed: Sequence[Entry]) -> float:
         """A moment before which nothing can be affected, in a silence if one is near."""
         new = map(self._earliest, changed)
         known = [entry.id for entry in changed if not self.is_new(entry)]
-        known += (entry.before for entry in changed if entry.before)
         known += self._with_the_same_dice(changed)
         # Where a line is added to a log, the entry after it may be anywhere.
         for log, slot in {e.log: (e.post, e.line) for e in changed[::-1] if e.log}.items():
@@ -237,9 +238,6 @@ class StoredJournal(Journal):
         stored = self._db.execute(sql).fetchall() if runs else []
         every = runs_in([key for _, key in stored], _TELLING_RUN)
         return [stored[at][0] for at, run in enumerate(every) if run in runs]
-
-    def put_aliases_first(self, late_aliases: dict[int, int]) -> bool:
-        return self.put_first(late_aliases, self._window)
 
     def cited(self) -> dict[int, int]:
         """For each entry that has just been found in another log too, the one that is ruled on."""
@@ -298,11 +296,8 @@ class StoredJournal(Journal):
         played = {act.game for act in acts if isinstance(act, _OF_A_GAME)}
         for entry in self._window:
             if dismissal := dismissals.get(entry.same_as or entry.id):
-                entry.dismissal, entry.act, entry.reason = (
-                    dismissal,
-                    without_typed_words(entry.act),
-                    "",
-                )
+                entry.dismissal, entry.act = dismissal, without_typed_words(entry.act)
+                entry.reason = entry.on_behalf = ""
             is_another_bots = entry.needs_game and not (
                 entry.verdict or entry.same_as or entry.needs_game in played
             )

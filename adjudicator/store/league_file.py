@@ -111,15 +111,14 @@ class LeagueFile:
             self._db.execute("savepoint ruling")
             due, former = journal.due(), Former(self.record.last_serial())
             if due.first_ruling is not None:
-                former, self._league = self.record.rewind(due.first_ruling), None
+                former, self._league = self.record.rewind(due.first_ruling, due.position), None
                 self.league.keep_numbers(former.numbers)
-            first = due.entries[0].position if due.entries else 0
-            earlier = partial(journal.entries_of, before=first)
+            earlier = partial(journal.entries_of, before=due.position)
             referee = Referee(self.league, earlier, notes_moments=self.is_audited)
             seen = map(observe, self._rulings(referee, due, former))
             observed = [it for it in seen if it is not None]
             self.save()
-            if self._stands(referee, due, former, policy):
+            if self._stands(due, former, policy):
                 self._db.execute("release ruling")
                 journal.save(referee.dismissals)
                 self.last.former = former
@@ -129,10 +128,8 @@ class LeagueFile:
         journal.save({})
         return []
 
-    def _stands(self, referee: Referee, due: Due, former: Former, policy: Policy) -> bool:
+    def _stands(self, due: Due, former: Former, policy: Policy) -> bool:
         """False if the rulings show that some entries belong elsewhere, or are to be left out."""
-        if self.journal.put_aliases_first(referee.late_aliases):
-            return False
         if policy != "merge" and due.first_ruling is not None:
             disagreement = Disagreement(
                 former, self.last.sheets, self.journal, self.league, self.record
@@ -156,7 +153,7 @@ class LeagueFile:
 
     def save(self) -> None:
         """Moves the rulings so far from memory into the open transaction."""
-        self.last.sheets |= {sheet.number: sheet for sheet in self.record.add(self.league.changes)}
+        self.last.sheets |= {sheet.number: sheet for sheet in self.record.add(self.league)}
 
     def back_up_if_due(self) -> None:
         if self._backups:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import starmap
 from typing import Any
 
 import msgspec
@@ -13,8 +14,9 @@ from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import Result
 from adjudicator.journal.journal import SeenPost
-from adjudicator.league.league import CareerEntry, Changes, League, Past
+from adjudicator.league.league import CareerEntry, League, Past
 from adjudicator.league.players import Fact
+from adjudicator.league.questions import Question
 from adjudicator.league.seasons import FIRST_SEASON, season_key
 from adjudicator.league.standings import Standings, standings
 from adjudicator.race.acts import Correction
@@ -183,6 +185,10 @@ class Record(Past):
         found = self._db.query("select * from careers where game = ? order by number", [game])
         return list(map(rows.career_entry_from, found))
 
+    def questions(self, race: int) -> list[Question]:
+        found = self._db.query("select * from questions where race = ? order by rowid", [race])
+        return list(map(rows.question_from, found))
+
     def facts(self) -> list[Fact]:
         return [
             rows.fact_from(row, kind)
@@ -257,12 +263,12 @@ class Record(Past):
 
     # Changing it
 
-    def add(self, changes: Changes) -> list[Sheet]:
+    def add(self, league: League) -> list[Sheet]:
         """Takes all that has been ruled, and gives the races among it."""
-        db, sheets = (
-            self._db,
-            [*changes.results, *(race.sheet() for race in changes.races.values())],
-        )
+        db, changes = self._db, league.changes
+        sheets = [*changes.results, *(race.sheet() for race in changes.races.values())]
+        rows.put(db, "questions", starmap(rows.question_row, league.questions.changes))
+        league.questions.changes.clear()
         self._put_sheets(sheets)
         rows.insert(
             db, "rulings", rows.RULING_COLUMNS, list(map(rows.ruling_values, changes.rulings))
@@ -303,7 +309,7 @@ class Record(Past):
                     "update races set status = ? where number = ?", [status, sheet.number]
                 )
 
-    def rewind(self, first: int) -> Former:
+    def rewind(self, first: int, position: int) -> Former:
         """Takes back every ruling from one on, and all that was derived from them."""
         db, touched = (
             self._db,
@@ -323,6 +329,7 @@ class Record(Past):
         """
         former.endings = {race: entry for race, entry, _ in db.execute(last, [first])}
         db.execute("delete from rulings where id >= ?", [first])
+        db.execute("delete from questions where position >= ?", [position])
         for table in ("careers", *rows.FACT_TABLES.values()):
             db.execute(f"delete from {table} where entry >= ?", [first])
         db.execute("update careers set struck_by = null where struck_by >= ?", [first])

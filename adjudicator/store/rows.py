@@ -14,6 +14,7 @@ from adjudicator.journal.entries import Dismissal, Entry, Log, Speaker
 from adjudicator.journal.journal import SeenPost, Source
 from adjudicator.league.league import CareerEntry
 from adjudicator.league.players import Account, Claim, Fact, Home, Link, Obeyed
+from adjudicator.league.questions import Question
 from adjudicator.league.seasons import Adjustment, Profile, SeasonSet
 from adjudicator.race.acts import Act, Origin
 from adjudicator.race.rulings import Ruling
@@ -118,7 +119,9 @@ class _Seldom(msgspec.Struct, omit_defaults=True, gc=False):
     floor: float = 0
     about: int = 0
     reason: str = ""
-    before: int = 0
+    is_unsure: bool = False
+    subject: tuple[int, ...] = ()
+    on_behalf: str = ""
     dismissal: Dismissal | None = None
 
 
@@ -225,6 +228,16 @@ def sheet_from(row: Row, entrants: list[Result]) -> Sheet:
     sheet = msgspec.convert(row | {"terms": row, "entrants": []}, Sheet, strict=False)
     sheet.entrants.extend(entrants)
     return sheet
+
+
+def question_row(position: int, question: Question) -> Row:
+    row = row_of(question) | {"position": position, "act_kind": _TAGS[type(question.act)]}
+    return _with_json(row, "origin", "act", "racers")
+
+
+def question_from(row: Row) -> Question:
+    act = msgspec.json.decode(row["act"], type=ACTS[row["act_kind"]])
+    return msgspec.structs.replace(_from(row, Question, "origin", "act", "racers"), act=act)
 
 
 def career_row(entry: CareerEntry) -> Row:

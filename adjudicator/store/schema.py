@@ -244,6 +244,12 @@ def version_4(db: Database) -> None:
     )
     db.execute("create index idx_entries_race on entries (race)")
     db.execute("drop index idx_races_entry")
+    db.execute(
+        "create table questions (race integer, number integer, position integer, kind text, "
+        "state text, who text, origin text, act_kind text, act text, round integer, racers text, "
+        "since integer)"
+    )
+    db.execute("create index idx_questions_race on questions (race)")
     db.execute("create table season_ends (entry integer, name text)")
     db.execute("create table forgotten (salt text, checksum text, placeholder text)")
     db.execute(

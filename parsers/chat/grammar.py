@@ -14,8 +14,10 @@ from parsers.chat.calls import CallReader
 from parsers.chat.terms import Problem, is_slip
 from parsers.commands import Command, Dialect, all_commands
 from parsers.declarations import Declaration, Malformed
+from parsers.text import NAME_LIMIT
 
 COMMAND_LIMIT, REASON_LIMIT = 2000, 200
+_LONGEST_NAME_IN_WORDS = 6
 
 _WRAPPED = re.compile(r'["“](.*)["”“][.!]?')
 _OUT_OF_CHARACTER = re.compile(
@@ -33,7 +35,8 @@ _BECAUSE = re.compile(r"(?i)(?:^|,? )because\b:? ?")
 _OTHER_WORDS = (
     "always bank black blow brace cast center coin credit east face fact feast fish fist flow glow "
     "grace hack last pack past rage rank rare rate reason rice river roller say ship show skin "
-    "slay slot smart snow star stat state stats statue text trace uno avoid results stroke"
+    "slay slot smart snow star stat state stats statue text trace uno avoid results stroke "
+    "hell heal held love movie mode more rule roles"
 ).split()
 
 
@@ -43,10 +46,13 @@ class Parsed(NamedTuple):
     race: int = 0
     """The number of the race that it names, if any."""
     reason: str = ""
+    on_behalf: str = ""
+    """The player for whom a host gives it."""
 
 
 class Grammar:
     def __init__(self, dialects: Sequence[Dialect], prefix: str = "!") -> None:
+        self._prefix = prefix
         self._command = re.compile(rf"{re.escape(prefix)}([A-Za-z]+)(?![\w'-]) ?(.*)")
         self._inside = re.compile(rf"""(?<![\w/=?&])["“(]*+(?={re.escape(prefix)}[A-Za-z]{{2}})""")
         self.commands: dict[str, list[Command]] = defaultdict(list)
@@ -85,6 +91,23 @@ class Grammar:
             return _malformed(forms[0], f"Is !{found[1]} meant to be !{word}?")
         if len(text) > COMMAND_LIMIT:
             return _malformed(forms[0], f"A command has at most {COMMAND_LIMIT} characters.")
+        if word == "for":
+            return self._for_player(forms[0], arguments)
+        return self._parse_arguments(forms, arguments)
+
+    def _for_player(self, form: Command, arguments: str) -> Parsed:
+        """The name ends at the first word with which one of a player's commands can begin."""
+        masked, nearest = _with_quotes_masked(arguments), None
+        for space in islice(re.finditer(" ", masked), _LONGEST_NAME_IN_WORDS):
+            name, rest = arguments[: space.start()].strip('"“”,: '), arguments[space.end() :]
+            parsed = self.command(self._prefix + rest.removeprefix(self._prefix))
+            if parsed and not parsed.command.host_only and 0 < len(name) <= NAME_LIMIT:
+                if type(parsed.declaration) is not Malformed:
+                    return parsed._replace(on_behalf=name)
+                nearest = nearest or parsed
+        return nearest or _malformed(form, "!for takes a name, and then a player's command.")
+
+    def _parse_arguments(self, forms: Sequence[Command], arguments: str) -> Parsed:
         try:
             arguments, race = _race_in(arguments) if forms[0].takes_race else (arguments, 0)
             arguments, reason = _reason_in(arguments, forms[0])
@@ -98,8 +121,9 @@ class Grammar:
                 continue
             for each in dict.fromkeys((bare, arguments)):
                 try:
-                    parsed = _arguments(form).parse_string(each, parse_all=True)
-                    return Parsed(form, form.build(**parsed.as_dict()), race, reason)
+                    found = _arguments(form).parse_string(each, parse_all=True).as_dict()
+                    reason = found.pop("because", reason)
+                    return Parsed(form, form.build(**found), race, reason)
                 except pp.ParseBaseException as error:
                     failures.append((form, error))
         form, failure = _nearest(failures, arguments)
@@ -107,7 +131,7 @@ class Grammar:
             return _malformed(form, failure.msg)
         rest = arguments[failure.loc :].split()
         where = f' at "{rest[0][:20]}"' if rest else ": something is missing"
-        return _malformed(form, f"!{word} cannot be read{where}.")
+        return _malformed(form, f"!{form.word} cannot be read{where}.")
 
     def _word_meant(self, typed: str) -> str | None:
         if typed in self.commands:
@@ -123,6 +147,18 @@ class Grammar:
 @cache
 def _arguments(form: Command) -> pp.ParserElement:
     return form.arguments()
+
+
+_HELP = re.compile(
+    r"(?i)[\W_]*(?:(?:so|ok|um+|wait|sorry|l?ooc)\W+)*(?:(?:what|which)(?: die| dice)? "
+    r"(?:do|should|shall|am) i (?:need to |have to |supposed to )?roll(?:ing)?|is it my turn)"
+    r"(?: now| next| again| yet)?[\W_]*"
+)
+HELP_CUES = tuple(map(cues.word, ("i roll", "to roll", "my turn")))
+
+
+def asks_for_help(text: str) -> bool:
+    return _HELP.fullmatch(text) is not None
 
 
 def _race_in(arguments: str) -> tuple[str, int]:

@@ -1,4 +1,4 @@
-"""A host calling out the start or a round, in a log from before there were commands."""
+"""A host calling out the start or a round."""
 
 import re
 from functools import lru_cache
@@ -60,11 +60,17 @@ _SENTENCE = re.compile(r"([^.!?]+)([.!?]*)")
 _BREAK = re.compile(r'[,;"“”…—–()\[\]|]|:(?! ?\d)| - (?!\d)')
 _WORD = re.compile(r"[\w']+")
 
+NAMES_A_ROUND = re.compile(r"(?i)\bround|\br[0-9]")
+ROUND_CUES = (
+    cues.word("round"),
+    cues.classed(cues.classes({b"r": b"Rr", b"0": b"0123456789"}), b"r0", b"."),
+)
+"""Where there are commands, only a call that has one of these is listened for."""
 CUES = (
-    *map(cues.word, ("round", "roll", "turn", "next", "race", "lights out")),
+    *map(cues.word, ("roll", "turn", "next", "race", "lights out")),
     *map(cues.closing_word, ("go", "off")),
     *(cues.word_in(short, rb"\w+ ?\d") for short in ("rd", "rnd")),
-    cues.classed(cues.classes({b"r": b"Rr", b"0": b"0123456789"}), b"r0", b"."),
+    *ROUND_CUES,
 )
 
 

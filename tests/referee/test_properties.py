@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from adjudicator.journal.entries import MAIN, entry_of
+from adjudicator.journal.entries import MAIN, entries_of
 from adjudicator.league.league import League, Past
 from adjudicator.output import paste
 from adjudicator.output.views import Screen, view_of
@@ -65,7 +65,7 @@ def rulings(stream, switches):
     ]
     for message in opening + stream:
         at += timedelta(seconds=1)
-        entry = entry_of(message, at, "minecraft", referee.league.settings)
+        (entry,) = entries_of(message, at, "minecraft", referee.league.settings)
         entry.time, entry.channel = at, MAIN
         referee.rule(replace(entry, act=Waited()))  # So that skips are not taken for its doing.
         before = state(referee.league.race_in(MAIN))
