@@ -59,6 +59,12 @@ class Case(Struct):
         name = next((race.opening.name for race in self.races if race.number == number), "")
         return race_title(name, number)
 
+    def why_no_result(self, race: Race) -> str:
+        if not race.is_live:
+            return ""
+        why = f"the logs stop with {so_far(race)}" if race.play else "it never starts in the logs"
+        return f"{race.title} has no result, since {why}."
+
     def where(self, origin: Origin, *, is_public: bool = False) -> str:
         """What is handed on names no folder."""
         if origin.via == "terminal" or not origin.log:  # It has only the last line that was read.
@@ -202,10 +208,6 @@ def _notes(found: Audit, races: list[Race]) -> Iterator[str]:
         yield f"No host was named, so whoever opened a race is taken as its host: {openers}."
     yield from dict.fromkeys(found.advice)
     for race in races:
-        if race.status == "running":
-            yield f"{race.title} has no result, since the logs stop at: {so_far(race)}."
-        elif race.is_live:
-            yield f"{race.title} has no result, since it never starts in these logs."
         if made := found.reconstructed.get(race.number):
             yield from made.caveats()
         if assumed := assumptions(found, race):

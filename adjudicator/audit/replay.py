@@ -85,6 +85,7 @@ def audit(request: Request, progress: Progress = lambda _: None) -> Audit:
         names.append(feed.log.name)
     if file:
         found = _in_league(file, read)
+        found.files = list(_files(found, read, names))
     elif league := ahead and ahead.league():
         found = _of(journal, league)
     elif len(read) > 1:
@@ -92,10 +93,9 @@ def audit(request: Request, progress: Progress = lambda _: None) -> Audit:
 
         league, inferred = best_fitting(journal, settings)
         found = replace(_of(journal, league), inferred=inferred)
+        found.files = list(_files(found, read, names))
     else:
         found = _of(journal, rule_on(journal, lambda: League(settings)))
-    if file or len(read) > 1:
-        found.files = list(_files(found, read, names))
     refusals = Refusals(journal, REFUSAL_LIMIT)
     for ruling in (ruling for ruling in found.rulings if ruling.reason):
         refusals.note(ruling)
@@ -218,7 +218,7 @@ def _reconstructed(request: Request, settings: Settings, progress: Progress) -> 
         else:
             number = next((r.race for r in found.rulings if r.origin.entry == made.twin), None)
             found.advice.append(f"These logs hold race {number} twice, and it counts once.")
-    for heard in (made.heard for made in races[:1]):
+    if races and (heard := races[0].heard):
         found.files = [(log.name, heard.entries_in(log)) for log in heard.logs.values()]
     if file and request.card.announced:
         # A league knows a race by its dice, so the races are offered to the copy of it.

@@ -108,6 +108,7 @@ def _paragraphs(case: Case, full: bool) -> Iterator[list[str]]:
     yield [note for note in case.notes + case.private_notes if note not in said]
     for race in case.races:
         yield [markup.plain(layout.race(race.sheet()))]
+        yield [f"  {case.why_no_result(race)}"] if race.is_live else []
         yield (
             markup.columns(witness_grid(case, race.number))
             if race.number in case.testimonies

@@ -184,6 +184,12 @@ def test_what_cannot_be_judged_is_said_everywhere(run, log, chat, tmp_path, line
         assert why in shown
 
 
+def test_a_race_with_no_result_is_said_to_have_none(run, tmp_path):
+    text = run("audit", HOSTS, TAMS, *RACE, "--report", page := tmp_path / "report.html").out
+    for shown in (text, page.read_text()):
+        assert "has no result, since the logs stop with 1st Tam Kortrevich, 2nd" in shown
+
+
 def test_findings_speak_of_the_past_and_give_the_roll(run, log, chat):
     append(log, chat.opening() + chat.rolls(("Wren", 2), ("Wren", 18)))
     append(log, chat("Tam has rolled 50 out of 100", "<Tam> Tam has rolled 20 out of 20"))
