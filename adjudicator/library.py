@@ -8,7 +8,8 @@ import msgspec
 
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
-from adjudicator.output import documents, views
+from adjudicator.league.racer_sheets import sheets_of
+from adjudicator.output import documents
 from adjudicator.output.documents import Document
 from adjudicator.settings import file as settings_file
 from adjudicator.settings.model import Settings
@@ -53,15 +54,17 @@ class LeagueReader(msgspec.Struct, frozen=True):
 
     def races(self) -> Document:
         with self._file() as file:
-            return _plain({"races": list(map(documents.race, file.record.sheets()))})
+            sheets = file.league.names.shown(file.record.sheets())
+            return _plain({"races": list(map(documents.race, sheets))})
 
     def race(self, name_or_number: str | int) -> Document:
         with self._file() as file:
             sheet, name_of = file.record.find_race(str(name_or_number)), file.journal.name_of
-            stored = file.record.rulings_in(sheet.number)
+            found = sheet, file.record.rulings_in(sheet.number), file.record.changed_posts(sheet)
+            sheet, stored, changed = file.league.names.shown(found)
             rulings = [documents.ruling(ruling, name_of(ruling.origin.log)) for ruling in stored]
             refused = [ruling for ruling in rulings if not ruling["accepted"]]
-            notes = [seen.report for seen in file.record.changed_posts(sheet)]
+            notes = [seen.report for seen in changed]
             race = documents.race(sheet) | {"rulings": rulings}
             return _plain({"races": [race], "refused": refused, "notes": notes})
 
@@ -76,10 +79,8 @@ class LeagueReader(msgspec.Struct, frozen=True):
 
     def sheet(self, name: str) -> Document:
         with self._file() as file:
-            sheets = list(map(documents.career, views.sheets_of(name, file.league)))
-        if not sheets:
-            raise no_career(name)
-        return _plain({"sheets": sheets})
+            sheets = sheets_of(name, file.league, file.record.sheets())
+        return _plain(documents.racer_sheets(sheets))
 
     @contextmanager
     def _file(self) -> Iterator[LeagueFile]:
@@ -88,10 +89,6 @@ class LeagueReader(msgspec.Struct, frozen=True):
             file.reading(),
         ):
             yield file
-
-
-def no_career(name: str) -> BadInput:
-    return BadInput(f'No player or mount called "{name}" has a career in this league.')
 
 
 def _plain(document: Document) -> Document:

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from adjudicator.journal.entries import waited
 from adjudicator.journal.journal import Journal
 from adjudicator.league.league import League
+from adjudicator.league.racer_sheets import sheets_of
 from adjudicator.league.standings import standings
 from adjudicator.output.layout import remarks
-from adjudicator.output.views import sheets_of, view_of
+from adjudicator.output.views import view_of
 from adjudicator.referee.referee import Referee
 from adjudicator.sources.files import open_log
 from adjudicator.sources.logs import LogFeed
@@ -148,9 +149,9 @@ class Table:
 
     @step(r"expect (\w+)'s sheet (says|lacks) (.*)")
     def sheet(self, name, verb, text):
-        sheets = sheets_of(name, self.league)
-        words = " ".join(sheet.game.wording.event(sheet.dossier.summary) for sheet in sheets)
-        assert sheets
+        sheets = sheets_of(name, self.league, [])
+        words = " ".join(s.game.wording.event(it.summary) for s in sheets for it in s.careers)
+        assert words
         assert (text in words) == (verb == "says"), words
 
     @step(r"expect round (\d+)")

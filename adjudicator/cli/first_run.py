@@ -2,8 +2,9 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import click
@@ -18,8 +19,9 @@ from adjudicator.settings.model import Settings
 from adjudicator.sources import folders
 from adjudicator.sources.files import BLOCK, LIVE_NAME, TERMINAL, dated_kin, open_log
 from adjudicator.sources.finished import Forced
-from adjudicator.sources.folders import current_log, signature_of
-from parsers.logs.catalogue import all_formats, recognise
+from adjudicator.sources.folders import current_log
+from adjudicator.watch.handover import on_this_computer, usual_logs
+from parsers.logs.catalogue import recognise
 from parsers.text import decode
 from parsers.threads.posts import Platform
 
@@ -30,11 +32,21 @@ _LIVE_NAMES = (LIVE_NAME, "WoWChatLog.txt")
 def sources_to_follow(
     named: Sequence[options.Source], forced: Forced, settings: Settings, *, must_exist: bool
 ) -> list[options.Source]:
-    named = named or list(map(options.source, settings.reading.logs)) or [find_log()]
+    named = named or _here(settings.reading.logs) or [find_log()]
     sources = list(dict.fromkeys(live_log(it) if isinstance(it, Path) else it for it in named))
     for path in (source for source in sources if isinstance(source, Path)):
         _check_watchable(path, forced, settings, must_exist=must_exist)
     return sources
+
+
+def sources_to_catch_up(settings: Settings, watched: Collection[str]) -> list[options.Source]:
+    """Of those that have been `watched`, with this computer's log for another's."""
+    return _here([source for source in settings.reading.logs if source in watched])
+
+
+def _here(remembered: Sequence[str]) -> list[options.Source]:
+    sources = map(options.source, on_this_computer(remembered, partial(click.echo, err=True)))
+    return [live_log(it) if isinstance(it, Path) else it for it in sources]
 
 
 def live_log(path: Path) -> Path:
@@ -70,8 +82,8 @@ def _check_watchable(path: Path, forced: Forced, settings: Settings, *, must_exi
 
 
 def find_log() -> options.Source:
-    found = {log.resolve(): kind.title for kind in all_formats() for log in kind.usual_logs()}
-    logs = sorted(found, key=lambda log: -signature_of(current_log(log))[1])[:_MOST_OFFERED]
+    found = usual_logs()
+    logs = list(found)[:_MOST_OFFERED]
     if not logs:
         problem = "No chat log is in any of the usual places."
         if not sys.stdin.isatty():

@@ -16,6 +16,7 @@ from adjudicator.sources.folders import holds_threads
 
 if TYPE_CHECKING:
     from adjudicator.importing import Imported
+    from adjudicator.store.league_file import LeagueFile
 
 _NOTHING_NEW = (
     "Nothing new: it was all read before, or it has no commands. "
@@ -63,7 +64,6 @@ def import_(
     A FILE may be gzipped, or a folder. A log counts once, under any name.
     """
     from adjudicator import importing
-    from adjudicator.settings import file as settings_file
     from adjudicator.sources.spreadsheets import read_results
     from adjudicator.store.league_file import open_league
 
@@ -78,6 +78,7 @@ def import_(
             raise BadInput(f"{files[0]}: say which game these results are of, as in --game snail.")
         with open_league(folder, settings) as league:
             imported = importing.import_spreadsheets(league, sheets, game)
+            _finish(imported, league, folder)
     else:
         logs = options.survey(files, log_format, settings, folder)
         if not (settings.reading.hosts or card.race):
@@ -87,9 +88,21 @@ def import_(
                 imported = importing.import_reconstructed(league, logs, card, progress, merge=merge)
             else:
                 imported = importing.import_logs(league, logs, progress, merge=merge)
-    if not imported.held_back:
-        settings_file.write(folder, hosts=list(settings.reading.hosts))
+            _finish(imported, league, folder)
     _show(imported, as_json)
+
+
+def _finish(imported: "Imported", file: "LeagueFile", folder: Path) -> None:
+    """Remembers the hosts, and puts the names as they are to be shown."""
+    from adjudicator.settings import file as settings_file
+
+    with file.reading() as league:
+        masked = file.journal.forgotten.masked
+        imported.races = league.names.shown(imported.races)
+        imported.notes = masked(imported.notes)
+    if not imported.held_back:
+        hosts = masked(file.settings.reading.hosts, "player")
+        settings_file.write(folder, hosts=list(dict.fromkeys(hosts)))
 
 
 def _show(imported: "Imported", as_json: bool) -> None:
@@ -117,8 +130,9 @@ def roster(file: Path, encoding: str, folder: Path, as_json: bool) -> None:
     from adjudicator.sources.spreadsheets import read_roster
 
     acts = read_roster(file, options.read_settings(folder, encoding=encoding).reading.encoding)
-    with options.opened(folder) as league:
-        rulings = import_roster(league, file, acts)
+    with options.opened(folder) as opened:
+        made = import_roster(opened, file, acts)
+        rulings = opened.league.names.shown(made)
     if as_json:
         output.show_json({"rulings": [documents.ruling(ruling, None) for ruling in rulings]})
     else:

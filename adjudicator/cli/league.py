@@ -8,9 +8,10 @@ import click
 from adjudicator.cli import options, output
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
+from adjudicator.league.racer_sheets import sheets_of
 from adjudicator.output import documents, layout
-from adjudicator.output.markup import MARKUPS
-from adjudicator.output.views import sheets_of, view_of
+from adjudicator.output.markup import MARKUPS, plain
+from adjudicator.output.views import view_of
 from adjudicator.race.replay import legs_of
 from adjudicator.race.rulings import Ruling
 
@@ -47,32 +48,32 @@ def races(
         output.show_json(reader.race(" ".join(race)) if race else reader.races())
         return
     if not race:
-        with options.opened(folder, reading=True) as file, file.reading():
-            sheets = file.record.sheets()
+        with options.opened(folder, reading=True) as file, file.reading() as league:
+            sheets = league.names.shown(file.record.sheets())
         output.show([MARKUPS[markup](layout.race_list(sheets))])
         return
     with options.opened(folder, reading=True) as file, file.reading() as league:
         sheet = file.record.find_race(" ".join(race))
-        rulings = [
-            (r, file.journal.name_of(r.origin.log)) for r in file.record.rulings_in(sheet.number)
-        ]
-        changed = [seen.report for seen in file.record.changed_posts(sheet)]
         replayed = file.record.race(sheet) if picture or sheet.status == "running" else None
         view = view_of(replayed, league) if replayed else None
+        legs = legs_of(replayed) if replayed and picture else []
+        found = sheet, file.record.rulings_in(sheet.number), file.record.changed_posts(sheet), legs
+        sheet, stored, changed, legs = league.names.shown(found)
+        rulings = [(ruling, file.journal.name_of(ruling.origin.log)) for ruling in stored]
     if picture:
         from adjudicator.output.pictures import race_picture
 
-        if not (replayed and view and view.lanes):
+        if not (view and view.lanes):
             raise BadInput(
                 f"{sheet.title} never started, or not under today's rules, so has no picture."
             )
-        output.save_picture(picture, race_picture(view, legs_of(replayed)))
+        output.save_picture(picture, race_picture(view, legs))
     if as_json:
         output.show_json(open_league(folder).race(sheet.number))
     else:
         post = MARKUPS[markup](layout.race(sheet, view))
         output.show(
-            [post, *_by_file(rulings), *(f"\n  {it}" for it in changed)]
+            [post, *_by_file(rulings), *(f"\n  {it.report}" for it in changed)]
             if markup == "text"
             else [post]
         )
@@ -127,18 +128,21 @@ def standings(
 @options.league
 @options.as_json
 def sheet(name: tuple[str, ...], folder: Path, as_json: bool) -> None:
-    """Show a player's or a mount's career, with its history."""
-    from adjudicator.library import no_career, open_league
+    """Show a racer's or a mount's results, titles, head-to-head and career."""
+    from adjudicator.library import open_league
 
     wanted = options.name(" ".join(name))
     if as_json:
         output.show_json(open_league(folder).sheet(wanted))
         return
     with options.opened(folder, reading=True) as file, file.reading() as league:
-        sheets = sheets_of(wanted, league)
-    if not sheets:
-        raise no_career(wanted)
-    output.show(["\n\n".join("\n".join(layout.career_lines(s, league)) for s in sheets)])
+        sheets = sheets_of(wanted, league, file.record.sheets())
+    paragraphs: list[str] = []
+    for own in sheets:
+        careers = ("\n".join(layout.career_lines(career, own.game)) for career in own.careers)
+        paragraphs += map(league.with_prefix, careers)
+        paragraphs += [plain(layout.form(own))] if own.results or not own.careers else []
+    output.show(["\n\n".join(paragraphs)])
 
 
 @click.command()

@@ -10,6 +10,7 @@ from typing import Literal
 from msgspec import Struct
 
 from adjudicator.journal.entries import MAIN, Entry, Log, key_of
+from adjudicator.journal.forgotten import Forgotten
 from adjudicator.journal.passages import WINDOW
 from adjudicator.race.acts import THREAD, Via
 from adjudicator.settings.model import Settings
@@ -65,6 +66,8 @@ class Journal:
         self.logs = {log.id: log for log in logs}
         self._last_entry = last_entry
         self.sources: dict[str, Source] = {}
+        self.forgotten = Forgotten()
+        """No entry is taken with one of these names in it."""
 
         # What is new or changed, and so is yet to be ruled on or stored.
         self.entries: dict[int, Entry] = {}
@@ -121,6 +124,7 @@ class Journal:
     def begin(self, log: Log) -> Log:
         """Takes a log that is new."""
         log.id = next(reversed(self.logs), 0) + 1
+        log.series = self.forgotten.masked(log.series)
         kin = (
             other
             for other in reversed(self.logs.values())
@@ -159,6 +163,8 @@ class Journal:
 
     def add(self, entry: Entry) -> Entry:
         self._last_entry = entry.id = self._last_entry + 1
+        if self.forgotten.names:
+            self.forgotten.mask(entry)
         if entry.via == "chat":
             entry.key = key_of(entry)
         self.alter(entry)
@@ -195,6 +201,8 @@ class Journal:
 
         With `reads_anew` the conventions have changed, so a line may now be read differently.
         """
+        for entry in fresh if self.forgotten.names else ():
+            self.forgotten.mask(entry)
         log = read if read.id else self._identify(read, fresh, is_pasted) or self.begin(read)
         known = defaultdict(list)
         for entry in self.entries_in(log, slot_of(fresh[0])) if fresh else ():
@@ -204,7 +212,7 @@ class Journal:
             read.clock -= self._agree_on_date(log, fresh, known)
             log.name = read.name
             if read.series and not log.series:  # That may show which log it goes on from.
-                log.series = read.series
+                log.series = self.forgotten.masked(read.series)
                 for entries in islice(known.values(), 1):
                     self.alter(entries[0])
             for field in _HOW_FAR if read.lines >= log.lines else ():

@@ -6,7 +6,7 @@ place is somebody else, who gets that place after their name, until a host links
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
@@ -22,6 +22,7 @@ from parsers.text import NAME_LIMIT, plain
 
 T = TypeVar("T")
 S = TypeVar("S", bound=Struct)
+Named = Literal["player", "team", "mount"]
 
 _WORLD_MARK = "@"
 _NOT_IN_A_NAME = str.maketrans('"“”=', "'''-")
@@ -39,6 +40,16 @@ class Link(Fact, frozen=True):
 
     name: str
     player: str
+
+
+class Rename(Fact, frozen=True):
+    """`name` is shown as `new_name` or, if that is blank, as itself again."""
+
+    kind: Named
+    owner: str
+    """One who has had the mount, since two players' mounts can have one name."""
+    name: str
+    new_name: str
 
 
 class Claim(Fact, frozen=True):
@@ -95,6 +106,7 @@ class Players:
 
     def __init__(self) -> None:
         self._links: dict[str, str] = {}
+        self._new_names: set[str] = set()
         self._claims: dict[tuple[str, str], Claim] = {}
         self._accounts: dict[str, dict[str, Account]] = defaultdict(dict)
         """By site, and then by id or, where that is not shown, by name."""
@@ -115,6 +127,8 @@ class Players:
                 self._links.pop(name.casefold(), None)
             case Link(_, name, player):
                 self._links[name.casefold()] = player
+            case Rename(kind="player"):
+                self._new_names.add(fact.new_name.casefold())
             case Claim(_, place, name, player, has_account):
                 self._claims[place, name.casefold()] = fact
                 self._places[player.casefold()].add(place)
@@ -144,6 +158,16 @@ class Players:
     def key(self, name: str) -> str:
         """The same for all of one player's names, in any letter case."""
         return (self.main_name(name) if self._links else name).casefold()
+
+    def names_of(self, player: str) -> list[str]:
+        """All of a player's names, in lower case."""
+        key = self.key(player)
+        return [key, *(name for name in self._links if self.key(name) == key)]
+
+    def _reserved_in(self, name: str) -> set[str]:
+        """A player's new name belongs where their others do, before they have ever used it."""
+        names = self.names_of(name) if name.casefold() in self._new_names else ()
+        return {place for own in names for place in self._places.get(own, ())}
 
     def link_of(self, name: str) -> Link:
         """The link that makes a name another of a player's, or that makes another this one's."""
@@ -215,7 +239,8 @@ class Players:
             facts.append(Home(0, name, world))
         claim = self._claims.get((place, name.casefold()))
         if claim is None:
-            is_taken = name.casefold() in self._places and not is_host
+            is_reserved = place not in (self._reserved_in(name) or {place})
+            is_taken = (name.casefold() in self._places or is_reserved) and not is_host
             facts.append(claim := Claim(0, place, name, f"{name} ({place})" if is_taken else name))
         player = name if claim.player.casefold() == name.casefold() else claim.player
         could_be = (name, *others) if others else ()
@@ -275,7 +300,7 @@ class Players:
 
     def _by_account(self, author: Author, settings: Settings) -> Who:
         """A player is their account, and races under the name that it first showed."""
-        site, name = self._site_of(author), _clean(author.account)
+        site, name = self._site_of(author), as_a_name(author.account)
         others = self._accounts[site]
         known = others.get(author.id or name) or next(
             (a for a in others.values() if a.name == name and not (author.id and a.id)), None
@@ -286,11 +311,11 @@ class Players:
         if author.is_bot or name.casefold() in rivals:
             name = f"{name} #{author.id[-4:]}"  # Two accounts can have one name, and a bot any.
         is_host = self._holds(name, "", site, settings)
-        player = known.player if known else _clean(author.nickname) or name
+        player = known.player if known else as_a_name(author.nickname) or name
         places = self._places.get(player.casefold(), set()) - {site}
         is_anothers = any(other.player.casefold() == player.casefold() for other in others.values())
         is_taken = is_anothers or (not is_host and (places or self.is_host(player, settings, None)))
-        if is_taken and not known:
+        if (is_taken or self._reserved_in(player)) and not known:
             player = f"{player} ({'bot' if author.is_bot else name})"
             while player.casefold() in self._places:
                 player += "'"
@@ -303,7 +328,11 @@ class Players:
         if author.id not in self._accounts[author.site]:
             for site, accounts in self._accounts.items():
                 fits = site == platform if host else site.startswith(f"{platform} ")
-                if fits and (it := accounts.get(author.id)) and it.name == _clean(author.account):
+                if (
+                    fits
+                    and (it := accounts.get(author.id))
+                    and it.name == as_a_name(author.account)
+                ):
                     return site
         return author.site
 
@@ -324,7 +353,7 @@ class Players:
             return [name]  # The usual case, with no namesake about.
         alike = [racer for racer in race.entrants if without_world(racer) == name]
         if not alike and not self.find(name, race.entrants):
-            alike = [racer for racer in race.entrants if _shortens(name, without_world(racer))]
+            alike = [racer for racer in race.entrants if shortens(name, without_world(racer))]
         players = alike or [name]
         is_hosts = name in map(without_world, (*hosts, race.host))
         if is_hosts and all(_WORLD_MARK in racer for racer in alike):
@@ -355,7 +384,7 @@ def owner_of_log(settings: Settings, race: Race | None) -> str:
     return settings.reading.me or opener or next(map(without_world, settings.reading.hosts), YOU)
 
 
-def _shortens(one: str, other: str) -> bool:
+def shortens(one: str, other: str) -> bool:
     """Either may be the short one, since the log's owner is known in full."""
     if "." not in one + other or one.count(" ") != 1 or other.count(" ") != 1:
         return False
@@ -363,6 +392,6 @@ def _shortens(one: str, other: str) -> bool:
     return all(a in (b, f"{b[0]}.") or b == f"{a[0]}." for a, b in pairs)
 
 
-def _clean(name: str) -> str:
+def as_a_name(name: str) -> str:
     """So that a host can type it in quotes, and it cannot add words to a command."""
     return plain(name).translate(_NOT_IN_A_NAME)[: NAME_LIMIT // 2 - 8].strip()

@@ -1,5 +1,6 @@
 """A league's seasons: which is current, who races for which team, and points given or taken."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
 
@@ -11,12 +12,21 @@ from adjudicator.race import refusals
 
 FIRST_SEASON, NO_TEAM = "Season 1", "none"
 
+_LAST_NUMBER = re.compile(r"(?:[0-9]{4}[-–/])?[0-9]+(?=[^0-9]*$)")
 
-class SeasonSet(Fact, frozen=True):
+
+class SeasonFact(Fact, frozen=True):
+    name: str
+
+
+class SeasonSet(SeasonFact, frozen=True):
     """The season that is current from now on, and how many races it has, if that is set."""
 
-    name: str
     races: int
+
+
+class SeasonEnd(SeasonFact, frozen=True):
+    """A host has closed a season, so that whoever leads its tables is champion (C8)."""
 
 
 class Profile(Fact, frozen=True):
@@ -47,6 +57,7 @@ class Seasons:
         self._key = key
         self.current = FIRST_SEASON
         self.known: dict[str, SeasonSet] = {}
+        self._ended: set[str] = set()
         self.adjustments: list[Adjustment] = []
         self._profiles: dict[str, dict[str, Profile]] = defaultdict(dict)
         """By game, and then by player."""
@@ -56,6 +67,8 @@ class Seasons:
         match fact:
             case SeasonSet(_, name):
                 self.current, self.known[season_key(name)] = name, fact
+            case SeasonEnd(_, name):
+                self._ended.add(season_key(name))
             case Adjustment():
                 self.adjustments.append(fact)
             case Profile():
@@ -70,6 +83,10 @@ class Seasons:
         """A season as it was first spelt, whether or not it has been set before."""
         spelt = FIRST_SEASON if season_key(name) == season_key(FIRST_SEASON) else name
         return self.known.get(season_key(name), SeasonSet(0, spelt, 0))
+
+    def has_ended(self, name: str) -> bool:
+        """One that a host has gone back to is open again, for as long as it is current."""
+        return season_key(name) in self._ended and season_key(name) != season_key(self.current)
 
     def profile(self, game: str, racer: str) -> Profile | None:
         return self._profiles[game].get(self._key(racer))
@@ -106,6 +123,16 @@ class Seasons:
     def is_news(self, profile: Profile) -> bool:
         held = self.profile(profile.game, profile.racer)
         return held is None or replace(held, entry=profile.entry) != profile
+
+
+def name_after(name: str) -> str:
+    """After "Season 9" comes "Season 10", after "2026/27" "2027/28", after "Spring" "Spring 2"."""
+
+    def count_on(numbers: re.Match[str]) -> str:
+        return re.sub("[0-9]+", lambda it: str(int(it[0]) + 1).zfill(len(it[0])), numbers[0])
+
+    following, count = _LAST_NUMBER.subn(count_on, name, 1)
+    return following if count else f"{name} 2"
 
 
 def season_key(name: str) -> str:

@@ -56,6 +56,10 @@ class Tables(Struct, frozen=True):
     teams: list[Row]
 
 
+def champions(rows: Sequence[Row]) -> list[Row]:
+    return [row for row in rows if row.title == "clinched"]
+
+
 class _Tally(Struct):
     points: int = 0
     places: list[int] = []
@@ -186,12 +190,22 @@ class Standings(Struct, frozen=True):
     rules: SeasonRules
     tables: Tables
     latest_rounds: list[Round]
+    has_ended: bool = False
 
 
 def standings(
-    league: League, game: str, season: str, sheets: Sequence[Sheet], division: str = ""
+    league: League,
+    game: str,
+    season: str,
+    sheets: Sequence[Sheet],
+    division: str = "",
+    *,
+    is_whole: bool = True,
 ) -> Standings:
-    """A division's table has only its own races, and no points that a host gave or took."""
+    """A division's table has only its own races, and no points that a host gave or took.
+
+    Only the tables of a whole season name its champions.
+    """
     finished = [
         sheet
         for sheet in sheets
@@ -201,16 +215,18 @@ def standings(
         and sheet.division is not None
         and division in ("", sheet.division)
     ]
+    shown = league.names.shown
     players: dict[str, str] = {}
     teams: dict[str, str] = {}
 
     @cache
     def player(name: str) -> str:
-        return players.setdefault(league.players.key(name), league.players.main_name(name))
+        main_name = league.players.main_name(name)
+        return players.setdefault(main_name.casefold(), shown(main_name, "player"))
 
     @cache
     def team(name: str) -> str:
-        return teams.setdefault(name.casefold(), name)
+        return teams.setdefault(name.casefold(), shown(name, "team"))
 
     scores = [
         Score(
@@ -239,7 +255,15 @@ def standings(
     races = 0 if division else league.seasons.named(season).races
     rules = SeasonRules(switches["points"], switches["drop_worst"], GAMES[game].team_seats, races)
     rounds = [
-        Round(number, sheet.title, {player(result.racer): result for result in sheet.entrants})
+        Round(number, sheet.title, {player(it.racer): shown(it) for it in sheet.entrants})
         for number, sheet in list(enumerate(finished, 1))[-ROUNDS_SHOWN:]
     ]
-    return Standings(game, season, division, rules, tables(scores, rules, seats), rounds)
+    found = tables(scores, rules, seats)
+    if has_ended := is_whole and league.seasons.has_ended(season):
+        found = Tables(found.races_run, _crowned(found.racers), _crowned(found.teams))
+    return Standings(game, season, division, rules, found, rounds, has_ended)
+
+
+def _crowned(rows: list[Row]) -> list[Row]:
+    """C8: a tie that countback has left is a shared title."""
+    return [replace(row, title="clinched" if row.place == 1 else "cannot win") for row in rows]

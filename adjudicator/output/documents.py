@@ -2,14 +2,16 @@
 
 import json
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
 
 from adjudicator.games.catalogue import GAMES
+from adjudicator.games.game import Game
 from adjudicator.games.play import Result
+from adjudicator.league.racer_sheets import Career, RacerSheet
 from adjudicator.league.standings import Standings
-from adjudicator.output.views import CareerSheet
 from adjudicator.race.rulings import Ruling
 from adjudicator.race.sheet import Sheet
 
@@ -79,21 +81,43 @@ def standings(standings: Standings) -> Document:
         "season": standings.season,
         "cup": standings.division or None,
         "season_races": standings.rules.races or None,
+        "ended": standings.has_ended,
         **msgspec.to_builtins(standings.tables),
     }
 
 
-def career(sheet: CareerSheet) -> Document:
-    summary = msgspec.to_builtins(sheet.dossier.summary)
+def racer_sheets(sheets: Sequence[RacerSheet]) -> Document:
+    """A racer who has no career in any game still has a sheet for each that they have raced."""
+    careers = [_career(career, sheet.game) for sheet in sheets for career in sheet.careers]
+    form = list(map(_form, sheets))
+    return {"sheets": careers or [each | {"history": []} for each in form], "form": form}
+
+
+def _form(sheet: RacerSheet) -> Document:
+    results = [
+        {"race": race.number, "name": race.title, "season": race.terms.season, **_result(result)}
+        for race, result in sheet.results
+    ]
+    return {
+        "game": sheet.game.name,
+        "racer": sheet.racer,
+        "results": results,
+        "titles": sheet.titles,
+        "head_to_head": sheet.head_to_head,
+    }
+
+
+def _career(career: Career, game: Game) -> Document:
+    summary = msgspec.to_builtins(career.summary)
     del summary["rule"]
     history = [
         {
             "time": entry.at.isoformat(),
             "race": entry.race,
             "rule": entry.deed.rule,
-            "message": sheet.game.wording.event(entry.deed),
+            "message": game.wording.event(entry.deed),
             "struck": entry.struck_by is not None,
         }
-        for entry in sheet.history
+        for entry in career.history
     ]
-    return {"game": sheet.game.name, **summary, "history": history}
+    return {"game": game.name, **summary, "history": history}

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from adjudicator.games.catalogue import GAMES
+from adjudicator.games.game import Game
 from adjudicator.games.prose import counted
-from adjudicator.league.league import League
+from adjudicator.league.racer_sheets import Career, RacerSheet
 from adjudicator.league.standings import Row, Standings
-from adjudicator.output.views import CareerSheet, RaceView
+from adjudicator.output.views import RaceView
 from adjudicator.race.rulings import Ruling
 from adjudicator.race.sheet import Sheet
 
@@ -130,7 +131,7 @@ def progress(standings: Standings) -> str:
     run, rules = standings.tables.races_run, standings.rules
     races = f"{run} of {counted(rules.races, 'race')}" if rules.races else counted(run, "race")
     dropped = f", without each racer's worst {rules.drop_worst}" if rules.drop_worst else ""
-    return f"After {races}{dropped}"
+    return f"{'Final, after' if standings.has_ended else 'After'} {races}{dropped}"
 
 
 def movement(row: Row) -> str:
@@ -156,13 +157,34 @@ def ruling_words(ruling: Ruling) -> str:
     return f"{'[Struck] ' if ruling.struck_by else ''}{verdict}{ruling.message}"
 
 
-def career_lines(sheet: CareerSheet, league: League) -> list[str]:
-    words = sheet.game.wording
-    summary, in_lines = sheet.dossier.summary, sheet.game.sheet_lines
+def form(sheet: RacerSheet) -> Layout:
+    """A racer's titles, results and head-to-head."""
+    places = [result.place for _, result in sheet.results]
+    tally = f"{counted(len(places), 'race')}, {counted(places.count(1), 'win')}"
+    titles = [
+        f"{f'Team champion, with {it.team},' if it.team else 'Champion'} of {it.season}"
+        + " (shared)" * it.shared
+        for it in sheet.titles
+    ]
+    results = [
+        (race.number, race.terms.season, race.title, r.place or r.status, r.mount, r.team, r.points)
+        for race, r in sheet.results
+    ]
+    heading = "No.", "Season", "Race", "Place", "Mount", "Team", "Points"
+    rivals = [(it.rival, it.ahead, it.behind, it.level) for it in sheet.head_to_head]
+    grids = [
+        Grid("Results", heading, results),
+        Grid("Head-to-head", ("Head-to-head with", "Ahead", "Behind", "Level"), rivals),
+    ]
+    return Layout(f"{sheet.racer}: {sheet.game.title}", [tally, *titles], grids)
+
+
+def career_lines(career: Career, game: Game) -> list[str]:
+    words, summary, in_lines = game.wording, career.summary, game.sheet_lines
     heading, *details = in_lines(summary) if in_lines else [words.event(summary)]
     lines = [heading, *(f"  {detail}" for detail in details), ""]
-    for entry in sheet.history:
+    for entry in career.history:
         race = f"race {entry.race}" if entry.race else ""
         struck = "[Struck] " if entry.struck_by else ""
         lines.append(f"  {entry.at:%Y-%m-%d %H:%M}  {race:<8}  {struck}{words.event(entry.deed)}")
-    return list(map(league.with_prefix, lines))
+    return lines

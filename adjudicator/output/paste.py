@@ -7,7 +7,7 @@ from datetime import timedelta
 from msgspec import Struct
 
 from adjudicator.games.prose import capitalised, clipped, duration
-from adjudicator.league.standings import Standings
+from adjudicator.league.standings import Row, Standings
 from adjudicator.output.views import Lane, RaceView
 from adjudicator.race.rulings import Reason, Ruling
 from parsers.messages import OWN_TAG
@@ -62,10 +62,13 @@ def race_line(view: RaceView, refusals: Sequence[Ruling] = (), prefix: str = "!"
 
 def standings_line(standings: Standings) -> str:
     tables = standings.tables
-    racers = [f"{row.place}. {row.name} {row.points}" for row in tables.racers]
-    teams = [f"{row.place}. {row.name} {row.points}" for row in tables.teams]
+    racers, teams = list(map(_row, tables.racers)), list(map(_row, tables.teams))
     parts = [_Part(f"{clipped(standings.season, _TITLE_LIMIT)}: ", racers or ["no results yet"])]
     return _fitted([*parts, _Part("Teams: ", teams)] if teams else parts)
+
+
+def _row(row: Row) -> str:
+    return f"{row.place}. {row.name} {row.points}{' (champion)' * (row.title == 'clinched')}"
 
 
 def answer_line(message: str) -> str:

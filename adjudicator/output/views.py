@@ -1,4 +1,4 @@
-"""Views of a race and a career, and the screens to which a watcher hands them."""
+"""The view of a race, and the screens to which a watcher hands it."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -8,12 +8,10 @@ from itertools import islice
 from typing import Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from adjudicator.games.career import Dossier
-from adjudicator.games.catalogue import GAMES
-from adjudicator.games.game import Game
 from adjudicator.games.play import Due, Landmark
-from adjudicator.league.league import CareerEntry, League
+from adjudicator.league.league import League
 from adjudicator.league.standings import Standings
 from adjudicator.race.acts import Forgery
 from adjudicator.race.race import Race
@@ -134,7 +132,7 @@ def view_of(race: Race, league: League) -> RaceView:
     lanes = [
         Lane(
             p.racer,
-            race.entrants[p.racer].mount.removeprefix(f"{p.racer}'s "),
+            race.entrants[p.racer].mount,
             place,
             p.status,
             p.distance,
@@ -150,7 +148,7 @@ def view_of(race: Race, league: League) -> RaceView:
     public = (ruling for ruling in reversed(race.record) if is_public(ruling, race, league))
     latest = [copy(ruling) for ruling in islice(public, LATEST_RULINGS)][::-1]
     reminder = None if race.is_live else league.careers(game).reminder(list(race.entrants))
-    return RaceView(
+    view = RaceView(
         race.sheet(),
         race.stage,
         play.length if play else None,
@@ -163,6 +161,9 @@ def view_of(race: Race, league: League) -> RaceView:
         league.with_prefix(game.wording.event(reminder)) if reminder else "",
         latest,
     )
+    view = league.names.shown(view)
+    lanes = [replace(it, mount=it.mount.removeprefix(f"{it.racer}'s ")) for it in view.lanes]
+    return replace(view, lanes=lanes)
 
 
 def _die(due: Due) -> str:
@@ -174,24 +175,6 @@ def colours_of(view: RaceView) -> dict[str, str]:
     """A colour for each racer. It goes by name, so that it holds for the whole race."""
     racers = sorted(lane.racer for lane in view.lanes)
     return {racer: _PALETTE[index % len(_PALETTE)] for index, racer in enumerate(racers)}
-
-
-class CareerSheet(Struct, frozen=True):
-    """A player's or a mount's career in one game, with its history."""
-
-    game: Game
-    dossier: Dossier
-    history: list[CareerEntry]
-
-
-def sheets_of(name: str, league: League) -> list[CareerSheet]:
-    """The career sheets of the player or the mount with this name, in every game."""
-    return [
-        CareerSheet(game, dossier, [entry for entry in book.entries if dossier.covers(entry.deed)])
-        for game in GAMES.values()
-        for book in [league.career_book(game)]
-        for dossier in book.careers.dossiers(name)
-    ]
 
 
 class News(Struct, frozen=True):
@@ -236,6 +219,9 @@ class Screen:
 
     def notice(self, message: str) -> None:
         """For the host alone. It may come from any thread."""
+
+    def forget(self) -> None:
+        """Drops whatever it still shows from before a player was forgotten."""
 
     def remind(self, reminder: Reminder) -> None:
         self.notice(reminder.line)

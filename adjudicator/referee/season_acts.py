@@ -1,24 +1,37 @@
 """Acts that are about the league and not a race: seasons, points, teams, names and results."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.game import Game
 from adjudicator.games.play import Event, Illegal
+from adjudicator.games.prose import counted, listed
 from adjudicator.league.league import League
-from adjudicator.league.players import Link, Who
-from adjudicator.league.seasons import Adjustment, Profile, SeasonSet, season_key
+from adjudicator.league.players import Link, Rename, Who
+from adjudicator.league.seasons import (
+    Adjustment,
+    Profile,
+    SeasonEnd,
+    SeasonSet,
+    name_after,
+    season_key,
+)
+from adjudicator.league.standings import champions, standings
 from adjudicator.race import events, refusals
 from adjudicator.race.acts import Act, Origin, Results
 from adjudicator.race.race import Race
+from adjudicator.race.rulings import Refused
 from adjudicator.race.sheet import SPREADSHEET, Sheet, points_for
+from adjudicator.referee.renaming import rename
 from parsers import declarations as d
 
-SeasonAct = d.Season | d.Adjust | d.Transfer | d.Alias | d.Unalias
+SeasonAct = d.Season | d.EndSeason | d.Adjust | d.Transfer | d.Alias | d.Unalias | d.Rename
 
 
 def decide(
-    act: SeasonAct, who: Who, league: League, race: Race | None, *, is_named: bool
+    act: SeasonAct, who: Who, origin: Origin, league: League, race: Race | None, *, is_named: bool
 ) -> tuple[Act, list[Event]]:
     """The act with its names resolved, and what it did.
 
@@ -27,10 +40,15 @@ def decide(
     match act:
         case d.Season(name, races):
             known = league.seasons.named(league.settings.season or name)
+            had_ended = league.seasons.has_ended(known.name) and not league.settings.season
             _set_season(SeasonSet(0, known.name, races or known.races), league)
-            return d.Season(known.name, races or known.races), [
-                events.Accepted("C7" if races else "C2")
-            ]
+            again = events.Told("C8", "It had ended, and is open again until another is set.")
+            accepted = events.Accepted("C7" if races else "C2")
+            return d.Season(known.name, races or known.races), [accepted, *[again] * had_ended]
+        case d.EndSeason():
+            return act, [events.Told("C8", " ".join(_end_season(who, origin, league)))]
+        case d.Rename():
+            return rename(act, who, league)
         case d.Adjust(racer, points, reason, table):
             game, held = _racer(
                 racer, table or (race.game.name if race and is_named else ""), league, race
@@ -47,7 +65,7 @@ def decide(
         case d.Unalias(name):
             if not (link := league.players.link_of(name)).player:
                 raise refusals.no_alias(name)
-            _link(replace(link, player=""), league)
+            _unalias(link, league)
             return act, [events.Accepted("G14")]
 
 
@@ -68,6 +86,43 @@ def _set_season(season: SeasonSet, league: League) -> None:
     league.note(season)
     if league.settings.season and season.name != current.name:
         league.note(current)
+
+
+def _end_season(who: Who, origin: Origin, league: League) -> Iterator[str]:
+    """C8: closes the season, and gives the sentences that say so."""
+    season, seasons = league.season, league.seasons
+    _check_can_end(season, origin, league)
+    is_current = season_key(season) == season_key(seasons.current)  # Not so under `--season`.
+    league.note(SeasonEnd(0, season))
+    if is_current:
+        following = name_after(season)
+        while _has_races(seasons.named(following).name, league) or seasons.has_ended(following):
+            following = name_after(following)
+        league.note(seasons.named(following))
+    yield f'{who.name} ends the season "{season}".'
+    for game in GAMES.values():
+        tables = standings(league, game.name, season, league.sheets_of(game.name, season)).tables
+        for title, rows in (("champion", tables.racers), ("team champion", tables.teams)):
+            if best := champions(rows):
+                names, points = listed([row.name for row in best]), counted(best[0].points, "point")
+                yield f"{game.title} {title}{'s' * (len(best) > 1)}: {names} ({points})."
+    if is_current:
+        yield f'The next season is "{seasons.current}". For another name, say !season NAME.'
+
+
+def _check_can_end(season: str, origin: Origin, league: League) -> None:
+    racing = (race for race in league.races_under_way(origin.at) if race.status == "running")
+    if race := next((race for race in racing if race.terms.season == season), None):
+        raise refusals.race_under_way(race.title)
+    if league.seasons.has_ended(season):
+        raise Refused("not-allowed", "C8", f'"{season}" has ended already.')
+    if not _has_races(season, league):
+        advice = "To go on to another, say !season NAME."
+        raise Refused("not-allowed", "C8", f'"{season}" has no finished race to end on. {advice}')
+
+
+def _has_races(season: str, league: League) -> bool:
+    return any(it.status == "finished" for game in GAMES for it in league.sheets_of(game, season))
 
 
 def _racer(typed: str, table: str, league: League, race: Race | None) -> tuple[Game, Profile]:
@@ -93,6 +148,17 @@ def _link(link: Link, league: League) -> None:
         league.relink(link)
     except Illegal:
         raise refusals.careers_clash(link.name) from None
+
+
+def _unalias(link: Link, league: League) -> None:
+    """The name that is parted from a player no longer follows their renames."""
+    shown = league.names.shown(league.players.main_name(link.player), "player")
+    if shown.casefold() == link.name.casefold():
+        advice = f'To go back to another, say !rename "{shown}" = NAME'
+        raise Refused("not-allowed", "G16", f"{shown} is that player's own name now. {advice}")
+    _link(replace(link, player=""), league)
+    if league.names.shown(link.name, "player") != link.name:
+        league.note(Rename(0, "player", "", link.name, ""))
 
 
 def _alias(act: d.Alias, who: Who, league: League, race: Race | None) -> d.Alias:

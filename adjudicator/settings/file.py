@@ -93,6 +93,26 @@ def write(folder: Path, **changes: list[str] | str) -> None:
         write_whole(path, tomlkit.dumps(document).replace("\r\n", "\n"))
 
 
+def mask(folder: Path, masked: Callable[[Any], Any]) -> None:
+    if (path := folder / FILE_NAME).exists():
+        before = decode(path.read_bytes()).replace("\r\n", "\n")
+        if (text := masked_text(before, masked)) != before:
+            write_whole(path, text)
+
+
+def masked_text(text: str, masked: Callable[[Any], Any]) -> str:
+    """The file's text with other names in its comments, and in the settings that name players."""
+    text = re.sub(r"(?m)^[ \t]*#.*|(?<= )#[^'\"\n]*$", lambda comment: masked(comment[0]), text)
+    try:
+        document = tomlkit.parse(text)
+    except TOMLKitError:  # It may be a backup of a file with a mistake in it.
+        return str(masked(text))
+    for key, value in document.unwrap().items():
+        if key in ("hosts", "me") and masked(value) != value:
+            document[key] = masked(value)
+    return tomlkit.dumps(document)
+
+
 def template() -> str:
     paragraphs = [_comment(_HEADING)]
     for title, fields in _SECTIONS.items():

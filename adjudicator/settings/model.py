@@ -49,7 +49,7 @@ class Reading(Struct, frozen=True):
     hosts: Annotated[
         tuple[Text, ...],
         Meta(
-            description='Who may give host commands, such as ["Marshal", "Wren_7"]. '
+            description='Who may give host commands, such as ["Host_1", "Host_2"]. '
             "On Minecraft, name the account: anybody can rename a character."
         ),
     ] = ()

@@ -1,6 +1,8 @@
 """Backups of a league. Each is a zip file that holds its record and its settings."""
 
 import io
+import re
+import sqlite3
 import time
 import zipfile
 from contextlib import suppress
@@ -10,18 +12,28 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from adjudicator.errors import BadInput
+from adjudicator.journal.forgotten import Forgotten
 from adjudicator.settings.file import FILE_NAME as SETTINGS_NAME
+from adjudicator.settings.file import masked_text
 from adjudicator.settings.whole_file import write_whole
 from adjudicator.store import database
 from adjudicator.store.damage import AUTOMATIC, BY_HAND, Damaged, backups_in, check, has_record
 from adjudicator.store.database import FILE_NAME, DatabaseFile, LeagueDatabase
+from adjudicator.store.erasure import erase
 from adjudicator.store.record import Record
+from parsers.text import decode
 
 KEPT = 5
 INTERVAL_SECONDS = 3600
 
 _REPLACED = "replaced"
 _TIME = "%Y-%m-%d-%H%M%S"
+_SQLITE = b"SQLite format 3"
+_HEADER = 30 + len(FILE_NAME)
+"""A zip file has the name of its first member at the end of so many bytes."""
+_OWN_NAME = re.compile(rf"(?:{AUTOMATIC}|{BY_HAND}|{_REPLACED})-[-\d]+\.zip|league\.\w+\.backup")
+_DRAFT = re.compile(r".*\.\d+\.(?:new|first)")
+"""What a kill has left of a file that was being written."""
 
 
 def back_up(folder: Path, file: Path | None = None) -> Path:
@@ -42,7 +54,8 @@ def back_up(folder: Path, file: Path | None = None) -> Path:
 def restore(folder: Path, file: Path) -> Path | None:
     """Puts a backup in the league's place. Gives the file that keeps what it replaced, if any."""
     kept = _new_name(folder, _REPLACED)
-    record, settings = _read(file)
+    forgotten = _forgotten_in(folder)
+    record, settings = _read(file, forgotten)
     with database.explained(folder / FILE_NAME), record:
         folder.mkdir(parents=True, exist_ok=True)
         database.overwrite(folder / FILE_NAME, record, lambda old: _write(kept, old, folder))
@@ -51,6 +64,37 @@ def restore(folder: Path, file: Path) -> Path | None:
             _write(kept, b"", folder)
         write_whole(folder / SETTINGS_NAME, settings)
     return kept if kept.exists() else None
+
+
+def _forgotten_in(folder: Path) -> Forgotten:
+    """Whom a league has forgotten. If it is damaged or missing, its backups say."""
+    with suppress(BadInput, sqlite3.Error), database.copy_of(folder / FILE_NAME) as copy:
+        return Record(copy).forgotten()
+    for backup in backups_in(folder):
+        with suppress(BadInput), _read(backup, Forgotten())[0] as copy:
+            return Record(copy).forgotten()
+    return Forgotten()
+
+
+def erase_from_all(folder: Path, forgotten: Forgotten) -> list[Path]:
+    """Rewrites every backup in a league's folder. Deletes, and gives, those that it cannot read."""
+    lost = []
+    for file in sorted(path for path in folder.rglob("*") if path.is_file()):
+        if file.parent == folder and _DRAFT.fullmatch(file.name):
+            file.unlink(missing_ok=True)
+        elif _holds_a_copy(file, folder):
+            try:
+                record, settings = _read(file, forgotten)
+            except FileNotFoundError:  # A watcher has made a newer one.
+                continue
+            except BadInput:
+                file.unlink()
+                lost.append(file)
+            else:
+                with record:
+                    whole = record.conn.serialize()
+                write_whole(file, whole if _is_bare(file) else _packed(whole, settings))
+    return lost
 
 
 class AutomaticBackups:
@@ -94,13 +138,17 @@ def _new_name(folder: Path, kind: str) -> Path:
 
 
 def _write(file: Path, record: bytes, folder: Path) -> None:
-    """Nothing is compressed, since that would take longer than an import."""
     settings = folder / SETTINGS_NAME
+    write_whole(file, _packed(record, settings.read_bytes() if settings.exists() else None))
+
+
+def _packed(record: bytes, settings: bytes | None) -> bytes:
+    """Nothing is compressed, since that would take longer than an import."""
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         archive.writestr(FILE_NAME, record)
-        if settings.exists():
-            archive.writestr(SETTINGS_NAME, settings.read_bytes())
-    write_whole(file, packed.getvalue())
+        if settings is not None:
+            archive.writestr(SETTINGS_NAME, settings)
+    return packed.getvalue()
 
 
 def _is_backup(file: Path) -> bool:
@@ -109,10 +157,29 @@ def _is_backup(file: Path) -> bool:
     return False
 
 
-def _read(file: Path) -> tuple[LeagueDatabase, bytes | None]:
-    """The record and settings of a backup. A bare copy of a league's file has only a record."""
+def _is_bare(file: Path) -> bool:
     with file.open("rb") as opened:
-        is_bare = opened.read(15) == b"SQLite format 3"
+        return opened.read(len(_SQLITE)) == _SQLITE
+
+
+def _holds_a_copy(file: Path, folder: Path) -> bool:
+    """Whether a file is a backup of this league's, damaged or not, or a copy of its record."""
+    if file.name == FILE_NAME or (file.parent != folder and file.with_name(FILE_NAME).exists()):
+        return False
+    with suppress(FileNotFoundError), file.open("rb") as opened:
+        start = opened.read(_HEADER)
+        is_bare = start.startswith(_SQLITE) and file.name.startswith("league")
+        is_zip = start.startswith(b"PK") and start.endswith(FILE_NAME.encode())
+        return is_bare or is_zip or bool(_OWN_NAME.fullmatch(file.name)) or _is_backup(file)
+    return False
+
+
+def _read(file: Path, forgotten: Forgotten) -> tuple[LeagueDatabase, bytes | None]:
+    """The record and settings of a backup, without the names that are forgotten.
+
+    A bare copy of a league's file has only a record.
+    """
+    is_bare = _is_bare(file)
     refusal = BadInput(f"{file}: this is not a backup of a league, or it is damaged.")
     with TemporaryDirectory() as scratch:
         path, settings = file if is_bare else Path(scratch, FILE_NAME), None
@@ -130,4 +197,9 @@ def _read(file: Path) -> tuple[LeagueDatabase, bytes | None]:
             raise refusal from None
         except BadInput as newer:
             raise BadInput(str(newer).replace(str(path), str(file))) from None
+    if forgotten.names:
+        with record.writing():
+            erase(record, forgotten.names)
+        record.execute("vacuum")
+        settings = settings and masked_text(decode(settings), forgotten.masked).encode()
     return record, settings

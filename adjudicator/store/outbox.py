@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from parsers.declarations import Adjust, Alias, Season, Unalias
+from parsers.declarations import Adjust, Alias, EndSeason, Rename, Season, Unalias
 
-_TABLE_ACTS = {kind.__name__ for kind in (Adjust, Alias, Season, Unalias)}
+_TABLE_ACTS = {kind.__name__ for kind in (Adjust, Alias, EndSeason, Season, Unalias)}
+_NAMES = 0
+"""Is owed in place of a race, when every message that shows a name may need an edit."""
 _WATCHED_RACES = """
     select number from races
     where exists (select 1 from rulings where race = number and not imported)
@@ -37,6 +39,7 @@ class Owed(NamedTuple):
     questions: dict[Question, int]
     """With the ruling that last asked."""
     tables_changed: bool
+    names_changed: bool
 
 
 class Outbox:
@@ -53,8 +56,16 @@ class Outbox:
         """The others keep what they are owed, and are owed nothing that happens without them."""
         for (service,) in self._db.execute("select name from services").fetchall():
             if service not in connected:
-                self._owe(service, [*self.owed(service).races, *self._races_under_way()])
+                owed = self.owed(service)
+                self._owe(service, [*owed.races, *self._races_under_way()])
+                self._owe(service, [_NAMES] * owed.names_changed)
                 self._db.execute("delete from services where name = ?", [service])
+
+    def owe_names(self) -> None:
+        """For a change of names that no ruling tells of."""
+        services = "select name from services union select service from owed_races"
+        for (service,) in self._db.execute(services).fetchall():
+            self._owe(service, [_NAMES])
 
     def _races_under_way(self) -> list[int]:
         sql = f"{_WATCHED_RACES} and status in ('open', 'running')"
@@ -75,11 +86,14 @@ class Outbox:
         """
         rulings = self._db.execute(sql, [since]).fetchall()
         earlier = self._db.execute("select race from owed_races where service = ?", [service])
+        races = {race for _, race, *_ in rulings if race} | {race for (race,) in earlier}
+        kinds = {kind for _, _, kind, *_ in rulings}
         return Owed(
             up_to=self._db.execute("select number from last_serial").fetchone()[0],
-            races=sorted({race for _, race, *_ in rulings if race} | {r for (r,) in earlier}),
+            races=sorted(races - {_NAMES}),
             questions={Question(*asked): number for number, _, _, *asked in rulings if asked[0]},
-            tables_changed=any(kind in _TABLE_ACTS for _, _, kind, *_ in rulings),
+            tables_changed=not kinds.isdisjoint(_TABLE_ACTS),
+            names_changed=_NAMES in races or Rename.__name__ in kinds,
         )
 
     def settle(self, service: str, owed: Owed, *, but_for: Iterable[int]) -> None:
@@ -87,7 +101,8 @@ class Outbox:
             last = "select number from last_serial"  # A restore may have taken it back.
             sql = f"update services set posted_to = min(?, ({last})) where name = ?"
             self._db.execute(sql, [owed.up_to, service])
-            self._db.execute("delete from owed_races where service = ?", [service])
+            sql = "delete from owed_races where service = ? and (race != ? or ?)"
+            self._db.execute(sql, [service, _NAMES, owed.names_changed])
             self._owe(service, but_for)
 
     def pause(self, destination: str, until: float) -> None:

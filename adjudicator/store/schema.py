@@ -216,7 +216,7 @@ def version_4(db: Database) -> None:
     db.execute("alter table rulings add replaced_by integer")
     db.execute("alter table entries add race integer")
     db.execute("create table season_ends (entry integer, name text)")
-    db.execute("create table forgotten (salt text, checksum text, placeholder text)")
+    db.execute("create table forgotten (salt text, checksum text, size integer, placeholder text)")
     db.execute(
         "create table renames (entry integer, kind text, owner text, name text, new_name text)"
     )

@@ -12,7 +12,7 @@ from adjudicator.output.views import News, Scene, is_public, renames_in, view_of
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
 from adjudicator.store.league_file import LeagueFile
-from parsers.declarations import Alias, Ask, GameAct, Join, Unalias, Undo
+from parsers.declarations import Alias, Ask, EndSeason, GameAct, Join, Rename, Unalias, Undo
 
 
 class _Commentary:
@@ -45,12 +45,16 @@ class _Commentary:
 
     def now(self, race: Race, league: League) -> str:
         refusals = [r for r in (*self._told, *self._untold) if r.race == race.number]
-        return paste.race_line(view_of(race, league), refusals, league.settings.reading.prefix)
+        view, refusals = view_of(race, league), league.names.shown(refusals)
+        return paste.race_line(view, refusals, league.settings.reading.prefix)
 
 
-def _is_entry(ruling: Ruling, race: Race | None) -> bool:
-    """A refused entry cannot wait for the first round, when it would be too late to mend."""
-    return isinstance(ruling.act, Join) and race is not None and race.status == "open"
+def _needs_telling(ruling: Ruling, race: Race | None) -> bool:
+    """Whether a ruling has a line of its own, since no line about the race would tell of it."""
+    if isinstance(ruling.act, Join):  # By the first round, it would be too late to mend.
+        return bool(ruling.reason and race and race.status == "open")
+    is_announcement = isinstance(ruling.act, EndSeason | Rename) and not ruling.reason
+    return is_announcement or isinstance(ruling.act, GameAct)
 
 
 class Announcer:
@@ -65,20 +69,20 @@ class Announcer:
         """To be called inside the transaction, before the next ruling is made."""
         file, line = self._league_file, None
         league, channel = file.league, self._channel_of(ruling)
-        race = league.race_in(channel)
+        race, shown = league.race_in(channel), league.names.shown(ruling)
         if ruling.act == Ask("standings"):
             file.save()
             line = paste.standings_line(self._tables(league, race))
         elif ruling.act == Ask("status"):
             line = self._commentary[channel].now(race, league) if race else paste.NO_RACE
-        elif isinstance(ruling.act, GameAct) or (ruling.reason and _is_entry(ruling, race)):
-            line = paste.answer_line(ruling.message)
+        elif _needs_telling(ruling, race):
+            line = paste.answer_line(shown.message)
         elif race and ruling.race == race.number:
             line = self._commentary[channel].after(ruling, race, league)
         if ruling.race is None or not (race and race.is_live) or isinstance(ruling.act, Undo):
             self._standings.clear()
         public = is_public(ruling, race, league)
-        return News(ruling, file.journal.name_of(ruling.origin.log), line, public)
+        return News(shown, file.journal.name_of(ruling.origin.log), line, public)
 
     def after_aliases(self, news: list[News]) -> list[News]:
         """An alias has its race ruled on again, so that gets one line, of how it now stands."""

@@ -24,6 +24,8 @@ class Follower(ABC):
     """It learns of an act when that is made, so it can remind those who are late."""
     is_instant = False
     """It learns of it at once, so it is worth looking at often."""
+    handed_over: Log | None = None
+    """Another computer's log, whose race is under way and goes on in this source."""
 
     def __init__(self, source: str, notify: Callable[[str], None]) -> None:
         self.source = source

@@ -205,6 +205,8 @@ class LogFollower(Follower):
             first_time=None if known else self._first_time(file, log_format, last),
             watched=self._unread,
         )
+        if not known and self.handed_over and self.handed_over.place == log_format.place:
+            feed.log.home = self.handed_over.channel
         feed.read(finished=finished, is_live=self._has_caught_up and file.path == self._live)
         log, self._lag, self.has_read, self._reads_afresh = feed.log, log_format.lag, True, False
         self._feeds.append((feed, log_format))

@@ -47,6 +47,10 @@ class Screens(Screen):
         for screen in self._screens:
             screen.notice(message)
 
+    def forget(self) -> None:
+        for screen in self._screens:
+            screen.forget()
+
     def remind(self, reminder: Reminder) -> None:
         for screen in self._screens:
             screen.remind(reminder)
@@ -105,6 +109,12 @@ class BoardScreen(Screen):
             self._notices.append(message)
             self._rolls_since_notice = 0
             self._draw()
+
+    def forget(self) -> None:
+        with self._drawing:
+            self._rulings.clear()
+            self._notices.clear()
+            self._answer = ""
 
     def remind(self, reminder: Reminder) -> None:
         with self._drawing:

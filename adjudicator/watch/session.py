@@ -16,6 +16,7 @@ from adjudicator.sources.finished import Forced
 from adjudicator.store.database import when_there_is_room
 from adjudicator.store.league_file import open_league
 from adjudicator.watch.followers import following
+from adjudicator.watch.handover import is_elsewhere
 from adjudicator.watch.logs import Pastes
 from adjudicator.watch.screens import LineScreen, Screens
 from adjudicator.watch.watcher import Watcher, sole_watcher
@@ -33,6 +34,7 @@ class Session(ExitStack):
         self._screens = Screens(terminal)
         self._stop = threading.Event()
         self._notices: list[str] = []
+        self._masked: Callable[[str], str] = str
 
     def open(self) -> None:
         self._league = self._with_room(
@@ -48,21 +50,29 @@ class Session(ExitStack):
         folder, reading, screens = self._folder, self._settings.reading, self._screens
         self._pastes = Pastes() if TERMINAL in sources else None
         followers = self.enter_context(
-            following(sources, folder, self._settings, screens.notice, forced, self._pastes)
+            following(sources, folder, self._settings, self._notify, forced, self._pastes)
         )
         self._watcher = self._with_room(lambda: Watcher(self._league, folder, followers, screens))
+        self._masked = lambda text: self._watcher.forgotten.masked(text)
         # A remembered thread that has gone must not keep the others from being followed.
         for follower in followers if are_new or len(followers) == 1 else ():
             follower.await_contact()
         logs = [str(source) for source in sources if source != TERMINAL] or list(reading.logs)
-        given = {"me": reading.me, "encoding": reading.encoding}
-        hosts = list(reading.hosts)
+        # Those on another computer are kept for when the league is handed back.
+        logs += (log for log in reading.logs if log not in logs and is_elsewhere(log))
+        masked = self._league.journal.forgotten.masked
+        given = {"me": masked(reading.me, "player"), "encoding": reading.encoding}
+        hosts = list(dict.fromkeys(masked(reading.hosts, "player")))
         self._with_room(lambda: settings_file.write(folder, hosts=hosts, logs=logs, **given))
         self._watcher.take_settings_as_read()
         headings = (follower.heading for follower in followers)
         self._notices.append(
             ". ".join([*headings, f"Settings: {folder / settings_file.FILE_NAME}"])
         )
+
+    def _notify(self, message: str) -> None:
+        """A notice may quote a line that was not read, and so was never masked."""
+        self._screens.notice(self._masked(message))
 
     def serve_page(self, port: int | None) -> None:
         from adjudicator.output.web import LivePage

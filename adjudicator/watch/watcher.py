@@ -33,6 +33,7 @@ from adjudicator.store.journal import StoredJournal
 from adjudicator.store.league_file import LeagueFile
 from adjudicator.watch.announcer import Announcer
 from adjudicator.watch.follower import Follower
+from adjudicator.watch.handover import is_elsewhere
 
 _CALLS_TO_REGAIN_TRUST = 10
 
@@ -121,9 +122,18 @@ class Watcher:
 
     def _register(self, journal: StoredJournal) -> None:
         """Starts each follower from the league's journal, which may be a restored one."""
-        self._registered = journal, self._league_file.settings
+        self._registered, self.forgotten = (journal, self._league_file.settings), journal.forgotten
+        handed_over = self._racing_elsewhere(journal)
         for follower in self._followers:
             follower.register(*self._registered)
+            follower.handed_over = handed_over
+
+    def _racing_elsewhere(self, journal: StoredJournal) -> Log | None:
+        away = (source for source in journal.sources.values() if is_elsewhere(source.path))
+        for log in (journal.logs[source.log] for source in away if source.log):
+            if (race := self._league_file.league.race_in(log.channel)) and race.is_live:
+                return log
+        return None
 
     def take_settings_as_read(self) -> None:
         self._settings_signature = signature_of(self._settings_path)
@@ -216,12 +226,18 @@ class Watcher:
         return True
 
     def _commit(self, follower: Follower, add: Callable[[StoredJournal], object]) -> list[News]:
-        file, announce = self._league_file, self._announcer.news
+        file = self._league_file
         try:
             with file.writing() as journal:
+                if journal.forgotten.names != self.forgotten.names:
+                    self._announcer = Announcer(file)  # It holds on to some rulings.
+                    self._screen.forget()
                 if self._registered != (journal, file.settings):
                     self._register(journal)
-                from_elsewhere = file.record.rulings_since(self._shown)
+                from_elsewhere, announce = (
+                    file.record.rulings_since(self._shown),
+                    self._announcer.news,
+                )
                 news = [announce(ruling) for ruling in from_elsewhere if ruling.line is None]
                 add(journal)
                 news += file.rule(
@@ -271,5 +287,6 @@ class Watcher:
         if late and follower.is_live:
             self._reminded |= {(channel, racer): end for racer, end in late.items()}
             until = min(late.values())
-            line = paste.reminder_line(list(late), until - now)
-            self._screen.remind(Reminder(channel, race.title, list(late), until, line))
+            racers = self._league_file.league.names.shown(list(late), "player")
+            line = paste.reminder_line(racers, until - now)
+            self._screen.remind(Reminder(channel, race.title, racers, until, line))

@@ -1,9 +1,10 @@
 """Threads that post without delaying a ruling, and keep trying until nothing is owed."""
 
+import re
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple, Self
 
 from msgspec.structs import replace
@@ -36,6 +37,7 @@ FIRST_RETRY, LONGEST_RETRY = 5.0, 900.0
 """For a post that was turned down."""
 
 _MOST_NAMED = 5
+_ANSWERS_KEY = re.compile(r"(?P<topic>\w+) in (?P<channel>.*) at \d+:(?P<part>.*)")
 
 
 class Poster(Screen):
@@ -146,10 +148,15 @@ class Drafter:
 
     def races(self, owed: Owed) -> list[RaceDraft]:
         """The drafts with news, oldest first. Where races share a message, the latest has it."""
-        numbers = {*owed.races, *(self._races_with_tables() if owed.tables_changed else ())}
+        has_changed = owed.tables_changed or owed.names_changed
+        numbers = {*owed.races, *(self._races_with_tables() if has_changed else ())}
+        posted = self._sender.messages("race ") if owed.names_changed else {}
+        older = {int(key.split()[1]) for key in posted} - numbers
         by_key: dict[str, RaceDraft] = {}
-        for sheet in filter(None, map(self._record.sheet, sorted(numbers))):
+        for sheet in filter(None, map(self._record.sheet, sorted(numbers | older))):
             drafts = self._about(sheet)
+            if sheet.number in older:  # A new name is no reason to post an old race anew.
+                drafts = [replace(it, only_edits=True) for it in drafts if it.key in posted]
             if sheet.number in owed.races or any(map(self._sender.message, drafts)):
                 by_key |= {draft.key: RaceDraft(sheet, draft) for draft in drafts}
         return [each for each in by_key.values() if self._sender.is_news(each.draft)]
@@ -162,6 +169,15 @@ class Drafter:
         view = view_of(race, league) if race else None
         tables = record.find_standings(league, latest.game if latest else None)
         return self._destination.answer(question.topic, view, tables, thread)
+
+    def answers_again(self) -> Iterator[Draft]:
+        """Edits of the answers that have been posted. None was kept, so each gets today's."""
+        answer = cache(self.answer)
+        for key in (*self._sender.messages("standings in "), *self._sender.messages("status in ")):
+            if found := _ANSWERS_KEY.fullmatch(key):
+                drafts = answer(Question(found["topic"], found["channel"]))
+                own = (draft for draft in drafts if draft.key == found["part"])
+                yield from (replace(draft, key=key, only_edits=True) for draft in own)
 
     def reminder(self, reminder: Reminder) -> list[Draft]:
         """A reminder, keyed by its deadline so that it is posted once despite restarts."""
@@ -186,8 +202,9 @@ class Drafter:
     def _seasons_beside(self, sheet: Sheet) -> list[tuple[Standings, list[Sheet]]]:
         own = self._record.sheets_of(sheet.game, sheet.terms.season)
         others = (season for game, season in self._latest_seasons() if game != sheet.game)
+        league, shown = self._league, self._league.names.shown
         return [
-            (standings(self._league, season[0].game, season[0].terms.season, season), season)
+            (standings(league, season[0].game, season[0].terms.season, season), shown(season))
             for season in (own, *others)
         ]
 
@@ -197,10 +214,11 @@ class Drafter:
             return []
         season = self._record.sheets_of(sheet.game, sheet.terms.season)
         so_far = [other for other in season if other.opening <= sheet.opening]
+        is_last = all(other.status != "finished" for other in season[len(so_far) :])
         update = RaceUpdate(
             view_of(race, self._league),
-            partial(legs_of, race),
-            standings(self._league, sheet.game, sheet.terms.season, so_far),
+            lambda: self._league.names.shown(legs_of(race)),
+            standings(self._league, sheet.game, sheet.terms.season, so_far, is_whole=is_last),
             partial(self._seasons_beside, sheet),
             self._record.thread_of(sheet.channel),
         )
@@ -230,7 +248,7 @@ class MessagePoster(Poster):
         self._service = service
         self._destination = destination
         self._watched = watched
-        self._last_ruling: int | None = None
+        self._state: object = None
         self._unsent: list[RaceDraft] = []
         self._unnoted: dict[str, Sent] = {}
         self._setbacks: dict[str, _Setback] = {}
@@ -247,8 +265,9 @@ class MessagePoster(Poster):
     def show(self, news: Sequence[News], scenes: Scenes) -> None:
         # Nothing is posted until the watcher has caught up, so that a backlog is one edit.
         # The record is asked, since what an import adds is never news.
-        if (last_ruling := self._watched.record.last_ruling_id()) != self._last_ruling:
-            self._last_ruling = last_ruling
+        state = self._watched.record.last_ruling_id(), self._watched.journal.forgotten.names
+        if state != self._state:
+            self._state = state
             self._news.set()
 
     def remind(self, reminder: Reminder) -> None:
@@ -263,9 +282,11 @@ class MessagePoster(Poster):
                 drafter = Drafter(self._destination, sender, copy.record, league)
                 self._unsent = drafter.races(owed)
                 answers = {question: drafter.answer(question) for question in owed.questions}
+                outdated = list(drafter.answers_again()) if owed.names_changed else []
                 due = list(self._reminders)
                 reminders = [draft for reminder in due for draft in drafter.reminder(reminder)]
             self._send_races(sender)
+            self._send_once(sender, outdated, "Editing an answer")
             for question, drafts in answers.items():
                 self._answer(sender, question, owed.questions[question], drafts)
             self._send_once(sender, reminders, "Reminding")

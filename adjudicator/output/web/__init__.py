@@ -3,6 +3,7 @@
 Flask and Pillow are imported where they are used, since an audit's page needs neither.
 """
 
+import re
 import secrets
 import socket
 import threading
@@ -31,6 +32,7 @@ STATIC = files(__package__) / "static"
 PORT = 8420
 ADDRESS = "127.0.0.1"
 _OURS = b'<meta name="generator" content="adjudicator">'
+_OF_A_RACE = re.compile(r"race-\d+\.html|season-from-race-\d+\.png")
 _POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:"
 
 
@@ -67,15 +69,24 @@ def publish(
     (folder / "static").mkdir(parents=True, exist_ok=True)
     (folder / "static" / "adjudicator.css").write_bytes((STATIC / "adjudicator.css").read_bytes())
 
-    sheets, seasons = record.sheets(), dict[tuple[str, str], list[Sheet]]()
+    # Races may have gone since it was last published, and their pages would keep old names.
+    for page in [path for path in folder.iterdir() if _OF_A_RACE.fullmatch(path.name)]:
+        page.unlink()
+
+    sheets, seasons, shown = (
+        record.sheets(),
+        dict[tuple[str, str], list[Sheet]](),
+        league.names.shown,
+    )
     for done, sheet in enumerate(sheets):
         progress(done / len(sheets))
         seasons.setdefault((sheet.game, sheet.terms.season), []).append(sheet)
         race = record.race(sheet)
         rulings = race.record if race else record.rulings_in(sheet.number)
         public = [r for r in rulings if (is_public(r, race, league) if race else r.reason is None)]
-        page = render("race.html", sheet=sheet, view=race and view_of(race, league), rulings=public)
-        (folder / f"race-{sheet.number}.html").write_bytes(page.encode())
+        view = race and view_of(race, league)
+        html = render("race.html", sheet=shown(sheet), view=view, rulings=shown(public))
+        (folder / f"race-{sheet.number}.html").write_bytes(html.encode())
 
     sections = []
     for own in sorted(seasons.values(), key=lambda own: -own[-1].opening):
@@ -83,9 +94,14 @@ def publish(
         picture = f"season-from-race-{own[0].number}.png" if tables.tables.racers else None
         if picture:
             (folder / picture).write_bytes(season_picture(tables))
-        sections.append((tables, picture, own[::-1]))
+        sections.append((tables, picture, shown(own[::-1])))
     index.write_bytes(render("index.html", sections=sections).encode())
     return index
+
+
+def sites_in(folder: Path) -> list[Path]:
+    """The sites that have been published in a folder, at any depth."""
+    return [index.parent for index in folder.rglob("index.html") if _OURS in index.read_bytes()]
 
 
 class LivePage(Screen):
