@@ -102,7 +102,8 @@ def _carry_on_season(file: LeagueFile, imported: Imported, given: str) -> None:
     league, latest = file.league, file.record.latest_sheet()
     is_latest = latest and any(sheet.number == latest.number for sheet in imported.races)
     season = league.seasons.named(given).name
-    if given and is_latest and not file.journal.sources and season != league.seasons.current:
+    is_another = season != league.seasons.current and not league.seasons.has_ended(season)
+    if given and is_latest and is_another and not file.journal.sources:
         league.settings = file.settings | {"season": ""}
         terminal.say(d.Season(season), file.journal, league).is_imported = True
         imported.notes.append(f"New races count towards {season}, until a !season.")
@@ -161,7 +162,7 @@ def import_spreadsheets(file: LeagueFile, sheets: Mapping[Path, Races], game: st
                 league, season = file.league, settings.season or own_season
                 league.settings = settings | {"season": season}
                 act = Results(game, name, tuple(results), has_own_season=bool(season))
-                if _is_new(act, path, file):
+                if _is_new(act := journal.forgotten.masked(act), path, file):
                     terminal.say(act, journal, league).is_imported = True
             file.rule(lambda ruling: None)
             imported.races += file.last.sheets.values()

@@ -129,9 +129,10 @@ def say(
             named = file.record.find_race(race) if race else None
             entry = terminal.say(act, journal, file.league, host, named)
             (ruling,) = file.rule(lambda made: made if made.origin.entry == entry.id else None)
+            league = file.league
+            ruling = league.names.shown(ruling)
             if ruling.reason == "unclear":
                 raise BadInput(ruling.message)
-            league = file.league
             own = (
                 league.race_opened_by(entry.about) if entry.about else league.race_in(entry.channel)
             )
@@ -155,7 +156,7 @@ def say(
 def _catch_up(league: "LeagueFile", folder: Path) -> None:
     """With the watcher stopped, a command must still come after what the log already holds."""
     with league.reading():
-        sources = [log for log in league.settings.reading.logs if log in league.journal.sources]
+        sources = first_run.sources_to_catch_up(league.settings, league.journal.sources)
     if sources:
         from adjudicator.watch.followers import following
         from adjudicator.watch.watcher import Watcher, sole_watcher
@@ -163,8 +164,6 @@ def _catch_up(league: "LeagueFile", folder: Path) -> None:
         with (
             suppress(BadInput),
             sole_watcher(folder, patience=0),
-            following(
-                map(options.source, sources), folder, league.settings, Screen().notice
-            ) as all_of,
+            following(sources, folder, league.settings, Screen().notice) as all_of,
         ):
             Watcher(league, folder, all_of, Screen()).catch_up()

@@ -12,6 +12,8 @@ from adjudicator.games.career import Careers, Deed
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.game import Game
 from adjudicator.games.play import Event, Illegal
+from adjudicator.journal.forgotten import Forgotten
+from adjudicator.league.names import Names
 from adjudicator.league.players import Fact, Link, Players
 from adjudicator.league.seasons import Profile, Seasons
 from adjudicator.race.race import Race
@@ -80,6 +82,9 @@ class Past:
     def facts(self) -> Iterable[Fact]:
         return ()
 
+    def forgotten(self) -> Forgotten:
+        return Forgotten()
+
     def last_race_number(self) -> int:
         return 0
 
@@ -127,6 +132,7 @@ class League:
         self.past = past = past or Past()
         self.players = Players()
         self.seasons = Seasons(self.players.key)
+        self.names = Names(self)
         self.changes = Changes()
         self.last_ruling_id = past.last_ruling_id()
         self._numbers: dict[int, int] = {}
@@ -163,6 +169,7 @@ class League:
     def _learn(self, fact: Fact) -> None:
         self.players.learn(fact)
         self.seasons.learn(fact)
+        self.names.learn(fact)
 
     def relink(self, link: Link) -> None:
         """Raises Illegal, and changes nothing, if the careers could not have been lived so."""
@@ -268,6 +275,9 @@ class _Rehearsed(Past):
     def facts(self) -> Iterable[Fact]:
         every = (*self._league.past.facts(), *self._league.changes.facts)
         return [fact for fact in every if not isinstance(fact, Profile)]
+
+    def forgotten(self) -> Forgotten:
+        return self._league.past.forgotten()
 
     def career_entries(self, game: str) -> list[CareerEntry]:
         # Race numbers start again, and must not be taken for these.

@@ -153,6 +153,7 @@ class Referee:
         act, who, race, league = heard.act, heard.who, self._race, self.league
         if type(act) is Throw and race:
             return act, self._apply(race, act, who, origin)
+        act = league.names.as_stored(act, who.name)
         match act:
             case Forgery():
                 raise refusals.forged(act)
@@ -167,7 +168,8 @@ class Referee:
             case Results():
                 return act, season_acts.add_results(act, origin, league)
         if isinstance(act, season_acts.SeasonAct):
-            outcome = season_acts.decide(act, who, league, race, is_named=bool(self._entry.about))
+            is_named = bool(self._entry.about)
+            outcome = season_acts.decide(act, who, origin, league, race, is_named=is_named)
             is_in_hand = self._is_busy or (self._live_race and origin.via == "terminal")
             if (
                 isinstance(act, d.Alias | d.Unalias)

@@ -61,7 +61,8 @@ def say(
         about=race.origin.entry if race and (named or not isinstance(act, _NOT_IN_A_RACE)) else 0,
         channel=channel,
     )
-    if isinstance(act, d.Season | Results):  # Whatever was raced before today is in another season.
+    # Whatever was raced before today is in another season.
+    if isinstance(act, d.Season | d.EndSeason | Results):
         entry.floor = moment_of(entry.at.replace(hour=0, minute=0, second=0))
     # It takes its place after the last line read, of the log in which the race goes on.
     in_race = (

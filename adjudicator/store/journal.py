@@ -280,9 +280,12 @@ class StoredJournal(Journal):
             self._db.execute(f"delete from entries where id in ({_listed(self.removed)})")
         values = [rows.entry_values(entry, self._id_of(entry.settings)) for entry in entries]
         rows.insert(self._db, "entries", rows.ENTRY_COLUMNS, values)
-        rows.put(self._db, "logs", map(rows.log_row, self.changed_logs.values()))
-        rows.put(self._db, "sources", map(rows.source_row, self.changed_sources.values()))
-        rows.put(self._db, "posts", map(rows.row_of, self.posts.values()))
+        masked = self.forgotten.masked
+        rows.put(self._db, "logs", map(rows.log_row, masked([*self.changed_logs.values()])))
+        rows.put(
+            self._db, "sources", map(rows.source_row, masked([*self.changed_sources.values()]))
+        )
+        rows.put(self._db, "posts", map(rows.row_of, masked([*self.posts.values()])))
         read = [(log, post) for log, posts in self.read_posts.items() for post in sorted(posts)]
         rows.insert(self._db, "read_posts", ("log", "id"), read)
         self._last_stored, self._window = self._last_entry, []

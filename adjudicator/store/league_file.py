@@ -50,7 +50,7 @@ class LeagueFile:
     def __init__(
         self, db: LeagueDatabase, settings: Settings, backups: AutomaticBackups | None = None
     ) -> None:
-        self._db = db
+        self._db = self.db = db
         self._backups = backups
         self._journal: StoredJournal | None = None
         self._league: League | None = None
@@ -76,7 +76,9 @@ class LeagueFile:
 
     @property
     def journal(self) -> StoredJournal:
-        self._journal = self._journal or StoredJournal(self._db, self.settings, self.overrides)
+        if self._journal is None:
+            self._journal = StoredJournal(self._db, self.settings, self.overrides)
+            self._journal.forgotten = self.record.forgotten()
         return self._journal
 
     @contextmanager

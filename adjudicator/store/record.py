@@ -11,6 +11,7 @@ from sqlite_utils import Database
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import Result
+from adjudicator.journal.forgotten import Forgotten, ForgottenName
 from adjudicator.journal.journal import SeenPost
 from adjudicator.league.league import CareerEntry, Changes, League, Past
 from adjudicator.league.players import Fact
@@ -184,11 +185,18 @@ class Record(Past):
             for row in self._db.query(f"select * from {table} order by rowid")
         ]
 
+    def forgotten(self) -> Forgotten:
+        names = [ForgottenName(**row) for row in self._db.query("select * from forgotten")]
+        sql = "select ? union select racer from profiles union select player from claims"
+        others = self._db.execute(sql, [FIRST_SEASON]) if names else ()
+        return Forgotten(names, [name for (name,) in others])
+
     def changed_posts(self, sheet: Sheet) -> list[SeenPost]:
         sql = """
             select posts.* from posts join (
                 select entries.log, min(post) as first, max(post) as last from rulings
-                join entries on entries.id = entry where race = ? and post group by entries.log
+                join entries on entries.id = entry
+                where rulings.race = ? and post group by entries.log
             ) using (log) where change != '' and acted_in >= first and (acted_in <= last or ?)
             order by id
         """

@@ -13,8 +13,8 @@ from adjudicator.games.play import Result
 from adjudicator.journal.entries import Dismissal, Entry, Log, Speaker
 from adjudicator.journal.journal import SeenPost, Source
 from adjudicator.league.league import CareerEntry
-from adjudicator.league.players import Account, Claim, Fact, Home, Link, Obeyed
-from adjudicator.league.seasons import Adjustment, Profile, SeasonSet
+from adjudicator.league.players import Account, Claim, Fact, Home, Link, Obeyed, Rename
+from adjudicator.league.seasons import Adjustment, Profile, SeasonEnd, SeasonSet
 from adjudicator.race.acts import Act, Origin
 from adjudicator.race.rulings import Ruling
 from adjudicator.race.sheet import Sheet
@@ -32,6 +32,8 @@ FACT_TABLES: dict[type[Fact], str] = {
     SeasonSet: "seasons",
     Profile: "profiles",
     Adjustment: "adjustments",
+    SeasonEnd: "season_ends",
+    Rename: "renames",
 }
 _JSON_TERMS = ("switches", "stats", "dormant_teams")
 
