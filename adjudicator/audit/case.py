@@ -97,7 +97,16 @@ def investigate(
             case.likely_races = find_likely_races(silent, league, request.reading_options, progress)
     if not (races or case.likely_races):
         case.notes.append("No race was found. `adjudicator check LOG` shows what was read.")
-    return case
+    return _as_shown(case)
+
+
+def _as_shown(case: Case) -> Case:
+    """With new names for old, and placeholders for those that the league has forgotten."""
+    found, shown = case.audit, case.audit.league.names.shown
+    found.journal.forgotten = forgotten = found.league.past.forgotten()
+    found.near_misses = forgotten.masked(found.near_misses)
+    said = "notes", "findings", "luck", "verdict", "differences", "likely_races"
+    return replace(case, **{part: shown(forgotten.masked(getattr(case, part))) for part in said})
 
 
 def _unreadable(found: Audit, race: Race) -> Verdict | None:

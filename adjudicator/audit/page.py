@@ -16,7 +16,10 @@ from parsers.text import decode, plain
 
 def as_html(case: Case) -> str:
     league = case.audit.league
-    races = [(view_of(race, league), legs := legs_of(race), _traces(legs)) for race in case.races]
+    legs = (league.names.shown(legs_of(race)) for race in case.races)
+    races = [
+        (view_of(r, league), own, _traces(own)) for r, own in zip(case.races, legs, strict=True)
+    ]
     return render(
         "report.html",
         case=case,
@@ -54,7 +57,7 @@ def _source_lines(case: Case) -> dict[tuple[int | None, int], str]:
         if ruling.line and is_quotable and not ruling.origin.link:
             wanted[ruling.origin.log].add(ruling.origin.line)
     sources, encoding = {}, case.audit.league.settings.reading.encoding
-    given = {log.name for log in case.logs}
+    given, masked = {log.name for log in case.logs}, case.audit.journal.forgotten.masked
     for log, numbers in wanted.items():
         if case.file_of(log) not in given:  # The league has these lines from another file.
             continue
@@ -62,7 +65,7 @@ def _source_lines(case: Case) -> dict[tuple[int | None, int], str]:
             file.stream.seek(file.top)
             for number, line in zip(range(1, max(numbers) + 1), file.stream, strict=False):
                 if number in numbers:
-                    sources[log, number] = plain(decode(line, encoding))
+                    sources[log, number] = masked(plain(decode(line, encoding)))
     return sources
 
 

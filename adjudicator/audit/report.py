@@ -17,10 +17,10 @@ from adjudicator.race.rulings import Ruling
 
 
 def as_json(case: Case) -> Document:
-    file_of = cache(case.file_of)
+    file_of, shown = cache(case.file_of), case.audit.league.names.shown
 
     def entry(ruling: Ruling) -> Document:
-        return documents.ruling(ruling, file_of(ruling.origin.log))
+        return documents.ruling(shown(ruling), file_of(ruling.origin.log))
 
     def place(origin: Origin | None) -> Document | None:
         if origin is None:
@@ -36,7 +36,7 @@ def as_json(case: Case) -> Document:
     numbers, verdict = {None, *(race.number for race in case.races)}, case.verdict
     document = {
         "races": [
-            documents.race(race.sheet())
+            documents.race(shown(race.sheet()))
             | {
                 "unverified_lines": [ruling.line for ruling in unverified(race)],
                 "rulings": list(map(entry, race.record)),
@@ -70,7 +70,7 @@ def as_text(case: Case, *, full: bool) -> str:
 
 
 def _paragraphs(case: Case, full: bool) -> Iterator[list[str]]:
-    league = case.audit.league
+    league, shown = case.audit.league, case.audit.league.names.shown
     if verdict := case.verdict:
         where = f" ({_where(case, verdict.parts_at)})" if verdict.parts_at else ""
         yield [f"Verdict: {verdict.answer}{where}. {verdict.message}"]
@@ -82,11 +82,11 @@ def _paragraphs(case: Case, full: bool) -> Iterator[list[str]]:
         ]
     yield case.notes + case.private_notes
     for race in case.races:
-        yield [markup.plain(layout.race(race.sheet()))]
+        yield [markup.plain(layout.race(shown(race.sheet())))]
         yield [_finding_line(case, found) for found in case.findings if found.race == race.number]
-        yield [f"  {layout.ruling_line(ruling)}" for ruling in race.record if full]
+        yield [f"  {layout.ruling_line(shown(ruling))}" for ruling in race.record if full]
     if others := [r for r in case.audit.rulings if r.race is None and (full or r.reason)]:
-        yield ["Outside any race", *(f"  {layout.ruling_line(ruling)}" for ruling in others)]
+        yield ["Outside any race", *(f"  {layout.ruling_line(shown(r))}" for r in others)]
     if case.luck:
         yield [markup.plain(luck_post(case.luck))] if full else _luck_summary(case.luck)
     sheets = [race.sheet() for race in case.races]
@@ -96,7 +96,7 @@ def _paragraphs(case: Case, full: bool) -> Iterator[list[str]]:
     for season in dict.fromkeys(
         (sheet.game, sheet.terms.season) for sheet in scoring if scoring[1:]
     ):
-        yield [markup.plain(layout.season(standings(league, *season, sheets)))]
+        yield [markup.plain(layout.season(standings(league, *season, sheets, is_whole=False)))]
     if case.likely_races:
         yield ["These look like races with no commands. Add the course to --race, if you know it."]
     for likely in case.likely_races:

@@ -1,6 +1,6 @@
 """Commands that look at logs and dice, and change nothing."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -128,6 +128,8 @@ def check(
     settings = options.read_settings(folder, me=me, encoding=encoding)
     logs = options.survey([file], log_format, settings, folder)
     checks = [checking.check(log, settings, str(folder / FILE_NAME)) for log in logs]
+    with suppress(BadInput), options.opened(folder, reading=True) as league:
+        checks = league.record.forgotten().masked(checks)
     if as_json:
         output.show_json({"logs": msgspec.to_builtins(checks)})
     else:
@@ -150,7 +152,7 @@ def fairness(race: tuple[str, ...], season: str | None, folder: Path, as_json: b
         else:
             name = file.record.find_standings(league, season=season).season
             rulings = file.record.throws_of(name)
-        luck = dice.fairness(rulings, league)
+        luck = league.names.shown(dice.fairness(rulings, league))
     if as_json:
         output.show_json({"fairness": msgspec.to_builtins(luck)})
     else:

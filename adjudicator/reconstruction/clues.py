@@ -52,13 +52,14 @@ def read_clues(
     settings, grammar = league.settings, grammar_for(league.settings.reading.prefix)
     calls = (cue for phrases in (*grammar.calls.values(), ROUND_CALLS) for cue in phrases.cues)
     spoken = [*calls, grammar.command_cue, *cues.COLOURED_LETTERS]
+    forgotten = league.past.forgotten()
     for index, log in enumerate(logs):
         progress(index / len(logs))
         reader, lines = log.read(settings.conventions)
         reader.look_for([*reader.dice_cues, *(spoken if speech else ())])
         place = log.place
         for line in lines:
-            message = line.message
+            message = forgotten.masked(line.message)
             if (speech or isinstance(message, Roll)) and not reader.is_resent():
                 link = line.posts[0].link if line.posts else ""
                 origin = Origin("chat", line.at, index, line.number, link)
