@@ -6,6 +6,7 @@ heard, and takes its place whenever something is shown.
 
 import re
 from collections import defaultdict
+from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING, TypeVar
 
@@ -15,6 +16,7 @@ from adjudicator.games.catalogue import GAMES
 from adjudicator.journal.naming import Kind, in_words, size_of, swapped
 from adjudicator.league.players import Account, Claim, Fact, Link, Named, Rename
 from adjudicator.league.seasons import FIRST_SEASON, Profile
+from adjudicator.race.rulings import Ruling
 from adjudicator.race.sheet import SPREADSHEET
 from parsers import declarations as d
 
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
     from adjudicator.league.league import League
 
 T = TypeVar("T")
+
+RENAMING = "G16"
 
 _NAMED: tuple[Named, ...] = "player", "mount", "team"
 # A car that was bought without a name is called after its buyer, as in "Wren's hatch".
@@ -148,9 +152,10 @@ class Names:
         """An act with each team and mount under the name that the league has stored."""
         if not self._renames or isinstance(act, d.Rename):
             return act
-        return swapped(act, self._stored, owner=speaker)
+        is_for_racers = not isinstance(act, d.GameAct)
+        return swapped(act, partial(self._stored, is_for_racers), owner=speaker)
 
-    def _stored(self, kind: Kind, text: str, owner: str) -> str:
+    def _stored(self, is_for_racers: bool, kind: Kind, text: str, owner: str) -> str:
         sort: Named = "team" if kind == "team" else "mount"
         is_renamed = (sort, text.casefold()) in self._renames or _AFTER_ITS_OWNER.fullmatch(text)
         if kind not in ("team", "mount", "anybody") or not is_renamed:
@@ -159,6 +164,10 @@ class Names:
         if kind == "anybody" and any(it.kind == "player" for it in found):
             return text
         found = [it for it in found if it.kind == sort]
+        if kind == "anybody" and is_for_racers and len(found) == 1:
+            # Its stored name may be another racer's mount's too.
+            is_shared = len(self._called("mount", found[0].name)) > 1
+            return found[0].owner if is_shared else found[0].name
         own = [it for it in found if self.rides(owner, it)]
         return next((it.name for it in (own if kind == "mount" else own or found)), text)
 
@@ -169,7 +178,7 @@ class Names:
 
         The ruling on a rename is left as it is, or it would not say what the old name was.
         """
-        if not self._renames or isinstance(getattr(value, "act", None), d.Rename):
+        if not self._renames or (isinstance(value, Ruling) and value.rule == RENAMING):
             return value
         self._catch_up()
         return swapped(value, self._shown, kind, owner)

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from adjudicator.games.play import HOST, Event
 from adjudicator.games.prose import listed
 from adjudicator.league.league import League
-from adjudicator.league.names import Bearer
+from adjudicator.league.names import RENAMING, Bearer
 from adjudicator.league.players import Link, Rename, Who, without_world
 from adjudicator.league.seasons import NO_TEAM
 from adjudicator.race import events
@@ -14,7 +14,6 @@ from adjudicator.race.rulings import Refused
 from parsers import declarations as d
 from parsers.messages import YOU
 
-_RULE = "G16"
 _RESERVED = {"player": (HOST, YOU.casefold()), "team": (NO_TEAM,), "mount": ()}
 _MOST_OFFERED = 4
 # Without quotes, the grammar cannot tell these words from part of a name.
@@ -39,7 +38,7 @@ def rename(act: d.Rename, who: Who, league: League) -> tuple[d.Rename, list[Even
     what = {"player": old, "team": f"the team {old}", "mount": f"{owner}'s mount {old}"}
     words = f"{who.name} renames {what[bearer.kind]} to {new}."
     also = " Both names count in chat." * (old.casefold() != new.casefold())
-    return d.Rename(old, new, bearer.kind, owner), [events.Told(_RULE, words + also)]
+    return d.Rename(old, new, bearer.kind, owner), [events.Told(RENAMING, words + also)]
 
 
 def _bearer(act: d.Rename, league: League) -> Bearer:
@@ -66,7 +65,7 @@ def _bearer(act: d.Rename, league: League) -> Bearer:
         found = names.bearers(act.name) or _like(act.name, league)
     choices = list(dict.fromkeys(_command(it, act.new_name, league) for it in found))
     advice = f"Say {listed(choices, 'or')}" if found else "Check the spelling."
-    raise Refused("not-entered", _RULE, f"{problem} {advice}")
+    raise Refused("not-entered", RENAMING, f"{problem} {advice}")
 
 
 def _like(typed: str, league: League) -> list[Bearer]:
@@ -107,4 +106,4 @@ def _check_free(bearer: Bearer, old: str, new: str, league: League) -> None:
         problem = f"Another {bearer.kind} has or had the name {new}. Choose another."
     else:
         return
-    raise Refused("not-allowed", _RULE, problem)
+    raise Refused("not-allowed", RENAMING, problem)

@@ -9,6 +9,7 @@ from adjudicator.games.game import Game
 from adjudicator.games.play import Event, Illegal
 from adjudicator.games.prose import counted, listed
 from adjudicator.league.league import League
+from adjudicator.league.names import RENAMING
 from adjudicator.league.players import Link, Rename, Who
 from adjudicator.league.seasons import (
     Adjustment,
@@ -122,7 +123,9 @@ def _check_can_end(season: str, origin: Origin, league: League) -> None:
 
 
 def _has_races(season: str, league: League) -> bool:
-    return any(it.status == "finished" for game in GAMES for it in league.sheets_of(game, season))
+    """One that a host has since voided still counts, so that the season stays ended."""
+    races = (race for game in GAMES for race in league.sheets_of(game, season))
+    return any(not race.is_live and race.status != "abandoned" for race in races)
 
 
 def _racer(typed: str, table: str, league: League, race: Race | None) -> tuple[Game, Profile]:
@@ -155,7 +158,7 @@ def _unalias(link: Link, league: League) -> None:
     shown = league.names.shown(league.players.main_name(link.player), "player")
     if shown.casefold() == link.name.casefold():
         advice = f'To go back to another, say !rename "{shown}" = NAME'
-        raise Refused("not-allowed", "G16", f"{shown} is that player's own name now. {advice}")
+        raise Refused("not-allowed", RENAMING, f"{shown} is that player's own name now. {advice}")
     _link(replace(link, player=""), league)
     if league.names.shown(link.name, "player") != link.name:
         league.note(Rename(0, "player", "", link.name, ""))

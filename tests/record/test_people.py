@@ -149,6 +149,13 @@ def test_one_of_two_rats_with_one_name_is_renamed_by_the_command_that_is_offered
     assert club.sheet("Tam", "rat")["rat"]["name"] == "Brie"
 
 
+def test_a_host_can_name_a_racer_by_their_mounts_new_name(club, game):
+    first, _, _, start = opening("snail", "Wren", "Tam")
+    club.take(game(first, "<Wren> !join Brie", "<Tam> !join Brie", start))
+    say(club, "rename mount Brie of Tam = Feta")
+    assert say(club, "skip Feta")["message"] == "Marshal skips Tam's turn."
+
+
 def test_a_car_keeps_its_new_name_with_a_new_owner(club, game):
     stakes = "<Tam> !wager Comet with Wren for 100", "<Wren> !accept"
     again = '<Marshal> !race car "Again" track straight', "<Wren> !join Comet"
