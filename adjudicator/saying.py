@@ -5,8 +5,7 @@ from msgspec import Struct
 from adjudicator.errors import BadInput
 from adjudicator.journal.entries import Entry
 from adjudicator.output import paste
-from adjudicator.output.views import renames_in, view_of
-from adjudicator.race.acts import Mend
+from adjudicator.output.views import view_of
 from adjudicator.race.rulings import Ruling
 from adjudicator.sources import terminal
 from adjudicator.store.league_file import LeagueFile
@@ -35,20 +34,23 @@ def give(command: Parsed, file: LeagueFile, host: str | None, race: str | None) 
         entry = terminal.say(command.declaration, journal, file.league, host, named)
         entry.reason, entry.on_behalf = command.reason, command.on_behalf
         news = file.rule(lambda ruling: ruling if ruling.is_new else None)
+        news = list(map(file.league.names.shown, news))
         *_, ruling = (ruling for ruling in news if ruling.origin.entry == entry.id)
         if ruling.reason == "unclear":
             raise BadInput(ruling.message)
-        others = (other for other in news if other is not ruling and isinstance(ruling.act, Mend))
+        others = (other for other in news if other is not ruling and other.race)
         changed = [(other, journal.name_of(other.origin.log)) for other in others]
-        return Said(ruling, changed, _paste_line(ruling, entry, file))
+        return Said(ruling, changed, _paste_line(ruling, entry, bool(file.last.sheets), file))
 
 
-def _paste_line(ruling: Ruling, entry: Entry, file: LeagueFile) -> str | None:
+def _paste_line(ruling: Ruling, entry: Entry, has_changed_race: bool, file: LeagueFile) -> str | None:
     league, is_status = file.league, entry.act == Ask("status")
     race = league.race_numbered(entry.about) if entry.about else league.race_in(entry.channel)
+    if entry.act in (Ask("help"), Ask("rules")):
+        return paste.answer_line(ruling.message)
     if entry.act == Ask("standings"):
         game = race.game.name if race else None
         return paste.standings_line(file.record.find_standings(league, game))
-    if race and not ruling.reason and (ruling.race or is_status or renames_in(ruling, race)):
+    if race and not ruling.reason and (has_changed_race or is_status):
         return paste.race_line(view_of(race, league), prefix=file.settings.reading.prefix)
     return paste.NO_RACE if is_status else None

@@ -121,7 +121,16 @@ def investigate(
         from adjudicator.audit.verdict import judge
 
         case.verdict = judge(case, announced)
-    return case
+    return _as_shown(case)
+
+
+def _as_shown(case: Case) -> Case:
+    """With new names for old, and placeholders for those that the league has forgotten."""
+    found, shown = case.audit, case.audit.league.names.shown
+    found.journal.forgotten = forgotten = found.league.past.forgotten()
+    found.near_misses = forgotten.masked(found.near_misses)
+    said = "notes", "findings", "luck", "differences", "likely_races"
+    return replace(case, **{part: shown(forgotten.masked(getattr(case, part))) for part in said})
 
 
 def _hear_witnesses(case: Case) -> None:

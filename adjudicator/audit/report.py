@@ -18,10 +18,10 @@ from adjudicator.race.rulings import Ruling
 
 
 def as_json(case: Case) -> Document:
-    file_of = cache(case.file_of)
+    file_of, shown = cache(case.file_of), case.audit.league.names.shown
 
     def entry(ruling: Ruling) -> Document:
-        document = documents.ruling(ruling, file_of(ruling.origin.log))
+        document = documents.ruling(shown(ruling), file_of(ruling.origin.log))
         if testimony := case.testimonies.get(ruling.race or 0):
             document["heard_by"] = [witness.number for witness in testimony.heard_by(ruling)]
         return document
@@ -45,7 +45,7 @@ def as_json(case: Case) -> Document:
     numbers, verdict = {None, *(race.number for race in case.races)}, case.verdict
     document = {
         "races": [
-            documents.race(race.sheet())
+            documents.race(shown(race.sheet()))
             | {
                 "unverified_lines": [ruling.line for ruling in unverified(race)],
                 "inferred": race.is_reconstructed,
@@ -92,7 +92,7 @@ def as_text(case: Case, *, full: bool) -> str:
 
 
 def _paragraphs(case: Case, full: bool) -> Iterator[list[str]]:
-    league = case.audit.league
+    league, shown = case.audit.league, case.audit.league.names.shown
     if case.verdict:
         from adjudicator.audit.statement import statement
 
@@ -107,7 +107,7 @@ def _paragraphs(case: Case, full: bool) -> Iterator[list[str]]:
     said = case.verdict.grounds if case.verdict else ()
     yield [note for note in case.notes + case.private_notes if note not in said]
     for race in case.races:
-        yield [markup.plain(layout.race(race.sheet()))]
+        yield [markup.plain(layout.race(shown(race.sheet())))]
         yield [f"  {case.why_no_result(race)}"] if race.is_live else []
         yield (
             markup.columns(witness_grid(case, race.number))
@@ -115,9 +115,9 @@ def _paragraphs(case: Case, full: bool) -> Iterator[list[str]]:
             else []
         )
         yield [_finding_line(case, found) for found in case.findings if found.race == race.number]
-        yield [f"  {layout.ruling_line(ruling)}" for ruling in race.record if full]
+        yield [f"  {layout.ruling_line(shown(ruling))}" for ruling in race.record if full]
     if others := [r for r in case.audit.rulings if r.race is None and (full or r.reason)]:
-        yield ["Outside any race", *(f"  {layout.ruling_line(ruling)}" for ruling in others)]
+        yield ["Outside any race", *(f"  {layout.ruling_line(shown(r))}" for r in others)]
     if case.luck:
         yield [markup.plain(luck_post(case.luck))] if full else _luck_summary(case.luck)
     sheets = [race.sheet() for race in case.races]
@@ -127,7 +127,7 @@ def _paragraphs(case: Case, full: bool) -> Iterator[list[str]]:
     for season in dict.fromkeys(
         (sheet.game, sheet.terms.season) for sheet in scoring if scoring[1:]
     ):
-        yield [markup.plain(layout.season(standings(league, *season, sheets)))]
+        yield [markup.plain(layout.season(standings(league, *season, sheets, is_whole=False)))]
     if case.likely_races:
         yield ["These look like races with no commands. Add the course to --race, if you know it."]
     for likely in case.likely_races:

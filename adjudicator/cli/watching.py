@@ -140,7 +140,7 @@ def say(
 def _catch_up(league: "LeagueFile", folder: Path) -> None:
     """With the watcher stopped, a command must still come after what the log already holds."""
     with league.reading():
-        sources = [log for log in league.settings.reading.logs if log in league.journal.sources]
+        sources = first_run.sources_to_catch_up(league.settings, league.journal.sources)
     if sources:
         from adjudicator.watch.followers import following
         from adjudicator.watch.watcher import Watcher, sole_watcher
@@ -148,8 +148,6 @@ def _catch_up(league: "LeagueFile", folder: Path) -> None:
         with (
             suppress(BadInput),
             sole_watcher(folder, patience=0),
-            following(
-                map(options.source, sources), folder, league.settings, Screen().notice
-            ) as all_of,
+            following(sources, folder, league.settings, Screen().notice) as all_of,
         ):
             Watcher(league, folder, all_of, Screen()).catch_up()

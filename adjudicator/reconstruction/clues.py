@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from adjudicator.errors import BadInput
 from adjudicator.journal.entries import Entry, Log, Speaker, entries_of, grammar_for
+from adjudicator.journal.forgotten import Forgotten
 from adjudicator.journal.journal import Journal
 from adjudicator.journal.order import arrange
 from adjudicator.league.league import League
@@ -66,13 +67,14 @@ def read_clues(
     settings, grammar = league.settings, grammar_for(league.settings.reading.prefix)
     calls = (cue for phrases in grammar.calls.values() for cue in phrases.cues)
     spoken = [*calls, *round_calls.CUES, grammar.command_cue, *cues.COLOURED_LETTERS]
+    forgotten = league.past.forgotten()
     for index, log in enumerate(logs):
         progress(index / len(logs))
         reader, lines = log.read(settings.conventions)
         reader.look_for([*reader.dice_cues, *(spoken if speech else ())])
         for line in lines:
             is_wanted = (speech or isinstance(line.message, Roll)) and not reader.is_resent()
-            for entry in _entries(line, log.place, settings) if is_wanted else ():
+            for entry in _entries(line, log.place, settings, forgotten) if is_wanted else ():
                 name = _name(entry.speaker, league)
                 if entry.speaker.author:
                     entry.speaker = Speaker(name)
@@ -80,9 +82,9 @@ def read_clues(
                 yield Clue(Origin("chat", line.at, index, line.number, link), name, entry)
 
 
-def _entries(line: Line, place: str, settings: Settings) -> Iterator[Entry]:
+def _entries(line: Line, place: str, settings: Settings, forgotten: Forgotten) -> Iterator[Entry]:
     """Speech may be read both as a racer's call and as a host's. Who said it will tell."""
-    entries = entries_of(said := line.message, line.at, place, settings)
+    entries = entries_of(said := forgotten.masked(line.message), line.at, place, settings)
     yield from (entry for entry in entries if not entry.is_unsure)
     is_talk = all(entry.is_spoken for entry in entries)
     if is_talk and isinstance(said, Speech) and (call := round_calls.read_call(said.text)):

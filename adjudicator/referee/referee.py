@@ -57,6 +57,7 @@ class Referee(Judge):
 
     def _decide(self, act: Act, who: Who, origin: Origin) -> Outcome:
         race, league = self._race, self.league
+        act = act if type(act) is Throw else league.names.as_stored(act, who.name)
         if type(act) is Throw and race:
             happened = self._throw(race, act, who, origin)
         elif self._entry.about and not race:
@@ -90,7 +91,8 @@ class Referee(Judge):
                 return act, season_acts.add_results(act, origin, league)
         if not isinstance(act, season_acts.SeasonAct):
             return None
-        act, happened = season_acts.decide(act, who, league, race, is_named=bool(self._entry.about))
+        is_named = bool(self._entry.about)
+        act, happened = season_acts.decide(act, who, origin, league, race, is_named=is_named)
         is_in_hand = self._is_busy or (self._live_race and origin.via == "terminal")
         if race and is_in_hand and isinstance(act, d.Alias | d.Unalias):
             happened += self._rule_again(race, who, origin)
@@ -173,7 +175,7 @@ class Referee(Judge):
                 happened += self._rule_again(race, who, origin)
         elif answer.is_yes and race and question.kind == "name":
             alias = asking.alias_for(asked, answer.name, league)
-            linked, done = season_acts.decide(alias, who, league, race, is_named=False)
+            linked, done = season_acts.decide(alias, who, origin, league, race, is_named=False)
             happened = _told(linked, who.name, origin, None, done)
             happened += self._rule_again(race, who, origin)
         elif answer.is_yes and race:

@@ -136,6 +136,7 @@ class Retrial(Judge):
         self._new = self._race or self._new
 
     def _decide(self, act: Act, who: Who, origin: Origin) -> Outcome:
+        act = self.league.names.as_stored(act, who.name)
         race, happened = self._race_for(act), []
         if type(act) is Throw:
             return act, self._throw(race, act, who, origin)

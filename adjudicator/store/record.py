@@ -13,6 +13,7 @@ from sqlite_utils import Database
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import Result
+from adjudicator.journal.forgotten import Forgotten, ForgottenName
 from adjudicator.journal.journal import SeenPost
 from adjudicator.league.league import CareerEntry, League, Past
 from adjudicator.league.players import Fact
@@ -195,6 +196,12 @@ class Record(Past):
             for kind, table in rows.FACT_TABLES.items()
             for row in self._db.query(f"select * from {table} order by rowid")
         ]
+
+    def forgotten(self) -> Forgotten:
+        names = [ForgottenName(**row) for row in self._db.query("select * from forgotten")]
+        sql = "select ? union select racer from profiles union select player from claims"
+        others = self._db.execute(sql, [FIRST_SEASON]) if names else ()
+        return Forgotten(names, [name for (name,) in others])
 
     def changed_posts(self, sheet: Sheet) -> list[SeenPost]:
         sql = """

@@ -13,9 +13,9 @@ from adjudicator.games.play import Result
 from adjudicator.journal.entries import Dismissal, Entry, Log, Speaker
 from adjudicator.journal.journal import SeenPost, Source
 from adjudicator.league.league import CareerEntry
-from adjudicator.league.players import Account, Claim, Fact, Home, Link, Obeyed
+from adjudicator.league.players import Account, Claim, Fact, Home, Link, Obeyed, Rename
 from adjudicator.league.questions import Question
-from adjudicator.league.seasons import Adjustment, Profile, SeasonSet
+from adjudicator.league.seasons import Adjustment, Profile, SeasonEnd, SeasonSet
 from adjudicator.race.acts import Act, Origin
 from adjudicator.race.rulings import Ruling
 from adjudicator.race.sheet import Sheet
@@ -33,6 +33,8 @@ FACT_TABLES: dict[type[Fact], str] = {
     SeasonSet: "seasons",
     Profile: "profiles",
     Adjustment: "adjustments",
+    SeasonEnd: "season_ends",
+    Rename: "renames",
 }
 _JSON_TERMS = ("switches", "stats", "dormant_teams", "uncorrected")
 
