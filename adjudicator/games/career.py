@@ -128,6 +128,10 @@ class Careers:
         """A player's team, or None where teams are no part of a career and a racer names one."""
         return None
 
+    def mounts(self, player: str) -> list[str]:
+        """The names of a player's mounts."""
+        return []
+
     def dormant_teams(self) -> list[str]:
         """The teams that are too small to score now."""
         return []

@@ -16,6 +16,9 @@ class Phrasebook(Protocol):
 
     def course(self, course: Any) -> str: ...
 
+    def rules(self, course: Any, switches: Any) -> str:
+        """How the game is played, in at most 200 characters."""
+
     def stage(self, play: Any) -> str:
         """How far the race has got, such as "round 5"."""
 
@@ -27,6 +30,9 @@ class Phrasebook(Protocol):
 
     def event(self, event: Event) -> str:
         """A sentence with the arithmetic or, for a refusal, with what to do instead."""
+
+    def story(self, event: Event) -> str:
+        """A few colourful words, with no full stop, or blank for an event not worth telling."""
 
 
 class Roster(Struct, frozen=True):

@@ -126,7 +126,7 @@ class Play:
     """One race of one game: a state machine with no I/O, clock, randomness or words.
 
     It says what is owed, what an act does, and who is where. A game supplies `turn`, `why_waiting`,
-    `roll` and `positions`, and extends the rest where its rules differ.
+    `roll`, `enter`, `move` and `positions`, and extends the rest where its rules differ.
     """
 
     length: int | None = None
@@ -189,6 +189,18 @@ class Play:
     def call(self, racer: str, word: str) -> list[Event]:
         """Takes one of the calls in the game's dialect."""
         raise NotImplementedError
+
+    def enter(self, racer: str, stats: Any) -> list[Event]:
+        """Puts a latecomer on the start line, to race from the next round. `stats` are theirs."""
+        raise NotImplementedError
+
+    def move(self, racer: str, distance: int) -> list[Event]:
+        """Puts a running racer at a distance. The events are only those that follow from it."""
+        raise NotImplementedError
+
+    def cut_short(self) -> list[Event]:
+        """Ends the race before all are home. A game extends it to place the rest its own way."""
+        return []
 
     def skip(self, racer: str) -> list[Event]:
         """Makes a racer who owes a roll miss the turn. A game with no skips gets only deadlines."""

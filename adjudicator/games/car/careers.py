@@ -351,6 +351,9 @@ class CarCareers(Careers):
     def team_of(self, player: str) -> str:
         return self.garage.teams.get(self.key(player), "")
 
+    def mounts(self, player: str) -> list[str]:
+        return [car.name for car in self.garage.cars_of(player)]
+
     def dormant_teams(self) -> list[str]:
         return self.garage.dormant_teams()
 

@@ -26,6 +26,7 @@ from adjudicator.games.play import (
     RacerEvent,
     Refusal,
     Status,
+    refusal,
 )
 
 
@@ -155,7 +156,8 @@ class Zone:
         return [LineWon("P11", self.winner)]
 
 
-def zones_of(metres: Mapping[str, int]) -> list[Zone]:
+def zones_of(cars: Iterable["RacingCar"]) -> list[Zone]:
+    metres = {car.name: car.metres for car in cars}
     chains: list[list[str]] = []
     for racer in sorted(metres, key=lambda racer: -metres[racer]):
         if chains and metres[chains[-1][-1]] - metres[racer] <= track.ZONE_METRES:
@@ -193,6 +195,8 @@ class CarRace(Play):
         super().__init__(RacingCar(r, skill=grid[r].skill, ratings=grid[r].ratings) for r in racers)
         self.switches = switches
         self.parts = [self._with_fixed_difficulty(part) for part in course.parts]
+        self._rolled_in = 0
+        """The latest part in which a die was rolled."""
 
     def _running_cars(self) -> list[RacingCar]:
         return [car for car in self.racers.values() if car.status == "running"]
@@ -249,7 +253,8 @@ class CarRace(Play):
         cars = self._running_cars()
         happened = [] if self.round else [self._pull_away(cars), *self._foregone(cars)]
         self.round += 1
-        happened.append(self._straight(cars) if self.part.kind == "straight" else self._enter(cars))
+        take = self._straight if self.part.kind == "straight" else self._open_turn
+        happened.append(take(cars))
         self.update_owed(self.racers)
         return happened
 
@@ -287,8 +292,8 @@ class CarRace(Play):
                 warnings.append(Foregone("P7", car.name, hopeless, certain))
         return warnings
 
-    def _enter(self, cars: list[RacingCar]) -> Event:
-        zones = zones_of({car.name: car.metres for car in cars})
+    def _open_turn(self, cars: list[RacingCar]) -> Event:
+        zones = zones_of(cars)
         zone_of = {member: zone for zone in zones for member in zone.members}
         for car in cars:
             car.step, car.zone = "turn", zone_of.get(car.name)
@@ -300,7 +305,7 @@ class CarRace(Play):
 
     def roll(self, racer: str, value: int, sides: int) -> list[Event]:
         car, due = self.racers[racer], self.owed[racer]
-        car.warned = False
+        car.warned, self._rolled_in = False, self.round
         if isinstance(due, TurnDue):
             happened = self._take_turn(car, due, _SPEEDS[sides], value)
         elif isinstance(due, AccidentDue):
@@ -345,6 +350,25 @@ class CarRace(Play):
         car.declared = cast(Speed, word)
         self._acted(car)
         return [SpeedDeclared("P14", racer, car.declared)]
+
+    def enter(self, racer: str, stats: object) -> list[Event]:
+        raise refusal("P28", "no latecomers", racer=racer)
+
+    def move(self, racer: str, distance: int) -> list[Event]:
+        self.check_running(racer)
+        if abs(distance) > track.FURTHEST:
+            raise refusal("P29", "off the track", racer=racer, most=track.FURTHEST)
+        zones = self._grouping()
+        self.racers[racer].metres = distance
+        if not self.owed or self._rolled_in == self.round or self._grouping() == zones:
+            return []
+        reopened = self._open_turn(self._running_cars())
+        self.update_owed(self.racers)
+        return [reopened]
+
+    def _grouping(self) -> set[frozenset[str]]:
+        """Who would share a zone, if a turn began now."""
+        return {frozenset(zone.members) for zone in zones_of(self._running_cars())}
 
     def skip(self, racer: str) -> list[Event]:
         car = self.racers[racer]

@@ -112,6 +112,8 @@ GAINS: dict[Kind, dict[Speed, int]] = {
 }
 ZONE_METRES = 5
 LINE_GAIN = 5
+FURTHEST = 100_000
+"""The most metres, gained or lost, that a host can give a car."""
 WRECK_DAMAGE = Ratings(accel=10, top=-40, corner=-2, grip=-2)
 BILLS = (0, 250, 500, 1000)
 """The repair bill for each Fixcar level."""

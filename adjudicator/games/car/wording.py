@@ -14,6 +14,8 @@ _REFUSALS = {
     "part done": "{racer} is through this part. Roll again at the next turn.",
     "line undecided": "The line is not decided in {racer}'s zone. Roll once its winner has.",
     "line won": "{winner} has the line, and goes before {racer}. Roll after them.",
+    "no latecomers": "{racer} cannot enter a car race that has started. Wait for the next !race.",
+    "off the track": "{racer} cannot go that far. Name metres from -{most} to {most}.",
     "no driver": "{name} is no driver. Become one with !driver iq 12 me 10 ma 9 pp 14.",
     "not approved": "{name} is not approved yet. Ask a host to !approve them.",
     "dice owed": "{name}'s skill is not complete. Roll a d20 for it, two in all.",
@@ -54,12 +56,27 @@ _REFUSALS = {
     "which offer": "Add the offer's number, to be sure. {offers}",
     "too many offers": "You have {most} offers open. First !decline one by its number.",
 }
+_MISHAPS = {
+    track.NONE: "skids, and gets away with it",
+    track.GRIND: "grinds along the barrier",
+    track.SPIN: "spins out in a cloud of smoke",
+    track.WRECK: "slams into the wall, and limps on",
+    track.MAJOR: "crashes out of the race",
+}
 
 
 def course(course: Track) -> str:
     name = f"{course.name}: " if course.name else ""
     difficulty = "" if course.difficulty is None else f", difficulty {course.difficulty}"
     return f"{name}{', '.join(map(_part, course.parts))}{difficulty}"
+
+
+def rules(course: Track, switches: track.Switches) -> str:
+    return (
+        "Most metres wins. At each turn roll a d10 (slow), d6 (medium) or d4 (fast): faster gains "
+        "more, and fails more. Fail, and roll a d10 for the accident. Cars within "
+        f"{track.ZONE_METRES} m first roll a d20 for the line."
+    )
 
 
 def _part(part: Part) -> str:
@@ -115,6 +132,17 @@ def event(event: Event) -> str:
         return filled(_REFUSALS[event.reason], **{**event.facts, "offers": " ".join(offers)})
     said = _on_track(event) or _aside(event) or _of_driver(event) or _of_property(event)
     return said or _of_offer(event)
+
+
+def story(event: Event) -> str:
+    match event:
+        case r.Crashed(racer=racer, accident=accident):
+            return f"{racer} {_MISHAPS[accident]}"
+        case r.TurnTaken(_, racer, "fast", roll, owed) if roll >= owed.needed:
+            return f"{racer} takes the {owed.part.kind} flat out"
+        case r.LineWon(_, racer):
+            return f"{racer} steals the racing line"
+    return ""
 
 
 def _on_track(event: Event) -> str | None:

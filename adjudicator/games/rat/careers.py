@@ -153,6 +153,9 @@ class RatCareers(Careers):
     def rats_of(self, owner: str) -> list[Rat]:
         return list(self._rats.get(self.key(owner), {}).values())
 
+    def mounts(self, player: str) -> list[str]:
+        return [rat.name for rat in self.rats_of(player)]
+
     def rat(self, owner: str, name: str) -> Rat | None:
         return self._rats.get(self.key(owner), {}).get(name.casefold())
 
@@ -231,7 +234,7 @@ class RatCareers(Careers):
 
     def _chosen(self, owner: str, name: str, likely: Sequence[Rat], joining: bool = False) -> Rat:
         """The rat that is named or, with no name, the only likely one."""
-        owned = tuple(rat.name for rat in self.rats_of(owner))
+        owned = self.mounts(owner)
         if not owned:
             raise refusal("R9", "no rat", owner=owner)
         if name:

@@ -17,6 +17,7 @@ from adjudicator.games.play import (
     Refusal,
     RoundOpened,
     Status,
+    refusal,
 )
 
 
@@ -32,6 +33,10 @@ class Switches(Struct, frozen=True):
         Literal["owners", "host"],
         Meta(description='R12. Whether the "owners" roll for their rats, or the "host" for all.'),
     ] = "owners"
+    retiring: Annotated[
+        Literal["no_point", "earns_point"],
+        Meta(description='R4. Whether a rat that retires gets "no_point", or "earns_point".'),
+    ] = "no_point"
 
 
 # Rats and cups (R1, R2, R7)
@@ -219,17 +224,18 @@ class RatRace(Play):
     def __init__(
         self, cup: Cup, racers: Sequence[str], switches: Switches, rats: Mapping[str, Rat]
     ) -> None:
-        super().__init__(
-            Runner(owner, rat=rat.name, bonus={a: rat.bonus(a, switches) for a in ATTRIBUTES})
-            for owner in racers
-            for rat in [rats[owner]]
-        )
+        self.switches = switches
+        super().__init__(self._runner(owner, rats[owner]) for owner in racers)
         self.host_rolls = switches.rolls == "host"
         self.obstacles: list[Obstacle] = []
         self.order: list[str] = []
         self.still_to_go: list[str] = []
         """The owners yet to go in this round, starting with whoever's turn it is."""
         self.failures = 0
+
+    def _runner(self, owner: str, rat: Rat) -> Runner:
+        bonus = {attribute: rat.bonus(attribute, self.switches) for attribute in ATTRIBUTES}
+        return Runner(owner, rat=rat.name, bonus=bonus)
 
     # What is owed
 
@@ -239,9 +245,7 @@ class RatRace(Play):
     def next_round(self) -> list[Event]:
         """Opens the race. Its rounds then follow one another by themselves."""
         self._owe_obstacle()
-        for runner in self.racers.values():
-            zoomies = (runner.adds("zoomies"),)
-            self.owed[runner.name] = RatDue("R11", "initiative", (20,), runner.rat, zoomies)
+        self.update_owed(self.racers)
         return [Preparing("R12", self.host_rolls)]
 
     def _owe_obstacle(self) -> None:
@@ -252,6 +256,8 @@ class RatRace(Play):
 
     def turn(self, racer: str) -> RatDue:
         runner = self.racers[racer]
+        if not self.round:
+            return RatDue("R11", "initiative", (20,), runner.rat, (runner.adds("zoomies"),))
         if not runner.blocked:
             in_window = runner.advances < runner.bonus["guts"]
             zoomies = (runner.adds("zoomies"),) if in_window else ()
@@ -312,20 +318,22 @@ class RatRace(Play):
         return sum(bool(runner.initiative) for runner in self.racers.values())
 
     def _advance(self, runner: Runner, due: RatDue, roll: int) -> list[Event]:
-        happened: list[Event] = [Advanced("R13", due, roll, runner.distance)]
+        advanced = Advanced("R13", due, roll, runner.distance)
         runner.advances += 1
-        runner.distance += due.total(roll)
+        return [advanced, *self._run_to(runner, runner.distance + due.total(roll))]
+
+    def _run_to(self, runner: Runner, distance: int) -> list[Event]:
         stop = (*OBSTACLES_AT, LENGTH)[runner.obstacles_passed]
-        if runner.distance < stop:
-            return happened
-        runner.distance = stop
+        runner.distance = min(distance, stop)
+        if distance < stop:
+            return []
         if stop < LENGTH:
             runner.blocked = True
             obstacle = self.obstacles[runner.obstacles_passed]
-            return [*happened, Blocked("R14", runner.rat, stop, obstacle)]
+            return [Blocked("R14", runner.rat, stop, obstacle)]
         runner.status = "finished"
         runner.finished_as = max(other.finished_as for other in self.racers.values()) + 1
-        return [*happened, Finished("R18", runner.rat)]
+        return [Finished("R18", runner.rat)]
 
     def _check(self, runner: Runner, due: RatDue, roll: int) -> list[Event]:
         assert due.obstacle
@@ -338,6 +346,32 @@ class RatRace(Play):
         return [Passed(due.rule, due, roll), self._owe_turn(runner)]
 
     # What a correction does
+
+    def enter(self, racer: str, stats: Rat) -> list[Event]:
+        if racer in self.racers:
+            raise refusal("R19", "already in", racer=racer)
+        self.racers = {**self.racers, racer: self._runner(racer, stats)}
+        if not self.round:
+            self.update_owed([racer])
+            return []
+        self.order.append(racer)
+        return [GoesLast("R19", stats.name)]
+
+    def move(self, racer: str, distance: int) -> list[Event]:
+        self.check_running(racer)
+        runner = self.racers[racer]
+        last = LENGTH if self.round else OBSTACLES_AT[0] - 1  # The obstacles may not be rolled yet.
+        if not 0 <= distance <= last:
+            reason = "off the course" if self.round else "beyond the line-up"
+            raise refusal("R20", reason, racer=racer, distance=distance, last=last)
+        if distance == runner.distance:
+            return []
+        runner.blocked, runner.failures = False, 0
+        runner.obstacles_passed = sum(at < distance for at in OBSTACLES_AT)
+        happened = self._run_to(runner, distance)
+        if racer in self.owed:
+            self.update_owed([racer])
+        return happened + self._go_on()
 
     def skip(self, racer: str) -> list[Event]:
         runner = self.racers[racer]

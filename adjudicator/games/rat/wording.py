@@ -29,6 +29,10 @@ _HOW_TO_SPEND = "!allocate zoomies (or gumption, rotundity or guts)"
 _REFUSALS = {
     "initiative in": "{racer}'s initiative is in. Roll again once it is your turn.",
     "not their turn": "It is not {racer}'s turn. Roll when it is.",
+    "already in": "{racer} is in this race already. Name somebody who is not.",
+    "off the course": "{racer} cannot go to {distance}. Name a distance from 0 to {last}.",
+    "beyond the line-up": "{racer} cannot go to {distance} during the line-up. "
+    "Name a distance from 0 to {last}.",
     "no rat": "{owner} has no rat yet. Name one to enter a race, as in !join Brie.",
     "no such rat": "{owner} has no rat called {rat}. Name {owned:any}.",
     "no such rat to join with": "{owner} has no rat called {rat}. Name {owned:any}, "
@@ -47,6 +51,15 @@ _REFUSALS = {
 
 def course(course: Cup) -> str:
     return f"{_CUPS[course.cup]}, {LENGTH} fulms"
+
+
+def rules(course: Cup, switches: r.Switches) -> str:
+    roller = "The host rolls" if switches.rolls == "host" else "Roll"
+    return (
+        f"First to {LENGTH} wins. {roller} a d20 for initiative, then a d20 to run on each turn. "
+        f"Obstacles at {listed([*map(str, r.OBSTACLES_AT)])} stop your rat until a d20 plus its "
+        "bonus beats their target."
+    )
 
 
 def stage(play: r.RatRace) -> str:
@@ -94,6 +107,17 @@ def event(event: Event) -> str:
     return _deed(event) if isinstance(event, Deed) else _in_race(event) or _of_career(event)
 
 
+def story(event: Event) -> str:
+    match event:
+        case r.Failed(_, RatDue(rat=rat, obstacle=obstacle), _, failures) if obstacle:
+            return f"{rat} {_something_silly(rat, obstacle.name, failures)}"
+        case r.Passed(_, RatDue(rat=rat, obstacle=obstacle)) if obstacle:
+            return f"{rat} scrambles past the {obstacle.name}"
+        case r.Finished(_, rat):
+            return f"{rat} scampers over the line"
+    return ""
+
+
 @lru_cache(4096)
 def _in_race(event: Event) -> str | None:
     match event:
@@ -106,9 +130,8 @@ def _in_race(event: Event) -> str | None:
             return f"{rat} stops at the {obstacle.name}, on {distance}."
         case r.Passed(_, RatDue(obstacle=obstacle)) if obstacle:
             return f"{_working(event)}, above {obstacle.above}, and is past the {obstacle.name}."
-        case r.Failed(_, RatDue(rat=rat, obstacle=obstacle), _, failures) if obstacle:
-            silly = _something_silly(rat, obstacle.name, failures)
-            return f"{_working(event)}, not above {obstacle.above}. {rat} {silly}."
+        case r.Failed(_, RatDue(obstacle=obstacle)) if obstacle:
+            return f"{_working(event)}, not above {obstacle.above}. {story(event)}."
         case r.Finished(_, rat):
             return f"{rat} is home!"
         case r.Initiative():

@@ -32,6 +32,17 @@ class Switches(Struct, frozen=True):
         Literal["critical", "harmless"],
         Meta(description='S20. Whether a 3 on a shortcut is "critical" or "harmless".'),
     ] = "critical"
+    safety_shortcuts: Annotated[
+        Literal["closed", "open"],
+        Meta(description='S21. Whether shortcuts are "closed" or "open" under the Safety Snail.'),
+    ] = "closed"
+    early_finish: Annotated[
+        Literal["stopped_first", "distance"],
+        Meta(
+            description='S22. After `!finish`, "stopped_first" places snails that still owe their '
+            'pit stop behind those that made it, and "distance" goes by distance alone.'
+        ),
+    ] = "stopped_first"
 
 
 SHORTEST, LONGEST = 2, 1000
@@ -177,6 +188,10 @@ class WreckCleared(RacerEvent, frozen=True):
     pass
 
 
+class StopsOwed(Event, frozen=True):
+    racers: tuple[str, ...]
+
+
 class SafetySnailOut(Event, frozen=True):
     limit: int
 
@@ -198,9 +213,15 @@ class Snail(Racer):
     has_stopped: bool = False
     burst_round: int = 0
     burst_rolls: int = 0
-    rejoin: int = 0
-    """Where its shortcut ends, or 0 on the track."""
+    shortcut: range = range(0)
+    """The spots that it counts as being on along its shortcut. Empty on the track."""
+    first_round: int = 1
     finish: tuple[int, ...] = ()
+
+    @property
+    def rejoin(self) -> int:
+        """Where its shortcut ends, or 0 on the track."""
+        return self.shortcut.stop
 
 
 class SnailRace(Play):
@@ -213,6 +234,8 @@ class SnailRace(Play):
         super().__init__(map(Snail, racers))
         self.circuit, self.length, self.switches = circuit, circuit.length, switches
         self.safety_limit: int | None = None
+        self.demoted: tuple[str, ...] = ()
+        """Those who still owed their stop when the race was cut short."""
 
     # What is owed
 
@@ -231,7 +254,7 @@ class SnailRace(Play):
             return None
         if snail.status != "running":
             return CLEARANCE if snail.wreck else None
-        table = SHORTCUT[self.switches.shortcut_three] if snail.rejoin else TRACK
+        table = SHORTCUT[self.switches.shortcut_three] if snail.shortcut else TRACK
         if snail.burst_rolls and self.round >= snail.burst_round and not snail.held:
             return SnailDue("S15", "burst", (20,), table, snail.burst_rolls)
         if snail.at_risk:
@@ -258,6 +281,8 @@ class SnailRace(Play):
 
     def why_waiting(self, racer: str) -> Event:
         snail = self.racers[racer]
+        if self.round < snail.first_round:
+            return Refusal("S23", "latecomer", {"racer": racer, "round": snail.first_round})
         if snail.burst_rolls and self.round < snail.burst_round:
             return Refusal("S14", "in the pit", {"racer": racer, "round": snail.burst_round})
         if snail.held and not snail.turn_taken:
@@ -313,7 +338,7 @@ class SnailRace(Play):
             snail.burst_rolls -= 1
             snail.turn_taken = not snail.burst_rolls
             burst_roll = BURST_ROLLS - snail.burst_rolls
-        spots, on_shortcut = due.table.spots(value), bool(snail.rejoin)
+        spots, on_shortcut = due.table.spots(value), bool(snail.shortcut)
         happened: list[Event] = [
             Moved(
                 due.rule, snail.name, due.purpose, value, snail.spot, spots, on_shortcut, burst_roll
@@ -337,10 +362,13 @@ class SnailRace(Play):
         if snail.spot >= self.length and self._kept_from_line(snail):
             snail.spot = self.length - 1
             happened.append(Stopped("S16", snail.name, snail.spot))
-        if 0 < snail.rejoin <= snail.spot:
-            snail.rejoin = 0
-            happened.append(Rejoined("S18", snail.name))
-        return happened
+        return happened + self._rejoin(snail)
+
+    def _rejoin(self, snail: Snail) -> list[Event]:
+        if not snail.shortcut or snail.spot in snail.shortcut:
+            return []
+        snail.shortcut = range(0)
+        return [Rejoined("S18", snail.name)]
 
     def _cross_line(self, snail: Snail, value: int) -> Event:
         if not snail.has_stopped:
@@ -374,17 +402,49 @@ class SnailRace(Play):
         return StayedOut("S12", snail.name)
 
     def _shortcut(self, snail: Snail) -> Event:
-        if snail.rejoin:
+        if snail.shortcut:
             raise refusal("S18", "on a shortcut", racer=snail.name, rejoin=snail.rejoin)
         shortcut = self.circuit.shortcut_at(snail.spot)
         if shortcut is None:
             ahead = [s.entrance for s in self.circuit.shortcuts if s.entrance > snail.spot]
             reason = "entrance ahead" if ahead else "no entrance"
             raise refusal("S18", reason, racer=snail.name, spot=snail.spot, ahead=ahead)
-        if self.safety_limit is not None:
-            raise refusal("S18", "shortcuts closed")
-        snail.spot, snail.rejoin = shortcut.rejoin - shortcut.steps, shortcut.rejoin
+        if self.safety_limit is not None and self.switches.safety_shortcuts == "closed":
+            raise refusal("S18", "shortcuts closed", racer=snail.name)
+        spots = range(shortcut.rejoin - shortcut.steps, shortcut.rejoin)
+        if self.safety_limit is not None and spots.start > self.safety_limit:
+            raise refusal("S21", "shortcut overtakes", racer=snail.name)
+        snail.spot, snail.shortcut = spots.start, spots
         return TookShortcut("S18", snail.name, shortcut)
+
+    def enter(self, racer: str, stats: object) -> list[Event]:
+        if racer in self.racers:
+            raise refusal("S23", "already in", racer=racer)
+        latecomer = Snail(racer, turn_taken=True, first_round=self.round + 1)
+        self.racers = {**self.racers, racer: latecomer}
+        return []
+
+    def move(self, racer: str, distance: int) -> list[Event]:
+        self.check_running(racer)
+        snail = self.racers[racer]
+        if not 0 <= distance <= self.length:
+            raise refusal("S24", "off the circuit", racer=racer, spot=distance, last=self.length)
+        if self.safety_limit is not None and distance > self.safety_limit:
+            raise refusal("S24", "move overtakes", racer=racer, last=self.safety_limit)
+        if distance == self.length and not snail.has_stopped:
+            raise refusal("S24", "move unpitted", racer=racer, last=self.length - 1)
+        snail.spot, snail.held = distance, distance == self.safety_limit
+        happened = self._rejoin(snail)
+        if distance == self.length:
+            happened.append(self._cross_line(snail, 0))
+        self._acted(snail)
+        return happened
+
+    def cut_short(self) -> list[Event]:
+        owing = tuple(name for name in self.running if not self.racers[name].has_stopped)
+        if self.switches.early_finish == "stopped_first" and len(owing) < len(self.running):
+            self.demoted = owing
+        return [StopsOwed("S22", self.demoted)] if self.demoted else []
 
     def skip(self, racer: str) -> list[Event]:
         snail = self.racers[racer]
@@ -421,11 +481,11 @@ class SnailRace(Play):
             "burst": snail.burst_rolls and self.round >= snail.burst_round,
             "pitting": snail.pit_called or self._must_stop(snail),
             "held": snail.held,
-            "on shortcut": snail.rejoin,
+            "on shortcut": snail.shortcut,
         }
         labels = tuple(note for note, holds in notes.items() if holds)
         details = () if snail.has_stopped else ("no stop yet",)
-        return Position(name, status, spot, (-spot,), labels, details)
+        return Position(name, status, spot, (name in self.demoted, -spot), labels, details)
 
     def landmarks(self) -> list[Landmark]:
         landmarks = [

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from adjudicator.games.play import Due, Event, Refusal
-from adjudicator.games.prose import filled
+from adjudicator.games.prose import filled, listed
 from adjudicator.games.snail import rules as r
 from adjudicator.games.snail.rules import Circuit, SnailRace
 
@@ -24,14 +24,40 @@ _REFUSALS = {
     "entrance ahead": "No shortcut starts on spot {spot}, where {racer} is. "
     "Call it on spot {ahead[0]}.",
     "on a shortcut": "{racer} is on a shortcut already. Roll on to spot {rejoin}.",
-    "shortcuts closed": "Shortcuts are closed while the Safety Snail is out. "
+    "shortcuts closed": "{racer} cannot take a shortcut while the Safety Snail is out. "
     "Call it once that is in.",
+    "shortcut overtakes": "The shortcut would take {racer} past the Safety Snail. "
+    "Call it once that is in.",
+    "already in": "{racer} is in this race already. Name somebody who is not.",
+    "latecomer": "{racer} came late. Roll from round {round} on.",
+    "off the circuit": "{racer} cannot go to spot {spot}. Name a spot from 0 to {last}.",
+    "move overtakes": "{racer} cannot pass the Safety Snail. Name a spot from 0 to {last}.",
+    "move unpitted": "{racer} cannot finish without a pit stop. Name a spot from 0 to {last}.",
+}
+_STORIES: dict[type[Event], str] = {
+    r.AtRisk: "{0.racer} wobbles",
+    r.Crashed: "{0.racer} crashes in a spray of slime",
+    r.Pitted: "{0.racer} pulls into the pits",
+    r.TookShortcut: "{0.racer} dives down the shortcut",
+    r.Finished: "{0.racer} slides over the line",
+    r.Unpitted: "{0.racer} is thrown out for never stopping",
+    r.SafetySnailOut: "The Safety Snail oozes out",
+    r.SafetySnailIn: "The Safety Snail goes in",
 }
 
 
 def course(course: Circuit) -> str:
     shortcuts = (f", shortcut {s.entrance}-{s.rejoin} in {s.steps}" for s in course.shortcuts)
     return f"length {course.length}{''.join(shortcuts)}"
+
+
+def rules(course: Circuit, switches: r.Switches) -> str:
+    shortcuts = " Say !shortcut at an entrance." if course.shortcuts else ""
+    return (
+        f"First to spot {course.length} wins. Roll a d20 each round: 10+ moves one, 20 two, and 1 "
+        "risks a crash. You must pit once: roll a d3 instead, wait that long, then roll three d20."
+        f"{shortcuts}"
+    )
 
 
 def stage(play: SnailRace) -> str:
@@ -70,6 +96,15 @@ def event(event: Event) -> str:
     if isinstance(event, Refusal):
         return filled(_REFUSALS[event.reason], **event.facts)
     return _roll(event) or _other(event)
+
+
+def story(event: Event) -> str:
+    match event:
+        case r.WreckRolled(racer=racer, cleared=True):
+            return f"{racer}'s wreck is dragged clear"
+        case r.Moved(racer=racer, spots=2):
+            return f"{racer} surges ahead"
+    return _STORIES.get(type(event), "").format(event)
 
 
 @lru_cache(4096)
@@ -118,6 +153,8 @@ def _other(event: Event) -> str:
             return f"{racer} takes the shortcut {entrance}-{rejoin}, and counts as on spot {spot}."
         case r.WreckCleared(_, racer):
             return f"{racer}'s wreck is cleared."
+        case r.StopsOwed(_, racers):
+            return f"Those that made their pit stop are placed ahead of {listed(racers)}."
         case r.SafetySnailOut(_, limit):
             return f"The Safety Snail is out: nobody passes spot {limit}."
         case r.SafetySnailIn():
