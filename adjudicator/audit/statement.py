@@ -54,6 +54,11 @@ class Statement(Struct, frozen=True):
 
 def statement(case: Case, *, is_public: bool = False) -> Statement:
     """One that `is_public` names no folder."""
+    league = case.audit.league
+    return league.names.shown(league.past.forgotten().masked(_statement(case, is_public)))
+
+
+def _statement(case: Case, is_public: bool) -> Statement:
     assert case.verdict
     verdict, race, folder = case.verdict, case.verdict.race, case.request.league_folder
     marks = [case.where(verdict.parts_at, is_public=is_public)] if verdict.parts_at else []

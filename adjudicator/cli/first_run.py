@@ -147,5 +147,5 @@ def _owner(log: Path) -> str | None:
         return None
     with open_log(log) as file:
         log_format = recognise(file.opening)
-        found = log_format and log_format.owner and log_format.owner.search(file.read(0, 4 * BLOCK))
+        found = log_format and log_format.owner and log_format.owner.search(file.read(0, 8 * BLOCK))
     return decode(found[1]) if found else None

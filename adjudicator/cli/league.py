@@ -85,7 +85,7 @@ def _by_file(rulings: Sequence[tuple[Ruling, str | None]]) -> Iterator[str]:
         if last_file is None or (file and file != last_file):
             last_file = file or ""
             yield f"\n  From {file or 'the terminal'}"
-        yield f"  {layout.ruling_line(ruling)}"
+        yield f"  {layout.ruling_line(ruling, numbered=True)}"
 
 
 @click.command()

@@ -1,7 +1,7 @@
 """The journal's logs and entries, and what a fresh reading of a log adds to them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from functools import lru_cache
 from itertools import groupby, islice

@@ -35,7 +35,7 @@ _FIELDS: dict[Kind | None, str] = {
     "title": "season title Open.name Sheet.name Results.name Season.name SeasonFact.name",
     "words": """
         message words reason purpose notes details outlook reminder prompt problem advice content
-        text sentence embeds command changes Log.name
+        text sentence sentences heading embeds command changes Log.name
     """,
     None: "Due.purpose Refusal.reason",
 }

@@ -145,8 +145,12 @@ def remarks(row: Row) -> str:
     return ", ".join(filter(None, (title, "by countback" if row.countback else None)))
 
 
-def ruling_line(ruling: Ruling, *, linked: bool = True) -> str:
-    source = f"line {ruling.line}" if ruling.line else ruling.origin.via
+def ruling_line(ruling: Ruling, *, linked: bool = True, numbered: bool = False) -> str:
+    """If `numbered`, one with no line shows the entry by which a correction can name it."""
+    origin = ruling.origin
+    source = f"line {ruling.line}" if ruling.line else origin.via
+    if numbered and origin.via in ("terminal", "inferred"):
+        source = f"entry {origin.entry}"
     link = ruling.origin.link if linked else ""
     words = f"{ruling_words(ruling)}  {link}".rstrip()
     return f"{ruling.origin.at:%H:%M:%S}  {source:<9}  {ruling.rule:<3}  {words}"

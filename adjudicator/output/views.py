@@ -18,7 +18,7 @@ from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
 from adjudicator.race.sheet import Sheet
 from adjudicator.referee.listener import entrant, is_host
-from parsers.declarations import Alias, GameAct, Join, Malformed, Unalias
+from parsers.declarations import GameAct, Join, Malformed
 from parsers.messages import QUOTED
 
 LATEST_RULINGS = 6
@@ -103,12 +103,6 @@ class RaceView(Struct, frozen=True):
             return awaited.purpose
         shape = "%a %d %b %H:%M UTC" if self.sheet.is_in_thread else "%a %H:%M:%S"
         return f"{awaited.purpose}, by {awaited.until:{shape}}"
-
-
-def renames_in(ruling: Ruling, race: Race) -> bool:
-    """Whether a ruling links or parts two names ahead of a race, as one given during it does."""
-    is_about_names = isinstance(ruling.act, Alias | Unalias) and not ruling.reason
-    return is_about_names and ruling.id < race.record[0].id
 
 
 def is_public(ruling: Ruling, race: Race | None, league: League) -> bool:

@@ -451,8 +451,7 @@ class Race:
                     raise refusals.round_still_open(self.stage, list(self.owed))
                 return [events.Accepted("G5")]
             case d.Finish():
-                self._started()
-                return [events.Accepted("G11"), self._finish()]
+                return [events.Accepted("G11"), *self._started().cut_short(), self._finish()]
             case d.Abandon():
                 self._settle("abandoned")
                 return [events.Accepted("G11")]

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from adjudicator.games.catalogue import GAMES
+from adjudicator.games.play import Illegal
 from adjudicator.games.prose import listed, quoted
 from adjudicator.league.league import League
 from adjudicator.league.players import Who
@@ -45,7 +46,7 @@ def about_speech(act: Act, who: Who, origin: Origin, league: League, race: Race 
     """Asks about words that may be a call or a host's call for a round, if that could be now."""
     ask = partial(_ask, league, race, origin=origin, act=act)
     if isinstance(act, d.GameAct):
-        if awards.could(act, who, origin, league, race):
+        if _could(act, who, origin, league, race):
             ask(kind="call", who=who.name, since=len(league.career_book(GAMES[act.game]).entries))
     elif not (race and race.play):
         return
@@ -61,6 +62,15 @@ def about_speech(act: Act, who: Who, origin: Origin, league: League, race: Race 
         except Refused:
             return
         ask(kind="call", who=racer, act=call)
+
+
+def _could(act: d.GameAct, who: Who, origin: Origin, league: League, race: Race | None) -> bool:
+    game = GAMES[act.game]
+    try:
+        league.careers(game).decide(act, awards._now(who.name, origin, league, game, race))
+    except Illegal:
+        return False
+    return who.by_account or not league.players.has_account(who.name)
 
 
 def about_double(throw: Throw, origin: Origin, league: League, race: Race) -> None:

@@ -35,8 +35,8 @@ def with_racers(act: Act, race: Race, league: League) -> Act:
             if times > 1:
                 raise refusals.named_twice(racer)
             return d.StewardsResult(placings)
-        case d.Undo(racer) | d.Reinstate(racer) if racer:
-            return replace(act, racer=named(racer, or_host=type(act) is d.Undo))
+        case d.Undo(racer) | d.Reinstate(racer) | d.RolledAfter(racer=racer) if racer:
+            return replace(act, racer=named(racer, or_host=type(act) is not d.Reinstate))
     return act
 
 

@@ -175,6 +175,7 @@ class Referee(Judge):
                 happened += self._rule_again(race, who, origin)
         elif answer.is_yes and race and question.kind == "name":
             alias = asking.alias_for(asked, answer.name, league)
+            act = d.Answer(True, question.number, alias.name if answer.name else "")
             linked, done = season_acts.decide(alias, who, origin, league, race, is_named=False)
             happened = _told(linked, who.name, origin, None, done)
             happened += self._rule_again(race, who, origin)

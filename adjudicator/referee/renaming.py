@@ -1,4 +1,4 @@
-"""A host's `!rename`: what it is about, and whether the new name is free (G16)."""
+"""A host's `!rename`: what it is about, and whether the new name is free (G21)."""
 
 import re
 from difflib import get_close_matches

@@ -20,6 +20,7 @@ from adjudicator.store import rows
 from adjudicator.store.outbox import Outbox
 from adjudicator.store.record import Record
 from adjudicator.store.rows import Row
+from parsers.declarations import Answer
 from parsers.messages import YOU
 
 T = TypeVar("T")
@@ -56,6 +57,7 @@ def erase(db: Database, names: Iterable[ForgottenName], followed: Collection[str
     rewrite("races", lambda row: rows.sheet_from(row, []), rows.race_row)
     rewrite("results", lambda row: msgspec.convert(row | {"extras": {}}, Result), rows.row_of)
     rewrite("careers", rows.career_entry_from, rows.career_row)
+    rewrite("questions", rows.question_from, partial(rows.question_row, 0))
     rewrite("posts", rows.post_from, rows.row_of)
     for kind, table in rows.FACT_TABLES.items():
         rewrite(table, partial(rows.fact_from, kind=kind), rows.row_of)
@@ -88,7 +90,7 @@ def _mask_entries(db: Database, forgotten: Forgotten) -> None:
     snapshots = db.execute("select id, snapshot from settings")
     settings = {number: Settings(msgspec.json.decode(snapshot)) for number, snapshot in snapshots}
     sql = "select * from rulings where kind != 'Throw' and reason is null and via != 'deadline'"
-    ruled = {it.origin.entry: it.act for it in map(rows.ruling_from, db.query(sql))}
+    ruled = {it.origin.entry: it for it in map(rows.ruling_from, db.query(sql))}
     racers = {name.casefold() for (name,) in db.execute("select racer from profiles")}
     values_of = itemgetter(*rows.ENTRY_COLUMNS)
 
@@ -102,15 +104,19 @@ def _mask_entries(db: Database, forgotten: Forgotten) -> None:
         new = forgotten.masked(entry)
         if entry.key and (new is not entry or entry.speaker.name == YOU):
             new = replace(new, key=key_of(new))  # It is a checksum of the name, with no salt.
-        act = _in_full(entry.act, ruled.get(entry.id), racers)
+        ruling = ruled.get(entry.id)
+        if ruling and entry.on_behalf:
+            new = replace(new, on_behalf=forgotten.masked(ruling).who)
+        act = _in_full(entry.act, ruling.act, racers) if ruling else entry.act
         return new if act is entry.act else replace(new, act=forgotten.masked(act))
 
     _rewrite(db, "entries", read, write, change)
 
 
-def _in_full(typed: Act, ruled: Act | None, racers: Collection[str]) -> Act:
+def _in_full(typed: Act, ruled: Act, racers: Collection[str]) -> Act:
     """An act with the whole names that it meant, since `!dq wre` fits no placeholder."""
     if type(ruled) is not type(typed) or getattr(typed, "racer", "").casefold() in racers:
         return typed
-    whole = {field: getattr(ruled, field) for field in _MAY_BE_PARTS if getattr(typed, field, None)}
+    fields = ["name"] if type(typed) is Answer else _MAY_BE_PARTS
+    whole = {field: getattr(ruled, field) for field in fields if getattr(typed, field, None)}
     return replace(typed, **whole) if whole else typed

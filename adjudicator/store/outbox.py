@@ -9,9 +9,14 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from parsers.declarations import Adjust, Alias, EndSeason, Rename, Season, Unalias
+from adjudicator.race.acts import Correction
+from adjudicator.store.rows import ACTS
+from parsers import declarations as d
 
-_TABLE_ACTS = {kind.__name__ for kind in (Adjust, Alias, EndSeason, Season, Unalias)}
+_CHANGES_TABLES = d.Adjust | d.Alias | d.EndSeason | d.Season | d.Unalias | Correction
+_TABLE_ACTS = {tag for tag, kind in ACTS.items() if issubclass(kind, _CHANGES_TABLES)}
+_FOR_ONE_PLAYER = "help", "rules"
+"""In a game's chat the host pastes the answer, so these are posted only in a thread."""
 _NAMES = 0
 """Is owed in place of a race, when every message that shows a name may need an edit."""
 _WATCHED_RACES = """
@@ -91,9 +96,13 @@ class Outbox:
         return Owed(
             up_to=self._db.execute("select number from last_serial").fetchone()[0],
             races=sorted(races - {_NAMES}),
-            questions={Question(*asked): number for number, _, _, *asked in rulings if asked[0]},
+            questions={
+                Question(topic, channel): number
+                for number, _, _, topic, channel in rulings
+                if topic and (channel or topic not in _FOR_ONE_PLAYER)
+            },
             tables_changed=not kinds.isdisjoint(_TABLE_ACTS),
-            names_changed=_NAMES in races or Rename.__name__ in kinds,
+            names_changed=_NAMES in races or d.Rename.__name__ in kinds,
         )
 
     def settle(self, service: str, owed: Owed, *, but_for: Iterable[int]) -> None:

@@ -242,6 +242,12 @@ def version_4(db: Database) -> None:
         )) where json_extract(more, '$.about')
         """
     )
+    # What ended by `!finish` then was placed by distance alone, and is to be replayed so.
+    db.execute("update settings set snapshot = json_set(snapshot, '$.early_finish', 'distance')")
+    db.execute(
+        "update races set switches = json_set(switches, '$.early_finish', 'distance') "
+        "where game = 'snail' and status != 'open'"
+    )
     db.execute("create index idx_entries_race on entries (race)")
     db.execute("drop index idx_races_entry")
     db.execute(

@@ -8,11 +8,11 @@ from adjudicator.games.catalogue import GAMES
 from adjudicator.league.league import League
 from adjudicator.league.standings import Standings
 from adjudicator.output import paste
-from adjudicator.output.views import News, Scene, is_public, renames_in, view_of
+from adjudicator.output.views import News, Scene, is_public, view_of
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
 from adjudicator.store.league_file import LeagueFile
-from parsers.declarations import Alias, Ask, EndSeason, GameAct, Join, Rename, Unalias, Undo
+from parsers.declarations import Ask, EndSeason, GameAct, Join, Rename, Undo
 
 
 class _Commentary:
@@ -84,19 +84,15 @@ class Announcer:
         public = is_public(ruling, race, league)
         return News(shown, file.journal.name_of(ruling.origin.log), line, public)
 
-    def after_aliases(self, news: list[News]) -> list[News]:
-        """An alias has its race ruled on again, so that gets one line, of how it now stands."""
+    def after_retrials(self, news: list[News]) -> list[News]:
+        """A race that has been ruled on again gets one line, of how it now stands."""
         league = self._league_file.league
-        for alias in [item.ruling for item in news if isinstance(item.ruling.act, Alias | Unalias)]:
-            race = league.race_in(channel := self._channel_of(alias))
-            if race and renames_in(alias, race):
-                *earlier, last = (
-                    at
-                    for at, item in enumerate(news)
-                    if item.ruling is alias or item.ruling.race == race.number
-                )
-                line = self._commentary[channel].afresh(race, league)
-                lines = dict.fromkeys(earlier) | {last: line}
+        for number in self._league_file.record.retried_since(min(it.ruling.id for it in news)):
+            race = league.race_numbered(number)
+            own = [at for at, it in enumerate(news) if it.ruling.race in (number, None)]
+            if race and own:
+                line = self._commentary[race.channel].afresh(race, league)
+                lines = dict.fromkeys(at for at in own if news[at].ruling.race) | {own[-1]: line}
                 news = [replace(it, paste=lines.get(at, it.paste)) for at, it in enumerate(news)]
         return news
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from msgspec.structs import replace
 
@@ -32,6 +32,13 @@ class Allocate(RatAct, frozen=True):
     rat: str = ""
 
     spends: ClassVar[bool] = True
+
+    @property
+    def in_words(self) -> str:
+        return f"put a point in {self.attribute.title()}"
+
+    def for_mount(self, name: str) -> Self:
+        return replace(self, rat=name)
 
 
 class Cheese(RatAct, frozen=True):
