@@ -43,7 +43,9 @@ def give(command: Parsed, file: LeagueFile, host: str | None, race: str | None) 
         return Said(ruling, changed, _paste_line(ruling, entry, bool(file.last.sheets), file))
 
 
-def _paste_line(ruling: Ruling, entry: Entry, has_changed_race: bool, file: LeagueFile) -> str | None:
+def _paste_line(
+    ruling: Ruling, entry: Entry, has_changed_race: bool, file: LeagueFile
+) -> str | None:
     league, is_status = file.league, entry.act == Ask("status")
     race = league.race_numbered(entry.about) if entry.about else league.race_in(entry.channel)
     if entry.act in (Ask("help"), Ask("rules")):

@@ -2,8 +2,6 @@
 
 from collections import defaultdict
 
-from msgspec.structs import replace
-
 from adjudicator.games.catalogue import GAMES
 from adjudicator.league.league import League
 from adjudicator.league.standings import Standings
@@ -83,18 +81,6 @@ class Announcer:
             self._standings.clear()
         public = is_public(ruling, race, league)
         return News(shown, file.journal.name_of(ruling.origin.log), line, public)
-
-    def after_retrials(self, news: list[News]) -> list[News]:
-        """A race that has been ruled on again gets one line, of how it now stands."""
-        league = self._league_file.league
-        for number in self._league_file.record.retried_since(min(it.ruling.id for it in news)):
-            race = league.race_numbered(number)
-            own = [at for at, it in enumerate(news) if it.ruling.race in (number, None)]
-            if race and own:
-                line = self._commentary[race.channel].afresh(race, league)
-                lines = dict.fromkeys(at for at in own if news[at].ruling.race) | {own[-1]: line}
-                news = [replace(it, paste=lines.get(at, it.paste)) for at, it in enumerate(news)]
-        return news
 
     def _channel_of(self, ruling: Ruling) -> str:
         file = self._league_file
