@@ -125,8 +125,8 @@ def in_stage(ruling: Ruling) -> str:
     return f" in {ruling.moment.stage}" if ruling.moment.stage else ""
 
 
-def _why(ruling: Ruling, race: Race) -> str:
-    """A refusal's first sentence. The rest is advice, and the time for that is past."""
+def first_sentence(ruling: Ruling, race: Race) -> str:
+    """What a ruling says of the act itself, without the advice or the consequences."""
     names = "|".join(map(re.escape, (ruling.who, race.title, *race.entrants)))
     found = re.match(rf"(?:{names}|[^.]|\.(?! ))*+\.?", ruling.message)
     return found[0] if found else ""
@@ -242,7 +242,7 @@ class _Inspector:
             what = (
                 "What looked like a roll" if isinstance(act, Forgery) else f"A command of {who}'s"
             )
-            return f"{what} was refused{when}: {_why(ruling, self._race)}"
+            return f"{what} was refused{when}: {first_sentence(ruling, self._race)}"
         return _decision(ruling, racer)
 
     def _fault(self, ruling: Ruling, throw: Throw) -> str:
@@ -260,7 +260,7 @@ class _Inspector:
             return f" after their roll for {stage}"
         if ruling.reason == "not-due":
             return f" in {stage}, when no roll of theirs was due"
-        return f" in {stage}: {_why(ruling, self._race).removesuffix('.')}"
+        return f" in {stage}: {first_sentence(ruling, self._race).removesuffix('.')}"
 
     def _is_out(self, ruling: Ruling, racer: str) -> bool:
         """Whether they have finished or gone. Between two rounds, the refusal does not say."""

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal
 from msgspec import Struct
 
 from adjudicator.audit.case import Case, why_no_race
-from adjudicator.audit.findings import Finding, so_far, stopped
+from adjudicator.audit.findings import Finding, first_sentence, so_far, stopped
 from adjudicator.audit.otherwise import decisive
 from adjudicator.audit.replay import Audit
 from adjudicator.audit.witnesses import Testimony, Unconfirmed
@@ -113,11 +113,12 @@ class _Claim:
             grounds, parting = [f"The race was {race.status}."], race.record[-1]
         elif answer == "contradicted":
             racer, parting = self._parting()
+            told = parting.message if type(parting.act) is Throw else first_sentence(parting, race)
             found = f"has {_place(settled[racer])}" if racer in settled else "was still running"
             grounds = [
                 f"{racer} was announced with {_place(self._places[racer])}, "
                 f"and in the replay {found}.",
-                f"They part at: {parting.message}",
+                f"They part at: {told}",
                 f"The replay gives: {so_far(race)}.",
             ]
         elif answer == "supported":
