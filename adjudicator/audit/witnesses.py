@@ -87,7 +87,7 @@ class Testimony(Struct):
             if clash := self._clash(ruling):
                 yield self._finding("logs disagree", ruling, f"{clash.words}, stands.")
             if lacking := missed_by[ruling.id]:
-                where = f"in {listed(heard_by)}, and not in {listed(lacking)}"
+                where = f"in {listed(heard_by)}, and not in {listed(lacking, 'or')}"
                 outcome = "It counted." if ruling.stands else "It did not count."
                 words = f"{_named(ruling)} is {where}. {outcome}"
                 is_guess = ruling.origin.entry in inferred

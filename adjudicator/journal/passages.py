@@ -56,7 +56,8 @@ class Passage:
         self.is_rebuilt = not (log.first_digest or log.thread)
         first = entries[0]
         self.opening = first.key if isinstance(first.act, d.Open) and first.is_heard else 0
-        self.runs_on = sum(type(entry.act) is d.Start for entry in self.heard) > 1
+        sign_up = [type(e.act) for e in self.heard if type(e.act) in (d.Join, d.Start)]
+        self.runs_on = d.Start in sign_up[:-1]
         """Its log may have missed the `!race` of the next race."""
 
     @property
