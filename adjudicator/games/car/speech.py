@@ -18,7 +18,7 @@ SPEECH = Vocabulary(
     ),
     verbs=(
         "drive keep hold stay run hit enter come ease guide steer throw send bring corner roll "
-        "settle drop play feed"
+        "settle drop play feed creep coast"
     ).split(),
     things=(
         "corner/curve/turn/bend/hairpin/chicane/dogleg/sweeper/straight",

@@ -17,7 +17,8 @@ SPEECH = Vocabulary(
     ),
     verbs=(
         "put spend add allocate assign give invest place dump throw chuck toss drop sink pop slap "
-        "raise boost bump increase improve upgrade level train buff max mark circle tick award"
+        "raise boost bump increase improve upgrade level train buff max mark circle tick award "
+        "write settle"
     ).split(),
     things=("point/pt/stat/rat/girl/boy/winnings/prize",),
     ways=("in/into/on/onto/to/toward/towards/for/with",),

@@ -22,7 +22,7 @@ SPEECH = Vocabulary(
             hints=(
                 *("short/shorter/shortest/shortcuts/shorty", "cut/cuts/cutting/cuttin"),
                 *("risk/risks/risky/riskier", "leave/leaves/leaving the main/track/road/course"),
-                "gap/narrow/path/route/trail/tunnel/hedge/hedges/hedgerow/fork/forks/brambles",
+                "gap/narrow/path/trail/hedge/hedges/hedgerow/fork/forks/brambles",
             ),
             is_asked=True,
         ),
@@ -31,9 +31,9 @@ SPEECH = Vocabulary(
         "steer guide turn pull head ride send drive bring lead urge nudge coax spur aim put ease "
         "swing haul drag yank wheel veer swerve peel dive duck dart dash plunge charge barrel race "
         "slip slide slither glide ooze crawl creep inch roll squeeze cut come get enter hit brave "
-        "risk attempt commit disappear vanish follow move run"
+        "risk attempt commit disappear vanish follow move run bolt drift lurch chance"
     ).split(),
     things=("snail/steed/mount/beast/gastropod/mollusc/shell/rider/turn/luck/chances",),
     ways=("into/in/down/through/for/to/onto/on/via/with",),
-    stems=("pit", "box", "stay", "stop", "slime", "sho", "cut", "risk", "leav"),
+    stems=("pit", "box", "stay", "stop", "slime", "shor", "cut", "risk", "leav"),
 )
