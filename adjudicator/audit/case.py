@@ -21,6 +21,7 @@ from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
 from adjudicator.race.sheet import race_title
 from adjudicator.reconstruction.card import read_announcement
+from adjudicator.referee.asking import OpenQuestion, open_questions
 from adjudicator.sources.finished import Finished
 from parsers import declarations as d
 
@@ -42,6 +43,7 @@ class Case(Struct):
     findings: list[Finding]
     luck: list[Luck]
     verdict: "Verdict | None" = None
+    questions: list[OpenQuestion] = []
     differences: list[what_if.Difference] = []
     likely_races: "list[LikelyRace]" = []
     testimonies: "dict[int, Testimony]" = {}
@@ -98,6 +100,7 @@ def investigate(
     luck = fairness((ruling for race in races for ruling in race.record), league)
     logs, notes = [*request.logs, *server_logs], list(_notes(found, races))
     case = Case(request, found, logs, races, notes, findings, luck)
+    case.questions = [it for race in (None, *races) for it in open_questions(league, race)]
     _report_changed_posts(case)
     if len(found.files) > 1:
         _hear_witnesses(case)
@@ -129,7 +132,7 @@ def _as_shown(case: Case) -> Case:
     found, shown = case.audit, case.audit.league.names.shown
     found.journal.forgotten = forgotten = found.league.past.forgotten()
     found.near_misses = forgotten.masked(found.near_misses)
-    said = "notes", "findings", "luck", "differences", "likely_races"
+    said = "notes", "questions", "findings", "luck", "differences", "likely_races"
     return replace(case, **{part: shown(forgotten.masked(getattr(case, part))) for part in said})
 
 

@@ -1,9 +1,8 @@
 """What a moderator should look at in a race, most serious first."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
-from datetime import timedelta
 
 from msgspec import Struct
 
@@ -11,11 +10,11 @@ from adjudicator.games.play import OutOfTheRace
 from adjudicator.games.prose import counted, listed, ordinal
 from adjudicator.journal.journal import SeenPost
 from adjudicator.race.acts import Forgery, Mend, Origin, Throw
-from adjudicator.race.events import Struck
+from adjudicator.race.events import Repeated, Struck
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
 from adjudicator.race.sheet import Order
-from adjudicator.race.wording import name_of
+from adjudicator.race.wording import CONFIRMED_LATE, name_of
 from parsers import declarations as d
 from parsers.declarations import dice_in
 from parsers.messages import NO_REQUEST, QUOTED, UNCLEAR
@@ -33,6 +32,7 @@ KINDS = (
     "wrong die",
     "unclear roll",
     "likely double roll",
+    "call confirmed late",
     "left the race",
     "missed turn",
     "roll entered by a host",
@@ -42,9 +42,10 @@ KINDS = (
     "quoted roll",
     "bystander's roll",
 )
-_AT_ONCE = timedelta(seconds=1)
 _ROLLS = (Throw, d.Rolled)
-_CORRECTIONS = d.Undo | d.Disqualify | d.Finish | d.Abandon | d.StewardsResult | d.Void | Mend
+_CORRECTIONS = (
+    d.Undo | d.Disqualify | d.Finish | d.Abandon | d.StewardsResult | d.Void | d.Move | Mend
+)
 
 
 class Finding(Struct, frozen=True):
@@ -174,14 +175,10 @@ class _Inspector:
         self._race = race
         self._duties = race.game.duties
         self._last_roll: Ruling | None = None
-        self._opened_on = 0
         self._rolled_in: dict[str, str] = {}
         self._defaulters: set[str] = set()
         self._last_counted = {throw.racer: r.id for r, throw in throws(race) if r.stands}
         self._finishers = {p.racer for _, p in race.order() if p.status == "finished"}
-        seconds = {(r.origin.log, r.origin.at.second) for r in race.record if r.line}
-        by_log = Counter(log for log, _ in seconds)
-        self._logs_with_seconds = {log for log, count in by_log.items() if count > 1}
 
     def findings(self) -> Iterator[Finding]:
         for ruling, racer in self.rulings():
@@ -192,13 +189,11 @@ class _Inspector:
     def rulings(self) -> Iterator[tuple[Ruling, str]]:
         """Each with the racer that it is about, and before it is taken note of."""
         for ruling in self._race.record:
-            act, stands = ruling.act, ruling.stands
+            act = ruling.act
             racer = act.racer if isinstance(act, d.AboutRacer) else ""
             yield ruling, racer
             if not ruling.reason and isinstance(act, _ROLLS):  # It may be struck only later.
                 self._last_roll, self._rolled_in[racer] = ruling, ruling.moment.stage
-            elif stands and isinstance(act, d.Next):
-                self._opened_on = ruling.origin.line or -1
 
     def _oddity(self, ruling: Ruling, racer: str) -> tuple[str, str, str, bool] | None:
         """Its kind, rule and words, and whether it is inferred."""
@@ -215,16 +210,16 @@ class _Inspector:
             self._defaulters.add(racer)
             words = f"{self.told(ruling, racer)} That was a {self._duties[skipped]}."
             return self._duties[skipped], skipped, words, is_guess
+        if ruling.message.startswith(CONFIRMED_LATE):
+            words = f"{racer}'s call counted only because a host confirmed it, after the roll."
+            return "call confirmed late", "Q2", words, False
         if kind := self._kind(ruling, racer, stage):
             rule = "G9" if kind == "roll entered by a host" else ruling.rule
             return kind, rule, self.told(ruling, racer), is_guess
-        if (
-            self._last_roll
-            and self._last_roll.who == ruling.who
-            and self._is_double(self._last_roll, ruling)
-        ):
-            both = (the_roll(it.act) for it in (self._last_roll, ruling) if type(it.act) is Throw)
-            words = f"{racer} rolled {listed(list(both))} at once. The second counted for {stage}."
+        again = next((event for event in ruling.events if isinstance(event, Repeated)), None)
+        if again and ruling.stands and isinstance(ruling.act, Throw):
+            both = listed([the_roll(again.first), the_roll(ruling.act)])
+            words = f"{racer} rolled {both} at once. The second counted for {stage}."
             return "likely double roll", "G5", words, True
         return None
 
@@ -300,19 +295,6 @@ class _Inspector:
         else:
             is_again = self._last_roll is not None and self._last_roll.who == ruling.who
         return "re-roll" if is_again else "roll out of turn"
-
-    def _is_double(self, last: Ruling, ruling: Ruling) -> bool:
-        """The roll that closed a round, and one more from that hand before anybody could know."""
-        first, second = last.act, ruling.act
-        both_stand = last.stands and ruling.stands
-        if not (both_stand and isinstance(first, Throw) and isinstance(second, Throw)):
-            return False
-        is_at_once = first.dice == second.dice and ruling.origin.at - last.origin.at <= _AT_ONCE
-        is_at_once &= ruling.origin.log in self._logs_with_seconds
-        was_called = self._opened_on not in (0, ruling.origin.line)
-        is_free_for_all = self._race.game.free_order and len(ruling.moment.owed) > 1
-        is_next_stage = ruling.moment.stage != last.moment.stage
-        return is_at_once and is_next_stage and is_free_for_all and not was_called
 
 
 def _duty_skipped(ruling: Ruling, duty: str | None) -> str | None:

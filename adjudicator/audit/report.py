@@ -10,6 +10,7 @@ from adjudicator.audit.case import Case
 from adjudicator.audit.fairness import Luck
 from adjudicator.audit.findings import Finding, unverified
 from adjudicator.games.prose import listed
+from adjudicator.league.questions import Question
 from adjudicator.league.standings import standings
 from adjudicator.output import documents, layout, markup
 from adjudicator.output.documents import Document
@@ -42,6 +43,10 @@ def as_json(case: Case) -> Document:
         fields = msgspec.structs.asdict(found)
         return fields | (place(fields.pop("origin")) or {})
 
+    def question(asked: Question, message: str) -> Document:
+        document = {"number": asked.number, "kind": asked.kind, "race": asked.race or None}
+        return document | (place(asked.origin) or {}) | {"who": asked.who, "message": message}
+
     numbers, verdict = {None, *(race.number for race in case.races)}, case.verdict
     document = {
         "races": [
@@ -55,6 +60,7 @@ def as_json(case: Case) -> Document:
             for race in case.races
         ],
         "refused": [entry(r) for r in case.audit.rulings if r.reason and r.race in numbers],
+        "questions": [question(it.question, it.message) for it in case.questions],
         "notes": case.notes + case.private_notes,
         "findings": list(map(finding, case.findings)),
         "fairness": msgspec.to_builtins(case.luck),
@@ -116,6 +122,13 @@ def _paragraphs(case: Case, full: bool) -> Iterator[list[str]]:
         )
         yield [_finding_line(case, found) for found in case.findings if found.race == race.number]
         yield [f"  {layout.ruling_line(shown(ruling))}" for ruling in race.record if full]
+    if case.questions:
+        asked = (
+            f"  {case.where(it.question.origin):<9}  Question {it.question.number}"
+            f"{f' in {case.title_of(it.question.race)}' * bool(it.question.race)}: {it.message}"
+            for it in case.questions
+        )
+        yield ["These questions have no answer, and so have changed nothing", *asked]
     if others := [r for r in case.audit.rulings if r.race is None and (full or r.reason)]:
         yield ["Outside any race", *(f"  {layout.ruling_line(shown(r))}" for r in others)]
     if case.luck:

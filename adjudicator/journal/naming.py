@@ -19,7 +19,7 @@ _FIELDS: dict[Kind | None, str] = {
         who host hosts player players owner owners driver proxy partner rival borrower lender
         lenders other others loser winner winners asked awaited shares stats results racer racers
         bills owed account nickname nick regulars tags speakers Join.racer
-        Throw.racer Speaker.name Alias.name Unalias.name Link.name Claim.name Account.name
+        guess Throw.racer Speaker.name Alias.name Unalias.name Link.name Claim.name Account.name
         Home.name Obeyed.name DiceRequest.name Roll.name Imitation.name Speech.name
     """,
     "team": "team dormant_teams",

@@ -119,7 +119,7 @@ class Race:
         self.dice_kind = ""
         self.rolled_in = 0
         """The latest round in which a roll has been made."""
-        self._closing_roll: tuple[Throw, Origin] | None = None
+        self._closing_roll: tuple[Throw, datetime] | None = None
         self.declared: Sequence[Result] = ()
         """The result that stands in place of the dice's: a steward's, or one that is kept."""
         self.unsettled: RaceStatus | None = None
@@ -264,13 +264,16 @@ class Race:
             raise refusals.by_game(self.game, illegal.why) from None
         earlier, closing = self._last_heard, self._closing_roll
         self._hear(act, origin)
-        if self.status == "running" and (self.away or not self.owed):
+        if self.play and self.status == "running" and (self.away or not self.owed):
             happened += self._move_on(was_open, called=type(act) in _OPENS_A_ROUND)
+            is_closed = self.play.round > self.rolled_in or not self.owed
             # Chat that was pasted all has one time, so nothing in it is at once.
-            if type(act) is Throw and earlier and earlier.at != origin.at:
-                self._closing_roll = act, origin
+            if type(act) is Throw and is_closed and earlier and earlier.at != origin.at:
+                self._closing_roll = act, origin.at
+            elif origin.via != "inferred":
+                self._closing_roll = None
         if closing and type(act) is Throw:
-            happened += self._if_repeated(*closing, act, origin)
+            happened += self._if_repeated(closing, act, origin.at)
         if self.clock and self.play:
             expired = act.racer if origin.via == "deadline" and isinstance(act, d.Skip) else None
             awaited = {
@@ -284,20 +287,17 @@ class Race:
                 happened.append(events.DeadlinesPaused("G12", MOST_UNANSWERED))
         return happened
 
-    def _if_repeated(self, first: Throw, closed: Origin, act: Throw, now: Origin) -> list[Event]:
-        """Q4: nobody could have seen that the next round was open, unless they were alone in it."""
-        is_at_once = now.at - closed.at <= _SECOND
-        if self._closing_roll == (first, closed) and (first.racer == act.racer or not is_at_once):
+    def _if_repeated(
+        self, closing: tuple[Throw, datetime], act: Throw, at: datetime
+    ) -> list[Event]:
+        """Q4: nobody could yet have seen that the next round was open."""
+        first, closed_at = closing
+        is_at_once, is_same = at - closed_at <= _SECOND, first.racer == act.racer
+        if self._closing_roll is closing and (is_same or not is_at_once):
             self._closing_roll = None
-        is_same = (first.racer, first.dice) == (act.racer, act.dice)
-        has_rivals = (
-            self.play and len(self.play.running) > 1 and self.terms.switches["rounds"] == "auto"
-        )
-        return (
-            [events.Repeated("Q4", first)]
-            if is_at_once and is_same and self._has_seconds and has_rivals
-            else []
-        )
+        is_likely = is_at_once and is_same and first.dice == act.dice and self._has_seconds
+        has_rivals = is_likely and self.play and len(self.play.running) > 1
+        return [events.Repeated("Q4", first)] if has_rivals else []
 
     def _hear(self, act: Act, origin: Origin) -> None:
         wakes = type(act) in _WAKES

@@ -105,7 +105,7 @@ def undo(race: Race, target: Ruling) -> tuple[Race, list[Ruling]]:
         if steps and steps[0].id <= target.id:
             break
     rebuilt = part.earlier.sequel() if part.earlier else race.afresh()
-    struck = [target]
+    rebuilt.terms, struck = race.terms, [target]
     for step in (step for step in steps if step.is_step and type(step.act) is not d.Open):
         if len(rebuilt.steps) >= _STEPS_PER_COPY and rebuilt.play and step.id < target.id:
             rebuilt = rebuilt.sequel()

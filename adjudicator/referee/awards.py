@@ -15,6 +15,7 @@ from adjudicator.league.players import Who
 from adjudicator.race import events, refusals
 from adjudicator.race.acts import Origin
 from adjudicator.race.race import Race, ResultOnly
+from adjudicator.race.rulings import Refused
 from adjudicator.race.sheet import Terms
 from adjudicator.referee.season_acts import seated
 from parsers import declarations as d
@@ -48,8 +49,18 @@ def enter(
         mount, happened = league.careers(game).enter(join, last_mount, now)
     changes = seated(league, game, join.racer, mount, join.team)
     join = d.Join(join.racer, mount, changes[-1].team)
-    happened = race.apply(join, who, origin) + happened
     league.write_deeds(game, happened, origin.at)
+    terms = race.terms
+    try:
+        if race.play and game.stats:
+            with refusals.by_rules_of(game):
+                alone = replace(_entries(race), mounts={join.racer: mount})
+                stats = msgspec.to_builtins(league.careers(game).line_up(alone, now))
+            race.terms = replace(terms, stats=terms.stats | stats)
+        happened = race.apply(join, who, origin) + happened
+    except Refused:
+        race.terms = terms
+        raise
     league.note(*changes)
     return join, happened
 

@@ -160,7 +160,7 @@ class Judge:
 
     def _throw(self, race: Race, throw: Throw, who: Who, origin: Origin) -> list[Event]:
         happened = race.apply(throw, who.name, origin)
-        if type(happened[-1]) is events.Repeated:
+        if type(happened[-1]) is events.Repeated and not race.is_reconstructed:
             asking.about_double(throw, origin, self.league, race)
         return happened
 

@@ -161,7 +161,8 @@ class Retrial(Judge):
 
     def _join_again(self, former: Ruling, entry: Entry) -> bool:
         """G14: while a race is under way, its racers go by the names that they now have."""
-        assert isinstance(join := former.act, d.Join)
+        join = former.act
+        assert isinstance(join, d.Join)
         heard = listener.listen(entry, self.league, self._new) if self._old.is_live else None
         if heard and isinstance(heard.act, d.Join):
             name = self.league.players.main_name(

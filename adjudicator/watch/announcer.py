@@ -7,10 +7,11 @@ from adjudicator.league.league import League
 from adjudicator.league.standings import Standings
 from adjudicator.output import paste
 from adjudicator.output.views import News, Scene, is_public, view_of
+from adjudicator.race.acts import Correction, Mend
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
 from adjudicator.store.league_file import LeagueFile
-from parsers.declarations import Ask, EndSeason, GameAct, Join, Rename, Undo
+from parsers.declarations import Alias, Answer, Ask, EndSeason, GameAct, Join, Rename, Unalias
 
 
 class _Commentary:
@@ -31,7 +32,11 @@ class _Commentary:
         phase = race.number, race.status, race.stage, race.awaits_next
         told = self._prompted
         self._prompted = {racer for racer, due in race.owed.items() if race.game.prompt(due)}
-        if phase == self._phase and self._prompted <= told and not isinstance(ruling.act, Undo):
+        if (
+            phase == self._phase
+            and self._prompted <= told
+            and not isinstance(ruling.act, Correction)
+        ):
             return None
         self._phase, self._told, self._untold = phase, self._untold, []
         return self.now(race, league)
@@ -47,11 +52,16 @@ class _Commentary:
         return paste.race_line(view, refusals, league.settings.reading.prefix)
 
 
+def rules_again(ruling: Ruling) -> bool:
+    """Whether it is on an act that may have had a race ruled on again."""
+    return isinstance(ruling.act, Mend | Alias | Unalias | Answer) and not ruling.reason
+
+
 def _needs_telling(ruling: Ruling, race: Race | None) -> bool:
     """Whether a ruling has a line of its own, since no line about the race would tell of it."""
     if isinstance(ruling.act, Join):  # By the first round, it would be too late to mend.
         return bool(ruling.reason and race and race.status == "open")
-    is_announcement = isinstance(ruling.act, EndSeason | Rename) and not ruling.reason
+    is_announcement = isinstance(ruling.act, EndSeason | Rename | Ask) and not ruling.reason
     return is_announcement or isinstance(ruling.act, GameAct)
 
 
@@ -73,11 +83,17 @@ class Announcer:
             line = paste.standings_line(self._tables(league, race))
         elif ruling.act == Ask("status"):
             line = self._commentary[channel].now(race, league) if race else paste.NO_RACE
+        elif race and ruling.race in (race.number, None) and rules_again(ruling):
+            line = (
+                self._commentary[channel].afresh(race, league)
+                if race.is_live or ruling.race
+                else None
+            )
         elif _needs_telling(ruling, race):
             line = paste.answer_line(shown.message)
         elif race and ruling.race == race.number:
             line = self._commentary[channel].after(ruling, race, league)
-        if ruling.race is None or not (race and race.is_live) or isinstance(ruling.act, Undo):
+        if ruling.race is None or not (race and race.is_live) or isinstance(ruling.act, Correction):
             self._standings.clear()
         public = is_public(ruling, race, league)
         return News(shown, file.journal.name_of(ruling.origin.log), line, public)

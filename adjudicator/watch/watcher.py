@@ -31,7 +31,7 @@ from adjudicator.sources.terminal import time_in
 from adjudicator.store.database import when_there_is_room
 from adjudicator.store.journal import StoredJournal
 from adjudicator.store.league_file import LeagueFile
-from adjudicator.watch.announcer import Announcer
+from adjudicator.watch.announcer import Announcer, rules_again
 from adjudicator.watch.follower import Follower
 from adjudicator.watch.handover import is_elsewhere
 
@@ -243,8 +243,6 @@ class Watcher:
                 news += file.rule(
                     lambda ruling: announce(ruling) if ruling.is_new else None, "follow"
                 )
-                if from_elsewhere or file.last.former.numbers:
-                    news = self._announcer.after_aliases(news)
                 self._ruled, shown = file.last, file.record.last_serial()
                 self._shifts |= {log.id: journal.shift_of(log) for log in follower.logs(journal)}
         except Exception:  # Rolled back, so it is all to be read and announced again.
@@ -252,7 +250,8 @@ class Watcher:
             self._announcer = Announcer(file)
             raise
         self._shown = shown
-        if self._ruled.former.numbers:  # Rounds that are only ruled on again are not announced.
+        # Rounds that are only ruled on again are not announced.
+        if self._ruled.former.numbers or any(rules_again(item.ruling) for item in news):
             last = next((item for item in news[::-1] if item.paste), None)
             news = [item if item is last else replace(item, paste=None) for item in news]
         return news
