@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from parsers import declarations as d
+from parsers.chat.race_setup import race_setup
 from parsers.chat.terms import (
     COMMA,
     DURATION,
@@ -120,10 +121,7 @@ def all_commands(dialects: Sequence[Dialect]) -> list[Command]:
 
 def _race(dialect: Dialect) -> pp.ParserElement:
     clauses = {**dialect.clauses(), "deadline": once(keyword("deadline") + DURATION("deadline"))}
-    distinct = {id(clause): clause for clause in clauses.values()}
-    return (
-        choice(dialect.game)("game") + pp.Opt(name(*clauses)("name")) + pp.Each(distinct.values())
-    )
+    return choice(dialect.game)("game") + race_setup(dialect.game, clauses)
 
 
 def _open(game: str, name: str = "", deadline: int = 0, **setup: Any) -> d.Open:

@@ -1,6 +1,6 @@
 """Careers: what lasts from race to race. Each is the sum of its deeds."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from msgspec import Struct
@@ -32,6 +32,8 @@ class Entries(Struct, frozen=True):
     started: bool
     mounts: Mapping[str, str]
     """The name of each racer's mount."""
+    done: Collection[str] = ()
+    """The racers who are no longer running."""
 
 
 class Circumstances(Struct, frozen=True):

@@ -150,7 +150,8 @@ def _ending(race: Race) -> Ending:
 
 def _entries(race: Race) -> Entries:
     mounts = {racer: join.mount for racer, join in race.entrants.items()}
-    return Entries(race.number, race.course, race.play is not None, mounts)
+    done = mounts.keys() - race.play.running if race.play else ()
+    return Entries(race.number, race.course, race.play is not None, mounts, done)
 
 
 def _now(who: str, origin: Origin, league: League, game: Game, race: Race | None) -> Circumstances:

@@ -11,6 +11,7 @@ import pyparsing as pp
 
 from parsers.chat import cues
 from parsers.chat.calls import CallReader
+from parsers.chat.race_setup import states_a_rule
 from parsers.chat.terms import NUMBER, Problem, choice, is_slip, keyword, maybe
 from parsers.commands import Command, Dialect, Phrase, all_commands
 from parsers.declarations import Declaration, Malformed
@@ -206,15 +207,20 @@ def _unwrapped(text: str) -> str:
 
 _ALL = r"every(?:one|body)|folks|guys|y'?all"
 _COURTESIES = (
-    r"please|pl[sz]|thanks|thank you|thx|ty|cheers|sorry|(?:good|best of|wish me) luck|gl(?:hf)?"
-    r"|have fun|if (?:i (?:may|can|could)|possible|there's room|you don't mind)|with pleasure"
-    r"|lol|haha|brb|let'?s|may the|count me in|(?:here|off) we go|can't wait"
-    rf"|(?:hi|hello|hey|gg|yay|kindly|asap)(?=\W*$|,| (?:all|there|{_ALL})\b)"
+    r"(?:(?:pretty|yes|me) )?(?:ple+a+s+e+|ple*[sz]+e?|plo?x|pl0x|pwease)|than(?:ks|x)"
+    r"|thank ?(?:you|u|ya)|many thanks|th?n?x|ty(?:sm|vm)?|cheers|sorry|sry|gl(?:hf)?"
+    r"|(?:good|best of|wish me) luck|good (?:morning|afternoon|evening)"
+    r"|have fun|if (?:i (?:may|can|could)|possible|there's room|you (?:don't mind|please|would)|(?:that's )?ok(?:ay)?)"
+    r"|with pleasure"
+    r"|lol+|lmao|(?:ha|he){2,}h?|brb|let'?s|may the|count me in|(?:here|off) we go|can't wait"
+    rf"|(?:hi|hiya|hello|hey|gg|yay+|woo+(?:hoo+)?|ok(?:ay)?|yes|yeah|yep|sure|ta|kindly|asap)"
+    rf"(?=\W*$|,| (?:all|there|{_ALL})\b)"
 )
 _FACES = r"[☺❤🎉👋-👐😀-🙏🤐-🤯🥰-🥺]\S*"
 _EMOTICON = (
-    r">?[:;=]['-]?[)(\]dpos3*/\\|]+|\(-?[:;]|x-?d+|<3|\^[_.-]?\^|[to>;-][_.][to<;-]|[uo]w[uo]"
-    rf"|\\?o[/7]|:\w+:|[-.!_=~*]{{3,}}|\)+|{_FACES}"
+    r">?[:;=]['-]?[)(\][dpos3*/\\|><}$xvcb]+|\(-?[:;]|x-?[d3]+|(?:<3+)+|\^[_.wo-]*\^;?|[to>;-][_.][to<;-]|[uo]w[uo]"
+    rf"|\\?o[/7]|<?a?:\w+:(?:[0-9]+>)?|d:|>[.w]?<|~+|\S*\([^\s)]*[_^ツω‿▽◕][^\s)]*\)\S*"
+    rf"|[-.!_=~*]{{3,}}|\)+|{_FACES}"
 )
 _PICTURE = r"[\u2600-\u27bf\u2b50\U0001f300-\U0001faff]"
 _SENTENCE = (
@@ -281,11 +287,13 @@ def _could_be_an_argument(padding: str, usage: str) -> bool:
     # A short keyword is also a word of prose, unless a name follows.
     words = re.findall(r"[a-z]{4,}", padding.lower()) + re.findall(r"\w+(?= [A-Z])", padding)
     takes_numbers = re.search(r"\d|NUMBER", usage)
+    is_titled = '"' in usage and "MOUNT" not in usage
     return bool(usage) and bool(
         '"' in padding
         or keywords.intersection(words)
         or (takes_numbers and re.search(r"(?<![:<o])\d", padding))
-        or ('"' in usage and "MOUNT" not in usage and re.fullmatch(r"(?: [A-Z]\w+){2,}", padding))
+        or (is_titled and re.fullmatch(r"(?: [A-Z]\w+){2,}", padding))
+        or (is_titled and states_a_rule(padding))
     )
 
 

@@ -131,13 +131,14 @@ def number(what: str, low: int, high: int) -> pp.ParserElement:
             raise Problem(text, at, f"{what} must be from {low} to {high}.")
         return int(found[0])
 
-    return pp.Regex(r"[-+]?[0-9]{1,9}(?![\w.]|,[0-9])").set_parse_action(check)
+    return pp.Regex(r"[-+]?[0-9]{1,9}(?!\w|[.,][0-9])").set_parse_action(check)
 
 
 def _label(word: str) -> pp.ParserElement:
-    """Initials may have their full stops, as in I.Q."""
-    dotted = pp.Regex(r"\.".join(word) + r"\.?", re.IGNORECASE)
-    return choice(word) | dotted.set_parse_action(pp.replace_with(word))
+    """A field's keyword as a character sheet might have it: `iq`, `I.Q.`, `IQ:` or `iq=`."""
+    letters = r"\.?".join(word)
+    label = pp.Regex(rf"(?ai:{letters})(?![^\W\d]|['’])\.?(?: ?[:=]| [-–—](?= ))?")
+    return label.set_parse_action(pp.replace_with(word))
 
 
 def fields(
@@ -163,6 +164,6 @@ def fields(
     pairs = (
         _label(word) + (value | refuse(f"{word} cannot be read.")) for word, value in values.items()
     )
-    return pp.ZeroOrMore(
-        COMMA + pp.Group(pp.MatchFirst([*pairs, spelt(*values)]))
-    ).set_parse_action(collect)
+    gap = pp.Regex(r"[.,;|/]? ?(?i:and\b)?").suppress()
+    field = pp.Group(pp.MatchFirst([*pairs, spelt(*values)]))
+    return (pp.ZeroOrMore(gap + field) + COMMA).set_parse_action(collect)

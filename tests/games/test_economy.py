@@ -11,7 +11,7 @@ from scripts.simulate import HOST, Simulation
 
 DRIVERS = ("Wren", "Tam", "Bo", "Kit")
 COMMANDS = (
-    *["!accept", "!accept {offer}", "!join", "!join {car}"] * 4,
+    *["!accept", "!accept {offer}", "!join", "!join {car}"] * 5,
     *["!fixcar", "!wager {stake} with {other} for {stake}", "!wager car with {other}"] * 2,
     *["!wager 300 with {other}"] * 2,
     "!buy hatch",
@@ -21,6 +21,11 @@ COMMANDS = (
     "!unfit turbo",
     "!lend {car} to {other} for 33%",
     "!enddeal",
+    "!sell {goods} to {other} for 333",
+    "!give {goods} to {other}",
+    "!pay {other} 700",
+    "!name hatch as {car}",
+    "!wager {stake} with {other} on {one} against {another}",
     "!decline {offer}",
     "!retire",
     "!team found Reds with Wren, Tam",
@@ -67,6 +72,9 @@ def play(seed):
                 other=chance.choice(DRIVERS),
                 car=chance.choice(("Comet", "Bolt", "hatch")),
                 stake=chance.choice((300, 1500, "turbo", "Comet", "car")),
+                goods=chance.choice(("turbo", "Comet", "hatch", "car")),
+                one=chance.choice(DRIVERS),
+                another=chance.choice(DRIVERS),
                 offer=garage.last_offer,
                 race=(number := chance.randint(1, league.last_race_number or 1)),
                 entry=_any_entry(league.race_numbered(number), chance),
@@ -118,8 +126,10 @@ def test_nothing_leaves_a_player_without_their_consent(seed):
         for event in ruling.events if ruling.who != HOST and not ruling.race else ():
             if isinstance(event, deeds.Paid) and event.amount < 0:
                 assert event.racer in consenting
-            if isinstance(event, deeds.CarLent):
-                assert {event.racer, *event.owners} <= consenting
+            if isinstance(event, deeds.CarLent | deeds.CarTraded | deeds.PartTraded):
+                assert {event.racer, *event.others} <= consenting
+            if isinstance(event, deeds.Paid) and event.other:
+                assert {event.racer, event.other} <= consenting
 
 
 def test_these_runs_reach_every_kind_of_deed():
@@ -130,6 +140,9 @@ def test_these_runs_reach_every_kind_of_deed():
     assert reached >= {
         deeds.CarWon,
         deeds.CarLent,
+        deeds.CarNamed,
+        deeds.CarTraded,
+        deeds.PartTraded,
         deeds.PartFitted,
         deeds.CarRepaired,
         deeds.StakePaid,

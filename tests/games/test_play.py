@@ -5,7 +5,6 @@ import random
 
 import pytest
 
-from adjudicator.games.car import rules as car
 from adjudicator.games.car.track import Part, Ratings, Starter, Track
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import HOST, Illegal, RoundOpened

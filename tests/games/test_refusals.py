@@ -38,3 +38,11 @@ def test_every_reason_has_a_sentence_whose_blanks_it_fills(game):
     assert {reason for reason, _ in found} == set(sentences)
     for reason, facts in found:
         assert set(re.findall(r"{(\w+)", sentences[reason])) <= facts, reason
+
+
+@pytest.mark.parametrize("game", ["snail", "rat", "car"])
+def test_every_refusal_names_its_racer_and_goes_on_to_advise(game):
+    of_a_course = {"bad length", "bad shortcut", "shared entrance"}
+    for reason, sentence in GAMES[game].wording._REFUSALS.items():
+        assert reason in of_a_course or re.search(r"{(racer|owner|name|player)}", sentence), reason
+        assert re.search(r"[.?] \S|, and can ", sentence), reason

@@ -133,9 +133,9 @@ class Buy(CarAct, frozen=True):
         part = parts.get(self.item.casefold())
         if part is None:
             options = [item.name for item in (*cars.values(), *parts.values())]
-            raise refusal("P21", "not in shop", item=self.item, options=options)
+            raise refusal("P21", "not in shop", name=buyer, item=self.item, options=options)
         if self.partner or self.name:
-            raise refusal("P22", "part not shared", item=part.name)
+            raise refusal("P22", "part not shared", name=buyer, item=part.name)
         visit.garage.check_affordable(buyer, part.price)
         return [
             deeds.PartBought("P21", buyer, len(visit.garage.parts) + 1, part.name, part.ratings),
@@ -143,14 +143,34 @@ class Buy(CarAct, frozen=True):
         ]
 
     def _buy_car(self, model: Stock, buyer: str, visit: Visit) -> list[Event]:
+        buyers = {visit.key(name) for name in (buyer, self.partner) if name}
+        for car in reversed(visit.garage.cars_of(buyer) if self.name else []):
+            if car.model == model.name and car.is_unnamed and buyers <= car.shares.keys():
+                return [*NameCar(self.name, car.name).decide(visit), deeds.NothingBought("P32")]
         shares = {buyer: model.price}
         if self.partner:
             theirs = model.price // 2 if self.partner_pays is None else self.partner_pays
             if theirs > model.price:
-                raise refusal("P23", "bad split", item=model.name, price=model.price)
+                raise refusal("P23", "bad split", name=buyer, item=model.name, price=model.price)
             shares = {buyer: model.price - theirs, visit.another_driver(self.partner): theirs}
         name = self.name or visit.garage.free_name(f"{buyer}'s {model.name}", shares)
         return offers.propose(deeds.Purchase(model.name, name, model.ratings, shares), visit)
+
+
+class NameCar(CarAct, frozen=True):
+    name: str
+    car: str = ""
+
+    spends: ClassVar[bool] = True
+
+    def decide(self, visit: Visit) -> list[Event]:
+        garage, car = visit.garage, visit.car(self.car, visit.player, lambda car: car.is_unnamed)
+        _check_workable(car, visit)
+        visit.check_not_entered(car, visit.now.races)  # A race knows it by its name.
+        visit.check_name_free(self.name, garage.drivers_of(car), besides=car)
+        return [
+            deeds.CarNamed("P32", visit.player, car.id, self.name, garage.owners(car), car.name)
+        ]
 
 
 class Fit(CarAct, frozen=True):
@@ -167,7 +187,9 @@ class Fit(CarAct, frozen=True):
         _check_workable(car, visit)
         visit.garage.check_free(spare[0], visit.player)
         if any(part.name == spare[0].name for part in visit.garage.fitted_to(car)):
-            raise refusal("P21", "already fitted", item=car.name, part=spare[0].name)
+            raise refusal(
+                "P21", "already fitted", name=visit.player, item=car.name, part=spare[0].name
+            )
         return [deeds.PartFitted("P21", visit.player, spare[0].id, spare[0].name, car.id, car.name)]
 
 
@@ -289,7 +311,7 @@ def _settle(ending: Ending, garage: Garage) -> Iterator[Deed]:
     places = {garage.key(result.racer): result.place or math.inf for result in ending.results}
     for number, wager in garage.wagers.get(ending.race.number, {}).items():
         racers = [stake.racer for stake in wager.stakes]
-        one, other = (places.get(garage.key(racer)) for racer in racers)
+        one, other = (places.get(garage.key(stake.entrant)) for stake in wager.stakes)
         # One who withdrew before the start has no place, and has not lost either.
         winner = racers[other < one] if one and other and one != other else ""
         yield deeds.WagerClosed("P25", racers[0], number, wager, winner)
@@ -365,17 +387,15 @@ class CarCareers(Careers):
         car = self._raceable(join.racer, join.mount, last_mount, visit)
         visit.check_not_entered(car, now.elsewhere)
         if car.staked_in not in (None, now.race.number):
-            raise refusal("P25", "staked elsewhere", item=car.name)
+            raise refusal("P25", "staked elsewhere", name=join.racer, item=car.name)
         return car.name, []
 
     def _raceable(self, racer: str, name: str, last_mount: str, visit: Visit) -> Car:
         visit.driver(racer)
         car = visit.car(name, racer, lambda car: car.name == last_mount)
         if car.bill:
-            raise refusal("P18", "damaged", item=car.name, bill=car.bill)
-        if car.borrower not in ("", self.key(racer)):
-            borrower = self.garage.names[car.borrower]
-            raise refusal("P23", "car on loan", item=car.name, name=borrower)
+            raise refusal("P18", "damaged", name=racer, item=car.name, bill=car.bill)
+        visit.check_not_lent(car, racer)
         visit.check_not_entered(car, [visit.race] if visit.race else [], besides=racer)
         return car
 

@@ -9,7 +9,7 @@ import pyparsing as pp
 from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
-from adjudicator.games.car.rules import UnknownTrack
+from adjudicator.games.car.rules import SoundsLikeATrack, UnknownTrack
 from adjudicator.games.car.track import Ratings, Stock
 from adjudicator.games.play import Event, Illegal
 from parsers.chat.terms import NUMBER, Problem, choice, fields, keyword, maybe, number, once
@@ -153,7 +153,10 @@ def with_track(opening: Open, catalogue: Catalogue) -> tuple[Open, list[Event]]:
     for name, words in catalogue.tracks.items():
         if wanted.casefold() in ("", name.casefold()):
             setup = _read("tracks", name, words) | opening.setup | {"track": name}
-            return replace(opening, setup=setup), []
+            others = {other.casefold() for other in catalogue.tracks if other != name}
+            is_misleading = not wanted and opening.name.casefold() in others
+            remarks: list[Event] = [SoundsLikeATrack("P6", opening.name)] if is_misleading else []
+            return replace(opening, setup=setup), remarks
     raise Illegal(UnknownTrack("P6", wanted, tuple(catalogue.tracks)))
 
 

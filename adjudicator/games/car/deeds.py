@@ -36,16 +36,34 @@ class Loan(Proposal, frozen=True):
 
 
 class Stake(Struct, frozen=True):
+    """Credits, a car or a part, which a player puts up in a wager or a trade."""
+
     racer: str
     name: str = ""
     credits: int = 0
     car: int = 0
     part: int = 0
+    backs: str = ""
+    """The entrant that it is wagered on, if that is not its owner."""
+
+    @property
+    def entrant(self) -> str:
+        return self.backs or self.racer
 
 
 class Wager(Proposal, frozen=True):
     race: int
     stakes: tuple[Stake, Stake]
+
+
+class Trade(Proposal, frozen=True):
+    """A sale or, with no price, a gift or a payment."""
+
+    goods: Stake
+    taker: str
+    price: int
+    bill: int
+    """The repair bill that goes with a car."""
 
 
 class Membership(Proposal, frozen=True):
@@ -58,7 +76,7 @@ class Membership(Proposal, frozen=True):
         return not self.founding
 
 
-AnyProposal = Purchase | Loan | Wager | Membership
+AnyProposal = Purchase | Loan | Wager | Trade | Membership
 
 
 class GarageDeed(Deed, frozen=True):
@@ -141,6 +159,14 @@ class CarWon(CarDeed, frozen=True):
         return _handed_over(self.name, self.racer, self.owners[0])
 
 
+class CarTraded(CarWon, frozen=True):
+    pass
+
+
+class CarNamed(CarDeed, frozen=True):
+    old_name: str
+
+
 class CarDamaged(CarDeed, frozen=True):
     bill: int
 
@@ -188,6 +214,10 @@ class PartWon(PartDeed, frozen=True):
     @property
     def gains(self) -> Gains:
         return _handed_over(f"a {self.name}", self.racer, self.loser)
+
+
+class PartTraded(PartWon, frozen=True):
+    pass
 
 
 def _handed_over(item: str, winner: str, loser: str) -> Gains:
@@ -259,6 +289,10 @@ class DriverSheet(Event, frozen=True):
 class ShopList(Event, frozen=True):
     cars: tuple[tuple[str, int], ...]
     parts: tuple[tuple[str, int], ...]
+
+
+class NothingBought(Event, frozen=True):
+    pass
 
 
 class RepairsDue(Event, frozen=True):

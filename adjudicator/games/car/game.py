@@ -18,9 +18,22 @@ from adjudicator.games.car.rules import CarRace
 from adjudicator.games.car.speech import SPEECH
 from adjudicator.games.car.track import DICE, Starter, Switches, lay_out
 from adjudicator.games.game import Game
-from parsers.chat.terms import COMMA, NUMBER, fields, keyword, maybe, name, number, once
+from parsers.chat.terms import (
+    COMMA,
+    NUMBER,
+    QUOTED_NAME,
+    bare_name,
+    fields,
+    keyword,
+    maybe,
+    name,
+    number,
+    once,
+)
 from parsers.commands import Command, Dialect
 from parsers.declarations import GameAct
+
+_CALLED = ("as", "called", "named")
 
 
 def _track() -> dict[str, pp.ParserElement]:
@@ -39,7 +52,7 @@ def _driver_registration() -> pp.ParserElement:
 
 def _car_registration() -> pp.ParserElement:
     driver = name(before=keyword("car"))("driver") + keyword("car")
-    first_rating = keyword(*RATINGS, "sdc") + pp.Regex(r"[-+0-9]")
+    first_rating = keyword(*RATINGS, "sdc") + pp.Regex(r"[-+0-9:=]")
     return driver + name(before=first_rating)("car") + car_words()
 
 
@@ -52,8 +65,14 @@ def _credits() -> pp.ParserElement:
 def _purchase() -> pp.ParserElement:
     paying = pp.Opt(keyword("paying") + NUMBER("partner_pays"))
     partner = pp.Opt(keyword("with") + name("paying")("partner") + paying)
-    called = pp.Opt(keyword("as") + name("with")("name"))
-    return maybe("a", "the") + name("as", "with")("item") + called + partner
+    called = pp.Opt(keyword(*_CALLED) + name("with")("name") | QUOTED_NAME("name"))
+    return maybe("a", "the") + name(before=keyword(*_CALLED, "with"))("item") + called + partner
+
+
+def _naming() -> pp.ParserElement:
+    joining = keyword("as") | "="
+    car = maybe("my") + (keyword("car") + pp.Opt(joining) | name("as")("car") + joining)
+    return pp.Opt(car) + name()("name")
 
 
 def _part_and_car(*joining: str) -> pp.ParserElement:
@@ -65,13 +84,41 @@ def _loan() -> pp.ParserElement:
     return name("to")("car") + keyword("to") + name("for")("borrower") + percent
 
 
-def _wager() -> pp.ParserElement:
-    def stake(*ends: str) -> pp.ParserElement:
-        credits = number("A stake", 1, 1_000_000) + maybe("credits")
-        return pp.ungroup(credits) | pp.ungroup(maybe("my", "their") + name(*ends))
+def _amount() -> pp.ParserElement:
+    return pp.ungroup(number("An amount", 1, 1_000_000) + maybe("credits", "credit", "cr"))
 
-    theirs = pp.Opt(keyword("for") + stake()("rival_stake"))
-    return stake("with")("stake") + keyword("with") + name("for")("rival") + theirs
+
+def _item(*ends: str) -> pp.ParserElement:
+    return pp.ungroup(maybe("my", "their") + name(*ends))
+
+
+def _sale() -> pp.ParserElement:
+    price = keyword("for") + _amount()("price")
+    taker = keyword("to") + name("for")("taker")
+    return _item("to", "for")("item") + (taker + price | price + taker)
+
+
+def _payment() -> pp.ParserElement:
+    why = pp.Opt(keyword("for") + pp.Regex(".+").suppress())
+    amount_first = _amount()("credits") + maybe("to") + name("for")("taker")
+    return (amount_first | name(before=_amount())("taker") + _amount()("credits")) + why
+
+
+def _gift() -> pp.ParserElement:
+    goods = _amount()("credits") | _item("to")("item")
+    whole_name = name("my")("taker") + pp.FollowedBy(keyword("my"))
+    taker_first = (whole_name | (QUOTED_NAME | bare_name(r"\S+"))("taker")) + goods
+    return goods + keyword("to") + name("for")("taker") | _payment() | taker_first
+
+
+def _wager() -> pp.ParserElement:
+    ends = "with", "on", "against", "for"
+    backs = keyword("on") + name(*ends)("backs")
+    against = pp.Opt(keyword("against", "on") + name(*ends)("rival_backs"))
+    rival = keyword("with") + name(*ends)("rival")
+    sides = backs + against + rival + against | rival + pp.Opt(backs) + against
+    theirs = pp.Opt(keyword("for") + (_amount() | _item())("rival_stake"))
+    return (_amount() | _item("with", "on"))("stake") + sides + theirs
 
 
 def _founding() -> pp.ParserElement:
@@ -142,6 +189,18 @@ _COMMANDS = (
         careers.Buy,
         _purchase,
     ),
+    _common_word("name", "[CAR as] Comet", "Names a car of yours.", careers.NameCar, _naming),
+    _common_word(
+        "sell", "CAR to NAME for 800", "Offers a car or a spare part for sale.", offers.Sell, _sale
+    ),
+    _common_word(
+        "give",
+        "CAR to NAME",
+        "Offers a car, a spare part or credits as a gift.",
+        offers.Sell,
+        _gift,
+    ),
+    _common_word("pay", "NAME 200", "Offers credits to another driver.", offers.Sell, _payment),
     _common_word(
         "fit",
         "turbo [to CAR]",
@@ -171,7 +230,7 @@ _COMMANDS = (
     ),
     _common_word(
         "wager",
-        "200 with NAME [for STAKE]",
+        "200 with NAME [on RACER against RACER] [for STAKE]",
         "Offers a wager of credits, a spare part, or a car. `car` is the one entered.",
         offers.Bet,
         _wager,

@@ -1,5 +1,6 @@
 """The garage: every driver, credit, car, part, offer and team, as the deeds leave them."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from itertools import count
@@ -35,6 +36,11 @@ class Car(Struct):
     staked_in: int | None = None
     """The race whose wager holds it."""
 
+    @property
+    def is_unnamed(self) -> bool:
+        """Whether it still has the name that the shop gave it, such as "Wren's hatch 2"."""
+        return bool(re.fullmatch(rf".+'s {re.escape(self.model)}(?: [0-9]+)?", self.name))
+
 
 class Part(Struct):
     id: int
@@ -55,9 +61,9 @@ class Offer(Struct):
 
     @property
     def concerns(self) -> set[str | int]:
-        """The players who are party to it, and the ids of the cars that it would lend or stake."""
+        """The players who are party to it, and the ids of the cars that it is about."""
         match self.terms:
-            case deeds.Loan(car=car):
+            case deeds.Loan(car=car) | deeds.Trade(deeds.Stake(car=car)) if car:
                 return {self.maker, *self.asked, car}
             case deeds.Wager(stakes=stakes):
                 return {self.maker, *self.asked, *(stake.car for stake in stakes if stake.car)}
@@ -140,6 +146,10 @@ class Garage:
     def owners(self, car: Car) -> tuple[str, ...]:
         return tuple(self.names[owner] for owner in car.shares)
 
+    def drivers_of(self, car: Car) -> list[str]:
+        """A car's owners, and any borrower."""
+        return [self.names[key] for key in (*car.shares, car.borrower) if key]
+
     def members(self, team: str) -> list[str]:
         return [self.names[key] for key in self._members.get(team.casefold(), ())]
 
@@ -164,7 +174,12 @@ class Garage:
         if self.key(player) not in (item.shares if isinstance(item, Car) else (item.owner,)):
             raise refusal("P23", "not owner", name=player, item=item.name)
         if item.staked_in is not None:
-            raise refusal("P25", "staked", item=item.name)
+            raise refusal("P25", "staked", name=player, item=item.name)
+
+    def check_spare(self, part: Part, player: str) -> None:
+        self.check_free(part, player)
+        if part.car:
+            raise refusal("P24", "not theirs to offer", name=player, item=part.name)
 
     # Changes
 
@@ -227,7 +242,13 @@ class Garage:
         match deed:
             case deeds.CarRerated():
                 car.base = deed.ratings
+            case deeds.CarNamed():
+                car.name = self.free_name(deed.name, self.drivers_of(car), besides=car)
             case deeds.CarWon():
+                if isinstance(deed, deeds.CarTraded):
+                    self.check_free(car, deed.owners[0])
+                    if car.shares.keys() != set(map(self.key, deed.owners)):
+                        raise refusal("P23", "not owner", name=deed.owners[0], item=car.name)
                 car.name = self.free_name(car.name, [deed.racer], besides=car)
                 car.shares, car.borrower = {player: 1}, ""
                 for part in self.fitted_to(car):
@@ -250,6 +271,8 @@ class Garage:
             case deeds.PartBought():
                 self.parts[deed.part] = Part(deed.part, deed.name, deed.changes, player)
             case deeds.PartWon():
+                if isinstance(deed, deeds.PartTraded):
+                    self.check_spare(self.parts[deed.part], deed.loser)
                 self.parts[deed.part].owner = player
             case deeds.PartFitted():
                 part = self.parts[deed.part]
@@ -309,7 +332,7 @@ class Visit:
 
     def another_driver(self, name: str) -> str:
         if self.key(name) == self.key(self.player):
-            raise refusal("P23", "not with oneself")
+            raise refusal("P23", "not with oneself", name=self.player)
         return self.driver(name)
 
     def cars_called(self, name: str, player: str) -> list[Car]:
@@ -327,7 +350,7 @@ class Visit:
         if not found:
             raise refusal("P21", "no such car", name=player, item=name, options=_names(cars))
         if len(found) > 1:
-            raise refusal("P21", "which car", options=_names(found))
+            raise refusal("P21", "which car", name=player, options=_names(found))
         return found[0]
 
     def parts_called(self, name: str, player: str) -> list[Part]:
@@ -346,7 +369,7 @@ class Visit:
             for racer, mount in race.mounts.items():
                 is_namesake = mount.casefold() in names and racer != besides
                 if is_namesake and self.entered_car(racer, race) is car:
-                    raise refusal("P23", reason, item=car.name, name=racer)
+                    raise refusal("P23", reason, item=car.name, name=racer, player=self.player)
 
     def check_changeable(self, car: Car, player: str) -> None:
         """Refuses unless the car is the player's own, and neither staked nor racing."""
@@ -356,13 +379,29 @@ class Visit:
     def check_not_on_offer(self, car: Car) -> None:
         """Refuses if the car is on offer, since whoever accepts must get what they were offered."""
         for offer in self.garage.offers_about(car.id):
-            if offer.stands(self.now.races):
+            # One that was made before the car was theirs cannot be accepted.
+            if offer.stands(self.now.races) and self.key(self.player) in offer.concerns:
                 rule = "P25" if isinstance(offer.terms, deeds.Wager) else "P23"
-                raise refusal(rule, "on offer", item=car.name, offer=offer.id)
+                raise refusal(rule, "on offer", name=self.player, item=car.name, offer=offer.id)
 
-    def check_name_free(self, name: str, players: Iterable[str]) -> None:
-        if self.garage.free_name(name, players) != name:
-            raise refusal("P21", "name taken", item=name)
+    def check_at_home(self, car: Car, owner: str) -> None:
+        """Refuses unless the car is the player's own, and neither staked, entered nor lent."""
+        self.garage.check_free(car, owner)
+        self.check_not_entered(car, self.now.races)
+        self.check_not_lent(car, owner)
+
+    def check_not_lent(self, car: Car, player: str) -> None:
+        """Refuses if the car is lent to anybody but this player."""
+        if car.borrower not in ("", self.key(player)):
+            borrower = self.garage.names[car.borrower]
+            raise refusal("P23", "car on loan", name=player, item=car.name, borrower=borrower)
+
+    def check_name_free(
+        self, name: str, players: Iterable[str], besides: Car | None = None
+    ) -> None:
+        for player in players:
+            if self.garage.free_name(name, [player], besides) != name:
+                raise refusal("P21", "name taken", name=player, item=name)
 
 
 def _names(cars: Iterable[Car]) -> list[str]:

@@ -107,6 +107,10 @@ class TimedOut(RacerEvent, frozen=True):
     pass
 
 
+class SoundsLikeATrack(Event, frozen=True):
+    name: str
+
+
 class UnknownTrack(Event, frozen=True):
     name: str
     known: tuple[str, ...]

@@ -22,39 +22,45 @@ _REFUSALS = {
     "too many dice": "That is too many dice for {name}'s skill. Roll {owed}d20.",
     "already a driver": "{name}'s skill is settled. Only a host's !register can change it.",
     "too poor": "{name} has {credits} credits, and that takes {price}. Try less, or earn more.",
-    "not in shop": 'The shop has no "{item}". Name {options:any quoted}.',
-    "part not shared": "A part has one owner, and no name of its own. Say !buy {item}.",
-    "bad split": "A {item} costs {price}. Name a share from 0 to that.",
-    "name taken": "That would leave somebody with two cars called {item}. Pick another.",
+    "not in shop": 'The shop has no "{item}" for {name}. Name {options:any quoted}.',
+    "part not shared": "{name} cannot share or name a part. Say !buy {item}.",
+    "bad split": "{name}'s {item} would cost {price}. Name a share from 0 to that.",
+    "name taken": "That would leave {name} with two cars called {item}. Pick another.",
     "no car": "{name} has no car. See the !shop, and !buy one.",
     "no such car": '{name} has no car called "{item}". Name {options:any quoted}.',
-    "which car": "Which car? Name {options:any quoted}.",
+    "which car": "Which of {name}'s cars? Name {options:any quoted}.",
     "no such part": '{name} has no {where} "{item}". See your !garage.',
     "already owns": "{name} owns a share of {item}, and can just !join with it.",
     "not owner": "{name} does not own {item}. Ask its owner.",
-    "already fitted": "{item} has a {part} already. Fit this one to another car.",
-    "damaged": "{item} is damaged. Pay its {bill} credits with !fixcar, and !join again.",
+    "already fitted": "{name}'s {item} has a {part} already. Fit this one to another car.",
+    "damaged": "{name} cannot race {item} damaged. Pay {bill} with !fixcar, and !join again.",
     "undamaged": "{name} has no such repair to pay for. Just !join the next race.",
-    "car entered": "{name} has entered {item} in this race. Wait for the finish.",
-    "car elsewhere": "{name} has entered {item} in another race. Wait for that one to finish.",
-    "car on loan": "{item} is lent to {name}. First end that with !enddeal.",
+    "car entered": "{name} has entered {item} in this race. "
+    "{player} can try again after the finish, or a !retire before the start.",
+    "car elsewhere": "{name} has entered {item} in another race. "
+    "{player} can try again once that one is over.",
+    "car on loan": "{name}'s {item} is lent to {borrower}. First end that with !enddeal.",
     "no deal": "{name} has no such deal to end. See your !garage.",
-    "staked": "{item} is held for a wager. Wait for the finish.",
-    "staked elsewhere": "{item} is a stake in another race. Wait for that one to finish.",
-    "on offer": "{item} is part of offer {offer}. First !decline {offer}.",
-    "not with oneself": "That takes two. Name another driver.",
-    "wagers closed": "A wager is made before a car race starts. Wait for the next !race.",
-    "not an entrant": "{name} is not in this race. Both of you must !join first.",
-    "no such stake": '{name} has no car or spare part called "{item}". Name another stake.',
-    "same stake": "Both sides cannot stake the same thing. Name another stake.",
+    "staked": "{name}'s {item} is held for a wager. Wait for the finish.",
+    "staked elsewhere": "{name} cannot enter {item}, a stake in another race. Wait for its finish.",
+    "on offer": "{name}'s {item} is part of offer {offer}. First !decline {offer}.",
+    "not with oneself": "{name} cannot be on both sides. Name another driver.",
+    "wagers closed": "{name} can wager only before a car race starts. Wait for the next !race.",
+    "not an entrant": "{name} is not in this race. {player} can wager on any two who have joined: "
+    "!wager 200 with NAME on RACER against RACER.",
+    "same entrant": "{name}'s wager has both sides on {entrant}. Add: against RACER.",
+    "damaged since": "{item} has been damaged since {name} was offered it. Ask for a new offer.",
+    "not theirs to offer": '{name} has no car or spare part called "{item}". See your !garage.',
+    "same stake": "{name}'s wager has the same stake on both sides. Name another stake.",
     "in a team": "{name} is in {team}. First say !team leave.",
     "in no team": "{name} is in no team. Say !team join TEAM to ask to join one.",
-    "team exists": "{team} exists already. Say !team join {team}, or pick another name.",
-    "no such team": 'There is no team "{team}". Found it: !team found {team} with NAME, NAME.',
-    "team too small": "A team needs {fewest} members. Name the others, with commas between.",
+    "team exists": "{name} cannot found {team} again. Say !team join {team}, or pick another name.",
+    "no such team": 'There is no team "{team}" for {name} to join. '
+    "Found it: !team found {team} with NAME, NAME.",
+    "team too small": "{name}'s team needs {fewest} members. Name the others, with commas between.",
     "no offer": "No offer is waiting for {name}. Ask for it to be made again.",
-    "which offer": "Add the offer's number, to be sure. {offers}",
-    "too many offers": "You have {most} offers open. First !decline one by its number.",
+    "which offer": "{name} must add the offer's number, to be sure. {offers}",
+    "too many offers": "{name} has {most} offers open. First !decline one by its number.",
 }
 _MISHAPS = {
     track.NONE: "skids, and gets away with it",
@@ -209,6 +215,8 @@ def _aside(event: Event) -> str | None:
             return "A car cannot miss a turn, but a second deadline in a row retires it."
         case r.TimedOut(_, racer):
             return f"That is the second in a row, so {racer} is retired."
+        case r.SoundsLikeATrack(_, name):
+            return f"That is only its name. For that track, !abandon it, and say track {name}."
         case r.UnknownTrack(_, name, known):
             named = f"Name {listed(known, 'or')}, or list" if known else "List"
             return f'There is no track "{name[:40]}". {named} the parts: straight, corner +3.'
@@ -293,6 +301,10 @@ def _of_property(event: Event) -> str | None:
             return f"{name} now has {_ratings(ratings)}."
         case d.CarWon(_, winner, _, name, owners):
             return f"{winner} takes {name} from {listed(owners)}."
+        case d.CarNamed(name=name, old_name=old_name):
+            return f"{old_name} is now called {name}."
+        case d.NothingBought():
+            return "Nothing is bought: for a second car, !buy it under another name."
         case d.CarDamaged(name=name, bill=bill):
             return f"{name} needs a Fixcar of {bill}."
         case d.CarRepaired(name=name):
@@ -335,6 +347,10 @@ def _terms(terms: d.AnyProposal) -> str:
             return f"to buy a {model} as {name}, with {paying}"
         case d.Loan(_, name, lender, borrower, percent):
             return f"{lender} lends {name} to {borrower}, for {percent}% of its prizes"
+        case d.Trade(goods, taker, price, bill):
+            cost = f" for {price} credits" if price else ""
+            damage = f", with a Fixcar of {bill} to pay" if bill else ""
+            return f"{_stake(goods)} to {taker}{cost}{damage}"
         case d.Wager(_, stakes):
             return " against ".join(map(_stake, stakes))
         case d.Membership(team, newcomers, founding):
@@ -343,4 +359,4 @@ def _terms(terms: d.AnyProposal) -> str:
 
 def _stake(stake: d.Stake) -> str:
     what = f"car {stake.name}" if stake.car else stake.name or f"{stake.credits} credits"
-    return f"{stake.racer}'s {what}"
+    return f"{stake.racer}'s {what}{stake.backs and f' on {stake.backs}'}"

@@ -1,7 +1,7 @@
 """Every rat in a league: how it is made, entered, improved and cheesed (R1-R9)."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 from typing import ClassVar
 
@@ -103,6 +103,17 @@ class PointSpent(RatDeed, frozen=True):
     attribute: Attribute
     value: int
 
+    @property
+    def gains(self) -> Gains:
+        return {(self.rat, f"{{}} {self.attribute.title()}"): 1}
+
+
+class PointPromised(RatDeed, frozen=True):
+    """An allocation that waits for the point which a race is about to give."""
+
+    attribute: Attribute
+    race: int
+
 
 class Cheesed(RatDeed, frozen=True):
     plus: int
@@ -128,13 +139,19 @@ class PointsToSpend(Event, frozen=True):
 
 
 class WrongCup(Event, frozen=True):
+    owner: str
     rat: Rat
     cup: str
     eligible: tuple[str, ...]
 
 
 class NoPoint(Event, frozen=True):
+    owner: str
     rat: Rat
+
+
+def _can_earn(rat: Rat, cup: str) -> bool:
+    return cup != UNSANCTIONED and rat.plus < MOST_POINTS
 
 
 class RatCareers(Careers):
@@ -147,7 +164,8 @@ class RatCareers(Careers):
         self._owners_of: dict[str, set[str]] = defaultdict(set)
         """The owners who have a rat of each name."""
         self._rats: dict[str, dict[str, Rat]] = defaultdict(dict)
-        self._with_points: set[tuple[str, str]] = set()
+        self._promises: dict[tuple[int, str], Attribute] = {}
+        """Where each race's point is to go, by race and owner. They outlast corrections."""
         self._only_registered: set[tuple[str, str]] = set()
 
     def rats_of(self, owner: str) -> list[Rat]:
@@ -167,15 +185,18 @@ class RatCareers(Careers):
                 rat = deed.sheet
             case RatRaced(earned=True) | PointKept():
                 rat = replace(rat, plus=min(MOST_POINTS, rat.plus + 1))
+            case PointSpent() if rat.spent == MOST_POINTS:
+                raise Illegal(NoPoint("R3", deed.racer, rat))
             case PointSpent(attribute=attribute):
                 rat = replace(rat, **{attribute: rat.value(attribute) + 1})
+            case PointPromised():
+                self._promises[deed.race, self.key(deed.racer)] = deed.attribute
             case Cheesed():
                 rat = Rat(rat.name)
         owner, name = identity = self.key(deed.racer), rat.name.casefold()
         self._owners.setdefault(owner, (len(self._owners), deed.racer))
         self._owners_of[name].add(owner)
         self._rats[owner][name] = rat
-        (self._with_points.add if rat.unspent > 0 else self._with_points.discard)(identity)
         is_registration = isinstance(deed, RatRegistered)
         (self._only_registered.add if is_registration else self._only_registered.discard)(identity)
 
@@ -191,7 +212,7 @@ class RatCareers(Careers):
 
     @property
     def awaits_speech(self) -> bool:
-        return bool(self._with_points)
+        return bool(self._rats)
 
     def decide(self, act: GameAct, now: Circumstances) -> list[Event]:
         owner = now.player
@@ -205,27 +226,50 @@ class RatCareers(Careers):
             case RegisterRat():
                 return [self._register(act, now)]
             case AskRats(name):
-                if found := self.dossiers(name or owner):
-                    return [dossier.summary for dossier in found]
+                if found := self._summaries(name or owner):
+                    return [*found]
                 raise refusal("R9", "no rat", owner=name or owner)
         raise AssertionError(act)
 
     def _allocate(self, act: Allocate, now: Circumstances) -> list[Event]:
         owner, owned = now.player, self.rats_of(now.player)
-        rat = self._chosen(owner, act.rat, [rat for rat in owned if rat.unspent] or owned[:1])
+        if act.rat and not self.rat(owner, act.rat):
+            self._check_not_anothers(act, owner)
+        awaiting = self._awaiting_points(owner, now)
+        likely = [rat for rat in owned if rat.unspent or rat in awaiting]
+        rat = self._chosen(owner, act.rat, likely or owned[:1])
+        if rat in awaiting:
+            return [PointPromised("R21", owner, rat.name, act.attribute, awaiting[rat])]
         if not rat.unspent:
-            raise Illegal(NoPoint("R3", rat))
+            raise Illegal(NoPoint("R3", owner, rat))
         self._check_not_entered(owner, rat.name, now)
         value = rat.value(act.attribute) + 1
         is_capped = value > TOP_BONUS and now.switches.bonus == "attribute"
         spent = PointSpent("R3", owner, rat.name, act.attribute, value)
         return [spent, BonusCapped("R4")] if is_capped else [spent]
 
+    def _check_not_anothers(self, act: Allocate, player: str) -> None:
+        sheets = [it for it in self._summaries(act.rat) if self.key(it.owner) != self.key(player)]
+        if sheets:
+            sheet = max(sheets, key=lambda it: it.rat.unspent)
+            raise refusal("R3", "another's rat", player=player, sheet=sheet, to=act.attribute)
+
+    def _awaiting_points(self, owner: str, now: Circumstances) -> dict[Rat, int]:
+        """An owner's rats that are done in a race which may give them a point, with its number."""
+        return {
+            rat: race.number
+            for race in now.races
+            for racer in race.done
+            if self.key(racer) == self.key(owner)
+            and (rat := self.rat(owner, race.mounts[racer]))
+            and _can_earn(rat, race.course.cup)
+        }
+
     def _register(self, act: RegisterRat, now: Circumstances) -> Event:
         rat = Rat(act.rat, act.zoomies, act.gumption, act.rotundity, act.guts)
         rat = replace(rat, plus=rat.spent if act.plus is None else act.plus)
         if min(map(rat.value, ATTRIBUTES)) < 1 or not rat.spent <= rat.plus <= MOST_POINTS:
-            raise refusal("R9", "impossible", rat=rat, most=MOST_POINTS)
+            raise refusal("R9", "impossible", owner=act.owner, rat=rat, most=MOST_POINTS)
         known, identity = self.rat(act.owner, act.rat), (self.key(act.owner), act.rat.casefold())
         if known and act.from_roster and (known == rat or identity not in self._only_registered):
             return RosterRowKept("R9", act.owner, known.name)
@@ -243,7 +287,7 @@ class RatCareers(Careers):
             reason = "no such rat to join with" if joining else "no such rat"
             raise refusal("R9", reason, owner=owner, rat=name, owned=owned)
         if len(likely) != 1:
-            raise refusal("R9", "which rat", owned=[rat.name for rat in likely])
+            raise refusal("R9", "which rat", owner=owner, owned=[rat.name for rat in likely])
         return likely[0]
 
     def _check_not_entered(self, owner: str, name: str, now: Circumstances) -> None:
@@ -251,7 +295,9 @@ class RatCareers(Careers):
             for racer, mount in race.mounts.items():
                 if mount.casefold() == name.casefold() and self.key(racer) == self.key(owner):
                     reason = "racing" if race.started else "entered"
-                    raise refusal("R4", reason if race is now.race else "elsewhere", rat=mount)
+                    raise refusal(
+                        "R4", reason if race is now.race else "elsewhere", owner=owner, rat=mount
+                    )
 
     # Races
 
@@ -262,7 +308,7 @@ class RatCareers(Careers):
         if name and not self.rat(owner, name) and (join.new or not owned):
             rat = Rat(name.partition(" ")[2] if join.new else name)
             if self.rat(owner, rat.name):
-                raise refusal("R9", "not new", rat=rat.name)
+                raise refusal("R9", "not new", owner=owner, rat=rat.name)
             born.append(RatBorn("R9", owner, rat.name))
         else:
             rat = self._chosen(owner, name, [last] if last else owned, joining=True)
@@ -275,9 +321,9 @@ class RatCareers(Careers):
             return
         if rat.plus not in CUPS[cup]:
             eligible = tuple(other.name for other in self.rats_of(owner) if other.cup == cup)
-            raise Illegal(WrongCup("R7", rat, cup, eligible))
+            raise Illegal(WrongCup("R7", owner, rat, cup, eligible))
         if rat.unspent:
-            raise refusal("R4", "point unspent", rat=rat.name)
+            raise refusal("R4", "point unspent", owner=owner, rat=rat.name)
 
     def line_up(self, race: Entries, now: Circumstances) -> dict[str, Rat]:
         rats = {owner: self._chosen(owner, name, []) for owner, name in race.mounts.items()}
@@ -286,27 +332,40 @@ class RatCareers(Careers):
         return rats
 
     def settle(self, ending: Ending) -> list[Deed]:
-        cup, raced = ending.race.course.cup, list[Deed]()
+        cup, awards = ending.race.course.cup, list[Deed]()
+        earning = (
+            ("finished", "dnf") if ending.switches.retiring == "earns_point" else ("finished",)
+        )
         for result in ending.results:
-            rat = ending.stats[result.racer]
-            earned = cup != UNSANCTIONED and result.place is not None and rat.plus < MOST_POINTS
-            raced.append(RatRaced("R3", result.racer, rat.name, cup, result.place, earned))
-        return raced
+            owner, rat = result.racer, ending.stats[result.racer]
+            earned = result.status in earning and _can_earn(rat, cup)
+            awards.append(RatRaced("R3", owner, rat.name, cup, result.place, earned))
+            if earned and (to := self._promises.get((ending.race.number, self.key(owner)))):
+                awards.append(PointSpent("R21", owner, rat.name, to, rat.value(to) + 1))
+        return awards
+
+    def lots(self, awards: Sequence[Deed]) -> Iterator[Hashable]:
+        return (deed.racer if isinstance(deed, PointSpent) else None for deed in awards)
 
     def reminder(self, racers: Sequence[str]) -> Event | None:
         owners = tuple(r for r in racers if any(rat.unspent for rat in self.rats_of(r)))
         return PointsToSpend("R3", owners) if owners else None
 
     def dossiers(self, name: str) -> list[Dossier]:
+        return [Dossier(sheet, partial(self._is_of, sheet)) for sheet in self._summaries(name)]
+
+    def _summaries(self, name: str) -> list[Summary]:
+        """The sheets of this player's rats, and of any rat with this name."""
         player, wanted = self.key(name), name.casefold()
         owners = filter(self._owners.__contains__, {player, *self._owners_of.get(wanted, ())})
         return [
-            Dossier(Summary("R5", self._owners[owner][1], rat), partial(self._is_of, owner, key))
+            Summary("R5", self._owners[owner][1], rat)
             for owner in sorted(owners, key=self._owners.__getitem__)
             for key, rat in self._rats[owner].items()
             if owner == player or key == wanted
         ]
 
-    def _is_of(self, owner: str, rat: str, deed: Deed) -> bool:
+    def _is_of(self, sheet: Summary, deed: Deed) -> bool:
         assert isinstance(deed, RatDeed)
-        return (self.key(deed.racer), deed.rat.casefold()) == (owner, rat)
+        is_namesake = deed.rat.casefold() == sheet.rat.name.casefold()
+        return is_namesake and self.key(deed.racer) == self.key(sheet.owner)

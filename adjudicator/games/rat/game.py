@@ -29,9 +29,12 @@ from parsers.text import NAME_LIMIT
 
 def _cups() -> dict[str, pp.ParserElement]:
     cups = (*CUPS, UNSANCTIONED)
-    possessive = pp.Regex(rf"(?ai:(?:{'|'.join(CUPS)})['’]s)")
-    possessive.set_parse_action(lambda found: found[0][:-2].lower())
-    return dict.fromkeys(cups, once((possessive | spelt(*cups))("cup") + maybe("cup")))
+    cup, mark = f"(?:{'|'.join(CUPS)})", "['’‘`´ʼ′]"
+    # "Champions" alone is more likely a part of the race's name.
+    titles = rf"(?:the )?{cup}{mark}?s?{mark}? cup|{cup}(?:{mark}s|s{mark})|(?-i:{cup}s)"
+    title = pp.Regex(rf"(?ai:{titles})(?!\w)")
+    title.set_parse_action(lambda found: next(it for it in CUPS if it in found[0].lower()))
+    return dict.fromkeys(cups, once((title | spelt(*cups))("cup") + maybe("cup")))
 
 
 def _allocation() -> pp.ParserElement:

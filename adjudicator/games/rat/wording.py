@@ -37,15 +37,19 @@ _REFUSALS = {
     "no such rat": "{owner} has no rat called {rat}. Name {owned:any}.",
     "no such rat to join with": "{owner} has no rat called {rat}. Name {owned:any}, "
     "or make it with !join new {rat:quoted}.",
-    "which rat": "Which rat? Add {owned:any} to the command.",
-    "not new": "{rat} is not new. Say !join {rat:quoted}, or pick another name.",
-    "point unspent": f"{{rat}} has a point to spend. Say {_HOW_TO_SPEND}, and !join again.",
-    "entered": "{rat} cannot change while it is entered in a race. "
+    "which rat": "Which of {owner}'s rats? Add {owned:any} to the command.",
+    "not new": "{owner} has {rat} already. Say !join {rat:quoted}, or pick another name.",
+    "point unspent": "{owner}'s {rat} has a point to spend. "
+    f"Say {_HOW_TO_SPEND}, and !join again.",
+    "another's rat": "{sheet.rat.name} is {sheet.owner}'s rat, and not {player}'s. "
+    "A host can say !for {sheet.owner:quoted} allocate {to} {sheet.rat.name:quoted}.",
+    "entered": "{owner}'s {rat} cannot change while it is entered in a race. "
     "Wait for the finish, or first !retire.",
-    "racing": "{rat} cannot change while it is entered in a race. Wait for the finish.",
-    "elsewhere": "{rat} is entered in another race. Wait for that one to finish.",
-    "impossible": "{rat.name} would have spent {rat.spent} of {rat.plus} points. Give attributes "
-    "of 1 or more, raised by at most {most} in all, and a plus from that to {most}.",
+    "racing": "{owner}'s {rat} cannot change while it is entered in a race. Wait for the finish.",
+    "elsewhere": "{owner}'s {rat} is entered in another race. Wait for that one to finish.",
+    "impossible": "{owner}'s {rat.name} would have spent {rat.spent} of {rat.plus} points. "
+    "Give attributes of 1 or more, raised by at most {most} in all, "
+    "and a plus from that to {most}.",
 }
 
 
@@ -167,6 +171,11 @@ def _deed(deed: Deed) -> str:
             return f"{rat} keeps a point that was spent before its race was corrected."
         case c.PointSpent(_, _, rat, attribute, value):
             return f"{rat}'s {attribute.title()} goes from {value - 1} to {value}."
+        case c.PointPromised(_, owner, rat, attribute):
+            return (
+                f"{owner}'s choice is kept: if {rat} earns a point, it goes in "
+                f"{attribute.title()} as the race ends."
+            )
         case c.Cheesed(_, _, rat, plus):
             return (
                 f"CHEESE! {rat} loses {counted(plus, 'point')}, and is Base, with 1 in everything."
@@ -196,12 +205,12 @@ def _of_career(event: Event) -> str:
             return f"Spend your point with {_HOW_TO_SPEND}: {', '.join(owners)}."
         case c.WrongCup():
             return _wrong_cup(event)
-        case c.NoPoint(_, rat) if rat.plus == MOST_POINTS:
-            return (
-                f"{rat.name} has spent all its points. !cheese {quoted(rat.name)} starts it over."
-            )
-        case c.NoPoint(_, rat):
-            return f"{rat.name} has no point to spend. Finish in the {_CUPS[rat.cup]} to earn one."
+        case c.NoPoint(_, owner, rat) if rat.plus == MOST_POINTS:
+            advice = f"!cheese {quoted(rat.name)} starts it over"
+            return f"{owner}'s {rat.name} has spent all its points. {advice}."
+        case c.NoPoint(_, owner, rat):
+            advice = f"Finish in the {_CUPS[rat.cup]} to earn one"
+            return f"{owner}'s {rat.name} has no point to spend. {advice}."
     raise AssertionError(event)
 
 
@@ -214,8 +223,8 @@ def _wrong_cup(refusal: c.WrongCup) -> str:
         options.append("!join new NAME")
     advice = ", or ".join(reversed(options))
     return (
-        f"{rat.name} is {_plus(rat.plus)}, and the {_CUPS[refusal.cup]} takes {takes} rats. "
-        f"You can {advice}."
+        f"{refusal.owner}'s {rat.name} is {_plus(rat.plus)}, and the {_CUPS[refusal.cup]} takes "
+        f"{takes} rats. You can {advice}."
     )
 
 
