@@ -5,7 +5,9 @@ from collections import defaultdict
 from pathlib import Path
 
 from adjudicator.audit.case import Case
-from adjudicator.audit.report import luck_post
+from adjudicator.audit.findings import refusals_told
+from adjudicator.audit.report import luck_post, witness_grid
+from adjudicator.audit.statement import statement
 from adjudicator.output.views import view_of
 from adjudicator.output.web import STATIC, render
 from adjudicator.race.acts import Forgery, Throw
@@ -16,24 +18,23 @@ from parsers.text import decode, plain
 
 def as_html(case: Case) -> str:
     league = case.audit.league
-    races = [(view_of(race, league), legs := legs_of(race), _traces(legs)) for race in case.races]
+    legs = (league.names.shown(legs_of(race)) for race in case.races)
+    races = [
+        (view_of(r, league), own, _traces(own)) for r, own in zip(case.races, legs, strict=True)
+    ]
     return render(
         "report.html",
         case=case,
-        notes=[_without_folders(note, case) for note in case.notes],
+        stated=case.verdict and statement(case, is_public=True),
+        notes=[case.without_folders(note) for note in case.notes],
         races=races,
         sources=_source_lines(case),
         hashes=[(file.name, _sha256(file)) for log in case.logs for file in log.files],
-        file_name=lambda log: Path(case.file_of(log) or "").name,
+        witnesses={race: witness_grid(case, race, is_public=True) for race in case.testimonies},
+        told={ruling.id: words for race in case.races for ruling, words in refusals_told(race)},
         luck=luck_post(case.luck),
         style=(STATIC / "adjudicator.css").read_text("utf-8"),
     )
-
-
-def _without_folders(note: str, case: Case) -> str:
-    for file in (file for log in case.logs for file in log.files):
-        note = note.replace(str(file), file.name)
-    return note
 
 
 def _traces(legs: list[Leg]) -> dict[str, list[int]]:
@@ -54,7 +55,7 @@ def _source_lines(case: Case) -> dict[tuple[int | None, int], str]:
         if ruling.line and is_quotable and not ruling.origin.link:
             wanted[ruling.origin.log].add(ruling.origin.line)
     sources, encoding = {}, case.audit.league.settings.reading.encoding
-    given = {log.name for log in case.logs}
+    given, masked = {log.name for log in case.logs}, case.audit.journal.forgotten.masked
     for log, numbers in wanted.items():
         if case.file_of(log) not in given:  # The league has these lines from another file.
             continue
@@ -62,7 +63,7 @@ def _source_lines(case: Case) -> dict[tuple[int | None, int], str]:
             file.stream.seek(file.top)
             for number, line in zip(range(1, max(numbers) + 1), file.stream, strict=False):
                 if number in numbers:
-                    sources[log, number] = plain(decode(line, encoding))
+                    sources[log, number] = masked(plain(decode(line, encoding)))
     return sources
 
 

@@ -1,9 +1,11 @@
 """Reads logs into a journal in memory, or into a copy of a league's, and rules on them."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from adjudicator.games.catalogue import GAMES
 from adjudicator.journal.entries import Entry
@@ -38,6 +40,9 @@ class Request(Struct, frozen=True):
     """Switches that win over the league's, and over those stored with a race."""
     reading_options: tuple[str, ...] = ()
     """Those of the command line that a further audit of these logs would need again."""
+    league_folder: str = ""
+    is_one_folder: bool = False
+    """The logs were not named one by one, as several people's are."""
 
 
 class Audit(Struct):
@@ -52,9 +57,16 @@ class Audit(Struct):
     misreadings: list[str] = []
     changed_posts: list[SeenPost] = []
     reconstructed: "dict[int, Reconstructed]" = {}
+    files: list[tuple[str, list[Entry]]] = []
+    """If there are several, each one's name and its entries as lined up, the most trusted first."""
+    inferred: set[int] = set()
+    """The entries whose order, or whose being two, was told only by what the rules then owed."""
+    stored: dict[int, int] = {}
+    """For each race that a league which was given has, its number there."""
 
 
-def audit(request: Request, progress: Progress = lambda _: None) -> Audit:
+def audit(request: Request, progress: Progress = lambda _: None, *, hurries: bool = True) -> Audit:
+    """While it `hurries`, it looks for dice only when any is due."""
     settings = request.settings | request.overrides
     if request.card.race:
         return _reconstructed(request, settings, progress)
@@ -62,7 +74,9 @@ def audit(request: Request, progress: Progress = lambda _: None) -> Audit:
     if file:
         file.overrides, file.is_audited = request.overrides, True
     journal, read, advice = file.journal if file else Journal(), list[Feed](), []
-    ahead = None if file or not _are_in_a_row(request.logs) else _RulingAsItReads(journal, settings)
+    names: list[str] = []
+    is_ahead = hurries and not file and _are_in_a_row(request)
+    ahead = _RulingAsItReads(journal, settings) if is_ahead else None
     for feed in feeds(journal, request.logs, settings, progress):
         if gap := feed.gap():
             advice.append(f"{feed.log.name}: the thread lacks {gap}, so this may be wrong.")
@@ -70,16 +84,26 @@ def audit(request: Request, progress: Progress = lambda _: None) -> Audit:
             feed.wanted = ahead.wanted
         feed.read(finished=True)
         read.append(feed)
+        names.append(feed.log.name)
+    if ahead and ahead.has_missed_dice():
+        return audit(request, progress, hurries=False)
     if file:
         found = _in_league(file, read)
+        found.files = list(_files(found, read, names))
+    elif league := ahead and ahead.league():
+        found = _of(journal, league)
+    elif len(read) > 1:
+        from adjudicator.audit.close_calls import best_fitting
+
+        league, inferred = best_fitting(journal, settings)
+        found = replace(_of(journal, league), inferred=inferred)
+        found.files = list(_files(found, read, names))
     else:
-        found = _of(
-            journal, (ahead and ahead.league()) or rule_on(journal, lambda: League(settings))
-        )
+        found = _of(journal, rule_on(journal, League(settings)))
     refusals = Refusals(journal, REFUSAL_LIMIT)
     for ruling in (ruling for ruling in found.rulings if ruling.reason):
         refusals.note(ruling)
-    found.advice = [*advice, *refusals.advice(settings)]
+    found.advice += [*advice, *refusals.advice(settings)]
     for feed in read:
         found.near_misses += feed.near_misses()
         found.advice += feed.advice()
@@ -88,14 +112,28 @@ def audit(request: Request, progress: Progress = lambda _: None) -> Audit:
     return found
 
 
+def _files(found: Audit, read: list[Feed], names: list[str]) -> Iterator[tuple[str, list[Entry]]]:
+    """A league's own logs come first. What a copy adds to its original is another's word too."""
+    journal, copies = found.journal, defaultdict[int, list[tuple[str, int]]](list)
+    for feed, name in zip(read, names, strict=True):
+        if all(feed.span[1] > last for _, last in copies[feed.log.id]):
+            copies[feed.log.id].append((name, feed.span[1]))
+    for number in sorted({ruling.origin.log or 0 for ruling in found.rulings}.union(copies) - {0}):
+        entries = journal.entries_in(log := journal.logs[number])
+        for name, last in copies[number][:-1]:
+            yield name, [entry for entry in entries if entry.line < last]
+        yield copies[number][-1][0] if copies[number] else log.name, entries
+
+
 def _of(journal: Journal, league: League) -> Audit:
-    return Audit(journal, league, list(league.changes.races.values()), league.changes.rulings)
+    rulings = [ruling for ruling in league.changes.rulings if not ruling.replaced_by]
+    return Audit(journal, league, list(league.changes.races.values()), rulings)
 
 
-def _are_in_a_row(logs: list[Finished]) -> bool:
-    """Whether they cannot be several people's logs of one evening."""
-    series = {log.series for log in logs}
-    return len(logs) == 1 or (len(series) == 1 and all(series))
+def _are_in_a_row(request: Request) -> bool:
+    """Whether the logs cannot be several people's of one evening."""
+    series = {log.series for log in request.logs}
+    return len(request.logs) == 1 or (request.is_one_folder and len(series) == 1 and all(series))
 
 
 class _RulingAsItReads:
@@ -129,21 +167,25 @@ class _RulingAsItReads:
                 )
         return self._wanted
 
+    def has_missed_dice(self) -> bool:
+        """Whether a race has been ruled on again, so that rolls after its end could count."""
+        self.wanted()
+        return any(ruling.replaced_by for ruling in self._referee.league.changes.amended)
+
     def league(self) -> League | None:
         """The league so far, unless lining up all the entries shows that they go another way."""
-        self.wanted()
         journal = self._journal
         ordered = arrange(journal.entries.values(), journal.logs, journal.logs, 1)
         is_right = len(ordered) == len(self._ruled) and all(
             entry is ruled and entry.channel == channel and entry.time == entry.at
             for entry, (ruled, channel) in zip(ordered, self._ruled, strict=True)
         )
-        return self._referee.league if is_right and not self._referee.late_aliases else None
+        return self._referee.league if is_right else None
 
 
 def _in_league(file: "LeagueFile", read: list[Feed]) -> Audit:
     """Rules again on what the league has of these logs, terminal commands and all."""
-    own = list(_entries_of(file.journal, read))
+    own, last_stored = list(_entries_of(file.journal, read)), file.record.last_race_number()
     for entry in own:
         file.journal.alter(entry)
     cited: set[int] = set()
@@ -157,8 +199,9 @@ def _in_league(file: "LeagueFile", read: list[Feed]) -> Audit:
     kept = file.rule(keep)
     numbers = {ruling.race for ruling, _ in kept if ruling.origin.entry in cited}
     races = {race.number: race for _, race in kept if race and race.number in numbers}
-    rulings = [ruling for ruling, _ in kept if ruling.race is None or ruling.race in races]
-    return Audit(file.journal, file.league, list(races.values()), rulings)
+    rulings = [r for r, _ in kept if (r.race is None or r.race in races) and not r.replaced_by]
+    stored = {number: number for number in races if number <= last_stored}
+    return Audit(file.journal, file.league, list(races.values()), rulings, stored=stored)
 
 
 def _entries_of(journal: Journal, read: list[Feed]) -> Iterator[Entry]:
@@ -172,10 +215,11 @@ def _entries_of(journal: Journal, read: list[Feed]) -> Iterator[Entry]:
 def _reconstructed(request: Request, settings: Settings, progress: Progress) -> Audit:
     from adjudicator.reconstruction.races import reconstruct
 
-    known = request.copy_league().league if request.copy_league else League(settings)
+    file = request.copy_league() if request.copy_league else None
+    known = file.league if file else League(settings)
     known.settings, journal = settings, Journal()
     races = reconstruct(journal, known, request.logs, request.card, progress)
-    found = _of(journal, rule_on(journal, known.rehearsal))
+    found = _of(journal, rule_on(journal, known.rehearsal()))
     opened = {race.origin.entry: race for race in found.races}
     for made in races:
         if race := opened.get(made.opening.id):
@@ -183,4 +227,14 @@ def _reconstructed(request: Request, settings: Settings, progress: Progress) -> 
         else:
             number = next((r.race for r in found.rulings if r.origin.entry == made.twin), None)
             found.advice.append(f"These logs hold race {number} twice, and it counts once.")
+    if races and (heard := races[0].heard):
+        found.files = [(log.name, heard.entries_in(log)) for log in heard.logs.values()]
+    if file and request.card.announced:
+        # A league knows a race by its dice, so the races are offered to the copy of it.
+        last_stored = file.record.last_race_number()
+        again = reconstruct(file.journal, known, request.logs, request.card, progress)
+        file.rule(lambda ruling: None)
+        for made, offered in zip(races, again, strict=True):
+            if 0 < (number := file.record.race_of(offered.twin) or 0) <= last_stored:
+                found.stored[made.race.number] = number
     return found

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from pathlib import PurePath
 
 import msgspec
 
@@ -17,10 +18,18 @@ from adjudicator.race.rulings import Ruling
 
 
 def as_json(case: Case) -> Document:
-    file_of = cache(case.file_of)
+    file_of, shown = cache(case.file_of), case.audit.league.names.shown
 
     def entry(ruling: Ruling) -> Document:
-        return documents.ruling(ruling, file_of(ruling.origin.log))
+        document = documents.ruling(shown(ruling), file_of(ruling.origin.log))
+        if testimony := case.testimonies.get(ruling.race or 0):
+            document["heard_by"] = [witness.number for witness in testimony.heard_by(ruling)]
+        return document
+
+    def witnesses(race: int) -> Iterator[Document]:
+        if testimony := case.testimonies.get(race):
+            for witness in testimony.witnesses:
+                yield {"number": witness.number, "files": witness.files, **testimony.tally(witness)}
 
     def place(origin: Origin | None) -> Document | None:
         if origin is None:
@@ -36,9 +45,11 @@ def as_json(case: Case) -> Document:
     numbers, verdict = {None, *(race.number for race in case.races)}, case.verdict
     document = {
         "races": [
-            documents.race(race.sheet())
+            documents.race(shown(race.sheet()))
             | {
                 "unverified_lines": [ruling.line for ruling in unverified(race)],
+                "inferred": race.is_reconstructed,
+                "witnesses": list(witnesses(race.number)),
                 "rulings": list(map(entry, race.record)),
             }
             for race in case.races
@@ -50,8 +61,19 @@ def as_json(case: Case) -> Document:
         "stretches": msgspec.to_builtins(case.likely_races),
     }
     if verdict:
-        document["verdict"] = msgspec.structs.asdict(verdict) | {
-            "parts_at": place(verdict.parts_at)
+        from adjudicator.audit.statement import statement
+
+        stated = statement(case)
+        document["verdict"] = {
+            "answer": verdict.answer,
+            "race": verdict.race and verdict.race.number,
+            "name": verdict.race and verdict.race.title,
+            "announced": case.request.card.announced,
+            "message": " ".join(stated.lines),
+            "inferred": verdict.inferred,
+            "parts_at": place(verdict.parts_at),
+            "turns_on": list(map(place, verdict.turns_on)),
+            "command": stated.command or None,
         }
     if case.differences:
         document["what_if"] = [
@@ -70,23 +92,32 @@ def as_text(case: Case, *, full: bool) -> str:
 
 
 def _paragraphs(case: Case, full: bool) -> Iterator[list[str]]:
-    league = case.audit.league
-    if verdict := case.verdict:
-        where = f" ({_where(case, verdict.parts_at)})" if verdict.parts_at else ""
-        yield [f"Verdict: {verdict.answer}{where}. {verdict.message}"]
+    league, shown = case.audit.league, case.audit.league.names.shown
+    if case.verdict:
+        from adjudicator.audit.statement import statement
+
+        stated = statement(case)
+        yield [stated.heading, *(f"  {line}" for line in stated.lines)]
     if case.differences:
         changes = (f"  {case.title_of(it.race)}: {it.message}" for it in case.differences)
         yield [
             "All below is under the switches in --set. Against the races as they were run:",
             *changes,
         ]
-    yield case.notes + case.private_notes
+    said = case.verdict.grounds if case.verdict else ()
+    yield [note for note in case.notes + case.private_notes if note not in said]
     for race in case.races:
-        yield [markup.plain(layout.race(race.sheet()))]
+        yield [markup.plain(layout.race(shown(race.sheet())))]
+        yield [f"  {case.why_no_result(race)}"] if race.is_live else []
+        yield (
+            markup.columns(witness_grid(case, race.number))
+            if race.number in case.testimonies
+            else []
+        )
         yield [_finding_line(case, found) for found in case.findings if found.race == race.number]
-        yield [f"  {layout.ruling_line(ruling)}" for ruling in race.record if full]
+        yield [f"  {layout.ruling_line(shown(ruling))}" for ruling in race.record if full]
     if others := [r for r in case.audit.rulings if r.race is None and (full or r.reason)]:
-        yield ["Outside any race", *(f"  {layout.ruling_line(ruling)}" for ruling in others)]
+        yield ["Outside any race", *(f"  {layout.ruling_line(shown(r))}" for r in others)]
     if case.luck:
         yield [markup.plain(luck_post(case.luck))] if full else _luck_summary(case.luck)
     sheets = [race.sheet() for race in case.races]
@@ -96,7 +127,7 @@ def _paragraphs(case: Case, full: bool) -> Iterator[list[str]]:
     for season in dict.fromkeys(
         (sheet.game, sheet.terms.season) for sheet in scoring if scoring[1:]
     ):
-        yield [markup.plain(layout.season(standings(league, *season, sheets)))]
+        yield [markup.plain(layout.season(standings(league, *season, sheets, is_whole=False)))]
     if case.likely_races:
         yield ["These look like races with no commands. Add the course to --race, if you know it."]
     for likely in case.likely_races:
@@ -104,17 +135,20 @@ def _paragraphs(case: Case, full: bool) -> Iterator[list[str]]:
         yield [f"{likely.time:%Y-%m-%d %H:%M}  {likely.game}, {rolls}", f"  {likely.command}"]
 
 
-def _where(case: Case, origin: Origin) -> str:
-    if origin.via == "terminal":  # Its line is only the last one that had been read.
-        return origin.via
-    file = f"{case.file_of(origin.log)} " if len(case.logs) > 1 and origin.log else ""
-    return f"{file}line {origin.line}" if origin.log else origin.via
+def witness_grid(case: Case, race: int, *, is_public: bool = False) -> layout.Grid:
+    testimony, rows = case.testimonies[race], list[list[layout.Cell]]()
+    for witness in testimony.witnesses:
+        files = ", ".join(PurePath(file).name if is_public else file for file in witness.files)
+        *counts, differs = testimony.tally(witness).values()
+        rows.append([witness.number, files, *counts, differs or None])
+    heading = ("Log", "File", "Heard", "Lacks", "Alone", "Differs")
+    return layout.Grid("Who heard what", heading, rows)
 
 
 def _finding_line(case: Case, found: Finding) -> str:
     kind = found.kind.capitalize() + " (inferred)" * found.inferred
-    message = found.words
-    where, link = _where(case, found.origin), found.origin.link
+    message = found.message
+    where, link = case.where(found.origin), found.origin.link
     message += f"  {link}" * (link not in message)
     return f"  {found.origin.at:%H:%M:%S}  {where:<9}  {found.rule:<3}  {kind}: {message}"
 

@@ -1,6 +1,6 @@
 """Commands that look at logs and dice, and change nothing."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -39,6 +39,11 @@ if TYPE_CHECKING:
 )
 @click.option("--report", type=options.PATH, metavar="FILE.html", help="Write a report to hand on.")
 @click.option(
+    "--post",
+    type=click.Choice(["markdown", "bbcode", "text"]),
+    help="Print only the verdict on --announced, short enough for one Discord message.",
+)
+@click.option(
     "--league",
     "folder",
     type=options.PATH,
@@ -58,6 +63,7 @@ def audit(
     changes: tuple[str, ...],
     server_logs: tuple[Path, ...],
     report: Path | None,
+    post: str | None,
     folder: Path | None,
     full: bool,
     log_format: Forced,
@@ -65,6 +71,7 @@ def audit(
 ) -> None:
     """Replay logs and report on their races. Changes nothing.
 
+    Several people's logs of one race are merged, and the first one given is believed.
     With no host named, whoever opened a race is taken as its host. For a log with no commands, it
     lists what looks like a race, to be audited with --race.
     """
@@ -75,6 +82,10 @@ def audit(
 
     if report and report.suffix.lower() not in (".html", ".htm"):
         raise BadInput(f"{report}: a report's name must end in .html")
+    if post and (as_json or not card.announced):
+        raise BadInput(
+            '--post prints a verdict, so it needs --announced "Wren, Tam", and no --json.'
+        )
     settings, overrides = options.read_settings(folder, hosts, me=me, encoding=encoding), {}
     if changes:
         from adjudicator.settings.file import read_changes
@@ -94,7 +105,8 @@ def audit(
         given += [("--encoding", encoding)]
         given += (("--host", host) for host in hosts)
         again = tuple(str(word) for option in given if option[1] for word in option)
-        request = Request(logs, settings, card, copy_league if folder else None, overrides, again)
+        copy, league = (copy_league, str(folder)) if folder else (None, "")
+        request = Request(logs, settings, card, copy, overrides, again, league, len(files) == 1)
         case = investigate(request, from_server, only, progress)
     if report:
         from adjudicator.audit.page import as_html
@@ -102,6 +114,10 @@ def audit(
         report.write_bytes(as_html(case).encode())
     if as_json:
         output.show_json(reports.as_json(case))
+    elif post:
+        from adjudicator.audit.statement import statement
+
+        output.show([statement(case, is_public=True).post(post)])
     else:
         output.show([reports.as_text(case, full=full)])
 
@@ -128,6 +144,8 @@ def check(
     settings = options.read_settings(folder, me=me, encoding=encoding)
     logs = options.survey([file], log_format, settings, folder)
     checks = [checking.check(log, settings, str(folder / FILE_NAME)) for log in logs]
+    with suppress(BadInput), options.opened(folder, reading=True) as league:
+        checks = league.record.forgotten().masked(checks)
     if as_json:
         output.show_json({"logs": msgspec.to_builtins(checks)})
     else:
@@ -150,7 +168,7 @@ def fairness(race: tuple[str, ...], season: str | None, folder: Path, as_json: b
         else:
             name = file.record.find_standings(league, season=season).season
             rulings = file.record.throws_of(name)
-        luck = dice.fairness(rulings, league)
+        luck = league.names.shown(dice.fairness(rulings, league))
     if as_json:
         output.show_json({"fairness": msgspec.to_builtins(luck)})
     else:

@@ -242,10 +242,22 @@ def version_4(db: Database) -> None:
         )) where json_extract(more, '$.about')
         """
     )
+    # What ended by `!finish` then was placed by distance alone, and is to be replayed so.
+    db.execute("update settings set snapshot = json_set(snapshot, '$.early_finish', 'distance')")
+    db.execute(
+        "update races set switches = json_set(switches, '$.early_finish', 'distance') "
+        "where game = 'snail' and status != 'open'"
+    )
     db.execute("create index idx_entries_race on entries (race)")
     db.execute("drop index idx_races_entry")
+    db.execute(
+        "create table questions (race integer, number integer, position integer, kind text, "
+        "state text, who text, origin text, act_kind text, act text, round integer, racers text, "
+        "since integer)"
+    )
+    db.execute("create index idx_questions_race on questions (race)")
     db.execute("create table season_ends (entry integer, name text)")
-    db.execute("create table forgotten (salt text, checksum text, placeholder text)")
+    db.execute("create table forgotten (salt text, checksum text, size integer, placeholder text)")
     db.execute(
         "create table renames (entry integer, kind text, owner text, name text, new_name text)"
     )

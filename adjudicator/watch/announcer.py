@@ -8,11 +8,11 @@ from adjudicator.games.catalogue import GAMES
 from adjudicator.league.league import League
 from adjudicator.league.standings import Standings
 from adjudicator.output import paste
-from adjudicator.output.views import News, Scene, is_public, renames_in, view_of
+from adjudicator.output.views import News, Scene, is_public, view_of
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
 from adjudicator.store.league_file import LeagueFile
-from parsers.declarations import Alias, Ask, GameAct, Join, Unalias, Undo
+from parsers.declarations import Ask, EndSeason, GameAct, Join, Rename, Undo
 
 
 class _Commentary:
@@ -45,12 +45,16 @@ class _Commentary:
 
     def now(self, race: Race, league: League) -> str:
         refusals = [r for r in (*self._told, *self._untold) if r.race == race.number]
-        return paste.race_line(view_of(race, league), refusals, league.settings.reading.prefix)
+        view, refusals = view_of(race, league), league.names.shown(refusals)
+        return paste.race_line(view, refusals, league.settings.reading.prefix)
 
 
-def _is_entry(ruling: Ruling, race: Race | None) -> bool:
-    """A refused entry cannot wait for the first round, when it would be too late to mend."""
-    return isinstance(ruling.act, Join) and race is not None and race.status == "open"
+def _needs_telling(ruling: Ruling, race: Race | None) -> bool:
+    """Whether a ruling has a line of its own, since no line about the race would tell of it."""
+    if isinstance(ruling.act, Join):  # By the first round, it would be too late to mend.
+        return bool(ruling.reason and race and race.status == "open")
+    is_announcement = isinstance(ruling.act, EndSeason | Rename) and not ruling.reason
+    return is_announcement or isinstance(ruling.act, GameAct)
 
 
 class Announcer:
@@ -65,34 +69,30 @@ class Announcer:
         """To be called inside the transaction, before the next ruling is made."""
         file, line = self._league_file, None
         league, channel = file.league, self._channel_of(ruling)
-        race = league.race_in(channel)
+        race, shown = league.race_in(channel), league.names.shown(ruling)
         if ruling.act == Ask("standings"):
             file.save()
             line = paste.standings_line(self._tables(league, race))
         elif ruling.act == Ask("status"):
             line = self._commentary[channel].now(race, league) if race else paste.NO_RACE
-        elif isinstance(ruling.act, GameAct) or (ruling.reason and _is_entry(ruling, race)):
-            line = paste.answer_line(ruling.message)
+        elif _needs_telling(ruling, race):
+            line = paste.answer_line(shown.message)
         elif race and ruling.race == race.number:
             line = self._commentary[channel].after(ruling, race, league)
         if ruling.race is None or not (race and race.is_live) or isinstance(ruling.act, Undo):
             self._standings.clear()
         public = is_public(ruling, race, league)
-        return News(ruling, file.journal.name_of(ruling.origin.log), line, public)
+        return News(shown, file.journal.name_of(ruling.origin.log), line, public)
 
-    def after_aliases(self, news: list[News]) -> list[News]:
-        """An alias has its race ruled on again, so that gets one line, of how it now stands."""
+    def after_retrials(self, news: list[News]) -> list[News]:
+        """A race that has been ruled on again gets one line, of how it now stands."""
         league = self._league_file.league
-        for alias in [item.ruling for item in news if isinstance(item.ruling.act, Alias | Unalias)]:
-            race = league.race_in(channel := self._channel_of(alias))
-            if race and renames_in(alias, race):
-                *earlier, last = (
-                    at
-                    for at, item in enumerate(news)
-                    if item.ruling is alias or item.ruling.race == race.number
-                )
-                line = self._commentary[channel].afresh(race, league)
-                lines = dict.fromkeys(earlier) | {last: line}
+        for number in self._league_file.record.retried_since(min(it.ruling.id for it in news)):
+            race = league.race_numbered(number)
+            own = [at for at, it in enumerate(news) if it.ruling.race in (number, None)]
+            if race and own:
+                line = self._commentary[race.channel].afresh(race, league)
+                lines = dict.fromkeys(at for at in own if news[at].ruling.race) | {own[-1]: line}
                 news = [replace(it, paste=lines.get(at, it.paste)) for at, it in enumerate(news)]
         return news
 

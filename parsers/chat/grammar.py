@@ -12,11 +12,13 @@ import pyparsing as pp
 from parsers.chat import cues
 from parsers.chat.calls import CallReader
 from parsers.chat.race_setup import states_a_rule
-from parsers.chat.terms import NUMBER, Problem, choice, is_slip, keyword, maybe
-from parsers.commands import Command, Dialect, Phrase, all_commands
+from parsers.chat.terms import Problem, is_slip
+from parsers.commands import Command, Dialect, all_commands
 from parsers.declarations import Declaration, Malformed
+from parsers.text import NAME_LIMIT
 
 COMMAND_LIMIT, REASON_LIMIT = 2000, 200
+_LONGEST_NAME_IN_WORDS = 6
 
 _WRAPPED = re.compile(r'["“](.*)["”“][.!]?')
 _OUT_OF_CHARACTER = re.compile(
@@ -30,12 +32,12 @@ _IN_RACE = re.compile(
 )
 _NEARLY_IN_RACE = re.compile(r"(?i)\bin race\b|^race #?[0-9]")
 _BECAUSE = re.compile(r"(?i)(?:^|,? )because\b:? ?")
-_LONGEST_CALL = 60
 # Each is one letter from a command of ours, and far more likely to be meant for another bot.
 _OTHER_WORDS = (
     "always bank black blow brace cast center coin credit east face fact feast fish fist flow glow "
     "grace hack last pack past rage rank rare rate reason rice river roller say ship show skin "
-    "slay slot smart snow star stat state stats statue text trace uno avoid results stroke"
+    "slay slot smart snow star stat state stats statue text trace uno avoid results stroke "
+    "hell heal held love movie mode more rule roles"
 ).split()
 
 
@@ -45,10 +47,13 @@ class Parsed(NamedTuple):
     race: int = 0
     """The number of the race that it names, if any."""
     reason: str = ""
+    on_behalf: str = ""
+    """The player for whom a host gives it."""
 
 
 class Grammar:
     def __init__(self, dialects: Sequence[Dialect], prefix: str = "!") -> None:
+        self._prefix = prefix
         self._command = re.compile(rf"{re.escape(prefix)}([A-Za-z]+)(?![\w'-]) ?(.*)")
         self._inside = re.compile(rf"""(?<![\w/=?&])["“(]*+(?={re.escape(prefix)}[A-Za-z]{{2}})""")
         self.commands: dict[str, list[Command]] = defaultdict(list)
@@ -87,6 +92,23 @@ class Grammar:
             return _malformed(forms[0], f"Is !{found[1]} meant to be !{word}?")
         if len(text) > COMMAND_LIMIT:
             return _malformed(forms[0], f"A command has at most {COMMAND_LIMIT} characters.")
+        if word == "for":
+            return self._for_player(forms[0], arguments)
+        return self._parse_arguments(forms, arguments)
+
+    def _for_player(self, form: Command, arguments: str) -> Parsed:
+        """The name ends at the first word with which one of a player's commands can begin."""
+        masked, nearest = _with_quotes_masked(arguments), None
+        for space in islice(re.finditer(" ", masked), _LONGEST_NAME_IN_WORDS):
+            name, rest = arguments[: space.start()].strip('"“”,: '), arguments[space.end() :]
+            parsed = self.command(self._prefix + rest.removeprefix(self._prefix))
+            if parsed and not parsed.command.host_only and 0 < len(name) <= NAME_LIMIT:
+                if type(parsed.declaration) is not Malformed:
+                    return parsed._replace(on_behalf=name)
+                nearest = nearest or parsed
+        return nearest or _malformed(form, "!for takes a name, and then a player's command.")
+
+    def _parse_arguments(self, forms: Sequence[Command], arguments: str) -> Parsed:
         try:
             arguments, race = _race_in(arguments) if forms[0].takes_race else (arguments, 0)
             arguments, reason = _reason_in(arguments, forms[0])
@@ -100,8 +122,9 @@ class Grammar:
                 continue
             for each in dict.fromkeys((bare, arguments)):
                 try:
-                    parsed = _arguments(form).parse_string(each, parse_all=True)
-                    return Parsed(form, form.build(**parsed.as_dict()), race, reason)
+                    found = _arguments(form).parse_string(each, parse_all=True).as_dict()
+                    reason = found.pop("because", reason)
+                    return Parsed(form, form.build(**found), race, reason)
                 except pp.ParseBaseException as error:
                     failures.append((form, error))
         form, failure = _nearest(failures, arguments)
@@ -109,7 +132,7 @@ class Grammar:
             return _malformed(form, failure.msg)
         rest = arguments[failure.loc :].split()
         where = f' at "{rest[0][:20]}"' if rest else ": something is missing"
-        return _malformed(form, f"!{word} cannot be read{where}.")
+        return _malformed(form, f"!{form.word} cannot be read{where}.")
 
     def _word_meant(self, typed: str) -> str | None:
         if typed in self.commands:
@@ -122,36 +145,21 @@ class Grammar:
         return None
 
 
-class Phrases:
-    """Reads what a whole message could declare. Whether it can be made now is not known here."""
-
-    def __init__(self, phrases: Sequence[Phrase]) -> None:
-        self._phrases = phrases
-        self._words = tuple(word for phrase in phrases for word in phrase.cues)
-        self.cues = tuple(map(cues.closing_word, self._words))
-        self.read = lru_cache(4096)(self._read)
-
-    def _read(self, text: str) -> Declaration | None:
-        folded = text.lower()
-        if not any(word in folded for word in self._words):
-            return None
-        words = re.sub("[,!]", "", _unwrapped(text).strip("* ").rstrip(".").replace("’", "'"))
-        for phrase in self._phrases if len(words) <= _LONGEST_CALL else ():
-            try:
-                return phrase.build(**_words(phrase).parse_string(words, parse_all=True).as_dict())
-            except pp.ParseBaseException:
-                continue
-        return None
-
-
 @cache
 def _arguments(form: Command) -> pp.ParserElement:
     return form.arguments()
 
 
-@cache
-def _words(phrase: Phrase) -> pp.ParserElement:
-    return phrase.words()
+_HELP = re.compile(
+    r"(?i)[\W_]*(?:(?:so|ok|um+|wait|sorry|l?ooc)\W+)*(?:(?:what|which)(?: die| dice)? "
+    r"(?:do|should|shall|am) i (?:need to |have to |supposed to )?roll(?:ing)?|is it my turn)"
+    r"(?: now| next| again| yet)?[\W_]*"
+)
+HELP_CUES = tuple(map(cues.word, ("i roll", "to roll", "my turn")))
+
+
+def asks_for_help(text: str) -> bool:
+    return _HELP.fullmatch(text) is not None
 
 
 def _race_in(arguments: str) -> tuple[str, int]:
@@ -210,8 +218,8 @@ _COURTESIES = (
     r"(?:(?:pretty|yes|me) )?(?:ple+a+s+e+|ple*[sz]+e?|plo?x|pl0x|pwease)|than(?:ks|x)"
     r"|thank ?(?:you|u|ya)|many thanks|th?n?x|ty(?:sm|vm)?|cheers|sorry|sry|gl(?:hf)?"
     r"|(?:good|best of|wish me) luck|good (?:morning|afternoon|evening)"
-    r"|have fun|if (?:i (?:may|can|could)|possible|there's room|you (?:don't mind|please|would)|(?:that's )?ok(?:ay)?)"
-    r"|with pleasure"
+    r"|have fun|if (?:i (?:may|can|could)|possible|there's room"
+    r"|you (?:don't mind|please|would)|(?:that's )?ok(?:ay)?)|with pleasure"
     r"|lol+|lmao|(?:ha|he){2,}h?|brb|let'?s|may the|count me in|(?:here|off) we go|can't wait"
     rf"|(?:hi|hiya|hello|hey|gg|yay+|woo+(?:hoo+)?|ok(?:ay)?|yes|yeah|yep|sure|ta|kindly|asap)"
     rf"(?=\W*$|,| (?:all|there|{_ALL})\b)"
@@ -295,65 +303,3 @@ def _could_be_an_argument(padding: str, usage: str) -> bool:
         or (is_titled and re.fullmatch(r"(?: [A-Z]\w+){2,}", padding))
         or (is_titled and states_a_rule(padding))
     )
-
-
-# A host calling out the start or a round, in a log from before there were commands.
-
-_UNITS = (
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen"
-).split()
-_TENS = ("twenty", "thirty", "forty", "fifty")
-_MARKS = r"[-–—:.=~#*\[\]()<>]+"
-
-
-class RoundCall(Declaration, frozen=True):
-    number: int
-
-
-class StartCall(Declaration, frozen=True):
-    """It may as well be a cheer, so it is only a hint."""
-
-
-def _spelt() -> pp.ParserElement:
-    unit = choice(*_UNITS).add_parse_action(lambda found: _UNITS.index(found[0]) + 1)
-    tens = choice(*_TENS).add_parse_action(lambda found: 10 * _TENS.index(found[0]) + 20)
-    compound = tens + pp.Opt(pp.Opt("-").suppress() + unit)
-    return compound.add_parse_action(lambda found: sum(found)) | unit
-
-
-def _lead_in(*words: str) -> pp.ParserElement:
-    common = keyword("ok", "okay", "alright", "all right", "right", "so", "and", "now", "everyone")
-    return pp.ZeroOrMore(common | keyword(*words) | pp.Regex(_MARKS).suppress())
-
-
-def _round() -> pp.ParserElement:
-    marks = pp.Regex(_MARKS).suppress()
-    urging = keyword(
-        "go", "begin", "begins", "start", "starts", "roll", "now", "everyone", "please"
-    )
-    return (
-        _lead_in("next", "on to", "onto", "time for", "begin", "starting", "this is", "it's")
-        + keyword("round")
-        + maybe("number")
-        + pp.Opt(marks)
-        + pp.ungroup(NUMBER | _spelt())("number")
-        + pp.Opt(marks)
-        + pp.Opt(urging + pp.Regex(r"[^?]*").suppress())
-    )
-
-
-def _start() -> pp.ParserElement:
-    countdown = ("ready", "set", "get set", "steady", "on your marks", "3", "2", "1", "lights out")
-    away = keyword("go", "they're off", "they are off", "away we go")
-    return _lead_in(*countdown) + away + pp.Opt(pp.Regex(_MARKS).suppress())
-
-
-ROUND_CALLS = Phrases(
-    [Phrase(RoundCall, _round, ("round",)), Phrase(StartCall, _start, ("go", "off"))]
-)
-
-
-def read_call(text: str) -> Declaration | None:
-    """A host may comment first, as in "Tam is in the pit. Round 5!"."""
-    return ROUND_CALLS.read(text) or ROUND_CALLS.read(re.split(r"(?<=\w[.!]) +(?=\w)", text)[-1])

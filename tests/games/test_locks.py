@@ -4,6 +4,7 @@ import pytest
 
 from adjudicator.games.car import careers as garage
 from adjudicator.games.car import offers
+from adjudicator.games.car.deeds import CarDamaged
 from adjudicator.games.career import Circumstances, Deed, Entries
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import Illegal
@@ -57,7 +58,7 @@ def cars():
     return venue
 
 
-COMET_IS_AWAY = "Wren has entered Comet in another race. Wait for that one to finish."
+COMET_IS_AWAY = "Wren has entered Comet in another race. {} can try again after its finish."
 
 
 @pytest.mark.parametrize(
@@ -68,6 +69,8 @@ COMET_IS_AWAY = "Wren has entered Comet in another race. Wait for that one to fi
         car("Wren", "comet"),
         offers.Lend("Comet", "Tam", 10),
         offers.Bet("Comet", "Tam", 100),
+        offers.Sell("Tam", "Comet", price=5),
+        garage.NameCar("Flash", "Comet"),
         Join("Wren", "Comet"),
     ],
     ids=lambda act: type(act).__name__,
@@ -75,7 +78,7 @@ COMET_IS_AWAY = "Wren has entered Comet in another race. Wait for that one to fi
 def test_a_car_is_locked_until_its_race_elsewhere_is_over(cars, act):
     cars.race = race(2, Wren="Spare", Tam="Bolt")
     cars.elsewhere = [race(1, started=True, Wren="Comet")]
-    assert cars.refusal("Wren", act) == COMET_IS_AWAY
+    assert cars.refusal("Wren", act) == COMET_IS_AWAY.format("Wren")
     cars.elsewhere = []
     assert cars.act("Wren", act)
 
@@ -83,7 +86,7 @@ def test_a_car_is_locked_until_its_race_elsewhere_is_over(cars, act):
 def test_before_the_start_a_car_can_be_tuned_but_not_entered_again(cars):
     cars.race, cars.elsewhere = race(2), [race(1, Wren="Comet")]
     assert cars.act("Wren", garage.Fit("turbo", "Comet")) == "PartFitted"
-    assert cars.refusal("Wren", Join("Wren", "Comet")) == COMET_IS_AWAY
+    assert cars.refusal("Wren", Join("Wren", "Comet")) == COMET_IS_AWAY.format("Wren")
 
 
 def test_the_drivers_other_car_and_anothers_namesake_are_free(cars):
@@ -104,7 +107,7 @@ def test_an_offer_cannot_be_accepted_once_its_car_is_entered_elsewhere(cars, off
     cars.race = race(2, Wren="Spare", Tam="Bolt")
     cars.act("Wren", offer)
     cars.elsewhere = [race(1, Wren="Comet")]
-    assert cars.refusal("Tam", offers.Accept()) == COMET_IS_AWAY
+    assert cars.refusal("Tam", offers.Accept()) == COMET_IS_AWAY.format("Tam")
 
 
 def test_a_car_offered_or_held_as_a_stake_is_locked_in_other_channels(cars):
@@ -135,13 +138,24 @@ def test_a_rat_is_locked_until_its_race_elsewhere_is_over(act, started):
     venue = Venue("rat")
     venue.act("Marshal", rats.RegisterRat("Wren", "Brie", plus=1))
     venue.race, venue.elsewhere = race(3), [race(1, Tam="Brie"), race(2, started, Wren="Brie")]
-    assert venue.refusal("Wren", act).startswith("Brie is entered in another race.")
+    assert venue.refusal("Wren", act).startswith("Wren's Brie is entered in another race.")
     venue.elsewhere.pop()
     assert venue.act("Wren", act)
+
+
+def test_a_car_that_is_damaged_after_an_offer_is_not_the_one_offered(cars):
+    cars.act("Wren", offers.Sell("Tam", "Comet", price=5))
+    cars.careers.learn(CarDamaged("P18", "Wren", 1, "Comet", ("Wren",), 250))
+    assert "damaged since Tam was offered it" in cars.refusal("Tam", offers.Accept())
+
+
+def test_a_players_mounts_are_listed(cars):
+    assert cars.careers.mounts("wren") == ["Comet", "Spare"]
+    assert Venue("snail").careers.mounts("Wren") == []
 
 
 def test_the_acts_that_spend_are_marked():
     acts = (*offers.CarAct.__subclasses__(), *rats.RatAct.__subclasses__())
     assert {act.__name__ for act in acts if act.spends} == set(
-        "Buy Fit Unfit Fixcar Lend EndDeal Bet Accept LeaveTeam Allocate Cheese".split()
+        "Buy Fit Unfit Fixcar Lend Sell NameCar EndDeal Bet Accept LeaveTeam Allocate Cheese".split()
     )

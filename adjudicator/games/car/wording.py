@@ -38,11 +38,11 @@ _REFUSALS = {
     "car entered": "{name} has entered {item} in this race. "
     "{player} can try again after the finish, or a !retire before the start.",
     "car elsewhere": "{name} has entered {item} in another race. "
-    "{player} can try again once that one is over.",
+    "{player} can try again after its finish.",
     "car on loan": "{name}'s {item} is lent to {borrower}. First end that with !enddeal.",
     "no deal": "{name} has no such deal to end. See your !garage.",
     "staked": "{name}'s {item} is held for a wager. Wait for the finish.",
-    "staked elsewhere": "{name} cannot enter {item}, a stake in another race. Wait for its finish.",
+    "staked elsewhere": "{name}'s {item} is a stake in another race. Wait for its finish.",
     "on offer": "{name}'s {item} is part of offer {offer}. First !decline {offer}.",
     "not with oneself": "{name} cannot be on both sides. Name another driver.",
     "wagers closed": "{name} can wager only before a car race starts. Wait for the next !race.",

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from msgspec.structs import replace
 
@@ -32,6 +32,13 @@ class Allocate(RatAct, frozen=True):
     rat: str = ""
 
     spends: ClassVar[bool] = True
+
+    @property
+    def in_words(self) -> str:
+        return f"put a point in {self.attribute.title()}"
+
+    def for_mount(self, name: str) -> Self:
+        return replace(self, rat=name)
 
 
 class Cheese(RatAct, frozen=True):
@@ -334,7 +341,7 @@ class RatCareers(Careers):
     def settle(self, ending: Ending) -> list[Deed]:
         cup, awards = ending.race.course.cup, list[Deed]()
         earning = (
-            ("finished", "dnf") if ending.switches.retiring == "earns_point" else ("finished",)
+            ("finished", "dnf") if ending.switches.retired_rat == "earns_point" else ("finished",)
         )
         for result in ending.results:
             owner, rat = result.racer, ending.stats[result.racer]
