@@ -157,5 +157,6 @@ def test_a_players_mounts_are_listed(cars):
 def test_the_acts_that_spend_are_marked():
     acts = (*offers.CarAct.__subclasses__(), *rats.RatAct.__subclasses__())
     assert {act.__name__ for act in acts if act.spends} == set(
-        "Buy Fit Unfit Fixcar Lend Sell NameCar EndDeal Bet Accept LeaveTeam Allocate Cheese".split()
+        "Buy NameCar Fit Unfit Fixcar Lend Sell EndDeal Bet Accept LeaveTeam".split()
+        + ["Allocate", "Cheese"]
     )

@@ -303,7 +303,7 @@ class RatCareers(Careers):
                 if mount.casefold() == name.casefold() and self.key(racer) == self.key(owner):
                     reason = "racing" if race.started else "entered"
                     raise refusal(
-                        "R4", reason if race is now.race else "elsewhere", owner=owner, rat=mount
+                        "R4", reason if race is now.race else "elsewhere", owner=racer, rat=mount
                     )
 
     # Races
