@@ -156,7 +156,5 @@ def test_a_players_mounts_are_listed(cars):
 
 def test_the_acts_that_spend_are_marked():
     acts = (*offers.CarAct.__subclasses__(), *rats.RatAct.__subclasses__())
-    assert {act.__name__ for act in acts if act.spends} == set(
-        "Buy NameCar Fit Unfit Fixcar Lend Sell EndDeal Bet Accept LeaveTeam".split()
-        + ["Allocate", "Cheese"]
-    )
+    spending = "Buy NameCar Fit Unfit Fixcar Lend Sell EndDeal Bet Accept LeaveTeam Allocate Cheese"
+    assert {act.__name__ for act in acts if act.spends} == set(spending.split())
