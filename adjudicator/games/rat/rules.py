@@ -33,7 +33,7 @@ class Switches(Struct, frozen=True):
         Literal["owners", "host"],
         Meta(description='R12. Whether the "owners" roll for their rats, or the "host" for all.'),
     ] = "owners"
-    retiring: Annotated[
+    retired_rat: Annotated[
         Literal["no_point", "earns_point"],
         Meta(description='R4. Whether a rat that retires gets "no_point", or "earns_point".'),
     ] = "no_point"
