@@ -18,6 +18,7 @@ _FIELDS: dict[Kind | None, str] = {
     "player": """
         who host hosts player players owner owners driver proxy partner rival borrower lender
         lenders other others loser winner winners asked awaited shares stats results racer racers
+        taker Stake.backs
         bills owed account nickname nick regulars tags speakers Join.racer
         guess Throw.racer Speaker.name Alias.name Unalias.name Link.name Claim.name Account.name
         Home.name Obeyed.name DiceRequest.name Roll.name Imitation.name Speech.name
@@ -25,9 +26,10 @@ _FIELDS: dict[Kind | None, str] = {
     "team": "team dormant_teams",
     "mount": """
         mount rat rats car car_name stake eligible Rat.name Buy.name Purchase.name Loan.name
-        CarDeed.name CarSheet.name
+        CarDeed.name CarSheet.name NameCar.name CarNamed.old_name Sell.item
     """,
     "anybody": """
+        Bet.backs Bet.rival_backs
         AboutRacer.racer RolledAfter.racer Placing.racer Reinstate.racer Undo.racer Adjust.racer
         Transfer.racer AskRats.name AskGarage.name Stake.name rival_stake Rename.name new_name
         Answer.name on_behalf

@@ -197,6 +197,7 @@ def _nearest(
 ) -> tuple[Command, pp.ParseBaseException]:
     """The form that shares the most words with what was typed, and then the one read furthest."""
     typed = set(arguments.lower().split())
+    failures = [pair for pair in failures if pair[1].loc] or failures
     return max(failures, key=lambda pair: (len(typed & set(pair[0].usage.split())), pair[1].loc))
 
 
