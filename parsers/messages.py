@@ -63,6 +63,8 @@ class Roll(Struct, frozen=True, tag=True):
     """Each die of a plain roll of several, such as `3d20`, if shown. `value` is their sum."""
     in_order: bool = False
     """The source shows `faces` in the order that they were rolled, and does not sort them."""
+    bracket: str = ""
+    """Another name that the wording gives the roller. It may be forged, so it is only evidence."""
 
 
 class Imitation(Struct, frozen=True, tag=True):

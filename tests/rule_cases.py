@@ -12,6 +12,7 @@ from adjudicator.league.racer_sheets import sheets_of
 from adjudicator.league.standings import standings
 from adjudicator.output.layout import remarks
 from adjudicator.output.views import view_of
+from adjudicator.referee.asking import open_questions
 from adjudicator.referee.referee import Referee
 from adjudicator.sources.files import open_log
 from adjudicator.sources.logs import LogFeed
@@ -62,6 +63,10 @@ class Table:
     def view(self):
         return view_of(self.league.race_in("main"), self.league)
 
+    @property
+    def open_questions(self):
+        return open_questions(self.league, self.league.race_in("main"))
+
     def play(self, lines):
         for line in lines:
             found, method, answers = next(
@@ -91,7 +96,7 @@ class Table:
         for entry in [*feed.entries, waited(self.log, self.log.clock, self.league.settings)]:
             entry.time, entry.channel, entry.log = entry.at, "main", self.log.id
             rulings += self.referee.rule(entry)
-        self.ruling = next((ruling for ruling in rulings if ruling.line), None)
+        self.ruling = next((r for r in rulings[::-1] if r.line == self.log.lines), None)
         self.unanswered = self.ruling if self.ruling and self.ruling.reason else None
 
     @step(r"(\w+): (.*)")
@@ -143,6 +148,19 @@ class Table:
     def ruling_says(self, text):
         assert text in self.ruling.message
 
+    @step(r"expect record says (.*)")
+    def record_says(self, text):
+        assert any(text in ruling.message for ruling in self.league.race_in("main").record)
+
+    @step(r"expect questions (.*)")
+    def questions(self, expected):
+        asked = (f"{it.question.number} {it.question.kind}" for it in self.open_questions)
+        assert (", ".join(asked) or "none") == expected
+
+    @step(r"expect question says (.*)")
+    def question_says(self, text):
+        assert text in self.open_questions[-1].message
+
     @step(r"expect (\w+) is told (.*)")
     def told(self, racer, text):
         assert [a.purpose for a in self.view.awaited if a.racer == racer] == [text]
@@ -185,7 +203,7 @@ class Table:
         rows = (f"{r.place} {r.name} {r.points} ({remarks(r)})" for r in getattr(tables, which))
         assert _listed(row.removesuffix(" ()") for row in rows) == expected
 
-    @step(r"expect (\w+) at (.*)")
+    @step(r"expect ([\w ]+) at (.*)")
     def position(self, racer, expected):
         lane = next(lane for lane in self.view.lanes if lane.racer == racer)
         status = [] if lane.status == "running" else [lane.status]

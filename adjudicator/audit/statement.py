@@ -54,8 +54,8 @@ class Statement(Struct, frozen=True):
 
 def statement(case: Case, *, is_public: bool = False) -> Statement:
     """One that `is_public` names no folder."""
-    league = case.audit.league
-    return league.names.shown(league.past.forgotten().masked(_statement(case, is_public)))
+    found = case.audit
+    return found.league.names.shown(found.journal.forgotten.masked(_statement(case, is_public)))
 
 
 def _statement(case: Case, is_public: bool) -> Statement:

@@ -8,6 +8,7 @@ from typing import Literal
 from zlib import crc32
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from adjudicator.games.catalogue import GAMES
 from adjudicator.race.acts import Act, Forgery, Origin, Throw, Via, Waited
@@ -46,6 +47,8 @@ class Speaker(Struct, frozen=True, omit_defaults=True, gc=False):
     mentions: tuple[Author, ...] = ()
     is_host: bool = False
     """The league itself vouches for them, as at the terminal."""
+    bracket: str = ""
+    """A name that a roll's wording gives too, and that cannot be trusted."""
 
 
 class Dismissal(Struct, frozen=True):
@@ -221,6 +224,7 @@ def entries_of(
 def _rolled(roll: Roll, place: str, pasted_by: Author | None) -> tuple[Speaker, Throw]:
     faces = roll.faces if roll.in_order or len(set(roll.faces)) == 1 else ()
     speaker = Speaker(roll.name, place, True, roll.world, roll.account, roll.author, pasted_by)
+    speaker = replace(speaker, bracket=roll.bracket) if roll.bracket != roll.name else speaker
     return speaker, Throw("", roll.value, roll.dice, roll.kind, roll.verified, "", faces)
 
 

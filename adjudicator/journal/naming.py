@@ -19,7 +19,7 @@ _FIELDS: dict[Kind | None, str] = {
         who host hosts player players owner owners driver proxy partner rival borrower lender
         lenders other others loser winner winners asked awaited shares stats results racer racers
         taker Stake.backs
-        bills owed account nickname nick regulars tags speakers Join.racer
+        bills owed account bracket nickname nick regulars tags speakers Join.racer
         guess Throw.racer Speaker.name Alias.name Unalias.name Link.name Claim.name Account.name
         Home.name Obeyed.name DiceRequest.name Roll.name Imitation.name Speech.name
     """,
@@ -69,6 +69,17 @@ def swapped(value: T, swap: Swap, kind: Kind | None = None, owner: str = "") -> 
     elif isinstance(value, list | tuple):
         new = type(value)(swapped(item, swap, kind, owner) for item in value)
     return value if new == value else new
+
+
+def players_in(value: object) -> list[str]:
+    found: list[str] = []
+
+    def take(kind: Kind, text: str, _owner: str) -> str:
+        found.extend([text] * (kind == "player"))
+        return text
+
+    swapped(value, take)
+    return found
 
 
 def _stats(stats: dict[str, Any], swap: Swap, kind: Kind | None, _owner: str) -> dict[str, Any]:

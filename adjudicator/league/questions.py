@@ -17,8 +17,8 @@ class Question(Struct, frozen=True, kw_only=True):
     kind: Kind
     origin: Origin
     who: str
-    act: Act
-    """What the line was, or may have been."""
+    act: Act = Act()
+    """What the line was or may have been, where that matters."""
     round: int = 0
     racers: tuple[str, ...] = ()
     """Those who owed a roll, or whom a stranger may be."""

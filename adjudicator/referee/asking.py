@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
 from typing import Any
 
 from msgspec import Struct
@@ -11,9 +10,10 @@ from msgspec.structs import replace
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import Illegal
 from adjudicator.games.prose import listed, quoted
+from adjudicator.journal.entries import Entry
 from adjudicator.league.league import League
 from adjudicator.league.players import Who
-from adjudicator.league.questions import Question
+from adjudicator.league.questions import Kind, Question
 from adjudicator.race import refusals
 from adjudicator.race.acts import Act, Origin, Throw
 from adjudicator.race.race import Race
@@ -37,17 +37,19 @@ class OpenQuestion(Struct, frozen=True):
 # Asking
 
 
-def _ask(league: League, race: Race | None, **particulars: Any) -> None:
-    particulars.setdefault("since", league.next_ruling_id)
-    league.questions.ask(Question(race=race.number if race else 0, **particulars))
+def _ask(
+    league: League, race: Race | None, kind: Kind, origin: Origin, who: str, **more: Any
+) -> None:
+    more = {"race": race.number if race else 0, "since": league.next_ruling_id} | more
+    league.questions.ask(Question(kind=kind, origin=origin, who=who, **more))
 
 
 def about_speech(act: Act, who: Who, origin: Origin, league: League, race: Race | None) -> None:
     """Asks about words that may be a call or a host's call for a round, if that could be now."""
-    ask = partial(_ask, league, race, origin=origin, act=act)
     if isinstance(act, d.GameAct):
         if _could(act, who, origin, league, race):
-            ask(kind="call", who=who.name, since=len(league.career_book(GAMES[act.game]).entries))
+            deeds = len(league.career_book(GAMES[act.game]).entries)
+            _ask(league, race, "call", origin, who.name, act=act, since=deeds)
     elif not (race and race.play):
         return
     elif isinstance(act, RoundCall):
@@ -55,37 +57,37 @@ def about_speech(act: Act, who: Who, origin: Origin, league: League, race: Race 
         # Until somebody has rolled in it, "Next round!" only announces the round that is open.
         is_next = act.number in (NEXT, race.play.round + 1) and race.rolled_in == race.play.round
         if is_next and owed and race.play.round and race.game.can_skip:
-            ask(kind="round", who=who.name, round=race.play.round, racers=owed)
+            _ask(league, race, "round", origin, who.name, round=race.play.round, racers=owed)
     elif isinstance(act, d.Call) and (racer := listener.entrant(who.name, league, race)):
         try:
             race.copy().apply(call := replace(act, racer=racer), who.name, origin)
         except Refused:
             return
-        ask(kind="call", who=racer, act=call)
+        _ask(league, race, "call", origin, racer, act=call)
 
 
 def _could(act: d.GameAct, who: Who, origin: Origin, league: League, race: Race | None) -> bool:
     game = GAMES[act.game]
     try:
-        league.careers(game).decide(act, awards._now(who.name, origin, league, game, race))
+        league.careers(game).decide(act, awards.circumstances(who.name, origin, league, game, race))
     except Illegal:
         return False
     return who.by_account or not league.players.has_account(who.name)
 
 
 def about_double(throw: Throw, origin: Origin, league: League, race: Race) -> None:
-    _ask(league, race, kind="double", origin=origin, who=throw.racer, act=throw)
+    _ask(league, race, "double", origin, throw.racer, act=throw)
 
 
-def about_stranger(act: Act, who: Who, origin: Origin, league: League, race: Race) -> str:
+def about_stranger(act: Act, who: Who, entry: Entry, league: League, race: Race) -> str:
     """Asks whether somebody who is not in a race is one of its racers. Gives any guess."""
-    alike = _alike(who.name, list(race.entrants))
-    silent = [r for r in race.entrants if r not in race.rollers and race.takes_part(r)]
-    is_theirs = isinstance(act, Throw) and any(race.wants(racer, act.dice) for racer in silent)
-    racers = tuple(dict.fromkeys([*alike, *(silent if is_theirs else ())]))
-    if not racers or (race.play and race.play.host_rolls and not alike):
-        return ""
-    _ask(league, race, kind="name", origin=origin, who=who.name, act=d.AboutRacer(), racers=racers)
+    named = listener.entrant(entry.speaker.bracket, league, race)
+    racers = [named] if named else _alike(who.name, list(race.entrants))
+    if not named and isinstance(act, Throw) and not (race.play and race.play.host_rolls):
+        silent = [r for r in race.entrants if r not in race.rollers and race.takes_part(r)]
+        racers += silent if any(race.wants(racer, act.dice) for racer in silent) else ()
+    if racers := list(dict.fromkeys(racers)):
+        _ask(league, race, "name", entry.origin, who.name, racers=tuple(racers))
     return _guess(who.name, racers)
 
 
@@ -93,7 +95,7 @@ def about_newcomer(join: d.Join, who: Who, origin: Origin, league: League, race:
     """Asks whether one who is new here is the player who has that name in another place."""
     namesake, _, place = join.racer.rpartition(" (")
     if who.facts and place and namesake and join.racer == who.name != who.written:
-        _ask(league, race, kind="name", origin=origin, who=who.name, act=join, racers=(namesake,))
+        _ask(league, race, "name", origin, who.name, act=join, racers=(namesake,))
 
 
 def _alike(name: str, others: Sequence[str]) -> list[str]:
@@ -149,7 +151,9 @@ def _if_open(question: Question, league: League, race: Race | None) -> Iterator[
             guess = _guess(who, racers)
             which = "" if guess else f" To say which: !yes {question.number} NAME"
             whom = listed([guess] if guess else racers, "or")
-            yield OpenQuestion(question, league.with_prefix(f"Is {who} {whom}?{which}"), guess)
+            is_new = "is new here" if isinstance(act, d.Join) else "is not in the race"
+            words = league.with_prefix(f"{who} {is_new}. Is that {whom}?{which}")
+            yield OpenQuestion(question, words, guess)
 
 
 def _is_undecided(question: Question, league: League) -> bool:

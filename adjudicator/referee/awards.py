@@ -27,7 +27,7 @@ def decide(
     game = GAMES[act.game]
     careers = league.careers(game)
     with refusals.by_rules_of(game):
-        happened = careers.decide(act, _now(who.name, origin, league, game, race))
+        happened = careers.decide(act, circumstances(who.name, origin, league, game, race))
     if act.spends and not who.by_account and league.players.has_account(who.name):
         raise refusals.NoAccount(who.name)
     league.write_deeds(game, happened, origin.at)
@@ -45,7 +45,7 @@ def enter(
     entered = race.entrants.get(join.racer)
     last_mount = entered.mount if entered else profile.mount if profile else ""
     with refusals.by_rules_of(game):
-        now = _now(join.racer, origin, league, game, race)
+        now = circumstances(join.racer, origin, league, game, race)
         mount, happened = league.careers(game).enter(join, last_mount, now)
     changes = seated(league, game, join.racer, mount, join.team)
     join = d.Join(join.racer, mount, changes[-1].team)
@@ -72,7 +72,9 @@ def starting_terms(race: Race, origin: Origin, league: League, retried: Race | N
         return first
     careers = league.careers(game)
     with refusals.by_rules_of(game):
-        stats = careers.line_up(_entries(race), _now(race.host, origin, league, game, race))
+        stats = careers.line_up(
+            _entries(race), circumstances(race.host, origin, league, game, race)
+        )
     terms = first or replace(league.terms(game.name), dormant_teams=careers.dormant_teams())
     return replace(terms, stats=msgspec.to_builtins(stats) | terms.stats)
 
@@ -165,7 +167,9 @@ def _entries(race: Race) -> Entries:
     return Entries(race.number, race.course, race.play is not None, mounts, done)
 
 
-def _now(who: str, origin: Origin, league: League, game: Game, race: Race | None) -> Circumstances:
+def circumstances(
+    who: str, origin: Origin, league: League, game: Game, race: Race | None
+) -> Circumstances:
     own = _entries(race) if race and race.is_live and race.game is game else None
     racing = league.races_under_way(origin.at) if game.careers.is_kept else ()
     others = [r for r in racing if r.game is game and not (own and r.number == own.number)]

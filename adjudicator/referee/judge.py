@@ -209,11 +209,7 @@ class Judge:
         race, entry, league = self._live_race, self._entry, self.league
         message, reason = refused.message, refused.reason
         is_stranger = race and reason == "not-entered" and not entry.is_for_hosts
-        if (
-            race
-            and is_stranger
-            and (guess := asking.about_stranger(act, who, origin, league, race))
-        ):
+        if race and is_stranger and (guess := asking.about_stranger(act, who, entry, league, race)):
             message = refusals.not_entered(who.name, can_join=False, may_be=guess).message
         if origin.via == "chat" and not (who.is_host or listener.is_host(who.name, league, race)):
             act, typed = without_typed_words(act), act

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import HOST
 from adjudicator.journal.entries import Entry, Speaker
+from adjudicator.journal.naming import Kind
 from adjudicator.league.league import League
 from adjudicator.league.players import Fact, Who
 from adjudicator.race import refusals
@@ -20,6 +21,7 @@ from parsers.chat.calls import is_speakers
 from parsers.chat.round_calls import RoundCall
 from parsers.messages import PASTED
 
+_RENAMED: tuple[Kind, ...] = "player", "mount"
 _MENTION = re.compile(r"<@(\d+)>")
 
 
@@ -133,7 +135,12 @@ def _speech(who: Who, entry: Entry, league: League, race: Race | None) -> Heard 
         return None
     others = (join for join in race.entrants.values() if join.racer != racer) if race else ()
     rivals = [name for join in others for name in (join.racer, join.mount)]
-    is_own = is_speakers(entry.subject, (who.name, racer or "", *mounts), rivals)
+    own = [who.name, racer or "", *mounts]
+    if entry.subject:
+        own += [league.names.shown(name, kind, who.name) for name in own for kind in _RENAMED]
+        known = league.names.bearers() if isinstance(act, d.GameAct) else ()
+        rivals += (bearer.name for bearer in known if bearer.name not in own)
+    is_own = is_speakers(entry.subject, own, rivals)
     is_asked = any(it.is_asked and it.declaration == act for it in game.dialect.speech.calls)
     is_sure = bool(is_own) and not entry.is_unsure
     if not mounts or is_own is False or not (is_sure or is_asked):

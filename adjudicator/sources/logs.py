@@ -10,6 +10,7 @@ from zlib import crc32
 from adjudicator.games.catalogue import GAMES
 from adjudicator.journal.entries import AT_THE_END, Entry, Log, entries_of, grammar_for, waited
 from adjudicator.journal.journal import Journal, SeenPost
+from adjudicator.journal.naming import players_in
 from adjudicator.league.players import Players, without_world
 from adjudicator.race.acts import SILENCE, Throw
 from adjudicator.settings.model import Settings
@@ -231,15 +232,14 @@ class LogFeed:
         if not entry.is_spoken:
             players.pop(entry.speaker.name, None)
             players[entry.speaker.name] = None
-            if isinstance(act, d.Alias | d.Join) and self._may_name_players(entry):
-                named = (act.name, act.other) if isinstance(act, d.Alias) else [act.racer]
-                players |= dict.fromkeys(filter(None, (*named, entry.on_behalf)))
+            if isinstance(act, d.Alias | d.Join | d.GameAct) and self._may_name_players(entry):
+                players |= dict.fromkeys(players_in((act, d.Join(entry.on_behalf))))
         return entries
 
     def _may_name_players(self, entry: Entry) -> bool:
         """The names are stored with the log, and those in a refused command may be chatter."""
         if not (entry.is_for_hosts and self._settings.reading.hosts):
-            return True
+            return not isinstance(entry.act, d.GameAct) or entry.is_for_hosts
         return Players().who(entry.speaker, self._settings, None).is_host
 
     # What to tell the host, once the entries are ruled on

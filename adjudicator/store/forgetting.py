@@ -163,7 +163,7 @@ class _Known:
             theirs = (author.id == it.id if it.id else account == it.name for it in accounts)
             if any(theirs) or (account.casefold() in names and not self._is_a_players(author)):
                 yield from (author.nickname, author.account)
-        pairs = [(it.name, it.account) for it in self._speakers if it.account]
+        pairs = [(it.name, other) for it in self._speakers if (other := it.account or it.bracket)]
         for pair in (*pairs, *self._nicks):
             if not names.isdisjoint(map(str.casefold, pair)):
                 yield from pair

@@ -62,12 +62,13 @@ class Record(Past):
     def read_all(self) -> None:
         """Decodes every row, so that it raises if any is damaged."""
         for sheet in self._sheets("true"):
-            GAMES[sheet.game]
+            msgspec.convert(sheet.terms.switches, GAMES[sheet.game].switches)
         for row in self._db.query("select * from rulings"):
             rows.ruling_from(row)
         for game in GAMES:
             self.career_entries(game)
         self.facts()
+        list(map(rows.question_from, self._db.query("select * from questions")))
 
     def last_race_number(self) -> int:
         return self._value("select max(number) from races") or 0

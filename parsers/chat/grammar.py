@@ -131,8 +131,10 @@ class Grammar:
         if isinstance(failure, Problem):
             return _malformed(form, failure.msg)
         rest = arguments[failure.loc :].split()
+        is_a_name = form.game and not form.usage and arguments[:1].isupper()
+        advice = f" To give it for a racer, a host says !for NAME {form.word}." * bool(is_a_name)
         where = f' at "{rest[0][:20]}"' if rest else ": something is missing"
-        return _malformed(form, f"!{form.word} cannot be read{where}.")
+        return _malformed(form, f"!{form.word} cannot be read{where}.{advice}")
 
     def _word_meant(self, typed: str) -> str | None:
         if typed in self.commands:

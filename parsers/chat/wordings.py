@@ -16,6 +16,7 @@ NAME = rf'(?![\s"“(])[^:：<>\[\]*»›➤➢►▶▸→➜]{{1,{NAME_LIMIT}}
 _PLACEHOLDERS = {
     "name": NAME,
     "account": r"[^\s/()]{1,32}",
+    "bracket": r"[^:)]{0,100}?",
     "value": r"-?[0-9]{1,10}",
     "low": r"-?[0-9]{1,10}",
     "sides": r"-?[0-9]{1,10}",
@@ -130,8 +131,12 @@ class RollWording:
         # A source that sorts its dice could not have shown them so.
         is_mixed = list(faces) not in (sorted(faces), sorted(faces, reverse=True))
         in_order = bool(faces) and (is_mixed if self._in_order is None else self._in_order)
-        account = fields.get("account", "")
-        return Roll(name, value, dice, self.kind, verified, account, faces=faces, in_order=in_order)
+        return Roll(
+            *(name, value, dice, self.kind, verified, fields.get("account", "")),
+            faces=faces,
+            in_order=in_order,
+            bracket=fields.get("bracket", ""),
+        )
 
 
 class RollWordings:

@@ -24,8 +24,8 @@ from parsers.messages import (
 
 _VANILLA = ("{name} rolled {value} (from {low} to {sides})", *ROLLS)
 WORDINGS = (
-    # An emote could print the bracket, so it names nobody.
-    RollWording("rpengine", "{name} ({any}) has rolled {value} out of {sides}", name=PLAYER),
+    # An emote could print the bracket, so it links no names.
+    RollWording("rpengine", "{name} ({bracket}) has rolled {value} out of {sides}", name=PLAYER),
     RollWording("roleplay", "{name} has rolled {value} out of {sides}", name=PLAYER),
     RollWording("roleplay", "{name} has rolled a {value} out of {sides}", name=PLAYER),
     RollWording("roleplay", "{name} has rolled an {value} out of {sides}", name=PLAYER),

@@ -77,7 +77,7 @@ def test_races_and_seasons_are_found_by_name(run, log, chat):
     )
     run("import", log, "--host", "Marshal")
     assert "line 5     S3   Wren rolls 20" in run("races", "spring").out
-    assert "1, 2" in run("races", "GP", fails=True).err
+    assert "1 (Spring GP, " in run("races", "GP", fails=True).err
     assert table(run("standings", "--json").json["racers"])[0] == (1, "Tam", 25)
     assert table(run("standings", "--season", "season 1", "--json").json["racers"])[0][1] == "Wren"
     assert '"Two"' in run("standings", "--season", "Three", fails=True).err

@@ -22,11 +22,8 @@ def test_any_text_is_a_declaration_or_chatter(fuzz):
     def example(random):
         said = random.choice((samples.command(random),) * 5 + (random.choice(CALLS),))
         text = plain(mutated(random, said))
-        parsed, phrases = (
-            grammar.command(text),
-            grammar.calls.values(),
-        )
-        found = [parsed and parsed.declaration, read_call(text), *(p.read(text) for p in phrases)]
+        parsed, heard = grammar.command(text), (it.read(text) for it in grammar.calls.values())
+        found = [read_call(text), *(it and it.declaration for it in (parsed, *heard))]
         assert all(isinstance(each, Declaration | None) for each in found)
         assert parsed is None or text.lstrip('"“ ([/').startswith("!")
 
