@@ -168,9 +168,8 @@ class _RulingAsItReads:
         return self._wanted
 
     def has_missed_dice(self) -> bool:
-        """Whether a race has been ruled on again, so that rolls after its end could count."""
         self.wanted()
-        return any(ruling.replaced_by for ruling in self._referee.league.changes.amended)
+        return self._referee.has_looked_past_an_end
 
     def league(self) -> League | None:
         """The league so far, unless lining up all the entries shows that they go another way."""

@@ -23,6 +23,8 @@ def as_json(case: Case) -> Document:
 
     def entry(ruling: Ruling) -> Document:
         document = documents.ruling(shown(ruling), file_of(ruling.origin.log))
+        if not case.request.copy_league:  # Only a league's numbers are of use to a correction.
+            document.pop("entry", None)
         if testimony := case.testimonies.get(ruling.race or 0):
             document["heard_by"] = [witness.number for witness in testimony.heard_by(ruling)]
         return document

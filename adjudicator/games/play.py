@@ -131,6 +131,7 @@ class Play:
 
     length: int | None = None
     """The distance to the line, or None if distances only say who is ahead."""
+    takes_latecomers = True
     host_rolls = False
     """Whether the host makes the racers' rolls for them."""
 

@@ -97,9 +97,9 @@ def already_started(title: str) -> Refused:
     return _not_allowed("G1", f"{title} has started already. Use !status to see who is awaited.")
 
 
-def entries_closed(title: str, racer: str) -> Refused:
-    advice = f"Ask a host to !enter {quoted(racer)}, or wait for the next race."
-    return _not_allowed("G1", f"{title} has started without {racer}. {advice}")
+def entries_closed(title: str, racer: str, can_enter: bool) -> Refused:
+    advice = f"Ask a host to !enter {quoted(racer)}, or wait" if can_enter else "Wait"
+    return _not_allowed("G1", f"{title} has started without {racer}. {advice} for the next race.")
 
 
 def already_entered(racer: str) -> Refused:

@@ -16,7 +16,7 @@ from parsers import declarations as d
 
 INFERRED, CONFIRMED_LATE = "[Inferred]", "[Confirmed after the roll]"
 
-_UNCITED = ("G5", "G6")
+_UNCITED = ("G5", "G6", "G17")
 _WORDS = {
     d.Open: "race",
     d.Disqualify: "dq",

@@ -1,6 +1,5 @@
 """When the referee asks the host, in what words, and for how long it matters (Q1-Q5)."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -82,7 +81,7 @@ def about_double(throw: Throw, origin: Origin, league: League, race: Race) -> No
 def about_stranger(act: Act, who: Who, entry: Entry, league: League, race: Race) -> str:
     """Asks whether somebody who is not in a race is one of its racers. Gives any guess."""
     named = listener.entrant(entry.speaker.bracket, league, race)
-    racers = [named] if named else _alike(who.name, list(race.entrants))
+    racers = [named] if named else listener.alike(who.name, race.entrants)
     if not named and isinstance(act, Throw) and not (race.play and race.play.host_rolls):
         silent = [r for r in race.entrants if r not in race.rollers and race.takes_part(r)]
         racers += silent if any(race.wants(racer, act.dice) for racer in silent) else ()
@@ -98,17 +97,8 @@ def about_newcomer(join: d.Join, who: Who, origin: Origin, league: League, race:
         _ask(league, race, "name", origin, who.name, act=join, racers=(namesake,))
 
 
-def _alike(name: str, others: Sequence[str]) -> list[str]:
-    """Those whose names begin with the same word, as Wren_7 and Wren Ashby do."""
-
-    def first_word(name: str) -> str:
-        return "".join(re.findall(r"[^\W\d_]{2,}", name.casefold())[:1]) or name
-
-    return [other for other in others if first_word(other) == first_word(name)]
-
-
 def _guess(stranger: str, racers: Sequence[str]) -> str:
-    likely = _alike(stranger, racers) or racers
+    likely = listener.alike(stranger, racers) or racers
     return likely[0] if len(likely) == 1 else ""
 
 

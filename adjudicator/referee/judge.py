@@ -181,7 +181,7 @@ class Judge:
         league, name = self.league, join.racer or who.name
         racer = listener.entrant(name, league, race) or league.players.main_name(name)
         if race.play and not (join.racer or self._entry.on_behalf or racer in race.entrants):
-            raise refusals.entries_closed(race.title, racer)
+            raise refusals.entries_closed(race.title, racer, race.play.takes_latecomers)
         join, happened = awards.enter(race, replace(join, racer=racer), who.name, origin, league)
         asking.about_newcomer(join, who, origin, league, race)
         return join, happened

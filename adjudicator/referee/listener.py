@@ -1,6 +1,7 @@
 """Works out whose act an entry is, by the roster and what is owed. It may be nobody's."""
 
 import re
+from collections.abc import Iterable
 
 import msgspec
 from msgspec import Struct
@@ -88,6 +89,15 @@ def exactly(name: str, league: League, race: Race) -> str | None:
     return entrant(name, league, race) or (riders[0] if len(riders) == 1 else None)
 
 
+def alike(name: str, others: Iterable[str]) -> list[str]:
+    """Those whose names begin with the same word, as Wren_7 and Wren Ashby do."""
+
+    def first_word(name: str) -> str:
+        return "".join(re.findall(r"[^\W\d_]{2,}", name.casefold())[:1]) or name
+
+    return [other for other in others if first_word(other) == first_word(name)]
+
+
 def is_host(name: str, league: League, race: Race | None) -> bool:
     return league.players.is_host(name, league.settings, race)
 
@@ -124,7 +134,11 @@ def _speech(who: Who, entry: Entry, league: League, race: Race | None) -> Heard 
     """Plain speech is only chatter, unless it is from somebody whom it could concern."""
     act, racer = entry.act, race and entrant(who.name, league, race)
     if isinstance(act, RoundCall):
-        is_hosts = race and (who.is_host or is_host(who.name, league, race))
+        # It only raises a question, so a character that is named like a host will do.
+        hosts = [*league.settings.reading.hosts, race.host] if race else []
+        is_hosts = race and (
+            is_host(who.name, league, race) or (not racer and alike(who.name, hosts))
+        )
         return Heard(who, act, is_unsure=True) if is_hosts else None
     if isinstance(act, d.GameAct):
         game = GAMES[act.game]

@@ -38,6 +38,8 @@ class Referee(Judge):
         self._earlier = earlier
         self._entries: dict[int, list[Entry]] = defaultdict(list)
         """By race."""
+        self.has_looked_past_an_end = False
+        """Whether a race has been ruled on again by entries from after it had seemed to be over."""
 
     def rule(self, entry: Entry) -> list[Ruling]:
         """The rulings on an entry, on any turns that ran out before it, and on what it changes."""
@@ -145,6 +147,7 @@ class Referee(Judge):
         return _told(self._entry.act, who.name, origin, race, happened)
 
     def _retrial(self, race: Race) -> Retrial:
+        self.has_looked_past_an_end |= bool(race.uncorrected or not race.is_live)
         entries = [*self._earlier(race.number), *self._entries[race.number]]
         return Retrial(race, entries, self.league, self._openers, notes_moments=self._notes_moments)
 

@@ -224,7 +224,13 @@ def _compared(before: Sequence[Ruling], after: Sequence[Ruling], own: int) -> ev
             ruling.message, ruling.serial, ruling.is_new = old.message, old.serial, False
         if ruling.stands and not (old and old.stands):
             revived.append(ruling)
-        elif old and old.stands and ruling.stands and ruling.is_new and type(ruling.act) is not d.Join:
+        elif (
+            old
+            and old.stands
+            and ruling.stands
+            and ruling.is_new
+            and type(ruling.act) is not d.Join
+        ):
             reworked.append(ruling)
     dropped = [
         old for act, old in was.items() if old.stands and not (act in now and now[act].stands)

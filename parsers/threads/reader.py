@@ -20,6 +20,7 @@ from parsers.messages import (
     UNKNOWN_WORDING,
     Author,
     Imitation,
+    Manner,
     Message,
     Named,
     Pasted,
@@ -239,7 +240,8 @@ class ThreadReader:
         if emphasised := _EMPHASIS.fullmatch(text):
             text = emphasised[2]
         text = text if post.mentions else _FORUM_MENTION.sub("", text)
-        return Speech(author.nickname, text, True, author=author, mentions=post.mentions)
+        manner: Manner = "emote" if emphasised and len(emphasised[1]) == 1 else "chat"
+        return Speech(author.nickname, text, True, manner, author=author, mentions=post.mentions)
 
     def _add_ons(self, text: str, author: Author) -> Roll | Imitation | None:
         """The roll in what a dice add-on wrote."""

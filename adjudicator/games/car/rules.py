@@ -192,6 +192,7 @@ class RacingCar(Racer, kw_only=True):
 
 class CarRace(Play):
     racers: Mapping[str, RacingCar]
+    takes_latecomers = False
 
     def __init__(
         self, course: Track, racers: Sequence[str], switches: Switches, grid: Mapping[str, Starter]
