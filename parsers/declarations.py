@@ -21,7 +21,7 @@ def dice_in(dice: str) -> tuple[int, int]:
     return (1, sides) if (sides := sides_of(dice)) else (0, 0)
 
 
-class Declaration(Struct, frozen=True):
+class Declaration(Struct, frozen=True, gc=False):
     pass
 
 

@@ -43,7 +43,7 @@ class Sighting(Struct, frozen=True):
     is_dated: bool = True
 
 
-class Roll(Struct, frozen=True, tag=True):
+class Roll(Struct, frozen=True, tag=True, gc=False):
     """A roll in the wording of the game or of a dice plugin."""
 
     name: str
@@ -79,7 +79,7 @@ class Imitation(Struct, frozen=True, tag=True):
     author: Author | None = None
 
 
-class Speech(Struct, frozen=True, tag=True):
+class Speech(Struct, frozen=True, tag=True, gc=False):
     """Something said in public."""
 
     name: str

@@ -68,7 +68,7 @@ class Course(Struct, frozen=True):
         return ""
 
 
-class Due(Struct, frozen=True):
+class Due(Struct, frozen=True, gc=False):
     """A roll that a racer can make now."""
 
     rule: str

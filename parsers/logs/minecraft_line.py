@@ -114,7 +114,7 @@ _LOST_CODE = re.compile(r"(?:[?\ufffd˜]|¡[ì±×])[0-9a-fk-orx]")
 _UP_TO_TEXT = re.compile(rf"[^>:»]*+(?:[>:»] ?(?:{_LOST_CODE.pattern}(?![a-z]) ?)*+)?")
 
 
-class ChatLine(Struct, frozen=True, cache_hash=True):
+class ChatLine(Struct, frozen=True, cache_hash=True, gc=False):
     """One line of chat, in pieces, with no judgement of who could have printed it."""
 
     leading: tuple[str, ...]
