@@ -234,7 +234,7 @@ _FOR_HOSTS = (
     _host("start", "", "Closes the entries and starts the race.", d.Start),
     _in_race("next", "", "Opens the next round, where rounds are called.", d.Next),
     _in_race("resume", "", "Carries on a race that has lapsed, or no longer finishes.", d.Resume),
-    _ending("finish", "", "Ends the race now, and places the rest by distance.", d.Finish),
+    _ending("finish", "", "Ends the race now, and places those still running.", d.Finish),
     _ending("abandon", "", "Ends the race with no result.", d.Abandon),
     _in_race("skip", "NAME", "Makes a racer miss this turn.", d.Skip, _racer),
     _host("proxy", "NAME", "Makes your next roll count for that racer.", d.Proxy, _racer),
