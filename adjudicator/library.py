@@ -70,8 +70,6 @@ class LeagueReader(msgspec.Struct, frozen=True):
             return _plain({"races": [race], "refused": refused, "notes": notes})
 
     def standings(self, game: str = "", season: str | None = None, cup: str = "") -> Document:
-        if game and game not in GAMES:
-            raise BadInput(f'"{game}" is not a game. They are: {", ".join(GAMES)}.')
         if cup and not any(cup in each.divisions for each in GAMES.values()):
             raise BadInput(f'No game has a "{cup}" cup.')
         with self._file() as file:

@@ -88,6 +88,8 @@ class Dialect(Struct, frozen=True):
 
 
 def all_commands(dialects: Sequence[Dialect]) -> list[Command]:
+    # "rat-run" is tried before "rat".
+    dialects = sorted(dialects, key=lambda dialect: -dialect.game.count("-"))
     summary = "Opens a race. Everything after the game is optional."
     races = [_host("race", g.example, summary, _open, partial(_race, g)) for g in dialects]
     own = [
@@ -112,7 +114,8 @@ def all_commands(dialects: Sequence[Dialect]) -> list[Command]:
 
 def _race(dialect: Dialect) -> pp.ParserElement:
     clauses = {**dialect.clauses(), "deadline": once(keyword("deadline") + DURATION("deadline"))}
-    return choice(dialect.game)("game") + race_setup(dialect.game, clauses)
+    longer_name = pp.Regex(r"-\w").leave_whitespace()
+    return choice(dialect.game)("game") + ~longer_name + race_setup(dialect.game, clauses)
 
 
 def _open(game: str, name: str = "", deadline: int = 0, **setup: Any) -> d.Open:

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from adjudicator.games.prose import counted, listed
-from adjudicator.journal.entries import grammar_for
 from adjudicator.settings.model import Settings
 from adjudicator.sources.files import open_log
 from adjudicator.sources.finished import Finished, FinishedLog
@@ -55,7 +54,7 @@ class Check(Struct):
 
 class _Checker:
     def __init__(self, settings: Settings, check: Check) -> None:
-        self.grammar = grammar_for(settings.reading.prefix)
+        self.grammar = settings.grammar
         self.check = check
         self.me = settings.reading.me
         self.speakers: Counter[str] = Counter()

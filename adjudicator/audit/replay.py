@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from adjudicator.games.catalogue import GAMES
 from adjudicator.journal.entries import Entry
 from adjudicator.journal.journal import Journal, SeenPost, slot_of
 from adjudicator.journal.order import arrange
@@ -156,7 +155,7 @@ class _RulingAsItReads:
             if rulings and rulings[-1].reason:
                 self._refusals.note(rulings[-1])
             if race is not self._race or (rulings and rulings[-1].race is None):
-                careers = {name: league.careers(game) for name, game in GAMES.items()}
+                careers = {name: league.careers(game) for name, game in league.games.items()}
                 self._race, self._wanted = (
                     race,
                     Wanted(

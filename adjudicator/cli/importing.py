@@ -7,7 +7,7 @@ import click
 
 from adjudicator.cli import options, output
 from adjudicator.errors import BadInput
-from adjudicator.games.catalogue import GAMES
+from adjudicator.games.catalogue import game_named
 from adjudicator.games.prose import counted
 from adjudicator.output import documents, layout, markup
 from adjudicator.reconstruction.card import Card
@@ -38,7 +38,7 @@ _SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".ods")
 )
 @click.option(
     "--game",
-    type=click.Choice(list(GAMES), case_sensitive=False),
+    metavar="NAME",
     help="The game of a CSV of results.",
 )
 @click.option("--merge", is_flag=True, help="Accept what would change a finished race's result.")
@@ -76,6 +76,7 @@ def import_(
         sheets = {path: read_results(path, settings.reading.encoding) for path in paths}
         if game is None:
             raise BadInput(f"{files[0]}: say which game these results are of, as in --game snail.")
+        game = game_named(game, settings.games).name
         with open_league(folder, settings) as league:
             imported = importing.import_spreadsheets(league, sheets, game)
             _finish(imported, league, folder)

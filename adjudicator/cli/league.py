@@ -91,7 +91,7 @@ def _by_file(rulings: Sequence[tuple[Ruling, str | None]]) -> Iterator[str]:
 @click.command()
 @click.option(
     "--game",
-    type=click.Choice(list(GAMES), case_sensitive=False),
+    metavar="NAME",
     help="The default is the game raced last.",
 )
 @click.option("--season", metavar="NAME", help="The default is the current season.")

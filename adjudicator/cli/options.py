@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from msgspec.structs import replace
 
-from adjudicator.cli.output import Progress
+from adjudicator.cli.output import Progress, warn_once
 from adjudicator.errors import BadInput
 from adjudicator.reconstruction.card import Card, read_card
 from adjudicator.settings.model import Settings
@@ -152,7 +152,7 @@ def read_settings(folder: Path | None, named_hosts: tuple[str, ...] = (), **give
 
         if folder.is_file():
             raise BadInput(f"{folder}: a league is a folder, and this is a file.")
-        settings = file.read(folder)
+        settings = file.read(folder, warn_once)
     changes = {"given_hosts": named_hosts, **given}
     return settings.with_hosts(named_hosts) | {key: it for key, it in changes.items() if it}
 

@@ -16,6 +16,14 @@ def show(lines: Iterable[str]) -> None:
     click.echo("\n".join(lines))
 
 
+def warn_once(message: str) -> None:
+    """A command may read a file several times."""
+    told = click.get_current_context().meta.setdefault("warnings", set())
+    if message not in told:
+        told.add(message)
+        click.echo(f"adjudicator: {message}", err=True)
+
+
 def show_json(document: dict[str, Any]) -> None:
     click.echo(documents.dump(document))
 

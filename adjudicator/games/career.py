@@ -46,6 +46,7 @@ class Circumstances(Struct, frozen=True):
     """The live race in the channel where they act."""
     elsewhere: Sequence[Entries] = ()
     """The game's other live races, whose mounts are locked here too."""
+    rulebook: Any = None
 
     @property
     def races(self) -> Sequence[Entries]:

@@ -1,7 +1,61 @@
-"""The games that can be raced, by name."""
+"""The games that can be raced: the standard ones, and those that a league's files describe."""
 
+from collections.abc import Mapping
+from functools import lru_cache
+
+import msgspec
+from msgspec.structs import replace
+
+from adjudicator.errors import BadInput
 from adjudicator.games.car.game import CAR
+from adjudicator.games.game import Game
 from adjudicator.games.rat.game import RAT
 from adjudicator.games.snail.game import SNAIL
+from parsers.commands import all_commands
+from parsers.text import excerpt
 
 GAMES = {game.name: game for game in (SNAIL, RAT, CAR)}
+"""The standard games, which every league has."""
+
+GameFiles = tuple[tuple[str, str], ...]
+"""The name of each of a league's game files, with its data as JSON."""
+
+
+def games_with(files: GameFiles) -> Mapping[str, Game]:
+    return GAMES | {name: game_of(name, file) for name, file in files}
+
+
+def game_named(typed: str, games: Mapping[str, Game]) -> Game:
+    if typed.lower() not in games:
+        raise BadInput(f'"{excerpt(typed)}" is not a game. They are: {", ".join(games)}.')
+    return games[typed.lower()]
+
+
+def game_of(name: str, file: str) -> Game:
+    """The game that a file's data describes or, with none, the standard one.
+
+    Raises ValueError, which names the key of each mistake on a line of its own.
+    """
+    return _described(name, file) if file else GAMES[name]
+
+
+@lru_cache(1024)
+def _described(name: str, file: str) -> Game:
+    # Most leagues have no game file, and need not wait for these to load.
+    from adjudicator.games.house import house_game
+    from adjudicator.games.own.game import own_game
+
+    written = msgspec.json.decode(file)
+    base = written.get("based_on")
+    if name in GAMES and base != name:
+        raise ValueError(
+            f'based_on: a file with this name changes the standard game, so it needs based_on = "'
+            f'{name}". For another game, give the file another name.'
+        )
+    if base is None:
+        commands = all_commands([game.dialect for game in GAMES.values()])
+        return replace(own_game(name, written, {it.word for it in commands}), file=file)
+    game = house_game(name, written)
+    # Its careers are its base's, and so are the commands for them.
+    dialect = game.dialect if name == base else replace(game.dialect, commands=())
+    return replace(game, dialect=dialect, base=base, file=file)

@@ -54,11 +54,17 @@ class Game(Struct, frozen=True, kw_only=True):
 
     name: str
     title: str
+    file: str = ""
+    """The data of the league's file that describes it, as JSON. Blank for a standard game."""
+    base: str = ""
+    """The standard game that it is, with house rules."""
     rules_version: int
     """Goes up whenever the same acts could give another result."""
     switches: type[Struct] = NoSettings
     catalogue: type[Struct] = NoSettings
     """The game's other settings, which a race has no need to keep."""
+    rulebook: Any = None
+    """What its file says, for its careers, which outlast any one version of that."""
     course: Callable[..., Course]
     """Takes the set-up that the dialect read from `!race`. Raises Illegal if it is no course."""
     prepare: Callable[[Open, Any], tuple[Open, list[Event]]] = lambda opening, _: (opening, [])
@@ -75,6 +81,8 @@ class Game(Struct, frozen=True, kw_only=True):
     wording: Phrasebook
     dice: tuple[int, ...]
     """The sides of the game's dice. Anybody might roll the first, in or out of a race."""
+    handfuls: tuple[str, ...] = ()
+    """The rolls of several dice whose total is enough, such as "2d6"."""
     hosts_die: str = ""
     """A die that only the host rolls, before the first round."""
     free_order: bool = False
@@ -94,4 +102,9 @@ class Game(Struct, frozen=True, kw_only=True):
 
     @property
     def die_names(self) -> list[str]:
-        return [f"d{sides}" for sides in self.dice]
+        return [*(f"d{sides}" for sides in self.dice), *self.handfuls]
+
+    @property
+    def family(self) -> str:
+        """The name that its careers are kept under. House rules share their base's."""
+        return self.base or self.name

@@ -81,6 +81,11 @@ class Due(Struct, frozen=True, gc=False):
         """How many such rolls are due one after another, so that they may be rolled at once."""
         return 1
 
+    @property
+    def is_summed(self) -> bool:
+        """Whether only the total of those rolls matters."""
+        return False
+
 
 class Position(Struct, frozen=True):
     racer: str
@@ -185,6 +190,10 @@ class Play:
 
     def roll(self, racer: str, value: int, sides: int) -> list[Event]:
         """Takes a die that is due."""
+        raise NotImplementedError
+
+    def roll_together(self, racer: str, total: int, count: int) -> list[Event]:
+        """Takes several dice that are due, in a game that sums them."""
         raise NotImplementedError
 
     def call(self, racer: str, word: str) -> list[Event]:

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Container, Sequence
 from datetime import datetime
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from typing import Literal
 from zlib import crc32
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from adjudicator.games.catalogue import GAMES
 from adjudicator.race.acts import Act, Forgery, Origin, Throw, Via, Waited
 from adjudicator.race.rulings import Reason
 from adjudicator.settings.model import Settings
@@ -185,11 +184,6 @@ class Log(Struct, kw_only=True):
     """The latest names to have rolled or to have been in a command."""
 
 
-@cache
-def grammar_for(prefix: str) -> Grammar:
-    return Grammar([game.dialect for game in GAMES.values()], prefix)
-
-
 def entries_of(
     message: Message,
     at: datetime,
@@ -231,7 +225,7 @@ def _rolled(roll: Roll, place: str, pasted_by: Author | None) -> tuple[Speaker, 
 def _said(
     speech: Speech, at: datetime, place: str, pasted_by: Author | None, settings: Settings
 ) -> list[Entry]:
-    grammar, text = grammar_for(settings.reading.prefix), speech.text
+    grammar, text = settings.grammar, speech.text
     parsed = grammar.command(_MENTION.sub(r'"\1"', text) if speech.mentions else text)
     if not (parsed or (hearings := _heard(text, speech.manner == "emote", grammar))):
         return []
@@ -263,9 +257,12 @@ def _heard(text: str, is_emote: bool, grammar: Grammar) -> Sequence[Hearing]:
     """What speech could be in each game, and as a host's call for a round."""
     if asks_for_help(text):
         return [Hearing(d.Ask("help"), is_sure=True)]
-    heard = [
-        it for reader in grammar.calls.values() if (it := reader.read(text, is_emote=is_emote))
-    ]
+    each = (reader.read(text, is_emote=is_emote) for reader in grammar.calls.values())
+    by_act: dict[Act, Hearing] = {}
+    for hearing in filter(None, each):  # Games may share a call, which is still made only once.
+        if hearing.declaration not in by_act or hearing.is_sure:
+            by_act[hearing.declaration] = hearing
+    heard = list(by_act.values())
     call = round_calls.read_call(text) if round_calls.NAMES_A_ROUND.search(text) else None
     return [*heard, Hearing(call, False)] if isinstance(call, round_calls.RoundCall) else heard
 

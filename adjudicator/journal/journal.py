@@ -142,10 +142,14 @@ class Journal:
     def _identify(self, read: Log, entries: Sequence[Entry], is_pasted: bool) -> Log | None:
         """The known log that a file is a copy of: a longer one, a shorter one or the same."""
         fresh, best, most = {entry.line: entry.digest for entry in entries}, None, -1
+        games = entries[0].settings.game_files if entries else ()
         for log in self.logs.values():
             if log.first_digest != read.first_digest:
                 continue
-            known = {e.line: e.digest for e in self.entries_in(log) if e.is_heard and e.digest}
+            heard = (e for e in self.entries_in(log) if e.is_heard and e.digest)
+            # The words of a game whose file has gone are no longer read.
+            legible = (e for e in heard if e.line in fresh or e.settings.game_files == games)
+            known = {entry.line: entry.digest for entry in legible}
             there = {line: fresh.get(line) for line in known if line <= read.lines}
             agreed = sum(digest == known[line] for line, digest in there.items())
             allowed = (0,) if log.read_with == read.read_with else (0, None)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from operator import itemgetter
 
@@ -10,7 +10,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from adjudicator.games.career import Careers, Deed
-from adjudicator.games.catalogue import GAMES
 from adjudicator.games.game import Game
 from adjudicator.games.play import Event, Illegal
 from adjudicator.journal.forgotten import Forgotten
@@ -73,7 +72,7 @@ class CareerBook:
         first = len(self.entries)
         written = [
             CareerEntry(
-                self._game.name, number, entry, at, deed, race, first if slot is None else slot
+                self._game.family, number, entry, at, deed, race, first if slot is None else slot
             )
             for number, deed in enumerate(deeds, first)
         ]
@@ -115,6 +114,10 @@ class Past:
     def latest_game(self) -> str | None:
         return None
 
+    def games(self) -> dict[str, Game]:
+        """Each game from a file that has been raced, as it last was."""
+        return {}
+
     def sheets_of(self, game: str, season: str) -> list[Sheet]:
         return []
 
@@ -144,6 +147,7 @@ class League:
     def __init__(self, settings: Settings, past: Past | None = None) -> None:
         self.settings = settings
         self.past = past = past or Past()
+        self._raced = past.games()
         self.players = Players()
         self.seasons = Seasons(self.players.key)
         self.questions = Questions(past.questions)
@@ -157,6 +161,19 @@ class League:
         self._career_books: dict[str, CareerBook] = {}
         for fact in past.facts():
             self._learn(fact)
+
+    @property
+    def games(self) -> Mapping[str, Game]:
+        """Those of its settings, and those that it has raced and whose files have gone."""
+        games = self.settings.games
+        if self._raced.keys() <= games.keys():
+            return games
+        return {**games, **{name: it for name, it in self._raced.items() if name not in games}}
+
+    @property
+    def career_games(self) -> list[Game]:
+        """One game for each set of careers."""
+        return [game for game in self.games.values() if game.family == game.name]
 
     def with_prefix(self, message: str) -> str:
         """Messages are written with `!`, which a league may have changed."""
@@ -193,7 +210,7 @@ class League:
 
     def relink(self, link: Link) -> None:
         """Raises Illegal, and changes nothing, if the careers could not have been lived so."""
-        books = [self.career_book(game) for game in GAMES.values()]
+        books = [self.career_book(game) for game in self.career_games]
         before = self.players.link_of(link.name)
         self.players.learn(link)
         try:
@@ -229,6 +246,8 @@ class League:
 
     def put_race(self, race: Race, *, is_new: bool = False) -> None:
         """Takes a race that has just opened, or that takes the place of itself as it was."""
+        if is_new:
+            self._raced[race.game.name] = race.game
         if is_new or self.is_latest(race):
             self._races[race.channel] = race
             self._channels().add(race.channel)
@@ -272,16 +291,17 @@ class League:
         sheets = {sheet.number: sheet for sheet in (*self.past.sheets_of(game, season), *own)}
         return sorted(sheets.values(), key=lambda sheet: sheet.opening)
 
-    def terms(self, game: str) -> Terms:
-        return Terms(self.season, self.settings.switches_for(game), GAMES[game].rules_version)
+    def terms(self, game: Game) -> Terms:
+        switches = self.settings.switches_for(game)
+        return Terms(self.season, switches, game.rules_version, game_file=game.file)
 
     # Careers
 
     def career_book(self, game: Game) -> CareerBook:
-        if game.name not in self._career_books:
-            entries = self.past.career_entries(game.name)
-            self._career_books[game.name] = CareerBook(game, self.players.key, entries)
-        return self._career_books[game.name]
+        if game.family not in self._career_books:
+            entries = self.past.career_entries(game.family)
+            self._career_books[game.family] = CareerBook(game, self.players.key, entries)
+        return self._career_books[game.family]
 
     def careers(self, game: Game) -> Careers:
         return self.career_book(game).careers
@@ -312,4 +332,5 @@ class _Rehearsed(Past):
 
     def career_entries(self, game: str) -> list[CareerEntry]:
         # Race numbers start again, and must not be taken for these.
-        return [replace(e, race=None) for e in self._league.career_book(GAMES[game]).entries]
+        book = self._league.career_book(self._league.games[game])
+        return [replace(entry, race=None) for entry in book.entries]

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, TypeVar
 
 from msgspec import Struct
 
-from adjudicator.games.catalogue import GAMES
 from adjudicator.journal.naming import Kind, in_words, size_of, swapped
 from adjudicator.league.players import Account, Claim, Fact, Link, Named, Rename
 from adjudicator.league.seasons import FIRST_SEASON, Profile
@@ -63,7 +62,7 @@ class Names:
         self._spellings: set[str] = set()
         self._longer: set[str] = set()
         self._unread_facts: list[Fact] = []
-        self._deeds_read = dict.fromkeys(GAMES, 0)
+        self._deeds_read: dict[str, int] = {}
 
     def learn(self, fact: Fact) -> None:
         if not isinstance(fact, Rename):
@@ -88,7 +87,7 @@ class Names:
     def read_spreadsheets(self) -> None:
         """Takes the names that only their results hold, since they seat nobody in a team."""
         seasons = {FIRST_SEASON, *(it.name for it in self._league.seasons.known.values())}
-        for game, season in product(GAMES, sorted(seasons)):
+        for game, season in product(self._league.games, sorted(seasons)):
             for sheet in self._league.sheets_of(game, season):
                 for result in sheet.entrants if sheet.channel == SPREADSHEET else ():
                     self._take_names(result, [result.racer])
@@ -117,11 +116,11 @@ class Names:
                 self._add("player", fact.player, [])
                 self._add("player", fact.name * isinstance(fact, Link), [])
         self._unread_facts.clear()
-        for game, read in self._deeds_read.items():
-            entries = self._league.career_book(GAMES[game]).entries
-            for deed in (entry.deed for entry in entries[read:]):
+        for game in self._league.career_games:
+            entries = self._league.career_book(game).entries
+            for deed in (entry.deed for entry in entries[self._deeds_read.get(game.name, 0) :]):
                 self._take_names(deed, [*getattr(deed, "owners", ()), deed.racer])
-            self._deeds_read[game] = len(entries)
+            self._deeds_read[game.name] = len(entries)
 
     def _take_names(self, value: Struct, riders: list[str]) -> None:
         def take(kind: Kind, text: str, _owner: str) -> str:

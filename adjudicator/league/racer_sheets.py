@@ -9,7 +9,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from adjudicator.errors import BadInput
-from adjudicator.games.catalogue import GAMES
 from adjudicator.games.game import Game
 from adjudicator.games.play import Event, Result
 from adjudicator.games.prose import listed
@@ -90,7 +89,8 @@ class _Finder:
         for mount in mounts:
             for rider in mount.riders:
                 wanted.setdefault(self._key(rider), (rider, mount.name))
-        found = (self._sheet(game, *each) for game in GAMES.values() for each in wanted.values())
+        games = self._league.games.values()
+        found = (self._sheet(game, *each) for game in games for each in wanted.values())
         return [sheet for sheet in found if sheet]
 
     def _sheet(self, game: Game, player: str, mount: str) -> RacerSheet | None:
@@ -99,7 +99,7 @@ class _Finder:
         careers = [
             Career(it.summary, [entry for entry in book.entries if it.covers(entry.deed)])
             for it in book.careers.dossiers(mount or player)
-            if self._key(owner_of(it.summary)) == key
+            if self._key(owner_of(it.summary)) == key and game.family == game.name
         ]
         raced = self._raced[game.name, key]
         raced = [each for each in raced if mount.casefold() in ("", each[1].mount.casefold())]

@@ -10,7 +10,6 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import Result
 from adjudicator.league.league import League
 from adjudicator.race.sheet import Sheet, placed
@@ -185,6 +184,7 @@ class Round(Struct, frozen=True):
 
 class Standings(Struct, frozen=True):
     game: str
+    game_title: str
     season: str
     division: str
     rules: SeasonRules
@@ -251,9 +251,10 @@ def standings(
 
     # A season that is over keeps the switches that it ended under.
     is_over = bool(finished) and season != league.season
-    switches = finished[-1].terms.switches if is_over else league.settings.switches_for(game)
+    played = finished[-1].played if is_over else league.games[game]
+    switches = finished[-1].terms.switches if is_over else league.settings.switches_for(played)
     races = 0 if division else league.seasons.named(season).races
-    rules = SeasonRules(switches["points"], switches["drop_worst"], GAMES[game].team_seats, races)
+    rules = SeasonRules(switches["points"], switches["drop_worst"], played.team_seats, races)
     rounds = [
         Round(number, sheet.title, {player(it.racer): shown(it) for it in sheet.entrants})
         for number, sheet in list(enumerate(finished, 1))[-ROUNDS_SHOWN:]
@@ -261,7 +262,7 @@ def standings(
     found = tables(scores, rules, seats)
     if has_ended := is_whole and league.seasons.has_ended(season):
         found = Tables(found.races_run, _crowned(found.racers), _crowned(found.teams))
-    return Standings(game, season, division, rules, found, rounds, has_ended)
+    return Standings(game, played.title, season, division, rules, found, rounds, has_ended)
 
 
 def _crowned(rows: list[Row]) -> list[Row]:

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from adjudicator.games.catalogue import GAMES
+from adjudicator.games.catalogue import game_of
 from adjudicator.games.play import HOST, Course, Due, Event, Illegal, OutOfTheRace, Play, Result
 from adjudicator.race import events, refusals
 from adjudicator.race.acts import SILENCE, THREAD, Act, Kept, Mend, Origin, Throw
@@ -100,7 +100,7 @@ class Race:
         self.host = host
         self.origin = origin
         self.terms = terms
-        self.game = GAMES[opening.game]
+        self.game = game_of(opening.game, terms.game_file)
         self.title = race_title(opening.name, number)
         self.course: Any = self._lay_out()
 
@@ -135,6 +135,14 @@ class Race:
 
     def _lay_out(self) -> Course:
         return self.game.course(**self.opening.setup)
+
+    def put_under(self, terms: Terms) -> None:
+        """Takes the terms to start under. Raises Refused if its course does not suit their game."""
+        if terms.game_file != self.terms.game_file:
+            game = game_of(self.opening.game, terms.game_file)
+            with refusals.by_rules_of(game):
+                self.game, self.course = game, game.course(**self.opening.setup)
+        self.terms = terms
 
     def afresh(self) -> "Race":
         """The same race before any act, with no record."""
@@ -393,6 +401,11 @@ class Race:
         if sides not in due.dice or count not in (1, due.in_a_row):
             self._due(self.play, racer, self.play.owed.get(racer))  # It may have been optional.
             raise refusals.wrong_die(self.game, racer, dice, due)
+        if due.is_summed and count > 1:
+            if not count <= (total := sum(values)) <= count * sides:
+                raise refusals.impossible_total(total, count, sides)
+            self.rolled_in = self.play.round
+            return self.play.roll_together(racer, total, count)
         if count != len(values):
             raise refusals.out_of_order(racer, dice, sides)
         for value in values:

@@ -9,6 +9,8 @@ from typing import Any, Literal, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from adjudicator.games.catalogue import game_of
+from adjudicator.games.game import Game
 from adjudicator.games.play import Position, Result
 from adjudicator.race.acts import THREAD
 from parsers.declarations import Join, Placing
@@ -29,6 +31,8 @@ class Terms(Struct, frozen=True):
     stats: dict[str, Any] = {}
     """By racer, in a game with careers."""
     dormant_teams: list[str] = []
+    game_file: str = ""
+    """The data of its game's file, as JSON. Blank for a standard game."""
 
 
 class Sheet(Struct, frozen=True, kw_only=True):
@@ -56,6 +60,11 @@ class Sheet(Struct, frozen=True, kw_only=True):
     """In the order of the result. They have places and points only in a finished race."""
     uncorrected: list[Result] = []
     """Its result before a host first changed it, by which another record of it is known."""
+
+    @property
+    def played(self) -> Game:
+        """Its game as it was played, whatever has become of the game's file."""
+        return game_of(self.game, self.terms.game_file)
 
     @property
     def is_in_thread(self) -> bool:

@@ -1,10 +1,10 @@
 """An accepted act in words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import cast
 
 from adjudicator.games.career import Gains
-from adjudicator.games.catalogue import GAMES
+from adjudicator.games.game import Game
 from adjudicator.games.play import Event, Result
 from adjudicator.games.prose import counted, duration, listed, ordinal
 from adjudicator.race import events as e
@@ -27,7 +27,13 @@ _WORDS = {
 
 
 def describe(
-    act: Act, who: str, origin: Origin, race: Race | None, events: Sequence[Event], reason: str = ""
+    act: Act,
+    who: str,
+    origin: Origin,
+    race: Race | None,
+    games: Mapping[str, Game],
+    events: Sequence[Event],
+    reason: str = "",
 ) -> str:
     """A sentence for each event. Each further rule that it rests on is cited, once."""
     sentences, cited = [], [events[0].rule, *_UNCITED]
@@ -35,7 +41,7 @@ def describe(
         if event.quiet:
             continue
         if not isinstance(event, e.RefereeEvent):
-            sentence = game_event(race.game if race else GAMES[cast(d.GameAct, act).game], event)
+            sentence = game_event(race.game if race else games[cast(d.GameAct, act).game], event)
         elif isinstance(event, e.Adjusted) and isinstance(act, d.Adjust):
             sentence = _adjusted(act, who, event.season)
         elif isinstance(event, e.Moved) and isinstance(act, d.Move):

@@ -30,7 +30,7 @@ class Card(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def read_card(path: Path) -> Card:
-    from adjudicator.settings.file import parse
+    from adjudicator.settings.toml import parse
 
     values: dict[str, Any] = parse(path).unwrap()
     values |= {key: str(values[key]) for key in ("from", "to") if key in values}

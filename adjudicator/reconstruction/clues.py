@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from adjudicator.errors import BadInput
-from adjudicator.journal.entries import Entry, Log, Speaker, entries_of, grammar_for
+from adjudicator.journal.entries import Entry, Log, Speaker, entries_of
 from adjudicator.journal.forgotten import Forgotten
 from adjudicator.journal.journal import Journal
 from adjudicator.journal.order import arrange
@@ -64,7 +64,7 @@ def read_clues(
     logs: Sequence[Finished], league: League, *, speech: bool, progress: Callable[[float], None]
 ) -> Iterator[Clue]:
     """A clue's `log` is an index into `logs`. Without `speech`, it finds only rolls, and sooner."""
-    settings, grammar = league.settings, grammar_for(league.settings.reading.prefix)
+    settings, grammar = league.settings(league.settings.reading.prefix)
     calls = (cue for phrases in grammar.calls.values() for cue in phrases.cues)
     spoken = [*calls, *round_calls.CUES, grammar.command_cue, *cues.COLOURED_LETTERS]
     forgotten = league.past.forgotten()

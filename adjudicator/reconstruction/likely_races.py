@@ -35,7 +35,7 @@ def find_likely_races(
 ) -> list[LikelyRace]:
     likely_races, before = [], None
     rolls = read_clues(logs, league.rehearsal(), speech=False, progress=progress)
-    for stretch in stretches(lined_up(rolls, logs)[0]):
+    for stretch in stretches(lined_up(rolls, logs)[0], list(league.settings.games.values())):
         own = first_hand(stretch.clues)
         first, last = own[0].origin, own[-1].origin
         if stretch.game:

@@ -144,10 +144,12 @@ class Reconstructor:
         opening = terminal.parse(f"race {card.race.removeprefix('!race')}", self._settings)
         assert isinstance(opening, d.Open)
         self._opening = replace(opening, deadline=0)
-        self._game = GAMES[opening.game]
+        self._game = game = self._settings.games[opening.game]
+        # Dice alone cannot tell a game from a file apart from a standard one with the same dice.
+        self._games = [game, *GAMES.values()] if game.file else list(GAMES.values())
 
     def races(self, clues: Sequence[Clue]) -> Iterator[Reconstructed]:
-        parts = list(stretches(self._prepared(clues)))
+        parts = list(stretches(self._prepared(clues), self._games))
         if not any(part.game is self._game for part in parts):
             # The moderator says that a race is here, whatever it looks like.
             max(parts, key=lambda part: len(part.clues)).game = self._game
@@ -158,7 +160,7 @@ class Reconstructor:
             while attempt.is_unfinished and parts and self._goes_on(attempt, parts[0].clues):
                 attempt = self._read(attempt.clues + parts.pop(0).clues)
             attempt = self._without_warm_up(attempt)
-            parts[:0] = sequels = list(stretches(attempt.rest))
+            parts[:0] = sequels = list(stretches(attempt.rest, self._games))
             aftermath = [c for p in takewhile(lambda p: not p.game, parts) for c in p.clues]
             race, assumed, entries = self._rule(attempt, aftermath)
             spare = [c for s in sequels if not s.game for c in s.clues]

@@ -264,6 +264,8 @@ def shares(weights: Chances) -> Chances:
 
 def _is_due(race: Race, throw: Throw) -> bool:
     due = race.play.due(throw.racer) if race.play and race.is_live else None
+    if due and due.is_summed:
+        return d.dice_in(throw.dice)[1] in due.dice
     return due is not None and any(throw.die == f"d{sides}" for sides in due.dice)
 
 

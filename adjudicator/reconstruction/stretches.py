@@ -1,14 +1,13 @@
 """Finds the stretches of a log that look like races: players taking turns at a game's dice."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 from itertools import pairwise
 from statistics import median
 
 from msgspec import Struct
 
-from adjudicator.games.catalogue import GAMES
 from adjudicator.games.game import Game
 from adjudicator.reconstruction.clues import Clue
 
@@ -27,16 +26,16 @@ class Stretch(Struct):
     regulars: list[str]
 
 
-def stretches(clues: Iterable[Clue]) -> Iterator[Stretch]:
-    """Every clue is in one of them."""
+def stretches(clues: Iterable[Clue], games: Sequence[Game]) -> Iterator[Stretch]:
+    """Every clue is in one of them. Of games whose dice fit as well, the first is taken."""
     session: list[Clue] = []
     for clue in clues:
         longest = LONGEST_PAUSE_BY_POST if clue.origin.link else LONGEST_PAUSE
         if session and abs(clue.origin.at - session[-1].origin.at) > longest:
-            yield from _split(session)
+            yield from _split(session, games)
             session = []
         session.append(clue)
-    yield from _split(session)
+    yield from _split(session, games)
 
 
 def pauses(clues: list[Clue]) -> list[int]:
@@ -48,12 +47,13 @@ def pauses(clues: list[Clue]) -> list[int]:
     return [index for index, gap in gaps if gap > longest]
 
 
-def _split(session: list[Clue]) -> list[Stretch]:
+def _split(session: list[Clue], games: Sequence[Game]) -> list[Stretch]:
     cuts = [0]
     for index in pauses(session):
         if _field_changes(_rollers(session[cuts[-1] : index]), _rollers(session[index:])):
             cuts.append(index)
-    return [_judged(session[start:end]) for start, end in pairwise([*cuts, len(session)]) if end]
+    parts = (session[start:end] for start, end in pairwise([*cuts, len(session)]) if end)
+    return [_judged(part, games) for part in parts]
 
 
 def _rollers(clues: list[Clue]) -> list[str]:
@@ -80,11 +80,11 @@ def _is_few(rollers: list[str]) -> bool:
     return len(rollers) < max(_FEWEST_ROLLS, _REGULAR * len(set(rollers)))
 
 
-def _judged(clues: list[Clue]) -> Stretch:
+def _judged(clues: list[Clue], games: Sequence[Game]) -> Stretch:
     rolls = [(clue.name, clue.roll.dice) for clue in clues if clue.roll]
     keenness = Counter(name for name, _ in rolls)
     dice = Counter(die for name, die in rolls if keenness[name] >= _REGULAR)
-    game = max(GAMES.values(), key=lambda game: sum(dice[die] for die in game.die_names))
+    game = max(games, key=lambda game: sum(dice[die] for die in game.die_names))
     counts = Counter(name for name, die in rolls if die in game.die_names)
     regulars = [name for name, count in counts.items() if count >= _REGULAR]
     is_race = len(regulars) > 1 and sum(counts[name] for name in regulars) >= _FEWEST_ROLLS

@@ -1,6 +1,5 @@
 """Short answers for a player who asks what to do, or how the game is played."""
 
-from adjudicator.games.catalogue import GAMES
 from adjudicator.games.prose import listed
 from adjudicator.league.league import League
 from adjudicator.league.players import Who
@@ -16,7 +15,8 @@ def answer(topic: str, who: Who, league: League, race: Race | None) -> str:
     if race and race.is_live:
         return _in_race(who, league, race)
     if who.is_host:
-        return f"No race is open. Open one with {listed([f'!race {it}' for it in GAMES], 'or')}."
+        openings = [f"!race {name}" for name in league.settings.games]
+        return f"No race is open. Open one with {listed(openings, 'or')}."
     reminder = race and league.careers(race.game).reminder([who.name])
     waiting = f"No race is open, {who.name}. When a host opens one, say !join."
     return f"{waiting} {game_event(race.game, reminder)}" if race and reminder else waiting

@@ -6,7 +6,6 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import Illegal
 from adjudicator.games.prose import listed, quoted
 from adjudicator.journal.entries import Entry
@@ -47,7 +46,7 @@ def about_speech(act: Act, who: Who, origin: Origin, league: League, race: Race 
     """Asks about words that may be a call or a host's call for a round, if that could be now."""
     if isinstance(act, d.GameAct):
         if _could(act, who, origin, league, race):
-            deeds = len(league.career_book(GAMES[act.game]).entries)
+            deeds = len(league.career_book(league.games[act.game]).entries)
             _ask(league, race, "call", origin, who.name, act=act, since=deeds)
     elif not (race and race.play):
         return
@@ -66,7 +65,7 @@ def about_speech(act: Act, who: Who, origin: Origin, league: League, race: Race 
 
 
 def _could(act: d.GameAct, who: Who, origin: Origin, league: League, race: Race | None) -> bool:
-    game = GAMES[act.game]
+    game = league.games[act.game]
     try:
         league.careers(game).decide(act, awards.circumstances(who.name, origin, league, game, race))
     except Illegal:
@@ -148,7 +147,7 @@ def _if_open(question: Question, league: League, race: Race | None) -> Iterator[
 
 def _is_undecided(question: Question, league: League) -> bool:
     assert isinstance(question.act, d.GameAct)
-    key, book = league.players.key, league.career_book(GAMES[question.act.game])
+    key, book = league.players.key, league.career_book(league.games[question.act.game])
     later = (key(entry.deed.racer) for entry in book.entries[question.since :] if not entry.race)
     return question.state == "asked" and key(question.who) not in later
 

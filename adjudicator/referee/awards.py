@@ -7,7 +7,6 @@ import msgspec
 from msgspec.structs import replace
 
 from adjudicator.games.career import Careers, Circumstances, Deed, Ending, Entries, Gains
-from adjudicator.games.catalogue import GAMES
 from adjudicator.games.game import Game
 from adjudicator.games.play import Event, Illegal
 from adjudicator.league.league import CareerEntry, League
@@ -24,7 +23,7 @@ from parsers import declarations as d
 def decide(
     act: d.GameAct, who: Who, origin: Origin, league: League, race: Race | None
 ) -> list[Event]:
-    game = GAMES[act.game]
+    game = league.games[act.game]
     careers = league.careers(game)
     with refusals.by_rules_of(game):
         happened = careers.decide(act, circumstances(who.name, origin, league, game, race))
@@ -70,13 +69,19 @@ def starting_terms(race: Race, origin: Origin, league: League, retried: Race | N
     game, first = race.game, retried.terms if retried and retried.play else None
     if first and (game.stats is None or first.stats.keys() >= race.entrants.keys()):
         return first
+    game = game if first else _as_it_is_now(game, league)
     careers = league.careers(game)
     with refusals.by_rules_of(game):
-        stats = careers.line_up(
-            _entries(race), circumstances(race.host, origin, league, game, race)
-        )
-    terms = first or replace(league.terms(game.name), dormant_teams=careers.dormant_teams())
+        entries = replace(_entries(race), course=game.course(**race.opening.setup))
+        stats = careers.line_up(entries, circumstances(race.host, origin, league, game, race))
+    terms = first or replace(league.terms(game), dormant_teams=careers.dormant_teams())
     return replace(terms, stats=msgspec.to_builtins(stats) | terms.stats)
+
+
+def _as_it_is_now(game: Game, league: League) -> Game:
+    """O1: an open race follows its game's file, unless that has gone or become another game."""
+    now = league.settings.games.get(game.name, game)
+    return now if now.family == game.family else game
 
 
 def settle(race: Race, origin: Origin, league: League, *, was_live: bool) -> Sequence[Event]:
@@ -170,10 +175,16 @@ def _entries(race: Race) -> Entries:
 def circumstances(
     who: str, origin: Origin, league: League, game: Game, race: Race | None
 ) -> Circumstances:
-    own = _entries(race) if race and race.is_live and race.game is game else None
+    own = _entries(race) if race and race.is_live and race.game.family == game.family else None
     racing = league.races_under_way(origin.at) if game.careers.is_kept else ()
-    others = [r for r in racing if r.game is game and not (own and r.number == own.number)]
-    switches, catalogue = league.settings.of_game(game.name)
+    alike = (other for other in racing if other.game.family == game.family)
+    others = [other for other in alike if not (own and other.number == own.number)]
+    switches, catalogue = league.settings.of_game(game)
     return Circumstances(
-        league.players.main_name(who), switches, catalogue, own, list(map(_entries, others))
+        league.players.main_name(who),
+        switches,
+        catalogue,
+        own,
+        list(map(_entries, others)),
+        game.rulebook,
     )

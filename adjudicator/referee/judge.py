@@ -73,11 +73,12 @@ class Judge:
 
     def _expire(self, entry: Entry) -> None:
         """G12: skips, in order, every turn that had certainly run out before an entry."""
+        games = self.league.games
         while self._race and (late := self._race.first_late(entry.origin)):
             racer, at = late
             origin = Origin("deadline", at, entry.log, entry.line - entry.is_heard, "", entry.id)
             act, happened = self._decide(d.Skip(racer), _DEADLINE, origin)
-            message = wording.describe(act, _DEADLINE.name, origin, self._race, happened)
+            message = wording.describe(act, _DEADLINE.name, origin, self._race, games, happened)
             self._record(act, _DEADLINE.name, origin, self._race, "G12", message, None, happened)
 
     def _hear(self, entry: Entry) -> Ruling | None:
@@ -119,7 +120,7 @@ class Judge:
                 self._note_names(who, act, happened)
             is_outside = type(act) is not Throw and isinstance(act, OUTSIDE_RACES)
             race, name = None if is_outside else self._race, actor.name
-            message = wording.describe(act, name, origin, race, happened, entry.reason)
+            message = wording.describe(act, name, origin, race, league.games, happened, entry.reason)
             if typed or entry.is_confirmed_late:
                 mark = wording.entered_by(who.name) if typed else wording.CONFIRMED_LATE
                 message = f"{mark} {message}"
@@ -169,7 +170,7 @@ class Judge:
             case d.Join():
                 return self._join(race, act, who, origin)
             case d.Start() if race.status == "open":
-                race.terms = self._starting_terms(race, origin)
+                race.put_under(self._starting_terms(race, origin))
             case d.AboutRacer():
                 act = self._about_entrant(race, act, who)
         return act, race.apply(act, who.name, origin)

@@ -7,7 +7,6 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import HOST
 from adjudicator.journal.entries import Entry, Speaker
 from adjudicator.journal.naming import Kind
@@ -111,8 +110,9 @@ def _may_paste(speaker: Speaker, league: League, race: Race | None) -> bool:
 
 
 def _words(who: Who, entry: Entry, league: League, race: Race | None) -> Heard | None:
-    act, game = entry.act, GAMES.get(entry.needs_game)
-    if game and not (race and race.game is game) and not league.career_book(game).entries:
+    act, game = entry.act, league.games.get(entry.needs_game)
+    is_raced = game and race and race.game.family == game.family
+    if game and not is_raced and not league.career_book(game).entries:
         return None
     if entry.is_spoken:
         return _speech(who, entry, league, race)
@@ -141,7 +141,7 @@ def _speech(who: Who, entry: Entry, league: League, race: Race | None) -> Heard 
         )
         return Heard(who, act, is_unsure=True) if is_hosts else None
     if isinstance(act, d.GameAct):
-        game = GAMES[act.game]
+        game = league.games[act.game]
         mounts = league.careers(game).mounts(who.name)
     elif race and racer and (not isinstance(act, d.Call) or act.word in race.game.dialect.calls):
         game, mounts = race.game, [race.entrants[racer].mount]
@@ -221,7 +221,7 @@ def _on_behalf(who: Who, dice: str, league: League, race: Race) -> str | None:
 
 def _career_roll(rollers: tuple[Who, Who | None], throw: Throw, league: League) -> Heard | None:
     if league.settings.reading.dice in ("first", throw.kind):
-        for game in GAMES.values():
+        for game in league.career_games:
             for who in filter(None, rollers):
                 if act := league.careers(game).claim(who.name, throw.value, throw.dice):
                     return Heard(who, act)

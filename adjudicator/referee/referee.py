@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import Event, Result
 from adjudicator.journal.entries import Entry
 from adjudicator.journal.journal import Journal
@@ -103,11 +102,12 @@ class Referee(Judge):
     def _open(self, act: d.Open, who: Who, origin: Origin) -> Outcome:
         if (before := self._race) and self._is_busy:
             raise refusals.race_under_way(before.title)
-        league, game, channel = self.league, GAMES[act.game], self._entry.channel
+        league, channel = self.league, self._entry.channel
+        game = league.games[act.game]
         number = league.number_for(origin.entry)
         with refusals.by_rules_of(game, "unclear"):
-            act, remarks = game.prepare(act, league.settings.of_game(game.name)[1])
-            self._race = Race(number, channel, act, who.name, origin, league.terms(game.name))
+            act, remarks = game.prepare(act, league.settings.of_game(game)[1])
+            self._race = Race(number, channel, act, who.name, origin, league.terms(game))
         league.take_number(number)
         league.put_race(self._race, is_new=True)
         season_acts.remember_season(league)
@@ -144,7 +144,7 @@ class Referee(Judge):
         if race.results != was:
             happened += mending.consequences("G17", was, race)
             happened += awards.settle(race, origin, self.league, was_live=was_live)
-        return _told(self._entry.act, who.name, origin, race, happened)
+        return self._told(self._entry.act, who.name, origin, race, happened)
 
     def _retrial(self, race: Race) -> Retrial:
         self.has_looked_past_an_end |= bool(race.uncorrected or not race.is_live)
@@ -173,14 +173,14 @@ class Referee(Judge):
             act, happened = self._correct(race, d.Strike(0, earlier.origin.entry), who, origin)
         elif answer.is_yes and isinstance(meant := question.act, d.GameAct):
             deeds = awards.decide(meant, Who(question.who), origin, league, race)
-            happened = _told(meant, question.who, origin, None, deeds)
+            happened = self._told(meant, question.who, origin, None, deeds)
             if race and race.status == "open":  # It may be what a `!join` was refused for.
                 happened += self._rule_again(race, who, origin)
         elif answer.is_yes and race and question.kind == "name":
             alias = asking.alias_for(asked, answer.name, league)
             act = d.Answer(True, question.number, alias.name if answer.name else "")
             linked, done = season_acts.decide(alias, who, origin, league, race, is_named=False)
-            happened = _told(linked, who.name, origin, None, done)
+            happened = self._told(linked, who.name, origin, None, done)
             happened += self._rule_again(race, who, origin)
         elif answer.is_yes and race:
             is_late = question.kind == "call" and asking.has_rolled_since(question, race)
@@ -190,21 +190,21 @@ class Referee(Judge):
         rule = asking.RULES[question.kind]
         return act, [events.Answered(rule, question.number, answer.is_yes), *happened]
 
+    def _told(
+        self, act: Act, who: str, origin: Origin, race: Race | None, happened: list[Event]
+    ) -> list[Event]:
+        """Events in words, to go in the ruling on another act."""
+        if not happened:
+            return []
+        words = wording.describe(act, who, origin, race, self.league.games, happened)
+        return [events.Told("G5", words)]
+
 
 def _bears_on_race(entry: Entry, made: list[Ruling]) -> bool:
     """Whether an entry with no ruling in the race in hand could have one if that is corrected."""
     if any(r.origin.via == "deadline" and r.origin.entry == entry.id for r in made):
         return True
     return not (entry.has_counted or entry.about or entry.via == "terminal")
-
-
-def _told(
-    act: Act, who: str, origin: Origin, race: Race | None, happened: list[Event]
-) -> list[Event]:
-    """Events in words, to go in the ruling on another act."""
-    return (
-        [events.Told("G5", wording.describe(act, who, origin, race, happened))] if happened else []
-    )
 
 
 def rule_on(journal: Journal, league: League, calls: CloseCalls | None = None) -> League:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from adjudicator.games.catalogue import GAMES
 from adjudicator.games.game import Game
 from adjudicator.games.play import Event, Illegal
 from adjudicator.games.prose import counted, listed
@@ -101,7 +100,7 @@ def _end_season(who: Who, origin: Origin, league: League) -> Iterator[str]:
             following = name_after(following)
         league.note(seasons.named(following))
     yield f'{who.name} ends the season "{season}".'
-    for game in GAMES.values():
+    for game in league.games.values():
         tables = standings(league, game.name, season, league.sheets_of(game.name, season)).tables
         for title, rows in (("champion", tables.racers), ("team champion", tables.teams)):
             if best := champions(rows):
@@ -124,7 +123,7 @@ def _check_can_end(season: str, origin: Origin, league: League) -> None:
 
 def _has_races(season: str, league: League) -> bool:
     """One that a host has since voided still counts, so that the season stays ended."""
-    races = (race for game in GAMES for race in league.sheets_of(game, season))
+    races = (race for game in league.games for race in league.sheets_of(game, season))
     return any(not race.is_live and race.status != "abandoned" for race in races)
 
 
@@ -132,11 +131,11 @@ def _racer(typed: str, table: str, league: League, race: Race | None) -> tuple[G
     """A racer in a table: the named one, or else the latest race's, or else their only one."""
     latest = race.game.name if race else league.past.latest_game() or ""
     found: list[tuple[Game, Profile]] = []
-    for name in [table] if table else sorted(GAMES, key=lambda game: game != latest):
+    for name in [table] if table else sorted(league.games, key=lambda game: game != latest):
         profiles = {profile.racer: profile for profile in league.seasons.profiles(name)}
         if fitting := league.players.fitting(typed, profiles):
             racer = refusals.only(typed, fitting, [], "the league", "C6")
-            found.append((GAMES[name], profiles[racer]))
+            found.append((league.games[name], profiles[racer]))
     exact = [each for each in found if league.players.find(typed, [each[1].racer])]
     if not (found := exact or found):
         racers = [p.racer for p in league.seasons.profiles(table or latest)]
@@ -178,7 +177,7 @@ def _alias(act: d.Alias, who: Who, league: League, race: Race | None) -> d.Alias
 
 def add_results(act: Results, origin: Origin, league: League) -> list[Event]:
     """Takes a race from a spreadsheet. It changes no career, and seats nobody in a team."""
-    terms, number = league.terms(act.game), league.number_for(origin.entry)
+    terms, number = league.terms(league.games[act.game]), league.number_for(origin.entry)
     scored = [replace(r, points=points_for(r.place, terms.switches["points"])) for r in act.results]
     league.take_number(number)
     remember_season(league)

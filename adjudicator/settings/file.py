@@ -12,11 +12,13 @@ from typing import Any
 import msgspec
 import tomlkit
 from msgspec import inspect
-from tomlkit.exceptions import ParseError, TOMLKitError
+from tomlkit.exceptions import TOMLKitError
 
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
+from adjudicator.settings import game_files
 from adjudicator.settings.model import SECTIONS, Settings
+from adjudicator.settings.toml import parse
 from adjudicator.settings.whole_file import write_whole
 from parsers.chat.wordings import RollWording, TemplateError
 from parsers.logs.catalogue import OWN, all_formats
@@ -28,7 +30,6 @@ from parsers.threads import catalogue as threads
 from parsers.threads.posts import Platform
 
 FILE_NAME = "league.toml"
-SIZE_LIMIT = 100_000
 
 _HEADING = (
     "This league's settings. Change a value and save: a running watcher picks it up. "
@@ -66,8 +67,24 @@ def read_changes(changes: Sequence[str]) -> dict[str, Any]:
     return values
 
 
-def read(folder: Path) -> Settings:
-    path = folder / FILE_NAME
+def read(
+    folder: Path, warn: Callable[[str], None] = lambda _: None, before: Settings | None = None
+) -> Settings:
+    """league.toml, and the league's game files.
+
+    A game whose file has a mistake is warned of, and is left out or stays as it was `before`.
+    """
+    settings, files = _read(folder / FILE_NAME), dict[str, str]()
+    earlier = dict(before.game_files) if before else {}
+    for file in game_files.read(folder):
+        for mistake in file.mistakes:
+            warn(mistake)
+        if data := file.data or earlier.get(file.name):
+            files.setdefault(file.name, data)
+    return settings | {"games": files} if files else settings
+
+
+def _read(path: Path) -> Settings:
     if not path.exists():
         return Settings()
     values = parse(path).unwrap()
@@ -76,7 +93,7 @@ def read(folder: Path) -> Settings:
             raise BadInput(f"{path}: {mistake}")
     settings = Settings(values)
     try:
-        for game in GAMES:
+        for game in GAMES.values():
             settings.of_game(game)
     except msgspec.ValidationError as error:  # A catalogue checks its own entries, by key.
         raise BadInput(f"{path}: {error}") from None
@@ -134,27 +151,6 @@ def _default_lines(field: msgspec.structs.FieldInfo) -> list[str]:
 
 def _comment(text: str) -> str:
     return textwrap.fill(text, 96, initial_indent="# ", subsequent_indent="# ")
-
-
-def parse(path: Path) -> tomlkit.TOMLDocument:
-    with path.open("rb") as file:
-        data = file.read(SIZE_LIMIT + 1)
-    if len(data) > SIZE_LIMIT:
-        raise BadInput(f"{path}: it is over {SIZE_LIMIT // 1000} KB, too large to be read as TOML.")
-    text = decode(data)
-    try:
-        return tomlkit.parse(text)
-    except TOMLKitError as error:
-        problem = excerpt(str(error))
-        if isinstance(error, ParseError) and "already exists" not in problem:
-            above = "\n".join(text.split("\n")[: error.line])
-            keys = re.findall(r"(?m)^[ \t]*([\w.]{1,100})[ \t]*=", above)
-            problem = (
-                f"{keys[-1] if keys else 'a setting'} cannot be read (line {error.line}). "
-                "Text goes in straight quotes, a Windows path in 'single quotes', "
-                "and a list in [brackets]."
-            )
-        raise BadInput(f"{path}: {problem}") from None
 
 
 def _mistake(key: str, value: Any) -> str | None:

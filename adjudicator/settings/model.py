@@ -1,14 +1,16 @@
 """Every setting, with its default and the words that explain it in league.toml."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, Literal
 from zlib import crc32
 
 import msgspec
 from msgspec import Meta, Struct
 
-from adjudicator.games.catalogue import GAMES
+from adjudicator.games.catalogue import GAMES, GameFiles, games_with
+from adjudicator.games.game import Game
+from parsers.chat.grammar import Grammar
 from parsers.chat.speech import Conventions
 from parsers.chat.wordings import RollWording
 from parsers.logs.catalogue import OWN
@@ -170,12 +172,18 @@ def _tags(written: tuple[str, ...]) -> frozenset[str]:
     return frozenset(tag.strip("[]() ").casefold() for tag in written)
 
 
+@lru_cache(32)
+def grammar_for(prefix: str, files: GameFiles = ()) -> Grammar:
+    return Grammar([game.dialect for game in games_with(files).values()], prefix)
+
+
 class Settings:
-    """A league's settings, with whatever the command line adds to them."""
+    """A league's settings and game files, with whatever the command line adds to them."""
 
     def __init__(self, values: dict[str, Any] | None = None) -> None:
         self.values = values or {}
-        self._of_games: dict[str, tuple[Any, Any]] = {}
+        self.game_files: GameFiles = tuple(sorted(self.values.get("games", {}).items()))
+        self._sections: dict[type[Struct], Any] = {}
         self.reading = msgspec.convert(self.values, Reading)
         self.switches = msgspec.convert(self.values, Switches)
         self.season: str = self.values.get("season", "")
@@ -199,6 +207,15 @@ class Settings:
         )
 
     @cached_property
+    def games(self) -> Mapping[str, Game]:
+        """Those in which a race can be opened."""
+        return games_with(self.game_files)
+
+    @cached_property
+    def grammar(self) -> Grammar:
+        return grammar_for(self.reading.prefix, self.game_files)
+
+    @cached_property
     def own_format(self) -> Format | None:
         return own_format(self.reading.line_shapes) if self.reading.line_shapes else None
 
@@ -211,17 +228,17 @@ class Settings:
     @cached_property
     def snapshot(self) -> str:
         """JSON with every switch spelt out, so that no later default changes what it means."""
-        switches = {key: it for game in GAMES for key, it in self.switches_for(game).items()}
+        each = map(self.switches_for, GAMES.values())
+        switches = {key: it for own in each for key, it in own.items()}
         values = {key: it for key, it in (self.values | switches).items() if key != "logs"}
         return msgspec.json.encode(values, order="sorted").decode()
 
-    def of_game(self, name: str) -> tuple[Any, Any]:
+    def of_game(self, game: Game) -> tuple[Any, Any]:
         """A game's own switches, and its catalogue."""
-        if name not in self._of_games:
-            kinds = SECTIONS[GAMES[name].title]
-            switches, catalogue = (msgspec.convert(self.values, kind) for kind in kinds)
-            self._of_games[name] = switches, catalogue
-        return self._of_games[name]
+        for kind in (game.switches, game.catalogue):
+            if kind not in self._sections:
+                self._sections[kind] = msgspec.convert(self.values, kind)
+        return self._sections[game.switches], self._sections[game.catalogue]
 
     def __or__(self, changes: dict[str, Any]) -> "Settings":
         return Settings(self.values | changes)
@@ -238,7 +255,7 @@ class Settings:
             return self
         return self | {"hosts": list(hosts), "given_hosts": list(given)}
 
-    def switches_for(self, game: str) -> dict[str, Any]:
+    def switches_for(self, game: Game) -> dict[str, Any]:
         """All that a race of this game is run under, defaults included, to be stored with it."""
         own, _ = self.of_game(game)
         switches = msgspec.to_builtins(self.switches) | msgspec.to_builtins(own)

@@ -7,8 +7,7 @@ from datetime import datetime
 from typing import NamedTuple
 from zlib import crc32
 
-from adjudicator.games.catalogue import GAMES
-from adjudicator.journal.entries import AT_THE_END, Entry, Log, entries_of, grammar_for, waited
+from adjudicator.journal.entries import AT_THE_END, Entry, Log, entries_of, waited
 from adjudicator.journal.journal import Journal, SeenPost
 from adjudicator.journal.naming import players_in
 from adjudicator.league.players import Players, without_world
@@ -36,16 +35,17 @@ class Wanted(NamedTuple):
     """What is worth searching a log for, besides commands."""
 
     dice: bool = True
-    calls: tuple[str, ...] = tuple(GAMES)
-    """The games whose spoken calls are."""
-    phrases: tuple[str, ...] = tuple(GAMES)
+    calls: tuple[str, ...] | None = None
+    """The games whose spoken calls are. None stands for all."""
+    phrases: tuple[str, ...] = ()
     """The games whose other spoken declarations are."""
 
     def cues(self, dice_cues: Sequence[cues.Cue], settings: Settings) -> list[cues.Cue]:
-        grammar = grammar_for(settings.reading.prefix)
-        games = dict.fromkeys((*self.calls, *self.phrases))
+        grammar = settings.grammar
+        calls = tuple(grammar.calls) if self.calls is None else self.calls
+        games = dict.fromkeys((*calls, *self.phrases))
         speech = (cue for game in games for cue in grammar.calls[game].cues)
-        in_a_race = (*ROUND_CUES, *HELP_CUES) if self.calls else ()
+        in_a_race = (*ROUND_CUES, *HELP_CUES) if calls else ()
         return [grammar.command_cue, *speech, *in_a_race, *(dice_cues if self.dice else ())]
 
 

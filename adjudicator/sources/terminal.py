@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from adjudicator.errors import BadInput
 from adjudicator.games.prose import listed
-from adjudicator.journal.entries import AT_THE_END, Entry, Log, Speaker, grammar_for
+from adjudicator.journal.entries import AT_THE_END, Entry, Log, Speaker
 from adjudicator.journal.journal import Journal
 from adjudicator.journal.order import moment_of
 from adjudicator.league.league import League
@@ -31,7 +31,7 @@ def parse(text: str, settings: Settings) -> Act:
 def command_in(text: str, settings: Settings) -> Parsed:
     """A typed command. Its prefix may be left off, as shells give `!` a meaning."""
     prefix = settings.reading.prefix
-    grammar, words = grammar_for(prefix), plain(text)
+    grammar, words = settings.grammar, plain(text)
     command = grammar.command(words) or grammar.command(prefix + words.removeprefix("!"))
     if command is None:
         known = ", ".join(grammar.commands)

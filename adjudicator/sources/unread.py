@@ -7,7 +7,6 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from adjudicator.journal.entries import grammar_for
 from adjudicator.settings.model import Settings
 from parsers.chat.speech import is_named_like_a_bot
 from parsers.chat.wordings import RollWordings
@@ -78,7 +77,7 @@ class Unread:
     def __init__(self, log_format: Format, settings: Settings) -> None:
         self.settings = settings
         self._format = log_format
-        self._grammar = grammar_for(settings.reading.prefix)
+        self._grammar = settings.grammar
         self._hosts = set(settings.reading.hosts)
         self._rollers: set[str] = set()
         self._commanders: set[str] = set()
@@ -251,7 +250,7 @@ def in_unknown_log(blocks: Iterable[bytes], settings: Settings) -> list[NearMiss
     unread = Unread(log_format, settings)
     reader = Reader(log_format, settings.conventions, datetime(2000, 1, 1))
     dice = (*reader.dice_cues, *near_misses.DICE_CUES)
-    reader.look_for([grammar_for(settings.reading.prefix).command_cue, *dice])
+    reader.look_for([settings.grammar.command_cue, *dice])
     for line in (line for block in blocks for line in reader.read(block)):
         unread.note(line.number, line.message)
     return [miss for miss in unread.near_misses() if miss.setting]

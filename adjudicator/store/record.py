@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from sqlite_utils import Database
 
 from adjudicator.errors import BadInput
-from adjudicator.games.catalogue import GAMES
+from adjudicator.games.catalogue import game_named, game_of
+from adjudicator.games.game import Game
 from adjudicator.games.play import Result
 from adjudicator.journal.forgotten import Forgotten, ForgottenName
 from adjudicator.journal.journal import SeenPost
@@ -62,10 +63,10 @@ class Record(Past):
     def read_all(self) -> None:
         """Decodes every row, so that it raises if any is damaged."""
         for sheet in self._sheets("true"):
-            msgspec.convert(sheet.terms.switches, GAMES[sheet.game].switches)
+            msgspec.convert(sheet.terms.switches, sheet.played.switches)
         for row in self._db.query("select * from rulings"):
             rows.ruling_from(row)
-        for game in GAMES:
+        for (game,) in self._db.execute("select distinct game from careers").fetchall():
             self.career_entries(game)
         self.facts()
         list(map(rows.question_from, self._db.query("select * from questions")))
@@ -92,6 +93,10 @@ class Record(Past):
     def latest_game(self) -> str | None:
         sheet = self.latest_sheet("finished")
         return sheet.game if sheet else None
+
+    def games(self) -> dict[str, Game]:
+        sql = "select game, game_file, max(opening) from races where game_file != '' group by game"
+        return {name: game_of(name, file) for name, file, _ in self._db.execute(sql)}
 
     def seasons(self, game: str | None = None) -> list[str]:
         """Those with a finished race, the latest last."""
@@ -246,12 +251,13 @@ class Record(Past):
         season: str | None = None,
         division: str = "",
     ) -> Standings:
+        game = game and game_named(game, league.games).name
         if division:
-            games = [game.name for game in GAMES.values() if division in game.divisions]
+            games = [game.name for game in league.games.values() if division in game.divisions]
             if game and game not in games:
-                raise BadInput(f"{GAMES[game].title} has no {division} cup.")
+                raise BadInput(f"{league.games[game].title} has no {division} cup.")
             game = game or games[0]
-        game = game or self.latest_game() or next(iter(GAMES))
+        game = game or self.latest_game() or next(iter(league.games))
         raced = self.seasons(game)
         if season is None:
             # A game that has sat out the others' new season still shows its own last one.
@@ -373,5 +379,5 @@ def has_had(sheet: Sheet, results: Sequence[Result], league: League) -> bool:
 
 
 def _has_dice(sheet: Sheet) -> bool:
-    is_current = sheet.terms.rules_version == GAMES[sheet.game].rules_version
+    is_current = sheet.terms.rules_version == sheet.played.rules_version
     return sheet.channel != SPREADSHEET and (is_current or sheet.is_live)

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 from sqlite_utils import Database
 
+import adjudicator.games.own.careers  # noqa: F401  Its act and deed may be stored.
 from adjudicator.games.career import Deed
 from adjudicator.games.play import Result
 from adjudicator.journal.entries import Dismissal, Entry, Log, Speaker

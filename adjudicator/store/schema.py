@@ -215,6 +215,8 @@ def version_4(db: Database) -> None:
     """Adds what mending needs: each entry's race, replaced rulings, renames and seasons' ends."""
     db.execute("alter table rulings add replaced_by integer")
     db.execute("alter table races add uncorrected text default '[]'")
+    db.execute("alter table races add game_file text default ''")
+    db.execute("create index idx_races_game_file on races (game, opening) where game_file != ''")
     db.execute("alter table careers add slot integer")
     db.execute("update careers set slot = number")
     db.execute("alter table entries add race integer")

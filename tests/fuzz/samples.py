@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from adjudicator.journal.entries import grammar_for
+from adjudicator.settings.model import grammar_for
 from parsers.chat.speech import Conventions
 from parsers.threads import catalogue
 from parsers.threads.reader import ThreadReader

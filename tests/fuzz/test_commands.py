@@ -2,7 +2,7 @@
 
 import pytest
 
-from adjudicator.journal.entries import grammar_for
+from adjudicator.settings.model import grammar_for
 from parsers.chat.round_calls import read_call
 from parsers.chat.wordings import RollWording
 from parsers.declarations import Declaration

@@ -4,7 +4,7 @@ import gzip
 
 import pytest
 
-from adjudicator.journal.entries import grammar_for
+from adjudicator.settings.model import grammar_for
 from adjudicator.settings import file
 from parsers import spreadsheet
 from parsers.chat.round_calls import read_call

@@ -3,7 +3,7 @@
 import pytest
 
 from adjudicator.games.car.offers import Bet, Sell
-from adjudicator.journal.entries import grammar_for
+from adjudicator.settings.model import grammar_for
 from parsers import declarations as d
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from adjudicator.journal.entries import grammar_for
+from adjudicator.settings.model import grammar_for
 from parsers import declarations as d
 
 GRAMMAR = grammar_for("!")

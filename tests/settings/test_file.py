@@ -1,5 +1,6 @@
 import pytest
 
+from adjudicator.games.catalogue import GAMES
 from adjudicator.settings import file
 from adjudicator.settings.model import Settings
 
@@ -7,7 +8,7 @@ from adjudicator.settings.model import Settings
 def test_the_new_file_holds_every_default_under_a_comment(tmp_path):
     file.write(tmp_path)
     written = file.read(tmp_path)
-    assert written.switches_for("snail") == Settings().switches_for("snail")
+    assert written.switches_for(GAMES["snail"]) == Settings().switches_for(GAMES["snail"])
     lines = (tmp_path / file.FILE_NAME).read_text().splitlines()
     for key in written.values:
         at = next(n for n, line in enumerate(lines) if line.startswith(key))

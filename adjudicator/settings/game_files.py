@@ -1,0 +1,81 @@
+"""A league's `games` folder, in which each TOML file is a game."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from adjudicator.errors import BadInput
+from adjudicator.games.catalogue import game_of
+from adjudicator.settings.toml import parse
+from parsers.text import excerpt
+
+FOLDER = "games"
+MOST_FILES = 50
+NAME_RULE = (
+    "A game's name is one word for !race: up to 24 of a-z, 0-9, - and _, starting with a letter."
+)
+
+
+class GameFile(Struct, frozen=True):
+    """One file, as it was read."""
+
+    path: Path
+    data: str = ""
+    """As JSON. Blank if it has a mistake."""
+    mistakes: tuple[str, ...] = ()
+    """Each begins with the path."""
+
+    @property
+    def name(self) -> str:
+        return name_of(self.path)
+
+
+def name_of(path: Path) -> str:
+    return path.name.lower().removesuffix(".txt").removesuffix(".toml")
+
+
+def is_a_name(name: str) -> bool:
+    return re.fullmatch(r"[a-z][a-z0-9_-]{0,23}(?<!-)", name) is not None
+
+
+def paths_in(league: Path) -> list[Path]:
+    """Notepad may add .txt to a name, and other editors leave hidden files about."""
+    found = sorted((league / FOLDER).glob("[!.~#]*"))
+    return [path for path in found if path.name.lower().endswith((".toml", ".toml.txt"))]
+
+
+def read(league: Path) -> Iterator[GameFile]:
+    first: dict[str, Path] = {}
+    for count, path in enumerate(paths_in(league), 1):
+        if (other := first.setdefault(name_of(path), path)) != path:
+            yield _mistaken(path, f"{other.name} is the same game. Rename or remove one of them.")
+        elif count > MOST_FILES:
+            yield _mistaken(path, f"a league has at most {MOST_FILES} game files.")
+        else:
+            yield _read(path)
+
+
+def _read(path: Path) -> GameFile:
+    if not is_a_name(name := name_of(path)):
+        return _mistaken(path, f"rename the file. {NAME_RULE}")
+    if not path.is_file():
+        return _mistaken(path, "it is not a file.")
+    try:
+        data = msgspec.json.encode(parse(path).unwrap()).decode()
+        game_of(name, data)
+    except BadInput as error:
+        return GameFile(path, mistakes=(str(error),))
+    except OSError as error:
+        return _mistaken(path, f"{error.strerror}.")
+    except (OverflowError, RecursionError, msgspec.MsgspecError) as error:
+        return _mistaken(path, f"it cannot be read: {excerpt(str(error))}.")
+    except ValueError as error:
+        return _mistaken(path, *str(error).split("\n"))
+    return GameFile(path, data)
+
+
+def _mistaken(path: Path, *mistakes: str) -> GameFile:
+    return GameFile(path, mistakes=tuple(f"{path}: {mistake}" for mistake in mistakes))
