@@ -1,9 +1,12 @@
 """Snail racing as chat meets it: how a race is set up, and what its racers say."""
 
+from functools import partial
+
 import pyparsing as pp
 
 from adjudicator.games.game import Game
 from adjudicator.games.snail import wording
+from adjudicator.games.snail.rulebook import STANDARD, Rulebook
 from adjudicator.games.snail.rules import SnailRace, Switches, lay_out
 from adjudicator.games.snail.speech import SPEECH
 from parsers.chat.terms import NUMBER, keyword, once, repeated
@@ -31,17 +34,21 @@ DIALECT = Dialect(
 )
 
 
-SNAIL = Game(
-    name="snail",
-    title="Snailula One",
-    rules_version=1,
-    switches=Switches,
-    course=lay_out,
-    start=SnailRace,
-    dialect=DIALECT,
-    wording=wording,
-    dice=(20, 3),
-    free_order=True,
-    duties={"S16": "skipped pit stop"},
-    team_seats=2,
-)
+def game_of(book: Rulebook) -> Game:
+    return Game(
+        name="snail",
+        title="Snailula One",
+        rules_version=1,
+        switches=Switches,
+        course=partial(lay_out, book),
+        start=SnailRace,
+        dialect=DIALECT,
+        wording=wording,
+        dice=book.dice,
+        free_order=True,
+        duties={"S16": "skipped pit stop"},
+        team_seats=book.team_seats,
+    )
+
+
+SNAIL = game_of(STANDARD)

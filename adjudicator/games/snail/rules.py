@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import astuple, replace
 
 from adjudicator.games.play import (
     Course,
@@ -18,6 +19,7 @@ from adjudicator.games.play import (
     Status,
     refusal,
 )
+from adjudicator.games.snail.rulebook import LONGEST, SHORTEST, STANDARD, Rulebook, Shortcut, Table
 
 
 class Switches(Struct, frozen=True):
@@ -45,38 +47,32 @@ class Switches(Struct, frozen=True):
     ] = "stopped_first"
 
 
-SHORTEST, LONGEST = 2, 1000
-
-
-class Shortcut(Struct, frozen=True):
-    entrance: int
-    rejoin: int
-    steps: int
-
-
 class Circuit(Course, frozen=True):
-    length: int = 10
-    shortcuts: tuple[Shortcut, ...] = (Shortcut(2, 5, 2), Shortcut(6, 9, 2))
+    length: int = STANDARD.length
+    shortcuts: tuple[Shortcut, ...] = STANDARD.shortcuts
+    book: Rulebook = STANDARD
 
     def shortcut_at(self, spot: int) -> Shortcut | None:
         return next((shortcut for shortcut in self.shortcuts if shortcut.entrance == spot), None)
 
 
-def lay_out(length: int | None = None, shortcuts: Sequence[Sequence[int]] = ()) -> Circuit:
+def lay_out(
+    book: Rulebook, length: int | None = None, shortcuts: Sequence[Sequence[int]] = ()
+) -> Circuit:
     if length is None and not shortcuts:
-        return Circuit()
-    length = Circuit().length if length is None else length
+        length, shortcuts = book.length, [*map(astuple, book.shortcuts)]
+    length = book.length if length is None else length
     if not SHORTEST <= length <= LONGEST:
         raise refusal("S1", "bad length", length=length, shortest=SHORTEST, longest=LONGEST)
     laid: dict[int, Shortcut] = {}
     for entrance, rejoin, steps in sorted(map(tuple, shortcuts)):
         shortcut = Shortcut(entrance, rejoin, steps)
-        if not (0 < entrance < rejoin < length and 0 < steps <= rejoin - entrance):
+        if not shortcut.fits(length):
             raise refusal("S17", "bad shortcut", shortcut=shortcut, last=length - 1)
         if entrance in laid:
             raise refusal("S17", "shared entrance", spot=entrance)
         laid[entrance] = shortcut
-    return Circuit(length, tuple(laid.values()))
+    return Circuit(length, tuple(laid.values()), book)
 
 
 # Dice
@@ -85,43 +81,31 @@ def lay_out(length: int | None = None, shortcuts: Sequence[Sequence[int]] = ()) 
 Purpose = Literal["move", "burst", "check", "stop", "clear"]
 
 
-class Table(Struct, frozen=True):
-    """A d20 table, by the lowest roll for each outcome."""
-
-    rule: str
-    two_spots: int
-    one_spot: int
-    safe: int
-
-    def spots(self, roll: int) -> int:
-        return (roll >= self.one_spot) + (roll >= self.two_spots)
-
-
-TRACK = Table("S3", two_spots=20, one_spot=10, safe=2)
-SHORTCUT = {
-    "critical": Table("S19", two_spots=19, one_spot=10, safe=4),
-    "harmless": Table("S19", two_spots=19, one_spot=10, safe=3),
-}
-CHECK = Table("S4", two_spots=21, one_spot=20, safe=10)
-CLEARS_WRECK = 10
-BURST_ROLLS = 3
+_DISPUTED_ROLL = 3
+"""The roll that the rulebook's table for a shortcut has in two rows (S20)."""
 
 
 class SnailDue(Due, frozen=True):
     purpose: Purpose
-    table: Table = TRACK
-    rolls_left: int = 1
+
+
+class TableDue(SnailDue, frozen=True):
+    """A roll that is read from a table: to move, in a burst, or for a crash check."""
+
+    table: Table
+
+
+class BurstDue(TableDue, frozen=True):
+    number: int
+    rolls: int
 
     @property
     def in_a_row(self) -> int:
-        return self.rolls_left
+        return self.rolls - self.number + 1
 
 
-CRASH_CHECK = SnailDue("S4", "check", (20,), CHECK)
-CALLED_STOP = SnailDue("S12", "stop", (3,))
-FORCED_STOP = SnailDue("S16", "stop", (3,))
-HELD_STOP = SnailDue("S8", "stop", (3,))
-CLEARANCE = SnailDue("S9", "clear", (20,))
+class ClearanceDue(SnailDue, frozen=True):
+    needed: int
 
 
 # What can happen
@@ -133,13 +117,15 @@ class Moved(RacerEvent, frozen=True):
     start: int
     spots: int
     on_shortcut: bool
-    burst_roll: int
+    burst: tuple[int, ...]
+    """Which roll of a burst it is, and out of how many. Empty if it is not in one."""
 
 
 class Stopped(RacerEvent, frozen=True):
     """Some of a move was lost at a limit."""
 
     spot: int
+    stops_made: int = 0
 
 
 class AtRisk(RacerEvent, frozen=True):
@@ -148,6 +134,7 @@ class AtRisk(RacerEvent, frozen=True):
 
 class Crashed(RacerEvent, frozen=True):
     roll: int
+    needed: int
 
 
 class Finished(RacerEvent, frozen=True):
@@ -155,6 +142,8 @@ class Finished(RacerEvent, frozen=True):
 
 
 class Unpitted(RacerEvent, frozen=True):
+    stops_made: int
+
     is_breach = True
 
 
@@ -164,7 +153,7 @@ class Pitted(RacerEvent, frozen=True):
 
 
 class PitCalled(RacerEvent, frozen=True):
-    pass
+    die: int
 
 
 class StayedOut(RacerEvent, frozen=True):
@@ -182,6 +171,7 @@ class Rejoined(RacerEvent, frozen=True):
 class WreckRolled(RacerEvent, frozen=True):
     roll: int
     cleared: bool
+    needed: int
 
 
 class WreckCleared(RacerEvent, frozen=True):
@@ -210,7 +200,7 @@ class Snail(Racer):
     wreck: bool = False
     held: bool = False
     pit_called: bool = False
-    has_stopped: bool = False
+    stops_made: int = 0
     burst_round: int = 0
     burst_rolls: int = 0
     shortcut: range = range(0)
@@ -233,6 +223,7 @@ class SnailRace(Play):
     ) -> None:
         super().__init__(map(Snail, racers))
         self.circuit, self.length, self.switches = circuit, circuit.length, switches
+        self.book = circuit.book
         self.safety_limit: int | None = None
         self.demoted: tuple[str, ...] = ()
         """Those who still owed their stop when the race was cut short."""
@@ -244,7 +235,7 @@ class SnailRace(Play):
 
     def turn(self, racer: str) -> Due | None:
         turn = self._may_roll(self.racers[racer])
-        return None if turn is HELD_STOP else turn
+        return None if turn and turn.rule == "S8" else turn  # A held snail need not stop.
 
     def due(self, racer: str) -> Due | None:
         return self.owed.get(racer) or (self._may_roll(self.racers[racer]) if self.owed else None)
@@ -252,26 +243,44 @@ class SnailRace(Play):
     def _may_roll(self, snail: Snail) -> SnailDue | None:
         if snail.turn_taken:
             return None
+        book = self.book
         if snail.status != "running":
-            return CLEARANCE if snail.wreck else None
-        table = SHORTCUT[self.switches.shortcut_three] if snail.shortcut else TRACK
+            needed = book.safety_snail.clears_wreck
+            return ClearanceDue("S9", "clear", (book.die,), needed) if snail.wreck else None
+        rule, table = ("S19", self._shortcut_table()) if snail.shortcut else ("S3", book.on_track)
         if snail.burst_rolls and self.round >= snail.burst_round and not snail.held:
-            return SnailDue("S15", "burst", (20,), table, snail.burst_rolls)
+            rolls = book.pit_stop.burst
+            return BurstDue(
+                "S15", "burst", (book.die,), table, rolls - snail.burst_rolls + 1, rolls
+            )
         if snail.at_risk:
-            return CRASH_CHECK
+            return TableDue("S4", "check", (book.die,), book.crash_check)
         if snail.burst_rolls:
             return None
         if self._must_stop(snail):
-            return FORCED_STOP
+            return self._stop_due("S16")
         if snail.pit_called:
-            return CALLED_STOP
-        return HELD_STOP if snail.held else SnailDue(table.rule, "move", (20, 3), table)
+            return self._stop_due("S12")
+        return self._stop_due("S8") if snail.held else TableDue(rule, "move", book.dice, table)
+
+    def _stop_due(self, rule: str) -> SnailDue | None:
+        pit_stop = self.book.pit_stop
+        return SnailDue(rule, "stop", (pit_stop.die,)) if pit_stop.on else None
+
+    def _shortcut_table(self) -> Table:
+        table = self.book.on_shortcut
+        if self.switches.shortcut_three == "harmless" and table.safe == _DISPUTED_ROLL + 1:
+            return replace(table, safe=_DISPUTED_ROLL)
+        return table
+
+    def _owes_stop(self, snail: Snail) -> bool:
+        return snail.stops_made < self.book.stops
 
     def _must_stop(self, snail: Snail) -> bool:
-        return self._kept_from_line(snail) and snail.spot == self.length - 1
+        return snail.spot == self.length - 1 and self._kept_from_line(snail)
 
     def _kept_from_line(self, snail: Snail) -> bool:
-        return not snail.has_stopped and self.switches.unpitted == "hold"
+        return self._owes_stop(snail) and self.switches.unpitted == "hold"
 
     def _acted(self, snail: Snail) -> None:
         if self.owed:  # A closed round is never opened again.
@@ -310,43 +319,41 @@ class SnailRace(Play):
 
     def roll(self, racer: str, value: int, sides: int) -> list[Event]:
         snail, due = self.racers[racer], self.due(racer)
-        assert isinstance(due, SnailDue)
         snail.turn_taken = True
-        if sides == 3:
+        if isinstance(due, ClearanceDue):
+            snail.wreck = value < due.needed
+            happened: list[Event] = [WreckRolled("S9", racer, value, not snail.wreck, due.needed)]
+        elif sides != self.book.die or not isinstance(due, TableDue):
             happened = self._stop(snail, value)
-        elif due.purpose == "clear":
-            snail.wreck = value < CLEARS_WRECK
-            happened = [WreckRolled("S9", racer, value, not snail.wreck)]
         elif due.purpose == "check" and value < due.table.safe:
-            snail.status, snail.wreck, snail.at_risk = "dnf", True, False
-            happened = [Crashed("S4", racer, value)]
+            snail.status, snail.wreck, snail.at_risk = "dnf", self.book.safety_snail.on, False
+            happened = [Crashed("S4", racer, value, due.table.safe)]
         else:
             happened = self._move(snail, due, value)
         self._acted(snail)
         return happened
 
     def _stop(self, snail: Snail, value: int) -> list[Event]:
-        snail.has_stopped, snail.pit_called = True, False
-        snail.burst_round, snail.burst_rolls = self.round + value, BURST_ROLLS
+        snail.stops_made, snail.pit_called = snail.stops_made + 1, False
+        snail.burst_round, snail.burst_rolls = self.round + value, self.book.pit_stop.burst
         return [Pitted("S14", snail.name, value, self.round)]
 
-    def _move(self, snail: Snail, due: SnailDue, value: int) -> list[Event]:
-        burst_roll = 0
+    def _move(self, snail: Snail, due: TableDue, value: int) -> list[Event]:
+        burst: tuple[int, ...] = ()
         if due.purpose == "check":
             snail.at_risk = False
-        elif due.purpose == "burst":
+        elif isinstance(due, BurstDue):
             snail.burst_rolls -= 1
             snail.turn_taken = not snail.burst_rolls
-            burst_roll = BURST_ROLLS - snail.burst_rolls
+            burst = due.number, due.rolls
         spots, on_shortcut = due.table.spots(value), bool(snail.shortcut)
         happened: list[Event] = [
-            Moved(
-                due.rule, snail.name, due.purpose, value, snail.spot, spots, on_shortcut, burst_roll
-            )
+            Moved(due.rule, snail.name, due.purpose, value, snail.spot, spots, on_shortcut, burst)
         ]
         if value < due.table.safe:
             snail.at_risk = True
-            happened.append(AtRisk("S20" if value == 3 else due.table.rule, snail.name))
+            rule = "S3" if not on_shortcut else "S20" if value == _DISPUTED_ROLL else "S19"
+            happened.append(AtRisk(rule, snail.name))
         if spots:
             happened += self._advance(snail, spots)
         if snail.spot >= self.length:
@@ -361,7 +368,7 @@ class SnailRace(Play):
             happened.append(Stopped("S7", snail.name, snail.spot))
         if snail.spot >= self.length and self._kept_from_line(snail):
             snail.spot = self.length - 1
-            happened.append(Stopped("S16", snail.name, snail.spot))
+            happened.append(Stopped("S16", snail.name, snail.spot, snail.stops_made))
         return happened + self._rejoin(snail)
 
     def _rejoin(self, snail: Snail) -> list[Event]:
@@ -371,9 +378,9 @@ class SnailRace(Play):
         return [Rejoined("S18", snail.name)]
 
     def _cross_line(self, snail: Snail, value: int) -> Event:
-        if not snail.has_stopped:
+        if self._owes_stop(snail):
             snail.status = "dq"
-            return Unpitted("S16", snail.name)
+            return Unpitted("S16", snail.name, snail.stops_made)
         snail.status = "finished"
         snail.finish = (self.round, -snail.spot, -value)
         return Finished("S5", snail.name, snail.spot - self.length)
@@ -388,14 +395,16 @@ class SnailRace(Play):
         return [event]
 
     def _pit(self, snail: Snail) -> Event:
+        if not self.book.pit_stop.on:
+            raise refusal("O12", "no pit stops", racer=snail.name, die=self.book.die)
         if snail.burst_rolls:
             raise refusal("S12", "mid-stop", racer=snail.name)
         snail.pit_called = True
-        return PitCalled("S12", snail.name)
+        return PitCalled("S12", snail.name, self.book.pit_stop.die)
 
     def _stay(self, snail: Snail) -> Event:
         if not snail.pit_called and self._must_stop(snail):
-            raise refusal("S16", "must stop", racer=snail.name)
+            raise refusal("S16", "must stop", racer=snail.name, die=self.book.pit_stop.die)
         if not snail.pit_called:
             raise refusal("S12", "no call", racer=snail.name)
         snail.pit_called = False
@@ -431,7 +440,7 @@ class SnailRace(Play):
             raise refusal("S24", "off the circuit", racer=racer, spot=distance, last=self.length)
         if self.safety_limit is not None and distance > self.safety_limit:
             raise refusal("S24", "move overtakes", racer=racer, last=self.safety_limit)
-        if distance == self.length and not snail.has_stopped:
+        if distance == self.length and self._owes_stop(snail):
             raise refusal("S24", "move unpitted", racer=racer, last=self.length - 1)
         snail.spot, snail.held = distance, distance == self.safety_limit
         happened = self._rejoin(snail)
@@ -441,7 +450,7 @@ class SnailRace(Play):
         return happened
 
     def cut_short(self) -> list[Event]:
-        owing = tuple(name for name in self.running if not self.racers[name].has_stopped)
+        owing = tuple(name for name in self.running if self._owes_stop(self.racers[name]))
         if self.switches.early_finish == "stopped_first" and len(owing) < len(self.running):
             self.demoted = owing
         return [StopsOwed("S22", self.demoted)] if self.demoted else []
@@ -455,7 +464,7 @@ class SnailRace(Play):
         if not self.racers[racer].wreck:
             return super().retire(racer, by_host=by_host)
         if not by_host:
-            raise refusal("S10", "own wreck", racer=racer)
+            raise refusal("S10", "own wreck", racer=racer, die=self.book.die)
         return self.put_out(racer, "dnf")
 
     def put_out(self, racer: str, status: Status) -> list[Event]:
@@ -484,7 +493,8 @@ class SnailRace(Play):
             "on shortcut": snail.shortcut,
         }
         labels = tuple(note for note, holds in notes.items() if holds)
-        details = () if snail.has_stopped else ("no stop yet",)
+        owing = "stop owed" if snail.stops_made else "no stop yet"
+        details = (owing,) if self._owes_stop(snail) else ()
         return Position(name, status, spot, (name in self.demoted, -spot), labels, details)
 
     def landmarks(self) -> list[Landmark]:

@@ -3,11 +3,18 @@
 from functools import lru_cache
 
 from adjudicator.games.play import Due, Event, Refusal
-from adjudicator.games.prose import filled, listed
+from adjudicator.games.prose import filled, in_words, listed
+from adjudicator.games.rulebook import RULES_LIMIT
 from adjudicator.games.snail import rules as r
+from adjudicator.games.snail.rulebook import Rulebook, Shortcut, Table
 from adjudicator.games.snail.rules import Circuit, SnailRace
 
 _SPOTS = ("no move", "one spot", "two spots")
+_STOPS = {
+    "S12": "for the pit stop that was called (!stay takes it back)",
+    "S16": "for the pit stop that every snail must make",
+    "S8": "to pit, or nothing while held",
+}
 _REFUSALS = {
     "bad length": "A circuit cannot be {length} long. Give a length from {shortest} to {longest}.",
     "bad shortcut": "Shortcut {shortcut.entrance}-{shortcut.rejoin} in {shortcut.steps} does not "
@@ -16,10 +23,11 @@ _REFUSALS = {
     "turn taken": "{racer} has had a turn in round {round}. Roll again in the next round.",
     "in the pit": "{racer} is in the pit. Roll the burst in round {round}.",
     "held": "{racer} is held on spot {spot}. Wait for the Safety Snail to go in.",
-    "own wreck": "{racer} cannot retire a wreck. Roll a d20 each round to clear it.",
+    "own wreck": "{racer} cannot retire a wreck. Roll a d{die} each round to clear it.",
     "mid-stop": "{racer} is in the middle of a stop. Call another after the burst.",
     "no call": "{racer} has no pit call to take back. Just roll.",
-    "must stop": "{racer} cannot finish without a pit stop. Roll a d3 for it.",
+    "must stop": "{racer} cannot finish without a pit stop. Roll a d{die} for it.",
+    "no pit stops": "{racer} cannot pit, since this game has no pit stops. Just roll a d{die}.",
     "no entrance": "No shortcut starts on spot {spot}, where {racer} is. Stay on the track.",
     "entrance ahead": "No shortcut starts on spot {spot}, where {racer} is. "
     "Call it on spot {ahead[0]}.",
@@ -52,12 +60,40 @@ def course(course: Circuit) -> str:
 
 
 def rules(course: Circuit, switches: r.Switches) -> str:
+    book, table = course.book, course.book.on_track
+    outcomes = [f"{_from(table.one_spot, book.die)} moves one"]
+    if table.two_spots <= book.die:
+        outcomes.append(f"{_from(table.two_spots, book.die)} two")
+    if table.safe > 1:
+        outcomes.append(f"and {_unsafe(table)} risks a crash")
     shortcuts = " Say !shortcut at an entrance." if course.shortcuts else ""
+    roll = f"Roll a d{book.die} each round: {', '.join(outcomes)}."
+    words = f"First to spot {course.length} wins. {roll}{_pitting(book)}"
+    return words + shortcuts if len(words + shortcuts) <= RULES_LIMIT else words
+
+
+def _pitting(book: Rulebook) -> str:
+    if not book.pit_stop.on:
+        return " There are no pit stops."
+    duty = {0: "may pit", 1: "must pit once", 2: "must pit twice"}.get(book.stops)
     return (
-        f"First to spot {course.length} wins. Roll a d20 each round: 10+ moves one, 20 two, and 1 "
-        "risks a crash. You must pit once: roll a d3 instead, wait that long, then roll three d20."
-        f"{shortcuts}"
+        f" You {duty or f'must pit {book.stops} times'}: roll a d{book.pit_stop.die} instead, "
+        f"wait that long, then roll {in_words(book.pit_stop.burst)} d{book.die}."
     )
+
+
+def _from(lowest: int, die: int) -> str:
+    return str(lowest) if lowest == die else f"{lowest}+"
+
+
+def _unsafe(table: Table) -> str:
+    return "1" if table.safe == 2 else f"1-{table.safe - 1}"
+
+
+def _moves(table: Table, die: int) -> str:
+    two = f", {_from(table.two_spots, die)} moves two" if table.two_spots <= die else ""
+    risk = f", {_unsafe(table)} is a risk" if table.safe > 1 else ""
+    return f"{_from(table.one_spot, die)} moves{two}{risk}"
 
 
 def stage(play: SnailRace) -> str:
@@ -68,28 +104,20 @@ def outlook(play: SnailRace) -> str:
     return "" if play.safety_limit is None else f"Safety Snail at {play.safety_limit + 1}"
 
 
+@lru_cache(256)
 def due(due: Due) -> str:
-    assert isinstance(due, r.SnailDue)
-    table = due.table
-    two = "20" if table.two_spots == 20 else f"{table.two_spots}+"
-    risk = "1" if table.safe == 2 else f"1-{table.safe - 1}"
-    moves = f"{table.one_spot}+ moves, {two} moves two, {risk} is a risk"
-    match due.purpose:
-        case "move":
-            return f"d20 to move ({moves}), or d3 to pit"
-        case "burst":
-            roll = r.BURST_ROLLS - due.rolls_left + 1
-            return f"d20 for burst roll {roll} of {r.BURST_ROLLS} ({moves})"
-        case "check":
-            return f"d20 for a crash check ({table.safe}+ is safe)"
-        case "clear":
-            return f"d20 to clear the wreck ({r.CLEARS_WRECK}+ clears it)"
-        case "stop" if due is r.CALLED_STOP:
-            return "d3 for the pit stop that was called (!stay takes it back)"
-        case "stop" if due is r.FORCED_STOP:
-            return "d3 for the pit stop that every snail must make"
-        case "stop":
-            return "d3 to pit, or nothing while held"
+    die, *pit_die = due.dice
+    match due:
+        case r.BurstDue(table=table, number=number, rolls=rolls):
+            return f"d{die} for burst roll {number} of {rolls} ({_moves(table, die)})"
+        case r.TableDue(purpose="check", table=table):
+            return f"d{die} for a crash check ({table.safe}+ is safe)"
+        case r.TableDue(table=table):
+            pit = f", or d{pit_die[0]} to pit" if pit_die else ""
+            return f"d{die} to move ({_moves(table, die)}){pit}"
+        case r.ClearanceDue(needed=needed):
+            return f"d{die} to clear the wreck ({needed}+ clears it)"
+    return f"d{die} {_STOPS[due.rule]}"
 
 
 def event(event: Event) -> str:
@@ -110,45 +138,47 @@ def story(event: Event) -> str:
 @lru_cache(4096)
 def _roll(event: Event) -> str | None:
     match event:
-        case r.Moved(_, racer, purpose, roll, start, spots, on_shortcut, burst_roll):
+        case r.Moved(_, racer, purpose, roll, start, spots, on_shortcut, burst):
             where = " on the shortcut" if on_shortcut else ""
             move = f"{start} + {spots} = {start + spots}" if spots else f"still on {start}"
             outcome = f"{_SPOTS[spots]}, {move}"
             if purpose == "check":
                 return f"{racer} rolls {roll} on the crash check: safe, {outcome}."
-            burst = f" (burst {burst_roll} of {r.BURST_ROLLS})" if burst_roll else ""
-            return f"{racer} rolls {roll}{where}{burst}: {outcome}."
+            which = " (burst {} of {})".format(*burst) if burst else ""
+            return f"{racer} rolls {roll}{where}{which}: {outcome}."
         case r.Stopped("S7", _, spot):
             return f"The Safety Snail keeps it to spot {spot}."
-        case r.Stopped(_, _, spot):
-            return f"With no pit stop yet, it cannot pass spot {spot}."
+        case r.Stopped(_, _, spot, stops_made):
+            owing = "a pit stop still owed" if stops_made else "no pit stop yet"
+            return f"With {owing}, it cannot pass spot {spot}."
         case r.AtRisk():
             return "Critical: a crash check comes next."
-        case r.Crashed(_, racer, roll):
-            return f"{racer} rolls {roll} on the crash check, under {r.CHECK.safe}: it crashes!"
+        case r.Crashed(_, racer, roll, needed):
+            return f"{racer} rolls {roll} on the crash check, under {needed}: it crashes!"
         case r.Finished(_, racer, past):
             return f"{racer} crosses the line{f', {past} past it' if past else ''}!"
-        case r.Unpitted(_, racer):
-            return f"{racer} reaches the line with no pit stop, and is disqualified."
+        case r.Unpitted(_, racer, stops_made):
+            owing = "a pit stop still owed" if stops_made else "no pit stop"
+            return f"{racer} reaches the line with {owing}, and is disqualified."
         case r.Pitted(_, racer, roll, round):
-            burst = f"{round} + {roll} = {round + roll}"
-            return f"{racer} pits with a {roll}: the burst is in round {burst}."
+            working = f"{round} + {roll} = {round + roll}"
+            return f"{racer} pits with a {roll}: the burst is in round {working}."
         case r.Rejoined():
             return "It is back on the track."
-        case r.WreckRolled(_, racer, roll, True):
-            return f"{racer} rolls {roll} for the wreck, {r.CLEARS_WRECK} or more: it is cleared."
-        case r.WreckRolled(_, racer, roll, False):
-            return f"{racer} rolls {roll} for the wreck, under {r.CLEARS_WRECK}: it stays."
+        case r.WreckRolled(_, racer, roll, True, needed):
+            return f"{racer} rolls {roll} for the wreck, {needed} or more: it is cleared."
+        case r.WreckRolled(_, racer, roll, False, needed):
+            return f"{racer} rolls {roll} for the wreck, under {needed}: it stays."
     return None
 
 
 def _other(event: Event) -> str:
     match event:
-        case r.PitCalled(_, racer):
-            return f"{racer} calls a pit stop, and will owe a d3."
+        case r.PitCalled(_, racer, die):
+            return f"{racer} calls a pit stop, and will owe a d{die}."
         case r.StayedOut(_, racer):
             return f"{racer} takes back the pit call."
-        case r.TookShortcut(_, racer, r.Shortcut(entrance, rejoin, steps)):
+        case r.TookShortcut(_, racer, Shortcut(entrance, rejoin, steps)):
             spot = f"{rejoin} - {steps} = {rejoin - steps}"
             return f"{racer} takes the shortcut {entrance}-{rejoin}, and counts as on spot {spot}."
         case r.WreckCleared(_, racer):
