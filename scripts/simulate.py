@@ -14,7 +14,7 @@ from datetime import datetime, timedelta
 from itertools import count
 
 from adjudicator.games.catalogue import GAMES
-from adjudicator.games.rat.rules import ATTRIBUTES
+from adjudicator.games.rat.rulebook import ATTRIBUTES, STANDARD
 from adjudicator.journal.entries import entries_of
 from adjudicator.league.league import League
 from adjudicator.race.race import Race
@@ -127,7 +127,7 @@ class Simulation:
     def _enter_rat(self, racer: str) -> Iterator[str]:
         name = RATS[RACERS.index(racer)]
         rat = self.referee.league.careers(GAMES["rat"]).rat(racer, name)
-        if rat and rat.cup != self.latest_race.course.cup:
+        if rat and STANDARD.career.cup_for(rat.plus) != self.latest_race.course.cup:
             yield self.say(racer, f"!cheese {name}")
         elif rat and rat.unspent:
             yield self.say(racer, f"put my point in {self.random.choice(ATTRIBUTES).title()}")

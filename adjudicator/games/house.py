@@ -13,14 +13,20 @@ import msgspec
 from msgspec import Struct, inspect
 from msgspec.structs import FieldInfo, fields, replace
 
+from adjudicator.games.car import game as car
+from adjudicator.games.car import rulebook as car_book
 from adjudicator.games.game import Game
+from adjudicator.games.rat import game as rat
+from adjudicator.games.rat import rulebook as rat_book
 from adjudicator.games.rulebook import Numbers, require
 from adjudicator.games.snail import game as snail
-from adjudicator.games.snail.rulebook import Rulebook as SnailBook
+from adjudicator.games.snail import rulebook as snail_book
 from parsers.text import NAME_LIMIT, excerpt, plain
 
 _BASES: dict[str, tuple[Numbers, Callable[[Any], Game]]] = {
-    "snail": (SnailBook(), snail.game_of),
+    "snail": (snail_book.STANDARD, snail.game_of),
+    "rat": (rat_book.STANDARD, rat.game_of),
+    "car": (car_book.STANDARD, car.game_of),
 }
 _Section = TypeVar("_Section", bound=Struct)
 

@@ -1,6 +1,8 @@
 """How a game declares the numbers of its rulebook, so that a host can change them (O12)."""
 
-from typing import Annotated
+import sys
+from functools import partial
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
@@ -33,3 +35,17 @@ class Numbers(Struct, frozen=True):
     def check(self) -> None:
         """Raises ValueError, by key, unless the numbers agree and every racer could finish."""
         raise NotImplementedError
+
+    def __reduce__(self) -> Any:
+        """A race is copied by pickling, at every act. So its module's STANDARD goes by name."""
+        is_standard = self is sys.modules[self.__module__].STANDARD
+        return "STANDARD" if is_standard else super().__reduce__()
+
+
+class Reworded:
+    """A game's phrasebook, whose words for an event quote the numbers of a rulebook."""
+
+    def __init__(self, words: Any, book: Numbers) -> None:
+        self.course, self.rules, self.stage = words.course, words.rules, words.stage
+        self.outlook, self.due, self.story = words.outlook, words.due, words.story
+        self.event = partial(words.event, book)

@@ -2,10 +2,10 @@
 
 import ast
 import re
+from importlib import import_module
 
 import pytest
 
-from adjudicator.games.catalogue import GAMES
 from tests.support import ROOT
 
 
@@ -32,9 +32,13 @@ def refusals(game):
                     yield from ((text, facts) for text in texts(reason, function))
 
 
+def refusals_of(game):
+    return import_module(f"adjudicator.games.{game}.wording")._REFUSALS
+
+
 @pytest.mark.parametrize("game", ["snail", "rat", "car"])
 def test_every_reason_has_a_sentence_whose_blanks_it_fills(game):
-    sentences, found = GAMES[game].wording._REFUSALS, list(refusals(game))
+    sentences, found = refusals_of(game), list(refusals(game))
     assert {reason for reason, _ in found} == set(sentences)
     for reason, facts in found:
         assert set(re.findall(r"{(\w+)", sentences[reason])) <= facts, reason
@@ -43,6 +47,6 @@ def test_every_reason_has_a_sentence_whose_blanks_it_fills(game):
 @pytest.mark.parametrize("game", ["snail", "rat", "car"])
 def test_every_refusal_names_its_racer_and_goes_on_to_advise(game):
     of_a_course = {"bad length", "bad shortcut", "shared entrance"}
-    for reason, sentence in GAMES[game].wording._REFUSALS.items():
+    for reason, sentence in refusals_of(game).items():
         assert reason in of_a_course or re.search(r"{(racer|owner|name|player)}", sentence), reason
         assert re.search(r"[.?] \S|, and can ", sentence), reason

@@ -9,10 +9,13 @@ from typing import ClassVar
 from adjudicator.games.car import deeds, offers
 from adjudicator.games.car.garage import Car, Driver, Garage, Visit
 from adjudicator.games.car.offers import CarAct
-from adjudicator.games.car.track import Ratings, Starter, Stock, Switches, skill_in_use
+from adjudicator.games.car.rulebook import STANDARD, Rulebook
+from adjudicator.games.car.track import Ratings, Starter, Stock, Switches
 from adjudicator.games.career import Careers, Circumstances, Deed, Dossier, Ending, Entries
 from adjudicator.games.play import Event, Result, refusal
 from parsers.declarations import GameAct, Join
+
+SKILL_DIE = 20
 
 # Making drivers (P1), and what a host can set for them
 
@@ -289,7 +292,7 @@ def _sheet(key: str, garage: Garage) -> deeds.DriverSheet:
         driver.approved,
         driver.skill,
         driver.races,
-        skill_in_use(driver.skill, driver.races + 1),
+        garage.book.skill_in_use(driver.skill, driver.races + 1),
         garage.credits[key],
         garage.teams.get(key, ""),
         cars,
@@ -346,10 +349,11 @@ class CarCareers(Careers):
     """The garage as the referee sees it: commands, entries and awards."""
 
     is_kept = True
+    book: ClassVar[Rulebook] = STANDARD
 
     def __init__(self, key: Callable[[str], str]) -> None:
         super().__init__(key)
-        self.garage = Garage(key)
+        self.garage = Garage(key, self.book)
 
     def learn(self, deed: Deed) -> None:
         assert isinstance(deed, deeds.GarageDeed)
@@ -364,11 +368,11 @@ class CarCareers(Careers):
         return bool(self.garage.rolling)
 
     def claim(self, player: str, value: int, dice: str) -> GameAct | None:
-        d20s = re.fullmatch(r"([2-9])?d20", dice)
+        d20s = re.fullmatch(rf"([2-9])?d{SKILL_DIE}", dice)
         if not d20s or self.key(player) not in self.garage.rolling:
             return None
         count = int(d20s[1] or 1)
-        return SkillDie(value, count) if count <= value <= 20 * count else None
+        return SkillDie(value, count) if count <= value <= SKILL_DIE * count else None
 
     def team_of(self, player: str) -> str:
         return self.garage.teams.get(self.key(player), "")
@@ -404,7 +408,7 @@ class CarCareers(Careers):
         for racer, mount in race.mounts.items():
             car = self._raceable(racer, mount, "", visit)
             driver = self.garage.drivers[self.key(racer)]
-            skill = skill_in_use(driver.skill, driver.races + 1)
+            skill = self.book.skill_in_use(driver.skill, driver.races + 1)
             lenders = {self.garage.names[owner]: share for owner, share in car.shares.items()}
             deal = (car.percent, lenders) if car.borrower else (0, {})
             grid[racer] = Starter(skill, car.id, self.garage.ratings(car), *deal)

@@ -14,10 +14,12 @@ from adjudicator.games.car.catalogue import (
     track_words,
     with_track,
 )
+from adjudicator.games.car.rulebook import SPEEDS, STANDARD, Rulebook
 from adjudicator.games.car.rules import CarRace
 from adjudicator.games.car.speech import SPEECH
-from adjudicator.games.car.track import DICE, Starter, Switches, lay_out
+from adjudicator.games.car.track import Starter, Switches, lay_out
 from adjudicator.games.game import Game
+from adjudicator.games.rulebook import Reworded
 from parsers.chat.terms import (
     COMMA,
     NUMBER,
@@ -252,14 +254,16 @@ _COMMANDS = (
     ),
 )
 
-DIALECT = Dialect(
-    game="car",
-    clauses=_track,
-    example='car "Dock Run" track straight, corner 18, curve +2, straight uphill',
-    calls={speed: f"Takes your next turn on a d{sides}." for speed, sides in DICE.items()},
-    commands=_COMMANDS,
-    speech=SPEECH,
-)
+
+def _dialect(book: Rulebook) -> Dialect:
+    return Dialect(
+        game="car",
+        clauses=_track,
+        example='car "Dock Run" track straight, corner 18, curve +2, straight uphill',
+        calls={it: f"Takes your next turn on a d{book.dice.sides(it)}." for it in SPEEDS},
+        commands=_COMMANDS,
+        speech=SPEECH,
+    )
 
 
 def _stock_rookie(driver: str, course: object) -> list[GameAct]:
@@ -269,24 +273,33 @@ def _stock_rookie(driver: str, course: object) -> list[GameAct]:
     ]
 
 
-CAR = Game(
-    name="car",
-    title="Palladium street racing",
-    rules_version=1,
-    switches=Switches,
-    catalogue=Catalogue,
-    course=lay_out,
-    prepare=with_track,
-    start=CarRace,
-    stats=Starter,
-    careers=careers.CarCareers,
-    dialect=DIALECT,
-    wording=wording,
-    sheet_lines=wording.sheet_lines,
-    dice=(20, 10, 6, 4),
-    assume=_stock_rookie,
-    team_seats=None,
-    can_skip=False,
-    prompt=wording.prompt,
-    unit=" m",
-)
+def game_of(rulebook: Rulebook) -> Game:
+    class Careers(careers.CarCareers):
+        book = rulebook
+
+    speeds = map(rulebook.dice.sides, SPEEDS)
+    dice = careers.SKILL_DIE, rulebook.racing_line.die, rulebook.accident_die, *speeds
+    return Game(
+        name="car",
+        title="Palladium street racing",
+        rules_version=1,
+        switches=Switches,
+        catalogue=Catalogue,
+        course=partial(lay_out, rulebook),
+        prepare=with_track,
+        start=CarRace,
+        stats=Starter,
+        careers=Careers,
+        dialect=_dialect(rulebook),
+        wording=Reworded(wording, rulebook),
+        sheet_lines=wording.sheet_lines,
+        dice=tuple(dict.fromkeys(dice)),
+        assume=_stock_rookie,
+        team_seats=None,
+        can_skip=False,
+        prompt=wording.prompt,
+        unit=" m",
+    )
+
+
+CAR = game_of(STANDARD)

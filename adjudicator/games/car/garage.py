@@ -9,11 +9,10 @@ from typing import TypeVar
 from msgspec import Struct
 
 from adjudicator.games.car import deeds
+from adjudicator.games.car.rulebook import Rulebook
 from adjudicator.games.car.track import Ratings
 from adjudicator.games.career import Circumstances, Entries
 from adjudicator.games.play import refusal
-
-SMALLEST_TEAM = 3
 
 
 class Driver(Struct):
@@ -86,8 +85,8 @@ def _oldest_first(items: dict[int, _Item], ids: Iterable[int]) -> list[_Item]:
 class Garage:
     """A league's drivers and all that they have. It holds players by key, and `names` them."""
 
-    def __init__(self, key: Callable[[str], str]) -> None:
-        self.key = key
+    def __init__(self, key: Callable[[str], str], book: Rulebook) -> None:
+        self.key, self.book = key, book
         self.names: dict[str, str] = {}
         self.drivers: dict[str, Driver] = {}
         self.rolling: set[str] = set()
@@ -288,7 +287,7 @@ class Garage:
             self.teams[player] = team
             self._members[new].append(player)
         for changed in (old, new):
-            is_short = 0 < len(self._members[changed]) < SMALLEST_TEAM
+            is_short = 0 < len(self._members[changed]) < self.book.smallest_team
             (self._short_teams.add if is_short else self._short_teams.discard)(changed)
 
     def _answer(self, player: str, answered: deeds.Answered) -> None:

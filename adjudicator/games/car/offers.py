@@ -6,7 +6,7 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from adjudicator.games.car import deeds
-from adjudicator.games.car.garage import SMALLEST_TEAM, Car, Offer, Visit
+from adjudicator.games.car.garage import Car, Offer, Visit
 from adjudicator.games.career import Entries
 from adjudicator.games.play import Event, refusal
 from parsers.declarations import GameAct
@@ -302,8 +302,8 @@ class FoundTeam(CarAct, frozen=True):
         founders = dict.fromkeys(
             (visit.driver(visit.player), *map(visit.another_driver, self.others))
         )
-        if len(founders) < SMALLEST_TEAM:
-            raise refusal("P26", "team too small", name=visit.player, fewest=SMALLEST_TEAM)
+        if len(founders) < (fewest := visit.garage.book.smallest_team):
+            raise refusal("P26", "team too small", name=visit.player, fewest=fewest)
         return propose(deeds.Membership(self.team, tuple(founders), founding=True), visit)
 
 

@@ -3,20 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, cast
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from adjudicator.games.car import track
-from adjudicator.games.car.track import (
-    DICE,
-    Accident,
-    Kind,
-    Part,
-    Ratings,
-    Speed,
-    Starter,
-    Switches,
-    Track,
-)
+from adjudicator.games.car.rulebook import SPEEDS, Accident, Dice, Speed
+from adjudicator.games.car.track import Kind, Part, Ratings, Starter, Switches, Track
 from adjudicator.games.play import (
     Due,
     Event,
@@ -34,6 +25,7 @@ class TurnDue(Due, frozen=True):
     part: Part
     trs: int
     penalty: int
+    speeds: Dice
 
     @property
     def needed(self) -> int:
@@ -97,6 +89,7 @@ class Crashed(RacerEvent, frozen=True):
     roll: int
     accident: Accident
     start: int
+    lost: int
 
 
 class Warned(RacerEvent, frozen=True):
@@ -160,19 +153,15 @@ class Zone:
         return [LineWon("P11", self.winner)]
 
 
-def zones_of(cars: Iterable["RacingCar"]) -> list[Zone]:
+def zones_of(cars: Iterable["RacingCar"], within: int) -> list[Zone]:
     metres = {car.name: car.metres for car in cars}
     chains: list[list[str]] = []
     for racer in sorted(metres, key=lambda racer: -metres[racer]):
-        if chains and metres[chains[-1][-1]] - metres[racer] <= track.ZONE_METRES:
+        if chains and metres[chains[-1][-1]] - metres[racer] <= within:
             chains[-1].append(racer)
         else:
             chains.append([racer])
     return [Zone(chain) for chain in chains if len(chain) > 1]
-
-
-_RACING_LINE = Due("P11", "line", (20,))
-_SPEEDS = {sides: speed for speed, sides in DICE.items()}
 
 
 class RacingCar(Racer, kw_only=True):
@@ -198,7 +187,7 @@ class CarRace(Play):
         self, course: Track, racers: Sequence[str], switches: Switches, grid: Mapping[str, Starter]
     ) -> None:
         super().__init__(RacingCar(r, skill=grid[r].skill, ratings=grid[r].ratings) for r in racers)
-        self.switches = switches
+        self.book, self.switches = course.book, switches
         self.parts = [self._with_fixed_difficulty(part) for part in course.parts]
         self._rolled_in = 0
         """The latest part in which a die was rolled."""
@@ -228,15 +217,17 @@ class CarRace(Play):
         if car.step == "done":
             return None
         if car.step == "accident":
-            return AccidentDue("P16", "accident", (10,), self.part.kind)
+            return AccidentDue("P16", "accident", (self.book.accident_die,), self.part.kind)
         if car.zone and not car.zone.lets_through(car.name):
-            return _RACING_LINE if car.zone.owes_roll(car.name) else None
+            line = Due("P11", "line", (self.book.racing_line.die,))
+            return line if car.zone.owes_roll(car.name) else None
         return self._turn_due(car, self.part)
 
     def _turn_due(self, car: RacingCar, part: Part) -> TurnDue:
-        dice = (DICE[car.declared],) if car.declared else tuple(DICE.values())
+        speeds = self.book.dice
+        dice = (speeds.sides(car.declared),) if car.declared else astuple(speeds)
         penalty = self.switches.control_penalty if car.skill < car.ratings.control else 0
-        return TurnDue("P13", "turn", dice, part, self._trs(car, part.kind), penalty)
+        return TurnDue("P13", "turn", dice, part, self._trs(car, part.kind), penalty, speeds)
 
     def update_owed(self, racers: Iterable[str]) -> None:
         super().update_owed(racers)
@@ -264,14 +255,15 @@ class CarRace(Play):
         return happened
 
     def _pull_away(self, cars: list[RacingCar]) -> Event:
-        slowest = max(car.ratings.accel for car in cars)
+        slowest, metres = max(car.ratings.accel for car in cars), self.book.metres_per_second
         # In hundredths of a second, so that 5 x (8.2 - 8) is 1 m and not a hair less.
-        gains = [round(100 * (slowest - car.ratings.accel)) * 5 // 100 for car in cars]
+        gains = [round(100 * (slowest - car.ratings.accel)) * metres // 100 for car in cars]
         return self._gain("P9", slowest, cars, [car.ratings.accel for car in cars], gains)
 
     def _straight(self, cars: list[RacingCar]) -> Event:
         tops = [car.ratings.top for car in cars]
-        return self._gain("P10", min(tops), cars, tops, [(top - min(tops)) // 3 for top in tops])
+        gains = [(top - min(tops)) // self.book.kph_per_metre for top in tops]
+        return self._gain("P10", min(tops), cars, tops, gains)
 
     def _gain(
         self,
@@ -291,14 +283,18 @@ class CarRace(Play):
         warnings: list[Event] = []
         for car in cars:
             needed = {n: self._turn_due(car, part).needed for n, part in turns.items()}
-            hopeless = tuple(n for n, roll in needed.items() if roll > DICE["slow"])
+            hopeless = tuple(n for n, roll in needed.items() if roll > self.book.dice.best_roll)
             certain = tuple(n for n, roll in needed.items() if roll <= 1)
             if hopeless or certain:
                 warnings.append(Foregone("P7", car.name, hopeless, certain))
         return warnings
 
+    def _zones(self, cars: list[RacingCar]) -> list[Zone]:
+        line = self.book.racing_line
+        return zones_of(cars, line.within) if line.on else []
+
     def _open_turn(self, cars: list[RacingCar]) -> Event:
-        zones = zones_of(cars)
+        zones = self._zones(cars)
         zone_of = {member: zone for zone in zones for member in zone.members}
         for car in cars:
             car.step, car.zone = "turn", zone_of.get(car.name)
@@ -312,14 +308,15 @@ class CarRace(Play):
         car, due = self.racers[racer], self.owed[racer]
         car.warned, self._rolled_in = False, self.round
         if isinstance(due, TurnDue):
-            happened = self._take_turn(car, due, _SPEEDS[sides], value)
+            speed = SPEEDS[astuple(due.speeds).index(sides)]
+            happened = self._take_turn(car, due, speed, value)
         elif isinstance(due, AccidentDue):
             happened = self._crash(car, value)
         else:
             assert car.zone
             happened = car.zone.roll(racer, value)
         if car.step == "done" and car.status == "running" and car.zone and car.zone.winner == racer:
-            car.metres += track.LINE_GAIN
+            car.metres += self.book.racing_line.gain
             happened.append(LineGained("P11", racer, car.metres))
         self._acted(car)
         return happened
@@ -327,7 +324,7 @@ class CarRace(Play):
     def _take_turn(self, car: RacingCar, due: TurnDue, speed: Speed, roll: int) -> list[Event]:
         passed = roll >= due.needed
         keeps_gain = passed or self.switches.failed_turn == "keeps_gain"
-        gain = track.GAINS[self.part.kind][speed] if keeps_gain else 0
+        gain = self.book.turn(self.part.kind).gain(speed) if keeps_gain else 0
         taken = TurnTaken("P13", car.name, speed, roll, due, car.metres, gain)
         car.metres += gain
         car.step, car.declared = "done" if passed else "accident", None
@@ -336,14 +333,15 @@ class CarRace(Play):
         return [taken]
 
     def _crash(self, car: RacingCar, roll: int) -> list[Event]:
-        accident = track.ACCIDENTS[self.part.kind][roll - 1]
-        crashed = Crashed("P16", car.name, roll, accident, car.metres)
-        car.metres += accident.metres
-        car.levels.append(accident.level)
+        accident = self.book.turn(self.part.kind).accident(roll)
+        cost = self.book.cost(accident)
+        crashed = Crashed("P16", car.name, roll, accident, car.metres, cost.metres)
+        car.metres -= cost.metres
+        car.levels.append(cost.level)
         car.step = "done"
-        if accident is track.WRECK:
-            car.ratings += track.WRECK_DAMAGE
-        elif accident is track.MAJOR:
+        if accident == "serious_wreck":
+            car.ratings += track.damage_of(self.book.serious_wreck)
+        elif accident == "major_accident":
             car.status = "dnf"
         return [crashed]
 
@@ -373,7 +371,7 @@ class CarRace(Play):
 
     def _grouping(self) -> set[frozenset[str]]:
         """Who would share a zone, if a turn began now."""
-        return {frozenset(zone.members) for zone in zones_of(self._running_cars())}
+        return {frozenset(zone.members) for zone in self._zones(self._running_cars())}
 
     def skip(self, racer: str) -> list[Event]:
         car = self.racers[racer]
@@ -399,7 +397,7 @@ class CarRace(Play):
         return [self._position(car, lead - car.metres) for car in self.racers.values()]
 
     def _position(self, car: RacingCar, gap: int) -> Position:
-        bill = track.BILLS[track.fixcar_level(car.levels)]
+        bill = self.book.fixcar.bill(car.levels)
         is_running = car.status == "running"
         notes = (car.declared,) if car.declared and is_running else ()
         details = (f"{gap} m behind",) * bool(gap and is_running) + (f"bill {bill}",) * bool(bill)

@@ -1,14 +1,12 @@
-"""What a car race is run with: the switches, the cars' ratings, the track and its tables."""
+"""What a car race is run with: the switches, the cars' ratings, and the track."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
+from adjudicator.games.car.rulebook import STANDARD, Credits, Rulebook, Wreck
 from adjudicator.games.play import Course
-
-Credits = Annotated[int, Meta(ge=0, le=1_000_000)]
 
 
 class Switches(Struct, frozen=True):
@@ -46,11 +44,7 @@ class Switches(Struct, frozen=True):
     ] = 250
 
 
-# Cars and drivers (P2, P3)
-
-
-_TIERS = (5, 25, 50, 100)
-"""The last race in which each fifth of a driver's skill is the most that they can use."""
+# Cars and drivers (P3)
 
 
 class Ratings(Struct, frozen=True, omit_defaults=True):
@@ -74,6 +68,10 @@ class Ratings(Struct, frozen=True, omit_defaults=True):
         )
 
 
+def damage_of(wreck: Wreck) -> Ratings:
+    return Ratings(wreck.accel, -wreck.top, -wreck.corner, -wreck.grip)
+
+
 class Stock(Struct, frozen=True):
     """A car or a part in the league's catalogue."""
 
@@ -94,51 +92,13 @@ class Starter(Struct, frozen=True):
     lenders: dict[str, int] = {}
 
 
-def skill_in_use(total: int, race_number: int) -> int:
-    fifths = 1 + sum(race_number > last for last in _TIERS)
-    return total * fifths // 5
-
-
-# Tracks (P6), and the tables for their turns (P13, P15-P19)
+# Tracks (P6)
 
 
 Kind = Literal["straight", "corner", "curve"]
-Speed = Literal["slow", "medium", "fast"]
 
-DICE: dict[Speed, int] = {"slow": 10, "medium": 6, "fast": 4}
-GAINS: dict[Kind, dict[Speed, int]] = {
-    "corner": {"slow": 0, "medium": 10, "fast": 20},
-    "curve": {"slow": 0, "medium": 20, "fast": 40},
-}
-ZONE_METRES = 5
-LINE_GAIN = 5
 FURTHEST = 100_000
 """The most metres, gained or lost, that a host can give a car."""
-WRECK_DAMAGE = Ratings(accel=10, top=-40, corner=-2, grip=-2)
-BILLS = (0, 250, 500, 1000)
-"""The repair bill for each Fixcar level."""
-
-
-class Accident(Struct, frozen=True):
-    name: str
-    metres: int = 0
-    level: int = 0
-
-
-NONE, GRIND, SPIN = Accident("no harm"), Accident("a grind", -10, 1), Accident("a spin-out", -30)
-WRECK, MAJOR = Accident("a serious wreck", -60, 2), Accident("a major accident", 0, 3)
-ACCIDENTS: dict[Kind, tuple[Accident, ...]] = {
-    "corner": (NONE, *[GRIND] * 5, SPIN, SPIN, WRECK, MAJOR),
-    "curve": (NONE, NONE, *[GRIND] * 7, WRECK),
-}
-"""The accidents in each kind of turn, in the order of the d10."""
-
-
-def fixcar_level(levels: Iterable[int]) -> int:
-    counts = Counter(levels)
-    for level in (1, 2):
-        counts[level + 1] += counts[level] // 3
-    return max((level for level, count in counts.items() if count), default=0)
 
 
 class Part(Struct, frozen=True):
@@ -153,9 +113,13 @@ class Track(Course, frozen=True):
     parts: tuple[Part, ...]
     name: str = ""
     difficulty: int | None = None
+    book: Rulebook = STANDARD
 
 
 def lay_out(
-    parts: Sequence[Mapping[str, Any]], track: str = "", difficulty: int | None = None
+    book: Rulebook,
+    parts: Sequence[Mapping[str, Any]],
+    track: str = "",
+    difficulty: int | None = None,
 ) -> Track:
-    return Track(tuple(Part(**part) for part in parts), track, difficulty)
+    return Track(tuple(Part(**part) for part in parts), track, difficulty, book)

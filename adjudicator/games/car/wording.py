@@ -5,10 +5,11 @@ from functools import lru_cache
 from adjudicator.games.car import deeds as d
 from adjudicator.games.car import rules as r
 from adjudicator.games.car import track
-from adjudicator.games.car.garage import SMALLEST_TEAM
-from adjudicator.games.car.track import DICE, Part, Ratings, Speed, Track
+from adjudicator.games.car.rulebook import SPEEDS, Accident, Rulebook, Speed
+from adjudicator.games.car.track import Part, Ratings, Track
 from adjudicator.games.play import Due, Event, Refusal
 from adjudicator.games.prose import counted, filled, listed, ordinal, quoted
+from adjudicator.games.rulebook import RULES_LIMIT
 
 _REFUSALS = {
     "part done": "{racer} is through this part. Roll again at the next turn.",
@@ -62,13 +63,14 @@ _REFUSALS = {
     "which offer": "{name} must add the offer's number, to be sure. {offers}",
     "too many offers": "{name} has {most} offers open. First !decline one by its number.",
 }
-_MISHAPS = {
-    track.NONE: "skids, and gets away with it",
-    track.GRIND: "grinds along the barrier",
-    track.SPIN: "spins out in a cloud of smoke",
-    track.WRECK: "slams into the wall, and limps on",
-    track.MAJOR: "crashes out of the race",
+_ACCIDENTS: dict[Accident, tuple[str, str]] = {
+    "no_harm": ("no harm", "skids, and gets away with it"),
+    "grind": ("a grind", "grinds along the barrier"),
+    "spin_out": ("a spin-out", "spins out in a cloud of smoke"),
+    "serious_wreck": ("a serious wreck", "slams into the wall, and limps on"),
+    "major_accident": ("a major accident", "crashes out of the race"),
 }
+"""Each accident's name, and its story."""
 
 
 def course(course: Track) -> str:
@@ -78,11 +80,14 @@ def course(course: Track) -> str:
 
 
 def rules(course: Track, switches: track.Switches) -> str:
-    return (
-        "Most metres wins. At each turn roll a d10 (slow), d6 (medium) or d4 (fast): faster gains "
-        "more, and fails more. Fail, and roll a d10 for the accident. Cars within "
-        f"{track.ZONE_METRES} m first roll a d20 for the line."
+    book, dice, line = course.book, course.book.dice, course.book.racing_line
+    turns = (
+        f"Most metres wins. At each turn roll a d{dice.slow} (slow), d{dice.medium} (medium) or "
+        f"d{dice.fast} (fast): faster gains more, and fails more. Fail, and roll a "
+        f"d{book.accident_die} for the accident."
     )
+    words = f"{turns} Cars within {line.within} m first roll a d{line.die} for the line."
+    return words if line.on and len(words) <= RULES_LIMIT else turns
 
 
 def _part(part: Part) -> str:
@@ -102,48 +107,49 @@ def outlook(play: r.CarRace) -> str:
 
 def due(due: Due) -> str:
     if isinstance(due, r.TurnDue):
-        odds = [_odds(speed, due.needed) for speed, sides in DICE.items() if sides in due.dice]
+        odds = [_odds(speed, due) for speed in SPEEDS if due.speeds.sides(speed) in due.dice]
         return ", ".join(odds) if len(odds) > 1 else f"{odds[0]}, as declared"
-    return "d10 for the accident" if isinstance(due, r.AccidentDue) else "d20 for the racing line"
+    purpose = "the accident" if isinstance(due, r.AccidentDue) else "the racing line"
+    return f"d{due.dice[0]} for {purpose}"
 
 
 @lru_cache(1024)
 def prompt(due: Due) -> str:
     if not isinstance(due, r.TurnDue):
         return ""
-    if not 1 < due.needed <= DICE["slow"]:
+    if not 1 < due.needed <= due.speeds.best_roll:
         return "cannot fail" if due.needed <= 1 else "cannot pass"
-    chances = (f"{speed} {_chance(speed, due.needed)}" for speed in DICE)
+    chances = (f"{speed} {_chance(due.speeds.sides(speed), due.needed)}" for speed in SPEEDS)
     return f"{due.needed}+ ({', '.join(chances)})"
 
 
-def _chance(speed: Speed, needed: int) -> str:
-    return f"{max(0, DICE[speed] - needed + 1) / DICE[speed]:.0%}"
+def _chance(sides: int, needed: int) -> str:
+    return f"{max(0, sides - needed + 1) / sides:.0%}"
 
 
-def _odds(speed: Speed, needed: int) -> str:
-    sides = DICE[speed]
+def _odds(speed: Speed, due: r.TurnDue) -> str:
+    sides, needed = due.speeds.sides(speed), due.needed
     if not 1 < needed <= sides:
         return f"{speed} d{sides} {'cannot fail' if needed <= 1 else 'cannot pass'}"
-    return f"{speed} d{sides} {needed}+ ({_chance(speed, needed)})"
+    return f"{speed} d{sides} {needed}+ ({_chance(sides, needed)})"
 
 
 def _moved(start: int, metres: int) -> str:
     return f"{start} {'-' if metres < 0 else '+'} {abs(metres)} = {start + metres} m"
 
 
-def event(event: Event) -> str:
+def event(book: Rulebook, event: Event) -> str:
     if isinstance(event, Refusal):
         offers = (f"Offer {o.id}: {_terms(o.terms)}." for o in event.facts.get("offers", ()))
         return filled(_REFUSALS[event.reason], **{**event.facts, "offers": " ".join(offers)})
-    said = _on_track(event) or _aside(event) or _of_driver(event) or _of_property(event)
-    return said or _of_offer(event)
+    said = _on_track(event, book) or _aside(event) or _of_driver(event, book)
+    return said or _of_property(event) or _of_offer(event)
 
 
 def story(event: Event) -> str:
     match event:
         case r.Crashed(racer=racer, accident=accident):
-            return f"{racer} {_MISHAPS[accident]}"
+            return f"{racer} {_ACCIDENTS[accident][1]}"
         case r.TurnTaken(_, racer, "fast", roll, owed) if roll >= owed.needed:
             return f"{racer} takes the {owed.part.kind} flat out"
         case r.LineWon(_, racer):
@@ -151,15 +157,14 @@ def story(event: Event) -> str:
     return ""
 
 
-def _on_track(event: Event) -> str | None:
+def _on_track(event: Event, book: Rulebook) -> str | None:
     match event:
         case r.TurnTaken(_, racer, speed, roll, owed, start, gain):
             metres = f" {_moved(start, gain)}." if gain else ""
-            return f"{racer} takes it {speed}: {_turn_roll(roll, owed)}.{metres}"
-        case r.Crashed(_, racer, roll, accident, start):
-            return (
-                f"{racer} rolls {roll} for the accident: {accident.name}{_harm(accident, start)}."
-            )
+            return f"{racer} takes it {speed}: {_turn_roll(roll, owed, book.accident_die)}.{metres}"
+        case r.Crashed(_, racer, roll, accident):
+            name, _ = _ACCIDENTS[accident]
+            return f"{racer} rolls {roll} for the accident: {name}{_harm(event, book)}."
         case r.LineRolled(_, racer, roll):
             return f"{racer} rolls {roll} for the racing line."
         case r.LineTied(_, racers):
@@ -167,39 +172,48 @@ def _on_track(event: Event) -> str | None:
         case r.LineWon(_, racer):
             return f"{racer} has the line, and goes first."
         case r.LineGained(_, _, metres):
-            return f"With the line: {_moved(metres - track.LINE_GAIN, track.LINE_GAIN)}."
+            gain = book.racing_line.gain
+            return f"With the line: {_moved(metres - gain, gain)}."
         case r.Gained("P9", _, slowest, gains):
             working = (
-                f"{racer} 5 x ({slowest:g} - {accel:g}) = {m} m" for racer, accel, m in gains
+                f"{racer} {book.metres_per_second} x ({slowest:g} - {accel:g}) = {m} m"
+                for racer, accel, m in gains
             )
             return f"Off the start: {', '.join(working) or 'all are level'}."
         case r.Gained(_, part, slowest, gains):
-            working = (f"{racer} ({top} - {slowest}) / 3 = {m} m" for racer, top, m in gains)
+            working = (
+                f"{racer} ({top} - {slowest}) / {book.kph_per_metre} = {m} m"
+                for racer, top, m in gains
+            )
             return f"Part {part} is a straight: {', '.join(working) or 'nobody gains'}."
         case r.TurnOpened(_, number, part, zones, dues):
             needs = "; ".join(f"{racer} {prompt(owed)}" for racer, owed in dues.items())
-            contests = "".join(f" {listed(zone)} roll a d20 for the line." for zone in zones)
+            die = book.racing_line.die
+            contests = "".join(f" {listed(zone)} roll a d{die} for the line." for zone in zones)
             turn = f"a {part.kind} of difficulty {part.difficulty}"
             return f"Part {number} is {turn}: {needs}.{contests}"
         case r.SpeedDeclared(_, racer, speed):
-            return f"{racer} will take the next turn {speed}, on a d{DICE[speed]}."
+            return f"{racer} will take the next turn {speed}, on a d{book.dice.sides(speed)}."
     return None
 
 
-def _turn_roll(roll: int, due: r.TurnDue) -> str:
+def _turn_roll(roll: int, due: r.TurnDue, accident_die: int) -> str:
     penalty = f" - {due.penalty} for control" if due.penalty else ""
     working = f"{roll} + {due.trs} TRS{penalty} = {roll + due.trs - due.penalty}"
-    outcome = "through" if roll >= due.needed else "failed, so a d10 for the accident is next"
+    failed = f"failed, so a d{accident_die} for the accident is next"
+    outcome = "through" if roll >= due.needed else failed
     return f"{working} against {due.part.difficulty}, {outcome}"
 
 
-def _harm(accident: track.Accident, start: int) -> str:
-    if accident is track.MAJOR:
+def _harm(crash: r.Crashed, book: Rulebook) -> str:
+    if crash.accident == "major_accident":
         return ", and is out of the race"
-    metres = f", {_moved(start, accident.metres)}" if accident.metres else ""
-    if accident is not track.WRECK:
-        return metres
-    return f"{metres}, and from here {_changes(track.WRECK_DAMAGE)} (P17)"
+    metres = f", {_moved(crash.start, -crash.lost)}" if crash.lost else ""
+    if crash.accident == "serious_wreck" and (
+        worse := _changes(track.damage_of(book.serious_wreck))
+    ):
+        return f"{metres}, and from here {worse} (P17)"
+    return metres
 
 
 def _aside(event: Event) -> str | None:
@@ -237,7 +251,7 @@ def _changes(part: Ratings) -> str:
     return ", ".join(f"{name} {by:+g}" for name, by in (*named, ("control", part.control)) if by)
 
 
-def _of_driver(event: Event) -> str | None:
+def _of_driver(event: Event, book: Rulebook) -> str | None:
     match event:
         case d.DriverDeclared(_, name, attributes):
             working = f"{' + '.join(map(str, attributes))} = {sum(attributes)}"
@@ -257,8 +271,8 @@ def _of_driver(event: Event) -> str | None:
         case d.TeamJoined(_, name, team):
             return f"{name} is in {team}."
         case d.TeamLeft(_, name, team, remaining):
-            idle = f", which scores nothing until it has {SMALLEST_TEAM} again"
-            return f"{name} leaves {team}{idle * (0 < remaining < SMALLEST_TEAM)}."
+            idle = f", which scores nothing until it has {book.smallest_team} again"
+            return f"{name} leaves {team}{idle * (0 < remaining < book.smallest_team)}."
         case d.DriverSheet():
             return f"{'; '.join(sheet_lines(event))}."
         case d.ShopList(_, cars, parts):

@@ -9,15 +9,8 @@ from msgspec.structs import replace
 
 from adjudicator.games.career import Careers, Circumstances, Deed, Dossier, Ending, Entries, Gains
 from adjudicator.games.play import Event, Illegal, refusal
-from adjudicator.games.rat.rules import (
-    ATTRIBUTES,
-    CUPS,
-    MOST_POINTS,
-    TOP_BONUS,
-    UNSANCTIONED,
-    Attribute,
-    Rat,
-)
+from adjudicator.games.rat.rulebook import ATTRIBUTES, STANDARD, Attribute, Career
+from adjudicator.games.rat.rules import UNSANCTIONED, Cup, Rat
 from parsers.declarations import GameAct, Join
 
 # What owners and hosts can do
@@ -86,10 +79,12 @@ class RatRegistered(RatDeed, frozen=True):
     sheet: Rat
 
 
-class RatRaced(RatDeed, frozen=True):
+class RatRaced(RatDeed, frozen=True, omit_defaults=True):
     cup: str
     place: int | None
     earned: bool
+    most: int = STANDARD.career.most_points
+    """The most points that a rat could have then, which later house rules must not change."""
 
     quiet: ClassVar[bool] = True
 
@@ -106,9 +101,10 @@ class PointKept(RatDeed, frozen=True):
         return {(self.rat, "a point"): 1}
 
 
-class PointSpent(RatDeed, frozen=True):
+class PointSpent(RatDeed, frozen=True, omit_defaults=True):
     attribute: Attribute
     value: int
+    most: int = STANDARD.career.most_points
 
     @property
     def gains(self) -> Gains:
@@ -157,12 +153,13 @@ class NoPoint(Event, frozen=True):
     rat: Rat
 
 
-def _can_earn(rat: Rat, cup: str) -> bool:
-    return cup != UNSANCTIONED and rat.plus < MOST_POINTS
+def _can_earn(rat: Rat, course: Cup) -> bool:
+    return course.cup != UNSANCTIONED and rat.plus < course.book.career.most_points
 
 
 class RatCareers(Careers):
     is_kept = True
+    career: ClassVar[Career] = STANDARD.career
 
     def __init__(self, key: Callable[[str], str]) -> None:
         super().__init__(key)
@@ -190,9 +187,11 @@ class RatCareers(Careers):
         match deed:
             case RatRegistered():
                 rat = deed.sheet
-            case RatRaced(earned=True) | PointKept():
-                rat = replace(rat, plus=min(MOST_POINTS, rat.plus + 1))
-            case PointSpent() if rat.spent == MOST_POINTS:
+            case RatRaced(earned=True, most=most) if rat.plus < most:
+                rat = replace(rat, plus=rat.plus + 1)
+            case PointKept():
+                rat = replace(rat, plus=rat.plus + 1)
+            case PointSpent(most=most) if rat.spent >= most:
                 raise Illegal(NoPoint("R3", deed.racer, rat))
             case PointSpent(attribute=attribute):
                 rat = replace(rat, **{attribute: rat.value(attribute) + 1})
@@ -251,8 +250,9 @@ class RatCareers(Careers):
             raise Illegal(NoPoint("R3", owner, rat))
         self._check_not_entered(owner, rat.name, now)
         value = rat.value(act.attribute) + 1
-        is_capped = value > TOP_BONUS and now.switches.bonus == "attribute"
-        spent = PointSpent("R3", owner, rat.name, act.attribute, value)
+        is_capped = value - (now.switches.bonus == "points_added") > self.career.top_bonus
+        most = max(self.career.most_points, rat.plus)  # It may have earned them under other rules.
+        spent = PointSpent("R3", owner, rat.name, act.attribute, value, most)
         return [spent, BonusCapped("R4")] if is_capped else [spent]
 
     def _check_not_anothers(self, act: Allocate, player: str) -> None:
@@ -269,14 +269,15 @@ class RatCareers(Careers):
             for racer in race.done
             if self.key(racer) == self.key(owner)
             and (rat := self.rat(owner, race.mounts[racer]))
-            and _can_earn(rat, race.course.cup)
+            and _can_earn(rat, race.course)
         }
 
     def _register(self, act: RegisterRat, now: Circumstances) -> Event:
         rat = Rat(act.rat, act.zoomies, act.gumption, act.rotundity, act.guts)
         rat = replace(rat, plus=rat.spent if act.plus is None else act.plus)
-        if min(map(rat.value, ATTRIBUTES)) < 1 or not rat.spent <= rat.plus <= MOST_POINTS:
-            raise refusal("R9", "impossible", owner=act.owner, rat=rat, most=MOST_POINTS)
+        most = self.career.most_points
+        if min(map(rat.value, ATTRIBUTES)) < 1 or not rat.spent <= rat.plus <= most:
+            raise refusal("R9", "impossible", owner=act.owner, rat=rat, most=most)
         known, identity = self.rat(act.owner, act.rat), (self.key(act.owner), act.rat.casefold())
         if known and act.from_roster and (known == rat or identity not in self._only_registered):
             return RosterRowKept("R9", act.owner, known.name)
@@ -326,8 +327,9 @@ class RatCareers(Careers):
     def _check_eligible(self, owner: str, rat: Rat, cup: str) -> None:
         if cup == UNSANCTIONED:
             return
-        if rat.plus not in CUPS[cup]:
-            eligible = tuple(other.name for other in self.rats_of(owner) if other.cup == cup)
+        cup_for = self.career.cup_for
+        if cup_for(rat.plus) != cup:
+            eligible = tuple(it.name for it in self.rats_of(owner) if cup_for(it.plus) == cup)
             raise Illegal(WrongCup("R7", owner, rat, cup, eligible))
         if rat.unspent:
             raise refusal("R4", "point unspent", owner=owner, rat=rat.name)
@@ -339,16 +341,17 @@ class RatCareers(Careers):
         return rats
 
     def settle(self, ending: Ending) -> list[Deed]:
-        cup, awards = ending.race.course.cup, list[Deed]()
+        course, awards = ending.race.course, list[Deed]()
+        most = course.book.career.most_points
         earning = (
             ("finished", "dnf") if ending.switches.retired_rat == "earns_point" else ("finished",)
         )
         for result in ending.results:
             owner, rat = result.racer, ending.stats[result.racer]
-            earned = result.status in earning and _can_earn(rat, cup)
-            awards.append(RatRaced("R3", owner, rat.name, cup, result.place, earned))
+            earned = result.status in earning and _can_earn(rat, course)
+            awards.append(RatRaced("R3", owner, rat.name, course.cup, result.place, earned, most))
             if earned and (to := self._promises.get((ending.race.number, self.key(owner)))):
-                awards.append(PointSpent("R21", owner, rat.name, to, rat.value(to) + 1))
+                awards.append(PointSpent("R21", owner, rat.name, to, rat.value(to) + 1, most))
         return awards
 
     def lots(self, awards: Sequence[Deed]) -> Iterator[Hashable]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import partial
 
 import pyparsing as pp
 
@@ -9,18 +10,10 @@ from adjudicator.games.game import Game, Roster
 from adjudicator.games.play import Event
 from adjudicator.games.rat import wording
 from adjudicator.games.rat.careers import Allocate, AskRats, Cheese, RatCareers, RegisterRat
-from adjudicator.games.rat.rules import (
-    ATTRIBUTES,
-    CUPS,
-    MOST_POINTS,
-    UNSANCTIONED,
-    Cup,
-    Rat,
-    RatRace,
-    SoundsLikeACup,
-    Switches,
-)
+from adjudicator.games.rat.rulebook import ATTRIBUTES, CUPS, STANDARD, Rulebook
+from adjudicator.games.rat.rules import UNSANCTIONED, Cup, Rat, RatRace, SoundsLikeACup, Switches
 from adjudicator.games.rat.speech import SPEECH
+from adjudicator.games.rulebook import Reworded
 from parsers.chat.terms import fields, keyword, maybe, name, number, once, spelt
 from parsers.commands import Command, Dialect
 from parsers.declarations import GameAct, Open
@@ -93,37 +86,33 @@ DIALECT = Dialect(
 # A roster of rats that raced before the league's records began (R9)
 
 
-_NAMED_VALUES = {"base": 0, "champion": MOST_POINTS}
+_REQUIRED = ("owner", "rat")
 
 
-def _read_row(row: Mapping[str, str]) -> RegisterRat:
-    for column in ROSTER.required:
+def _read_row(champion: int, row: Mapping[str, str]) -> RegisterRat:
+    for column in _REQUIRED:
         if not 0 < len(row.get(column, "")) <= NAME_LIMIT:
             raise ValueError(f"its {column} needs a name of 1 to {NAME_LIMIT} characters")
     zoomies, gumption, rotundity, guts = (_number(a, row.get(a) or "1") for a in ATTRIBUTES)
-    plus = _number("plus", row["plus"]) if row.get("plus") else None
+    named = {"": None, "base": 0, "champion": champion}
+    cell = row.get("plus", "")
+    plus = named[cell.lower()] if cell.lower() in named else _number("plus", cell)
     return RegisterRat(row["owner"], row["rat"], zoomies, gumption, rotundity, guts, plus, True)
 
 
 def _number(column: str, cell: str) -> int:
-    if column == "plus" and cell.lower() in _NAMED_VALUES:
-        return _NAMED_VALUES[cell.lower()]
     found = re.fullmatch(r"'?\+?([0-9]{1,3})(?:[.,]0+)?", cell)
     if not found:
         raise ValueError(f'its {column} is "{cell[:20]}", and must be a whole number')
     return int(found[1])
 
 
-ROSTER = Roster(
-    columns={
-        "owner": ("player", "racer", "owner name", "player name", "character"),
-        "rat": ("name", "rat name", "mount"),
-        **dict.fromkeys(ATTRIBUTES, ()),
-        "plus": ("plus value", "points"),
-    },
-    required=("owner", "rat"),
-    read=_read_row,
-)
+_COLUMNS: dict[str, tuple[str, ...]] = {
+    "owner": ("player", "racer", "owner name", "player name", "character"),
+    "rat": ("name", "rat name", "mount"),
+    **dict.fromkeys(ATTRIBUTES, ()),
+    "plus": ("plus value", "points"),
+}
 
 
 def _remark_on_name(opening: Open, catalogue: object) -> tuple[Open, list[Event]]:
@@ -132,28 +121,36 @@ def _remark_on_name(opening: Open, catalogue: object) -> tuple[Open, list[Event]
 
 
 def _least_for_cup(owner: str, course: Cup) -> list[GameAct]:
-    points = CUPS.get(course.cup, (0,))[0]
-    zoomies, gumption, rotundity, guts = (1 + (index < points) for index in range(4))
+    points = course.book.career.taken_by(course.cup).start if course.cup in CUPS else 0
+    each, spare = divmod(points, len(ATTRIBUTES))
+    zoomies, gumption, rotundity, guts = (1 + each + (index < spare) for index in range(4))
     return [RegisterRat(owner, f"{owner}'s rat", zoomies, gumption, rotundity, guts)]
 
 
-RAT = Game(
-    name="rat",
-    title="Rat racing",
-    rules_version=1,
-    switches=Switches,
-    course=Cup,
-    prepare=_remark_on_name,
-    start=RatRace,
-    stats=Rat,
-    careers=RatCareers,
-    roster=ROSTER,
-    dialect=DIALECT,
-    wording=wording,
-    dice=(20, 4),
-    hosts_die="d4",
-    assume=_least_for_cup,
-    team_seats=2,
-    divisions=tuple(CUPS),
-    prompt=wording.prompt,
-)
+def game_of(book: Rulebook) -> Game:
+    class Careers(RatCareers):
+        career = book.career
+
+    return Game(
+        name="rat",
+        title="Rat racing",
+        rules_version=1,
+        switches=Switches,
+        course=partial(Cup, book=book),
+        prepare=_remark_on_name,
+        start=RatRace,
+        stats=Rat,
+        careers=Careers,
+        roster=Roster(_COLUMNS, _REQUIRED, partial(_read_row, book.career.most_points)),
+        dialect=DIALECT,
+        wording=Reworded(wording, book),
+        dice=(book.die, *book.hosts_dice),
+        hosts_die="".join(f"d{sides}" for sides in book.hosts_dice),
+        assume=_least_for_cup,
+        team_seats=book.team_seats,
+        divisions=CUPS,
+        prompt=wording.prompt,
+    )
+
+
+RAT = game_of(STANDARD)

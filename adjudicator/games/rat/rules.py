@@ -1,7 +1,7 @@
 """The rules of a rat race: rats, cups, obstacles, what can happen, and the race itself."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -19,6 +19,7 @@ from adjudicator.games.play import (
     Status,
     refusal,
 )
+from adjudicator.games.rat.rulebook import ATTRIBUTES, STANDARD, Attribute, Obstacle, Rulebook
 
 
 class Switches(Struct, frozen=True):
@@ -42,14 +43,7 @@ class Switches(Struct, frozen=True):
 # Rats and cups (R1, R2, R7)
 
 
-Attribute = Literal["zoomies", "gumption", "rotundity", "guts"]
-ATTRIBUTES: tuple[Attribute, ...] = get_args(Attribute)
-MOST_POINTS = 4
-TOP_BONUS = 4
-
 UNSANCTIONED = "unsanctioned"
-CUPS = {"beginner": (0, 1), "intermediate": (2, 3), "champion": (4,)}
-"""The Plus Values that each cup takes."""
 
 
 class Rat(Struct, frozen=True):
@@ -69,45 +63,20 @@ class Rat(Struct, frozen=True):
     def unspent(self) -> int:
         return self.plus - self.spent
 
-    @property
-    def cup(self) -> str:
-        return next(cup for cup, taken in CUPS.items() if self.plus in taken)
-
     def value(self, attribute: Attribute) -> int:
         return int(getattr(self, attribute))
-
-    def bonus(self, attribute: Attribute, switches: Switches) -> int:
-        return min(TOP_BONUS, self.value(attribute) - (switches.bonus == "points_added"))
 
 
 class Cup(Course, frozen=True):
     cup: str = UNSANCTIONED
+    book: Rulebook = STANDARD
 
     @property
     def division(self) -> str | None:
         return None if self.cup == UNSANCTIONED else self.cup
 
 
-# Obstacles and dice
-
-
-LENGTH = 120
-OBSTACLES_AT = (50, 70, 95)
-
-
-class Obstacle(Struct, frozen=True):
-    name: str
-    above: int
-    attribute: Attribute
-
-
-OBSTACLES = (
-    Obstacle("water", 12, "zoomies"),
-    Obstacle("rocks", 14, "gumption"),
-    Obstacle("slick", 16, "rotundity"),
-    Obstacle("cheese trap", 15, "guts"),
-)
-"""The obstacles, in the order of the d4."""
+# Dice
 
 
 class Bonus(Struct, frozen=True):
@@ -121,7 +90,7 @@ class ObstacleDue(Due, frozen=True):
 
 
 class RatDue(Due, frozen=True):
-    """A d20 plus bonuses: for initiative, to advance, or for a check."""
+    """A die plus bonuses: for initiative, to advance, or for a check."""
 
     rat: str
     bonuses: tuple[Bonus, ...]
@@ -219,12 +188,12 @@ class Runner(Racer, kw_only=True):
 
 class RatRace(Play):
     racers: Mapping[str, Runner]
-    length = LENGTH
+    length: int
 
     def __init__(
         self, cup: Cup, racers: Sequence[str], switches: Switches, rats: Mapping[str, Rat]
     ) -> None:
-        self.switches = switches
+        self.book, self.length, self.switches = cup.book, cup.book.length, switches
         super().__init__(self._runner(owner, rats[owner]) for owner in racers)
         self.host_rolls = switches.rolls == "host"
         self.obstacles: list[Obstacle] = []
@@ -234,7 +203,8 @@ class RatRace(Play):
         self.failures = 0
 
     def _runner(self, owner: str, rat: Rat) -> Runner:
-        bonus = {attribute: rat.bonus(attribute, self.switches) for attribute in ATTRIBUTES}
+        top, less = self.book.career.top_bonus, self.switches.bonus == "points_added"
+        bonus = {attribute: min(top, rat.value(attribute) - less) for attribute in ATTRIBUTES}
         return Runner(owner, rat=rat.name, bonus=bonus)
 
     # What is owed
@@ -249,28 +219,26 @@ class RatRace(Play):
         return [Preparing("R12", self.host_rolls)]
 
     def _owe_obstacle(self) -> None:
-        if len(self.obstacles) < len(OBSTACLES_AT):
-            self.owed[HOST] = ObstacleDue(
-                "R10", "obstacle", (4,), OBSTACLES_AT[len(self.obstacles)]
-            )
+        if unset := self.book.obstacles_at[len(self.obstacles) :]:
+            self.owed[HOST] = ObstacleDue("R10", "obstacle", self.book.hosts_dice, unset[0])
 
     def turn(self, racer: str) -> RatDue:
-        runner = self.racers[racer]
+        runner, dice = self.racers[racer], (self.book.die,)
         if not self.round:
-            return RatDue("R11", "initiative", (20,), runner.rat, (runner.adds("zoomies"),))
+            return RatDue("R11", "initiative", dice, runner.rat, (runner.adds("zoomies"),))
         if not runner.blocked:
             in_window = runner.advances < runner.bonus["guts"]
             zoomies = (runner.adds("zoomies"),) if in_window else ()
-            return RatDue("R13", "advance", (20,), runner.rat, zoomies)
+            return RatDue("R13", "advance", dice, runner.rat, zoomies)
         obstacle = self.obstacles[runner.obstacles_passed]
         bonuses = [runner.adds(obstacle.attribute)]
-        if runner.failures == 2:
-            bonuses.append(runner.adds("guts"))
-        elif runner.failures > 2:
+        if runner.failures + 1 >= self.book.gumption_from_try:
             product = runner.bonus["guts"] * runner.bonus["gumption"]
             bonuses.append(Bonus(product, ("guts", "gumption")))
+        elif runner.failures + 1 >= self.book.guts_from_try:
+            bonuses.append(runner.adds("guts"))
         rule = "R17" if len(bonuses) > 1 else "R16"
-        return RatDue(rule, "check", (20,), runner.rat, tuple(bonuses), obstacle)
+        return RatDue(rule, "check", dice, runner.rat, tuple(bonuses), obstacle)
 
     def _go_on(self) -> list[Event]:
         """Passes the turn on, once nothing is owed."""
@@ -299,7 +267,7 @@ class RatRace(Play):
     def roll(self, racer: str, value: int, sides: int) -> list[Event]:
         due = self.owed.pop(racer)
         if isinstance(due, ObstacleDue):
-            self.obstacles.append(OBSTACLES[value - 1])
+            self.obstacles.append(self.book.obstacles[value - 1])
             self._owe_obstacle()
             return [
                 ObstacleSet("R10", value, due.distance, self.obstacles[-1]),
@@ -322,12 +290,15 @@ class RatRace(Play):
         runner.advances += 1
         return [advanced, *self._run_to(runner, runner.distance + due.total(roll))]
 
+    def _stop_after(self, obstacles_passed: int) -> int:
+        return (*self.book.obstacles_at, self.length)[obstacles_passed]
+
     def _run_to(self, runner: Runner, distance: int) -> list[Event]:
-        stop = (*OBSTACLES_AT, LENGTH)[runner.obstacles_passed]
+        stop = self._stop_after(runner.obstacles_passed)
         runner.distance = min(distance, stop)
         if distance < stop:
             return []
-        if stop < LENGTH:
+        if stop < self.length:
             runner.blocked = True
             obstacle = self.obstacles[runner.obstacles_passed]
             return [Blocked("R14", runner.rat, stop, obstacle)]
@@ -360,14 +331,15 @@ class RatRace(Play):
     def move(self, racer: str, distance: int) -> list[Event]:
         self.check_running(racer)
         runner = self.racers[racer]
-        last = LENGTH if self.round else OBSTACLES_AT[0] - 1  # The obstacles may not be rolled yet.
+        # During the line-up, the obstacles may not be rolled yet.
+        last = self.length if self.round else self._stop_after(0) - 1
         if not 0 <= distance <= last:
             reason = "off the course" if self.round else "beyond the line-up"
             raise refusal("R20", reason, racer=racer, distance=distance, last=last)
         if distance == runner.distance:
             return []
         runner.blocked, runner.failures = False, 0
-        runner.obstacles_passed = sum(at < distance for at in OBSTACLES_AT)
+        runner.obstacles_passed = sum(at < distance for at in self.book.obstacles_at)
         happened = self._run_to(runner, distance)
         if racer in self.owed:
             self.update_owed([racer])
@@ -404,5 +376,5 @@ class RatRace(Play):
     def landmarks(self) -> list[Landmark]:
         return [
             Landmark(distance, obstacle.name, obstacle.name[0].upper())
-            for distance, obstacle in zip(OBSTACLES_AT, self.obstacles, strict=False)
+            for distance, obstacle in zip(self.book.obstacles_at, self.obstacles, strict=False)
         ]

@@ -1,7 +1,7 @@
 """What owners say when they spend a rat's point."""
 
 from adjudicator.games.rat.careers import Allocate
-from adjudicator.games.rat.rules import ATTRIBUTES
+from adjudicator.games.rat.rulebook import ATTRIBUTES
 from parsers.commands import CallWords, Vocabulary
 
 _HINTS = {

@@ -5,19 +5,12 @@ from zlib import crc32
 
 from adjudicator.games.career import Deed
 from adjudicator.games.play import Due, Event, Refusal
-from adjudicator.games.prose import counted, filled, listed, ordinal, quoted
+from adjudicator.games.prose import counted, filled, in_words, listed, ordinal, quoted
 from adjudicator.games.rat import careers as c
 from adjudicator.games.rat import rules as r
-from adjudicator.games.rat.rules import (
-    ATTRIBUTES,
-    CUPS,
-    LENGTH,
-    MOST_POINTS,
-    TOP_BONUS,
-    Cup,
-    Rat,
-    RatDue,
-)
+from adjudicator.games.rat.rulebook import ATTRIBUTES, CUPS, Career, Rulebook
+from adjudicator.games.rat.rules import Cup, Rat, RatDue
+from adjudicator.games.rulebook import RULES_LIMIT
 
 _CUPS = {
     "beginner": "Beginner's Cup",
@@ -54,16 +47,21 @@ _REFUSALS = {
 
 
 def course(course: Cup) -> str:
-    return f"{_CUPS[course.cup]}, {LENGTH} fulms"
+    return f"{_CUPS[course.cup]}, {course.book.length} fulms"
 
 
 def rules(course: Cup, switches: r.Switches) -> str:
     roller = "The host rolls" if switches.rolls == "host" else "Roll"
-    return (
-        f"First to {LENGTH} wins. {roller} a d20 for initiative, then a d20 to run on each turn. "
-        f"Obstacles at {listed([*map(str, r.OBSTACLES_AT)])} stop your rat until a d20 plus its "
-        "bonus beats their target."
+    book, die = course.book, f"d{course.book.die}"
+    running = (
+        f"First to {book.length} wins. {roller} a {die} for initiative, then a {die} to run on "
+        "each turn."
     )
+    if not book.obstacles_at:
+        return running
+    check = f"stop your rat until a {die} plus its bonus beats their target."
+    words = f"{running} Obstacles at {listed([*map(str, book.obstacles_at)])} {check}"
+    return words if len(words) <= RULES_LIMIT else f"{running} Obstacles {check}"
 
 
 def stage(play: r.RatRace) -> str:
@@ -76,13 +74,14 @@ def outlook(play: r.RatRace) -> str:
 
 @lru_cache(4096)
 def due(due: Due) -> str:
+    die = f"d{due.dice[0]}"
     if isinstance(due, r.ObstacleDue):
-        return f"d4 for the obstacle at {due.distance}"
+        return f"{die} for the obstacle at {due.distance}"
     assert isinstance(due, RatDue)
     if due.obstacle is None:
         purpose = f"{due.rat}'s initiative" if due.purpose == "initiative" else f"{due.rat} to run"
-        return f"{_sum('d20', due)} for {purpose}"
-    needed, working = due.obstacle.above + 1 - due.total(0), _sum("d20", due)
+        return f"{_sum(die, due)} for {purpose}"
+    needed, working = due.obstacle.above + 1 - due.total(0), _sum(die, due)
     needs = f"needs {needed} or more on" if needed > 1 else "cannot fail"
     return f"{due.rat} {needs} the {due.obstacle.name}: {working}, above {due.obstacle.above}"
 
@@ -105,10 +104,12 @@ def _working(rolled: r.Rolled) -> str:
     return f"{rolled.due.rat} rolls {_sum(rolled.roll, rolled.due)}{total}"
 
 
-def event(event: Event) -> str:
+def event(book: Rulebook, event: Event) -> str:
     if isinstance(event, Refusal):
         return filled(_REFUSALS[event.reason], **event.facts)
-    return _deed(event) if isinstance(event, Deed) else _in_race(event) or _of_career(event)
+    if isinstance(event, Deed):
+        return _deed(event, book.career)
+    return _in_race(event) or _of_line_up(event, book) or _of_career(event, book.career)
 
 
 def story(event: Event) -> str:
@@ -140,16 +141,31 @@ def _in_race(event: Event) -> str | None:
             return f"{rat} is home!"
         case r.Initiative():
             return f"{_working(event)} for initiative."
-        case r.ObstacleSet(_, roll, distance, obstacle):
-            check = f"d20 + {obstacle.attribute.title()}, above {obstacle.above}"
-            return f"The host rolls {roll}: the {obstacle.name} at {distance} ({check})."
         case r.OrderSet(_, rats):
             return f"The order is {', '.join(rats)}."
         case r.GoesLast(_, rat):
             return f"{rat} goes last."
+    return None
+
+
+def _of_line_up(event: Event, book: Rulebook) -> str | None:
+    die = f"d{book.die}"
+    match event:
+        case r.ObstacleSet(_, roll, distance, obstacle):
+            check = f"{die} + {obstacle.attribute.title()}, above {obstacle.above}"
+            return f"The host rolls {roll}: the {obstacle.name} at {distance} ({check})."
+        case r.Preparing(_, host_rolls) if not book.obstacles_at:
+            who = (
+                f"The host rolls a {die} for each rat"
+                if host_rolls
+                else f"Each owner rolls a {die}"
+            )
+            return f"{who} for initiative."
         case r.Preparing(_, host_rolls):
-            who = "then a d20 for each rat" if host_rolls else "and each owner a d20"
-            return f"The host rolls three d4 for the obstacles, {who} for initiative."
+            count = len(book.obstacles_at)
+            picks = f"{in_words(count)} d{len(book.obstacles)} for the obstacle{'s' * (count > 1)}"
+            who = f"then a {die} for each rat" if host_rolls else f"and each owner a {die}"
+            return f"The host rolls {picks}, {who} for initiative."
         case r.SoundsLikeACup():
             return (
                 "It names no cup, so it earns no points of either kind. For a cup, !abandon it, "
@@ -158,12 +174,12 @@ def _in_race(event: Event) -> str | None:
     return None
 
 
-def _deed(deed: Deed) -> str:
+def _deed(deed: Deed, career: Career) -> str:
     match deed:
         case c.RatBorn(_, owner, rat):
             return f"{rat} is a new Base rat of {owner}'s."
         case c.RatRegistered(_, owner, _, sheet):
-            return f"Registered for {owner}: {_sheet(sheet)}."
+            return f"Registered for {owner}: {_sheet(sheet, career)}."
         case c.RatRaced(_, _, rat, cup, place, earned):
             result = f"comes {ordinal(place)}" if place else "does not finish"
             return f"{rat} {result} ({_CUPS[cup]}){', and earns a point' * earned}."
@@ -183,48 +199,51 @@ def _deed(deed: Deed) -> str:
     raise AssertionError(deed)
 
 
-def _plus(value: int) -> str:
-    return {0: "Base", MOST_POINTS: "Champion"}.get(value, f"+{value}")
+def _plus(value: int, career: Career) -> str:
+    return {0: "Base", career.most_points: "Champion"}.get(value, f"+{value}")
 
 
-def _sheet(rat: Rat) -> str:
+def _sheet(rat: Rat, career: Career) -> str:
     attributes = ", ".join(f"{name.title()} {rat.value(name)}" for name in ATTRIBUTES)
     unspent = f", {counted(rat.unspent, 'point')} to spend" if rat.unspent else ""
-    return f"{rat.name} ({_plus(rat.plus)}): {attributes}{unspent}"
+    return f"{rat.name} ({_plus(rat.plus, career)}): {attributes}{unspent}"
 
 
-def _of_career(event: Event) -> str:
+def _of_career(event: Event, career: Career) -> str:
     match event:
         case c.Summary(_, owner, rat):
-            return f"{owner}'s {_sheet(rat)}; races in the {_CUPS[rat.cup]}."
+            return (
+                f"{owner}'s {_sheet(rat, career)}; races in the {_CUPS[career.cup_for(rat.plus)]}."
+            )
         case c.BonusCapped():
-            return f"Its bonus stays +{TOP_BONUS}."
+            return f"Its bonus stays +{career.top_bonus}."
         case c.RosterRowKept(_, owner, name):
             return f"Kept {owner}'s {name} as the league has it."
         case c.PointsToSpend(_, owners):
             return f"Spend your point with {_HOW_TO_SPEND}: {', '.join(owners)}."
         case c.WrongCup():
-            return _wrong_cup(event)
-        case c.NoPoint(_, owner, rat) if rat.plus == MOST_POINTS:
+            return _wrong_cup(event, career)
+        case c.NoPoint(_, owner, rat) if rat.plus >= career.most_points:
             advice = f"!cheese {quoted(rat.name)} starts it over"
             return f"{owner}'s {rat.name} has spent all its points. {advice}."
         case c.NoPoint(_, owner, rat):
-            advice = f"Finish in the {_CUPS[rat.cup]} to earn one"
+            advice = f"Finish in the {_CUPS[career.cup_for(rat.plus)]} to earn one"
             return f"{owner}'s {rat.name} has no point to spend. {advice}."
     raise AssertionError(event)
 
 
-def _wrong_cup(refusal: c.WrongCup) -> str:
-    rat, takes = refusal.rat, listed([_plus(value) for value in CUPS[refusal.cup]])
-    options = [f"enter it in the {_CUPS[rat.cup]} or an unsanctioned race"]
+def _wrong_cup(refusal: c.WrongCup, career: Career) -> str:
+    rat, taken = refusal.rat, career.taken_by(refusal.cup)
+    takes = listed([_plus(value, career) for value in taken])
+    options = [f"enter it in the {_CUPS[career.cup_for(rat.plus)]} or an unsanctioned race"]
     if refusal.eligible:
         options.append(f"!join with {listed(refusal.eligible, 'or')}")
-    elif 0 in CUPS[refusal.cup]:
+    elif 0 in taken:
         options.append("!join new NAME")
     advice = ", or ".join(reversed(options))
     return (
-        f"{refusal.owner}'s {rat.name} is {_plus(rat.plus)}, and the {_CUPS[refusal.cup]} takes "
-        f"{takes} rats. You can {advice}."
+        f"{refusal.owner}'s {rat.name} is {_plus(rat.plus, career)}, and the "
+        f"{_CUPS[refusal.cup]} takes {takes} rats. You can {advice}."
     )
 
 
@@ -272,5 +291,6 @@ _SILLY_AT = {
 
 def _something_silly(rat: str, obstacle: str, failures: int) -> str:
     """What a rat does on failing. Every replay gives the same, and a stuck rat seldom repeats."""
-    things = (*_SILLY_AT[obstacle], *_SILLY_ANYWHERE)  # 13 is prime, so any stride visits them all.
+    # A stride of 5 visits all 13 of them, or all 9 at an obstacle of the host's own.
+    things = (*_SILLY_AT.get(obstacle, ()), *_SILLY_ANYWHERE)
     return things[(crc32(rat.encode()) + 5 * failures) % len(things)]
