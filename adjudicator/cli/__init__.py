@@ -14,6 +14,7 @@ _COMMANDS = {
     "importing": ("import", "roster"),
     "auditing": ("audit", "check", "fairness"),
     "league": ("races", "standings", "sheet", "backup", "restore"),
+    "simulating": ("simulate",),
     "forgetting": ("forget",),
     "posting": ("connect", "test-post", "publish"),
 }

@@ -83,6 +83,8 @@ class Game(Struct, frozen=True, kw_only=True):
     """By rule, what it is called when a racer who owes a roll under it does not make it."""
     assume: Callable[[str, Any], list[GameAct]] = lambda racer, course: []
     """Stats for an unknown racer on a course, for auditing a race that gives none."""
+    edges: Callable[[Any, Any], Mapping[str, Any]] = lambda stats, course: {}
+    """A racer's stats with each a step better in turn, by name, to simulate what it is worth."""
     team_seats: int | None
     """How many racers a team seats at once, or None for no limit."""
     divisions: tuple[str, ...] = ()

@@ -50,6 +50,9 @@ def house_game(name: str, written: Mapping[str, Any]) -> Game:
 
     book = _changed(standard, changes)
     book.check()
+    for key in standard.league_wide if name != base else ():
+        advice = f"every {base} game shares it. Change it in {base}.toml instead."
+        require(getattr(book, key) == getattr(standard, key), key, advice)
     game = game_of(book)
     example = game.dialect.example.replace(base, name, 1)
     dialect = replace(game.dialect, game=name, example=example)

@@ -2,7 +2,7 @@
 
 import sys
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from msgspec import Meta, Struct
 
@@ -31,6 +31,9 @@ def require(holds: object, key: str, otherwise: str) -> None:
 
 class Numbers(Struct, frozen=True):
     """The numbers of one game. Each field is a key of its file, and each default is as printed."""
+
+    league_wide: ClassVar[tuple[str, ...]] = ()
+    """The keys that no race reads, so that only the league's own version of the game has a say."""
 
     def check(self) -> None:
         """Raises ValueError, by key, unless the numbers agree and every racer could finish."""

@@ -408,7 +408,7 @@ class CarCareers(Careers):
         for racer, mount in race.mounts.items():
             car = self._raceable(racer, mount, "", visit)
             driver = self.garage.drivers[self.key(racer)]
-            skill = self.book.skill_in_use(driver.skill, driver.races + 1)
+            skill = race.course.book.skill_in_use(driver.skill, driver.races + 1)
             lenders = {self.garage.names[owner]: share for owner, share in car.shares.items()}
             deal = (car.percent, lenders) if car.borrower else (0, {})
             grid[racer] = Starter(skill, car.id, self.garage.ratings(car), *deal)

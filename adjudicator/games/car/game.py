@@ -4,6 +4,7 @@ import re
 from functools import partial
 
 import pyparsing as pp
+from msgspec.structs import replace
 
 from adjudicator.games.car import careers, offers, wording
 from adjudicator.games.car.catalogue import (
@@ -17,7 +18,7 @@ from adjudicator.games.car.catalogue import (
 from adjudicator.games.car.rulebook import SPEEDS, STANDARD, Rulebook
 from adjudicator.games.car.rules import CarRace
 from adjudicator.games.car.speech import SPEECH
-from adjudicator.games.car.track import Starter, Switches, lay_out
+from adjudicator.games.car.track import Ratings, Starter, Switches, lay_out
 from adjudicator.games.game import Game
 from adjudicator.games.rulebook import Reworded
 from parsers.chat.terms import (
@@ -273,6 +274,19 @@ def _stock_rookie(driver: str, course: object) -> list[GameAct]:
     ]
 
 
+_UPGRADES = {
+    "1 s less Accel": Ratings(accel=-1),
+    "+10 Top Speed": Ratings(top=10),
+    "+1 Corner": Ratings(corner=1),
+    "+1 Grip": Ratings(grip=1),
+}
+
+
+def _edges(starter: Starter, course: object) -> dict[str, Starter]:
+    cars = {name: replace(starter, ratings=starter.ratings + by) for name, by in _UPGRADES.items()}
+    return {"+1 skill": replace(starter, skill=starter.skill + 1), **cars}
+
+
 def game_of(rulebook: Rulebook) -> Game:
     class Careers(careers.CarCareers):
         book = rulebook
@@ -295,6 +309,7 @@ def game_of(rulebook: Rulebook) -> Game:
         sheet_lines=wording.sheet_lines,
         dice=tuple(dict.fromkeys(dice)),
         assume=_stock_rookie,
+        edges=_edges,
         team_seats=None,
         can_skip=False,
         prompt=wording.prompt,

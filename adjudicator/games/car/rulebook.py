@@ -151,6 +151,8 @@ class Rulebook(Numbers, frozen=True):
     )
     fixcar: Annotated[Fixcar, about("Repairs.")] = Fixcar()
 
+    league_wide = ("smallest_team",)
+
     def turn(self, kind: str) -> Turn:
         return self.corner if kind == "corner" else self.curve
 

@@ -160,6 +160,7 @@ def _can_earn(rat: Rat, course: Cup) -> bool:
 class RatCareers(Careers):
     is_kept = True
     career: ClassVar[Career] = STANDARD.career
+    """What commands go by. A race goes by its own course's rulebook."""
 
     def __init__(self, key: Callable[[str], str]) -> None:
         super().__init__(key)
@@ -321,13 +322,13 @@ class RatCareers(Careers):
         else:
             rat = self._chosen(owner, name, [last] if last else owned, joining=True)
         self._check_not_entered(owner, rat.name, replace(now, race=None))
-        self._check_eligible(owner, rat, now.race.course.cup)
+        self._check_eligible(owner, rat, now.race.course)
         return rat.name, born
 
-    def _check_eligible(self, owner: str, rat: Rat, cup: str) -> None:
+    def _check_eligible(self, owner: str, rat: Rat, course: Cup) -> None:
+        cup, cup_for = course.cup, course.book.career.cup_for
         if cup == UNSANCTIONED:
             return
-        cup_for = self.career.cup_for
         if cup_for(rat.plus) != cup:
             eligible = tuple(it.name for it in self.rats_of(owner) if cup_for(it.plus) == cup)
             raise Illegal(WrongCup("R7", owner, rat, cup, eligible))
@@ -337,7 +338,7 @@ class RatCareers(Careers):
     def line_up(self, race: Entries, now: Circumstances) -> dict[str, Rat]:
         rats = {owner: self._chosen(owner, name, []) for owner, name in race.mounts.items()}
         for owner, rat in rats.items():  # A correction may have changed it since it joined.
-            self._check_eligible(owner, rat, race.course.cup)
+            self._check_eligible(owner, rat, race.course)
         return rats
 
     def settle(self, ending: Ending) -> list[Deed]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 
 import pyparsing as pp
+from msgspec.structs import replace
 
 from adjudicator.games.game import Game, Roster
 from adjudicator.games.play import Event
@@ -127,6 +128,10 @@ def _least_for_cup(owner: str, course: Cup) -> list[GameAct]:
     return [RegisterRat(owner, f"{owner}'s rat", zoomies, gumption, rotundity, guts)]
 
 
+def _edges(rat: Rat, course: Cup) -> dict[str, Rat]:
+    return {f"+1 {it.title()}": replace(rat, **{it: rat.value(it) + 1}) for it in ATTRIBUTES}
+
+
 def game_of(book: Rulebook) -> Game:
     class Careers(RatCareers):
         career = book.career
@@ -147,6 +152,7 @@ def game_of(book: Rulebook) -> Game:
         dice=(book.die, *book.hosts_dice),
         hosts_die="".join(f"d{sides}" for sides in book.hosts_dice),
         assume=_least_for_cup,
+        edges=_edges,
         team_seats=book.team_seats,
         divisions=CUPS,
         prompt=wording.prompt,
