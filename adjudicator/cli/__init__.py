@@ -15,6 +15,7 @@ _COMMANDS = {
     "auditing": ("audit", "check", "fairness"),
     "league": ("races", "standings", "sheet", "backup", "restore"),
     "simulating": ("simulate",),
+    "games": ("games",),
     "forgetting": ("forget",),
     "posting": ("connect", "test-post", "publish"),
 }
@@ -29,7 +30,7 @@ class _Commands(click.Group):
         modules = [module for module, names in _COMMANDS.items() if cmd_name in names] or _COMMANDS
         for module in modules:
             for found in vars(import_module(f"{__name__}.{module}")).values():
-                if isinstance(found, click.Command):
+                if isinstance(found, click.Command) and found.name in _COMMANDS[module]:
                     self.add_command(found)
         return super().get_command(ctx, cmd_name)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
+from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
@@ -19,6 +20,22 @@ GAMES = {game.name: game for game in (SNAIL, RAT, CAR)}
 
 GameFiles = tuple[tuple[str, str], ...]
 """The name of each of a league's game files, with its data as JSON."""
+
+_EXAMPLES = Path(__file__).parent / "own" / "examples"
+
+
+def examples() -> list[str]:
+    """What a game's file can start from."""
+    return [*sorted(path.stem for path in _EXAMPLES.glob("*.toml")), *GAMES]
+
+
+def example_file(example: str) -> str:
+    from adjudicator.games.house import house_file
+
+    if example in GAMES:
+        return house_file(example)
+    heading = "# Change what you like, and save. A line that starts with # is only a note.\n"
+    return heading + (_EXAMPLES / f"{example}.toml").read_text("utf-8")
 
 
 def games_with(files: GameFiles) -> Mapping[str, Game]:

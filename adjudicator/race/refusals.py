@@ -214,6 +214,11 @@ def impossible_value(value: int, sides: int) -> Refused:
     )
 
 
+def impossible_total(total: int, count: int, sides: int) -> Refused:
+    advice = f"Roll a total from {count} to {count * sides}."
+    return Refused("wrong-die", "G2", f"{count}d{sides} cannot come to {total}. {advice}")
+
+
 def not_due(game: Game, why: Event, awaited: Sequence[str]) -> Refused:
     waiting = f" Waiting for {listed(awaited)}." if awaited else ""
     return Refused("not-due", why.rule, game_event(game, why) + waiting, why)

@@ -64,7 +64,7 @@ def read_clues(
     logs: Sequence[Finished], league: League, *, speech: bool, progress: Callable[[float], None]
 ) -> Iterator[Clue]:
     """A clue's `log` is an index into `logs`. Without `speech`, it finds only rolls, and sooner."""
-    settings, grammar = league.settings(league.settings.reading.prefix)
+    settings, grammar = league.settings, league.settings.grammar
     calls = (cue for phrases in grammar.calls.values() for cue in phrases.cues)
     spoken = [*calls, *round_calls.CUES, grammar.command_cue, *cues.COLOURED_LETTERS]
     forgotten = league.past.forgotten()

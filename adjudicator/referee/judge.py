@@ -120,7 +120,9 @@ class Judge:
                 self._note_names(who, act, happened)
             is_outside = type(act) is not Throw and isinstance(act, OUTSIDE_RACES)
             race, name = None if is_outside else self._race, actor.name
-            message = wording.describe(act, name, origin, race, league.games, happened, entry.reason)
+            message = wording.describe(
+                act, name, origin, race, league.games, happened, entry.reason
+            )
             if typed or entry.is_confirmed_late:
                 mark = wording.entered_by(who.name) if typed else wording.CONFIRMED_LATE
                 message = f"{mark} {message}"

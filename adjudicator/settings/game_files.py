@@ -58,6 +58,16 @@ def read(league: Path) -> Iterator[GameFile]:
             yield _read(path)
 
 
+def create(league: Path, name: str, text: str) -> Path:
+    """Writes a new game's file, and never over another."""
+    if held := next((path for path in paths_in(league) if name_of(path) == name), None):
+        raise BadInput(f"{held} is there already. Edit it, or choose another name.")
+    (league / FOLDER).mkdir(parents=True, exist_ok=True)
+    with (path := league / FOLDER / f"{name}.toml").open("x", encoding="utf-8") as file:
+        file.write(text)
+    return path
+
+
 def _read(path: Path) -> GameFile:
     if not is_a_name(name := name_of(path)):
         return _mistaken(path, f"rename the file. {NAME_RULE}")

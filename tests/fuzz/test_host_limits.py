@@ -4,8 +4,8 @@ import gzip
 
 import pytest
 
+from adjudicator.settings import file, toml
 from adjudicator.settings.model import grammar_for
-from adjudicator.settings import file
 from parsers import spreadsheet
 from parsers.chat.round_calls import read_call
 from parsers.declarations import Malformed
@@ -61,7 +61,7 @@ def test_a_cut_off_roster_is_refused(run, tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("#" * (file.SIZE_LIMIT + 1), "it is over 100 KB"),
+        ("#" * (toml.SIZE_LIMIT + 1), "it is over 100 KB"),
         ("points = " + "[" * 5000, "points cannot be read"),
         (f"points = [{'1, ' * 999}'x']", "1, 1, 1…."),
         (f"tracks.{'x' * 101} = 'straight'", "at most 100 characters"),

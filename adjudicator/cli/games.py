@@ -1,0 +1,75 @@
+"""Commands for a league's game files: checking them, and starting one from an example."""
+
+from pathlib import Path
+
+import click
+
+from adjudicator.cli import options, output
+from adjudicator.errors import BadInput
+from adjudicator.games.catalogue import GAMES, example_file, examples, games_with
+from adjudicator.games.game import Game
+from adjudicator.games.prose import counted
+from adjudicator.settings import game_files
+from adjudicator.settings.model import Settings
+from parsers.text import excerpt
+
+
+@click.group(invoke_without_command=True)
+@options.league
+@click.pass_context
+def games(context: click.Context, folder: Path) -> None:
+    """List the league's games, and check their files.
+
+    Each file games/NAME.toml in the league's folder is a game, which `!race NAME` opens.
+    """
+    if context.invoked_subcommand:
+        context.default_map = {context.invoked_subcommand: {"folder": folder}}
+        return
+    files = list(game_files.read(folder))
+    found = games_with(tuple((file.name, file.data) for file in files if file.data))
+    width = max(map(len, found))
+    output.show([f"{name:{width}}  {_summary(game)}" for name, game in found.items()])
+    if mistaken := [file for file in files if file.mistakes]:
+        output.show(["", *(mistake for file in mistaken for mistake in file.mistakes)])
+        raise BadInput(f"{counted(len(mistaken), 'game file')} cannot be used until mended.")
+    output.show(
+        [
+            f"\nGame files go in {folder / game_files.FOLDER}",
+            f"To start one: adjudicator games copy EXAMPLE NEW, from {', '.join(examples())}.",
+        ]
+    )
+
+
+def _summary(game: Game) -> str:
+    if not game.file:
+        return game.title
+    if game.base:
+        return f"{game.title}: the {game.base} game, with house rules"
+    return f"{game.title}: {game.wording.rules(game.course(), Settings().of_game(game)[0])}"
+
+
+@games.command("copy")
+@click.argument("example")
+@click.argument("new")
+@options.league
+def _copy(example: str, new: str, folder: Path) -> None:
+    """Write an example, or a standard game's numbers, as a file to edit.
+
+    EXAMPLE is sprint, horses, board, steeplechase, chocobo or draw, or else snail, rat or car.
+    """
+    example, name = example.lower(), game_files.name_of(Path(new)) if Path(new).name == new else ""
+    if example not in examples():
+        raise BadInput(
+            f'"{excerpt(example)}" is not an example. They are: {", ".join(examples())}.'
+        )
+    if not game_files.is_a_name(name):
+        raise BadInput(f'"{excerpt(new)}" cannot be the name. {game_files.NAME_RULE}')
+    if name in GAMES and name != example:
+        raise BadInput(f"{name} is a standard game. Choose another name.")
+    path = game_files.create(folder, name, example_file(example))
+    output.show(
+        [
+            f"Wrote {path}",
+            f"Edit it, check it with `adjudicator games`, and open a race with !race {name}",
+        ]
+    )

@@ -1,0 +1,83 @@
+"""A host's own game as chat meets it: how a race is set up, and what its racers say."""
+
+from collections.abc import Collection, Mapping
+from functools import partial
+from typing import Any
+
+import pyparsing as pp
+
+from adjudicator.games.game import Game
+from adjudicator.games.own import reading, wording
+from adjudicator.games.own.careers import RegisterStats, StatCareers
+from adjudicator.games.own.rulebook import FARTHEST, LARGEST_STAT, MOST_ROUNDS, Rulebook
+from adjudicator.games.own.rules import lay_out, start
+from parsers.chat.terms import Problem, fields, keyword, name, number, once
+from parsers.commands import CallWords, Command, Dialect, Vocabulary
+from parsers.declarations import Call
+
+_VERBS = "call try use risk attempt spend make break launch burst urge spur push kick drive".split()
+_THINGS = ("mount/steed/beast/horse/bird/racer/turn/luck/chances",)
+
+
+def own_game(game: str, written: Mapping[str, Any], taken: Collection[str]) -> Game:
+    """`taken` has the words that are commands already. Raises ValueError, as `reading` does."""
+    title, book = reading.read(game, written, taken)
+    rolls = [it.roll for it in (*book.ways, *book.obstacles) if book.rolls != "draw"]
+    handfuls = [(count, sides) for roll in rolls for _, count, sides in roll.handfuls()]
+    return Game(
+        name=game,
+        title=title,
+        rules_version=1,
+        rulebook=book,
+        course=partial(lay_out, book),
+        start=start,
+        stats=dict[str, int],
+        careers=StatCareers,
+        dialect=_dialect(game, book),
+        wording=wording,
+        dice=tuple(dict.fromkeys(sides for _, sides in handfuls)),
+        handfuls=tuple(dict.fromkeys(f"{count}d{sides}" for count, sides in handfuls if count > 1)),
+        free_order=not book.is_in_order,
+        team_seats=2,
+        prompt=wording.prompt,
+    )
+
+
+def _dialect(game: str, book: Rulebook) -> Dialect:
+    defaults = "".join(f" {stat} {value}" for stat, value in book.defaults.items())
+    register = Command(
+        "register",
+        f"NAME {game}{defaults}",
+        "Sets a racer's stats. Those not named stay as they were.",
+        partial(RegisterStats, game),
+        partial(_registration, game, book),
+        host_only=True,
+    )
+    calls = [CallWords(Call(word=it), (it,), (it,), is_asked=True) for it in book.choices]
+    return Dialect(
+        game=game,
+        clauses=_clauses,
+        example=f'{game} "Spring Cup" {wording.course(lay_out(book)).replace(",", "")}',
+        calls=dict.fromkeys(book.choices, "Makes that choice for your next roll to move."),
+        commands=(register,),
+        speech=Vocabulary(calls, _VERBS, _THINGS),
+    )
+
+
+def _clauses() -> dict[str, pp.ParserElement]:
+    return {
+        "length": once(keyword("length") + number("The length", 1, FARTHEST)("length")),
+        "rounds": once(keyword("rounds") + number("Rounds", 1, MOST_ROUNDS)("rounds")),
+    }
+
+
+def _registration(game: str, book: Rulebook) -> pp.ParserElement:
+    def refuse(text: str, at: int, found: pp.ParseResults) -> None:
+        known = f"takes {', '.join(book.defaults)}" if book.defaults else "has no stats to set"
+        raise Problem(text, at, f"A {game} racer {known}.")
+
+    stats = {stat: number(stat, -LARGEST_STAT, LARGEST_STAT) for stat in book.defaults}
+    some = pp.Group(fields(stats, optional=stats)).add_condition(lambda found: bool(found[0]))
+    values = some("values") + pp.StringEnd() if stats else pp.NoMatch()
+    otherwise = pp.Empty().set_parse_action(refuse)
+    return name(before=keyword(game))("owner") + keyword(game) + (values | otherwise)
