@@ -64,8 +64,8 @@ def house_file(base: str) -> str:
     standard, game_of = _BASES[base]
     title = game_of(standard).title
     heading = _comment(
-        f"House rules for {title}. Change a value after its = sign, and save. A line that starts "
-        "with # is only a note, and a key that you delete keeps its standard value. "
+        f"House rules for {title}. Change a value after its = sign, and save. Lines like this "
+        "one are only notes, and a key that you delete keeps its standard value. "
         f"Named {base}.toml, this file replaces the league's own game. Under any other name it "
         "is one more game, with its own championship."
     )

@@ -15,8 +15,6 @@ from adjudicator.games.career import Careers, Circumstances, Deed, Dossier, Endi
 from adjudicator.games.play import Event, Result, refusal
 from parsers.declarations import GameAct, Join
 
-SKILL_DIE = 20
-
 # Making drivers (P1), and what a host can set for them
 
 
@@ -28,7 +26,7 @@ class DeclareDriver(CarAct, frozen=True):
 
     def decide(self, visit: Visit) -> list[Event]:
         driver = visit.garage.drivers.get(visit.key(visit.player))
-        if driver and driver.dice_owed < 2:
+        if driver and driver.dice_owed < visit.garage.book.skill_dice:
             raise refusal("P1", "already a driver", name=visit.player)
         return [deeds.DriverDeclared("P1", visit.player, (self.iq, self.me, self.ma, self.pp))]
 
@@ -36,14 +34,15 @@ class DeclareDriver(CarAct, frozen=True):
 class SkillDie(CarAct, frozen=True):
     value: int
     count: int = 1
-    """How many d20 it is the sum of."""
+    """How many dice it is the sum of."""
 
     def decide(self, visit: Visit) -> list[Event]:
         driver = visit.garage.drivers[visit.key(visit.player)]
         if self.count > driver.dice_owed:
-            raise refusal("P1", "too many dice", name=visit.player, owed=driver.dice_owed)
-        total, is_last = driver.skill + self.value, driver.dice_owed == self.count
-        return [deeds.SkillRolled("P1", visit.player, self.value, total, is_last)]
+            owed, die = driver.dice_owed, visit.garage.book.skill_die
+            raise refusal("P1", "too many dice", name=visit.player, owed=owed, die=die)
+        total, left = driver.skill + self.value, driver.dice_owed - self.count
+        return [deeds.SkillRolled("P1", visit.player, self.value, total, not left, left or 1)]
 
 
 class Approve(CarAct, frozen=True):
@@ -368,11 +367,11 @@ class CarCareers(Careers):
         return bool(self.garage.rolling)
 
     def claim(self, player: str, value: int, dice: str) -> GameAct | None:
-        d20s = re.fullmatch(rf"([2-9])?d{SKILL_DIE}", dice)
-        if not d20s or self.key(player) not in self.garage.rolling:
+        found = re.fullmatch(rf"([2-9])?d{self.book.skill_die}", dice)
+        if not found or self.key(player) not in self.garage.rolling:
             return None
-        count = int(d20s[1] or 1)
-        return SkillDie(value, count) if count <= value <= SKILL_DIE * count else None
+        count = int(found[1] or 1)
+        return SkillDie(value, count) if count <= value <= self.book.skill_die * count else None
 
     def team_of(self, player: str) -> str:
         return self.garage.teams.get(self.key(player), "")

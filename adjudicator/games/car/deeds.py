@@ -90,10 +90,12 @@ class DriverDeclared(GarageDeed, frozen=True):
     attributes: tuple[int, ...]
 
 
-class SkillRolled(GarageDeed, frozen=True):
+class SkillRolled(GarageDeed, frozen=True, omit_defaults=True):
     value: int
     total: int
     is_last: bool
+    left: int = 1
+    """The dice still to roll, unless this is the last."""
 
 
 class DriverApproved(GarageDeed, frozen=True):

@@ -20,6 +20,7 @@ from adjudicator.games.car.rules import CarRace
 from adjudicator.games.car.speech import SPEECH
 from adjudicator.games.car.track import Ratings, Starter, Switches, lay_out
 from adjudicator.games.game import Game
+from adjudicator.games.prose import in_words
 from adjudicator.games.rulebook import Reworded
 from parsers.chat.terms import (
     COMMA,
@@ -147,13 +148,6 @@ _host = partial(Command, host_only=True)
 _common_word = partial(Command, common_word=True)
 
 _COMMANDS = (
-    Command(
-        "driver",
-        "iq 12 me 10 ma 9 pp 14",
-        "Makes you a driver. Your next two d20 complete the skill.",
-        careers.DeclareDriver,
-        _attributes,
-    ),
     _host("approve", "NAME", "Lets a new driver race.", careers.Approve, lambda: name()("driver")),
     _host(
         "register",
@@ -257,12 +251,17 @@ _COMMANDS = (
 
 
 def _dialect(book: Rulebook) -> Dialect:
+    dice = f"{in_words(book.skill_dice)} d{book.skill_die}"
+    summary = f"Makes you a driver. Your next {dice} complete the skill."
+    driver = Command(
+        "driver", "iq 12 me 10 ma 9 pp 14", summary, careers.DeclareDriver, _attributes
+    )
     return Dialect(
         game="car",
         clauses=_track,
         example='car "Dock Run" track straight, corner 18, curve +2, straight uphill',
         calls={it: f"Takes your next turn on a d{book.dice.sides(it)}." for it in SPEEDS},
-        commands=_COMMANDS,
+        commands=(driver, *_COMMANDS),
         speech=SPEECH,
     )
 
@@ -292,7 +291,7 @@ def game_of(rulebook: Rulebook) -> Game:
         book = rulebook
 
     speeds = map(rulebook.dice.sides, SPEEDS)
-    dice = careers.SKILL_DIE, rulebook.racing_line.die, rulebook.accident_die, *speeds
+    dice = rulebook.skill_die, rulebook.racing_line.die, rulebook.accident_die, *speeds
     return Game(
         name="car",
         title="Palladium street racing",

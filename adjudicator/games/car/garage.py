@@ -13,6 +13,7 @@ from adjudicator.games.car.rulebook import Rulebook
 from adjudicator.games.car.track import Ratings
 from adjudicator.games.career import Circumstances, Entries
 from adjudicator.games.play import refusal
+from adjudicator.games.prose import in_words
 
 
 class Driver(Struct):
@@ -217,9 +218,9 @@ class Garage:
         driver = self.drivers.setdefault(player, Driver())
         match deed:
             case deeds.DriverDeclared() if not driver.approved:
-                driver.skill, driver.dice_owed = sum(deed.attributes), 2
+                driver.skill, driver.dice_owed = sum(deed.attributes), self.book.skill_dice
             case deeds.SkillRolled() if driver.dice_owed:
-                driver.skill, driver.dice_owed = deed.total, 0 if deed.is_last else 1
+                driver.skill, driver.dice_owed = deed.total, 0 if deed.is_last else deed.left
             case deeds.DriverApproved():
                 driver = self.drivers[player] = Driver(deed.skill, 0, True, deed.races)
             case deeds.DriverRaced():
@@ -326,7 +327,10 @@ class Visit:
             raise refusal("P1", "no driver", name=name)
         if not driver.approved:
             reason = "dice owed" if driver.dice_owed else "not approved"
-            raise refusal("P1", reason, name=name)
+            book = self.garage.book
+            raise refusal(
+                "P1", reason, die=book.skill_die, dice=in_words(book.skill_dice), name=name
+            )
         return self.garage.names[self.key(name)]
 
     def another_driver(self, name: str) -> str:

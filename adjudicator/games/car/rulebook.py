@@ -113,6 +113,10 @@ class Fixcar(Struct, frozen=True):
 
 
 class Rulebook(Numbers, frozen=True):
+    skill_dice: Annotated[
+        int, within(1, 9), about("P1. How many dice a new driver adds to their attributes.")
+    ] = 2
+    skill_die: Annotated[Sides, about("P1. The sides of those dice.")] = 20
     skill_rises_after: Annotated[
         tuple[Annotated[int, within(1, 10_000)], ...],
         Meta(max_length=20),
@@ -151,7 +155,7 @@ class Rulebook(Numbers, frozen=True):
     )
     fixcar: Annotated[Fixcar, about("Repairs.")] = Fixcar()
 
-    league_wide = ("smallest_team",)
+    league_wide = ("skill_dice", "skill_die", "smallest_team")
 
     def turn(self, kind: str) -> Turn:
         return self.corner if kind == "corner" else self.curve

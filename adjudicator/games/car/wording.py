@@ -8,7 +8,7 @@ from adjudicator.games.car import track
 from adjudicator.games.car.rulebook import SPEEDS, Accident, Rulebook, Speed
 from adjudicator.games.car.track import Part, Ratings, Track
 from adjudicator.games.play import Due, Event, Refusal
-from adjudicator.games.prose import counted, filled, listed, ordinal, quoted
+from adjudicator.games.prose import counted, filled, in_words, listed, ordinal, quoted
 from adjudicator.games.rulebook import RULES_LIMIT
 
 _REFUSALS = {
@@ -19,8 +19,8 @@ _REFUSALS = {
     "off the track": "{racer} cannot go that far. Name metres from -{most} to {most}.",
     "no driver": "{name} is no driver. Become one with !driver iq 12 me 10 ma 9 pp 14.",
     "not approved": "{name} is not approved yet. Ask a host to !approve them.",
-    "dice owed": "{name}'s skill is not complete. Roll a d20 for it, two in all.",
-    "too many dice": "That is too many dice for {name}'s skill. Roll {owed}d20.",
+    "dice owed": "{name}'s skill is not complete. Roll a d{die} for it, {dice} in all.",
+    "too many dice": "That is too many dice for {name}'s skill. Roll {owed}d{die}.",
     "already a driver": "{name}'s skill is settled. Only a host's !register can change it.",
     "too poor": "{name} has {credits} credits, and that takes {price}. Try less, or earn more.",
     "not in shop": 'The shop has no "{item}" for {name}. Name {options:any quoted}.',
@@ -255,9 +255,10 @@ def _of_driver(event: Event, book: Rulebook) -> str | None:
     match event:
         case d.DriverDeclared(_, name, attributes):
             working = f"{' + '.join(map(str, attributes))} = {sum(attributes)}"
-            return f"{name} declares {working}. Now roll two d20."
-        case d.SkillRolled(_, name, value, total, is_last):
-            then = f"A host can now !approve {quoted(name)}" if is_last else "Roll one more d20"
+            return f"{name} declares {working}. Now roll {in_words(book.skill_dice)} d{book.skill_die}."
+        case d.SkillRolled(_, name, value, total, is_last, left):
+            more = f"Roll {in_words(left)} more d{book.skill_die}"
+            then = f"A host can now !approve {quoted(name)}" if is_last else more
             return f"{name} rolls {value} for skill: {total - value} + {value} = {total}. {then}."
         case d.DriverApproved(_, name, skill, races):
             return (

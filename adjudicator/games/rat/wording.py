@@ -212,9 +212,8 @@ def _sheet(rat: Rat, career: Career) -> str:
 def _of_career(event: Event, career: Career) -> str:
     match event:
         case c.Summary(_, owner, rat):
-            return (
-                f"{owner}'s {_sheet(rat, career)}; races in the {_CUPS[career.cup_for(rat.plus)]}."
-            )
+            cup = _CUPS[career.cup_for(rat.plus)]
+            return f"{owner}'s {_sheet(rat, career)}; races in the {cup}."
         case c.BonusCapped():
             return f"Its bonus stays +{career.top_bonus}."
         case c.RosterRowKept(_, owner, name):
