@@ -33,7 +33,7 @@ def started(game, base):
 def told(game, base, seed):
     """Every prompt and ruling of a race with random calls and dice, which must come to an end."""
     play, chance, words = started(game, base), Random(seed), game.wording
-    tell = partial(game_event, game=game)
+    tell = partial(game_event, game)
     said = [words.rules(game.course(**SETUPS.get(base, {})), game.switches())]
     for _ in range(50_000):
         if not play.running:

@@ -255,7 +255,8 @@ def _of_driver(event: Event, book: Rulebook) -> str | None:
     match event:
         case d.DriverDeclared(_, name, attributes):
             working = f"{' + '.join(map(str, attributes))} = {sum(attributes)}"
-            return f"{name} declares {working}. Now roll {in_words(book.skill_dice)} d{book.skill_die}."
+            dice = f"{in_words(book.skill_dice)} d{book.skill_die}"
+            return f"{name} declares {working}. Now roll {dice}."
         case d.SkillRolled(_, name, value, total, is_last, left):
             more = f"Roll {in_words(left)} more d{book.skill_die}"
             then = f"A host can now !approve {quoted(name)}" if is_last else more
