@@ -11,15 +11,16 @@ from pathlib import Path
 from scripts.benchmark.accuracy import accuracy
 from scripts.benchmark.audits import archives, audit, export, formats, memory, rivals
 from scripts.benchmark.commands import commands, league, pictures
-from scripts.benchmark.live import idle, page, watch
+from scripts.benchmark.growth import growth
+from scripts.benchmark.live import idle, long_post, page, watch
 from scripts.benchmark.speech import speech
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
     for benchmark in (
         *(audit, rivals, formats, memory, export, archives),
-        *(watch, idle, page),
-        *(league, commands, pictures, accuracy, speech),
+        *(watch, long_post, idle, page),
+        *(league, growth, commands, pictures, accuracy, speech),
     )
 }
 

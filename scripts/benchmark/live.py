@@ -1,5 +1,6 @@
 """A real watcher, with the log written under it."""
 
+import json
 import re
 import shutil
 import statistics
@@ -16,6 +17,13 @@ from scripts.benchmark.timing import ADJUDICATOR, run
 from scripts.simulate import HOST, RACERS, Simulation
 
 _IDLE_SECONDS = 20
+_PROSE = (
+    "She leans on the rail, and watches the rain come in over the orchard.",
+    "The shortcut is a death trap, as anybody in the stands will tell you.",
+    '"Slow and steady," mutters an old man who has bet his boots on it.',
+    "Somebody in the pit crew drops a lettuce, and nobody dares to pick it up.",
+    "Her snail lifts one eye, thinks better of it, and oozes on as fast as it can.",
+)
 
 
 @contextmanager
@@ -59,6 +67,26 @@ def watch(scratch: Path, seed: int) -> Iterator[str]:
         typical, p99 = statistics.median(delays), statistics.quantiles(delays, n=100)[98]
         figures = f"median {typical:.1f} ms, p99 {p99:.1f} ms, worst {max(delays):.0f} ms"
         yield f"line to ruling, after 1,000 {game} races: {figures}"
+
+
+def long_post(scratch: Path, seed: int) -> Iterator[str]:
+    """The first is the slowest, since the grammar of speech is made when it is first needed."""
+    simulation, delays = Simulation(seed, mishaps=0), []
+    with _watching(scratch, simulation, "snail", 1000, "--json") as (watcher, stream):
+        for racer in RACERS * 3:
+            post = " ".join(simulation.random.choices(_PROSE, k=100))[:3960].rpartition(".")[0]
+            for name, text in (
+                *((HOST, "!race snail"), (racer, "!join"), ("Rival", "!join"), (HOST, "!start")),
+                *((racer, f"{post}. I would steer into the pits."), (HOST, "!abandon")),
+            ):
+                line = simulation.say(name, text)
+                started = time.perf_counter()
+                stream.write(f"{line}\n".encode())
+                assert json.loads(watcher.stdout.readline())["accepted"], text
+                delays += [1000 * (time.perf_counter() - started)] * text.startswith(post)
+                time.sleep(0.003)
+    typical, worst = statistics.median(delays), max(delays)
+    yield f"4,000 characters to ruling: median {typical:.1f} ms, worst {worst:.0f} ms"
 
 
 def idle(scratch: Path, seed: int) -> Iterator[str]:
