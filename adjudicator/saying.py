@@ -3,10 +3,11 @@
 from msgspec import Struct
 
 from adjudicator.errors import BadInput
-from adjudicator.journal.entries import Entry
 from adjudicator.output import paste
-from adjudicator.output.views import view_of
+from adjudicator.output.views import Asked, view_of
+from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
+from adjudicator.referee.asking import open_questions
 from adjudicator.sources import terminal
 from adjudicator.store.league_file import LeagueFile
 from parsers.chat.grammar import Parsed
@@ -20,6 +21,8 @@ class Said(Struct, frozen=True):
     changed: list[tuple[Ruling, str | None]]
     """The other rulings that it has changed, each with its file."""
     paste: str | None
+    questions: list[Asked]
+    """Those that are still open in its race."""
 
 
 def give(command: Parsed, file: LeagueFile, host: str | None, race: str | None) -> Said:
@@ -40,19 +43,24 @@ def give(command: Parsed, file: LeagueFile, host: str | None, race: str | None) 
             raise BadInput(ruling.message)
         others = (other for other in news if other is not ruling and other.race)
         changed = [(other, journal.name_of(other.origin.log)) for other in others]
-        return Said(ruling, changed, _paste_line(ruling, entry, bool(file.last.sheets), file))
+        league, shown = file.league, file.league.names.shown
+        race = league.race_numbered(entry.about) if entry.about else league.race_in(entry.channel)
+        asked = [Asked(it.question, it.message) for it in open_questions(league, race)]
+        return Said(ruling, changed, _paste_line(ruling, race, file), shown(asked))
 
 
-def _paste_line(
-    ruling: Ruling, entry: Entry, has_changed_race: bool, file: LeagueFile
-) -> str | None:
-    league, is_status = file.league, entry.act == Ask("status")
-    race = league.race_numbered(entry.about) if entry.about else league.race_in(entry.channel)
-    if entry.act in (Ask("help"), Ask("rules")):
-        return paste.answer_line(ruling.message)
-    if entry.act == Ask("standings"):
+def obey(text: str, file: LeagueFile) -> Said:
+    """A command as it was typed, from the league's first host."""
+    return give(terminal.command_in(text, file.settings), file, None, None)
+
+
+def _paste_line(ruling: Ruling, race: Race | None, file: LeagueFile) -> str | None:
+    league, is_status = file.league, ruling.act == Ask("status")
+    if ruling.act in (Ask("help"), Ask("rules")):
+        return paste.answer_line(ruling)
+    if ruling.act == Ask("standings"):
         game = race.game.name if race else None
         return paste.standings_line(file.record.find_standings(league, game))
-    if race and not ruling.reason and (has_changed_race or is_status):
+    if race and not ruling.reason and (file.last.sheets or is_status):
         return paste.race_line(view_of(race, league), prefix=file.settings.reading.prefix)
     return paste.NO_RACE if is_status else None

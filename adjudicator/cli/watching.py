@@ -47,6 +47,7 @@ def watch(
     The sources and the hosts are remembered, so next time `adjudicator watch` is enough.
     It starts where it left off. Stop it with Ctrl+C.
     """
+    from adjudicator.saying import obey
     from adjudicator.watch.session import Session
 
     settings = options.read_settings(folder, hosts, me=me, encoding=encoding)
@@ -65,7 +66,7 @@ def watch(
             first_run.offer_discord(folder)
         if web or port is not None:
             session.serve_page(port)
-        session.run()
+        session.run(obey)
 
 
 @click.command()
@@ -131,10 +132,15 @@ def say(
         document = documents.ruling(said.ruling, None)
         document |= {"paste": said.paste} if said.paste else {}
         changed = [documents.ruling(ruling, file) for ruling, file in said.changed]
-        output.show_json(document | ({"changed": changed} if changed else {}))
+        document |= {"changed": changed} if changed else {}
+        questions = [documents.question(it.question, it.message) for it in said.questions]
+        output.show_json(document | {"questions": questions})
     else:
         changes = (f"  {layout.ruling_line(ruling)}" for ruling, _ in said.changed)
-        output.show(filter(None, (layout.ruling_line(said.ruling), *changes, said.paste)))
+        questions = (layout.question_line(it, "adjudicator say ") for it in said.questions)
+        output.show(
+            filter(None, (layout.ruling_line(said.ruling), *changes, said.paste, *questions))
+        )
 
 
 def _catch_up(league: "LeagueFile", folder: Path) -> None:

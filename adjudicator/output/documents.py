@@ -10,6 +10,7 @@ import msgspec
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.game import Game
 from adjudicator.games.play import Result
+from adjudicator.league.questions import Question
 from adjudicator.league.racer_sheets import Career, RacerSheet
 from adjudicator.league.standings import Standings
 from adjudicator.race.rulings import Ruling
@@ -75,6 +76,17 @@ def ruling(ruling: Ruling, file: str | None) -> Document:
     if ruling.struck_by:
         document["struck"] = True
     return document
+
+
+def question(question: Question, message: str) -> Document:
+    return {
+        "number": question.number,
+        "kind": question.kind,
+        "race": question.race or None,
+        "line": question.origin.line,
+        "who": question.who,
+        "message": message,
+    }
 
 
 def standings(standings: Standings) -> Document:

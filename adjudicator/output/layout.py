@@ -9,7 +9,7 @@ from adjudicator.games.game import Game
 from adjudicator.games.prose import counted
 from adjudicator.league.racer_sheets import Career, RacerSheet
 from adjudicator.league.standings import Row, Standings
-from adjudicator.output.views import RaceView
+from adjudicator.output.views import Asked, RaceView
 from adjudicator.race.rulings import Ruling
 from adjudicator.race.sheet import Sheet
 
@@ -74,10 +74,19 @@ def race(sheet: Sheet, view: RaceView | None = None) -> Layout:
     notes = [
         f"{GAMES[sheet.game].title}, {sheet.course}",
         f"Race {sheet.number}, in {sheet.terms.season}, opened by {sheet.host} on {opened}",
+        *filter(None, [caveat(sheet, view)]),
     ]
     if view and sheet.status == "running":
         return Layout(f"{sheet.title}: {view.stage}", notes, [positions(view)], "race")
     return Layout(f"{sheet.title}: {sheet.status}", notes, [results(sheet)], "race")
+
+
+def caveat(sheet: Sheet, view: RaceView | None = None) -> str:
+    """What a host has done to a race's result, if anything."""
+    if sheet.status == "void":
+        return "This race is void, and counts for nothing."
+    is_corrected = sheet.status == "finished" and sheet.uncorrected not in ([], sheet.entrants)
+    return (view and view.caveat) or "A host has corrected this result." * is_corrected
 
 
 def results(sheet: Sheet) -> Grid:
@@ -159,6 +168,18 @@ def ruling_line(ruling: Ruling, *, linked: bool = True, numbered: bool = False) 
 def ruling_words(ruling: Ruling) -> str:
     verdict = f"Refused ({ruling.reason}): " if ruling.reason else ""
     return f"{'[Struck] ' if ruling.struck_by else ''}{verdict}{ruling.message}"
+
+
+def question_line(asked: Asked, how: str) -> str:
+    """`how` is what is typed before an answer."""
+    number = f"{asked.question.number}{asked.in_race}"
+    quote = f' "{printable(asked.quote)}"' * bool(asked.quote)
+    return f"Question {number}: {asked.message}{quote} ({how}yes {number}, or no {number})"
+
+
+def printable(text: str) -> str:
+    """Text that cannot move a terminal's cursor, or turn its line around."""
+    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def form(sheet: RacerSheet) -> Layout:

@@ -1,6 +1,5 @@
 """Paste lines: each is one line that a host can paste into the game's chat."""
 
-from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
 
@@ -10,13 +9,13 @@ from adjudicator.games.prose import capitalised, clipped, duration
 from adjudicator.league.standings import Row, Standings
 from adjudicator.output.views import Lane, RaceView
 from adjudicator.race.rulings import Reason, Ruling
+from parsers.declarations import Ask, Call, EndSeason, GameAct, Join, Rename
 from parsers.messages import OWN_TAG
 
 LIMIT = 256
 
 NO_RACE = f"{OWN_TAG}No race has been opened yet."
 _TITLE_LIMIT = 40
-_SHORT_NAME = 8
 _BRIEFLY: dict[Reason, str] = {
     "not-due": "no roll was due",
     "wrong-die": "wrong die",
@@ -38,11 +37,13 @@ class _Part(Struct):
         return f"{self.label}{', '.join(self.items + more)}."
 
 
-def race_line(view: RaceView, refusals: Sequence[Ruling] = (), prefix: str = "!") -> str:
-    """Positions, who is awaited and any refusal. Detail gives way first, then whole names."""
+def race_line(
+    view: RaceView, refusals: Sequence[Ruling] = (), prefix: str = "!", stories: Sequence[str] = ()
+) -> str:
+    """Positions, who is next and any refusal. Stories give way first, then detail, then names."""
     everyone = [entrant.racer for entrant in view.sheet.entrants] + [r.who for r in refusals]
     full = {name: name for name in everyone}
-    short = _shortened(everyone)
+    short = full | {name: cut for name, cut in view.short_names.items() if cut not in full}
     for names, detailed, prompting, in_full in (
         (full, True, True, True),
         (full, True, True, False),
@@ -57,7 +58,10 @@ def race_line(view: RaceView, refusals: Sequence[Ruling] = (), prefix: str = "!"
             parts.append(_Part("Refused: ", list(dict.fromkeys(refused))))
         if _fits(parts):
             break
-    return _fitted(parts)
+    told: list[_Part] = []
+    for story in (_Part("", [story]) for story in stories):
+        told += [story] if _fits([*told, story, *parts]) else []
+    return _fitted([*told, *parts])
 
 
 def standings_line(standings: Standings) -> str:
@@ -71,9 +75,16 @@ def _row(row: Row) -> str:
     return f"{row.place}. {row.name} {row.points}{' (champion)' * (row.title == 'clinched')}"
 
 
-def answer_line(message: str) -> str:
-    """A ruling that is about no race, for the player who is waiting to hear it."""
-    return _fitted(_aside(message))
+def has_own_line(ruling: Ruling) -> bool:
+    """Whether somebody is waiting to hear a ruling, and cannot wait for the next round's line."""
+    urgent = Join | Call if ruling.reason else EndSeason | Rename | Ask
+    return isinstance(ruling.act, urgent | GameAct)
+
+
+def answer_line(ruling: Ruling) -> str:
+    """One ruling, for the player who is waiting to hear it."""
+    is_theirs = ruling.reason and ruling.origin.via == "chat"
+    return _fitted(_aside(_addressed(ruling, ruling.who) if is_theirs else ruling.message))
 
 
 def reminder_line(racers: list[str], left: timedelta) -> str:
@@ -103,7 +114,7 @@ def _race_parts(
             else f"{names[r.racer]} {r.status}"
             for r in sheet.entrants
         ]
-        return [_Part(f"{title} result: ", results), *_aside(view.reminder)]
+        return [_Part(f"{title} result: ", results), *_aside(view.caveat), *_aside(view.reminder)]
     if sheet.status != "running":
         return [_Part(f"{title} is ", [sheet.status])]
 
@@ -135,16 +146,13 @@ def _refusal(ruling: Ruling, name: str, in_full: bool) -> str:
     assert ruling.reason
     # Whom the race was waiting for is stale by the time that this is pasted.
     if in_full and ruling.reason in ("wrong-die", "not-allowed", "unclear"):
-        message = ruling.message.removesuffix(".")
-        return message if message.startswith(name) else f"{name}: {message}"
+        return _addressed(ruling, name).removesuffix(".")
     return f"{name} ({_BRIEFLY[ruling.reason]})"
 
 
-def _shortened(names: Sequence[str]) -> dict[str, str]:
-    """Each name's first word or letters, where that still tells it from the others."""
-    short = {name: name.split(" ")[0][:_SHORT_NAME] for name in names}
-    uses = Counter(short.values())
-    return {name: cut if uses[cut] == 1 else clipped(name, 24) for name, cut in short.items()}
+def _addressed(refusal: Ruling, name: str) -> str:
+    is_named = refusal.message.startswith((f"{name} ", f"{name},", f"{name}'"))
+    return refusal.message if is_named else f"{name}: {refusal.message}"
 
 
 def utf16_length(text: str) -> int:

@@ -10,6 +10,7 @@ from adjudicator.race.rulings import Ruling
 
 _TRACK_WIDTH = 30
 _NAME_WIDTH = 26
+_ROWS_FOR_A_RULING = 5
 _MARKERS = {"running": ("●", "bold cyan"), "finished": ("●", "bold green")}
 _OUT = ("x", "red")
 
@@ -19,8 +20,8 @@ def race_lines(view: RaceView) -> list[Text]:
     heading = Text.assemble((f"{sheet.title}: {view.state}", "bold"), (f"  {sheet.course}", "dim"))
     if sheet.status == "running":
         return [heading, *_track(view), *_awaited(view)]
-    reminder = [Text(view.reminder, "yellow")] if view.reminder else []
-    return [heading, *map(Text, markup.columns(layout.results(sheet))), *reminder]
+    notes = [Text(note, "yellow") for note in (layout.caveat(sheet, view), view.reminder) if note]
+    return [heading, *map(Text, markup.columns(layout.results(sheet))), *notes]
 
 
 def _track(view: RaceView) -> list[Text]:
@@ -81,6 +82,6 @@ def _awaited(view: RaceView) -> list[Text]:
 def ruling_lines(ruling: Ruling, width: int) -> Text:
     line = layout.ruling_line(ruling, linked=False)
     margin = line.index(ruling.rule) + len("S10  ")
-    words = textwrap.wrap(line[margin:], max(20, width - margin - 1))
+    words = textwrap.wrap(line[margin:], max(20, width - margin - 1), max_lines=_ROWS_FOR_A_RULING)
     body = ("\n" + " " * margin).join(words)
     return Text.assemble((line[:margin], "dim"), (body, "red" if ruling.reason else ""))

@@ -12,13 +12,15 @@ from msgspec.structs import replace
 
 from adjudicator.games.play import Due, Landmark
 from adjudicator.league.league import League
+from adjudicator.league.questions import Question
 from adjudicator.league.standings import Standings
+from adjudicator.output.short_names import short_names
 from adjudicator.race.acts import Forgery
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
 from adjudicator.race.sheet import Sheet
 from adjudicator.referee.listener import entrant, is_host
-from parsers.declarations import GameAct, Join, Malformed
+from parsers.declarations import GameAct, Join, Malformed, StewardsResult
 from parsers.messages import QUOTED
 
 LATEST_RULINGS = 6
@@ -71,6 +73,9 @@ class RaceView(Struct, frozen=True):
     reminder: str
     """What racers should do, now that the race is over."""
     latest: list[Ruling]
+    caveat: str
+    """Why its result is not what its dice gave, if it is not."""
+    short_names: dict[str, str] = {}
 
     @property
     def state(self) -> str:
@@ -127,7 +132,7 @@ def view_of(race: Race, league: League) -> RaceView:
         Lane(
             p.racer,
             race.entrants[p.racer].mount,
-            place,
+            None if race.status == "void" else place,
             p.status,
             p.distance,
             ("away", *p.notes) if p.racer in race.away else p.notes,
@@ -154,10 +159,20 @@ def view_of(race: Race, league: League) -> RaceView:
         race.awaits_next,
         league.with_prefix(game.wording.event(reminder)) if reminder else "",
         latest,
+        _caveat(race),
     )
     view = league.names.shown(view)
     lanes = [replace(it, mount=it.mount.removeprefix(f"{it.racer}'s ")) for it in view.lanes]
-    return replace(view, lanes=lanes)
+    return replace(view, lanes=lanes, short_names=short_names(race, league))
+
+
+def _caveat(race: Race) -> str:
+    if race.status != "finished" or not race.declared:
+        return ""
+    if race.unsettled:
+        return "This result is kept until a host settles the race."
+    is_ruled = any(it.stands and isinstance(it.act, StewardsResult) for it in race.record)
+    return "The stewards have set this result." * is_ruled
 
 
 def _die(due: Due) -> str:
@@ -178,6 +193,21 @@ class News(Struct, frozen=True):
     file: str | None
     paste: str | None = None
     is_public: bool = True
+    is_aside: bool = False
+    """Its line is for somebody, or of an older race, so no later line takes its place."""
+    is_retried: bool = False
+    """It only comes of a correction, which follows it and says what has changed."""
+
+
+class Asked(Struct, frozen=True):
+    """An open question, for the host alone."""
+
+    question: Question
+    message: str
+    quote: str = ""
+    """What was said, if this watcher heard it."""
+    in_race: str = ""
+    """How its answer has to end, where several races are watched."""
 
 
 class Reminder(Struct, frozen=True):
@@ -213,6 +243,9 @@ class Screen:
 
     def notice(self, message: str) -> None:
         """For the host alone. It may come from any thread."""
+
+    def ask(self, questions: Sequence[Asked]) -> None:
+        """All that are open, for the host alone. It comes just before `show`."""
 
     def forget(self) -> None:
         """Drops whatever it still shows from before a player was forgotten."""

@@ -15,6 +15,8 @@ from parsers import declarations as d
 
 _CHANGES_TABLES = d.Adjust | d.Alias | d.EndSeason | d.Season | d.Unalias | Correction
 _TABLE_ACTS = {tag for tag, kind in ACTS.items() if issubclass(kind, _CHANGES_TABLES)}
+_CORRECTIONS = {tag for tag, kind in ACTS.items() if issubclass(kind, Correction)}
+_OPENINGS = {tag for tag, kind in ACTS.items() if kind is d.Open}
 _FOR_ONE_PLAYER = "help", "rules"
 """In a game's chat the host pastes the answer, so these are posted only in a thread."""
 _NAMES = 0
@@ -41,6 +43,8 @@ class Question(NamedTuple):
 class Owed(NamedTuple):
     up_to: int
     races: list[int]
+    corrected: list[int]
+    """Those that a host has corrected. That alone is no reason to post one that never was."""
     questions: dict[Question, int]
     """With the ruling that last asked."""
     tables_changed: bool
@@ -62,7 +66,7 @@ class Outbox:
         for (service,) in self._db.execute("select name from services").fetchall():
             if service not in connected:
                 owed = self.owed(service)
-                self._owe(service, [*owed.races, *self._races_under_way()])
+                self._owe(service, [*owed.races, *owed.corrected, *self._races_under_way()])
                 self._owe(service, [_NAMES] * owed.names_changed)
                 self._db.execute("delete from services where name = ?", [service])
 
@@ -84,21 +88,27 @@ class Outbox:
         """An import is owed only where it carries on a race that was being watched."""
         since = self._db.table("services").get(service)["posted_to"]
         sql = f"""
-            select serial, race, kind, json_extract(act, '$.topic'), coalesce(channel, '')
+            select serial, race, kind, imported, json_extract(act, '$.topic'), coalesce(channel, '')
             from rulings left join logs on logs.id = log and thread != 'null'
             where serial > ? and (not imported or race in ({_WATCHED_RACES}))
             order by serial
         """
         rulings = self._db.execute(sql, [since]).fetchall()
         earlier = self._db.execute("select race from owed_races where service = ?", [service])
-        races = {race for _, race, *_ in rulings if race} | {race for (race,) in earlier}
+        corrected = {race for _, race, kind, *_ in rulings if race and kind in _CORRECTIONS}
+        races = {race for _, race, *_ in rulings if race} - corrected
+        races |= {
+            race for _, race, kind, old, *_ in rulings if kind in _OPENINGS and race and not old
+        }
+        races |= {race for (race,) in earlier}
         kinds = {kind for _, _, kind, *_ in rulings}
         return Owed(
             up_to=self._db.execute("select number from last_serial").fetchone()[0],
             races=sorted(races - {_NAMES}),
+            corrected=sorted(corrected),
             questions={
                 Question(topic, channel): number
-                for number, _, _, topic, channel in rulings
+                for number, *_, topic, channel in rulings
                 if topic and (channel or topic not in _FOR_ONE_PLAYER)
             },
             tables_changed=not kinds.isdisjoint(_TABLE_ACTS),

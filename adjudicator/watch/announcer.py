@@ -1,6 +1,7 @@
 """Turns what the watcher rules into what the host sees, and decides when a line is to be pasted."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from itertools import takewhile
 
 from adjudicator.games.catalogue import GAMES
 from adjudicator.league.league import League
@@ -11,58 +12,71 @@ from adjudicator.race.acts import Correction, Mend
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
 from adjudicator.store.league_file import LeagueFile
-from parsers.declarations import Alias, Answer, Ask, EndSeason, GameAct, Join, Rename, Unalias
+from parsers.declarations import AboutRacer, Alias, Answer, Ask, Move, Unalias
+
+_MOST_STORIES = 3
 
 
 class _Commentary:
-    """One channel's lines. Each mentions the refusals since the one before."""
+    """One channel's lines. Each tells of what has happened since the one before."""
 
     def __init__(self) -> None:
         self._phase: object = None
         self._prompted: set[str] = set()
-        self._told: list[Ruling] = []
-        self._untold: list[Ruling] = []
+        self._lines_at: list[int] = []
+        """The entries that the last two lines came after."""
 
     def after(self, ruling: Ruling, race: Race, league: League) -> str | None:
         """A line, if the race has moved on to another round or state, or somebody needs telling."""
+        self._lines_at = self._lines_at or [ruling.origin.entry - 1]
         if ruling.reason:
-            if is_public(ruling, race, league):
-                self._untold.append(ruling)
             return None
         phase = race.number, race.status, race.stage, race.awaits_next
         told = self._prompted
         self._prompted = {racer for racer, due in race.owed.items() if race.game.prompt(due)}
-        if (
-            phase == self._phase
-            and self._prompted <= told
-            and not isinstance(ruling.act, Correction)
-        ):
+        is_correction = isinstance(ruling.act, Correction | Move) or rules_again(ruling)
+        if phase == self._phase and self._prompted <= told and not is_correction:
             return None
-        self._phase, self._told, self._untold = phase, self._untold, []
-        return self.now(race, league)
-
-    def afresh(self, race: Race, league: League) -> str:
-        """A line for a race that has been ruled on again, so that its refusals may not stand."""
-        self._told, self._untold = [], []
+        self._phase, self._lines_at = phase, [self._lines_at[-1], ruling.origin.entry]
         return self.now(race, league)
 
     def now(self, race: Race, league: League) -> str:
-        refusals = [r for r in (*self._told, *self._untold) if r.race == race.number]
-        view, refusals = view_of(race, league), league.names.shown(refusals)
-        return paste.race_line(view, refusals, league.settings.reading.prefix)
+        # They are taken from the record, which has only the latest verdict on each act.
+        record = reversed(race.record) if self._lines_at else ()
+        recent = list(takewhile(lambda it: it.origin.entry > self._lines_at[0], record))
+        refusals, stories = _not_put_right(recent, race, league), _stories(recent, race)
+        shown, prefix = league.names.shown, league.settings.reading.prefix
+        return paste.race_line(view_of(race, league), shown(refusals), prefix, shown(stories))
+
+
+def _not_put_right(latest_first: list[Ruling], race: Race, league: League) -> list[Ruling]:
+    """The refusals that chat has yet to hear, of those who have done nothing since that counts."""
+    key, refusals, have_acted = league.players.key, [], set[str]()
+    for ruling in latest_first:
+        racer = ruling.act.racer if isinstance(ruling.act, AboutRacer) else ""
+        if ruling.stands:
+            have_acted |= {key(ruling.who), key(racer)}
+        elif ruling.reason and ruling.line and key(ruling.who) not in have_acted:
+            is_owed = is_public(ruling, race, league) and not paste.has_own_line(ruling)
+            refusals += [ruling] * is_owed
+    return refusals[::-1]
+
+
+def _stories(latest_first: list[Ruling], race: Race) -> list[str]:
+    """The last thing worth telling of each racer. The rarest kinds are taken, and told in order."""
+    latest: dict[str, tuple[type, str]] = {}
+    for event in (event for it in latest_first if it.stands for event in it.events[::-1]):
+        if story := race.game.wording.story(event):
+            latest.setdefault(getattr(event, "racer", ""), (type(event), story))
+    uses = Counter(kind for kind, _ in latest.values())
+    rarest = sorted(latest.values(), key=lambda it: uses[it[0]])[:_MOST_STORIES]
+    return [story for kind, story in reversed(latest.values()) if (kind, story) in rarest]
 
 
 def rules_again(ruling: Ruling) -> bool:
     """Whether it is on an act that may have had a race ruled on again."""
-    return isinstance(ruling.act, Mend | Alias | Unalias | Answer) and not ruling.reason
-
-
-def _needs_telling(ruling: Ruling, race: Race | None) -> bool:
-    """Whether a ruling has a line of its own, since no line about the race would tell of it."""
-    if isinstance(ruling.act, Join):  # By the first round, it would be too late to mend.
-        return bool(ruling.reason and race and race.status == "open")
-    is_announcement = isinstance(ruling.act, EndSeason | Rename | Ask) and not ruling.reason
-    return is_announcement or isinstance(ruling.act, GameAct)
+    is_yes = isinstance(ruling.act, Answer) and ruling.act.is_yes
+    return (is_yes or isinstance(ruling.act, Mend | Alias | Unalias)) and not ruling.reason
 
 
 class Announcer:
@@ -73,30 +87,38 @@ class Announcer:
         self._commentary: dict[str, _Commentary] = defaultdict(_Commentary)
         self._standings: dict[str | None, tuple[object, Standings]] = {}
 
-    def news(self, ruling: Ruling) -> News:
-        """To be called inside the transaction, before the next ruling is made."""
-        file, line = self._league_file, None
-        league, channel = file.league, self._channel_of(ruling)
+    def news(self, ruling: Ruling, last: Ruling) -> News:
+        """`last` is the last ruling that has been made. This comes inside the transaction."""
+        file, channel = self._league_file, self._channel_of(ruling)
+        league, name = file.league, file.journal.name_of(ruling.origin.log)
         race, shown = league.race_in(channel), league.names.shown(ruling)
-        if ruling.act == Ask("standings"):
-            file.save()
-            line = paste.standings_line(self._tables(league, race))
-        elif ruling.act == Ask("status"):
-            line = self._commentary[channel].now(race, league) if race else paste.NO_RACE
-        elif race and ruling.race in (race.number, None) and rules_again(ruling):
-            line = (
-                self._commentary[channel].afresh(race, league)
-                if race.is_live or ruling.race
-                else None
-            )
-        elif _needs_telling(ruling, race):
-            line = paste.answer_line(shown.message)
-        elif race and ruling.race == race.number:
-            line = self._commentary[channel].after(ruling, race, league)
         if ruling.race is None or not (race and race.is_live) or isinstance(ruling.act, Correction):
             self._standings.clear()
         public = is_public(ruling, race, league)
-        return News(shown, file.journal.name_of(ruling.origin.log), line, public)
+        if ruling is not last and rules_again(last):
+            return News(shown, name, None, public, is_retried=True)
+        if ruling.act == Ask("status"):
+            line = self._commentary[channel].now(race, league) if race else paste.NO_RACE
+            return News(shown, name, line, public)
+        if public and (aside := self._aside(shown, race)):
+            return News(shown, name, aside, is_aside=True)
+        if race and (ruling.race == race.number or (race.is_live and rules_again(ruling))):
+            return News(shown, name, self._commentary[channel].after(ruling, race, league), public)
+        return News(shown, name, None, public)
+
+    def _aside(self, ruling: Ruling, race: Race | None) -> str | None:
+        """The line for a ruling that no line about the channel's `race` would tell of."""
+        file, league = self._league_file, self._league_file.league
+        if ruling.act == Ask("standings"):
+            file.save()
+            return paste.standings_line(self._tables(league, race))
+        is_after_race = not (race and race.is_live) and isinstance(ruling.act, Answer)
+        if paste.has_own_line(ruling) or (is_after_race and rules_again(ruling)):
+            return paste.answer_line(ruling)
+        is_older = ruling.race and not ruling.reason and ruling.race != (race and race.number)
+        older = league.race_numbered(ruling.race or 0) if is_older else None
+        prefix = league.settings.reading.prefix
+        return paste.race_line(view_of(older, league), prefix=prefix) if older else None
 
     def _channel_of(self, ruling: Ruling) -> str:
         file = self._league_file

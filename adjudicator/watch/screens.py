@@ -11,16 +11,18 @@ from functools import cache
 from typing import Self
 
 from msgspec.structs import replace
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
 from adjudicator.output import documents, layout, markup, terminal
-from adjudicator.output.views import News, Reminder, Scene, Scenes, Screen
+from adjudicator.output.views import Asked, News, Reminder, Scene, Scenes, Screen
 from adjudicator.race.acts import Throw
 from adjudicator.race.rulings import Ruling
 
 _NOTICE_LIFE = 20
+_MOST_QUESTIONS = 3
+_PROMPT = "Command> "
 
 
 class Screens(Screen):
@@ -47,6 +49,10 @@ class Screens(Screen):
         for screen in self._screens:
             screen.notice(message)
 
+    def ask(self, questions: Sequence[Asked]) -> None:
+        for screen in self._screens:
+            screen.ask(questions)
+
     def forget(self) -> None:
         for screen in self._screens:
             screen.forget()
@@ -62,6 +68,15 @@ class Screens(Screen):
 
 
 class LineScreen(Screen):
+    def __init__(self) -> None:
+        self._asked: set[tuple[int, int]] = set()
+
+    def ask(self, questions: Sequence[Asked]) -> None:
+        for asked in questions:
+            if (key := (asked.question.race, asked.question.number)) not in self._asked:
+                self._asked.add(key)
+                self.notice(layout.question_line(asked, "adjudicator say "))
+
     def notice(self, message: str) -> None:
         print(message, file=sys.stderr, flush=True)
 
@@ -91,7 +106,10 @@ class BoardScreen(Screen):
         self._notices: deque[str] = deque(maxlen=3)
         self._scenes: list[Scene] = []
         self._rolls_since_notice = 0
-        self._answer = ""
+        self._asides: deque[str] = deque(maxlen=2)
+        self._questions: Sequence[Asked] = ()
+        self._reply = ""
+        self._typed: tuple[str, str] | None = None
         self._drawn: object = None
         self._drawing = threading.Lock()
 
@@ -114,11 +132,25 @@ class BoardScreen(Screen):
         with self._drawing:
             self._rulings.clear()
             self._notices.clear()
-            self._answer = ""
+            self._asides.clear()
+            self._reply = ""
+
+    def ask(self, questions: Sequence[Asked]) -> None:
+        self._questions = questions
+
+    def reply(self, mistake: str) -> None:
+        """What was wrong with the last typed command, if anything. It comes just before `show`."""
+        self._reply = layout.printable(mistake)
+
+    def prompt(self, before: str, after: str) -> None:
+        """Shows what is typed on each side of the cursor. The rest of the board is left alone."""
+        with self._drawing:
+            self._typed = layout.printable(before), layout.printable(after)
+            self._draw_prompt()
 
     def remind(self, reminder: Reminder) -> None:
         with self._drawing:
-            self._answer = reminder.line
+            self._asides.append(reminder.line)
             self._draw()
 
     def show(self, news: Sequence[News], scenes: Scenes) -> None:
@@ -128,12 +160,13 @@ class BoardScreen(Screen):
             self._draw()
 
     def _take(self, news: Sequence[News]) -> None:
-        for item in news:
+        for item in (item for item in news if not item.is_retried):
             if item.ruling.events or not item.ruling.is_bystanders:  # An alias hint is an event.
                 self._rulings.append(item.ruling)
-            if item.paste:
-                is_answer = item.ruling.race is None or item.ruling.reason
-                self._answer = item.paste if is_answer else ""
+            if item.paste and item.is_aside:
+                self._asides.append(item.paste)
+            elif item.paste:
+                self._asides.clear()
             if isinstance(item.ruling.act, Throw) and item.ruling.stands:
                 self._rolls_since_notice += 1
         if self._rolls_since_notice > _NOTICE_LIFE:
@@ -142,12 +175,14 @@ class BoardScreen(Screen):
     def _draw(self) -> None:
         top: list[Text] = []
         for scene in self._scenes:
-            top += [Text(scene.heading, "dim"), Text()]
+            top.append(Text(scene.heading, "dim"))
             top += terminal.race_lines(scene.race) if scene.race else [Text(scene.paste)]
-        pastes = [scene.paste for scene in self._scenes if scene.race] + [self._answer]
+        pastes = [scene.paste for scene in self._scenes if scene.race] + [*self._asides]
         bottom = [Text(notice, "bold magenta") for notice in self._notices]
-        if any(pastes):
-            bottom += [Text("Paste into chat:", "dim"), *(Text(p, "green") for p in pastes if p)]
+        if pastes:
+            bottom += [Text("Paste into chat:", "dim"), *(Text(p, "green") for p in pastes)]
+        bottom += self._question_lines()
+        bottom += [Text(self._reply, "red")] * bool(self._reply)
 
         room = self._console.height - self._height(bottom) - 3
         top = self._fitting(top, room)
@@ -171,6 +206,23 @@ class BoardScreen(Screen):
                 self._console.clear()
                 # Left for the terminal to wrap, a long line is still one line when it is copied.
                 self._console.print(page, soft_wrap=True)
+            self._draw_prompt()
+
+    def _question_lines(self) -> list[Text]:
+        how = "" if self._typed else "adjudicator say "
+        lines = [layout.question_line(it, how) for it in self._questions[-_MOST_QUESTIONS:]]
+        if older := [str(it.question.number) for it in self._questions[:-_MOST_QUESTIONS]]:
+            lines.insert(0, f"Also open, and shown once these are answered: {', '.join(older)}")
+        return [Text(line, "bold cyan") for line in lines]
+
+    def _draw_prompt(self) -> None:
+        """It scrolls sideways within one row, and needs no codes that the classic console lacks."""
+        if self._typed:
+            (before, after), width = self._typed, self._console.width - 1
+            shown = max(0, min(cell_len(before), width - len(_PROMPT)))
+            left = _PROMPT + set_cell_size(before[::-1], shown)[::-1]
+            self._console.file.write(f"\r{set_cell_size(left + after, width)}\r{left}")
+            self._console.file.flush()
 
     def _height(self, lines: Sequence[Text]) -> int:
         rows = (row for line in lines for row in line.plain.split("\n"))

@@ -1,12 +1,15 @@
 """One run of the watcher, from opening the league to the last post."""
 
 import signal
+import sys
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from adjudicator.errors import BadInput
 from adjudicator.output.services import posters
 from adjudicator.output.views import Screen
 from adjudicator.settings import file as settings_file
@@ -14,14 +17,16 @@ from adjudicator.settings.model import Settings
 from adjudicator.sources.files import TERMINAL
 from adjudicator.sources.finished import Forced
 from adjudicator.store.database import when_there_is_room
-from adjudicator.store.league_file import open_league
+from adjudicator.store.league_file import LeagueFile, open_league
 from adjudicator.watch.followers import following
 from adjudicator.watch.handover import is_elsewhere
 from adjudicator.watch.logs import Pastes
-from adjudicator.watch.screens import LineScreen, Screens
+from adjudicator.watch.screens import BoardScreen, LineScreen, Screens
 from adjudicator.watch.watcher import Watcher, sole_watcher
 
 T = TypeVar("T")
+Obey = Callable[[str, LeagueFile], object]
+"""Gives a league a typed command. Raises BadInput if it is unclear."""
 
 
 class Session(ExitStack):
@@ -80,12 +85,27 @@ class Session(ExitStack):
         self._screens.add(page := LivePage(port))
         self._notices.append(f"Live page: {page.url}  For a stream overlay: {page.url}?overlay")
 
-    def run(self) -> None:
+    def _take_commands(self, board: BoardScreen, obey: Obey) -> None:
+        from adjudicator.watch.prompt import Prompt
+
+        def answer(text: str, file: LeagueFile) -> None:
+            try:
+                obey(text, file)
+                board.reply("")
+            except BadInput as mistake:
+                board.reply(self._masked(str(mistake)))
+
+        prompt = Prompt(board.prompt, lambda text: self._watcher.soon(partial(answer, text)))
+        self.enter_context(prompt.listening(self._stop))
+
+    def run(self, obey: Obey) -> None:
         notify, stop, pastes = self._terminal.notice, self._stop, self._pastes
         self._screens.add(*self._with_room(lambda: [*posters(self._league, self._folder, notify)]))
         for stop_signal in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop_signal, lambda *_: stop.set())
         self.enter_context(self._screens)
+        if isinstance(self._terminal, BoardScreen) and sys.stdin.isatty():
+            self._take_commands(self._terminal, obey)
         for notice in self._notices:
             self._screens.notice(notice)
         if self._once and not pastes:

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
@@ -19,10 +20,11 @@ from watchdog.events import (
 from watchdog.observers import Observer
 
 from adjudicator.errors import BadInput
-from adjudicator.journal.entries import MAIN, Log, waited
+from adjudicator.journal.entries import MAIN, Entry, Log, waited
 from adjudicator.output import paste
 from adjudicator.output.views import News, Reminder, Scene, Screen
 from adjudicator.race.acts import Origin
+from adjudicator.race.rulings import Ruling
 from adjudicator.settings import file as settings_file
 from adjudicator.settings.model import Settings
 from adjudicator.sources.finished import Refusals
@@ -31,9 +33,10 @@ from adjudicator.sources.terminal import time_in
 from adjudicator.store.database import when_there_is_room
 from adjudicator.store.journal import StoredJournal
 from adjudicator.store.league_file import LeagueFile
-from adjudicator.watch.announcer import Announcer, rules_again
+from adjudicator.watch.announcer import Announcer
 from adjudicator.watch.follower import Follower
 from adjudicator.watch.handover import is_elsewhere
+from adjudicator.watch.overheard import Sentences, TestRolls
 
 _CALLS_TO_REGAIN_TRUST = 10
 
@@ -66,6 +69,9 @@ class Wakeup(FileSystemEventHandler):
         self._observer.join()
 
     def dispatch(self, event: FileSystemEvent) -> None:
+        self.wake()
+
+    def wake(self) -> None:
         self._woken.set()
 
     def wait(self, seconds: float) -> None:
@@ -110,6 +116,9 @@ class Watcher:
         self._settings_path = folder / settings_file.FILE_NAME
         self.take_settings_as_read()
         self._announcer = Announcer(league_file)
+        self._sentences, self._test_rolls = Sentences(), TestRolls()
+        self._wakeup = Wakeup(filter(None, (follower.folder for follower in followers)))
+        self._errands: deque[Callable[[LeagueFile], object]] = deque()
         self._reminded: dict[tuple[str, str], datetime] = {}
         self._problems: dict[int, str] = {}
         """What keeps a source from being read, by its place among the followers."""
@@ -150,7 +159,7 @@ class Watcher:
             time.sleep(_RACING_TICK)
 
     def run(self, stopped: Callable[[], bool]) -> None:
-        with Wakeup(filter(None, (follower.folder for follower in self._followers))) as wakeup:
+        with self._wakeup as wakeup:
             while True:
                 last_look = stopped()
                 with self._league_file.unless_replaced():
@@ -163,10 +172,15 @@ class Watcher:
                     must_poll = not wakeup.is_reliable and is_racing
                     wakeup.wait(_RACING_TICK if must_poll else _IDLE_TICK)
 
+    def soon(self, errand: Callable[[LeagueFile], object]) -> None:
+        """From any thread: has the watcher catch up, run an errand, and show what that ruled."""
+        self._errands.append(errand)
+        self._wakeup.wake()
+
     def look(self) -> bool:
         """Whether a log had changed."""
         self._reload_settings()
-        has_changed = False
+        has_changed, errands = False, list(self._errands)  # Any later one needs another look.
         for at, follower in enumerate(self._followers):
             has_news = follower.has_news()
             has_changed |= has_news and follower.is_instant
@@ -178,6 +192,10 @@ class Watcher:
                 follower.stored(self._league_file.journal)
             for log in () if follower.is_behind else follower.logs(self._league_file.journal):
                 self._keep_time(follower, log)
+        for errand in errands:
+            errand(self._league_file)
+            self._errands.popleft()
+            self._rule(self._followers[0], lambda journal: None)
         return has_changed
 
     def _is_racing(self) -> bool:
@@ -209,8 +227,9 @@ class Watcher:
     def _rule(self, follower: Follower, add: Callable[[StoredJournal], object]) -> bool:
         """Rules on the entries that `add` gives the journal, and shows that. False if it fails."""
         file, at = self._league_file, self._followers.index(follower)
+        are_live = not follower.is_behind
         try:
-            news = self._commit(follower, add)
+            entries, news = self._commit(follower, add)
         except BadInput as problem:  # The log may only be locked, or half replaced. Try again.
             if str(problem) != self._problems.get(at):
                 self._problems[at] = str(problem)
@@ -218,31 +237,34 @@ class Watcher:
             with file.reading():
                 return False
         self._problems.pop(at, None)
+        self._sentences.note(entries)
+        races = list(map(file.league.race_in, self._headings()))
+        self._screen.ask(self.forgotten.masked(self._sentences.questions(file.league, races)))
         self._screen.show(news, self._scenes)
+        if heard := self._test_rolls.notice(entries, file.league, are_live=are_live):
+            self._screen.notice(heard)
         refusals = Refusals(file.journal)
         for refused in (item.ruling for item in news if item.ruling.reason):
             refusals.note(refused)
         follower.tell(*refusals.advice(file.settings), *self._ruled.held_back)
         return True
 
-    def _commit(self, follower: Follower, add: Callable[[StoredJournal], object]) -> list[News]:
+    def _commit(
+        self, follower: Follower, add: Callable[[StoredJournal], object]
+    ) -> tuple[list[Entry], list[News]]:
         file = self._league_file
         try:
             with file.writing() as journal:
                 if journal.forgotten.names != self.forgotten.names:
-                    self._announcer = Announcer(file)  # It holds on to some rulings.
+                    self._announcer, self._sentences = Announcer(file), Sentences()
                     self._screen.forget()
                 if self._registered != (journal, file.settings):
                     self._register(journal)
-                from_elsewhere, announce = (
-                    file.record.rulings_since(self._shown),
-                    self._announcer.news,
-                )
-                news = [announce(ruling) for ruling in from_elsewhere if ruling.line is None]
+                given = [it for it in file.record.rulings_since(self._shown) if it.line is None]
+                news = [self._announcer.news(ruling, given[-1]) for ruling in given]
                 add(journal)
-                news += file.rule(
-                    lambda ruling: announce(ruling) if ruling.is_new else None, "follow"
-                )
+                entries = list(journal.entries.values())
+                news += file.rule(self._announce, "follow")
                 self._ruled, shown = file.last, file.record.last_serial()
                 self._shifts |= {log.id: journal.shift_of(log) for log in follower.logs(journal)}
         except Exception:  # Rolled back, so it is all to be read and announced again.
@@ -251,19 +273,27 @@ class Watcher:
             raise
         self._shown = shown
         # Rounds that are only ruled on again are not announced.
-        if self._ruled.former.numbers or any(rules_again(item.ruling) for item in news):
+        if self._ruled.former.numbers:
             last = next((item for item in news[::-1] if item.paste), None)
             news = [item if item is last else replace(item, paste=None) for item in news]
-        return news
+        return entries, news
+
+    def _announce(self, ruling: Ruling) -> News | None:
+        last = self._league_file.league.changes.rulings[-1]
+        return self._announcer.news(ruling, last) if ruling.is_new else None
 
     def _scenes(self) -> list[Scene]:
+        return [self._announcer.scene(*each) for each in self._headings().items()]
+
+    def _headings(self) -> dict[str, str]:
+        """By channel."""
         journal = self._league_file.journal
         headings: dict[str, str] = {}
         for at, follower in enumerate(self._followers):
             unread = MAIN if follower.is_instant and not at else f"source {at}"
             for channel in [log.channel for log in follower.logs(journal)] or [unread]:
                 headings.setdefault(channel, follower.heading)
-        return [self._announcer.scene(channel, heading) for channel, heading in headings.items()]
+        return headings
 
     def _keep_time(self, follower: Follower, log: Log) -> None:
         """G12: reminds with a third of the time left, and skips whoever is certainly late."""

@@ -90,6 +90,7 @@ class Discourse:
             return [*tidied, Draft(result, {"raw": _within_limit(raw)}, to=topic)]
         # It names its race, since the forum refuses a post that repeats another.
         words = f"{OWN_TAG}The host has withdrawn the result of race {sheet.number}, {sheet.title}."
+        words = f"{words} {layout.caveat(sheet)}".rstrip()
         withdrawn = Draft(
             result, {"raw": markup.markdown_text(words)}, is_retraction=True, to=topic
         )

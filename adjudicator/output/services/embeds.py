@@ -28,6 +28,7 @@ _COLOURS = {"open": 0x5AA9FF, "running": 0x5FD39A, "finished": 0xF5C542}
 _GREY = 0x929BB4
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 _TRACK_STEPS = 20
+_LONG_NAME = 24
 
 
 def race_embed(view: RaceView) -> Embed:
@@ -38,7 +39,7 @@ def race_embed(view: RaceView) -> Embed:
     else:
         body = _fitted([f"• {_entrant(entrant)}" for entrant in sheet.entrants], 2800)
     awaited = [
-        f"**{escaped(', '.join(clipped(name, 24) for name in racers[:16]))}**"
+        f"**{escaped(', '.join(_called(view, name) for name in racers[:16]))}**"
         f"{f' and {len(racers) - 16} more' * (len(racers) > 16)}: {escaped(purpose)}"
         for purpose, racers in view.awaited_by_purpose.items()
     ]
@@ -52,11 +53,15 @@ def race_embed(view: RaceView) -> Embed:
     ) | {"fields": [{"name": name, "value": value} for name, value in fields.items() if value]}
 
 
+def _called(view: RaceView, racer: str) -> str:
+    return racer if len(racer) <= _LONG_NAME else view.short_names[racer]
+
+
 def _track(view: RaceView) -> Iterator[str]:
     for lane in view.lanes:
         cells = "".join(symbol for symbol, _ in lane_cells(view, lane, _TRACK_STEPS))
         # Last on the line, a name of any width keeps the lanes straight. A backtick would end them.
-        name = inert(clipped(lane.racer, 24)).replace("`", "ˋ")
+        name = inert(_called(view, lane.racer)).replace("`", "ˋ")
         labels = f" ({', '.join(lane.labels)})" if lane.labels else ""
         yield f"{lane.place or '':>2} {cells} {lane.distance:>3}{view.unit} {name}{labels}"
     if view.legend:
@@ -75,7 +80,7 @@ def retraction_embed(sheet: Sheet) -> Embed:
     if sheet.status == "finished":
         words = "This result has been corrected, and now fits in the messages above."
     else:
-        words = "The host has withdrawn this result."
+        words = layout.caveat(sheet) or "The host has withdrawn this result."
     return _embed(f"{sheet.title}: result", words, _GREY)
 
 
@@ -98,8 +103,8 @@ def _illustrated(embeds: list[Embed], picture: str) -> list[Embed]:
 def _result_embeds(view: RaceView) -> list[Embed]:
     sheet = view.sheet
     lines = [_result(result) for result in sheet.entrants]
-    reminder = ["", escaped(clipped(view.reminder, 500))] if view.reminder else []
-    return _embeds(f"{sheet.title}: result", [*lines, *reminder])
+    notes = filter(None, (layout.caveat(sheet, view), clipped(view.reminder, 500)))
+    return _embeds(f"{sheet.title}: result", [*lines, *(f"\n{escaped(note)}" for note in notes)])
 
 
 def _result(result: Result) -> str:
@@ -139,7 +144,7 @@ def _rows(rows: Sequence[Row], most: int) -> list[str]:
     lines = []
     for row in rows[:most]:
         notes = "  ".join(filter(None, (layout.movement(row), layout.remarks(row))))
-        name = escaped(clipped(row.name, 48))
+        name = escaped(row.name)
         lines.append(f"`{row.place}` **{name}**: {counted(row.points, 'point')}  {notes}".strip())
     return lines + [f"and {len(rows) - most} more"] * (len(rows) > most)
 

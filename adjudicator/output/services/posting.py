@@ -149,7 +149,8 @@ class Drafter:
     def races(self, owed: Owed) -> list[RaceDraft]:
         """The drafts with news, oldest first. Where races share a message, the latest has it."""
         has_changed = owed.tables_changed or owed.names_changed
-        numbers = {*owed.races, *(self._races_with_tables() if has_changed else ())}
+        numbers = {*owed.races, *owed.corrected, *(it.number for it in self._last_results(owed))}
+        numbers |= set(self._races_with_tables() if has_changed else ())
         posted = self._sender.messages("race ") if owed.names_changed else {}
         older = {int(key.split()[1]) for key in posted} - numbers
         by_key: dict[str, RaceDraft] = {}
@@ -161,6 +162,23 @@ class Drafter:
                 by_key |= {draft.key: RaceDraft(sheet, draft) for draft in drafts}
         return [each for each in by_key.values() if self._sender.is_news(each.draft)]
 
+    def tables(self, owed: Owed) -> Iterator[Draft]:
+        """The tables of each corrected season, unless the post of its last result has them."""
+        for last in self._last_results(owed):
+            if not (last.number in owed.races or any(map(self._sender.message, self._about(last)))):
+                game, season = last.game, last.terms.season
+                tables = standings(self._league, game, season, self._record.sheets_of(game, season))
+                thread = self._record.thread_of(last.channel)
+                for draft in self._destination.answer("standings", None, tables, thread):
+                    yield replace(draft, key=f"tables after {last.number}:{draft.key}")
+
+    def _last_results(self, owed: Owed) -> Iterator[Sheet]:
+        """The last race that scored, in each season that has had a result corrected."""
+        sheets = filter(None, map(self._record.sheet, owed.corrected))
+        for season in {(it.game, it.terms.season) for it in sheets if it.uncorrected}:
+            finished = (it for it in self._record.sheets_of(*season) if it.status == "finished")
+            yield from [it for it in finished if it.division is not None][-1:]
+
     def answer(self, question: Question) -> list[Draft]:
         record, league = self._record, self._league
         thread = record.thread_of(question.channel)
@@ -170,10 +188,14 @@ class Drafter:
         tables = record.find_standings(league, latest.game if latest else None)
         return self._destination.answer(question.topic, view, tables, thread)
 
-    def answers_again(self) -> Iterator[Draft]:
-        """Edits of the answers that have been posted. None was kept, so each gets today's."""
-        answer = cache(self.answer)
-        for key in (*self._sender.messages("standings in "), *self._sender.messages("status in ")):
+    def answers_again(self, owed: Owed) -> Iterator[Draft]:
+        """Edits of the answers that are out of date. None was kept, so each gets today's."""
+        answer, posted = cache(self.answer), self._sender.messages
+        keys = [*posted("standings in "), *posted("status in ")] if owed.names_changed else []
+        if not keys and any(self._last_results(owed)):  # Those that no race is below.
+            last_race = max((it.created for it in posted("race ").values()), default=0)
+            keys = [key for key, it in posted("standings in ").items() if it.created > last_race]
+        for key in keys:
             if found := _ANSWERS_KEY.fullmatch(key):
                 drafts = answer(Question(found["topic"], found["channel"]))
                 own = (draft for draft in drafts if draft.key == found["part"])
@@ -282,11 +304,11 @@ class MessagePoster(Poster):
                 drafter = Drafter(self._destination, sender, copy.record, league)
                 self._unsent = drafter.races(owed)
                 answers = {question: drafter.answer(question) for question in owed.questions}
-                outdated = list(drafter.answers_again()) if owed.names_changed else []
+                outdated = [*drafter.answers_again(owed), *drafter.tables(owed)]
                 due = list(self._reminders)
                 reminders = [draft for reminder in due for draft in drafter.reminder(reminder)]
             self._send_races(sender)
-            self._send_once(sender, outdated, "Editing an answer")
+            self._send_once(sender, outdated, "Updating the tables")
             for question, drafts in answers.items():
                 self._answer(sender, question, owed.questions[question], drafts)
             self._send_once(sender, reminders, "Reminding")

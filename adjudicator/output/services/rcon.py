@@ -98,5 +98,5 @@ class ChatPoster(Poster):
 
 def _line_for(news: News) -> str | None:
     """A refusal is told at once, since nobody has to paste it."""
-    is_refusal = news.ruling.reason and news.is_public
-    return news.paste or (paste.answer_line(news.ruling.message) if is_refusal else None)
+    is_refusal = news.ruling.reason and news.is_public and not news.is_retried
+    return news.paste or (paste.answer_line(news.ruling) if is_refusal else None)
