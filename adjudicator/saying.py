@@ -21,8 +21,8 @@ class Said(Struct, frozen=True):
     changed: list[tuple[Ruling, str | None]]
     """The other rulings that it has changed, each with its file."""
     paste: str | None
-    questions: list[Asked]
-    """Those that are still open in its race."""
+    questions: list[tuple[Asked, str | None]]
+    """Those that are still open in its race, each with its file."""
 
 
 def give(command: Parsed, file: LeagueFile, host: str | None, race: str | None) -> Said:
@@ -44,14 +44,21 @@ def give(command: Parsed, file: LeagueFile, host: str | None, race: str | None) 
         others = (other for other in news if other is not ruling and other.race)
         changed = [(other, journal.name_of(other.origin.log)) for other in others]
         league, shown = file.league, file.league.names.shown
-        race = league.race_numbered(entry.about) if entry.about else league.race_in(entry.channel)
-        asked = [Asked(it.question, it.message) for it in open_questions(league, race)]
-        return Said(ruling, changed, _paste_line(ruling, race, file), shown(asked))
+        its_race = league.race_numbered(entry.about) if entry.about else league.race_in(entry.channel)
+        questions = [
+            (shown(Asked(it.question, it.message)), journal.name_of(it.question.origin.log))
+            for it in open_questions(league, its_race)
+        ]
+        return Said(ruling, changed, _paste_line(ruling, its_race, file), questions)
 
 
-def obey(text: str, file: LeagueFile) -> Said:
-    """A command as it was typed, from the league's first host."""
-    return give(terminal.command_in(text, file.settings), file, None, None)
+def obey(text: str, file: LeagueFile) -> str:
+    """Gives a command as it was typed, from the first host. Says what was wrong, if anything."""
+    try:
+        ruling = give(terminal.command_in(text, file.settings), file, None, None).ruling
+    except BadInput as mistake:
+        return str(mistake)
+    return ruling.message if ruling.reason else ""
 
 
 def _paste_line(ruling: Ruling, race: Race | None, file: LeagueFile) -> str | None:

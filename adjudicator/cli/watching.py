@@ -133,14 +133,12 @@ def say(
         document |= {"paste": said.paste} if said.paste else {}
         changed = [documents.ruling(ruling, file) for ruling, file in said.changed]
         document |= {"changed": changed} if changed else {}
-        questions = [documents.question(it.question, it.message) for it in said.questions]
+        questions = [documents.question(it.question, it.message, file) for it, file in said.questions]
         output.show_json(document | {"questions": questions})
     else:
         changes = (f"  {layout.ruling_line(ruling)}" for ruling, _ in said.changed)
-        questions = (layout.question_line(it, "adjudicator say ") for it in said.questions)
-        output.show(
-            filter(None, (layout.ruling_line(said.ruling), *changes, said.paste, *questions))
-        )
+        asked = (layout.question_line(it, "adjudicator say ") for it, _ in said.questions)
+        output.show(filter(None, (layout.ruling_line(said.ruling), *changes, said.paste, *asked)))
 
 
 def _catch_up(league: "LeagueFile", folder: Path) -> None:

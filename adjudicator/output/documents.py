@@ -78,12 +78,15 @@ def ruling(ruling: Ruling, file: str | None) -> Document:
     return document
 
 
-def question(question: Question, message: str) -> Document:
+def question(question: Question, message: str, file: str | None) -> Document:
     return {
         "number": question.number,
         "kind": question.kind,
         "race": question.race or None,
+        "file": file,
         "line": question.origin.line,
+        "time": question.origin.at.isoformat(),
+        **({"link": question.origin.link} if question.origin.link else {}),
         "who": question.who,
         "message": message,
     }

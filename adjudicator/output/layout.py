@@ -174,7 +174,7 @@ def question_line(asked: Asked, how: str) -> str:
     """`how` is what is typed before an answer."""
     number = f"{asked.question.number}{asked.in_race}"
     quote = f' "{printable(asked.quote)}"' * bool(asked.quote)
-    return f"Question {number}: {asked.message}{quote} ({how}yes {number}, or no {number})"
+    return f"Question {number}: {asked.message}{quote} ({how}yes {number} / no {number})"
 
 
 def printable(text: str) -> str:

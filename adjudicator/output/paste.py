@@ -30,11 +30,12 @@ _BRIEFLY: dict[Reason, str] = {
 class _Part(Struct):
     label: str
     items: list[str]
+    between: str = ", "
     left_out: int = 0
 
     def __str__(self) -> str:
         more = [f"+{self.left_out} more"] if self.left_out else []
-        return f"{self.label}{', '.join(self.items + more)}."
+        return f"{self.label}{self.between.join(self.items + more)}."
 
 
 def race_line(
@@ -55,7 +56,7 @@ def race_line(
         parts = _race_parts(view, names, detailed, prompting, prefix)
         if refusals:
             refused = (_refusal(ruling, names[ruling.who], in_full) for ruling in refusals)
-            parts.append(_Part("Refused: ", list(dict.fromkeys(refused))))
+            parts.append(_Part("Refused: ", list(dict.fromkeys(refused)), "; "))
         if _fits(parts):
             break
     told: list[_Part] = []

@@ -8,7 +8,7 @@ from adjudicator.league.league import League
 from adjudicator.league.standings import Standings
 from adjudicator.output import paste
 from adjudicator.output.views import News, Scene, is_public, view_of
-from adjudicator.race.acts import Correction, Mend
+from adjudicator.race.acts import Correction
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
 from adjudicator.store.league_file import LeagueFile
@@ -34,7 +34,7 @@ class _Commentary:
         phase = race.number, race.status, race.stage, race.awaits_next
         told = self._prompted
         self._prompted = {racer for racer, due in race.owed.items() if race.game.prompt(due)}
-        is_correction = isinstance(ruling.act, Correction | Move) or rules_again(ruling)
+        is_correction = isinstance(ruling.act, Move) or rules_again(ruling)
         if phase == self._phase and self._prompted <= told and not is_correction:
             return None
         self._phase, self._lines_at = phase, [self._lines_at[-1], ruling.origin.entry]
@@ -44,7 +44,8 @@ class _Commentary:
         # They are taken from the record, which has only the latest verdict on each act.
         record = reversed(race.record) if self._lines_at else ()
         recent = list(takewhile(lambda it: it.origin.entry > self._lines_at[0], record))
-        refusals, stories = _not_put_right(recent, race, league), _stories(recent, race)
+        refusals = _not_put_right(recent, race, league) if race.is_live else []
+        stories = _stories(recent, race)
         shown, prefix = league.names.shown, league.settings.reading.prefix
         return paste.race_line(view_of(race, league), shown(refusals), prefix, shown(stories))
 
@@ -74,9 +75,9 @@ def _stories(latest_first: list[Ruling], race: Race) -> list[str]:
 
 
 def rules_again(ruling: Ruling) -> bool:
-    """Whether it is on an act that may have had a race ruled on again."""
+    """Whether it is on an act that may have changed a race's earlier rulings."""
     is_yes = isinstance(ruling.act, Answer) and ruling.act.is_yes
-    return (is_yes or isinstance(ruling.act, Mend | Alias | Unalias)) and not ruling.reason
+    return (is_yes or isinstance(ruling.act, Correction | Alias | Unalias)) and not ruling.reason
 
 
 class Announcer:

@@ -3,6 +3,7 @@
 import math
 import os
 import sys
+import textwrap
 import threading
 from collections import deque
 from collections.abc import Sequence
@@ -20,7 +21,8 @@ from adjudicator.output.views import Asked, News, Reminder, Scene, Scenes, Scree
 from adjudicator.race.acts import Throw
 from adjudicator.race.rulings import Ruling
 
-_NOTICE_LIFE = 20
+_NOTICE_LIFE, _NOTICE_LIFE_IF_CRAMPED = 20, 2
+"""In rolls that count."""
 _MOST_QUESTIONS = 3
 _PROMPT = "Command> "
 
@@ -161,13 +163,15 @@ class BoardScreen(Screen):
 
     def _take(self, news: Sequence[News]) -> None:
         for item in (item for item in news if not item.is_retried):
-            if item.ruling.events or not item.ruling.is_bystanders:  # An alias hint is an event.
-                self._rulings.append(item.ruling)
+            ruling = item.ruling
+            is_answered = ruling.reason and ruling.origin.via == "terminal"  # Where it was typed.
+            if not (is_answered or ruling.is_bystanders):
+                self._rulings.append(ruling)
             if item.paste and item.is_aside:
                 self._asides.append(item.paste)
             elif item.paste:
                 self._asides.clear()
-            if isinstance(item.ruling.act, Throw) and item.ruling.stands:
+            if isinstance(ruling.act, Throw) and ruling.stands:
                 self._rolls_since_notice += 1
         if self._rolls_since_notice > _NOTICE_LIFE:
             self._notices.clear()
@@ -178,17 +182,19 @@ class BoardScreen(Screen):
             top.append(Text(scene.heading, "dim"))
             top += terminal.race_lines(scene.race) if scene.race else [Text(scene.paste)]
         pastes = [scene.paste for scene in self._scenes if scene.race] + [*self._asides]
-        bottom = [Text(notice, "bold magenta") for notice in self._notices]
-        if pastes:
-            bottom += [Text("Paste into chat:", "dim"), *(Text(p, "green") for p in pastes)]
+        bottom = [Text("Paste into chat:", "dim")] if pastes else []
+        bottom += (Text(line, "green") for line in pastes)
         bottom += self._question_lines()
         bottom += [Text(self._reply, "red")] * bool(self._reply)
 
-        room = self._console.height - self._height(bottom) - 3
-        top = self._fitting(top, room)
-        rulings = [
-            terminal.ruling_lines(ruling, self._console.width) for ruling in reversed(self._rulings)
-        ]
+        rulings = [terminal.ruling_lines(it, self._console.width) for it in reversed(self._rulings)]
+        notices = [Text(notice, "bold magenta") for notice in self._notices]
+        rows = self._console.height - 3  # Two are blank, and one is the prompt's.
+        if self._scenes and self._height([*top, *rulings[:2], *notices, *bottom]) > rows:
+            notices = notices[-1:] * (self._rolls_since_notice <= _NOTICE_LIFE_IF_CRAMPED)
+        bottom = notices + bottom
+        room = rows - self._height(bottom)
+        top = self._fitting(top, room - self._height(rulings[:1]))
         tables = [
             Text(line)
             for scene in self._scenes
@@ -213,7 +219,7 @@ class BoardScreen(Screen):
         lines = [layout.question_line(it, how) for it in self._questions[-_MOST_QUESTIONS:]]
         if older := [str(it.question.number) for it in self._questions[:-_MOST_QUESTIONS]]:
             lines.insert(0, f"Also open, and shown once these are answered: {', '.join(older)}")
-        return [Text(line, "bold cyan") for line in lines]
+        return [Text(textwrap.fill(line, self._console.width), "bold cyan") for line in lines]
 
     def _draw_prompt(self) -> None:
         """It scrolls sideways within one row, and needs no codes that the classic console lacks."""

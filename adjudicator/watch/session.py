@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from adjudicator.errors import BadInput
 from adjudicator.output.services import posters
 from adjudicator.output.views import Screen
 from adjudicator.settings import file as settings_file
@@ -25,8 +24,8 @@ from adjudicator.watch.screens import BoardScreen, LineScreen, Screens
 from adjudicator.watch.watcher import Watcher, sole_watcher
 
 T = TypeVar("T")
-Obey = Callable[[str, LeagueFile], object]
-"""Gives a league a typed command. Raises BadInput if it is unclear."""
+Obey = Callable[[str, LeagueFile], str]
+"""Gives a league a typed command, and says what was wrong with it, if anything."""
 
 
 class Session(ExitStack):
@@ -89,11 +88,7 @@ class Session(ExitStack):
         from adjudicator.watch.prompt import Prompt
 
         def answer(text: str, file: LeagueFile) -> None:
-            try:
-                obey(text, file)
-                board.reply("")
-            except BadInput as mistake:
-                board.reply(self._masked(str(mistake)))
+            board.reply(self._masked(obey(text, file)))
 
         prompt = Prompt(board.prompt, lambda text: self._watcher.soon(partial(answer, text)))
         self.enter_context(prompt.listening(self._stop))

@@ -7,6 +7,7 @@ from adjudicator.settings import file as settings_file
 from adjudicator.store.league_file import open_league
 from adjudicator.watch.followers import following
 from adjudicator.watch.watcher import Watcher
+from tests.support import append
 
 
 class Watching(Screen):
@@ -15,6 +16,7 @@ class Watching(Screen):
     def __init__(self, league, logs):
         self.league, self.logs = league, logs
         self.news, self.notices = [], []
+        self.questions, self.scenes = [], list
         self.stack = ExitStack()
         league.mkdir()
         settings_file.write(league, hosts=["Marshal"])
@@ -38,6 +40,17 @@ class Watching(Screen):
 
     def show(self, news, scenes):
         self.news += news
+        self.scenes = scenes
+
+    def ask(self, questions):
+        self.questions = questions
+
+    def lines_after(self, text=""):
+        """The paste lines that some more of the log gives."""
+        self.news.clear()
+        append(self.logs[0], text)
+        self.look()
+        return [item.paste for item in self.news if item.paste]
 
     def notice(self, message):
         self.notices.append(message)

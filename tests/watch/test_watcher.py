@@ -80,8 +80,8 @@ def test_each_round_gives_a_line_to_paste_with_its_refusals(watching, log, chat)
     watching.start()
     assert [item.paste for item in watching.news if item.paste][1:] == [
         "[Race] Round 1: Wren 0, Tam 0. To roll d20: Wren, Tam.",
-        "[Race] Round 2: Wren 2, Tam 0 (at risk). To roll d20: Wren, Tam. "
-        "Refused: Wren (no roll was due).",
+        "[Race] Wren surges ahead. Tam wobbles. Round 2: Wren 2, Tam 0 (at risk). "
+        "To roll d20: Wren, Tam. Refused: Wren (no roll was due).",
         "[Race] Season 1: no results yet.",
     ]
 
@@ -122,7 +122,7 @@ def test_the_board_shows_the_track_who_owes_what_and_the_rulings(watching, log, 
     assert "1 Wren · · ● · | 2" in board
     assert "Tam: d20 to move" in board
     assert "line 5     S3   Wren rolls 20: two spots, 0 + 2 = 2." in board
-    assert "\n[Race] Round 1: Wren 2, Tam 0. To roll d20: Tam.\n" in board
+    assert "\n[Race] Wren surges ahead. Round 1: Wren 2, Tam 0. To roll d20: Tam.\n" in board
 
 
 def test_a_notice_outlasts_the_board():
@@ -186,11 +186,11 @@ def test_a_read_that_is_tried_again_still_gives_its_line_to_paste(watching, log,
 
 @pytest.mark.parametrize("via", ["chat", "terminal"])
 def test_an_alias_gives_one_line_of_how_the_race_now_stands(via, watching, log, chat, run):
-    rolls = ("Wren_7", 20), ("Tam", 12), ("Tam", 12)
+    rolls = ("Wren_7", 12), ("Tam", 12), ("Tam", 12)
     append(log, chat.opening("snail") + chat.rolls(*rolls))
     watching.start()
     watching.news.clear()
-    line = "[Race] Round 2: Wren 2, Tam 2. To roll d20: Wren."
+    line = "[Race] Round 2: Tam 2, Wren 1. To roll d20: Wren."
     if via == "chat":
         append(log, "[20:05:00] [Render thread/INFO]: [CHAT] <Marshal> !alias Wren_7 = Wren\n")
     else:
