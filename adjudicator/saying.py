@@ -44,7 +44,9 @@ def give(command: Parsed, file: LeagueFile, host: str | None, race: str | None) 
         others = (other for other in news if other is not ruling and other.race)
         changed = [(other, journal.name_of(other.origin.log)) for other in others]
         league, shown = file.league, file.league.names.shown
-        its_race = league.race_numbered(entry.about) if entry.about else league.race_in(entry.channel)
+        its_race = (
+            league.race_numbered(entry.about) if entry.about else league.race_in(entry.channel)
+        )
         questions = [
             (shown(Asked(it.question, it.message)), journal.name_of(it.question.origin.log))
             for it in open_questions(league, its_race)

@@ -133,7 +133,9 @@ def say(
         document |= {"paste": said.paste} if said.paste else {}
         changed = [documents.ruling(ruling, file) for ruling, file in said.changed]
         document |= {"changed": changed} if changed else {}
-        questions = [documents.question(it.question, it.message, file) for it, file in said.questions]
+        questions = [
+            documents.question(it.question, it.message, file) for it, file in said.questions
+        ]
         output.show_json(document | {"questions": questions})
     else:
         changes = (f"  {layout.ruling_line(ruling)}" for ruling, _ in said.changed)

@@ -195,7 +195,7 @@ def race_picture(view: RaceView, legs: Sequence[Leg] = ()) -> bytes:
         GAMES[sheet.game].title,
         legible(sheet.terms.season),
         f"{sheet.opened_at:%d %B %Y}".lstrip("0"),
-        view.state,
+        layout.caveat(sheet, view).removesuffix(".") or view.state,
     )
     canvas = Canvas(bottom + 64, legible(sheet.title), "  ·  ".join(facts))
 

@@ -26,9 +26,9 @@ def add_first_race(run, tmp_path, chat, catch_up):
         elif how == "imported":
             run("import", append(tmp_path / "old.log", chat.race("A")), "--host", "Marshal")
         elif how == "reconstructed":
-            rolls = chat.rolls(("Wren", "pit"), ("Tam", "pit"), *[("Wren", 20), ("Tam", 12)] * 5)
+            rolls = chat.rolls(("Wren", "pit"), ("Tam", "pit"), *[("Wren", 20), ("Tam", 20)] * 2)
             old = append(tmp_path / "old.log", rolls)
-            run("import", old, "--host", "Marshal", "--race", "snail length 10")
+            run("import", old, "--host", "Marshal", "--race", "snail length 4")
         else:
             run("import", append(tmp_path / "old.csv", SPREADSHEET), "--game", "snail")
 
