@@ -5,10 +5,12 @@ import os
 import sys
 import textwrap
 import threading
+from bisect import bisect
 from collections import deque
 from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import cache
+from itertools import accumulate
 from typing import Self
 
 from msgspec.structs import replace
@@ -235,6 +237,5 @@ class BoardScreen(Screen):
         return sum(max(1, math.ceil(cell_len(row) / self._console.width)) for row in rows)
 
     def _fitting(self, lines: list[Text], room: int) -> list[Text]:
-        while lines and self._height(lines) > room:
-            lines = lines[:-1]
-        return lines
+        heights = accumulate(self._height([line]) for line in lines)
+        return lines[: bisect(list(heights), room)]

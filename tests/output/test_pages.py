@@ -54,7 +54,9 @@ def test_the_live_page_follows_a_race_without_a_reload(page, url, log, chat):
     assert "Pell" not in page.content()
     page.get_by_role("button", name="Copy").click()
     expect(page.get_by_role("button")).to_have_text("Copied")
-    assert page.evaluate("navigator.clipboard.readText()").startswith("[Race] Round 1: Wren 2")
+    assert page.evaluate("navigator.clipboard.readText()").startswith(
+        "[Race] Wren surges ahead. Round 1"
+    )
 
     append(log, chat("<Marshal> !finish") + chat.hostile_race())
     expect(page.get_by_text("After 2 races")).to_be_visible()

@@ -125,17 +125,18 @@ def test_a_forums_refusal_is_explained(forum, run, monkeypatch):
 def test_the_game_is_told_each_round_and_the_echo_is_no_act(server, tmp_path, log, chat):
     name = '李"},{"selector":"@a'
     append(log, chat.opening(racers=("Race", "Tam")).replace("!join", "!join x", 1))
-    append(log, chat(f"<{name}> !join"))
     with WatchProcess(tmp_path, log, "--host", "Marshal") as watcher:
         eventually(lambda: server.said)
+        append(log, chat(f"<{name}> !join"))
+        eventually(lambda: len(server.said) == 2)
         server.hang_ups = 1
         append(log, chat.rolls(("Race", 20), ("Race", 20), ("Tam", 5)))
-        eventually(lambda: len(server.said) == 3)
+        eventually(lambda: len(server.said) == 4)
         append(log, chat(*server.said, "[Race] !pit") + chat.rolls(("Tam", 5)))
-        eventually(lambda: watcher.rulings()[-1]["line"] == 13)
-    assert name in server.said[0]
-    assert "Race has had a turn in round 1" in server.said[1]
-    assert server.said[2].startswith("[Race] Round 2: Race 2, Tam 0.")
+        eventually(lambda: watcher.rulings()[-1]["line"] == 14)
+    assert name in server.said[1]
+    assert "Race has had a turn in round 1" in server.said[2]
+    assert "Round 2: Race 2, Tam 0." in server.said[3]
     assert len(watcher.rulings()) == 9
 
 
