@@ -3,10 +3,11 @@
 from msgspec import Struct
 
 from adjudicator.errors import BadInput
-from adjudicator.journal.entries import Entry
 from adjudicator.output import paste
-from adjudicator.output.views import view_of
+from adjudicator.output.views import Asked, view_of
+from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
+from adjudicator.referee.asking import open_questions
 from adjudicator.sources import terminal
 from adjudicator.store.league_file import LeagueFile
 from parsers.chat.grammar import Parsed
@@ -20,6 +21,8 @@ class Said(Struct, frozen=True):
     changed: list[tuple[Ruling, str | None]]
     """The other rulings that it has changed, each with its file."""
     paste: str | None
+    questions: list[tuple[Asked, str | None]]
+    """Those that are still open in its race, each with its file."""
 
 
 def give(command: Parsed, file: LeagueFile, host: str | None, race: str | None) -> Said:
@@ -40,19 +43,33 @@ def give(command: Parsed, file: LeagueFile, host: str | None, race: str | None) 
             raise BadInput(ruling.message)
         others = (other for other in news if other is not ruling and other.race)
         changed = [(other, journal.name_of(other.origin.log)) for other in others]
-        return Said(ruling, changed, _paste_line(ruling, entry, bool(file.last.sheets), file))
+        league, shown = file.league, file.league.names.shown
+        its_race = (
+            league.race_numbered(entry.about) if entry.about else league.race_in(entry.channel)
+        )
+        questions = [
+            (shown(Asked(it.question, it.message)), journal.name_of(it.question.origin.log))
+            for it in open_questions(league, its_race)
+        ]
+        return Said(ruling, changed, _paste_line(ruling, its_race, file), questions)
 
 
-def _paste_line(
-    ruling: Ruling, entry: Entry, has_changed_race: bool, file: LeagueFile
-) -> str | None:
-    league, is_status = file.league, entry.act == Ask("status")
-    race = league.race_numbered(entry.about) if entry.about else league.race_in(entry.channel)
-    if entry.act in (Ask("help"), Ask("rules")):
-        return paste.answer_line(ruling.message)
-    if entry.act == Ask("standings"):
+def obey(text: str, file: LeagueFile) -> str:
+    """Gives a command as it was typed, from the first host. Says what was wrong, if anything."""
+    try:
+        ruling = give(terminal.command_in(text, file.settings), file, None, None).ruling
+    except BadInput as mistake:
+        return str(mistake)
+    return ruling.message if ruling.reason else ""
+
+
+def _paste_line(ruling: Ruling, race: Race | None, file: LeagueFile) -> str | None:
+    league, is_status = file.league, ruling.act == Ask("status")
+    if ruling.act in (Ask("help"), Ask("rules")):
+        return paste.answer_line(ruling)
+    if ruling.act == Ask("standings"):
         game = race.game.name if race else None
         return paste.standings_line(file.record.find_standings(league, game))
-    if race and not ruling.reason and (has_changed_race or is_status):
+    if race and not ruling.reason and (file.last.sheets or is_status):
         return paste.race_line(view_of(race, league), prefix=file.settings.reading.prefix)
     return paste.NO_RACE if is_status else None
