@@ -38,6 +38,9 @@ def reference() -> str:
         command = cli.get_command(group, name)
         help_text = command.get_help(click.Context(command, parent=group, info_name=name))
         parts.append(f"### {name}\n\n```\n{help_text}\n```\n")
+        for word, inner in getattr(command, "commands", {}).items():
+            context = click.Context(inner, parent=group, info_name=f"{name} {word}")
+            parts.append(f"### {name} {word}\n\n```\n{inner.get_help(context)}\n```\n")
     parts.append(f"## league.toml\n\n```toml\n{template()}```\n")
     return "\n".join(parts)
 

@@ -1,5 +1,6 @@
 """Plays the cases in fixtures/rules through the real pipeline. fixtures/README.md is the key."""
 
+import json
 import re
 import tomllib
 from datetime import timedelta
@@ -81,6 +82,11 @@ class Table:
     @step(r"set (.*)")
     def set(self, setting):
         self.league.settings |= tomllib.loads(setting)
+
+    @step(r"game ([\w-]+): (.*)")
+    def game(self, name, lines):
+        data = json.dumps(tomllib.loads(lines.replace(" | ", "\n")))
+        self.league.settings |= {"games": {**dict(self.league.settings.game_files), name: data}}
 
     @step(r"wait (\d+)")
     def wait(self, seconds):

@@ -130,7 +130,7 @@ def roster(file: Path, encoding: str, folder: Path, as_json: bool) -> None:
     from adjudicator.importing import import_roster
     from adjudicator.sources.spreadsheets import read_roster
 
-    acts = read_roster(file, options.read_settings(folder, encoding=encoding).reading.encoding)
+    acts = read_roster(file, options.read_settings(folder, encoding=encoding))
     with options.opened(folder) as opened:
         made = import_roster(opened, file, acts)
         rulings = opened.league.names.shown(made)

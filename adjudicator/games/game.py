@@ -85,6 +85,8 @@ class Game(Struct, frozen=True, kw_only=True):
     """The rolls of several dice whose total is enough, such as "2d6"."""
     hosts_die: str = ""
     """A die that only the host rolls, before the first round."""
+    host_rolls: bool = False
+    """Whether the host makes every roll, so that the dice show no racer's name."""
     free_order: bool = False
     """Whether anybody may roll first within a round."""
     duties: Mapping[str, str] = {}

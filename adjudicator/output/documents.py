@@ -7,7 +7,6 @@ from typing import Any
 
 import msgspec
 
-from adjudicator.games.catalogue import GAMES
 from adjudicator.games.game import Game
 from adjudicator.games.play import Result
 from adjudicator.league.questions import Question
@@ -44,7 +43,7 @@ def race(sheet: Sheet) -> Document:
         "entrants": [entrant.racer for entrant in sheet.entrants],
         "results": list(map(_result, sheet.entrants)) if finished else [],
         **({"stats": sheet.terms.stats} if sheet.terms.stats else {}),
-        **({"cup": sheet.division} if GAMES[sheet.game].divisions else {}),
+        **({"cup": sheet.division} if sheet.played.divisions else {}),
     }
 
 

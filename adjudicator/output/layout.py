@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from adjudicator.games.catalogue import GAMES
 from adjudicator.games.game import Game
 from adjudicator.games.prose import counted
 from adjudicator.league.racer_sheets import Career, RacerSheet
@@ -72,7 +71,7 @@ def race(sheet: Sheet, view: RaceView | None = None) -> Layout:
     """A race's result or entrants or, given the view of a running race, its positions."""
     opened = f"{sheet.opened_at:%Y-%m-%d at %H:%M}"
     notes = [
-        f"{GAMES[sheet.game].title}, {sheet.course}",
+        f"{sheet.played.title}, {sheet.course}",
         f"Race {sheet.number}, in {sheet.terms.season}, opened by {sheet.host} on {opened}",
         *filter(None, [caveat(sheet, view)]),
     ]
@@ -133,7 +132,7 @@ def season(standings: Standings) -> Layout:
 
 def season_title(standings: Standings) -> str:
     cup = f", {standings.division} cup" if standings.division else ""
-    return f"{GAMES[standings.game].title}{cup}, {standings.season}"
+    return f"{standings.game_title}{cup}, {standings.season}"
 
 
 def progress(standings: Standings) -> str:

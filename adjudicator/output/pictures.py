@@ -18,7 +18,6 @@ from msgspec.structs import replace
 from PIL import Image, ImageDraw
 from PIL.ImageFont import FreeTypeFont
 
-from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import Result
 from adjudicator.games.prose import counted
 from adjudicator.league.standings import Row, Standings
@@ -192,7 +191,7 @@ def race_picture(view: RaceView, legs: Sequence[Leg] = ()) -> bytes:
     pitch, top = 58 if len(lanes) <= 16 else 44, HEADER + _RULER
     bottom = top + pitch * len(lanes)
     facts = (
-        GAMES[sheet.game].title,
+        sheet.played.title,
         legible(sheet.terms.season),
         f"{sheet.opened_at:%d %B %Y}".lstrip("0"),
         layout.caveat(sheet, view).removesuffix(".") or view.state,

@@ -14,6 +14,8 @@ _FEWEST_CALLS, _FIRST_ROLLS, _A_RACERS_ROLLS = 2, 3, 3
 
 def likely_hosts(clues: list[Clue], game: Game) -> tuple[str, ...]:
     """Those who did what a host did in place of commands: called rounds, or rolled the course."""
+    if game.host_rolls:
+        return tuple(name for name, _ in Counter(c.name for c in clues if c.roll).most_common(1))
     rollers = [clue.name for clue in clues if clue.roll and clue.roll.dice == game.hosts_die]
     return (
         *(name for name, _ in Counter(rollers[:_FIRST_ROLLS]).most_common(1)),
@@ -28,7 +30,11 @@ def from_the_start(clues: list[Clue], game: Game, league: League) -> list[Clue]:
     starters = hosts or {clue.name for clue in clues} - _racers(clues)
     calls = (at for at, c in enumerate(clues) if c.call and c.name in starters)
     # Where the host rolls a course, the racers roll for their order before the first round too.
-    start = 0 if game.hosts_die else next((at for at in calls if _starts(clues, at, hosts)), 0)
+    start = (
+        0
+        if game.hosts_die or game.host_rolls
+        else next((at for at in calls if _starts(clues, at, hosts)), 0)
+    )
     return [clue for clue in clues[start:] if not clue.round or clue.name in hosts]
 
 

@@ -18,7 +18,7 @@ from adjudicator.journal.entries import Entry, Speaker
 from adjudicator.journal.journal import Journal
 from adjudicator.league.league import League
 from adjudicator.race.acts import Act, Origin
-from adjudicator.race.race import Race
+from adjudicator.race.race import FEWEST_RACERS, Race
 from adjudicator.race.rulings import Ruling
 from adjudicator.reconstruction.card import Card
 from adjudicator.reconstruction.clues import Clue, corrected, lined_up, log_of, read_clues, within
@@ -179,6 +179,13 @@ class Reconstructor:
         for name, player in card.aliases.items():
             self._aliases.suppose(d.Alias(name, player), cut[0].origin)
         rollers = list(dict.fromkeys(league.players.main_name(c.name) for c in cut if c.roll))
+        if self._game.host_rolls:
+            if len(card.racers) < FEWEST_RACERS:
+                raise BadInput(
+                    "The host rolls in this game, so the dice show no racers. "
+                    "Name each with --racer, in the order of joining."
+                )
+            rollers = list(card.racers)
         racers = tuple(league.players.resolved(dict.fromkeys(card.racers), rollers))
         self._card = card = replace(card, racers=racers)
         for name in (*card.racers, *card.stats):
@@ -222,8 +229,8 @@ class Reconstructor:
     # Reading
 
     def _read(self, clues: list[Clue]) -> Attempt:
-        # Where no turn can be missed, there is no doubt about when a round opens.
-        rounds = "called" if self._game.can_skip else "auto"
+        # Where no turn can be missed, or the host rolls them all, there is no doubt about when a round opens.
+        rounds = "called" if self._game.can_skip and not self._game.host_rolls else "auto"
         hosts = () if self._settings.reading.hosts else likely_hosts(clues, self._game)
         self._league.settings = self._settings.with_hosts(hosts) | {"rounds": rounds}
         clues = from_the_start(clues, self._game, self._league)

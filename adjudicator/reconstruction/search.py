@@ -226,6 +226,7 @@ class Search:
         """Where the rolls end before the race, either the log is cut short or its racers left."""
         race = reading.race
         if race.is_live and race.play:
+            yield from self._run_out(reading)
             if not race.game.can_skip:
                 deserted = reading.fork()
                 for racer in list(race.owed):
@@ -238,6 +239,15 @@ class Search:
                 for racer in race.play.running:
                     self._suppose(reading, d.Retire(racer, by_host=True), 0)
         yield reading
+
+    def _run_out(self, reading: Reading) -> Iterator[Reading]:
+        """A race over set rounds may end on some in which nobody has a roll to make."""
+        if reading.race.awaits_next:
+            later = reading.fork()
+            while later.race.awaits_next:
+                self._suppose(later, d.Next(), 0)
+            if not later.race.is_live:
+                yield later
 
     def _takes(self, reading: Reading, act: Act) -> bool:
         with suppress(Refused):

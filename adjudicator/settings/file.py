@@ -70,18 +70,22 @@ def read_changes(changes: Sequence[str]) -> dict[str, Any]:
 def read(
     folder: Path, warn: Callable[[str], None] = lambda _: None, before: Settings | None = None
 ) -> Settings:
-    """league.toml, and the league's game files.
+    """league.toml, and the league's game files. A mistake in one of those is only warned of."""
+    settings = _read(folder / FILE_NAME)
+    if before and before.game_files:
+        settings |= {"games": dict(before.game_files)}
+    return with_games(settings, folder, warn)
 
-    A game whose file has a mistake is warned of, and is left out or stays as it was `before`.
-    """
-    settings, files = _read(folder / FILE_NAME), dict[str, str]()
-    earlier = dict(before.game_files) if before else {}
+
+def with_games(settings: Settings, folder: Path, warn: Callable[[str], None]) -> Settings:
+    """The settings with the game files as they are now. One with a mistake stays as it was."""
+    earlier, files = dict(settings.game_files), dict[str, str]()
     for file in game_files.read(folder):
         for mistake in file.mistakes:
             warn(mistake)
         if data := file.data or earlier.get(file.name):
             files.setdefault(file.name, data)
-    return settings | {"games": files} if files else settings
+    return settings if files == earlier else settings | {"games": files}
 
 
 def _read(path: Path) -> Settings:

@@ -7,6 +7,7 @@ from pathlib import Path
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.play import Result, Status
+from adjudicator.settings.model import Settings
 from parsers import spreadsheet
 from parsers.declarations import GameAct
 from parsers.text import NAME_LIMIT
@@ -86,13 +87,14 @@ def _result(cells: dict[str, str]) -> Result:
     return Result(racer, int(place[1]) if place else None, status or "finished", 0, "", team)
 
 
-def read_roster(path: Path, encoding: str) -> dict[int, GameAct]:
+def read_roster(path: Path, settings: Settings) -> dict[int, GameAct]:
     """By row. The headings say which game it is for."""
     try:
         data, problems = spreadsheet.load(path), []
     except spreadsheet.SheetError as problem:
         raise BadInput(f"{path}: {problem}.") from None
-    for roster in filter(None, (game.roster for game in GAMES.values())):
+    encoding = settings.reading.encoding
+    for roster in filter(None, (settings.games[name].roster for name in GAMES)):
         try:
             rows = spreadsheet.read(data, roster.columns, roster.required, encoding)
         except spreadsheet.SheetError as problem:

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from itertools import takewhile
 
-from adjudicator.games.catalogue import GAMES
 from adjudicator.league.league import League
 from adjudicator.league.standings import Standings
 from adjudicator.output import paste
@@ -135,7 +134,8 @@ class Announcer:
         race = league.race_in(channel)
         heading = f"{following}  ({league.season})"
         if race is None:
-            opening = " or ".join(f"{league.settings.reading.prefix}race {game}" for game in GAMES)
+            prefix = league.settings.reading.prefix
+            opening = " or ".join(f"{prefix}race {game}" for game in league.settings.games)
             welcome = f"No race yet. In chat, say: {opening}"
             return Scene(heading, None, welcome, self._tables(league, race))
         line = self._commentary[channel].now(race, league)

@@ -26,6 +26,7 @@ from adjudicator.output.views import News, Reminder, Scene, Screen
 from adjudicator.race.acts import Origin
 from adjudicator.race.rulings import Ruling
 from adjudicator.settings import file as settings_file
+from adjudicator.settings import game_files
 from adjudicator.settings.model import Settings
 from adjudicator.sources.finished import Refusals
 from adjudicator.sources.folders import signature_of
@@ -145,7 +146,11 @@ class Watcher:
         return None
 
     def take_settings_as_read(self) -> None:
-        self._settings_signature = signature_of(self._settings_path)
+        self._signatures = self._signatures_now()
+
+    def _signatures_now(self) -> dict[Path, tuple[int, int, int]]:
+        paths = self._settings_path, *game_files.paths_in(self._folder)
+        return {path: signature_of(path) for path in paths}
 
     def catch_up(self, stopped: Callable[[], bool] = lambda: False) -> None:
         """Until each source has been read once. Raises BadInput if one cannot be."""
@@ -208,21 +213,38 @@ class Watcher:
         )
 
     def _reload_settings(self) -> None:
-        signature = signature_of(self._settings_path)
-        if signature == self._settings_signature or not signature[0]:  # Empty while it is saved.
+        before, now = self._signatures, self._signatures_now()
+        changed = [path for path in before | now if before.get(path) != now.get(path)]
+        # A file is empty while it is saved.
+        if not (changed := [path for path in changed if path not in now or now[path][0]]):
             return
-        self._settings_signature = signature
+        self._signatures, mistakes = now, list[str]()
         try:
-            settings = settings_file.read(self._folder)
+            settings = self._league_file.settings
+            if self._settings_path in changed:
+                settings = settings_file.read(self._folder, mistakes.append, settings)
+            else:
+                settings = settings_file.with_games(settings, self._folder, mistakes.append)
             if not settings.reading.hosts:  # Anybody could then give a host's commands.
                 raise BadInput(f"{self._settings_path}: hosts must name somebody.")
             self._league_file.settings = settings
         except BadInput as mistake:
             self._screen.notice(f"{mistake} The settings from before still hold.")
         else:
-            self._screen.notice(f"{self._settings_path} has changed, and is now in use.")
+            for path in changed:
+                self._tell_of_change(path, [it for it in mistakes if it.startswith(f"{path}:")])
             for follower in self._followers:
                 follower.is_behind = True
+
+    def _tell_of_change(self, path: Path, mistakes: list[str]) -> None:
+        for mistake in mistakes:
+            self._screen.notice(mistake)
+        if mistakes:
+            self._screen.notice(f"The changes to {path.name} are not in use until that is mended.")
+        elif path.exists():
+            self._screen.notice(f"{path} has changed, and is now in use.")
+        else:
+            self._screen.notice(f"{path} has gone. Its races stay in the league.")
 
     def _rule(self, follower: Follower, add: Callable[[StoredJournal], object]) -> bool:
         """Rules on the entries that `add` gives the journal, and shows that. False if it fails."""

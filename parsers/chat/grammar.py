@@ -131,6 +131,10 @@ class Grammar:
         if isinstance(failure, Problem):
             return _malformed(form, failure.msg)
         rest = arguments[failure.loc :].split()
+        if form.word == "race" and rest and not failure.loc:
+            return _malformed(
+                form, f'"{rest[0][:24]}" is not a game. They are: {", ".join(self.calls)}.'
+            )
         is_a_name = form.game and not form.usage and arguments[:1].isupper()
         advice = f" To give it for a racer, a host says !for NAME {form.word}." * bool(is_a_name)
         where = f' at "{rest[0][:20]}"' if rest else ": something is missing"

@@ -9,8 +9,15 @@ import pyparsing as pp
 from adjudicator.games.game import Game
 from adjudicator.games.own import reading, wording
 from adjudicator.games.own.careers import RegisterStats, StatCareers
-from adjudicator.games.own.rulebook import FARTHEST, LARGEST_STAT, MOST_ROUNDS, Rulebook
-from adjudicator.games.own.rules import lay_out, start
+from adjudicator.games.own.rulebook import (
+    FARTHEST,
+    LARGEST_STAT,
+    MOST_ROUNDS,
+    Rulebook,
+    Stats,
+    flaws,
+)
+from adjudicator.games.own.rules import Track, lay_out, start
 from parsers.chat.terms import Problem, fields, keyword, name, number, once
 from parsers.commands import CallWords, Command, Dialect, Vocabulary
 from parsers.declarations import Call
@@ -22,8 +29,9 @@ _THINGS = ("mount/steed/beast/horse/bird/racer/turn/luck/chances",)
 def own_game(game: str, written: Mapping[str, Any], taken: Collection[str]) -> Game:
     """`taken` has the words that are commands already. Raises ValueError, as `reading` does."""
     title, book = reading.read(game, written, taken)
-    rolls = [it.roll for it in (*book.ways, *book.obstacles) if book.rolls != "draw"]
-    handfuls = [(count, sides) for roll in rolls for _, count, sides in roll.handfuls()]
+    rolls = [*(way.roll for way in book.ways), *(obstacle.roll for obstacle in book.obstacles)]
+    runs = (run for roll in rolls for run in roll.handfuls() if book.rolls != "draw")
+    handfuls = [(count, sides) for _, count, sides in runs]
     return Game(
         name=game,
         title=title,
@@ -38,9 +46,16 @@ def own_game(game: str, written: Mapping[str, Any], taken: Collection[str]) -> G
         dice=tuple(dict.fromkeys(sides for _, sides in handfuls)),
         handfuls=tuple(dict.fromkeys(f"{count}d{sides}" for count, sides in handfuls if count > 1)),
         free_order=not book.is_in_order,
+        host_rolls=book.rolls != "owners",
+        edges=_edges,
         team_seats=2,
         prompt=wording.prompt,
     )
+
+
+def _edges(stats: Stats, track: Track) -> dict[str, Stats]:
+    each = {f"+1 {stat}": {**stats, stat: value + 1} for stat, value in stats.items()}
+    return {edge: better for edge, better in each.items() if not any(flaws(track.book, better))}
 
 
 def _dialect(game: str, book: Rulebook) -> Dialect:

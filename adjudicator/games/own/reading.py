@@ -117,7 +117,7 @@ class _Reader:
     def rulebook(self) -> Rulebook:
         file = self._file
         file.allow(*_KEYS)
-        rolls = file.take("rolls", partial(_one_of, ("owners", "host", "draw")), "owners")
+        rolls: Any = file.take("rolls", partial(_one_of, ("owners", "host", "draw")), "owners")
         if rolls != "draw":
             file.need(roll='"d6"')
         for key in (key for key in _NOT_IN_A_DRAW if key in file.written and rolls == "draw"):
@@ -166,7 +166,8 @@ class _Reader:
 
     def _obstacles(self, finish: int | None, spaces: Collection[int]) -> tuple[Obstacle, ...]:
         file, obstacles = self._file, dict[int, Obstacle]()
-        for count, written in enumerate(file.take("obstacles", _obstacle_list, []), 1):
+        listed: list[Mapping[str, Any]] = file.take("obstacles", _obstacle_list, [])
+        for count, written in enumerate(listed, 1):
             section = _Section(written, f"obstacles.{count}", file.mistakes)
             section.allow("name", "at", "roll", "need")
             section.need(at="10", roll='"d20"', need="12")

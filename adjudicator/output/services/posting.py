@@ -10,7 +10,6 @@ from typing import NamedTuple, Self
 from msgspec.structs import replace
 
 from adjudicator.errors import Stopped
-from adjudicator.games.catalogue import GAMES
 from adjudicator.games.prose import counted, listed
 from adjudicator.league.league import League
 from adjudicator.league.standings import Standings, standings
@@ -217,7 +216,7 @@ class Drafter:
             yield latest.number
 
     def _latest_seasons(self) -> Iterator[tuple[str, list[Sheet]]]:
-        for game in GAMES:
+        for game in self._league.games:
             if seasons := self._record.seasons(game):
                 yield game, self._record.sheets_of(game, seasons[-1])
 
