@@ -51,6 +51,12 @@ class CareerBook:
             self._by_race[entry.race].append(entry)
         self.careers = self.rebuilt()
 
+    def follow(self, game: Game) -> None:
+        """Sums the deeds again if the league's house rules for these careers have changed."""
+        if game.careers is not self._game.careers:
+            self._game = game
+            self.careers = self.rebuilt()
+
     def rebuilt(
         self, without: Iterable[CareerEntry] = (), adding: Iterable[Deed] = (), slot: int = 0
     ) -> Careers:
@@ -298,10 +304,13 @@ class League:
     # Careers
 
     def career_book(self, game: Game) -> CareerBook:
+        game = self.settings.games.get(game.family, game)
         if game.family not in self._career_books:
             entries = self.past.career_entries(game.family)
             self._career_books[game.family] = CareerBook(game, self.players.key, entries)
-        return self._career_books[game.family]
+        book = self._career_books[game.family]
+        book.follow(game)
+        return book
 
     def careers(self, game: Game) -> Careers:
         return self.career_book(game).careers

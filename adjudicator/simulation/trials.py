@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from adjudicator.errors import BadInput
+from adjudicator.games.catalogue import game_named
 from adjudicator.games.play import HOST, Illegal, Play
 from adjudicator.league.league import League
 from adjudicator.race.acts import Origin
@@ -50,9 +50,9 @@ class Trial(Struct):
 
 def lined_up(words: str, racers: int, settings: Settings) -> Race:
     """The race that `!race WORDS` opens, started with newcomers in a league that is thrown away."""
+    game_named(words.strip().partition(" ")[0], settings.games)
     opening = terminal.parse(f"race {words}", settings)
-    if not isinstance(opening, Open):
-        raise BadInput("Give the words of a !race, such as: snail length 12")
+    assert isinstance(opening, Open)
     names = [f"Racer {number}" for number in range(1, racers + 1)]
     origin = Origin("inferred", datetime.now())
     race, _ = Rehearsal(League(settings)).line_up(opening, names, Card(), origin)
