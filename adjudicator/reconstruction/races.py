@@ -229,7 +229,7 @@ class Reconstructor:
     # Reading
 
     def _read(self, clues: list[Clue]) -> Attempt:
-        # Where no turn can be missed, or the host rolls them all, there is no doubt about when a round opens.
+        # Where no turn can be missed, or the host rolls them all, it is plain when a round opens.
         rounds = "called" if self._game.can_skip and not self._game.host_rolls else "auto"
         hosts = () if self._settings.reading.hosts else likely_hosts(clues, self._game)
         self._league.settings = self._settings.with_hosts(hosts) | {"rounds": rounds}

@@ -1,0 +1,123 @@
+"""A game from a file gets all that the standard ones have, and its races outlast the file."""
+
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import ROOT, append
+
+SLED = """title = "Sled race"
+roll = "d6 + pace"
+finish = 12
+stats = { pace = 0 }
+spaces.3 = { move = 1 }
+choices.mush.roll = "d10"
+"""
+
+
+@pytest.fixture
+def sled(league):
+    (league / "games").mkdir(parents=True)
+    (path := league / "games" / "sled.toml").write_text(SLED)
+    return path
+
+
+def dice(chat, text):
+    """Each roll is written as `Wren 4/6`."""
+    rolls = (roll.replace("/", " ").split() for roll in text.split(", "))
+    return chat(*("{} has rolled {} out of {}".format(*roll) for roll in rolls))
+
+
+@pytest.fixture
+def raced(sled, run, log, chat):
+    append(log, chat("<Marshal> !register Tam sled pace 1") + chat.opening('sled "Ice Cup"'))
+    append(log, dice(chat, "Wren 3/6, Tam 4/6") + chat("<Wren> !mush"))
+    append(log, dice(chat, "Wren 9/10, Tam 6/6"))
+    run("import", log, "--host", "Marshal")
+    assert result(run) == [("Wren", 1), ("Tam", 2)]
+
+
+def result(run):
+    return [
+        (it["racer"], it["place"]) for it in run("races", 1, "--json").json["races"][0]["results"]
+    ]
+
+
+@pytest.mark.parametrize("now", [None, 'roll = "d20"\nrounds = 1', 'based_on = "rat"', "roll ="])
+def test_a_race_outlasts_its_file(raced, sled, run, log, league, tmp_path, now):
+    sled.write_text(now) if now else sled.unlink()
+
+    run("import", log)
+    assert len(run("races", "--json").json["races"]) == 1
+    assert "Sled race, length 12" in run("races", 1, "--picture", tmp_path / "race.png").out
+    audit = run("audit", log, "--league", league, "--report", tmp_path / "audit.html", "--json")
+    assert [it["racer"] for it in audit.json["races"][0]["results"]] == ["Wren", "Tam"]
+
+    run("say", "strike line 10 in race 1")
+    run("say", "rolled Tam 6 of 6 after line 6 in race 1", fails=None)
+    run("say", "dq Wren in race 1")
+    assert run("standings", "--game", "sled", "--json").json["racers"][0]["name"] == "Tam"
+    assert "Ice Cup" in run("sheet", "Tam").out
+    assert "champion: Tam" in run("say", "season end").out
+
+
+def test_a_race_is_ruled_on_again_under_its_own_game(raced, sled, run):
+    sled.unlink()
+    run("say", "strike line 9")
+    run("say", "rolled Wren 8 of 10 after line 8")
+    assert result(run) == [("Wren", 1), ("Tam", 1)]
+
+
+def test_a_log_that_came_before_its_games_file_counts_once_that_is_there(sled, run, log, chat):
+    sled.unlink()
+    append(log, chat.opening("sled length 5") + dice(chat, "Wren 5/6, Tam 6/6"))
+    run("import", log, "--host", "Marshal", fails=None, after_notices=True)
+    sled.write_text(SLED)
+    run("import", log, "--host", "Marshal")
+    assert result(run) == [("Tam", 1), ("Wren", 2)]
+
+
+def test_it_is_published_and_takes_results_from_a_spreadsheet(raced, run, tmp_path):
+    (sheet := tmp_path / "old.csv").write_text("race,racer,place\nOld Cup,Tam,1\nOld Cup,Bo,2\n")
+    run("import", sheet, "--game", "sled")
+    assert run("standings", "--game", "Sled", "--json").json["racers"][0]["points"] == 43
+    assert "They are: snail, rat, car, sled" in run("standings", "--game", "x", fails=True).err
+    run("publish", tmp_path / "site")
+    assert "Sled race" in (tmp_path / "site" / "index.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("game", "rolls", "options"),
+    [
+        (SLED, "Wren 1/6, Tam 2/6, " * 4 + "Wren 1/6, Tam 6/6, Wren 6/6, Wren 1/6", ""),
+        ('roll = "2d6"\nrounds = 2', "Wren 1/6, Wren 2/6, Tam 6/6, Tam 1/6, " * 2, ""),
+        ('roll = "d6"\nrounds = 4\nrolls = "host"', "Marshal 2/6, Marshal 3/6, " * 4, "Wren Tam"),
+        (
+            'finish = 3\nrolls = "draw"',
+            "Marshal 2/2, Marshal 1/2, " * 2 + "Marshal 2/2",
+            "Wren Tam",
+        ),
+    ],
+    ids=["plain", "two dice", "host", "draw"],
+)
+def test_it_is_audited_with_no_commands(sled, run, log, chat, league, game, rolls, options):
+    sled.write_text(game)
+    append(log, dice(chat, rolls.rstrip(", ")))
+    racers = [word for racer in options.split() for word in ("--racer", racer)]
+    [race] = run("audit", log, "--league", league, "--race", "sled", *racers, "--json").json[
+        "races"
+    ]
+    assert (race["status"], [it["racer"] for it in race["results"]]) == (
+        "finished",
+        ["Tam", "Wren"],
+    )
+
+
+def test_a_league_with_no_game_file_loads_none_of_their_code(log, chat):
+    script = (
+        "import sys, adjudicator.library as it; it.audit(sys.argv[1]); "
+        "print([name for name in sys.modules if name.endswith(('.own', '.house'))])"
+    )
+    command = [sys.executable, "-c", script, append(log, chat.race())]
+    assert subprocess.check_output(command, cwd=ROOT, text=True).strip() == "[]"
