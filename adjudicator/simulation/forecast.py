@@ -66,9 +66,10 @@ class Forecast(Struct, frozen=True):
                 f"after {MOST_STEPS} rolls a racer."
             )
         elif self.not_finishing >= 0.5:
+            nobody = f", and in {self.no_finisher:.0%} of races nobody does"
             yield (
-                f"This course can hardly be finished: {self.not_finishing:.0%} of racers do not, "
-                f"and in {self.no_finisher:.0%} of races nobody does."
+                f"This course can hardly be finished: {self.not_finishing:.0%} of racers do not"
+                f"{nobody if self.no_finisher >= 0.01 else ''}."
             )
         if self.minutes.typical > _LONG_MINUTES:
             yield f"It would take about {self.minutes.typical // 60} hours in live chat."

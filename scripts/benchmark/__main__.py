@@ -12,6 +12,7 @@ from scripts.benchmark.accuracy import accuracy
 from scripts.benchmark.audits import archives, audit, export, formats, memory, rivals
 from scripts.benchmark.commands import commands, league, pictures
 from scripts.benchmark.growth import growth
+from scripts.benchmark.games import own_games, simulate
 from scripts.benchmark.live import idle, long_post, page, watch
 from scripts.benchmark.speech import speech
 
@@ -21,6 +22,7 @@ BENCHMARKS = {
         *(audit, rivals, formats, memory, export, archives),
         *(watch, long_post, idle, page),
         *(league, growth, commands, pictures, accuracy, speech),
+        *(own_games, simulate),
     )
 }
 

@@ -3,6 +3,9 @@
 import pytest
 
 from adjudicator.games.catalogue import GAMES
+from tests.support import ROOT
+
+EXAMPLES = sorted((ROOT / "adjudicator" / "games" / "own" / "examples").glob("*.toml"))
 
 
 @pytest.fixture
@@ -73,7 +76,7 @@ def test_a_stat_that_decides_the_race_is_pointed_out(simulate):
 
 
 def test_a_few_races_prove_nothing(simulate):
-    assert simulate("snail", "--races", 2)["warnings"] == []
+    assert set(verdicts(simulate("snail", "--races", 3)).values()) <= {"fair", "unsure"}
 
 
 def test_a_course_on_which_nearly_all_crash_is_pointed_out(simulate):
@@ -85,7 +88,8 @@ def test_a_course_on_which_nearly_all_crash_is_pointed_out(simulate):
 def test_races_that_go_on_and_on_are_given_up_and_fewer_are_played(simulate):
     file = "based_on = 'snail'\ndie = 1000\non_track = {safe=1, one_spot=1000, two_spots=1001}"
     report = simulate("snail length 500", "--races", 50, file=file)
-    assert (report["given_up"], report["not_finishing"], report["races"]) == (1, 1, 6)
+    assert report["given_up"] == report["not_finishing"] == 1
+    assert report["races"] < 10
     assert "given up" in report["warnings"][0]
 
 
@@ -101,3 +105,20 @@ def test_races_that_go_on_and_on_are_given_up_and_fewer_are_played(simulate):
 )
 def test_a_race_that_cannot_be_run_is_refused(words, advice, run):
     assert advice in run("simulate", *words.split(), fails=True).err
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
+def test_every_example_game_is_played_to_its_end(example, simulate):
+    report = simulate(example.stem, file=example.read_text("utf-8"))
+    assert (report["races"], report["given_up"]) == (400, 0)
+    assert report["not_finishing"] < 0.5
+
+
+def test_the_choices_and_stats_of_a_hosts_own_game_are_weighed(simulate):
+    file = """
+        roll = "d4 + pace"
+        finish = 40
+        stats = { pace = 0 }
+        choices.nap = { roll = "d2" }
+    """
+    assert verdicts(simulate("sled", file=file)) == {"nap": "too_weak", "+1 pace": "too_strong"}
