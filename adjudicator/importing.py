@@ -1,6 +1,6 @@
 """Adds finished logs, results and rosters to a league: all of them, or on any error none."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from operator import attrgetter
 from pathlib import Path
@@ -17,12 +17,15 @@ from adjudicator.race.sheet import Sheet
 from adjudicator.reconstruction.card import Card, read_announcement
 from adjudicator.reconstruction.outcome import Reconstructed
 from adjudicator.reconstruction.races import reconstruct
+from adjudicator.referee.asking import open_questions
 from adjudicator.sources import terminal
 from adjudicator.sources.finished import REFUSAL_LIMIT, Feed, Finished, Refusals, feeds
 from adjudicator.sources.spreadsheets import Races
 from adjudicator.store.league_file import LeagueFile
 from adjudicator.store.record import has_had
 from parsers import declarations as d
+
+_MOST_ASKED_ABOUT = 20  # Each race has to be replayed, to see which questions still matter.
 
 
 class Imported(Struct):
@@ -94,8 +97,20 @@ def _rule(file: LeagueFile, merge: bool) -> tuple[Imported, Refusals, bool]:
     moved = (old for old in file.last.former.finished if old.number in sheets)
     numbers |= {old.number for old in moved if old.terms.season != sheets[old.number].terms.season}
     races = sorted((s for s in sheets.values() if s.number in numbers), key=attrgetter("opening"))
-    imported = Imported(len(news) - refused, refused, races, file.last.held_back)
+    notes = [*file.last.held_back, *_questions(races[-_MOST_ASKED_ABOUT:], file.league)]
+    imported = Imported(len(news) - refused, refused, races, notes)
     return imported, refusals, any(is_roll for _, _, is_roll in news)
+
+
+def _questions(races: Sequence[Sheet], league: League) -> Iterator[str]:
+    """Those that no host answered in the log, and how to answer each."""
+    for number in (race.number for race in races if league.questions.of(race.number)):
+        for asked in open_questions(league, league.race_numbered(number)):
+            line, answer = asked.question.origin.line, f"yes {asked.question.number}"
+            yield (
+                f"Race {number}, line {line}: {asked.message} "
+                f'If so, run: adjudicator say --race {number} "{answer}"'
+            )
 
 
 def _carry_on_season(file: LeagueFile, imported: Imported, given: str) -> None:

@@ -34,8 +34,8 @@ def give(command: Parsed, file: LeagueFile, host: str | None, race: str | None) 
             raise BadInput(
                 f"--race names race {named.number}, and the command race {command.race}."
             )
-        entry = terminal.say(command.declaration, journal, file.league, host, named)
-        entry.reason, entry.on_behalf = command.reason, command.on_behalf
+        act, words = command.declaration, (command.reason, command.on_behalf)
+        entry = terminal.say(act, journal, file.league, host, named, *words)
         news = file.rule(lambda ruling: ruling if ruling.is_new else None)
         news = list(map(file.league.names.shown, news))
         *_, ruling = (ruling for ruling in news if ruling.origin.entry == entry.id)

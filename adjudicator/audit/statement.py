@@ -72,6 +72,8 @@ def _statement(case: Case, is_public: bool) -> Statement:
     if not (race and verdict.mending):
         return Statement(heading, sentences)
     advice, number = "To mend the league, run:", case.audit.stored.get(race.number)
+    if number and race.status == "void":
+        return Statement(heading, [*sentences, "The league has it as void already."])
     if not (number or race.opening.name):
         advice = f"This race has no name, so check its number with adjudicator races. {advice}"
     if folder and not number:

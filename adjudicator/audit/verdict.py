@@ -24,6 +24,7 @@ from adjudicator.race.replay import replay
 from adjudicator.race.rulings import Ruling
 from adjudicator.race.sheet import Order, in_order
 from adjudicator.shell import quotable
+from parsers.declarations import StewardsResult
 
 if TYPE_CHECKING:
     from adjudicator.reconstruction.outcome import Reconstructed
@@ -211,6 +212,9 @@ class _Claim:
         return map(words.format, islice(gaps, 1))
 
     def _basis(self) -> Iterator[str]:
+        for ruling in (ruling for ruling in self._race.record if ruling.stands):
+            if type(ruling.act) is StewardsResult:
+                yield f"The places were set by {ruling.who} with !result, and not by the dice."
         if not self._made:
             return
         own = [finding for finding in self._findings if finding.inferred]

@@ -54,7 +54,11 @@ def races(
         return
     with options.opened(folder, reading=True) as file, file.reading() as league:
         sheet = file.record.find_race(" ".join(race))
-        replayed = file.record.race(sheet) if picture or sheet.status == "running" else None
+        replayed = (
+            file.record.race(sheet)
+            if picture or sheet.status == "running" or sheet.uncorrected
+            else None
+        )
         view = view_of(replayed, league) if replayed else None
         legs = legs_of(replayed) if replayed and picture else []
         found = sheet, file.record.rulings_in(sheet.number), file.record.changed_posts(sheet), legs

@@ -214,7 +214,7 @@ def entries_of(
         case Speech():
             return _said(message, at, place, pasted_by, settings)
         case Narration(text) if emote := _as_emote(text, players):
-            return [it for it in _said(emote, at, place, None, settings) if it.is_spoken]
+            return _said(emote, at, place, None, settings, takes_commands=False)
         case _:
             return []
     return [Entry(at=at, speaker=speaker, act=act, settings=settings)]
@@ -229,10 +229,17 @@ def _rolled(roll: Roll, place: str, pasted_by: Author | None) -> tuple[Speaker, 
 
 
 def _said(
-    speech: Speech, at: datetime, place: str, pasted_by: Author | None, settings: Settings
+    speech: Speech,
+    at: datetime,
+    place: str,
+    pasted_by: Author | None,
+    settings: Settings,
+    *,
+    takes_commands: bool = True,
 ) -> list[Entry]:
     grammar, text = grammar_for(settings.reading.prefix), speech.text
-    parsed = grammar.command(_MENTION.sub(r'"\1"', text) if speech.mentions else text)
+    named = _MENTION.sub(r'"\1"', text) if speech.mentions else text
+    parsed = grammar.command(named) if takes_commands else None
     if not (parsed or (hearings := _heard(text, speech.manner == "emote", grammar))):
         return []
     mentions = tuple(user for user in speech.mentions if f"<@{user.id}>" in text)

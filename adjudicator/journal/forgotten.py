@@ -66,6 +66,7 @@ class Forgotten:
             author = replace(author, nickname=placeholder)
             entry.speaker = replace(entry.speaker, name=placeholder, author=author)
         entry.speaker, entry.act = self.masked(entry.speaker), self.masked(entry.act)
+        entry.reason, entry.on_behalf = self.masked((entry.reason, entry.on_behalf))
         entry.settings = self._in_settings(entry.settings)
 
     def in_settings(self, settings: Settings) -> Settings:

@@ -273,7 +273,9 @@ def roll_does_not_fit(refused: Ruling | None) -> Refused:
 
 def which_question(still_open: Sequence[tuple[int, str]]) -> Refused:
     if not still_open:
-        return _not_allowed("Q1", "No question is open, so there is nothing to answer.")
+        return _not_allowed(
+            "Q1", "No question is open in this race. For an earlier one, add: in race NUMBER."
+        )
     numbers = listed([str(number) for number, _ in still_open], "or")
     return _not_allowed("Q1", f"Add the number of a question that is open: {numbers}.")
 

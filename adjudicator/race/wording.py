@@ -193,7 +193,7 @@ def _unfinished(race: Race) -> str:
     owed = race.play.owed if race.play else {}
     dice = [f"a d{due.dice[0]} from {racer}" for racer, due in owed.items()]
     return (
-        f"By its dice {race.title} is not over{f', for want of {listed(dice)}' * bool(dice)}. "
+        f"By its dice {race.title} is not over, for want of {listed(dice) or 'a !next'}. "
         "It keeps its result until a host settles it, with !rolled, !finish or !result."
     )
 
@@ -258,6 +258,8 @@ def name_of(ruling: Ruling) -> str:
             what = f"{racer}'s {value}"
         case d.Call(racer, word):
             what = f"{racer}'s {word} call"
+        case d.Strike():
+            what = "the correction"
         case d.AboutRacer(racer):
             what = f"the {_word_for(ruling.act)} for {racer}"
         case act:

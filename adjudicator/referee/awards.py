@@ -72,9 +72,9 @@ def starting_terms(race: Race, origin: Origin, league: League, retried: Race | N
         return first
     careers = league.careers(game)
     with refusals.by_rules_of(game):
-        stats = careers.line_up(
-            _entries(race), circumstances(race.host, origin, league, game, race)
-        )
+        entries, now = _entries(race), circumstances(race.host, origin, league, game, race)
+        new = {r: it for r, it in entries.mounts.items() if not (first and r in first.stats)}
+        stats = careers.line_up(replace(entries, mounts=new), now)
     terms = first or replace(league.terms(game.name), dormant_teams=careers.dormant_teams())
     return replace(terms, stats=msgspec.to_builtins(stats) | terms.stats)
 

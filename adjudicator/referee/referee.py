@@ -129,7 +129,8 @@ class Referee(Judge):
             race, struck = mending.undo(race, act.racer, league)
             happened.append(struck)
         act, more = self._in_race(race, act, who, origin)
-        reopens = type(act) is d.Resume or (type(act) is d.Undo and league.is_latest(race))
+        is_current = league.is_latest(race) and not league.seasons.has_ended(race.terms.season)
+        reopens = type(act) is d.Resume or (type(act) is d.Undo and is_current)
         self._adopt(race, was, who, origin, keeps_result=not reopens)
         happened += more
         happened += mending.consequences(happened[0].rule if happened else "G17", was, race)

@@ -120,13 +120,7 @@ class Retrial(Judge):
             self._again(replace(entry, act=Waited()))
             if former:
                 self._repeat(former, self._first_id if is_struck else None)
-        # Whether a racer could enter was for their career at that time to say.
-        elif not (
-            former
-            and type(former.act) is d.Join
-            and former.stands
-            and self._join_again(former, entry)
-        ):
+        elif not (former and type(former.act) is d.Join and self._join_again(former, entry)):
             self._again(entry)
         if self._new.is_live and not is_struck and (kept := self._kept.get(entry.id)):
             self._repeat(kept)
@@ -160,19 +154,26 @@ class Retrial(Judge):
         return super()._refuse(act, who, origin, refused) if is_inside else None
 
     def _join_again(self, former: Ruling, entry: Entry) -> bool:
-        """G14: while a race is under way, its racers go by the names that they now have."""
+        """Repeats what careers said of a `!join` at the time. False if it is to be judged anew.
+
+        G14: while a race is under way, its racers go by the names that they now have.
+        """
         join = former.act
         assert isinstance(join, d.Join)
         heard = listener.listen(entry, self.league, self._new) if self._old.is_live else None
+        was = name = join.racer or former.who
         if heard and isinstance(heard.act, d.Join):
-            name = self.league.players.main_name(
-                entry.on_behalf or heard.act.racer or heard.who.name
-            )
-            if name.casefold() != join.racer.casefold():
-                terms, words = self._old.terms, former.message.replace(join.racer, name, 1)
-                stats = {name if r == join.racer else r: it for r, it in terms.stats.items()}
-                self._old.terms = self._new.terms = replace(terms, stats=stats)
-                former = replace(former, act=replace(join, racer=name), message=words)
+            typed = entry.on_behalf or heard.act.racer or heard.who.name
+            name = self.league.players.main_name(typed)
+        is_renamed = name.casefold() != was.casefold()
+        if not former.stands:
+            by_career = former.reason and not former.rule.startswith("G")
+            return bool(by_career and self._old.play and not is_renamed) and self._repeat(former)
+        if is_renamed:
+            terms, words = self._old.terms, former.message.replace(was, name, 1)
+            stats = {name if racer == was else racer: it for racer, it in terms.stats.items()}
+            self._old.terms = self._new.terms = replace(terms, stats=stats)
+            former = replace(former, act=replace(join, racer=name), message=words)
         return self._repeat(former)
 
     def _repeat(self, ruling: Ruling, struck_by: int | None = None) -> bool:
@@ -212,8 +213,9 @@ def _compared(before: Sequence[Ruling], after: Sequence[Ruling], own: int) -> ev
     """What has changed, but for the correction's `own` entry. What has not is not told again."""
 
     def by_act(rulings: Sequence[Ruling]) -> dict[object, Ruling]:
+        """One entry may have several racers skipped."""
         return {
-            (r.origin.entry, type(r.act), r.origin.via == "deadline" and r.act): r for r in rulings
+            (r.origin.entry, r.act if type(r.act) is d.Skip else type(r.act)): r for r in rulings
         }
 
     was, now = by_act(before), by_act(after)

@@ -47,7 +47,13 @@ def time_in(log: Log) -> datetime:
 
 
 def say(
-    act: Act, journal: Journal, league: League, host: str | None = None, named: Sheet | None = None
+    act: Act,
+    journal: Journal,
+    league: League,
+    host: str | None = None,
+    named: Sheet | None = None,
+    reason: str = "",
+    on_behalf: str = "",
 ) -> Entry:
     """Adds a command to the end of the journal, for the `named` race or the likeliest."""
     host = host or next(iter(league.settings.reading.hosts), None)
@@ -67,6 +73,8 @@ def say(
         floor=AT_THE_END,
         about=race.number if race and (named or not isinstance(act, _NOT_IN_A_RACE)) else 0,
         channel=channel,
+        reason=reason,
+        on_behalf=on_behalf,
     )
     # Whatever was raced before today is in another season.
     if isinstance(act, d.Season | d.EndSeason | Results):
@@ -91,7 +99,7 @@ def _channel_for(act: Act, journal: Journal, league: League) -> str:
         racing = _racing(act, journal, league)
         if len(racing) > 1:
             races = listed([f"{race.number} ({race.title})" for race in racing], "or")
-            raise BadInput(f"Several races are under way. Add --race and a number: {races}.")
+            raise BadInput(f'Several races are under way. Add --race or "in race", and {races}.')
         if racing:
             return racing[0].channel
     race = league.race_in(watched)

@@ -187,6 +187,8 @@ class Unread:
             case Speech(name, text, manner="chat") if self._is_bot(name):
                 if template := near_misses.players_roll(text, known - {name}):
                     yield from (("dice_bots", name), ("roll_wordings", template))
+            case Narration(text) if self._grammar.command(text) and text.startswith((*known,)):
+                pass  # A player's emote, with a command in an aside.
             case Speech(manner="broadcast") | Narration() if not is_players:
                 yield from self._in_text(_text_of(message), known)
             case Unknown():

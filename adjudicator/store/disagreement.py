@@ -21,6 +21,23 @@ its racers' careers are refused, or else are made to follow all that the league 
 """
 
 
+def inherited(former: Former, due: Sequence[Entry], cited: Mapping[int, int]) -> dict[int, int]:
+    """Races' numbers by their openings. One that gives way to another log's passes its own on.
+
+    A correction names its race by number, so it then holds for the heir.
+    """
+    numbers, ruled_on = dict(former.numbers), {entry.id for entry in due}
+    lost = {number for entry, number in numbers.items() if entry not in ruled_on}
+    ends = {cited.get(end, end): race for race, end in former.endings.items() if race in lost}
+    openings: dict[str, int] = {}
+    for entry in due if ends else ():
+        if type(entry.act) is d.Open:
+            openings[entry.channel] = entry.id
+        if entry.id in ends and entry.channel in openings:
+            numbers.setdefault(openings[entry.channel], ends[entry.id])
+    return numbers
+
+
 class Disagreement:
     """What ruling again has changed, of the races that were finished."""
 

@@ -25,7 +25,7 @@ from adjudicator.store.database import (
     explained,
     glance_at,
 )
-from adjudicator.store.disagreement import Disagreement, Policy
+from adjudicator.store.disagreement import Disagreement, Policy, inherited
 from adjudicator.store.journal import Due, StoredJournal
 from adjudicator.store.outbox import Outbox
 from adjudicator.store.record import Former, Record
@@ -114,7 +114,7 @@ class LeagueFile:
             due, former = journal.due(), Former(self.record.last_serial())
             if due.first_ruling is not None:
                 former, self._league = self.record.rewind(due.first_ruling, due.position), None
-                self.league.keep_numbers(former.numbers)
+                self.league.keep_numbers(inherited(former, due.entries, journal.cited()))
             earlier = partial(journal.entries_of, before=due.position)
             referee = Referee(self.league, earlier, notes_moments=self.is_audited)
             seen = map(observe, self._rulings(referee, due, former))

@@ -24,6 +24,9 @@ _WRAPPED = re.compile(r'["“](.*)["”“][.!]?')
 _OUT_OF_CHARACTER = re.compile(
     r"(?i)(?://|l?ooc:|[(\[]++l?ooc[)\]]++) ?(.*)|[(\[]++ ?(?:l?ooc\b:? ?)?(.*[^ )\]]) ?[)\]]++"
 )
+# An aside may also open a message, or follow its last sentence.
+_ASIDE = r" ?\(\( ?(?i:l?ooc\b:? ?)?([^()]++)\)\) ?"
+_BESIDE_PROSE = re.compile(rf'{_ASIDE}(.+)|.*[.!?…*"”]{_ASIDE}')
 # Forums turn straight quotes into those of their own language.
 _QUOTES = str.maketrans(dict.fromkeys("„‟«»「」『』", '"'))
 _IN_RACE = re.compile(
@@ -86,7 +89,7 @@ class Grammar:
         found = self._command.fullmatch(_unwrapped(aside[1] or aside[2] or "") if aside else words)
         word = found and self._meant(found[1].lower())
         if not found or not word:
-            return None
+            return self._beside_prose(words) if "((" in words else None
         forms, arguments = self.commands[word], found[2]
         if word != found[1].lower():
             return _malformed(forms[0], f"Is !{found[1]} meant to be !{word}?")
@@ -95,6 +98,15 @@ class Grammar:
         if word == "for":
             return self._for_player(forms[0], arguments)
         return self._parse_arguments(forms, arguments)
+
+    def _beside_prose(self, words: str) -> Parsed | None:
+        """As in "Evening all! ((!join))", where the prose is padding."""
+        found = _BESIDE_PROSE.fullmatch(words)
+        parsed = found and self.command(found[1] or found[3])
+        if not (found and parsed) or _HEDGE.match(found[2] or ""):
+            return None
+        form = parsed.command
+        return parsed if form.takes_padding else _malformed(form, f"Say !{form.word} on its own.")
 
     def _for_player(self, form: Command, arguments: str) -> Parsed:
         """The name ends at the first word with which one of a player's commands can begin."""
@@ -224,7 +236,8 @@ _COURTESIES = (
     r"|have fun|if (?:i (?:may|can|could)|possible|there's room"
     r"|you (?:don't mind|please|would)|(?:that's )?ok(?:ay)?)|with pleasure"
     r"|lol+|lmao|(?:ha|he){2,}h?|brb|let'?s|may the|count me in|(?:here|off) we go|can't wait"
-    rf"|(?:hi|hiya|hello|hey|gg|yay+|woo+(?:hoo+)?|ok(?:ay)?|yes|yeah|yep|sure|ta|kindly|asap)"
+    r"|(?:hi|hiya|hello|hey|gg|yay+|woo+(?:hoo+)?|ok(?:ay)?|yes|yeah|yep|sure|ta|kindly|asap"
+    r"|here|finally|at last)"
     rf"(?=\W*$|,| (?:all|there|{_ALL})\b)"
 )
 _FACES = r"[☺❤🎉👋-👐😀-🙏🤐-🤯🥰-🥺]\S*"

@@ -36,4 +36,5 @@ def growth(scratch: Path, seed: int) -> Iterator[str]:
             assert not audit(log, hosts=[HOST])["refused"]
             seconds.append(min(repeat(partial(audit, log, hosts=[HOST]), number=1)))
         few, many = seconds
-        yield f"1,000 {lines.__name__[1:]}, against 100: {many / few:.1f}x ({many:.2f} s / {few:.2f} s)"
+        found = f"{many / few:.1f}x ({many:.2f} s / {few:.2f} s)"
+        yield f"1,000 {lines.__name__[1:]}, against 100: {found}"

@@ -77,7 +77,7 @@ def long_post(scratch: Path, seed: int) -> Iterator[str]:
             post = " ".join(simulation.random.choices(_PROSE, k=100))[:3960].rpartition(".")[0]
             for name, text in (
                 *((HOST, "!race snail"), (racer, "!join"), ("Rival", "!join"), (HOST, "!start")),
-                *((racer, f"{post}. I would steer into the pits."), (HOST, "!abandon")),
+                *((racer, f"{post}. I steer into the pits."), (HOST, "!abandon")),
             ):
                 line = simulation.say(name, text)
                 started = time.perf_counter()

@@ -87,6 +87,10 @@ def test_a_malformed_command_gets_a_hint_and_no_guess(text, problem):
         ("!join", "!join right away with the usual snail"),
         ("!join", "!join ...................."),
         ("!join", "((!join))"),
+        ("!join", "((!join)) Evening all!"),
+        ("!join", "“Evening all! ((ooc: !join))”"),
+        ("!join Speedy", "((!join Speedy)) sorry late"),
+        ("!join", "!join here!"),
         ("!join", "“(( !join ))”"),
         ("!join", "[OOC: !join]"),
         ("!join", "// !join"),
@@ -155,3 +159,16 @@ def test_the_prefix_is_a_setting():
 @given(st.sampled_from(sorted(GRAMMAR.commands)), st.text('ab 19"“=-/,. teamlength', max_size=30))
 def test_any_arguments_are_either_read_or_malformed(word, arguments):
     assert GRAMMAR.command(f"!{word} {arguments}").command.word == word
+
+
+@pytest.mark.parametrize(
+    "text", ["Type ((!join)) to enter", "To enter, say ((!join))", "((!join)) is the command"]
+)
+def test_a_command_that_is_only_quoted_in_an_aside_is_chatter(text):
+    assert GRAMMAR.command(text) is None
+
+
+def test_a_command_that_ends_something_takes_no_prose_beside_it():
+    assert GRAMMAR.command("What a night. ((!finish))").declaration.problem == (
+        "Say !finish on its own."
+    )

@@ -347,3 +347,38 @@ def test_corrections_stand_when_an_older_log_has_the_league_ruled_on_again(
 
     assert len(club.races()) == 4
     assert state() == before
+
+
+def test_a_join_that_a_career_refused_stays_refused_whatever_it_is_today(club, tmp_path):
+    before = "<Marshal> !register Bo driver skill 40", *drivers("Wren", "Tam")
+    club.take(minecraft(tmp_path / "a.log", *before, *drag_race("<Bo> !join"), "<Bo> !buy hatch"))
+    assert say(club, "garage Bo")["message"].count("hatch")
+    mend(club, "dq Tam")
+    assert "No other ruling changes" in mend(club, "reinstate Tam")
+    assert placed(club) == WON_BY_WREN
+
+
+@pytest.mark.parametrize("correction", ["void it was a test", "dq Wren"])
+def test_a_reconstructed_race_keeps_its_number_and_corrections_when_its_log_turns_up(
+    correction, club, tmp_path
+):
+    reconstructed(club, tmp_path)
+    mend(club, correction)
+    corrected = placed(club)
+    club.take(minecraft(tmp_path / "host" / "latest.log", *long_race("Cup", "Wren", "Tam")))
+    assert [race["number"] for race in club.races()] == [1]
+    assert placed(club) == corrected
+
+
+def test_an_undo_does_not_reopen_a_race_of_a_season_that_has_ended(club, tmp_path):
+    club.take(minecraft(tmp_path / "latest.log", *long_race("Cup", "Wren", "Tam")))
+    say(club, "season end")
+    assert "keeps its result" in say(club, "undo")["message"]
+    assert placed(club) == WON_BY_WREN
+
+
+def test_a_reason_does_not_bring_a_forgotten_name_back(club, tmp_path):
+    from_a_log(club, tmp_path)
+    club.run("forget", "Wren", "--yes")
+    assert "Anonymous1 asked" in mend(club, "void Wren asked to go")
+    assert b"Wren" not in (club.folder / "league.db").read_bytes()
