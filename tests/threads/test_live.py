@@ -437,7 +437,7 @@ def test_two_withdrawn_results_do_not_repeat_each_other(topics, once, monkeypatc
     for story in stories:
         story.say("Marshal", "!undo")
     assert "Discourse" not in once().err
-    assert all("withdrawn" in ours(site, story)[-1] for story in stories)
+    assert [sum("withdrawn" in post for post in ours(site, story)) for story in stories] == [1, 1]
 
 
 def test_an_answer_that_would_repeat_the_last_is_dropped(topics, once, monkeypatch):
