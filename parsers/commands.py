@@ -1,5 +1,6 @@
 """The commands that every game shares, and the forms in which a game adds its own."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, Literal
@@ -114,8 +115,8 @@ def all_commands(dialects: Sequence[Dialect]) -> list[Command]:
 
 def _race(dialect: Dialect) -> pp.ParserElement:
     clauses = {**dialect.clauses(), "deadline": once(keyword("deadline") + DURATION("deadline"))}
-    longer_name = pp.Regex(r"-\w").leave_whitespace()
-    return choice(dialect.game)("game") + ~longer_name + race_setup(dialect.game, clauses)
+    longer_name = pp.Regex(rf"(?i){re.escape(dialect.game)}-\w")
+    return ~longer_name + choice(dialect.game)("game") + race_setup(dialect.game, clauses)
 
 
 def _open(game: str, name: str = "", deadline: int = 0, **setup: Any) -> d.Open:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from adjudicator.cli import options, output
 from adjudicator.errors import BadInput
@@ -23,7 +24,6 @@ def games(context: click.Context, folder: Path) -> None:
     Each file games/NAME.toml in the league's folder is a game, which `!race NAME` opens.
     """
     if context.invoked_subcommand:
-        context.default_map = {context.invoked_subcommand: {"folder": folder}}
         return
     files = list(game_files.read(folder))
     found = games_with(tuple((file.name, file.data) for file in files if file.data))
@@ -52,11 +52,14 @@ def _summary(game: Game) -> str:
 @click.argument("example")
 @click.argument("new")
 @options.league
-def _copy(example: str, new: str, folder: Path) -> None:
+@click.pass_context
+def _copy(context: click.Context, example: str, new: str, folder: Path) -> None:
     """Write an example, or a standard game's numbers, as a file to edit.
 
     EXAMPLE is sprint, horses, board, steeplechase, chocobo or draw, or else snail, rat or car.
     """
+    if context.parent and context.get_parameter_source("folder") != ParameterSource.COMMANDLINE:
+        folder = context.parent.params["folder"]  # --league may come before `copy`.
     example, name = example.lower(), game_files.name_of(Path(new)) if Path(new).name == new else ""
     if example not in examples():
         raise BadInput(

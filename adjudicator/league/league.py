@@ -304,7 +304,8 @@ class League:
     # Careers
 
     def career_book(self, game: Game) -> CareerBook:
-        game = self.settings.games.get(game.family, game)
+        own = self.settings.games.get(game.family, game)
+        game = own if own.family == game.family else game  # A name may go to another game.
         if game.family not in self._career_books:
             entries = self.past.career_entries(game.family)
             self._career_books[game.family] = CareerBook(game, self.players.key, entries)

@@ -72,8 +72,10 @@ def starting_terms(race: Race, origin: Origin, league: League, retried: Race | N
     game = game if first else _as_it_is_now(game, league)
     careers = league.careers(game)
     with refusals.by_rules_of(game):
-        entries = replace(_entries(race), course=game.course(**race.opening.setup))
-        stats = careers.line_up(entries, circumstances(race.host, origin, league, game, race))
+        entries, now = _entries(race), circumstances(race.host, origin, league, game, race)
+        new = {r: it for r, it in entries.mounts.items() if not (first and r in first.stats)}
+        course = game.course(**race.opening.setup)
+        stats = careers.line_up(replace(entries, mounts=new, course=course), now)
     terms = first or replace(league.terms(game), dormant_teams=careers.dormant_teams())
     return replace(terms, stats=msgspec.to_builtins(stats) | terms.stats)
 

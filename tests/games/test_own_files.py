@@ -125,8 +125,8 @@ def test_every_example_can_be_copied_and_raced(run, league):
 
 def test_the_examples_use_every_key():
     text = "".join(map(example_file, examples()[:-3]))
-    keys = """title roll finish rounds order rolls stats results choices uses spaces obstacles name at
-        need move out miss again say"""
+    keys = """title roll finish rounds order rolls stats results choices uses spaces obstacles
+        name at need move out miss again say"""
     words = re.findall(r"\w+", re.sub(r'(?m)^#.*|"[^"]*"', "", text))
     assert set(keys.split()) <= set(words)
 

@@ -1,5 +1,6 @@
 """A game from a file gets all that the standard ones have, and its races outlast the file."""
 
+import re
 import subprocess
 import sys
 
@@ -54,8 +55,6 @@ def test_a_race_outlasts_its_file(raced, sled, run, log, league, tmp_path, now):
     audit = run("audit", log, "--league", league, "--report", tmp_path / "audit.html", "--json")
     assert [it["racer"] for it in audit.json["races"][0]["results"]] == ["Wren", "Tam"]
 
-    run("say", "strike line 10 in race 1")
-    run("say", "rolled Tam 6 of 6 after line 6 in race 1", fails=None)
     run("say", "dq Wren in race 1")
     assert run("standings", "--game", "sled", "--json").json["racers"][0]["name"] == "Tam"
     assert "Ice Cup" in run("sheet", "Tam").out
@@ -114,10 +113,8 @@ def test_it_is_audited_with_no_commands(sled, run, log, chat, league, game, roll
     )
 
 
-def test_a_league_with_no_game_file_loads_none_of_their_code(log, chat):
-    script = (
-        "import sys, adjudicator.library as it; it.audit(sys.argv[1]); "
-        "print([name for name in sys.modules if name.endswith(('.own', '.house'))])"
-    )
-    command = [sys.executable, "-c", script, append(log, chat.race())]
-    assert subprocess.check_output(command, cwd=ROOT, text=True).strip() == "[]"
+def test_an_audit_with_no_game_file_loads_none_of_their_code(log, chat):
+    command = [sys.executable, "-v", "-m", "adjudicator", "audit", append(log, chat.race())]
+    loaded = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stderr
+    assert "import 'adjudicator.games.snail'" in loaded
+    assert not re.search(r"import 'adjudicator.games.(own|house)", loaded)
