@@ -178,6 +178,8 @@ def _caveat(race: Race) -> str:
 
 def _die(due: Due) -> str:
     """The usual die or, where none is usual, all that are offered."""
+    if due.is_summed and due.in_a_row > 1:
+        return f"{due.in_a_row}d{due.dice[0]}"
     return "/".join(f"d{sides}" for sides in (due.dice if len(due.dice) > 2 else due.dice[:1]))
 
 

@@ -17,6 +17,10 @@ MOST_FILES = 50
 NAME_RULE = (
     "A game's name is one word for !race: up to 24 of a-z, 0-9, - and _, starting with a letter."
 )
+_SYNTAX = (
+    'Words, dice and rows go in "straight quotes", and what is in { braces } stays on one line, '
+    "with commas between its parts."
+)
 
 
 class GameFile(Struct, frozen=True):
@@ -74,7 +78,7 @@ def _read(path: Path) -> GameFile:
     if not path.is_file():
         return _mistaken(path, "it is not a file.")
     try:
-        data = msgspec.json.encode(parse(path).unwrap()).decode()
+        data = msgspec.json.encode(parse(path, _SYNTAX).unwrap()).decode()
         game_of(name, data)
     except BadInput as error:
         return GameFile(path, mistakes=(str(error),))

@@ -10,9 +10,12 @@ from adjudicator.errors import BadInput
 from parsers.text import decode, excerpt
 
 SIZE_LIMIT = 100_000
+_ADVICE = (
+    "Text goes in straight quotes, a Windows path in 'single quotes', and a list in [brackets]."
+)
 
 
-def parse(path: Path) -> tomlkit.TOMLDocument:
+def parse(path: Path, advice: str = _ADVICE) -> tomlkit.TOMLDocument:
     with path.open("rb") as file:
         data = file.read(SIZE_LIMIT + 1)
     if len(data) > SIZE_LIMIT:
@@ -24,10 +27,7 @@ def parse(path: Path) -> tomlkit.TOMLDocument:
         problem = excerpt(str(error))
         if isinstance(error, ParseError) and "already exists" not in problem:
             above = "\n".join(text.split("\n")[: error.line])
-            keys = re.findall(r"(?m)^[ \t]*([\w.]{1,100})[ \t]*=", above)
-            problem = (
-                f"{keys[-1] if keys else 'a setting'} cannot be read (line {error.line}). "
-                "Text goes in straight quotes, a Windows path in 'single quotes', "
-                "and a list in [brackets]."
-            )
+            keys = re.findall(r'(?m)^[ \t]*((?:[\w.-]|"[^"\n]{0,40}"){1,100})[ \t]*=', above)
+            key = keys[-1] if keys else "a setting"
+            problem = f"{key} cannot be read (line {error.line}). {advice}"
         raise BadInput(f"{path}: {problem}") from None

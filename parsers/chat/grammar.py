@@ -213,10 +213,15 @@ def _with_quotes_masked(text: str) -> str:
 def _nearest(
     failures: list[tuple[Command, pp.ParseBaseException]], arguments: str
 ) -> tuple[Command, pp.ParseBaseException]:
-    """The form that shares the most words with what was typed, and then the one read furthest."""
+    """The form whose game was typed, then with the most typed words, and then read furthest."""
     typed = set(arguments.lower().split())
     failures = [pair for pair in failures if pair[1].loc] or failures
-    return max(failures, key=lambda pair: (len(typed & set(pair[0].usage.split())), pair[1].loc))
+
+    def nearness(pair: tuple[Command, pp.ParseBaseException]) -> tuple[int, ...]:
+        form, failure = pair
+        return form.game in typed, len(typed & set(form.usage.split())), failure.loc
+
+    return max(failures, key=nearness)
 
 
 def _malformed(form: Command, problem: str) -> Parsed:

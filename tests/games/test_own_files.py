@@ -34,6 +34,7 @@ def mistakes(league):
         ('roll = "d6"\nfinish = 1e400', "finish: it must be a whole number"),
         ('roll = "d6"\nrounds = 1001', "rounds: it must be a whole number from 1 to 1000"),
         ("roll = d6\nfinish = 30", "roll cannot be read (line 1)"),
+        (SLED + '[results]\n"1-6" = { move = roll }', '"1-6" cannot be read (line 4). Words, dice'),
         ("roll = 6\nfinish = 30", "roll: it needs a die"),
         ('roll = "d6 * 2"\nfinish = 30', 'roll: "d6 * 2" is not a sum'),
         ("roll = \"__import__('os')\"\nfinish = 30", "roll: \"__import__('os')\" is not a sum"),

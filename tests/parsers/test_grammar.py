@@ -45,7 +45,7 @@ def test_commands(text, declared):
         ("!shorcut", "meant to be !shortcut"),
         ("!pitt", "meant to be !pit"),
         ("!race", "missing"),
-        ("!race horse", 'at "horse"'),
+        ("!race horse", '"horse" is not a game'),
         ("!race snail lenght 12", 'meant to be "length"'),
         ("!race snail length ten", 'at "length"'),
         ("!race snail length 8 length 9", 'at "length"'),

@@ -298,7 +298,7 @@ def test_every_stored_field_of_text_is_known_to_hold_a_name_or_not():
     """A new field belongs in `journal/naming.py`, or else here."""
     no_names = """
         game kind dice doubt word topic usage table item part sdc setup rule cup model place site
-        id world
+        id world values
     """.split()
     stored = (*rows.ACTS.values(), *rows.DEEDS.values(), *rows.FACT_TABLES, Speaker)
     unknown = {

@@ -224,10 +224,12 @@ class OwnRace(Play):
         return Position(runner.name, runner.status, runner.distance, rank, labels)
 
     def landmarks(self) -> list[Landmark]:
-        spaces = (at for at in self.book.spaces if self.length is None or at < self.length)
+        """With no line, only the stretch from the last racer to the first is drawn."""
+        field = [runner.distance for runner in self.racers.values()]
+        drawn = range(self.length) if self.length else range(min(field), max(field) + 1)
         return [
-            *(Landmark(at, "space", "*") for at in sorted(spaces)),
-            *(Landmark(it.at, it.name, "#") for it in self.book.obstacles),
+            *(Landmark(at, "space", "*") for at in sorted(self.book.spaces) if at in drawn),
+            *(Landmark(it.at, it.name, "#") for it in self.book.obstacles if it.at in drawn),
         ]
 
 

@@ -92,7 +92,7 @@ def prompt(due: Due) -> str:
         return f"{_dice_left(due)} for {due.aim.word}"
     if due.purpose == "again":
         return f"{_dice_left(due)} again"
-    return _dice_left(due) * (len(due.aim.roll.dice) > 1)
+    return _dice_left(due) * (len(set(due.aim.roll.dice)) > 1)
 
 
 def _check(due: r.SumDue, obstacle: Obstacle) -> str:
@@ -181,8 +181,8 @@ def _in_a_turn(event: Event) -> str | None:
         case r.PartRolled(_, racer, value, next):
             return f"{racer} rolls {value}, with {_dice_left(next)} to come."
         case r.Checked(racer=racer, total=total, obstacle=Obstacle(name, _, _, need)):
-            outcome = "is clear, and rolls to move" if total >= need else "stays there"
-            return f"{racer} rolls {_total(event)} at {name}, needing {need}, and {outcome}."
+            outcome = "clear, with the roll to move still to come" if total >= need else "held up"
+            return f"{racer} rolls {_total(event)} at {name}, needing {need}: {outcome}."
         case r.Landed(_, racer, space, steps):
             return f"{racer} lands on space {space}{f': {_move(space, steps)}' if steps else ''}."
         case r.Stopped(_, racer, obstacle):
