@@ -76,7 +76,10 @@ class Way(Struct, frozen=True):
         return f"choices.{self.word}.results" if self.word else "results"
 
     def row_for(self, total: int) -> Row:
-        return next(row for row in self.rows if row.lowest <= total <= row.highest)
+        for row in self.rows:
+            if row.lowest <= total <= row.highest:
+                return row
+        raise AssertionError("A table with a gap is never raced.")
 
 
 class Obstacle(Struct, frozen=True):

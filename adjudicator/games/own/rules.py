@@ -45,8 +45,8 @@ class SumDue(Due, frozen=True):
     rolled: int = 0
     so_far: int = 0
     """How many of its dice are rolled, and what they come to."""
-    offers: tuple[tuple[str, int | None], ...] = ()
-    """The choices that could be called first, each with the uses that are left of it."""
+    offers: Mapping[str, int | None] = {}
+    """The choices that could be called instead, each with the uses that are left of it."""
 
     @property
     def in_a_row(self) -> int:
@@ -148,13 +148,11 @@ class Runner(Racer):
     stopped_at: Obstacle | None = None
     cleared: tuple[int, ...] = ()
     choice: Way | None = None
-    used: tuple[str, ...] = ()
+    uses_left: Mapping[str, int | None] = {}
+    """By choice. None is no limit."""
     faces: tuple[int, ...] = ()
     rolled: int = 0
     """The part of a sum that it has rolled so far, and how many dice that was."""
-
-    def uses_left(self, way: Way) -> int | None:
-        return None if way.uses is None else way.uses - self.used.count(way.word)
 
 
 class OwnRace(Play):
@@ -163,11 +161,13 @@ class OwnRace(Play):
     racers: Mapping[str, Runner]
 
     def __init__(self, track: Track, racers: Iterable[str], stats: Mapping[str, Stats]) -> None:
-        super().__init__(
-            Runner(name, values=stats.get(name, track.book.defaults)) for name in racers
-        )
         self.book, self.length, self.last_round = track.book, track.finish, track.rounds
-        self.host_rolls = self.book.rolls != "owners"
+        super().__init__(self._runner(name, stats[name]) for name in racers)
+        self.host_rolls, self._is_in_order = self.book.rolls != "owners", self.book.is_in_order
+
+    def _runner(self, name: str, stats: Stats) -> Runner:
+        uses = {word: way.uses for word, way in self.book.choices.items()}
+        return Runner(name, values=stats, uses_left=uses)
 
     def _carry_on(self, runner: Runner) -> list[Event]:
         """Brings what is owed up to date, after something has happened to a racer."""
@@ -191,7 +191,7 @@ class OwnRace(Play):
             self.racers[name].status = "finished"
 
     def enter(self, racer: str, stats: Stats) -> list[Event]:
-        self.racers = {**self.racers, racer: (runner := Runner(racer, values=stats))}
+        self.racers = {**self.racers, racer: (runner := self._runner(racer, stats))}
         return self._carry_on(runner)
 
     def move(self, racer: str, distance: int) -> list[Event]:
@@ -243,32 +243,28 @@ class TurnRace(OwnRace):
         if runner.turn != "move" and runner.turn != "again":
             return None
         aim = runner.stopped_at or runner.choice or self.book.usual
-        dice, part = aim.roll.dice[runner.rolled][1:], (runner.rolled, sum(runner.faces))
+        dice, so_far = aim.roll.dice[runner.rolled][1:], sum(runner.faces)
         if runner.stopped_at:
-            return SumDue("O7", "check", dice, aim, runner.values, *part)
-        if runner.choice:
-            return SumDue("O8", runner.turn, dice, aim, runner.values, *part)
-        return SumDue("O4", runner.turn, dice, aim, runner.values, *part, self._offers(runner))
-
-    def _offers(self, runner: Runner) -> tuple[tuple[str, int | None], ...]:
-        if runner.rolled or not self.book.choices:
-            return ()
-        left = ((word, runner.uses_left(way)) for word, way in self.book.choices.items())
-        return tuple(offer for offer in left if offer[1] != 0)
+            return SumDue("O7", "check", dice, aim, runner.values, runner.rolled, so_far)
+        rule, offers = ("O8", {}) if runner.choice else ("O4", runner.uses_left)
+        return SumDue(rule, runner.turn, dice, aim, runner.values, runner.rolled, so_far, offers)
 
     def update_owed(self, racers: Iterable[str]) -> None:
-        if not self.book.is_in_order:
+        if not self._is_in_order:
             super().update_owed(racers)
             return
         self.owed.clear()
         for name, runner in self.racers.items():
-            if runner.status == "running" and (due := self.turn(name)):
+            if runner.turn != "taken" and runner.status == "running" and (due := self.turn(name)):
                 self.owed[name] = due
                 return
 
     def _carry_on(self, runner: Runner) -> list[Event]:
-        self.update_owed([runner.name])
-        return self._end_if_last_round()
+        if runner.turn == "taken" and not self._is_in_order:  # The usual case, made quick.
+            self.owed.pop(runner.name, None)
+        else:
+            self.update_owed([runner.name])
+        return [] if self.owed else self._end_if_last_round()
 
     def why_waiting(self, racer: str) -> Event:
         turn, facts = self.racers[racer].turn, {"racer": racer, "round": self.round}
@@ -324,8 +320,9 @@ class TurnRace(OwnRace):
         self, runner: Runner, way: Way, faces: tuple[int, ...], total: int
     ) -> list[Event]:
         name, values, start, row = runner.name, runner.values, runner.distance, way.row_for(total)
-        if way.word:
-            runner.choice, runner.used = None, (*runner.used, way.word)
+        runner.choice = None
+        if way.word and (left := runner.uses_left[way.word]):
+            runner.uses_left = {**runner.uses_left, way.word: left - 1}
         rule, steps = "O8" if way.word else "O4", row.effect.move.bonus(values, total)
         happened: list[Event] = [
             Rolled(rule, name, way.roll, faces, values, total, way.word, row.label, start, steps),
@@ -373,7 +370,7 @@ class TurnRace(OwnRace):
             raise refusal("O8", "mid-roll", racer=racer, word=word)
         if runner.choice == way:
             raise refusal("O8", "called already", racer=racer, word=word)
-        if (left := runner.uses_left(way)) == 0:
+        if (left := runner.uses_left[word]) == 0:
             raise refusal("O8", "used up", racer=racer, word=word)
         runner.choice = way
         return [Chose("O8", racer, way, left and left - 1), *self._carry_on(runner)]

@@ -77,7 +77,8 @@ def due(due: Due) -> str:
     table = _table(due.aim)
     rows = f" ({table})" if 0 < len(table) <= _TABLE_LIMIT else ""
     purpose = f"for {due.aim.word}" if due.aim.word else "to move"
-    offers = [f"!{word}{f' ({left} left)' if left else ''}" for word, left in due.offers]
+    unspent = ((word, left) for word, left in due.offers.items() if left != 0 and not due.rolled)
+    offers = [f"!{word}{f' ({left} left)' if left else ''}" for word, left in unspent]
     instead = f", or first say {listed(offers, 'or')}" if offers else ""
     roll = _dice_left(due) if due.rolled else _sum(due.aim.roll, due.values)
     return f"{roll} {purpose}{rows}{instead}"
@@ -152,8 +153,10 @@ def _joined(terms: Iterable[_Term]) -> str:
 
 
 def _total(event: r.Total) -> str:
+    if event.faces == (event.total,):
+        return str(event.total)
     terms = [*((face, str(abs(face))) for face in event.faces), *_bonuses(event.roll, event.values)]
-    return f"{_joined(terms)} = {event.total}" if len(terms) > 1 else str(event.total)
+    return f"{_joined(terms)} = {event.total}"
 
 
 def _move(start: int, steps: int) -> str:
@@ -170,14 +173,16 @@ def _move(start: int, steps: int) -> str:
 
 
 def event(event: Event) -> str:
-    return _in_a_turn(event) or _other(event)
+    return _rolled(event) if type(event) is r.Rolled else _in_a_turn(event) or _other(event)
+
+
+def _rolled(it: r.Rolled) -> str:
+    roll = f"{_total(it)}{it.choice and f' for {it.choice}'}{it.row and f' (row {it.row})'}"
+    return f"{it.racer} rolls {roll}: {_move(it.start, it.steps)}."
 
 
 def _in_a_turn(event: Event) -> str | None:
     match event:
-        case r.Rolled(racer=racer, choice=choice, row=row, start=start, steps=steps):
-            roll = f"{_total(event)}{choice and f' for {choice}'}{row and f' (row {row})'}"
-            return f"{racer} rolls {roll}: {_move(start, steps)}."
         case r.PartRolled(_, racer, value, next):
             return f"{racer} rolls {value}, with {_dice_left(next)} to come."
         case r.Checked(racer=racer, total=total, obstacle=Obstacle(name, _, _, need)):
