@@ -6,9 +6,11 @@ import tomllib
 from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
+from statistics import fmean
 
 from adjudicator.journal.entries import Entry
 from adjudicator.league.league import League
+from adjudicator.race.acts import Throw
 from adjudicator.race.rulings import Ruling
 from adjudicator.referee.referee import Referee
 from adjudicator.settings.model import Settings
@@ -21,13 +23,17 @@ _ACTS = 10_000
 class _TimedReferee(Referee):
     """Counts the processor time of ruling alone, without the reading of chat."""
 
-    seconds, acts = 0.0, 0
+    def __init__(self, league: League) -> None:
+        super().__init__(league)
+        self.acts: list[float] = []
+        self.rolls: list[float] = []
 
     def rule(self, entry: Entry) -> list[Ruling]:
         started = time.process_time()
         rulings = super().rule(entry)
-        self.seconds += time.process_time() - started
-        self.acts += 1
+        self.acts.append(time.process_time() - started)
+        if isinstance(entry.act, Throw):
+            self.rolls.append(self.acts[-1])
         return rulings
 
 
@@ -41,16 +47,17 @@ def own_games(scratch: Path, seed: int) -> Iterator[str]:
     settings = Settings({"hosts": [HOST], "games": games})
     # They take turns, so that a busy moment slows all.
     runs = [[_per_act(game, settings, seed) for game in ("snail", *games)] for _ in range(RUNS)]
-    snails, *others = map(min, zip(*runs, strict=True))
-    yield f"ruling on a snail race: {snails * 1e6:.0f} µs an act. The goal for the rest is 1.2x."
-    for game, seconds in zip(games, others, strict=True):
-        yield f"ruling on {game}: {seconds / snails:.2f}x ({seconds * 1e6:.0f} µs an act)"
+    snail, *others = ([*map(min, zip(*each, strict=True))] for each in zip(*runs, strict=True))
+    yield f"ruling on a snail race: {snail[0] * 1e6:.0f} µs an act, {snail[1] * 1e6:.0f} µs a roll"
+    for game, (act, roll) in zip(games, others, strict=True):
+        yield f"ruling on {game}: {act / snail[0]:.2f}x an act, {roll / snail[1]:.2f}x a roll"
 
 
-def _per_act(game: str, settings: Settings, seed: int) -> float:
+def _per_act(game: str, settings: Settings, seed: int) -> tuple[float, float]:
+    """Seconds for any act, and for a roll. In a short race, more acts are the slower `!join`."""
     players = Simulation(seed)
     players.referee = referee = _TimedReferee(League(settings))
-    while referee.acts < _ACTS:
+    while len(referee.acts) < _ACTS:
         players.say(HOST, f"!race {game}")
         for racer in RACERS[:8]:
             players.say(racer, "!join")
@@ -59,7 +66,7 @@ def _per_act(game: str, settings: Settings, seed: int) -> float:
             racer, due = next(iter(race.owed.items()))
             is_hosts = race.play.host_rolls or racer not in race.entrants
             players.roll(HOST if is_hosts else racer, due.dice[0])
-    return referee.seconds / referee.acts
+    return fmean(referee.acts), fmean(referee.rolls)
 
 
 def simulate(scratch: Path, seed: int) -> Iterator[str]:
