@@ -146,7 +146,8 @@ def view_of(race: Race, league: League) -> RaceView:
     ]
     public = (ruling for ruling in reversed(race.record) if is_public(ruling, race, league))
     latest = [copy(ruling) for ruling in islice(public, LATEST_RULINGS)][::-1]
-    reminder = None if race.is_live else league.careers(game).reminder(list(race.entrants))
+    has_awards = game.careers.is_kept and not race.is_live
+    reminder = league.careers(game).reminder(list(race.entrants)) if has_awards else None
     view = RaceView(
         race.sheet(),
         race.stage,
