@@ -6,7 +6,9 @@ import pytest
 
 from tests.support import ROOT, places
 
-SLUGS, RATS = re.findall(r"(?s)```toml\n(.*?)```", (ROOT / "docs/house-rules.md").read_text("utf-8"))
+SLUGS, RATS = re.findall(
+    r"(?s)```toml\n(.*?)```", (ROOT / "docs/house-rules.md").read_text("utf-8")
+)
 FILES = {
     "slugs": SLUGS,
     "rat": RATS,
