@@ -49,7 +49,7 @@ def past_race(
             simulation.at += timedelta(seconds=chance.randint(60, 400))
         racer = chance.choice(list(race.owed))
         due, is_missed = race.owed[racer], chance.random() < missed and racer in racers
-        in_mid_turn = due.purpose == "burst" and due.rolls_left < 3
+        in_mid_turn = due.purpose == "burst" and due.number > 1
         if is_missed and not in_mid_turn:
             simulation.at += timedelta(seconds=5)
             simulation.say(HOST, f"!{'skip' if race.game.can_skip else 'retire'} {racer}")

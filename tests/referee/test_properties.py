@@ -93,7 +93,7 @@ def test_any_stream_of_acts_leaves_a_legal_state(stream, switches):
         assert race.owed or race.all_away or switches["rounds"] == "called"
         for snail in play.racers.values():
             assert not snail.wreck or snail.status == "dnf"
-            assert snail.status != "finished" or (snail.has_stopped and snail.spot >= play.length)
+            assert snail.status != "finished" or (snail.stops_made and snail.spot >= play.length)
             assert snail.name not in race.owed or snail.status == "running" or snail.wreck
             if snail.status == "running":
                 assert 0 <= snail.spot < (snail.rejoin or play.length)
