@@ -43,7 +43,8 @@ class StoredJournal(Journal):
     def __init__(self, db: Database, settings: Settings, overrides: dict[str, Any]) -> None:
         """`overrides` are laid over the settings that entries were stored with."""
         self._db, self._overrides = db, overrides
-        self._todays = {key: it for key, it in settings.values.items() if key != "season"}
+        todays = settings.values.items()
+        self._todays = {key: it for key, it in todays if key not in ("season", "games")}
         self._last_stored: int = db.execute("select coalesce(max(id), 0) from entries").fetchone()[
             0
         ]
