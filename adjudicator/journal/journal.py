@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import groupby, islice
 from typing import Literal
 
@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from adjudicator.journal.entries import MAIN, Entry, Log, key_of
 from adjudicator.journal.forgotten import Forgotten
+from adjudicator.journal.naming import players_named
 from adjudicator.journal.passages import WINDOW
 from adjudicator.race.acts import THREAD, Via
 from adjudicator.settings.model import Settings
@@ -77,6 +78,14 @@ class Journal:
         self.changed_sources: dict[str, Source] = {}
         self.posts: dict[tuple[int, int], SeenPost] = {}
         self.read_posts: dict[int, set[int]] = defaultdict(set)
+
+    @cached_property
+    def named_at_terminal(self) -> dict[str, None]:
+        """The players whom hosts have entered, registered or linked where no log shows it."""
+        return {name: None for entry in self._from_terminal() for name in players_named(entry)}
+
+    def _from_terminal(self) -> Iterable[Entry]:
+        return (entry for entry in self.entries.values() if entry.via == "terminal")
 
     def name_of(self, log: int | None) -> str | None:
         return self.logs[log].name if log else None

@@ -7,6 +7,9 @@ from typing import Any, Literal, TypeVar, get_origin
 
 from msgspec import Struct, structs
 
+from adjudicator.journal.entries import Entry
+from parsers import declarations as d
+
 T = TypeVar("T")
 
 Kind = Literal["player", "team", "mount", "anybody", "title", "words"]
@@ -71,14 +74,16 @@ def swapped(value: T, swap: Swap, kind: Kind | None = None, owner: str = "") -> 
     return value if new == value else new
 
 
-def players_in(value: object) -> list[str]:
+def players_named(entry: Entry) -> list[str]:
+    """Those whom a command enters, registers or links."""
     found: list[str] = []
 
     def take(kind: Kind, text: str, _owner: str) -> str:
         found.extend([text] * (kind == "player"))
         return text
 
-    swapped(value, take)
+    if isinstance(entry.act, d.Alias | d.Join | d.GameAct):
+        swapped((entry.act, d.Join(entry.on_behalf)), take)
     return found
 
 

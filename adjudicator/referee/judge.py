@@ -211,11 +211,15 @@ class Judge:
         is_stranger = race and reason == "not-entered" and not entry.is_for_hosts
         if race and is_stranger and (guess := asking.about_stranger(act, who, entry, league, race)):
             message = refusals.not_entered(who.name, can_join=False, may_be=guess).message
-        if origin.via == "chat" and not (who.is_host or listener.is_host(who.name, league, race)):
+        is_hosts = who.is_host or listener.is_host(who.name, league, race)
+        if is_players := origin.via == "chat" and not is_hosts:
             act, typed = without_typed_words(act), act
             has_words = act != typed or entry.reason or entry.on_behalf
             if has_words and not self._may_yet_count(typed, refused):
                 self.dismissals[origin.entry] = Dismissal(reason, refused.rule, message)
+        racer = (act.racer if isinstance(act, d.AboutRacer) else "") or who.name * is_players
+        if racer != HOST and racer.casefold() not in message.casefold():
+            message = f"{racer}: {message}"
         why = [refused.why] if refused.why else []
         return self._record(act, who.name, origin, race, refused.rule, message, reason, why)
 

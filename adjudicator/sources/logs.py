@@ -10,7 +10,7 @@ from zlib import crc32
 from adjudicator.games.catalogue import GAMES
 from adjudicator.journal.entries import AT_THE_END, Entry, Log, entries_of, grammar_for, waited
 from adjudicator.journal.journal import Journal, SeenPost
-from adjudicator.journal.naming import players_in
+from adjudicator.journal.naming import players_named
 from adjudicator.league.players import Players, without_world
 from adjudicator.race.acts import SILENCE, Throw
 from adjudicator.settings.model import Settings
@@ -102,7 +102,8 @@ class LogFeed:
         recent, conventions = file.read(log.offset - LOOK_BACK, log.offset), settings.conventions
         self._reader = Reader(log_format, conventions, log.clock, log.lines, recent, log.memory)
         self._players = dict.fromkeys(log.players)
-        self._emoters = ChainMap(self._players, dict.fromkeys(settings.reading.hosts))
+        hosts = dict.fromkeys(settings.reading.hosts)
+        self._emoters = ChainMap(self._players, hosts, journal.named_at_terminal)
         self._doubtful: set[int] = set()
         if log_format.is_pasted:
             again = file.pasted_again(log_format, conventions, log.memory.pasted_before)
@@ -228,12 +229,12 @@ class LogFeed:
         for entry in entries:
             entry.line = line.number
             entry.digest = digest(line.raw) if line.raw.endswith(b"\n") else 0
-        act, players = entry.act, self._players
+        players = self._players
         if not entry.is_spoken:
             players.pop(entry.speaker.name, None)
             players[entry.speaker.name] = None
-            if isinstance(act, d.Alias | d.Join | d.GameAct) and self._may_name_players(entry):
-                players |= dict.fromkeys(players_in((act, d.Join(entry.on_behalf))))
+            if type(entry.act) is not Throw and self._may_name_players(entry):
+                players |= dict.fromkeys(players_named(entry))
         return entries
 
     def _may_name_players(self, entry: Entry) -> bool:

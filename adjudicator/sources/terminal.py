@@ -7,6 +7,7 @@ from adjudicator.errors import BadInput
 from adjudicator.games.prose import listed
 from adjudicator.journal.entries import AT_THE_END, Entry, Log, Speaker, grammar_for
 from adjudicator.journal.journal import Journal
+from adjudicator.journal.naming import players_named
 from adjudicator.journal.order import moment_of
 from adjudicator.league.league import League
 from adjudicator.race import refusals
@@ -87,7 +88,9 @@ def say(
     if log := next((log for log in logs if log.channel == channel), None):
         entry.log, (entry.post, entry.line) = log.id, journal.end_of(log)
         entry.at = time_in(log) if log in followed or log.thread else entry.at
-    return journal.add(entry)
+    journal.add(entry)
+    journal.named_at_terminal.update(dict.fromkeys(players_named(entry)))
+    return entry
 
 
 def _channel_for(act: Act, journal: Journal, league: League) -> str:

@@ -88,6 +88,9 @@ class StoredJournal(Journal):
         found = {entry.id: entry for entry in (*stored, *super().entries_in(log, first))}
         return sorted(found.values(), key=place_in_log)
 
+    def _from_terminal(self) -> Iterable[Entry]:
+        return (*self._load("via = 'terminal' and kind != 'Results'"), *super()._from_terminal())
+
     def entries_of(self, race: int, before: int) -> list[Entry]:
         """The stored entries that a race is judged by, up to a position."""
         where = "race = ? and +position < ? and not same_as order by +position"

@@ -249,6 +249,7 @@ def version_4(db: Database) -> None:
         "where game = 'snail' and status != 'open'"
     )
     db.execute("create index idx_entries_race on entries (race)")
+    db.execute("create index idx_entries_terminal on entries (via) where via = 'terminal'")
     db.execute("drop index idx_races_entry")
     db.execute(
         "create table questions (race integer, number integer, position integer, kind text, "

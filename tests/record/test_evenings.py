@@ -130,3 +130,20 @@ def test_a_forgotten_name_leaves_questions_and_commands_given_for_them(club, log
 
     assert b"wre" not in (club.folder / "league.db").read_bytes().lower()
     assert [r["accepted"] for r in club.rulings(1)] == [r["accepted"] for r in before]
+
+
+def test_the_emote_of_a_player_who_was_named_only_at_the_terminal_is_heard(club, tmp_path):
+    club.watch(log := minecraft(tmp_path / "latest.log", "<Marshal> Evening, all"))
+    club.run("say", 'register "Mira Vale" rat Brie plus 1')
+    club.watch(minecraft(log, "<Marshal> Evening, all", "Mira Vale puts her point in Guts."))
+    assert "Guts 2" in club.run("sheet", "Brie").out
+
+
+def test_an_import_lists_the_questions_that_nobody_answered(club, tmp_path):
+    out = club.take(minecraft(tmp_path / "a.log", *AT_THE_FORK, f"<Wren> {MUSING}")).out
+    assert 'shortcut call from Wren? If so, run: adjudicator say --race 1 "yes 1"' in out
+
+
+def test_a_refusal_names_its_racer(club, tmp_path):
+    club.take(minecraft(tmp_path / "a.log", *opening("snail", "Wren", "Tam")[:-1], roll("Tam", 9)))
+    assert club.run("races", 1, "--json").json["refused"][0]["message"].startswith("Tam: ")

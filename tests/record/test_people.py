@@ -125,7 +125,7 @@ def test_a_team_keeps_its_seats_and_points(club, game):
     club.take(game(*one, "<Marshal> !rename Reds = Blues", *two, *third))
     teams = club.run("standings", "--json").json["teams"]
     assert [(row["name"], row["points"]) for row in teams] == [("Blues", 86)]
-    assert club.rulings(3)[-1]["message"].startswith("Blues has no free seat")
+    assert club.rulings(3)[-1]["message"].startswith("Bo: Blues has no free seat")
 
 
 def test_a_team_that_is_only_in_a_spreadsheet_can_be_renamed(club, tmp_path):
