@@ -1,5 +1,7 @@
 """What a correction to an old race does on Discord."""
 
+import shlex
+
 import pytest
 
 from tests.support import WatchProcess, append, eventually
@@ -70,4 +72,29 @@ def test_an_answer_that_is_the_latest_table_is_corrected(webhook, catch_up, chat
     catch_up(chat.race("A") + chat.race("B") + chat("<Tam> !standings"))
     run("say", "--race", "1", "dq Wren")
     catch_up()
+    assert has_latest_table(webhook, run)
+
+
+def test_a_complaint_is_taken_from_two_partial_logs_to_the_new_table(
+    webhook, catch_up, chat, run, log, tmp_path
+):
+    evening = (
+        chat.opening('snail "Orchard Cup" length 5')
+        + chat.rolls(("Wren", "pit"), ("Tam", "pit"), ("Wren", 14), ("Wren", 3), ("Wren", 8))
+        + chat.rolls(("Tam", 12), ("Tam", 16), ("Tam", 20), ("Wren", 7), ("Tam", 9))
+        + chat.rolls(("Wren", 6), ("Tam", 13))
+        + chat("<Marshal> !finish")
+    ).splitlines(keepends=True)
+    catch_up("".join(evening[:7] + evening[8:]))
+    run("say", "result Wren, Tam because I counted by hand")
+    catch_up()
+    assert titled(webhook, "Orchard Cup: result")[0].startswith("🥇 **Wren**")
+
+    tams = append(tmp_path / "tams.log", "".join(evening[:12] + evening[13:]))
+    complaint = "audit", log, tams, "--announced", "Wren, Tam"
+    heading, *_, command, _ = run(*complaint, "--post", "markdown").out.splitlines()
+    assert heading.startswith("**Verdict: contradicted")
+    run(*shlex.split(command)[1:])
+    catch_up()
+    assert titled(webhook, "Orchard Cup: result")[0].startswith("🥇 **Tam**")
     assert has_latest_table(webhook, run)
