@@ -54,11 +54,17 @@ class Game(Struct, frozen=True, kw_only=True):
 
     name: str
     title: str
+    file: str = ""
+    """The data of the league's file that describes it, as JSON. Blank for a standard game."""
+    base: str = ""
+    """The standard game that it is, with house rules."""
     rules_version: int
     """Goes up whenever the same acts could give another result."""
     switches: type[Struct] = NoSettings
     catalogue: type[Struct] = NoSettings
     """The game's other settings, which a race has no need to keep."""
+    rulebook: Any = None
+    """What its file says, for its careers, which outlast any one version of that."""
     course: Callable[..., Course]
     """Takes the set-up that the dialect read from `!race`. Raises Illegal if it is no course."""
     prepare: Callable[[Open, Any], tuple[Open, list[Event]]] = lambda opening, _: (opening, [])
@@ -75,14 +81,20 @@ class Game(Struct, frozen=True, kw_only=True):
     wording: Phrasebook
     dice: tuple[int, ...]
     """The sides of the game's dice. Anybody might roll the first, in or out of a race."""
+    handfuls: tuple[str, ...] = ()
+    """The rolls of several dice whose total is enough, such as "2d6"."""
     hosts_die: str = ""
     """A die that only the host rolls, before the first round."""
+    host_rolls: bool = False
+    """Whether the host makes every roll, so that the dice show no racer's name."""
     free_order: bool = False
     """Whether anybody may roll first within a round."""
     duties: Mapping[str, str] = {}
     """By rule, what it is called when a racer who owes a roll under it does not make it."""
     assume: Callable[[str, Any], list[GameAct]] = lambda racer, course: []
     """Stats for an unknown racer on a course, for auditing a race that gives none."""
+    edges: Callable[[Any, Any], Mapping[str, Any]] = lambda stats, course: {}
+    """A racer's stats with each a step better in turn, by name, to simulate what it is worth."""
     team_seats: int | None
     """How many racers a team seats at once, or None for no limit."""
     divisions: tuple[str, ...] = ()
@@ -94,4 +106,9 @@ class Game(Struct, frozen=True, kw_only=True):
 
     @property
     def die_names(self) -> list[str]:
-        return [f"d{sides}" for sides in self.dice]
+        return [*(f"d{sides}" for sides in self.dice), *self.handfuls]
+
+    @property
+    def family(self) -> str:
+        """The name that its careers are kept under. House rules share their base's."""
+        return self.base or self.name

@@ -146,7 +146,8 @@ def view_of(race: Race, league: League) -> RaceView:
     ]
     public = (ruling for ruling in reversed(race.record) if is_public(ruling, race, league))
     latest = [copy(ruling) for ruling in islice(public, LATEST_RULINGS)][::-1]
-    reminder = None if race.is_live else league.careers(game).reminder(list(race.entrants))
+    has_awards = game.careers.is_kept and not race.is_live
+    reminder = league.careers(game).reminder(list(race.entrants)) if has_awards else None
     view = RaceView(
         race.sheet(),
         race.stage,
@@ -177,6 +178,8 @@ def _caveat(race: Race) -> str:
 
 def _die(due: Due) -> str:
     """The usual die or, where none is usual, all that are offered."""
+    if due.is_summed and due.in_a_row > 1:
+        return f"{due.in_a_row}d{due.dice[0]}"
     return "/".join(f"d{sides}" for sides in (due.dice if len(due.dice) > 2 else due.dice[:1]))
 
 

@@ -12,11 +12,13 @@ from typing import Any
 import msgspec
 import tomlkit
 from msgspec import inspect
-from tomlkit.exceptions import ParseError, TOMLKitError
+from tomlkit.exceptions import TOMLKitError
 
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
+from adjudicator.settings import game_files
 from adjudicator.settings.model import SECTIONS, Settings
+from adjudicator.settings.toml import parse
 from adjudicator.settings.whole_file import write_whole
 from parsers.chat.wordings import RollWording, TemplateError
 from parsers.logs.catalogue import OWN, all_formats
@@ -28,7 +30,6 @@ from parsers.threads import catalogue as threads
 from parsers.threads.posts import Platform
 
 FILE_NAME = "league.toml"
-SIZE_LIMIT = 100_000
 
 _HEADING = (
     "This league's settings. Change a value and save: a running watcher picks it up. "
@@ -66,8 +67,28 @@ def read_changes(changes: Sequence[str]) -> dict[str, Any]:
     return values
 
 
-def read(folder: Path) -> Settings:
-    path = folder / FILE_NAME
+def read(
+    folder: Path, warn: Callable[[str], None] = lambda _: None, before: Settings | None = None
+) -> Settings:
+    """league.toml, and the league's game files. A mistake in one of those is only warned of."""
+    settings = _read(folder / FILE_NAME)
+    if before and before.game_files:
+        settings |= {"games": dict(before.game_files)}
+    return with_games(settings, folder, warn)
+
+
+def with_games(settings: Settings, folder: Path, warn: Callable[[str], None]) -> Settings:
+    """The settings with the game files as they are now. One with a mistake stays as it was."""
+    earlier, files = dict(settings.game_files), dict[str, str]()
+    for file in game_files.read(folder):
+        for mistake in file.mistakes:
+            warn(mistake)
+        if data := file.data or earlier.get(file.name):
+            files.setdefault(file.name, data)
+    return settings if files == earlier else settings | {"games": files}
+
+
+def _read(path: Path) -> Settings:
     if not path.exists():
         return Settings()
     values = parse(path).unwrap()
@@ -76,7 +97,7 @@ def read(folder: Path) -> Settings:
             raise BadInput(f"{path}: {mistake}")
     settings = Settings(values)
     try:
-        for game in GAMES:
+        for game in GAMES.values():
             settings.of_game(game)
     except msgspec.ValidationError as error:  # A catalogue checks its own entries, by key.
         raise BadInput(f"{path}: {error}") from None
@@ -134,27 +155,6 @@ def _default_lines(field: msgspec.structs.FieldInfo) -> list[str]:
 
 def _comment(text: str) -> str:
     return textwrap.fill(text, 96, initial_indent="# ", subsequent_indent="# ")
-
-
-def parse(path: Path) -> tomlkit.TOMLDocument:
-    with path.open("rb") as file:
-        data = file.read(SIZE_LIMIT + 1)
-    if len(data) > SIZE_LIMIT:
-        raise BadInput(f"{path}: it is over {SIZE_LIMIT // 1000} KB, too large to be read as TOML.")
-    text = decode(data)
-    try:
-        return tomlkit.parse(text)
-    except TOMLKitError as error:
-        problem = excerpt(str(error))
-        if isinstance(error, ParseError) and "already exists" not in problem:
-            above = "\n".join(text.split("\n")[: error.line])
-            keys = re.findall(r"(?m)^[ \t]*([\w.]{1,100})[ \t]*=", above)
-            problem = (
-                f"{keys[-1] if keys else 'a setting'} cannot be read (line {error.line}). "
-                "Text goes in straight quotes, a Windows path in 'single quotes', "
-                "and a list in [brackets]."
-            )
-        raise BadInput(f"{path}: {problem}") from None
 
 
 def _mistake(key: str, value: Any) -> str | None:

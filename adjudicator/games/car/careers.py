@@ -9,7 +9,8 @@ from typing import ClassVar
 from adjudicator.games.car import deeds, offers
 from adjudicator.games.car.garage import Car, Driver, Garage, Visit
 from adjudicator.games.car.offers import CarAct
-from adjudicator.games.car.track import Ratings, Starter, Stock, Switches, skill_in_use
+from adjudicator.games.car.rulebook import STANDARD, Rulebook
+from adjudicator.games.car.track import Ratings, Starter, Stock, Switches
 from adjudicator.games.career import Careers, Circumstances, Deed, Dossier, Ending, Entries
 from adjudicator.games.play import Event, Result, refusal
 from parsers.declarations import GameAct, Join
@@ -25,7 +26,7 @@ class DeclareDriver(CarAct, frozen=True):
 
     def decide(self, visit: Visit) -> list[Event]:
         driver = visit.garage.drivers.get(visit.key(visit.player))
-        if driver and driver.dice_owed < 2:
+        if driver and driver.dice_owed < visit.garage.book.skill_dice:
             raise refusal("P1", "already a driver", name=visit.player)
         return [deeds.DriverDeclared("P1", visit.player, (self.iq, self.me, self.ma, self.pp))]
 
@@ -33,14 +34,15 @@ class DeclareDriver(CarAct, frozen=True):
 class SkillDie(CarAct, frozen=True):
     value: int
     count: int = 1
-    """How many d20 it is the sum of."""
+    """How many dice it is the sum of."""
 
     def decide(self, visit: Visit) -> list[Event]:
         driver = visit.garage.drivers[visit.key(visit.player)]
         if self.count > driver.dice_owed:
-            raise refusal("P1", "too many dice", name=visit.player, owed=driver.dice_owed)
-        total, is_last = driver.skill + self.value, driver.dice_owed == self.count
-        return [deeds.SkillRolled("P1", visit.player, self.value, total, is_last)]
+            owed, die = driver.dice_owed, visit.garage.book.skill_die
+            raise refusal("P1", "too many dice", name=visit.player, owed=owed, die=die)
+        total, left = driver.skill + self.value, driver.dice_owed - self.count
+        return [deeds.SkillRolled("P1", visit.player, self.value, total, not left, left or 1)]
 
 
 class Approve(CarAct, frozen=True):
@@ -289,7 +291,7 @@ def _sheet(key: str, garage: Garage) -> deeds.DriverSheet:
         driver.approved,
         driver.skill,
         driver.races,
-        skill_in_use(driver.skill, driver.races + 1),
+        garage.book.skill_in_use(driver.skill, driver.races + 1),
         garage.credits[key],
         garage.teams.get(key, ""),
         cars,
@@ -346,10 +348,11 @@ class CarCareers(Careers):
     """The garage as the referee sees it: commands, entries and awards."""
 
     is_kept = True
+    book: ClassVar[Rulebook] = STANDARD
 
     def __init__(self, key: Callable[[str], str]) -> None:
         super().__init__(key)
-        self.garage = Garage(key)
+        self.garage = Garage(key, self.book)
 
     def learn(self, deed: Deed) -> None:
         assert isinstance(deed, deeds.GarageDeed)
@@ -364,11 +367,11 @@ class CarCareers(Careers):
         return bool(self.garage.rolling)
 
     def claim(self, player: str, value: int, dice: str) -> GameAct | None:
-        d20s = re.fullmatch(r"([2-9])?d20", dice)
-        if not d20s or self.key(player) not in self.garage.rolling:
+        found = re.fullmatch(rf"([2-9])?d{self.book.skill_die}", dice)
+        if not found or self.key(player) not in self.garage.rolling:
             return None
-        count = int(d20s[1] or 1)
-        return SkillDie(value, count) if count <= value <= 20 * count else None
+        count = int(found[1] or 1)
+        return SkillDie(value, count) if count <= value <= self.book.skill_die * count else None
 
     def team_of(self, player: str) -> str:
         return self.garage.teams.get(self.key(player), "")
@@ -404,7 +407,7 @@ class CarCareers(Careers):
         for racer, mount in race.mounts.items():
             car = self._raceable(racer, mount, "", visit)
             driver = self.garage.drivers[self.key(racer)]
-            skill = skill_in_use(driver.skill, driver.races + 1)
+            skill = race.course.book.skill_in_use(driver.skill, driver.races + 1)
             lenders = {self.garage.names[owner]: share for owner, share in car.shares.items()}
             deal = (car.percent, lenders) if car.borrower else (0, {})
             grid[racer] = Starter(skill, car.id, self.garage.ratings(car), *deal)

@@ -4,6 +4,7 @@ import re
 from functools import partial
 
 import pyparsing as pp
+from msgspec.structs import replace
 
 from adjudicator.games.car import careers, offers, wording
 from adjudicator.games.car.catalogue import (
@@ -14,10 +15,13 @@ from adjudicator.games.car.catalogue import (
     track_words,
     with_track,
 )
+from adjudicator.games.car.rulebook import SPEEDS, STANDARD, Rulebook
 from adjudicator.games.car.rules import CarRace
 from adjudicator.games.car.speech import SPEECH
-from adjudicator.games.car.track import DICE, Starter, Switches, lay_out
+from adjudicator.games.car.track import Ratings, Starter, Switches, lay_out
 from adjudicator.games.game import Game
+from adjudicator.games.prose import in_words
+from adjudicator.games.rulebook import Reworded
 from parsers.chat.terms import (
     COMMA,
     NUMBER,
@@ -144,13 +148,6 @@ _host = partial(Command, host_only=True)
 _common_word = partial(Command, common_word=True)
 
 _COMMANDS = (
-    Command(
-        "driver",
-        "iq 12 me 10 ma 9 pp 14",
-        "Makes you a driver. Your next two d20 complete the skill.",
-        careers.DeclareDriver,
-        _attributes,
-    ),
     _host("approve", "NAME", "Lets a new driver race.", careers.Approve, lambda: name()("driver")),
     _host(
         "register",
@@ -252,14 +249,21 @@ _COMMANDS = (
     ),
 )
 
-DIALECT = Dialect(
-    game="car",
-    clauses=_track,
-    example='car "Dock Run" track straight, corner 18, curve +2, straight uphill',
-    calls={speed: f"Takes your next turn on a d{sides}." for speed, sides in DICE.items()},
-    commands=_COMMANDS,
-    speech=SPEECH,
-)
+
+def _dialect(book: Rulebook) -> Dialect:
+    dice = f"{in_words(book.skill_dice)} d{book.skill_die}"
+    summary = f"Makes you a driver. Your next {dice} complete the skill."
+    driver = Command(
+        "driver", "iq 12 me 10 ma 9 pp 14", summary, careers.DeclareDriver, _attributes
+    )
+    return Dialect(
+        game="car",
+        clauses=_track,
+        example='car "Dock Run" track straight, corner 18, curve +2, straight uphill',
+        calls={it: f"Takes your next turn on a d{book.dice.sides(it)}." for it in SPEEDS},
+        commands=(driver, *_COMMANDS),
+        speech=SPEECH,
+    )
 
 
 def _stock_rookie(driver: str, course: object) -> list[GameAct]:
@@ -269,24 +273,47 @@ def _stock_rookie(driver: str, course: object) -> list[GameAct]:
     ]
 
 
-CAR = Game(
-    name="car",
-    title="Palladium street racing",
-    rules_version=1,
-    switches=Switches,
-    catalogue=Catalogue,
-    course=lay_out,
-    prepare=with_track,
-    start=CarRace,
-    stats=Starter,
-    careers=careers.CarCareers,
-    dialect=DIALECT,
-    wording=wording,
-    sheet_lines=wording.sheet_lines,
-    dice=(20, 10, 6, 4),
-    assume=_stock_rookie,
-    team_seats=None,
-    can_skip=False,
-    prompt=wording.prompt,
-    unit=" m",
-)
+_UPGRADES = {
+    "1 s less Accel": Ratings(accel=-1),
+    "+10 Top Speed": Ratings(top=10),
+    "+1 Corner": Ratings(corner=1),
+    "+1 Grip": Ratings(grip=1),
+}
+
+
+def _edges(starter: Starter, course: object) -> dict[str, Starter]:
+    cars = {name: replace(starter, ratings=starter.ratings + by) for name, by in _UPGRADES.items()}
+    return {"+1 skill": replace(starter, skill=starter.skill + 1), **cars}
+
+
+def game_of(rulebook: Rulebook) -> Game:
+    class Careers(careers.CarCareers):
+        book = rulebook
+
+    speeds = map(rulebook.dice.sides, SPEEDS)
+    dice = rulebook.skill_die, rulebook.racing_line.die, rulebook.accident_die, *speeds
+    return Game(
+        name="car",
+        title="Palladium street racing",
+        rules_version=1,
+        switches=Switches,
+        catalogue=Catalogue,
+        course=partial(lay_out, rulebook),
+        prepare=with_track,
+        start=CarRace,
+        stats=Starter,
+        careers=Careers,
+        dialect=_dialect(rulebook),
+        wording=Reworded(wording, rulebook),
+        sheet_lines=wording.sheet_lines,
+        dice=tuple(dict.fromkeys(dice)),
+        assume=_stock_rookie,
+        edges=_edges,
+        team_seats=None,
+        can_skip=False,
+        prompt=wording.prompt,
+        unit=" m",
+    )
+
+
+CAR = game_of(STANDARD)

@@ -9,11 +9,11 @@ from typing import TypeVar
 from msgspec import Struct
 
 from adjudicator.games.car import deeds
+from adjudicator.games.car.rulebook import Rulebook
 from adjudicator.games.car.track import Ratings
 from adjudicator.games.career import Circumstances, Entries
 from adjudicator.games.play import refusal
-
-SMALLEST_TEAM = 3
+from adjudicator.games.prose import in_words
 
 
 class Driver(Struct):
@@ -86,8 +86,8 @@ def _oldest_first(items: dict[int, _Item], ids: Iterable[int]) -> list[_Item]:
 class Garage:
     """A league's drivers and all that they have. It holds players by key, and `names` them."""
 
-    def __init__(self, key: Callable[[str], str]) -> None:
-        self.key = key
+    def __init__(self, key: Callable[[str], str], book: Rulebook) -> None:
+        self.key, self.book = key, book
         self.names: dict[str, str] = {}
         self.drivers: dict[str, Driver] = {}
         self.rolling: set[str] = set()
@@ -218,9 +218,9 @@ class Garage:
         driver = self.drivers.setdefault(player, Driver())
         match deed:
             case deeds.DriverDeclared() if not driver.approved:
-                driver.skill, driver.dice_owed = sum(deed.attributes), 2
+                driver.skill, driver.dice_owed = sum(deed.attributes), self.book.skill_dice
             case deeds.SkillRolled() if driver.dice_owed:
-                driver.skill, driver.dice_owed = deed.total, 0 if deed.is_last else 1
+                driver.skill, driver.dice_owed = deed.total, 0 if deed.is_last else deed.left
             case deeds.DriverApproved():
                 driver = self.drivers[player] = Driver(deed.skill, 0, True, deed.races)
             case deeds.DriverRaced():
@@ -288,7 +288,7 @@ class Garage:
             self.teams[player] = team
             self._members[new].append(player)
         for changed in (old, new):
-            is_short = 0 < len(self._members[changed]) < SMALLEST_TEAM
+            is_short = 0 < len(self._members[changed]) < self.book.smallest_team
             (self._short_teams.add if is_short else self._short_teams.discard)(changed)
 
     def _answer(self, player: str, answered: deeds.Answered) -> None:
@@ -327,7 +327,10 @@ class Visit:
             raise refusal("P1", "no driver", name=name)
         if not driver.approved:
             reason = "dice owed" if driver.dice_owed else "not approved"
-            raise refusal("P1", reason, name=name)
+            book = self.garage.book
+            raise refusal(
+                "P1", reason, die=book.skill_die, dice=in_words(book.skill_dice), name=name
+            )
         return self.garage.names[self.key(name)]
 
     def another_driver(self, name: str) -> str:
