@@ -86,6 +86,8 @@ class Dialect(Struct, frozen=True):
     """The word of each call in a race, with what it does."""
     commands: tuple[Command, ...] = ()
     speech: Vocabulary = Vocabulary()
+    closed_because: str = ""
+    """Why no race of it can be opened, if none can."""
 
 
 def all_commands(dialects: Sequence[Dialect]) -> list[Command]:
@@ -116,11 +118,21 @@ def all_commands(dialects: Sequence[Dialect]) -> list[Command]:
 def _race(dialect: Dialect) -> pp.ParserElement:
     clauses = {**dialect.clauses(), "deadline": once(keyword("deadline") + DURATION("deadline"))}
     longer_name = pp.Regex(rf"(?i){re.escape(dialect.game)}-\w")
-    return ~longer_name + choice(dialect.game)("game") + race_setup(dialect.game, clauses)
+
+    def check_open(text: str, at: int, _: pp.ParseResults) -> None:
+        if dialect.closed_because:
+            raise Problem(text, at, dialect.closed_because)
+
+    game = choice(dialect.game).add_parse_action(check_open)
+    return ~longer_name + game("game") + race_setup(dialect.game, clauses)
 
 
 def _open(game: str, name: str = "", deadline: int = 0, **setup: Any) -> d.Open:
-    return d.Open(game, name, deadline, setup)
+    is_friendly, times = bool(setup.pop("friendly", "")), setup.pop("times", 1)
+    if is_friendly and times > 1:
+        raise Problem("", 0, "A friendly gives no points, so they cannot be multiplied.")
+    top, heats = setup.pop("top", 0), tuple(setup.pop("heats", ()))
+    return d.Open(game, name, deadline, setup, is_friendly, times, top, heats)
 
 
 def _racer() -> pp.ParserElement:

@@ -31,6 +31,16 @@ class Open(Declaration, frozen=True):
     deadline: int = 0
     """Seconds per turn, or 0 for none."""
     setup: dict[str, Any] = {}
+    is_friendly: bool = False
+    times: int = 1
+    """What its points are multiplied by."""
+    top: int = 0
+    heats: tuple[str, ...] = ()
+    """A final is for the `top` places of these races."""
+    racers: tuple[str, ...] = ()
+    """Those who had the places, once the referee has looked."""
+    field: tuple["Join", ...] = ()
+    """Those of them who could be entered at once."""
 
 
 class Start(Declaration, frozen=True):

@@ -37,7 +37,7 @@ _FIELDS: dict[Kind | None, str] = {
         Transfer.racer AskRats.name AskGarage.name Stake.name rival_stake Rename.name new_name
         Answer.name on_behalf
     """,
-    "title": "season title Open.name Sheet.name Results.name Season.name SeasonFact.name",
+    "title": "season title heats Open.name Sheet.name Results.name Season.name SeasonFact.name",
     "words": """
         message words reason purpose notes details outlook reminder prompt problem advice content
         text sentence sentences heading embeds command changes Log.name

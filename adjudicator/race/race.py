@@ -4,7 +4,7 @@ import copy
 import pickle
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 from msgspec.structs import replace
@@ -111,7 +111,7 @@ class Race:
         """It is this, or else its opening, and then its `steps`. So an undo replays only a few."""
         self.rollers: set[str] = set()
         """All who have rolled for themselves, whether or not it counted."""
-        self.entrants: dict[str, d.Join] = {}
+        self.entrants = {join.racer: join for join in opening.field}
         self.play: Play | None = None
         self.away: set[str] = set()
         self.proxies: dict[str, str] = {}
@@ -186,6 +186,13 @@ class Race:
     @property
     def stats(self) -> dict[str, Any]:
         return {r: msgspec.convert(own, self.game.stats) for r, own in self.terms.stats.items()}
+
+    @property
+    def setup(self) -> str:
+        """Its course in words, and what it counts for if that is not the usual."""
+        opening, course = self.opening, self.game.wording.course(self.course)
+        times = f", points x{opening.times}" * (opening.times > 1)
+        return course + ", friendly" * opening.is_friendly + times
 
     @property
     def stage(self) -> str:
@@ -561,8 +568,8 @@ class Race:
             channel=self.channel,
             game=self.game.name,
             name=self.opening.name,
-            course=self.game.wording.course(self.course),
-            division=self.course.division,
+            course=self.setup,
+            division=self._division,
             status=self.status,
             terms=self.terms,
             host=self.host,
@@ -582,15 +589,20 @@ class Race:
 
     @property
     def _scale(self) -> Sequence[int]:
-        return () if self.course.division is None else self.terms.switches["points"]
+        scale = () if self._division is None else self.terms.switches["points"]
+        return [points * self.opening.times for points in scale]
+
+    @property
+    def _division(self) -> str | None:
+        return None if self.opening.is_friendly else cast(str | None, self.course.division)
 
 
 class ResultOnly(Race):
     """A race with no dice to go by: it is from a spreadsheet, or ended under other rules."""
 
-    def __init__(self, stored: Sheet) -> None:
-        self._stored = stored
-        opening, origin = d.Open(stored.game, stored.name), Origin("terminal", stored.opened_at)
+    def __init__(self, stored: Sheet, times: int) -> None:
+        self._stored, origin = stored, Origin("terminal", stored.opened_at)
+        opening = d.Open(stored.game, stored.name, times=times)
         super().__init__(stored.number, stored.channel, opening, stored.host, origin, stored.terms)
         self.declared = self.uncorrected = stored.uncorrected or stored.entrants
         self.entrants = {it.racer: d.Join(it.racer, it.mount, it.team) for it in self.declared}
@@ -600,7 +612,7 @@ class ResultOnly(Race):
         return _Division(self._stored.division)
 
     def afresh(self) -> Race:
-        return ResultOnly(self._stored)
+        return ResultOnly(self._stored, self.opening.times)
 
     def sheet(self) -> Sheet:
         entrants = self.results or as_entered(self.entrants)

@@ -102,6 +102,20 @@ def entries_closed(title: str, racer: str, can_enter: bool) -> Refused:
     return _not_allowed("G1", f"{title} has started without {racer}. {advice} for the next race.")
 
 
+def no_such_heat(name: str, latest: Sequence[str]) -> Refused:
+    choices = f" The latest are {listed([quoted(it) for it in latest])}." * bool(latest)
+    return Refused("unclear", "C11", f'This season has no race "{name}" of that game.{choices}')
+
+
+def heat_has_no_result(title: str, status: str) -> Refused:
+    return _not_allowed("C11", f"{title} is {status}, so nobody is through from it.")
+
+
+def not_through(title: str, racer: str) -> Refused:
+    advice = f"A host can !enter {quoted(racer)}."
+    return _not_allowed("G1", f"{title} is a final, and {racer} is not through to it. {advice}")
+
+
 def already_entered(racer: str) -> Refused:
     return _not_allowed("G1", f"{racer} has joined already. To change mounts, !retire and !join.")
 

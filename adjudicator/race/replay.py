@@ -39,7 +39,7 @@ def replay(
 
 def of_result(sheet: Sheet, record: list[Ruling]) -> Race:
     """A race that has no dice to replay, as its corrections have left it."""
-    race = ResultOnly(sheet)
+    race = ResultOnly(sheet, next((r.act.times for r in record if type(r.act) is d.Open), 1))
     for ruling in record:
         race.add_to_record(ruling)
         _play(race, ruling, counts=ruling.stands and isinstance(ruling.act, Correction))

@@ -85,10 +85,10 @@ def _in_race(act: Act, who: str, origin: Origin, race: Race) -> str:
     if isinstance(act, d.Disqualify | d.StewardsResult | d.Void):
         return _corrected(act, who, race)
     match act:
-        case d.Open(deadline=deadline):
+        case d.Open(deadline=deadline, heats=heats):
             per_turn = f", {duration(deadline)} a turn" if deadline else ""
-            course = race.game.wording.course(race.course)
-            return f"{who} opens {race.title} ({course}{per_turn}). Enter with !join."
+            opens = f"{who} opens {race.title} ({race.setup}{per_turn})."
+            return opens if heats else f"{opens} Enter with !join."
         case d.Join(racer, mount, team):
             joins = f"{racer} joins{mount and f' with {mount}'}{team and f' for {team}'}"
             return f"{joins}{', late, and starts from the line' * bool(race.play)}."

@@ -183,8 +183,11 @@ class Judge:
     def _join(self, race: Race, join: d.Join, who: Who, origin: Origin) -> Outcome:
         league, name = self.league, join.racer or who.name
         racer = listener.entrant(name, league, race) or league.players.main_name(name)
-        if race.play and not (join.racer or self._entry.on_behalf or racer in race.entrants):
-            raise refusals.entries_closed(race.title, racer, race.play.takes_latecomers)
+        if not (join.racer or self._entry.on_behalf or racer in race.entrants):
+            if race.play:
+                raise refusals.entries_closed(race.title, racer, race.play.takes_latecomers)
+            if race.opening.heats and not league.players.find(racer, race.opening.racers):
+                raise refusals.not_through(race.title, racer)
         join, happened = awards.enter(race, replace(join, racer=racer), who.name, origin, league)
         asking.about_newcomer(join, who, origin, league, race)
         return join, happened

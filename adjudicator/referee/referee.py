@@ -16,7 +16,7 @@ from adjudicator.race import events, refusals, wording
 from adjudicator.race.acts import Act, Confirmed, Correction, Kept, Origin, Results, Throw
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
-from adjudicator.referee import advice, asking, awards, mending, season_acts
+from adjudicator.referee import advice, asking, awards, finals, mending, season_acts
 from adjudicator.referee.judge import Judge, Outcome
 from adjudicator.referee.retrial import Retrial
 from parsers import declarations as d
@@ -104,7 +104,7 @@ class Referee(Judge):
             raise refusals.race_under_way(before.title)
         league, channel = self.league, self._entry.channel
         game = league.games[act.game]
-        number = league.number_for(origin.entry)
+        number, through = league.number_for(origin.entry), finals.qualifiers(act, league)
         with refusals.by_rules_of(game, "unclear"):
             act, remarks = game.prepare(act, league.settings.of_game(game)[1])
             self._race = Race(number, channel, act, who.name, origin, league.terms(game))
@@ -113,7 +113,8 @@ class Referee(Judge):
         season_acts.remember_season(league)
         asking.carry_over(league, before, self._race)
         self._openers[number] = who
-        return act, [events.Accepted("G1"), *remarks]
+        remarks += finals.enter(self._race, through, origin, league) if act.heats else ()
+        return self._race.opening, [events.Accepted("G1"), *remarks]
 
     # Corrections and answers
 

@@ -83,7 +83,8 @@ def with_games(settings: Settings, folder: Path, warn: Callable[[str], None]) ->
     for file in game_files.read(folder):
         for mistake in file.mistakes:
             warn(mistake)
-        if data := file.data or earlier.get(file.name):
+        # Blank data marks a standard game whose house rules are not known.
+        if (data := file.data or earlier.get(file.name, "")) or file.name in GAMES:
             files.setdefault(file.name, data)
     return settings if files == earlier else settings | {"games": files}
 

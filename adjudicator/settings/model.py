@@ -174,7 +174,11 @@ def _tags(written: tuple[str, ...]) -> frozenset[str]:
 
 @lru_cache(32)
 def grammar_for(prefix: str, files: GameFiles = ()) -> Grammar:
-    return Grammar([game.dialect for game in games_with(files).values()], prefix)
+    dialects = {name: game.dialect for name, game in games_with(files).items()}
+    for name in (name for name, data in files if not data):
+        why = f"The league's {name}.toml has a mistake, which `adjudicator games` shows."
+        dialects[name] = msgspec.structs.replace(dialects[name], closed_because=why)
+    return Grammar(list(dialects.values()), prefix)
 
 
 class Settings:

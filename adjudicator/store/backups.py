@@ -1,4 +1,4 @@
-"""Backups of a league. Each is a zip file that holds its record and its settings."""
+"""Backups of a league. Each is a zip file that holds its record, settings and games."""
 
 import io
 import re
@@ -15,6 +15,8 @@ from adjudicator.errors import BadInput
 from adjudicator.journal.forgotten import Forgotten
 from adjudicator.settings.file import FILE_NAME as SETTINGS_NAME
 from adjudicator.settings.file import masked_text
+from adjudicator.settings.game_files import FOLDER as GAMES_FOLDER
+from adjudicator.settings.game_files import paths_in
 from adjudicator.settings.whole_file import write_whole
 from adjudicator.store import database
 from adjudicator.store.damage import AUTOMATIC, BY_HAND, Damaged, backups_in, check, has_record
@@ -34,6 +36,9 @@ _HEADER = 30 + len(FILE_NAME)
 _OWN_NAME = re.compile(rf"(?:{AUTOMATIC}|{BY_HAND}|{_REPLACED})-[-\d]+\.zip|league\.\w+\.backup")
 _DRAFT = re.compile(r".*\.\d+\.(?:new|first)")
 """What a kill has left of a file that was being written."""
+_SETTINGS_FILE = re.compile(rf"{SETTINGS_NAME}|{GAMES_FOLDER}/\w[\w ().-]*")
+_SettingsFiles = dict[str, bytes]
+"""league.toml and the game files, by their paths in the league's folder."""
 
 
 def back_up(folder: Path, file: Path | None = None) -> Path:
@@ -59,10 +64,11 @@ def restore(folder: Path, file: Path) -> Path | None:
     with database.explained(folder / FILE_NAME), record:
         folder.mkdir(parents=True, exist_ok=True)
         database.overwrite(folder / FILE_NAME, record, lambda old: _write(kept, old, folder))
-    if settings is not None:
-        if not kept.exists() and (folder / SETTINGS_NAME).exists():
-            _write(kept, b"", folder)
-        write_whole(folder / SETTINGS_NAME, settings)
+    if not kept.exists() and any((folder / name).exists() for name in settings):
+        _write(kept, b"", folder)
+    for name, content in settings.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        write_whole(folder / name, content)
     return kept if kept.exists() else None
 
 
@@ -138,16 +144,17 @@ def _new_name(folder: Path, kind: str) -> Path:
 
 
 def _write(file: Path, record: bytes, folder: Path) -> None:
-    settings = folder / SETTINGS_NAME
-    write_whole(file, _packed(record, settings.read_bytes() if settings.exists() else None))
+    paths = (path for path in (folder / SETTINGS_NAME, *paths_in(folder)) if path.is_file())
+    settings = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    write_whole(file, _packed(record, settings))
 
 
-def _packed(record: bytes, settings: bytes | None) -> bytes:
+def _packed(record: bytes, settings: _SettingsFiles) -> bytes:
     """Nothing is compressed, since that would take longer than an import."""
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         archive.writestr(FILE_NAME, record)
-        if settings is not None:
-            archive.writestr(SETTINGS_NAME, settings)
+        for name, content in settings.items():
+            archive.writestr(name, content)
     return packed.getvalue()
 
 
@@ -174,7 +181,7 @@ def _holds_a_copy(file: Path, folder: Path) -> bool:
     return False
 
 
-def _read(file: Path, forgotten: Forgotten) -> tuple[LeagueDatabase, bytes | None]:
+def _read(file: Path, forgotten: Forgotten) -> tuple[LeagueDatabase, _SettingsFiles]:
     """The record and settings of a backup, without the names that are forgotten.
 
     A bare copy of a league's file has only a record.
@@ -182,13 +189,13 @@ def _read(file: Path, forgotten: Forgotten) -> tuple[LeagueDatabase, bytes | Non
     is_bare = _is_bare(file)
     refusal = BadInput(f"{file}: this is not a backup of a league, or it is damaged.")
     with TemporaryDirectory() as scratch:
-        path, settings = file if is_bare else Path(scratch, FILE_NAME), None
+        path, settings = file if is_bare else Path(scratch, FILE_NAME), {}
         try:
             if not is_bare:
                 with zipfile.ZipFile(file) as archive:
                     archive.extract(FILE_NAME, scratch)
-                    if SETTINGS_NAME in archive.namelist():
-                        settings = archive.read(SETTINGS_NAME)
+                    names = filter(_SETTINGS_FILE.fullmatch, archive.namelist())
+                    settings = {name: archive.read(name) for name in names}
         except Exception as error:  # A flipped byte can raise nearly anything.
             raise (error if database.is_full(error) else refusal) from None
         try:
@@ -201,5 +208,6 @@ def _read(file: Path, forgotten: Forgotten) -> tuple[LeagueDatabase, bytes | Non
         with record.writing():
             erase(record, forgotten.names)
         record.execute("vacuum")
-        settings = settings and masked_text(decode(settings), forgotten.masked).encode()
+        if text := decode(settings.get(SETTINGS_NAME, b"")):
+            settings[SETTINGS_NAME] = masked_text(text, forgotten.masked).encode()
     return record, settings

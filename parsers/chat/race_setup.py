@@ -6,7 +6,9 @@ from typing import NoReturn
 
 import pyparsing as pp
 
-from parsers.chat.terms import COMMA, QUOTED_NAME, Problem, name, once
+from parsers.chat.terms import COMMA, QUOTED_NAME, Problem, choice, keyword, name, number, once
+
+_MOST_HEATS = 50
 
 # The words that a host may use for a rule, whether or not any game has such a rule.
 _RULES = (
@@ -43,11 +45,24 @@ def states_a_rule(words: str) -> bool:
     return bool(_ANYWHERE.search(words))
 
 
+def _events() -> list[pp.ParserElement]:
+    """The clauses that every game has. Their words alone do not end a name: "Top Snail Cup"."""
+    by = pp.Regex(r"(?i)[x×*]").suppress()
+    times = keyword("points") + by + number("What points are multiplied by", 1, 10)("times")
+    double = keyword("double points").add_parse_action(pp.replace_with(2))("times")
+    heat = QUOTED_NAME | pp.Regex(r"(?i)(?:(?:heat|race) )?[0-9]{1,9}\b")
+    heats = pp.Group(pp.DelimitedList(heat, pp.Regex(r"(?i),? ?and\b|,"), max=_MOST_HEATS))
+    top = keyword("top") + number("The number who go through", 1, 200)("top")
+    final = top + keyword("of", "from") + heats("heats")
+    return [once(choice("friendly")("friendly")), once(times | double), once(final)]
+
+
 def race_setup(game: str, clauses: Mapping[str, pp.ParserElement]) -> pp.ParserElement:
     """The clauses in any order. A name in quotes may go anywhere, and a bare one comes first."""
 
     def refuse(text: str, at: int, found: pp.ParseResults) -> NoReturn:
-        allowed = f"A {game} race takes {', '.join(clauses)}, and any name in quotes."
+        words = ", ".join([*clauses, "friendly", "points x2", 'top 3 of "Heat"'])
+        allowed = f"A {game} race takes {words}, and any name in quotes."
         raise Problem(text, at, f'!race cannot be read at "{found[0][:40]}". {allowed}')
 
     def check_name(text: str, at: int, found: pp.ParseResults) -> None:
@@ -55,7 +70,7 @@ def race_setup(game: str, clauses: Mapping[str, pp.ParserElement]) -> pp.ParserE
         if not is_quoted and (states_a_rule(found[0]) or _IN_A_NAME.search(found[0])):
             refuse(text, at, found)
 
-    distinct = list({id(clause): clause for clause in clauses.values()}.values())
+    distinct = [*{id(clause): clause for clause in clauses.values()}.values(), *_events()]
     any_clause = pp.MatchFirst(it.expr for it in distinct if isinstance(it, pp.ParseElementEnhance))
     first = name(*clauses, before=any_clause).add_parse_action(check_name)
     setup = first("name") + pp.Each(distinct) | pp.Each([*distinct, once(QUOTED_NAME("name"))])

@@ -66,3 +66,19 @@ def test_results_and_careers_stand_when_the_files_are_gone(evening, league, run)
         file.unlink()
     run("import", evening, "--host", "Marshal")
     assert (run("races", "--json").json, run("sheet", "Tam").out) == before
+
+
+def test_no_race_opens_under_house_rules_that_have_a_mistake(run, league):
+    (league / "games").mkdir(parents=True)
+    (league / "games" / "snail.toml").write_text('based_on = "snail"\nteam_sets = 3\n')
+    assert "snail.toml has a mistake" in run("say", "race snail", fails=None).err
+    assert "opens" in run("say", "race rat").out
+
+
+def test_a_backup_holds_the_games(run, league, tmp_path):
+    run("games", "copy", "sprint", "sled")
+    run("say", "race sled")
+    run("backup", tmp_path / "kept.zip")
+    run("restore", tmp_path / "kept.zip", "--league", elsewhere := tmp_path / "elsewhere")
+    sled = "games/sled.toml"
+    assert (elsewhere / sled).read_bytes() == (league / sled).read_bytes()

@@ -15,12 +15,30 @@ def read(text):
     "words",
     [
         *("laps 3", "Laps 3", "3 laps", "three laps", "length=12", "laps=3", "width 4", "12"),
-        *("no pit", "No Pits", "track", "friendly", "Beginner's Cup", "90s", "Spring GP points x2"),
-        *('"GP", no pit stops', '"GP" (no safety snail)', '"GP" friendly', '"GP" "Cup"'),
+        *("no pit", "No Pits", "track", "unranked", "Beginner's Cup", "90s", "Spring GP points 2"),
+        *('"GP", no pit stops', '"GP" (no safety snail)', '"GP" "Cup"'),
     ],
 )
 def test_what_looks_like_a_rule_is_refused_with_the_rules_that_there_are(words):
     assert "A snail race takes length, shortcut" in read(f"!race snail {words}").problem
+
+
+@pytest.mark.parametrize(
+    "race", ["snail GP length 9", 'rat "GP" beginner', "car GP track straight, corner +1"]
+)
+@pytest.mark.parametrize(
+    ("words", "event"),
+    [
+        (" friendly", (True, 1, 0, ())),
+        (", double points, good luck all", (False, 2, 0, ())),
+        (' top 3 of "Heat 1", "B" points x3', (False, 3, 3, ("Heat 1", "B"))),
+        (", top 2 from Heat 1, Heat 2 and 7, friendly", (True, 1, 2, ("Heat 1", "Heat 2", "7"))),
+    ],
+)
+def test_any_game_takes_an_event(race, words, event):
+    plain, opening = read(f"!race {race}"), read(f"!race {race}{words}")
+    assert (opening.name, opening.setup) == ("GP", plain.setup)
+    assert (opening.is_friendly, opening.times, opening.top, opening.heats) == event
 
 
 @pytest.mark.parametrize(

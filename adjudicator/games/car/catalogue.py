@@ -26,7 +26,10 @@ _RANGES = {"top": (1, 2000), "corner": (-99, 99), "grip": (-99, 99), "control": 
 
 def track_words() -> pp.ParserElement:
     """Gives `parts`, or else `track`, the name of one."""
-    words = pp.Regex(r".+?(?=,? (?:deadline|difficulty)\b|$)", re.IGNORECASE)
+    words = pp.Regex(
+        r".+?(?=,? (?:deadline|difficulty|friendly|(?:double )?points|top [0-9]+)\b|$)",
+        re.IGNORECASE,
+    )
     return words.set_parse_action(_parts_or_name)
 
 
