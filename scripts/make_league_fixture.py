@@ -5,18 +5,27 @@ python -m scripts.make_league_fixture
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from adjudicator.games.catalogue import GAMES
+from adjudicator.games.catalogue import GAMES, example_file
+from adjudicator.settings import game_files
 from adjudicator.store.schema import VERSIONS
 from scripts.make_demo import DEMO
 from scripts.simulate import HOST
 from scripts.simulate_posts import Story, discourse_topic
 
 FIXTURE = Path(__file__).parent.parent / "fixtures" / "leagues" / VERSIONS[-1]
+EVENING = FIXTURE.parents[1] / "cases" / "evening" / "snails.log"
+COMMANDS = (
+    *("register Tam chocobo pace 2", 'race chocobo "Heat" friendly', "enter Tam", "enter Bram"),
+    *("start", "rolled Tam 14 of 20", "finish", 'race chocobo "Final" top 2 of "Heat" points x2'),
+    *("start", "result Bram, Tam because the stewards say so", "dq Tam in race 1"),
+    *("reinstate Tam in race 1", "void it was a test in race 3", "rename Bram = Bramble"),
+)
 
 
 def adjudicator(*arguments: str) -> dict:
@@ -31,6 +40,12 @@ if __name__ == "__main__":
         log = Path("season-2026-03-01.log")
         log.write_bytes(b"".join((DEMO / f"{game}.log").read_bytes() for game in GAMES))
         adjudicator("import", log.name, "--host", HOST)
+        evening = shutil.copy(EVENING, "evening-2026-04-01.log")
+        adjudicator("import", evening, "--host", HOST)
+        game_files.create(FIXTURE, "chocobo", example_file("chocobo"))
+        for command in COMMANDS:
+            assert adjudicator("say", command)["accepted"], command
+        shutil.rmtree(FIXTURE / game_files.FOLDER)  # The league's file alone has to do.
         story = Story("discobot")
         story.open('snail "By Post"')
         story.roll("Wren", 14)
@@ -42,10 +57,13 @@ if __name__ == "__main__":
     adjudicator("say", '!alias Wren_7 = "Wren Ashby"')
     questions = [
         "races",
+        "races 1",
         "races 2",
+        "races Harvest",
+        "races Final",
         "races Post",
         "sheet Tam",
-        *(f"standings --game {game}" for game in GAMES),
+        *(f"standings --game {game}" for game in (*GAMES, "chocobo")),
     ]
     answers = {question: adjudicator(*question.split()) for question in questions}
     for backup in FIXTURE.glob("*.zip"):
