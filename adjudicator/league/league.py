@@ -319,7 +319,9 @@ class League:
     def write_deeds(
         self, game: Game, events: Sequence[Event], at: datetime, race: int | None = None
     ) -> None:
-        book, deeds = self.career_book(game), [it for it in events if isinstance(it, Deed)]
+        if not (deeds := [it for it in events if isinstance(it, Deed)]):
+            return
+        book = self.career_book(game)
         for deed in deeds:
             book.careers.learn(deed)
         self.changes.career_entries += book.write(deeds, self.next_ruling_id, at, race, None)

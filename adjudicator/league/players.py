@@ -208,6 +208,8 @@ class Players:
 
     def in_place(self, act: S, place: str) -> S:
         """An act with each name in it put as the player who has that name where it was typed."""
+        if not self._local:
+            return act
         typed = ((field, it) for field, it in asdict(act).items() if isinstance(it, str))
         others = {
             field: it for field, name in typed if (it := self._local.get((place, name.casefold())))
