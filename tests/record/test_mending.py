@@ -117,8 +117,10 @@ def test_a_race_of_any_format_can_be_ruled_on_again(fixture, club):
     shutil.copytree(fixture, club.folder)
     before = club.races()
     for race in (race for race in before if race["status"] == "finished"):
-        line = [r for r in club.rulings(race["number"]) if r["line"] and r["accepted"]][-3]["line"]
-        mend(club, f"!strike {line}", race["number"])
+        counted = [r for r in club.rulings(race["number"]) if r["accepted"]]
+        lines = [ruling["line"] for ruling in counted if ruling["line"]]
+        act = lines[-3] if lines else f"entry {counted[-1]['entry']}"
+        mend(club, f"!strike {act}", race["number"])
         mend(club, "!undo", race["number"])
 
     assert club.races() == before
