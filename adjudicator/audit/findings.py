@@ -197,7 +197,7 @@ class _Inspector:
 
     def _oddity(self, ruling: Ruling, racer: str) -> tuple[str, str, str, bool] | None:
         """Its kind, rule and words, and whether it is inferred."""
-        stage, due = ruling.moment.stage, ruling.moment.owed.get(racer)
+        stage, due = ruling.moment.stage, ruling.moment.due
         duty = due.rule if due and due.rule in self._duties else None
         # With no commands, even the round that a roll was made in is an inference.
         is_guess = ruling.origin.via == "inferred" or (
@@ -241,7 +241,7 @@ class _Inspector:
         return _decision(ruling, racer)
 
     def _fault(self, ruling: Ruling, throw: Throw) -> str:
-        stage, due = ruling.moment.stage, ruling.moment.owed.get(throw.racer)
+        stage, due = ruling.moment.stage, ruling.moment.due
         if ruling.is_bystanders:
             return " as a bystander"
         if not stage:
@@ -261,7 +261,7 @@ class _Inspector:
         """Whether they have finished or gone. Between two rounds, the refusal does not say."""
         said = any(isinstance(event, OutOfTheRace) for event in ruling.events)
         is_last = self._last_counted.get(racer, ruling.id) < ruling.id
-        return said or (is_last and not ruling.moment.owed and racer in self._finishers)
+        return said or (is_last and not ruling.moment.is_mid_round and racer in self._finishers)
 
     def _kind(self, ruling: Ruling, racer: str, stage: str) -> str | None:
         act = ruling.act

@@ -1,6 +1,7 @@
 """Small pieces of English."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from string import Formatter
 from typing import Any
 
@@ -16,6 +17,13 @@ def listed(names: Sequence[str], conjunction: str = "and") -> str:
 def quoted(name: str) -> str:
     """A name as it is best typed in a command."""
     return f'"{name}"' if " " in name else name
+
+
+def addressed(message: str, name: str) -> str:
+    """A message with a name put before it, unless it has that name already."""
+    around = pairwise(message.casefold().split(name.casefold()))
+    is_named = any(not (before[-1:].isalnum() or after[:1].isalnum()) for before, after in around)
+    return message if is_named else f"{name}: {message}"
 
 
 def clipped(text: str, limit: int) -> str:

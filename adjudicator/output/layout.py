@@ -183,8 +183,10 @@ def printable(text: str) -> str:
 
 def form(sheet: RacerSheet) -> Layout:
     """A racer's titles, results and head-to-head."""
-    places = [result.place for _, result in sheet.results]
+    places = [result.place for race, result in sheet.results if race.division is not None]
     tally = f"{counted(len(places), 'race')}, {counted(places.count(1), 'win')}"
+    if others := len(sheet.results) - len(places):
+        tally += f", and {counted(others, 'race')} outside the championship"
     titles = [
         f"{f'Team champion, with {it.team},' if it.team else 'Champion'} of {it.season}"
         + " (shared)" * it.shared

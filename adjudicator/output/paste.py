@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from msgspec import Struct
 
-from adjudicator.games.prose import capitalised, clipped, duration
+from adjudicator.games.prose import addressed, capitalised, clipped, duration
 from adjudicator.league.standings import Row, Standings
 from adjudicator.output.views import Lane, RaceView
 from adjudicator.race.rulings import Reason, Ruling
@@ -85,7 +85,7 @@ def has_own_line(ruling: Ruling) -> bool:
 def answer_line(ruling: Ruling) -> str:
     """One ruling, for the player who is waiting to hear it."""
     is_theirs = ruling.reason and ruling.origin.via == "chat"
-    return _fitted(_aside(_addressed(ruling, ruling.who) if is_theirs else ruling.message))
+    return _fitted(_aside(addressed(ruling.message, ruling.who) if is_theirs else ruling.message))
 
 
 def reminder_line(racers: list[str], left: timedelta) -> str:
@@ -147,13 +147,8 @@ def _refusal(ruling: Ruling, name: str, in_full: bool) -> str:
     assert ruling.reason
     # Whom the race was waiting for is stale by the time that this is pasted.
     if in_full and ruling.reason in ("wrong-die", "not-allowed", "unclear"):
-        return _addressed(ruling, name).removesuffix(".")
+        return addressed(ruling.message, name).removesuffix(".")
     return f"{name} ({_BRIEFLY[ruling.reason]})"
-
-
-def _addressed(refusal: Ruling, name: str) -> str:
-    is_named = refusal.message.startswith((f"{name} ", f"{name},", f"{name}'"))
-    return refusal.message if is_named else f"{name}: {refusal.message}"
 
 
 def utf16_length(text: str) -> int:

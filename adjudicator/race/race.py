@@ -13,7 +13,7 @@ from adjudicator.games.catalogue import game_of
 from adjudicator.games.play import HOST, Course, Due, Event, Illegal, OutOfTheRace, Play, Result
 from adjudicator.race import events, refusals
 from adjudicator.race.acts import SILENCE, THREAD, Act, Kept, Mend, Origin, Throw
-from adjudicator.race.rulings import Moment, Ruling
+from adjudicator.race.rulings import Ruling
 from adjudicator.race.sheet import (
     LIVE,
     Order,
@@ -174,10 +174,6 @@ class Race:
     @property
     def owed(self) -> Mapping[str, Due]:
         return self.play.owed if self.play and self.status == "running" else {}
-
-    @property
-    def moment(self) -> Moment:
-        return Moment(self.stage, {**self.owed})
 
     @property
     def switches(self) -> Any:

@@ -1,6 +1,5 @@
 """What the referee decides: rulings, refusals, and what can happen in a race of any game."""
 
-from collections.abc import Mapping
 from typing import Literal
 
 from msgspec import Struct
@@ -28,7 +27,10 @@ class Moment(Struct, frozen=True, gc=False):
     """How a race stood just before an act."""
 
     stage: str = ""
-    owed: Mapping[str, Due] = {}
+    due: Due | None = None
+    """What the act's racer owed."""
+    is_mid_round: bool = False
+    """Whether anybody owed a roll."""
 
 
 class Ruling(Struct, gc=False):

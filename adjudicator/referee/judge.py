@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from adjudicator.games.career import Deed
 from adjudicator.games.play import HOST, Event
+from adjudicator.games.prose import addressed
 from adjudicator.journal.entries import Dismissal, Entry
 from adjudicator.league.league import League
 from adjudicator.league.players import Obeyed, Who
@@ -20,7 +21,6 @@ from adjudicator.referee.season_acts import SeasonAct
 from parsers import declarations as d
 
 _DEADLINE = Who("deadline", is_host=True)
-_NO_MOMENT = Moment()
 OUTSIDE_RACES = SeasonAct | d.GameAct | d.Ask | d.Answer | Results
 
 Outcome = tuple[Act, list[Event]]
@@ -103,7 +103,8 @@ class Judge:
 
     def _rule(self, heard: Heard, entry: Entry) -> Ruling | None:
         who, act, league, origin = heard.who, heard.act, self.league, entry.origin
-        moment = self._race.moment if self._race and self._notes_moments else _NO_MOMENT
+        before = self._race if self._notes_moments else None
+        stage, owed = (before.stage, {**before.owed}) if before else ("", {})
         try:
             if heard.objection:
                 raise heard.objection
@@ -129,8 +130,9 @@ class Judge:
             ruling = self._record(
                 act, name, origin, race, happened[0].rule, message, None, happened
             )
-        if ruling:
-            ruling.moment = moment
+        if ruling and before:
+            due = owed.get(act.racer) if isinstance(act, d.AboutRacer) else None
+            ruling.moment = Moment(stage, due, bool(owed))
         return ruling
 
     def _note_names(self, who: Who, act: Act, happened: Sequence[Event]) -> None:
@@ -224,8 +226,7 @@ class Judge:
             if has_words and not self._may_yet_count(typed, refused):
                 self.dismissals[origin.entry] = Dismissal(reason, refused.rule, message)
         racer = (act.racer if isinstance(act, d.AboutRacer) else "") or who.name * is_players
-        if racer != HOST and racer.casefold() not in message.casefold():
-            message = f"{racer}: {message}"
+        message = addressed(message, racer) if racer not in ("", HOST) else message
         why = [refused.why] if refused.why else []
         return self._record(act, who.name, origin, race, refused.rule, message, reason, why)
 

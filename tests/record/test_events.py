@@ -39,3 +39,8 @@ def test_a_rat_with_a_point_to_spend_joins_the_final_once_it_has(club):
     club.run("say", "for Tam allocate guts")
     club.run("say", "--host", "Tam", "join")
     assert club.races()[1]["entrants"] == ["Wren", "Tam"]
+
+
+def test_a_friendly_is_no_win_on_a_racers_sheet(club, tmp_path):
+    club.take(minecraft(tmp_path / "latest.log", *HEATS, FINAL, *DICE))
+    assert "1 race, 0 wins, and 1 race outside the championship" in club.run("sheet", "Wren").out

@@ -31,8 +31,8 @@ def test_a_refusal_is_dropped_once_it_is_put_right(at_shortcut, chat):
 @pytest.mark.parametrize(
     ("said", "start"),
     [
-        ("<Tam> I take the shortcut", "[Race] Tam: No shortcut starts"),
-        ("<Pell> !join", "[Race] Pell: Cup has started"),
+        ("<Tam> I take the shortcut", "[Race] No shortcut starts on spot 1, where Tam is"),
+        ("<Pell> !join", "[Race] Cup has started without Pell"),
         ("<Tam> what do I roll?", "[Race] Tam, roll now"),
         ("<Tam> !help", "[Race] Tam, roll now"),
         ("<Tam> !rules", "[Race] Snail"),
