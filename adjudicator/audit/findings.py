@@ -128,8 +128,9 @@ def in_stage(ruling: Ruling) -> str:
 
 def first_sentence(ruling: Ruling, race: Race) -> str:
     """What a ruling says of the act itself, without the advice or the consequences."""
-    names = "|".join(map(re.escape, (ruling.who, race.title, *race.entrants)))
-    found = re.match(rf"(?:{names}|[^.]|\.(?! ))*+\.?", ruling.message)
+    dotted = (name for name in (ruling.who, race.title, *race.entrants) if "." in name)
+    names = "".join(f"{re.escape(name)}|" for name in dotted)  # "Dr. Slime" ends no sentence.
+    found = re.match(rf"(?:{names}[^.]|\.(?! ))*+\.?", ruling.message)
     return found[0] if found else ""
 
 

@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
+from heapq import heapreplace
 from string import ascii_letters, digits
 from typing import cast
 
@@ -73,6 +74,22 @@ class Haystack:
             if at < nearest:
                 nearest = at
         return nearest
+
+
+class Queue:
+    """Some cues in the order that they next occur, so that each line costs only those on it."""
+
+    def __init__(self, haystack: Haystack, cues: Iterable["Cue"]) -> None:
+        self._haystack = haystack
+        self._heap = [(-1, order, (cue,)) for order, cue in enumerate(cues)]
+
+    def first(self, start: int) -> int:
+        """As `Haystack.find`. `start` must never go back."""
+        heap = self._heap
+        while heap[0][0] < start:
+            _, order, cue = heap[0]
+            heapreplace(heap, (self._haystack.find(cue, start), order, cue))
+        return heap[0][0]
 
 
 Cue = Callable[[Haystack, int], int]

@@ -67,6 +67,7 @@ class Reader:
     def look_for(self, wanted: Sequence[cues.Cue]) -> None:
         every = (*wanted, *self._always)
         self._all_cues = (cues.every_line,) if cues.every_line in every else every
+        self._queue = cues.Queue(self._block, self._all_cues)
 
     def is_resent(self) -> bool:
         """Whether the latest line only repeats an old message. Too slow to ask of every line."""
@@ -86,6 +87,7 @@ class Reader:
         haystack, done = self._block, 0
         haystack.refill(data)
         self._top.refill(b"")
+        self._queue = cues.Queue(haystack, self._all_cues)
         if len(self.recent) - self.recent.rfind(b"\n") > LINE_LIMIT:  # Its rest is no new line.
             done = data.find(b"\n") + 1 or len(data)
             self.lines += data.endswith(b"\n", 0, done)
@@ -94,7 +96,7 @@ class Reader:
         timed = self._format.timed and not self.context.conventions.line_shapes
         first_needed = self._format.first_needed
         while True:
-            cued = haystack.find(self._all_cues, done)
+            cued = self._queue.first(done)
             if first_needed and cued > done:
                 cued = first_needed(haystack, done, cued, self.context)
             if cued == size:
