@@ -10,7 +10,6 @@ from adjudicator.race.rulings import Ruling
 from adjudicator.referee.asking import open_questions
 from adjudicator.sources import terminal
 from adjudicator.store.league_file import LeagueFile
-from parsers.chat.grammar import Parsed
 from parsers.declarations import Ask
 
 
@@ -25,9 +24,10 @@ class Said(Struct, frozen=True):
     """Those that are still open in its race, each with its file."""
 
 
-def give(command: Parsed, file: LeagueFile, host: str | None, race: str | None) -> Said:
+def give(text: str, file: LeagueFile, host: str | None, race: str | None) -> Said:
     """`race` is a number or a name. Raises BadInput, and stores nothing, if it is unclear."""
     with file.writing() as journal:
+        command = terminal.command_in(text, file.settings)
         wanted = race or str(command.race or "")
         named = file.record.find_race(wanted) if wanted else None
         if named and command.race not in (0, named.number):
@@ -57,7 +57,7 @@ def give(command: Parsed, file: LeagueFile, host: str | None, race: str | None) 
 def obey(text: str, file: LeagueFile) -> str:
     """Gives a command as it was typed, from the first host. Says what was wrong, if anything."""
     try:
-        ruling = give(terminal.command_in(text, file.settings), file, None, None).ruling
+        ruling = give(text, file, None, None).ruling
     except BadInput as mistake:
         return str(mistake)
     return ruling.message if ruling.reason else ""

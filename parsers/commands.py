@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import zip_longest
 from typing import Any, Literal
 
 import pyparsing as pp
@@ -88,13 +89,47 @@ class Dialect(Struct, frozen=True):
     speech: Vocabulary = Vocabulary()
     closed_because: str = ""
     """Why no race of it can be opened, if none can."""
+    has_gone: bool = False
+    """Whether it is no longer a game, and is known only for the calls of its races."""
+
+    def with_calls_of(self, other: "Dialect") -> "Dialect":
+        """This dialect, with any calls of the other's that it lacks, typed and spoken."""
+        if not (lacking := {d.Call(word=it) for it in other.calls if it not in self.calls}):
+            return self
+        ours, theirs = self.speech, other.speech
+        speech = replace(
+            ours,
+            calls=(*ours.calls, *(it for it in theirs.calls if it.declaration in lacking)),
+            verbs=tuple(dict.fromkeys((*ours.verbs, *theirs.verbs))),
+            things=tuple(dict.fromkeys((*ours.things, *theirs.things))),
+        )
+        return replace(self, calls={**other.calls, **self.calls}, speech=speech)
+
+
+def why_no_game(typed: str, dialects: Sequence[Dialect]) -> str:
+    """Why a word names no game that can be raced. Blank if it does name one."""
+    games = {it.game: it.closed_because for it in dialects if not it.has_gone}
+    playable = ", ".join(game for game, is_closed in games.items() if not is_closed)
+    return games.get(typed.lower(), f'"{typed[:24]}" is not a game. They are: {playable}.')
+
+
+def registered_game(words: Sequence[str], forms: Sequence[Command]) -> str:
+    """The word that has the game's place in a `!register`, if no form's own word is there."""
+    if {form.usage.split()[1] for form in forms} & {word.lower() for word in words}:
+        return ""
+    # A name has capitals, and the game comes before the first stat and its number.
+    for word, after_next in zip_longest(words[1:], words[3:], fillvalue=""):
+        if word[0].isalpha() and (word.islower() or after_next.lstrip("+-").isdigit()):
+            return word
+    return ""
 
 
 def all_commands(dialects: Sequence[Dialect]) -> list[Command]:
     # "rat-run" is tried before "rat".
     dialects = sorted(dialects, key=lambda dialect: -dialect.game.count("-"))
     summary = "Opens a race. Everything after the game is optional."
-    races = [_host("race", g.example, summary, _open, partial(_race, g)) for g in dialects]
+    games = (dialect for dialect in dialects if not dialect.has_gone)
+    races = [_host("race", g.example, summary, _open, partial(_race, g)) for g in games]
     own = [
         replace(command, game=dialect.game)
         for dialect in dialects

@@ -76,7 +76,7 @@ def import_(
         sheets = {path: read_results(path, settings.reading.encoding) for path in paths}
         if game is None:
             raise BadInput(f"{files[0]}: say which game these results are of, as in --game snail.")
-        game = game_named(game, settings.games).name
+        game = game_named(game, settings.games, settings.game_files).name
         with open_league(folder, settings) as league:
             imported = importing.import_spreadsheets(league, sheets, game)
             _finish(imported, league, folder)

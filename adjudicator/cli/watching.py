@@ -121,13 +121,14 @@ def say(
     """
     from adjudicator.saying import give
     from adjudicator.sources import terminal
+    from adjudicator.store.database import FILE_NAME
 
-    settings = options.read_settings(folder)
     text = " ".join(map(quoted, words)) if len(words) > 1 else words[0]
-    command = terminal.command_in(text, settings)
+    if not (folder / FILE_NAME).exists():  # A mistyped command must not start a league.
+        terminal.command_in(text, options.read_settings(folder))
     with options.opened(folder) as file:
         _catch_up(file, folder)
-        said = give(command, file, host, race)
+        said = give(text, file, host, race)
     if as_json:
         document = documents.ruling(said.ruling, None)
         document |= {"paste": said.paste} if said.paste else {}

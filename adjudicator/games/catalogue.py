@@ -12,14 +12,14 @@ from adjudicator.games.car.game import CAR
 from adjudicator.games.game import Game
 from adjudicator.games.rat.game import RAT
 from adjudicator.games.snail.game import SNAIL
-from parsers.commands import all_commands
+from parsers.commands import Dialect, all_commands
 from parsers.text import excerpt
 
 GAMES = {game.name: game for game in (SNAIL, RAT, CAR)}
 """The standard games, which every league has."""
 
 GameFiles = tuple[tuple[str, str], ...]
-"""The name of each of a league's game files, with its data as JSON."""
+"""Each game file's name, with its data as JSON. That is blank if the file has a mistake."""
 
 _EXAMPLES = Path(__file__).parent / "own" / "examples"
 
@@ -39,13 +39,31 @@ def example_file(example: str) -> str:
 
 
 def games_with(files: GameFiles) -> Mapping[str, Game]:
-    return GAMES | {name: game_of(name, file) for name, file in files}
+    return GAMES | {name: game_of(name, file) for name, file in files if file}
 
 
-def game_named(typed: str, games: Mapping[str, Game]) -> Game:
-    if typed.lower() not in games:
-        raise BadInput(f'"{excerpt(typed)}" is not a game. They are: {", ".join(games)}.')
-    return games[typed.lower()]
+def dialects_with(files: GameFiles, raced: GameFiles) -> list[Dialect]:
+    """What chat can say under today's files, and in races that have kept other ones (O1)."""
+    dialects = {name: game.dialect for name, game in games_with(files).items()}
+    for name in (name for name, file in files if not file):
+        dialect = dialects.get(name, Dialect(name, dict, name))
+        dialects[name] = replace(dialect, closed_because=_has_a_mistake(name))
+    for name, file in raced:
+        dialect = dialects.get(name, Dialect(name, dict, name, has_gone=True))
+        dialects[name] = dialect.with_calls_of(game_of(name, file).dialect)
+    return list(dialects.values())
+
+
+def game_named(typed: str, games: Mapping[str, Game], files: GameFiles) -> Game:
+    if (name := typed.lower()) in games:
+        return games[name]
+    if (name, "") in files:
+        raise BadInput(_has_a_mistake(name))
+    raise BadInput(f'"{excerpt(typed)}" is not a game. They are: {", ".join(games)}.')
+
+
+def _has_a_mistake(name: str) -> str:
+    return f"The league's {name}.toml has a mistake, which `adjudicator games` shows."
 
 
 def game_of(name: str, file: str) -> Game:

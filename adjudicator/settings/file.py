@@ -83,8 +83,9 @@ def with_games(settings: Settings, folder: Path, warn: Callable[[str], None]) ->
     for file in game_files.read(folder):
         for mistake in file.mistakes:
             warn(mistake)
-        # Blank data marks a standard game whose house rules are not known.
-        if (data := file.data or earlier.get(file.name, "")) or file.name in GAMES:
+        data = file.data or earlier.get(file.name, "")
+        has_room = len(files) < game_files.MOST_FILES or file.name in GAMES
+        if data or (has_room and game_files.is_a_name(file.name)):
             files.setdefault(file.name, data)
     return settings if files == earlier else settings | {"games": files}
 

@@ -8,7 +8,7 @@ from zlib import crc32
 import msgspec
 from msgspec import Meta, Struct
 
-from adjudicator.games.catalogue import GAMES, GameFiles, games_with
+from adjudicator.games.catalogue import GAMES, GameFiles, dialects_with, games_with
 from adjudicator.games.game import Game
 from parsers.chat.grammar import Grammar
 from parsers.chat.speech import Conventions
@@ -173,12 +173,8 @@ def _tags(written: tuple[str, ...]) -> frozenset[str]:
 
 
 @lru_cache(32)
-def grammar_for(prefix: str, files: GameFiles = ()) -> Grammar:
-    dialects = {name: game.dialect for name, game in games_with(files).items()}
-    for name in (name for name, data in files if not data):
-        why = f"The league's {name}.toml has a mistake, which `adjudicator games` shows."
-        dialects[name] = msgspec.structs.replace(dialects[name], closed_because=why)
-    return Grammar(list(dialects.values()), prefix)
+def grammar_for(prefix: str, files: GameFiles = (), raced: GameFiles = ()) -> Grammar:
+    return Grammar(dialects_with(files, raced), prefix)
 
 
 class Settings:
@@ -187,6 +183,7 @@ class Settings:
     def __init__(self, values: dict[str, Any] | None = None) -> None:
         self.values = values or {}
         self.game_files: GameFiles = tuple(sorted(self.values.get("games", {}).items()))
+        self._raced: GameFiles = self.values.get("raced", ())
         self._sections: dict[type[Struct], Any] = {}
         self.reading = msgspec.convert(self.values, Reading)
         self.switches = msgspec.convert(self.values, Switches)
@@ -217,7 +214,7 @@ class Settings:
 
     @cached_property
     def grammar(self) -> Grammar:
-        return grammar_for(self.reading.prefix, self.game_files)
+        return grammar_for(self.reading.prefix, self.game_files, self._raced)
 
     @cached_property
     def own_format(self) -> Format | None:
@@ -234,7 +231,8 @@ class Settings:
         """JSON with every switch spelt out, so that no later default changes what it means."""
         each = map(self.switches_for, GAMES.values())
         switches = {key: it for own in each for key, it in own.items()}
-        values = {key: it for key, it in (self.values | switches).items() if key != "logs"}
+        values = self.values | switches
+        values = {key: it for key, it in values.items() if key not in ("logs", "raced")}
         return msgspec.json.encode(values, order="sorted").decode()
 
     def of_game(self, game: Game) -> tuple[Any, Any]:
@@ -246,6 +244,11 @@ class Settings:
 
     def __or__(self, changes: dict[str, Any]) -> "Settings":
         return Settings(self.values | changes)
+
+    def with_raced(self, files: GameFiles) -> "Settings":
+        """Settings whose grammar also has the calls of the game files that races have kept."""
+        raced = tuple(file for file in files if file not in self.game_files)
+        return self if raced == self._raced else self | {"raced": raced}
 
     def with_hosts(self, hosts: tuple[str, ...]) -> "Settings":
         known = {host.casefold(): host for host in self.reading.hosts + hosts}

@@ -50,7 +50,7 @@ class Trial(Struct):
 
 def lined_up(words: str, racers: int, settings: Settings) -> Race:
     """The race that `!race WORDS` opens, started with newcomers in a league that is thrown away."""
-    game_named(words.strip().partition(" ")[0], settings.games)
+    game_named(words.strip().partition(" ")[0], settings.games, settings.game_files)
     opening = terminal.parse(f"race {words}", settings)
     assert isinstance(opening, Open)
     names = [f"Racer {number}" for number in range(1, racers + 1)]

@@ -56,6 +56,7 @@ class LeagueFile:
         self._journal: StoredJournal | None = None
         self._league: League | None = None
         self.settings = settings
+        self._settings_with_raced: Settings | None = None
         self.overrides: dict[str, Any] = {}
         """Switches that win over those that entries were stored with."""
         self.is_audited = False
@@ -101,6 +102,10 @@ class LeagueFile:
     def _begin(self, was_stale: bool) -> None:
         if was_stale:
             self._journal = self._league = None
+        # A race that opens here has today's file, so only these can bring another to light.
+        if was_stale or self.settings is not self._settings_with_raced:
+            self.settings = self.settings.with_raced(self.record.game_files())
+            self._settings_with_raced = self.settings
         self.league.settings = self.settings
 
     def rule(self, observe: Callable[[Ruling], T | None], policy: Policy = "merge") -> list[T]:

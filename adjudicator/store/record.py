@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from sqlite_utils import Database
 
 from adjudicator.errors import BadInput
-from adjudicator.games.catalogue import game_named, game_of
+from adjudicator.games.catalogue import GameFiles, game_named, game_of
 from adjudicator.games.game import Game
 from adjudicator.games.play import Result
 from adjudicator.journal.forgotten import Forgotten, ForgottenName
@@ -97,6 +97,11 @@ class Record(Past):
     def games(self) -> dict[str, Game]:
         sql = "select game, game_file, max(opening) from races where game_file != '' group by game"
         return {name: game_of(name, file) for name, file, _ in self._db.execute(sql)}
+
+    def game_files(self) -> GameFiles:
+        """Every version of a game's file that a race has kept."""
+        sql = "select distinct game, game_file from races where game_file != '' order by 1, 2"
+        return tuple((name, file) for name, file in self._db.execute(sql))
 
     def seasons(self, game: str | None = None) -> list[str]:
         """Those with a finished race, the latest last."""
@@ -251,7 +256,7 @@ class Record(Past):
         season: str | None = None,
         division: str = "",
     ) -> Standings:
-        game = game and game_named(game, league.games).name
+        game = game and game_named(game, league.games, league.settings.game_files).name
         if division:
             games = [game.name for game in league.games.values() if division in game.divisions]
             if game and game not in games:

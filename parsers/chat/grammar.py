@@ -13,7 +13,7 @@ from parsers.chat import cues
 from parsers.chat.calls import CallReader
 from parsers.chat.race_setup import states_a_rule
 from parsers.chat.terms import Problem, is_slip
-from parsers.commands import Command, Dialect, all_commands
+from parsers.commands import Command, Dialect, all_commands, registered_game, why_no_game
 from parsers.declarations import Declaration, Malformed
 from parsers.text import NAME_LIMIT
 
@@ -56,7 +56,7 @@ class Parsed(NamedTuple):
 
 class Grammar:
     def __init__(self, dialects: Sequence[Dialect], prefix: str = "!") -> None:
-        self._prefix = prefix
+        self._prefix, self._dialects = prefix, dialects
         self._command = re.compile(rf"{re.escape(prefix)}([A-Za-z]+)(?![\w'-]) ?(.*)")
         self._inside = re.compile(rf"""(?<![\w/=?&])["“(]*+(?={re.escape(prefix)}[A-Za-z]{{2}})""")
         self.commands: dict[str, list[Command]] = defaultdict(list)
@@ -140,13 +140,15 @@ class Grammar:
                 except pp.ParseBaseException as error:
                     failures.append((form, error))
         form, failure = _nearest(failures, arguments)
+        if form.word == "register" and (game := registered_game(arguments.split(), forms)):
+            why = why_no_game(game, self._dialects) or f"{game} has no stats of its own to set."
+            return Parsed(form, Malformed(form.word, why, "!register NAME GAME STAT NUMBER"))
         if isinstance(failure, Problem):
             return _malformed(form, failure.msg)
         rest = arguments[failure.loc :].split()
-        if form.word == "race" and rest and not failure.loc:
-            return _malformed(
-                form, f'"{rest[0][:24]}" is not a game. They are: {", ".join(self.calls)}.'
-            )
+        is_at_game = form.word == "race" and rest and not failure.loc
+        if is_at_game and (why := why_no_game(rest[0], self._dialects)):
+            return _malformed(form, why)
         is_a_name = form.game and not form.usage and arguments[:1].isupper()
         advice = f" To give it for a racer, a host says !for NAME {form.word}." * bool(is_a_name)
         where = f' at "{rest[0][:20]}"' if rest else ": something is missing"

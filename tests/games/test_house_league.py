@@ -71,7 +71,9 @@ def test_results_and_careers_stand_when_the_files_are_gone(evening, league, run)
 def test_no_race_opens_under_house_rules_that_have_a_mistake(run, league):
     (league / "games").mkdir(parents=True)
     (league / "games" / "snail.toml").write_text('based_on = "snail"\nteam_sets = 3\n')
-    assert "snail.toml has a mistake" in run("say", "race snail", fails=True, after_notices=True).err
+    assert (
+        "snail.toml has a mistake" in run("say", "race snail", fails=True, after_notices=True).err
+    )
     assert "opens" in run("say", "race rat").out
 
 

@@ -118,3 +118,47 @@ def test_an_audit_with_no_game_file_loads_none_of_their_code(log, chat):
     loaded = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stderr
     assert "import 'adjudicator.games.snail'" in loaded
     assert not re.search(r"import 'adjudicator.games.(own|house)", loaded)
+
+
+@pytest.mark.parametrize(
+    "now",
+    [None, SLED.replace("mush", "dash"), "roll =", 'based_on = "rat"'],
+    ids=["gone", "renamed", "broken", "another game"],
+)
+@pytest.mark.parametrize("call", ["<Wren> !mush", "<Wren> I'll mush", "for Wren mush"])
+@pytest.mark.parametrize("command", [("import",), ("watch", "--once")], ids=["import", "watch"])
+def test_a_running_race_keeps_its_choices(sled, run, log, chat, now, call, command):
+    append(log, chat.opening("sled length 6") + dice(chat, "Tam 2/6"))
+    run(*command, log, "--host", "Marshal")
+    sled.write_text(now) if now else sled.unlink()
+
+    append(log, chat(call)) if call.startswith("<") else run("say", call)
+    append(log, dice(chat, "Wren 9/10"))
+    run(*command, log)
+    append(log, dice(chat, "Tam 6/6"))
+    run(*command, log)
+    run("import", log)
+    assert [race["status"] for race in run("races", "--json").json["races"]] == ["finished"]
+    assert result(run) == [("Wren", 1), ("Tam", 2)]
+
+
+@pytest.mark.parametrize(
+    "words", [("say", "race sled"), ("say", "register Tam sled pace 1"), ("simulate", "sled")]
+)
+def test_a_game_with_a_mistake_is_said_to_have_one(sled, run, words):
+    sled.write_text("roll =")
+    assert "sled.toml has a mistake" in run(*words, fails=True, after_notices=True).err
+
+
+@pytest.mark.parametrize(
+    ("typed", "told"),
+    [
+        ("Tam chocco pace 1", '"chocco" is not a game. They are: snail, rat, car, sled.'),
+        ("Wren Ashby Chocco pace -1", '"Chocco" is not a game'),
+        ("Tam rta Brie zoomies 4", '"rta" is not a game'),
+        ("Tam snail pace 1", "snail has no stats"),
+        ("Tam sled grit 1", "A sled racer takes pace"),
+    ],
+)
+def test_registering_for_no_game_says_so(sled, run, typed, told):
+    assert told in run("say", f"register {typed}", fails=True).err
