@@ -29,6 +29,9 @@ def games(context: click.Context, folder: Path) -> None:
     found = games_with(tuple((file.name, file.data) for file in files if file.data))
     width = max(map(len, found))
     output.show([f"{name:{width}}  {_summary(game)}" for name, game in found.items()])
+    usable = (file for file in files if file.data)
+    if remarks := [f"{file.path}: {it}" for file in usable for it in found[file.name].remarks]:
+        output.show(["", *remarks])
     if mistaken := [file for file in files if file.mistakes]:
         output.show(["", *(mistake for file in mistaken for mistake in file.mistakes)])
         raise BadInput(f"{counted(len(mistaken), 'game file')} cannot be used until mended.")

@@ -56,6 +56,8 @@ class Game(Struct, frozen=True, kw_only=True):
     title: str
     file: str = ""
     """The data of the league's file that describes it, as JSON. Blank for a standard game."""
+    remarks: tuple[str, ...] = ()
+    """What that file may say but is unlikely to mean. Each begins with its key."""
     base: str = ""
     """The standard game that it is, with house rules."""
     rules_version: int
@@ -83,6 +85,8 @@ class Game(Struct, frozen=True, kw_only=True):
     """The sides of the game's dice. Anybody might roll the first, in or out of a race."""
     handfuls: tuple[str, ...] = ()
     """The rolls of several dice whose total is enough, such as "2d6"."""
+    calls_by_die: Mapping[str, Sequence[str]] = {}
+    """By a die that no turn begins with unless a call is made first, the words of those calls."""
     hosts_die: str = ""
     """A die that only the host rolls, before the first round."""
     host_rolls: bool = False

@@ -47,8 +47,8 @@ class Reconstructed(Struct):
 
     @property
     def supposes_nothing(self) -> bool:
-        """Whether the rolls fit the rules with no turn taken as missed."""
-        return not any(ruling.supposes(d.Skip, d.Retire) for ruling in self.race.record)
+        """Whether the rolls fit the rules with no turn taken as missed, and no call as made."""
+        return not any(ruling.supposes(d.Skip, d.Retire, d.Call) for ruling in self.race.record)
 
     @property
     def unheard(self) -> list[str]:

@@ -28,6 +28,7 @@ from parsers.chat.round_calls import NEXT
 MISSED_TURN, STILL_ABSENT, LEFT_THE_RACE, LOST_ROLL = 3.5, 1.0, 3.0, 9.0
 EXTRA_ROLL, DOUBLE_ROLL, STRAY_ROLL = 6.0, 5.0, 3.0
 UNCALLED_ROUND, MISCOUNT, IDLE_TALK = 2.5, 3.5, 1.5
+UNHEARD_CALL = 1.0
 PLAYING_ALONG = 3.0
 """More for a bystander who makes the game's calls, or rolls its uncommon dice."""
 
@@ -142,12 +143,25 @@ class Search:
             if self._bring_due(later, throw) and self._takes(later, throw):
                 yield later
         if not (is_due and self._takes(reading, throw)):
+            yield from self._after_a_call(reading, throw)
             previous, key = self._clues[self._index - 1], self._league.players.key
             is_double = previous.roll and key(previous.name) == key(throw.racer)
             reading.cost += (
                 (DOUBLE_ROLL if is_double else EXTRA_ROLL) if could_count else STRAY_ROLL
             )
         yield reading
+
+    def _after_a_call(self, reading: Reading, throw: Throw) -> Iterator[Reading]:
+        """A die that only a call makes due shows that the call was made."""
+        for word in reading.race.game.calls_by_die.get(throw.die, ()):
+            called = reading.fork()
+            try:
+                self._suppose(called, d.Call(throw.racer, word), UNHEARD_CALL)
+            except Refused:
+                continue
+            is_due = _is_due(called.race, throw) or self._bring_due(called, throw)
+            if is_due and self._takes(called, throw):
+                yield called
 
     def _bring_due(self, reading: Reading, throw: Throw) -> bool:
         """Supposes missed turns and new rounds until this roll is due."""

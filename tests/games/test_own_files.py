@@ -65,6 +65,12 @@ def mistakes(league):
         (SLED + "[spaces]\nrounds = 3", "spaces.rounds: a space is one whole number"),
         (SLED + 'choices.join.roll = "d4"', "choices.join: !join is a command already"),
         (SLED + 'choices.pit.roll = "d4"', "choices.pit: !pit is a command already"),
+        (SLED + 'choices.Roll.roll = "d4"', 'choices.Roll: players say "roll" for any roll'),
+        (SLED + 'choices.random.roll = "d4"', 'choices.random: players say "random"'),
+        (SLED + 'choices.r.roll = "d4"', "choices.r: a choice is called by one word, of 2"),
+        (SLED + 'choices.go.roll = "d4"\nchoices.Go.roll = "d8"', "choices.Go: it is the same as"),
+        (SLED + "stats = { pace = 0, PACE = 1 }", "stats.PACE: it is the same as pace"),
+        (SLED + OBSTACLE.format(9).replace("3", "7"), "obstacles.1.need: nobody could clear it"),
         (SLED + "choices.dash.uses = 1", "choices.dash.roll: it is missing"),
         (
             SLED + '[choices.dash]\nroll = "d4"\nresults."1-3" = {}',
@@ -158,3 +164,14 @@ def test_games_fails_on_a_mistake_and_still_lists_the_rest(run, league):
     outcome = run("games", fails=True, after_notices=True)
     assert "Sled: First to 30 wins" in outcome.out
     assert "cart.toml: roll: it is missing" in outcome.out
+
+
+def test_games_remarks_on_a_space_that_only_a_longer_race_reaches(run, league):
+    write(league, SLED + "spaces.29 = {}\nspaces.30 = {}")
+    [remark] = [line for line in run("games").out.splitlines() if "sled.toml" in line]
+    assert "spaces.30: the finish is 30" in remark
+
+
+def test_an_obstacle_may_need_a_better_stat_than_the_usual(league):
+    write(league, SLED + 'stats.hop = 0\n[[obstacles]]\nat = 5\nroll = "d6 + hop"\nneed = 7')
+    assert not mistakes(league)

@@ -162,3 +162,26 @@ def test_a_game_with_a_mistake_is_said_to_have_one(sled, run, words):
 )
 def test_registering_for_no_game_says_so(sled, run, typed, told):
     assert told in run("say", f"register {typed}", fails=True).err
+
+
+@pytest.mark.parametrize(
+    ("choice", "rolls", "calls"),
+    [
+        ('roll = "d10"', "Wren 10/10, Tam 3/6, Wren 4/6, Tam 3/6, Tam 3/6, Tam 3/6", 1),
+        ('roll = "d10"', "Wren 4/6, Tam 3/6, Wren 9/10, Tam 3/6, Tam 3/6, Tam 3/6", 1),
+        ('roll = "2d4"', "Wren 4/4, Wren 4/4, Tam 6/6, Tam 5/6, Wren 1/4, Wren 4/4, Tam 1/6", 2),
+        (
+            'roll = "d10"\nuses = 1',
+            "Wren 9/10, Tam 3/6, Wren 9/10, Wren 4/6, Tam 6/6, Tam 3/6",
+            1,
+        ),
+    ],
+    ids=["first", "later", "two dice", "used up"],
+)
+def test_an_audit_infers_a_choice_from_its_die(sled, run, log, chat, league, choice, rolls, calls):
+    sled.write_text(f'roll = "d6"\nfinish = 12\n[choices.sprint]\n{choice}')
+    append(log, dice(chat, rolls))
+    [race] = run("audit", log, "--league", league, "--race", "sled", "--json").json["races"]
+    assert [(it["racer"], it["place"]) for it in race["results"]] == [("Wren", 1), ("Tam", 2)]
+    called = [it["via"] for it in race["rulings"] if "Wren calls sprint" in it["message"]]
+    assert called == ["inferred"] * calls

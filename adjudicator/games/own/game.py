@@ -15,6 +15,7 @@ from adjudicator.games.own.rulebook import (
     MOST_ROUNDS,
     Rulebook,
     Stats,
+    Sum,
     flaws,
 )
 from adjudicator.games.own.rules import Track, lay_out, start
@@ -35,6 +36,7 @@ def own_game(game: str, written: Mapping[str, Any], taken: Collection[str]) -> G
     return Game(
         name=game,
         title=title,
+        remarks=_remarks(book),
         rules_version=1,
         rulebook=book,
         course=partial(lay_out, book),
@@ -45,11 +47,34 @@ def own_game(game: str, written: Mapping[str, Any], taken: Collection[str]) -> G
         wording=wording,
         dice=tuple(dict.fromkeys(sides for _, sides in handfuls)),
         handfuls=tuple(dict.fromkeys(f"{count}d{sides}" for count, sides in handfuls if count > 1)),
+        calls_by_die=_calls_by_die(book),
         free_order=not book.is_in_order,
         host_rolls=book.rolls != "owners",
         edges=_edges,
         team_seats=2,
         prompt=wording.prompt,
+    )
+
+
+def _calls_by_die(book: Rulebook) -> dict[str, list[str]]:
+    usual, calls = _first_dice(book.usual.roll), dict[str, list[str]]()
+    for word, way in book.choices.items():
+        for die in _first_dice(way.roll) - usual:
+            calls.setdefault(die, []).append(word)
+    return calls
+
+
+def _first_dice(roll: Sum) -> set[str]:
+    """The rolls that a sum can begin with: one die, or several like ones together."""
+    _, count, sides = next(roll.handfuls(), (0, 0, 0))
+    return {f"{many if many > 1 else ''}d{sides}" for many in range(1, count + 1)}
+
+
+def _remarks(book: Rulebook) -> tuple[str, ...]:
+    beyond = (at for at in book.spaces if book.finish and at >= book.finish)
+    return tuple(
+        f"spaces.{at}: the finish is {book.finish}, so it counts only in a longer race."
+        for at in beyond
     )
 
 

@@ -40,6 +40,11 @@ _EXAMPLES = {
     "spaces": "[spaces], and below it lines such as 12 = { move = 5 }",
 }
 _MOST_MISTAKES = 10
+# Players say these to a dice bot, or of any roll, and would call the choice without meaning to.
+_WORDS_FOR_ROLLING = (
+    "roll rolls rolling roller reroll diceroll rolldice gmroll groll sroll proll rr rl "
+    "dice die random rand rnd rng throw throws toss"
+).split()
 
 
 def read(name: str, written: Mapping[str, Any], taken: Collection[str]) -> tuple[str, Rulebook]:
@@ -100,8 +105,14 @@ class _Section:
 
     def keys(self, read: Callable[[str], T]) -> Iterator[tuple[str, T]]:
         """Those that the host has chosen, each with what it means."""
+        first: dict[str, str] = {}
         for key in self.written:
             try:
+                if (other := first.setdefault(key.lower(), key)) != key:
+                    raise ValueError(
+                        f"it is the same as {excerpt(other)}, since capitals do not count. "
+                        "Rename or remove one of them."
+                    )
                 yield key, read(key)
             except ValueError as mistake:
                 self.note(key, str(mistake))
@@ -177,12 +188,15 @@ class _Reader:
                 section.note("at", f"{other} is at {at} too. Move one of them.")
             elif finish and at >= finish:
                 section.note("at", f"it must be before the finish, which is {finish}.")
-            obstacles[at] = Obstacle(
+            obstacles[at] = obstacle = Obstacle(
                 section.take("name", partial(_text, NAME_LIMIT), f"obstacle {count}"),
                 at,
                 section.take("roll", self._roll, Sum()),
                 section.take("need", partial(_number, -FARTHEST, FARTHEST), 0),
             )
+            roll = obstacle.roll
+            if roll.dice and not roll.names and (best := roll.totals({})[-1]) < obstacle.need:
+                section.note("need", f"nobody could clear it, as its roll is at most {best}.")
         return tuple(obstacles[at] for at in sorted(obstacles))
 
     def _effect(self, table: _Section, key: str) -> Effect:
@@ -215,6 +229,8 @@ class _Reader:
             raise ValueError("a choice is called by one word, of 2 to 20 of the letters a-z.")
         if word in self._taken:
             raise ValueError(f"!{word} is a command already. Choose another word.")
+        if word in _WORDS_FOR_ROLLING:
+            raise ValueError(f'players say "{word}" for any roll. Choose another word.')
         return word
 
 
