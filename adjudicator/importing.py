@@ -83,7 +83,7 @@ def import_logs(
 
 def _rule(file: LeagueFile, merge: bool) -> tuple[Imported, Refusals, bool]:
     """Rules on what has been added. Also gives whether any racer's roll was among it."""
-    refusals = Refusals(file.journal, REFUSAL_LIMIT)
+    refusals, last_number = Refusals(file.journal, REFUSAL_LIMIT), file.record.last_race_number()
 
     def note(ruling: Ruling) -> tuple[int | None, bool, bool] | None:
         if ruling.reason and ruling.is_new:
@@ -97,9 +97,31 @@ def _rule(file: LeagueFile, merge: bool) -> tuple[Imported, Refusals, bool]:
     moved = (old for old in file.last.former.finished if old.number in sheets)
     numbers |= {old.number for old in moved if old.terms.season != sheets[old.number].terms.season}
     races = sorted((s for s in sheets.values() if s.number in numbers), key=attrgetter("opening"))
-    notes = [*file.last.held_back, *_questions(races[-_MOST_ASKED_ABOUT:], file.league)]
+    notes = [
+        *file.last.held_back,
+        *refusals.failed_openings(),
+        *_under_another_file([it for it in races if it.number > last_number], last_number, file),
+        *_questions(races[-_MOST_ASKED_ABOUT:], file.league),
+    ]
     imported = Imported(len(news) - refused, refused, races, notes)
     return imported, refusals, any(is_roll for _, _, is_roll in news)
+
+
+def _under_another_file(
+    added: Sequence[Sheet], last_number: int, file: LeagueFile
+) -> Iterator[str]:
+    """Notes on races that today's file has ruled, though it seems to be newer than they are."""
+    doubted: dict[tuple[str, int], list[str]] = {}
+    for sheet in added:
+        number, game_file = file.record.next_run(sheet, last_number) or (0, sheet.terms.game_file)
+        if game_file != sheet.terms.game_file:
+            doubted.setdefault((sheet.game, number), []).append(sheet.title)
+    for (game, number), titles in doubted.items():
+        yield (
+            f"Today's {game} rules were used for {listed(titles)}, but race {number} came later "
+            f"and ran under others. If those applied then too, set the places with !result. Put "
+            f"games/{game}.toml back as it was before importing an older log."
+        )
 
 
 def _questions(races: Sequence[Sheet], league: League) -> Iterator[str]:

@@ -114,7 +114,8 @@ def _show(imported: "Imported", as_json: bool) -> None:
         output.show_json({"races": races, "acts": counts, "notes": imported.notes})
     elif sheets or imported.accepted or imported.refused:
         acts = f": {counted(imported.accepted, 'act')} accepted, {imported.refused} refused"
-        summary = f"Imported {counted(len(sheets), 'race')}{acts * bool(imported.accepted)}."
+        has_acts = bool(imported.accepted or imported.refused)
+        summary = f"Imported {counted(len(sheets), 'race')}{acts * has_acts}."
         output.show([*markup.columns(layout.race_list(sheets).grids[0]), *imported.notes, summary])
     else:
         output.show(imported.notes or [_NOTHING_NEW])

@@ -19,7 +19,7 @@ from adjudicator.sources.files import LogFile, archive_order, open_log, series_o
 from adjudicator.sources.folders import logs_in
 from adjudicator.sources.logs import LogFeed
 from parsers.chat.speech import Conventions
-from parsers.declarations import Open
+from parsers.declarations import Malformed, Open
 from parsers.logs.format import Format
 from parsers.logs.reader import Line, Reader
 from parsers.threads import catalogue as threads
@@ -29,6 +29,7 @@ if TYPE_CHECKING:  # A text log does not pay for loading what reads threads.
     from adjudicator.sources.threads import SavedThread, ThreadFeed
 
 REFUSAL_LIMIT = 250_000
+_MOST_FAILED_OPENINGS = 5
 
 
 class FinishedLog(Struct, frozen=True):
@@ -147,13 +148,15 @@ def _report(progress: Callable[[float], None], file: LogFile, done: int, total: 
 
 
 class Refusals:
-    """What the refused lines of some logs show: a flood, or a host who has not been named."""
+    """What the refused lines of some logs show: a flood, an unnamed host, or a mistaken `!race`."""
 
     def __init__(self, journal: Journal, limit: float = math.inf) -> None:
         self._journal, self._limit = journal, limit
         self._counts: Counter[int | None] = Counter()
         self.would_be_hosts: dict[str, None] = {}
         """Those who tried to open a race, when none was under way."""
+        self._failed_openings: dict[str, Ruling] = {}
+        """The first `!race` that each message refused."""
 
     def note(self, refused: Ruling) -> None:
         self._counts[log := refused.origin.log] += 1
@@ -164,6 +167,16 @@ class Refusals:
             )
         if refused.reason == "not-host" and isinstance(refused.act, Open) and not refused.race:
             self.would_be_hosts[refused.who] = None
+        act = refused.act
+        is_opening = isinstance(act, Open) or (isinstance(act, Malformed) and act.word == "race")
+        has_room = len(self._failed_openings) < _MOST_FAILED_OPENINGS
+        if is_opening and refused.reason == "unclear" and has_room:
+            self._failed_openings.setdefault(refused.message, refused)
+
+    def failed_openings(self) -> Iterator[str]:
+        """Why races did not open, for a host who is not shown each ruling."""
+        for message, refused in self._failed_openings.items():
+            yield f"{self._journal.name_of(refused.origin.log)}: line {refused.line}: {message}"
 
     def advice(self, settings: Settings) -> Iterator[str]:
         if (hosts := settings.reading.hosts) and self.would_be_hosts:

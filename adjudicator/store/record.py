@@ -103,6 +103,19 @@ class Record(Past):
         sql = "select distinct game, game_file from races where game_file != '' order by 1, 2"
         return tuple((name, file) for name, file in self._db.execute(sql))
 
+    def next_run(self, sheet: Sheet, last_number: int) -> tuple[int, str] | None:
+        """The number and game file of a game's next race with dice, of those up to a number."""
+        sql = f"""
+            select number, game_file from races
+            where opening > ? and +game = ? and +number <= ? and channel != ? and {_LISTED}
+            order by opening limit 1
+        """
+        found = self._db.execute(sql, [sheet.opening, sheet.game, last_number, SPREADSHEET])
+        return next(((number, file) for number, file in found.fetchall()), None)
+
+    def has_several_games(self) -> bool:
+        return bool(self._value(f"select count(distinct game) > 1 from races where {_LISTED}"))
+
     def seasons(self, game: str | None = None) -> list[str]:
         """Those with a finished race, the latest last."""
         sql = """

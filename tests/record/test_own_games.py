@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from tests.record import logs
 from tests.support import ROOT, append
 
 SLED = """title = "Sled race"
@@ -185,3 +186,24 @@ def test_an_audit_infers_a_choice_from_its_die(sled, run, log, chat, league, cho
     assert [(it["racer"], it["place"]) for it in race["results"]] == [("Wren", 1), ("Tam", 2)]
     called = [it["via"] for it in race["rulings"] if "Wren calls sprint" in it["message"]]
     assert called == ["inferred"] * calls
+
+
+def test_import_says_why_a_race_did_not_open(run, log, chat):
+    append(log, chat("<Wren> hello") + chat.opening("sled"))
+    out = run("import", log, "--host", "Marshal").out
+    assert re.search(r'line \d: .*"sled" is not a game', out)
+    assert "Imported 0 races: 0 acts accepted, 4 refused." in out
+
+
+@pytest.mark.parametrize("is_changed", [True, False])
+def test_import_notes_an_older_race_that_a_newer_file_has_ruled(sled, run, tmp_path, is_changed):
+    def imported(day, loser):
+        race = ["!race sled length 6", "!enter Wren", "!enter Tam", "!start"]
+        rolls = logs.roll("Wren", 6, 6), logs.roll("Tam", loser, 6), logs.roll("Tam", 6, 6)
+        lines = logs.when(f"{day} 20:00"), *(f"<Marshal> {it}" for it in race), *rolls
+        return run("import", logs.minecraft(tmp_path / f"{day}.log", *lines), "--host", "Marshal")
+
+    imported("03-14", 1)
+    sled.write_text(SLED.replace("d10", "d12") if is_changed else SLED)
+    assert ("race 1 came later and ran under others" in imported("03-07", 2).out) == is_changed
+    assert "ran under others" not in imported("03-21", 4).out
