@@ -69,7 +69,8 @@ def _paste_line(ruling: Ruling, race: Race | None, file: LeagueFile) -> str | No
         return paste.answer_line(ruling)
     if ruling.act == Ask("standings"):
         game = race.game.name if race else None
-        return paste.standings_line(file.record.find_standings(league, game))
+        standings = file.record.find_standings(league, game)
+        return paste.standings_line(standings, names_game=file.record.has_several_games())
     if race and not ruling.reason and (file.last.sheets or is_status):
         return paste.race_line(view_of(race, league), prefix=file.settings.reading.prefix)
     return paste.NO_RACE if is_status else None

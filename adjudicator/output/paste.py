@@ -65,10 +65,13 @@ def race_line(
     return _fitted([*told, *parts])
 
 
-def standings_line(standings: Standings) -> str:
+def standings_line(standings: Standings, *, names_game: bool) -> str:
     tables = standings.tables
     racers, teams = list(map(_row, tables.racers)), list(map(_row, tables.teams))
-    parts = [_Part(f"{clipped(standings.season, _TITLE_LIMIT)}: ", racers or ["no results yet"])]
+    game = f"{clipped(standings.game_title, _TITLE_LIMIT)}, " * names_game
+    parts = [
+        _Part(f"{game}{clipped(standings.season, _TITLE_LIMIT)}: ", racers or ["no results yet"])
+    ]
     return _fitted([*parts, _Part("Teams: ", teams)] if teams else parts)
 
 

@@ -111,7 +111,9 @@ class Announcer:
         file, league = self._league_file, self._league_file.league
         if ruling.act == Ask("standings"):
             file.save()
-            return paste.standings_line(self._tables(league, race))
+            standings = self._tables(league, race)
+            names_game = self._league_file.record.has_several_games()
+            return paste.standings_line(standings, names_game=names_game)
         is_after_race = not (race and race.is_live) and isinstance(ruling.act, Answer)
         if paste.has_own_line(ruling) or (is_after_race and rules_again(ruling)):
             return paste.answer_line(ruling)

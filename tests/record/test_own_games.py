@@ -207,3 +207,15 @@ def test_import_notes_an_older_race_that_a_newer_file_has_ruled(sled, run, tmp_p
     sled.write_text(SLED.replace("d10", "d12") if is_changed else SLED)
     assert ("race 1 came later and ran under others" in imported("03-07", 2).out) == is_changed
     assert "ran under others" not in imported("03-21", 4).out
+
+
+def test_stats_name_their_game(sled, run):
+    assert "next sled race, Wren has pace 2" in run("say", "register Wren sled pace 2").out
+    assert "Wren in sled: pace 2" in run("sheet", "Wren").out
+
+
+def test_the_standings_line_names_its_game_once_there_are_several(raced, run):
+    assert "Sled race" not in run("say", "standings", "--json").json["paste"]
+    for command in ("race snail", "abandon", "race sled"):
+        run("say", command)
+    assert "Sled race, " in run("say", "standings", "--json").json["paste"]

@@ -16,25 +16,29 @@ class RegisterStats(GameAct, frozen=True):
 
 class StatsRegistered(Deed, frozen=True):
     values: dict[str, int]
+    game: str = ""
 
 
 class StatSheet(RacerEvent, frozen=True):
     values: dict[str, int]
+    game: str
 
 
 class StatCareers(Careers):
     def __init__(self, key: Callable[[str], str]) -> None:
         super().__init__(key)
         self._registered: dict[str, dict[str, int]] = {}
+        self._game = ""
 
     def learn(self, deed: Deed) -> None:
         assert isinstance(deed, StatsRegistered)
         self._registered[self.key(deed.racer)] = self._of(deed.racer) | deed.values
+        self._game = deed.game
 
     def decide(self, act: GameAct, now: Circumstances) -> list[Event]:
         assert isinstance(act, RegisterStats)
         _playable(now.rulebook, act.owner, self._of(act.owner) | act.values)
-        return [StatsRegistered("O10", act.owner, act.values)]
+        return [StatsRegistered("O10", act.owner, act.values, act.game)]
 
     def line_up(self, race: Entries, now: Circumstances) -> dict[str, Stats]:
         return {it: _playable(race.course.book, it, self._of(it)) for it in race.mounts}
@@ -42,8 +46,8 @@ class StatCareers(Careers):
     def dossiers(self, name: str) -> list[Dossier]:
         if not (values := self._of(name)):
             return []
-        key = self.key(name)
-        return [Dossier(StatSheet("O10", name, values), lambda deed: self.key(deed.racer) == key)]
+        key, sheet = self.key(name), StatSheet("O10", name, values, self._game)
+        return [Dossier(sheet, lambda deed: self.key(deed.racer) == key)]
 
     def _of(self, racer: str) -> dict[str, int]:
         return self._registered.get(self.key(racer), {})

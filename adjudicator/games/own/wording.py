@@ -219,10 +219,10 @@ def _other(event: Event) -> str:
             return f"The host draws {value}: {racer} moves to {distance}."
         case r.LastRoundRun(_, round):
             return f"Round {round} was the last, and those still running are placed by distance."
-        case StatsRegistered(_, racer, values):
-            return f"From their next race, {racer} has {_stats(values)}."
-        case StatSheet(_, racer, values):
-            return f"{racer}: {_stats(values)}"
+        case StatsRegistered(_, racer, values, game):
+            return f"From their next {game and f'{game} '}race, {racer} has {_stats(values)}."
+        case StatSheet(_, racer, values, game):
+            return f"{racer}{game and f' in {game}'}: {_stats(values)}"
         case Refusal(_, "unplayable", facts):
             race = f"{facts['racer']} cannot race with {_stats(facts['values'])}"
             flaw = f"In {facts['flaw'].key}, {_flaw(facts['flaw'])}"
