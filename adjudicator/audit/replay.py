@@ -72,6 +72,7 @@ def audit(request: Request, progress: Progress = lambda _: None, *, hurries: boo
     file = request.copy_league() if request.copy_league else None
     if file:
         file.overrides, file.is_audited = request.overrides, True
+        settings = settings.with_raced(file.record.game_files())
     journal, read, advice = file.journal if file else Journal(), list[Feed](), []
     names: list[str] = []
     is_ahead = hurries and not file and _are_in_a_row(request)

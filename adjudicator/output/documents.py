@@ -126,6 +126,7 @@ def _form(sheet: RacerSheet) -> Document:
 def _career(career: Career, game: Game) -> Document:
     summary = msgspec.to_builtins(career.summary)
     del summary["rule"]
+    summary.pop("game", None)
     history = [
         {
             "time": entry.at.isoformat(),

@@ -128,7 +128,7 @@ def test_an_audit_with_no_game_file_loads_none_of_their_code(log, chat):
 )
 @pytest.mark.parametrize("call", ["<Wren> !mush", "<Wren> I'll mush", "for Wren mush"])
 @pytest.mark.parametrize("command", [("import",), ("watch", "--once")], ids=["import", "watch"])
-def test_a_running_race_keeps_its_choices(sled, run, log, chat, now, call, command):
+def test_a_running_race_keeps_its_choices(sled, run, log, chat, league, now, call, command):
     append(log, chat.opening("sled length 6") + dice(chat, "Tam 2/6"))
     run(*command, log, "--host", "Marshal")
     sled.write_text(now) if now else sled.unlink()
@@ -141,6 +141,8 @@ def test_a_running_race_keeps_its_choices(sled, run, log, chat, now, call, comma
     run("import", log)
     assert [race["status"] for race in run("races", "--json").json["races"]] == ["finished"]
     assert result(run) == [("Wren", 1), ("Tam", 2)]
+    [audited] = run("audit", log, "--league", league, "--json").json["races"]
+    assert [it["racer"] for it in audited["results"]] == ["Wren", "Tam"]
 
 
 @pytest.mark.parametrize(
