@@ -76,7 +76,7 @@ def import_(
         sheets = {path: read_results(path, settings.reading.encoding) for path in paths}
         if game is None:
             raise BadInput(f"{files[0]}: say which game these results are of, as in --game snail.")
-        game = game_named(game, settings.games).name
+        game = game_named(game, settings.games, settings.game_files).name
         with open_league(folder, settings) as league:
             imported = importing.import_spreadsheets(league, sheets, game)
             _finish(imported, league, folder)
@@ -114,7 +114,8 @@ def _show(imported: "Imported", as_json: bool) -> None:
         output.show_json({"races": races, "acts": counts, "notes": imported.notes})
     elif sheets or imported.accepted or imported.refused:
         acts = f": {counted(imported.accepted, 'act')} accepted, {imported.refused} refused"
-        summary = f"Imported {counted(len(sheets), 'race')}{acts * bool(imported.accepted)}."
+        has_acts = bool(imported.accepted or imported.refused)
+        summary = f"Imported {counted(len(sheets), 'race')}{acts * has_acts}."
         output.show([*markup.columns(layout.race_list(sheets).grids[0]), *imported.notes, summary])
     else:
         output.show(imported.notes or [_NOTHING_NEW])

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from sqlite_utils import Database
 
 from adjudicator.errors import BadInput
-from adjudicator.games.catalogue import game_named, game_of
+from adjudicator.games.catalogue import GameFiles, game_named, game_of
 from adjudicator.games.game import Game
 from adjudicator.games.play import Result
 from adjudicator.journal.forgotten import Forgotten, ForgottenName
@@ -97,6 +97,24 @@ class Record(Past):
     def games(self) -> dict[str, Game]:
         sql = "select game, game_file, max(opening) from races where game_file != '' group by game"
         return {name: game_of(name, file) for name, file, _ in self._db.execute(sql)}
+
+    def game_files(self) -> GameFiles:
+        """Every version of a game's file that a race has kept."""
+        sql = "select distinct game, game_file from races where game_file != '' order by 1, 2"
+        return tuple((name, file) for name, file in self._db.execute(sql))
+
+    def next_run(self, sheet: Sheet, last_number: int) -> tuple[int, str] | None:
+        """The number and game file of a game's next race with dice, of those up to a number."""
+        sql = f"""
+            select number, game_file from races
+            where opening > ? and +game = ? and +number <= ? and channel != ? and {_LISTED}
+            order by opening limit 1
+        """
+        found = self._db.execute(sql, [sheet.opening, sheet.game, last_number, SPREADSHEET])
+        return next(((number, file) for number, file in found.fetchall()), None)
+
+    def has_several_games(self) -> bool:
+        return bool(self._value(f"select count(distinct game) > 1 from races where {_LISTED}"))
 
     def seasons(self, game: str | None = None) -> list[str]:
         """Those with a finished race, the latest last."""
@@ -251,7 +269,7 @@ class Record(Past):
         season: str | None = None,
         division: str = "",
     ) -> Standings:
-        game = game and game_named(game, league.games).name
+        game = game and game_named(game, league.games, league.settings.game_files).name
         if division:
             games = [game.name for game in league.games.values() if division in game.divisions]
             if game and game not in games:

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from tests.record import logs
 from tests.support import ROOT, append
 
 SLED = """title = "Sled race"
@@ -118,3 +119,105 @@ def test_an_audit_with_no_game_file_loads_none_of_their_code(log, chat):
     loaded = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stderr
     assert "import 'adjudicator.games.snail'" in loaded
     assert not re.search(r"import 'adjudicator.games.(own|house)", loaded)
+
+
+@pytest.mark.parametrize(
+    "now",
+    [None, SLED.replace("mush", "dash"), "roll =", 'based_on = "rat"'],
+    ids=["gone", "renamed", "broken", "another game"],
+)
+@pytest.mark.parametrize("call", ["<Wren> !mush", "<Wren> I'll mush", "for Wren mush"])
+@pytest.mark.parametrize("command", [("import",), ("watch", "--once")], ids=["import", "watch"])
+def test_a_running_race_keeps_its_choices(sled, run, log, chat, league, now, call, command):
+    append(log, chat.opening("sled length 6") + dice(chat, "Tam 2/6"))
+    run(*command, log, "--host", "Marshal")
+    sled.write_text(now) if now else sled.unlink()
+
+    append(log, chat(call)) if call.startswith("<") else run("say", call)
+    append(log, dice(chat, "Wren 9/10"))
+    run(*command, log)
+    append(log, dice(chat, "Tam 6/6"))
+    run(*command, log)
+    run("import", log)
+    assert [race["status"] for race in run("races", "--json").json["races"]] == ["finished"]
+    assert result(run) == [("Wren", 1), ("Tam", 2)]
+    [audited] = run("audit", log, "--league", league, "--json").json["races"]
+    assert [it["racer"] for it in audited["results"]] == ["Wren", "Tam"]
+
+
+@pytest.mark.parametrize(
+    "words", [("say", "race sled"), ("say", "register Tam sled pace 1"), ("simulate", "sled")]
+)
+def test_a_game_with_a_mistake_is_said_to_have_one(sled, run, words):
+    sled.write_text("roll =")
+    assert "sled.toml has a mistake" in run(*words, fails=True, after_notices=True).err
+
+
+@pytest.mark.parametrize(
+    ("typed", "told"),
+    [
+        ("Tam chocco pace 1", '"chocco" is not a game. They are: snail, rat, car, sled.'),
+        ("Wren Ashby Chocco pace -1", '"Chocco" is not a game'),
+        ("Tam rta Brie zoomies 4", '"rta" is not a game'),
+        ("Tam snail pace 1", "snail has no stats"),
+        ("Tam sled grit 1", "A sled racer takes pace"),
+    ],
+)
+def test_registering_for_no_game_says_so(sled, run, typed, told):
+    assert told in run("say", f"register {typed}", fails=True).err
+
+
+@pytest.mark.parametrize(
+    ("choice", "rolls", "calls"),
+    [
+        ('roll = "d10"', "Wren 10/10, Tam 3/6, Wren 4/6, Tam 3/6, Tam 3/6, Tam 3/6", 1),
+        ('roll = "d10"', "Wren 4/6, Tam 3/6, Wren 9/10, Tam 3/6, Tam 3/6, Tam 3/6", 1),
+        ('roll = "2d4"', "Wren 4/4, Wren 4/4, Tam 6/6, Tam 5/6, Wren 1/4, Wren 4/4, Tam 1/6", 2),
+        (
+            'roll = "d10"\nuses = 1',
+            "Wren 9/10, Tam 3/6, Wren 9/10, Wren 4/6, Tam 6/6, Tam 3/6",
+            1,
+        ),
+    ],
+    ids=["first", "later", "two dice", "used up"],
+)
+def test_an_audit_infers_a_choice_from_its_die(sled, run, log, chat, league, choice, rolls, calls):
+    sled.write_text(f'roll = "d6"\nfinish = 12\n[choices.sprint]\n{choice}')
+    append(log, dice(chat, rolls))
+    [race] = run("audit", log, "--league", league, "--race", "sled", "--json").json["races"]
+    assert [(it["racer"], it["place"]) for it in race["results"]] == [("Wren", 1), ("Tam", 2)]
+    called = [it["via"] for it in race["rulings"] if "Wren calls sprint" in it["message"]]
+    assert called == ["inferred"] * calls
+
+
+def test_import_says_why_a_race_did_not_open(run, log, chat):
+    append(log, chat("<Wren> hello") + chat.opening("sled"))
+    out = run("import", log, "--host", "Marshal").out
+    assert re.search(r'line \d: .*"sled" is not a game', out)
+    assert "Imported 0 races: 0 acts accepted, 4 refused." in out
+
+
+@pytest.mark.parametrize("is_changed", [True, False])
+def test_import_notes_an_older_race_that_a_newer_file_has_ruled(sled, run, tmp_path, is_changed):
+    def imported(day, loser):
+        race = ["!race sled length 6", "!enter Wren", "!enter Tam", "!start"]
+        rolls = logs.roll("Wren", 6, 6), logs.roll("Tam", loser, 6), logs.roll("Tam", 6, 6)
+        lines = logs.when(f"{day} 20:00"), *(f"<Marshal> {it}" for it in race), *rolls
+        return run("import", logs.minecraft(tmp_path / f"{day}.log", *lines), "--host", "Marshal")
+
+    imported("03-14", 1)
+    sled.write_text(SLED.replace("d10", "d12") if is_changed else SLED)
+    assert ("race 1 came later and ran under others" in imported("03-07", 2).out) == is_changed
+    assert "ran under others" not in imported("03-21", 4).out
+
+
+def test_stats_name_their_game(sled, run):
+    assert "next sled race, Wren has pace 2" in run("say", "register Wren sled pace 2").out
+    assert "Wren in sled: pace 2" in run("sheet", "Wren").out
+
+
+def test_the_standings_line_names_its_game_once_there_are_several(raced, run):
+    assert "Sled race" not in run("say", "standings", "--json").json["paste"]
+    for command in ("race snail", "abandon", "race sled"):
+        run("say", command)
+    assert "Sled race, " in run("say", "standings", "--json").json["paste"]
