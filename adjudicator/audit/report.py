@@ -10,7 +10,6 @@ from adjudicator.audit.case import Case
 from adjudicator.audit.fairness import Luck
 from adjudicator.audit.findings import Finding, unverified
 from adjudicator.games.prose import listed
-from adjudicator.league.questions import Question
 from adjudicator.league.standings import standings
 from adjudicator.output import documents, layout, markup
 from adjudicator.output.documents import Document
@@ -35,19 +34,11 @@ def as_json(case: Case) -> Document:
                 yield {"number": witness.number, "files": witness.files, **testimony.tally(witness)}
 
     def place(origin: Origin | None) -> Document | None:
-        if origin is None:
-            return None
-        file = case.file_of(origin.log)
-        link = {"link": origin.link} if origin.link else {}
-        return {"file": file, "line": origin.line, "time": origin.at.isoformat(), **link}
+        return documents.place(origin, file_of(origin.log)) if origin else None
 
     def finding(found: Finding) -> Document:
         fields = msgspec.structs.asdict(found)
         return fields | (place(fields.pop("origin")) or {})
-
-    def question(asked: Question, message: str) -> Document:
-        document = {"number": asked.number, "kind": asked.kind, "race": asked.race or None}
-        return document | (place(asked.origin) or {}) | {"who": asked.who, "message": message}
 
     numbers, verdict = {None, *(race.number for race in case.races)}, case.verdict
     document = {
@@ -62,7 +53,10 @@ def as_json(case: Case) -> Document:
             for race in case.races
         ],
         "refused": [entry(r) for r in case.audit.rulings if r.reason and r.race in numbers],
-        "questions": [question(it.question, it.message) for it in case.questions],
+        "questions": [
+            documents.question(it.question, it.message, file_of(it.question.origin.log))
+            for it in case.questions
+        ],
         "notes": case.notes + case.private_notes,
         "findings": list(map(finding, case.findings)),
         "fairness": msgspec.to_builtins(case.luck),

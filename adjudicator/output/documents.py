@@ -12,6 +12,7 @@ from adjudicator.games.play import Result
 from adjudicator.league.questions import Question
 from adjudicator.league.racer_sheets import Career, RacerSheet
 from adjudicator.league.standings import Standings
+from adjudicator.race.acts import Origin
 from adjudicator.race.rulings import Ruling
 from adjudicator.race.sheet import Sheet
 
@@ -77,15 +78,17 @@ def ruling(ruling: Ruling, file: str | None) -> Document:
     return document
 
 
+def place(origin: Origin, file: str | None) -> Document:
+    link = {"link": origin.link} if origin.link else {}
+    return {"file": file, "line": origin.line, "time": origin.at.isoformat(), **link}
+
+
 def question(question: Question, message: str, file: str | None) -> Document:
     return {
         "number": question.number,
         "kind": question.kind,
         "race": question.race or None,
-        "file": file,
-        "line": question.origin.line,
-        "time": question.origin.at.isoformat(),
-        **({"link": question.origin.link} if question.origin.link else {}),
+        **place(question.origin, file),
         "who": question.who,
         "message": message,
     }

@@ -1,6 +1,7 @@
 """A final, whose field is entered from the results of heats (C11)."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -17,11 +18,11 @@ from parsers import declarations as d
 
 def qualifiers(opening: d.Open, league: League) -> list[Result]:
     """Winners first, and each player once. Raises Refused if a heat has no result."""
-    through = [it for heat in _heats(opening, league) for it in heat if it.place]
+    results = (result for heat in _heats(opening, league) for result in heat)
+    through = (result for result in results if result.place and result.place <= opening.top)
     by_player: dict[str, Result] = {}
-    for result in sorted(through, key=lambda result: result.place or 0):
-        if (result.place or 0) <= opening.top:
-            by_player.setdefault(league.players.key(result.racer), result)
+    for result in sorted(through, key=attrgetter("place")):
+        by_player.setdefault(league.players.key(result.racer), result)
     return list(by_player.values())
 
 
