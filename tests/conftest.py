@@ -12,6 +12,7 @@ from adjudicator.cli import main
 from tests.support import Chat
 
 pytest.register_assert_rewrite("tests.rule_cases")
+pytest_plugins = ["tests.browser"]
 
 _PROGRESS = re.compile(r".* \[[#.]+\] +\d+%\n")
 """Shown only on a slow machine."""

@@ -9,7 +9,7 @@ from adjudicator.audit.findings import refusals_told
 from adjudicator.audit.report import luck_post, witness_grid
 from adjudicator.audit.statement import statement
 from adjudicator.output.views import view_of
-from adjudicator.output.web import STATIC, render
+from adjudicator.output.web import render, style
 from adjudicator.race.acts import Forgery, Throw
 from adjudicator.race.replay import Leg, legs_of
 from adjudicator.sources.files import open_log
@@ -33,7 +33,7 @@ def as_html(case: Case) -> str:
         witnesses={race: witness_grid(case, race, is_public=True) for race in case.testimonies},
         told={ruling.id: words for race in case.races for ruling, words in refusals_told(race)},
         luck=luck_post(case.luck),
-        style=(STATIC / "adjudicator.css").read_text("utf-8"),
+        style=style("old"),
     )
 
 

@@ -26,7 +26,7 @@ def forget(name: tuple[str, ...], yes: bool, folder: Path) -> None:
 
     Their results and careers are kept under a placeholder. It works while `watch` runs.
     """
-    from adjudicator.output import web
+    from adjudicator.output.web.site import publish, sites_in
     from adjudicator.settings import file as settings_file
     from adjudicator.store import backups, forgetting
 
@@ -40,9 +40,9 @@ def forget(name: tuple[str, ...], yes: bool, folder: Path) -> None:
         forgotten = file.record.forgotten()
     settings_file.mask(folder, forgotten.masked)
     lost = backups.erase_from_all(folder, forgotten)
-    for site in web.sites_in(folder):
+    for site in sites_in(folder):
         with options.opened(folder, reading=True, briefly=False) as file, file.reading() as league:
-            web.publish(file.record, league, site, lambda _: None)
+            publish(file.record, league, site, lambda _: None)
     output.show(forgotten.masked(list(_report(plan, lost, _still_holding(folder, forgotten)))))
 
 

@@ -80,12 +80,12 @@ def test_post(folder: Path) -> None:
 @options.league
 def publish(site: Path, folder: Path) -> None:
     """Write the league as a static web site."""
-    from adjudicator.output import web
+    from adjudicator.output.web.site import publish as write_site
 
     with (
         options.opened(folder, reading=True, briefly=False) as file,
         file.reading() as league,
         output.Progress("Publishing") as progress,
     ):
-        index = web.publish(file.record, league, site, progress)
+        index = write_site(file.record, league, site, progress)
     output.show([f"Published. The front page is {index}"])

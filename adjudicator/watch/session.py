@@ -79,10 +79,12 @@ class Session(ExitStack):
         self._screens.notice(self._masked(message))
 
     def serve_page(self, port: int | None) -> None:
-        from adjudicator.output.web import LivePage
+        from adjudicator.output.web.live import LivePage
+        from adjudicator.output.web.server import Server
 
-        self._screens.add(page := LivePage(port))
-        self._notices.append(f"Live page: {page.url}  For a stream overlay: {page.url}?overlay")
+        self._screens.add(page := LivePage())
+        url = self.enter_context(Server(port, page.pages)).url
+        self._notices.append(f"Live page: {url}  For a stream overlay: {url}?overlay")
 
     def _take_commands(self, board: BoardScreen, obey: Obey) -> None:
         from adjudicator.watch.prompt import Prompt

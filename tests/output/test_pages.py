@@ -2,48 +2,19 @@
 
 import hashlib
 import re
-import shutil
 
 import httpx2
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from tests.browser import PHONE, fits
 from tests.support import HOSTILE, PIT, WatchProcess, append, eventually
-
-CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
-PHONE = {"width": 360, "height": 740}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
-
-
-@pytest.fixture
-def page(browser):
-    """On a phone. It fails a test that loads anything from outside, or breaks a script."""
-    context = browser.new_context(viewport=PHONE, permissions=["clipboard-read", "clipboard-write"])
-    page, loaded, errors = context.new_page(), [], []
-    page.on("request", lambda request: loaded.append(request.url))
-    page.on("pageerror", lambda error: errors.append(error))
-    page.on("dialog", lambda dialog: errors.append(dialog))
-    yield page
-    context.close()
-    assert errors == []
-    assert all(url.startswith(("http://127.0.0.1:", "file:")) for url in loaded)
 
 
 @pytest.fixture
 def url(tmp_path, log):
     with WatchProcess(tmp_path, log, "--host", "Marshal", "--web", "--port", "0") as watcher:
         yield eventually(lambda: re.search(r"http://\S+", watcher.notices()))[0]
-
-
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
 def test_the_live_page_follows_a_race_without_a_reload(page, url, log, chat):
@@ -53,7 +24,7 @@ def test_the_live_page_follows_a_race_without_a_reload(page, url, log, chat):
     expect(page.locator(".awaited")).to_contain_text("Tam: d20 to move")
     assert "Pell" not in page.content()
     page.get_by_role("button", name="Copy").click()
-    expect(page.get_by_role("button")).to_have_text("Copied")
+    expect(page.get_by_role("button")).to_have_attribute("data-said", "Copied")
     assert page.evaluate("navigator.clipboard.readText()").startswith(
         "[Race] Wren surges ahead. Round 1"
     )

@@ -1,26 +1,80 @@
-const main = document.querySelector("main");
-const offline = document.querySelector("#offline");
-let version = main.dataset.version;
+// Keeps the element marked data-live up to date from that address, and copies text.
+// An update changes only what differs, so it disturbs no click, focus, animation or typing.
 
-async function refresh() {
-  try {
-    const response = await fetch(`now?version=${version}`);
-    if (response.status === 200) {
-      main.innerHTML = await response.text(); // The server has escaped it.
-      version = response.headers.get("Version");
-    }
-    offline.hidden = true;
-  } catch {
-    offline.hidden = false;
-  }
-  setTimeout(refresh, offline.hidden ? 150 : 1000);
+/** Makes an element's contents match some HTML, which the server has escaped. */
+export function update(element, html) {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  matchChildren(element, template.content);
 }
 
-main.addEventListener("click", async ({ target }) => {
-  if (target.matches(".paste button")) {
-    await navigator.clipboard.writeText(target.previousElementSibling.textContent);
-    target.textContent = "Copied";
-  }
-});
+/** Children are paired by id, and those without one by their order. */
+function matchChildren(old, fresh) {
+  const kind = (node) => `${node.nodeName} ${node.getAttribute?.("id") ?? ""}`;
+  const spare = new Map();
+  for (const node of old.childNodes) spare.set(kind(node), [...(spare.get(kind(node)) ?? []), node]);
+  const wanted = [...fresh.childNodes].map((node) => {
+    const twin = spare.get(kind(node))?.shift();
+    return twin ? match(twin, node) : node;
+  });
+  for (const node of [...spare.values()].flat()) node.remove();
+  wanted.forEach((node, at) => {
+    if (old.childNodes[at] !== node) old.insertBefore(node, old.childNodes[at] ?? null);
+  });
+}
 
-refresh();
+function match(old, fresh) {
+  if (old.isEqualNode(fresh)) return old;
+  if (old.nodeType !== Node.ELEMENT_NODE) return Object.assign(old, { data: fresh.data });
+  // What is open, and what a script has marked, is the reader's and not the server's.
+  const isReaders = (name) => name === "open" || name === "data-said";
+  for (const { name } of [...old.attributes]) {
+    if (!fresh.hasAttribute(name) && !isReaders(name)) old.removeAttribute(name);
+  }
+  for (const { name, value } of fresh.attributes) {
+    if (old.getAttribute(name) !== value && !isReaders(name)) old.setAttribute(name, value);
+  }
+  matchChildren(old, fresh);
+  return old;
+}
+
+async function follow(element) {
+  const offline = document.querySelector("#offline");
+  const address = new URL(element.dataset.live, location.href);
+  let version = element.dataset.version;
+  for (;;) {
+    try {
+      address.searchParams.set("version", version);
+      const response = await fetch(address, { signal: AbortSignal.timeout(8000) });
+      if (!response.ok) throw new Error(response.statusText);
+      if (response.status === 200) {
+        update(element, await response.text());
+        version = response.headers.get("Version");
+        element.dispatchEvent(new Event("updated", { bubbles: true }));
+      }
+      offline.hidden = true;
+    } catch {
+      offline.hidden = false;
+      await new Promise((wake) => setTimeout(wake, 1000));
+    }
+  }
+}
+
+/** A button marked data-copy copies the element with that id. If it cannot, that is selected. */
+async function copy(button) {
+  const source = document.getElementById(button.dataset.copy);
+  try {
+    await navigator.clipboard.writeText(source.textContent);
+    button.dataset.said = "Copied";
+    setTimeout(() => button.dataset.said === "Copied" && delete button.dataset.said, 1500);
+  } catch {
+    getSelection().selectAllChildren(source);
+    button.dataset.said = "Not copied. Press Ctrl+C.";
+  }
+}
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-copy]");
+  if (button) copy(button);
+});
+document.querySelectorAll("[data-live]").forEach(follow);
