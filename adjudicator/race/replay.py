@@ -24,16 +24,21 @@ def replay(
     after_each: Callable[[Ruling, str, Race], None] | None = None,
 ) -> Race:
     """The race that a record's standing rulings make."""
-    opening = record[0]
-    assert isinstance(opening.act, d.Open)
-    race = Race(number, channel, opening.act, opening.who, opening.origin, terms)
-    for ruling in record:
-        race.add_to_record(ruling)
+    race = _opened(number, channel, terms, record)
     for ruling in record[1:]:
         stage = race.stage if after_each else ""
         _play(race, ruling, counts=ruling.stands)
         if after_each:
             after_each(ruling, stage, race)
+    return race
+
+
+def _opened(number: int, channel: str, terms: Terms, record: list[Ruling]) -> Race:
+    opening = record[0]
+    assert isinstance(opening.act, d.Open)
+    race = Race(number, channel, opening.act, opening.who, opening.origin, terms)
+    for ruling in record:
+        race.add_to_record(ruling)
     return race
 
 
@@ -67,19 +72,29 @@ class Leg(Struct):
     stage: str
     rulings: list[Ruling]
     order: list[tuple[int | None, Position]]
+    round: int = 0
+    """0 before the first."""
 
 
 def legs_of(race: Race) -> list[Leg]:
-    legs: list[Leg] = []
+    return replay_in_legs(race.number, race.channel, race.terms, race.record)[1]
 
-    def note(ruling: Ruling, stage: str, replayed: Race) -> None:
-        if not legs or legs[-1].stage != stage:
-            legs.append(Leg(stage, [], []))
+
+def replay_in_legs(
+    number: int, channel: str, terms: Terms, record: list[Ruling]
+) -> tuple[Race, list[Leg]]:
+    """The race that a record makes, and how it came to that."""
+    race, legs, last_round = _opened(number, channel, terms, record), list[Leg](), None
+    for ruling in record[1:]:
+        if (now := race.play.round if race.play else -1) != last_round:
+            if legs:
+                legs[-1].order = race.order()
+            legs.append(Leg(race.stage, [], [], max(0, last_round := now)))
         legs[-1].rulings.append(ruling)
-        legs[-1].order = replayed.order()
-
-    replay(race.number, race.channel, race.terms, race.record, after_each=note)
-    return legs
+        _play(race, ruling, counts=ruling.stands)
+    if legs:
+        legs[-1].order = race.order()
+    return race, legs
 
 
 def undoable(race: Race, racer: str, *, or_mend: bool) -> Ruling:

@@ -1,4 +1,4 @@
-"""The live page and the static site, in a real browser."""
+"""The live page and the audit's report, in a real browser."""
 
 import hashlib
 import re
@@ -46,24 +46,6 @@ def test_the_overlay_has_only_the_race_on_a_clear_background(page, url, log, cha
 def test_the_live_page_is_read_only_and_for_this_computer(url):
     assert httpx2.post(url).status_code == 405
     assert httpx2.get(url, headers={"Host": "elsewhere.example"}).status_code == 400
-
-
-def test_the_published_site_opens_from_disk(page, run, log, chat, tmp_path):
-    run("import", append(log, chat.race("Spring GP") + chat.hostile_race()), "--host", "Marshal")
-    run("publish", tmp_path / "site")
-    page.goto((tmp_path / "site" / "index.html").as_uri())
-    assert set(HOSTILE) <= set(page.locator("td").all_text_contents())
-    assert fits(page)
-    page.get_by_role("link", name="Spring GP").click()
-    expect(page.locator(".rulings")).to_contain_text("Wren rolls 20")
-    expect(page.locator(".lanes li")).to_have_count(2)
-
-
-def test_publishing_overwrites_only_its_own_site(run, tmp_path):
-    run("publish", tmp_path / "site")
-    run("publish", tmp_path / "site")
-    append(tmp_path / "index.html", "My home page")
-    assert "some other site" in run("publish", tmp_path, fails=True).err
 
 
 def test_an_audits_report_stands_alone_and_holds_nothing_private(run, log, chat, page, tmp_path):
