@@ -6,7 +6,7 @@ from typing import Any, Protocol
 from msgspec import Struct
 
 from adjudicator.games.career import Careers
-from adjudicator.games.play import Course, Due, Event, Play
+from adjudicator.games.play import Course, Due, Event, Figure, Play
 from parsers.commands import Dialect
 from parsers.declarations import GameAct, Open
 
@@ -107,6 +107,8 @@ class Game(Struct, frozen=True, kw_only=True):
     prompt: Callable[[Due], str] = lambda _: ""
     """A few words for chat, for a roll whose racer could not work out what it takes."""
     unit: str = ""
+    figure: Figure = "runner"
+    """What its racers are drawn as."""
 
     @property
     def die_names(self) -> list[str]:

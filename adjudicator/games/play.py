@@ -6,6 +6,13 @@ from typing import Any, ClassVar, Literal
 from msgspec import Struct
 
 Status = Literal["running", "finished", "dnf", "dq"]
+Pose = Literal["", "boost", "shortcut", "pit", "resting", "shaky", "stuck", "smoking", "crashed"]
+"""How a racer is drawn, if not simply racing."""
+Figure = Literal["snail", "rat", "car", "runner"]
+Scenery = Literal[
+    "shortcut", "pacer", "hurdle", "water", "rocks", "slick", "cheese", "star", "corner", "curve"
+]
+"""What there is a drawing of. A pacer is a figure that leads the field while it may not race."""
 
 HOST = "the host"
 """Stands for a racer, where a roll is the host's own to make."""
@@ -99,6 +106,7 @@ class Position(Struct, frozen=True):
     """Labels that are left out where room is short."""
     extras: Mapping[str, int | None] = {}
     """What the game adds to the racer's result."""
+    pose: Pose = ""
 
 
 class Result(Struct, frozen=True):
@@ -115,7 +123,8 @@ class Landmark(Struct, frozen=True):
     distance: int
     name: str
     symbol: str
-    """One character, to draw it by."""
+    """One character, to show it by in text."""
+    scenery: Scenery
     until: int = 0
     """Where it ends, if it is a stretch of the course."""
 
@@ -125,6 +134,8 @@ class Racer(Struct):
 
     name: str
     status: Status = "running"
+    left_in: int = 0
+    """The round in which they were put out, if they were."""
 
 
 class Play:
@@ -232,7 +243,7 @@ class Play:
 
     def put_out(self, racer: str, status: Status) -> list[Event]:
         """Takes a racer out of the race. A game extends it with what that means for the others."""
-        self.racers[racer].status = status
+        self.racers[racer].status, self.racers[racer].left_in = status, self.round
         self.owed.pop(racer, None)
         return []
 
@@ -243,4 +254,8 @@ class Play:
         raise NotImplementedError
 
     def landmarks(self) -> list[Landmark]:
+        return []
+
+    def itinerary(self) -> list[Scenery | None]:
+        """What each round is run over, in a race that has a set number of them and no line."""
         return []

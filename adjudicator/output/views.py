@@ -10,7 +10,7 @@ from typing import Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from adjudicator.games.play import Due, Landmark
+from adjudicator.games.play import Due, Figure, Landmark, Pose, Scenery
 from adjudicator.league.league import League
 from adjudicator.league.questions import Question
 from adjudicator.league.standings import Standings
@@ -37,6 +37,9 @@ class Lane(Struct, frozen=True):
     distance: int
     notes: tuple[str, ...]
     details: tuple[str, ...]
+    pose: Pose = ""
+    left_in: int = 0
+    """The round in which they were put out, if they were."""
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -76,6 +79,10 @@ class RaceView(Struct, frozen=True):
     caveat: str
     """Why its result is not what its dice gave, if it is not."""
     short_names: dict[str, str] = {}
+    figure: Figure = "runner"
+    round: int = 0
+    itinerary: list[Scenery | None] = []
+    """What each round is run over, where there is no line."""
 
     @property
     def state(self) -> str:
@@ -137,6 +144,8 @@ def view_of(race: Race, league: League) -> RaceView:
             p.distance,
             ("away", *p.notes) if p.racer in race.away else p.notes,
             p.details,
+            p.pose,
+            play.racers[p.racer].left_in if play else 0,
         )
         for place, p in race.order()
     ]
@@ -161,6 +170,9 @@ def view_of(race: Race, league: League) -> RaceView:
         league.with_prefix(game.wording.event(reminder)) if reminder else "",
         latest,
         _caveat(race),
+        figure=game.figure,
+        round=play.round if play else 0,
+        itinerary=play.itinerary() if play else [],
     )
     view = league.names.shown(view)
     lanes = [replace(it, mount=it.mount.removeprefix(f"{it.racer}'s ")) for it in view.lanes]

@@ -313,6 +313,7 @@ def game_of(rulebook: Rulebook) -> Game:
         can_skip=False,
         prompt=wording.prompt,
         unit=" m",
+        figure="car",
     )
 
 

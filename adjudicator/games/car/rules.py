@@ -12,10 +12,12 @@ from adjudicator.games.play import (
     Due,
     Event,
     Play,
+    Pose,
     Position,
     Racer,
     RacerEvent,
     Refusal,
+    Scenery,
     Status,
     refusal,
 )
@@ -177,6 +179,16 @@ class RacingCar(Racer, kw_only=True):
     """The Fixcar level of each accident."""
     warned: bool = False
     """Whether it has missed a deadline, and not rolled since."""
+    has_crashed: bool = False
+    """Whether its latest roll was for an accident."""
+
+    @property
+    def pose(self) -> Pose:
+        if self.status != "running":
+            return "crashed" if self.has_crashed and self.status == "dnf" else ""
+        if self.step == "accident":
+            return "shaky"
+        return "smoking" if self.has_crashed else "boost" if self.declared == "fast" else ""
 
 
 class CarRace(Play):
@@ -307,6 +319,7 @@ class CarRace(Play):
     def roll(self, racer: str, value: int, sides: int) -> list[Event]:
         car, due = self.racers[racer], self.owed[racer]
         car.warned, self._rolled_in = False, self.round
+        car.has_crashed = isinstance(due, AccidentDue)
         if isinstance(due, TurnDue):
             speed = SPEEDS[astuple(due.speeds).index(sides)]
             happened = self._take_turn(car, due, speed, value)
@@ -342,7 +355,7 @@ class CarRace(Play):
         if accident == "serious_wreck":
             car.ratings += track.damage_of(self.book.serious_wreck)
         elif accident == "major_accident":
-            car.status = "dnf"
+            car.status, car.left_in = "dnf", self.round
         return [crashed]
 
     # What a call or a correction does
@@ -402,4 +415,8 @@ class CarRace(Play):
         notes = (car.declared,) if car.declared and is_running else ()
         details = (f"{gap} m behind",) * bool(gap and is_running) + (f"bill {bill}",) * bool(bill)
         extras = {"metres": None if car.status in ("dnf", "dq") else car.metres, "fixcar": bill}
-        return Position(car.name, car.status, car.metres, (-car.metres,), notes, details, extras)
+        rank = (-car.metres,)
+        return Position(car.name, car.status, car.metres, rank, notes, details, extras, car.pose)
+
+    def itinerary(self) -> list[Scenery | None]:
+        return [None if part.kind == "straight" else part.kind for part in self.parts]

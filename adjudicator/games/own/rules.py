@@ -11,9 +11,11 @@ from adjudicator.games.play import (
     Event,
     Landmark,
     Play,
+    Pose,
     Position,
     Racer,
     RacerEvent,
+    Scenery,
     Refusal,
     Status,
     refusal,
@@ -221,16 +223,20 @@ class OwnRace(Play):
             runner.choice and runner.choice.word,
         )
         labels = tuple(note for note in notes if isinstance(note, str))
-        return Position(runner.name, runner.status, runner.distance, rank, labels)
+        pose: Pose = "stuck" if runner.stopped_at else "resting" if missing else ""
+        return Position(runner.name, runner.status, runner.distance, rank, labels, pose=pose)
 
     def landmarks(self) -> list[Landmark]:
         """With no line, only the stretch from the last racer to the first is drawn."""
         field = [runner.distance for runner in self.racers.values()]
         drawn = range(self.length) if self.length else range(min(field), max(field) + 1)
         return [
-            *(Landmark(at, "space", "*") for at in sorted(self.book.spaces) if at in drawn),
-            *(Landmark(it.at, it.name, "#") for it in self.book.obstacles if it.at in drawn),
+            *(Landmark(at, "space", "*", "star") for at in sorted(self.book.spaces) if at in drawn),
+            *(Landmark(it.at, it.name, "#", "hurdle") for it in self.book.obstacles if it.at in drawn),
         ]
+
+    def itinerary(self) -> list[Scenery | None]:
+        return [] if self.length else [None] * (self.last_round or 0)
 
 
 class TurnRace(OwnRace):
@@ -346,7 +352,7 @@ class TurnRace(OwnRace):
         if runner.status != "running":
             return happened
         if effect.out:
-            runner.status = "dnf"
+            runner.status, runner.left_in = "dnf", self.round
             happened.append(PutOut("O5", runner.name))
         elif effect.miss:
             runner.to_miss += effect.miss

@@ -144,6 +144,7 @@ def game_of(book: Rulebook) -> Game:
         course=partial(Cup, book=book),
         prepare=_remark_on_name,
         start=RatRace,
+        figure="rat",
         stats=Rat,
         careers=Careers,
         roster=Roster(_COLUMNS, _REQUIRED, partial(_read_row, book.career.most_points)),

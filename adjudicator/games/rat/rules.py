@@ -12,10 +12,12 @@ from adjudicator.games.play import (
     Event,
     Landmark,
     Play,
+    Pose,
     Position,
     Racer,
     Refusal,
     RoundOpened,
+    Scenery,
     Status,
     refusal,
 )
@@ -165,6 +167,14 @@ class UpNext(Event, frozen=True):
 
 
 # The race
+
+
+_SCENERY: dict[str, Scenery] = {
+    "water": "water",
+    "rocks": "rocks",
+    "slick": "slick",
+    "cheese trap": "cheese",
+}
 
 
 class Runner(Racer, kw_only=True):
@@ -369,12 +379,12 @@ class RatRace(Play):
         if runner.status == "running" and runner.advances < runner.bonus["guts"]:
             details.append(f"Zoomies for {runner.bonus['guts'] - runner.advances} more")
         rank = (runner.finished_as, -runner.distance)
-        return Position(
-            runner.name, runner.status, runner.distance, rank, tuple(notes), tuple(details)
-        )
+        labels = tuple(notes), tuple(details)
+        pose: Pose = "stuck" if notes else "boost" if details and runner.advances else ""
+        return Position(runner.name, runner.status, runner.distance, rank, *labels, pose=pose)
 
     def landmarks(self) -> list[Landmark]:
         return [
-            Landmark(distance, obstacle.name, obstacle.name[0].upper())
-            for distance, obstacle in zip(self.book.obstacles_at, self.obstacles, strict=False)
+            Landmark(distance, it.name, it.name[0].upper(), _SCENERY.get(it.name, "hurdle"))
+            for distance, it in zip(self.book.obstacles_at, self.obstacles, strict=False)
         ]

@@ -48,6 +48,7 @@ def game_of(book: Rulebook) -> Game:
         free_order=True,
         duties={"S16": "skipped pit stop"},
         team_seats=book.team_seats,
+        figure="snail",
     )
 
 

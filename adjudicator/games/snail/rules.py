@@ -12,6 +12,7 @@ from adjudicator.games.play import (
     Event,
     Landmark,
     Play,
+    Pose,
     Position,
     Racer,
     RacerEvent,
@@ -193,10 +194,19 @@ class SafetySnailIn(Event, frozen=True):
 # The race
 
 
+_POSES: dict[str, Pose] = {
+    "at risk": "shaky",
+    "in pit": "pit",
+    "burst": "boost",
+    "on shortcut": "shortcut",
+}
+
+
 class Snail(Racer):
     spot: int = 0
     turn_taken: bool = False
     at_risk: bool = False
+    crashed: bool = False
     wreck: bool = False
     held: bool = False
     pit_called: bool = False
@@ -327,6 +337,7 @@ class SnailRace(Play):
             happened = self._stop(snail, value)
         elif due.purpose == "check" and value < due.table.safe:
             snail.status, snail.wreck, snail.at_risk = "dnf", self.book.safety_snail.on, False
+            snail.crashed = True
             happened = [Crashed("S4", racer, value, due.table.safe)]
         else:
             happened = self._move(snail, due, value)
@@ -483,7 +494,8 @@ class SnailRace(Play):
     def _position(self, snail: Snail) -> Position:
         name, status, spot = snail.name, snail.status, snail.spot
         if status != "running":
-            return Position(name, status, spot, snail.finish, ("wreck",) if snail.wreck else ())
+            pose: Pose = "crashed" if snail.crashed else ""
+            return Position(name, status, spot, snail.finish, ("wreck",) * snail.wreck, pose=pose)
         notes = {
             "at risk": snail.at_risk,
             "in pit": snail.burst_rolls and self.round < snail.burst_round,
@@ -495,12 +507,14 @@ class SnailRace(Play):
         labels = tuple(note for note, holds in notes.items() if holds)
         owing = "stop owed" if snail.stops_made else "no stop yet"
         details = (owing,) if self._owes_stop(snail) else ()
-        return Position(name, status, spot, (name in self.demoted, -spot), labels, details)
+        pose = next((_POSES[label] for label in labels if label in _POSES), "")
+        rank = name in self.demoted, -spot
+        return Position(name, status, spot, rank, labels, details, pose=pose)
 
     def landmarks(self) -> list[Landmark]:
         landmarks = [
-            Landmark(s.entrance, "shortcut", "»", s.rejoin) for s in self.circuit.shortcuts
+            Landmark(s.entrance, "shortcut", "»", "shortcut", s.rejoin) for s in self.circuit.shortcuts
         ]
         if self.safety_limit is not None:
-            landmarks.append(Landmark(self.safety_limit + 1, "Safety Snail", "S"))
+            landmarks.append(Landmark(self.safety_limit + 1, "Safety Snail", "S", "pacer"))
         return landmarks

@@ -7,6 +7,7 @@ from flask import Blueprint, request
 from adjudicator.output.views import News, Scene, Scenes, Screen
 from adjudicator.output.web import render
 from adjudicator.output.web.server import Changes
+from adjudicator.output.web.track import Track
 
 
 class LivePage(Screen):
@@ -16,9 +17,9 @@ class LivePage(Screen):
         self._scenes: list[Scene] = []
         self._changes = Changes()
         self.pages = Blueprint("live", __name__)
-        self.pages.add_url_rule("/", "page", lambda: self._render("live.html"))
+        self.pages.add_url_rule("/", "page", self._render)
         self.pages.add_url_rule(
-            "/now", "now", lambda: self._changes.answer(lambda: self._render("now.html"))
+            "/now", "now", lambda: self._changes.answer(lambda: self._render("_now"))
         )
 
     def show(self, news: Sequence[News], scenes: Scenes) -> None:
@@ -26,6 +27,7 @@ class LivePage(Screen):
             self._scenes = latest
             self._changes.announce()
 
-    def _render(self, template: str) -> str:
-        version, overlay = self._changes.version, "overlay" in request.args
-        return render(template, version=version, scenes=self._scenes, overlay=overlay)
+    def _render(self, part: str = "") -> str:
+        version, page = self._changes.version, "overlay" if "overlay" in request.args else "live"
+        scenes = [(scene, scene.race and Track(scene.race)) for scene in self._scenes]
+        return render(f"{page}{part}.html", version=version, scenes=scenes)
