@@ -6,11 +6,14 @@ from adjudicator.errors import BadInput
 from adjudicator.output import paste
 from adjudicator.output.views import Asked, view_of
 from adjudicator.race.race import Race
-from adjudicator.race.rulings import Ruling
+from adjudicator.race.rulings import Refused, Ruling
+from adjudicator.race.sheet import Sheet
 from adjudicator.referee.asking import open_questions
+from adjudicator.referee.referee import Referee
+from adjudicator.referee.undoing import Aim
 from adjudicator.sources import terminal
 from adjudicator.store.league_file import LeagueFile
-from parsers.declarations import Ask
+from parsers.declarations import Ask, Undo
 
 
 class Said(Struct, frozen=True):
@@ -35,7 +38,13 @@ def give(text: str, file: LeagueFile, host: str | None, race: str | None) -> Sai
                 f"--race names race {named.number}, and the command race {command.race}."
             )
         act, words = command.declaration, (command.reason, command.on_behalf)
+        # It is tied to its race now, since an older log may yet put another before it.
+        aim = _aim(file, None) if act == Undo() and not named else None
+        if aim and aim.race and not aim.outside:
+            named = aim.race.sheet()
         entry = terminal.say(act, journal, file.league, host, named, *words)
+        if aim and aim.outside:
+            entry.about = 0
         news = file.rule(lambda ruling: ruling if ruling.is_new else None)
         news = list(map(file.league.names.shown, news))
         *_, ruling = (ruling for ruling in news if ruling.origin.entry == entry.id)
@@ -52,6 +61,25 @@ def give(text: str, file: LeagueFile, host: str | None, race: str | None) -> Sai
             for it in open_questions(league, its_race)
         ]
         return Said(ruling, changed, _paste_line(ruling, its_race, file), questions)
+
+
+def what_undo_takes_back(file: LeagueFile, race: str | None = None) -> str:
+    """What a bare `undo` would take back now, such as "Tam's 14 (line 57)". Blank if nothing."""
+    with file.reading() as league:
+        try:
+            aim = _aim(file, file.record.find_race(race) if race else None)
+        except BadInput:
+            return ""
+        return league.names.shown(aim.words) if aim else ""
+
+
+def _aim(file: LeagueFile, named: Sheet | None) -> Aim | None:
+    undo = terminal.entry_for(Undo(), file.journal, file.league, named=named)
+    undo.about = named.number if named else 0
+    try:
+        return Referee(file.league, file.journal.before()).aim_of(undo)
+    except Refused:
+        return None
 
 
 def obey(text: str, file: LeagueFile) -> str:

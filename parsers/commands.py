@@ -294,7 +294,7 @@ _FOR_HOSTS = (
     _in_race("yes", "[NUMBER]", "Answers a question.", partial(d.Answer, True), _answer),
     _in_race("no", "[NUMBER]", "Answers a question.", partial(d.Answer, False), _answer),
     _correction(
-        "undo", "[NAME]", "Strikes the latest act, or that racer's roll.", d.Undo, _any_racer
+        "undo", "[NAME]", "Takes back the latest act, or that racer's roll.", d.Undo, _any_racer
     ),
     _correction(
         "rolled",

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from adjudicator.games.career import Careers, Deed
 from adjudicator.games.game import Game
 from adjudicator.games.play import Event, Illegal
+from adjudicator.journal.entries import Entry
 from adjudicator.journal.forgotten import Forgotten
 from adjudicator.league.names import Names
 from adjudicator.league.players import Fact, Link, Players
@@ -105,6 +106,9 @@ class Past:
     def last_ruling_id(self) -> int:
         return 0
 
+    def ruling_on(self, entry: Entry) -> Ruling:
+        raise KeyError(entry.id)
+
     def latest_race(self, channel: str) -> Race | None:
         return None
 
@@ -196,6 +200,14 @@ class League:
         if race:
             race.add_to_record(ruling)
             self.changes.races[race.number] = race
+
+    def ruling_on(self, entry: Entry) -> Ruling:
+        """The first that was made on an entry which counted."""
+        unsaved = self.changes.rulings
+        if not unsaved or entry.ruling < unsaved[0].id:
+            return self.past.ruling_on(entry)
+        later = unsaved[entry.ruling - unsaved[0].id :]
+        return next(r for r in later if r.origin.entry == entry.id and r.origin.via != "deadline")
 
     def unrecord(self, first: int, race: Race) -> None:
         """Drops the rulings from one on, which were made on a copy of a race that stays."""

@@ -59,6 +59,8 @@ class Names:
         """By each name that they take away or give, in lower case."""
         self._sizes: set[int] = set()
         self._bearers: dict[tuple[Named, str], list[Bearer]] = defaultdict(list)
+        self._unused: set[str] = set()
+        """The players' names that are known only from a link."""
         self._spellings: set[str] = set()
         self._longer: set[str] = set()
         self._unread_facts: list[Fact] = []
@@ -112,15 +114,27 @@ class Names:
         for fact in self._unread_facts:
             if isinstance(fact, Profile):
                 self._take_names(fact, [fact.racer])
-            elif isinstance(fact, Link | Claim | Account):
+            elif isinstance(fact, Claim | Account):
                 self._add("player", fact.player, [])
-                self._add("player", fact.name * isinstance(fact, Link), [])
+            elif isinstance(fact, Link):
+                self._take_link(fact)
         self._unread_facts.clear()
         for game in self._league.career_games:
             entries = self._league.career_book(game).entries
             for deed in (entry.deed for entry in entries[self._deeds_read.get(game.name, 0) :]):
                 self._take_names(deed, [*getattr(deed, "owners", ()), deed.racer])
             self._deeds_read[game.name] = len(entries)
+
+    def _take_link(self, link: Link) -> None:
+        """A name that nobody has used is free again once it is no longer linked."""
+        name = link.name.casefold()
+        if link.player:
+            is_unused = name in self._unused or not self._bearers.get(("player", name))
+            self._add("player", link.player, [])
+            self._add("player", link.name, [])
+            self._unused |= {name} if is_unused else set()
+        elif name in self._unused:
+            self._bearers.pop(("player", name), None)
 
     def _take_names(self, value: Struct, riders: list[str]) -> None:
         def take(kind: Kind, text: str, _owner: str) -> str:
@@ -134,6 +148,8 @@ class Names:
         if not name:
             return
         self._meet(name)
+        if kind == "player":
+            self._unused.discard(name.casefold())
         alike = self._bearers[kind, name.casefold()]
         own = (it for it in alike if kind != "mount" or any(self.rides(r, it) for r in riders))
         if (bearer := next(own, None)) is None:

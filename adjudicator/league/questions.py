@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from adjudicator.race.acts import Act, Origin
 
 Kind = Literal["call", "name", "double", "round"]
+State = Literal["asked", "answered", "dropped"]
 
 
 class Question(Struct, frozen=True, kw_only=True):
@@ -27,7 +28,7 @@ class Question(Struct, frozen=True, kw_only=True):
     race: int = 0
     """The latest in its channel, or 0 if there has been none."""
     number: int = 0
-    state: Literal["asked", "answered", "dropped"] = "asked"
+    state: State = "asked"
 
 
 class Questions:

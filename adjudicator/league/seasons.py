@@ -26,7 +26,10 @@ class SeasonSet(SeasonFact, frozen=True):
 
 
 class SeasonEnd(SeasonFact, frozen=True):
-    """A host has closed a season, so that whoever leads its tables is champion (C8)."""
+    """A host has closed a season, so that whoever leads its tables is champion (C8).
+
+    A blank name takes the latest end back.
+    """
 
 
 class Profile(Fact, frozen=True):
@@ -40,7 +43,7 @@ class Profile(Fact, frozen=True):
 
 
 class Adjustment(Fact, frozen=True):
-    """A penalty or a bonus, in one game's table."""
+    """A penalty or a bonus, in one game's table. With no reason, it takes its opposite back."""
 
     game: str
     season: str
@@ -57,7 +60,7 @@ class Seasons:
         self._key = key
         self.current = FIRST_SEASON
         self.known: dict[str, SeasonSet] = {}
-        self._ended: set[str] = set()
+        self._ended: list[str] = []
         self.adjustments: list[Adjustment] = []
         self._profiles: dict[str, dict[str, Profile]] = defaultdict(dict)
         """By game, and then by player."""
@@ -67,8 +70,18 @@ class Seasons:
         match fact:
             case SeasonSet(_, name):
                 self.current, self.known[season_key(name)] = name, fact
+            case SeasonEnd(_, ""):
+                self._ended.pop()
             case SeasonEnd(_, name):
-                self._ended.add(season_key(name))
+                self._ended.append(season_key(name))
+            case Adjustment(reason=""):
+                opposite = replace(fact, points=-fact.points)
+                alike = (
+                    it
+                    for it in self.adjustments[::-1]
+                    if replace(it, entry=fact.entry, reason="") == opposite
+                )
+                self.adjustments.remove(next(alike))
             case Adjustment():
                 self.adjustments.append(fact)
             case Profile():

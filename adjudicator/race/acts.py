@@ -71,7 +71,13 @@ class Kept(Act, frozen=True):
 
 
 class TakenBack(d.Strike, frozen=True):
-    """An `!undo` that has struck a correction of the kind that follows."""
+    """An `!undo` that has struck a `!start`, an `!enter` or a correction of this kind."""
+
+
+class Revoked(Act, frozen=True):
+    """An `!undo` that has taken back an act which is part of no race."""
+
+    entry: int
 
 
 class Confirmed(d.AboutLine, frozen=True):

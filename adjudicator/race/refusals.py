@@ -261,6 +261,11 @@ def nothing_to_undo(racer: str) -> Refused:
     return _not_allowed("G8", f"{what}. To be rid of the whole race, !abandon or !void it.")
 
 
+def cannot_take_back(what: str, why: str) -> Refused:
+    advice = "To strike a racer's last roll, say !undo NAME."
+    return _not_allowed("G8", f"An !undo cannot take back {what}, since {why}. {advice}")
+
+
 def no_such_act(title: str, number: int, pointer: str, lines: Sequence[int]) -> Refused:
     nearest = f" The nearest are on {listed([f'line {line}' for line in lines])}." * bool(lines)
     listing = f"`adjudicator races {number}` lists them."

@@ -21,6 +21,7 @@ _WORDS = {
     d.Open: "race",
     d.Disqualify: "dq",
     d.StewardsResult: "result",
+    d.EndSeason: "season end",
     Confirmed: "yes",
     Forgery: "typed roll",
 }
@@ -266,7 +267,13 @@ def name_of(ruling: Ruling) -> str:
             what = f"{racer}'s {word} call"
         case d.Strike():
             what = "the correction"
-        case d.AboutRacer(racer):
+        case d.Adjust(racer, points):
+            what = f"the {'penalty' if points < 0 else 'bonus'} for {racer}"
+        case d.Answer(is_yes, number):
+            what = f"the {'yes' if is_yes else 'no'} to question {number}"
+        case d.GameAct():
+            what = f"the change to a {ruling.act.game} career"
+        case d.AboutRacer(racer) | d.Transfer(racer):
             what = f"the {_word_for(ruling.act)} for {racer}"
         case act:
             what = f"the !{_word_for(act)}"

@@ -11,7 +11,7 @@ from adjudicator.games.prose import listed, quoted
 from adjudicator.journal.entries import Entry
 from adjudicator.league.league import League
 from adjudicator.league.players import Who
-from adjudicator.league.questions import Kind, Question
+from adjudicator.league.questions import Kind, Question, State
 from adjudicator.race import refusals
 from adjudicator.race.acts import Act, Origin, Throw
 from adjudicator.race.race import Race
@@ -148,7 +148,9 @@ def _if_open(question: Question, league: League, race: Race | None) -> Iterator[
 def _is_undecided(question: Question, league: League) -> bool:
     assert isinstance(question.act, d.GameAct)
     key, book = league.players.key, league.career_book(league.games[question.act.game])
-    later = (key(entry.deed.racer) for entry in book.entries[question.since :] if not entry.race)
+    later = (
+        key(e.deed.racer) for e in book.entries[question.since :] if not (e.race or e.struck_by)
+    )
     return question.state == "asked" and key(question.who) not in later
 
 
@@ -205,6 +207,13 @@ def answered(answer: d.Answer, league: League, race: Race | None) -> OpenQuestio
         if (question.number, question.state) == (answer.number, "answered") and is_of_dice:
             return OpenQuestion(question, "")
     raise refusals.which_question([(it.question.number, it.message) for it in still_open])
+
+
+def reopen(number: int, league: League, race: Race | None, state: State) -> None:
+    """Forgets that a question was answered."""
+    for question in league.questions.of(race.number if race else 0):
+        if question.number == number:
+            league.questions.put(replace(question, state=state))
 
 
 def alias_for(asked: OpenQuestion, typed: str, league: League) -> d.Alias:

@@ -11,7 +11,16 @@ from adjudicator.journal.entries import Dismissal, Entry
 from adjudicator.league.league import League
 from adjudicator.league.players import Obeyed, Who
 from adjudicator.race import events, refusals, wording
-from adjudicator.race.acts import Act, Forgery, Origin, Results, Throw, Waited, without_typed_words
+from adjudicator.race.acts import (
+    Act,
+    Forgery,
+    Origin,
+    Results,
+    Revoked,
+    Throw,
+    Waited,
+    without_typed_words,
+)
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Moment, Reason, Refused, Ruling
 from adjudicator.race.sheet import Terms
@@ -21,7 +30,7 @@ from adjudicator.referee.season_acts import SeasonAct
 from parsers import declarations as d
 
 _DEADLINE = Who("deadline", is_host=True)
-OUTSIDE_RACES = SeasonAct | d.GameAct | d.Ask | d.Answer | Results
+OUTSIDE_RACES = SeasonAct | d.GameAct | d.Ask | d.Answer | Results | Revoked
 
 Outcome = tuple[Act, list[Event]]
 

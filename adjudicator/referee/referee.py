@@ -1,8 +1,5 @@
 """The referee: rules on each entry of a journal in turn, and so derives the league from it."""
 
-from collections import defaultdict
-from collections.abc import Callable
-
 from msgspec.structs import replace
 
 from adjudicator.games.play import Event, Result
@@ -13,11 +10,23 @@ from adjudicator.journal.passages import CloseCalls
 from adjudicator.league.league import League
 from adjudicator.league.players import Who
 from adjudicator.race import events, refusals, wording
-from adjudicator.race.acts import Act, Confirmed, Correction, Kept, Origin, Results, Throw
+from adjudicator.race.acts import (
+    Act,
+    Confirmed,
+    Correction,
+    Kept,
+    Mend,
+    Origin,
+    Results,
+    Revoked,
+    TakenBack,
+    Throw,
+)
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
-from adjudicator.referee import advice, asking, awards, finals, mending, season_acts
+from adjudicator.referee import advice, asking, awards, finals, mending, season_acts, undoing
 from adjudicator.referee.judge import Judge, Outcome
+from adjudicator.referee.proceedings import Earlier, Proceedings
 from adjudicator.referee.retrial import Retrial
 from parsers import declarations as d
 
@@ -28,15 +37,12 @@ class Referee(Judge):
     def __init__(
         self,
         league: League,
-        earlier: Callable[[int], list[Entry]] = lambda race: [],
+        earlier: Earlier | None = None,
         *,
         notes_moments: bool = True,
     ) -> None:
-        """`earlier` gives a race's entries that were ruled on before this referee began."""
         super().__init__(league, {}, notes_moments=notes_moments)
-        self._earlier = earlier
-        self._entries: dict[int, list[Entry]] = defaultdict(list)
-        """By race."""
+        self._proceedings = Proceedings(earlier or Earlier())
         self.has_looked_past_an_end = False
         """Whether a race has been ruled on again by entries from after it had seemed to be over."""
 
@@ -52,9 +58,14 @@ class Referee(Judge):
         entry.race = ruling.race if ruling else None
         if race and not entry.race and _bears_on_race(entry, made):
             entry.race = race.number
-        if entry.race:
-            self._entries[entry.race].append(entry)
+        self._proceedings.add(entry)
         return made
+
+    def aim_of(self, undo: Entry) -> undoing.Aim:
+        """What a bare `!undo` would take back, if it came next. Raises Refused if nothing."""
+        league = self.league
+        race = league.race_numbered(undo.about) if undo.about else league.race_in(undo.channel)
+        return undoing.aim(undo, race, league, self._proceedings)
 
     def _decide(self, act: Act, who: Who, origin: Origin) -> Outcome:
         race, league = self._race, self.league
@@ -84,6 +95,8 @@ class Referee(Judge):
                 return act, [events.Accepted("G5" if act.topic == "status" else "C2")]
             case d.Answer():
                 return self._answer(act, who, origin)
+            case d.Undo(""):
+                return self._undo(who, origin)
             case d.Open():
                 return self._open(act, who, origin)
             case d.GameAct():
@@ -118,11 +131,35 @@ class Referee(Judge):
 
     # Corrections and answers
 
-    def _correct(self, race: Race, act: Act, who: Who, origin: Origin) -> Outcome:
+    def _undo(self, who: Who, origin: Origin) -> Outcome:
+        aim, league = self.aim_of(self._entry), self.league
+        act, race = aim.ruling.act, aim.race
+        if aim.outside is None:
+            assert race
+            self._race, is_mend = race, isinstance(act, Mend | d.Start | d.Join)
+            if type(act) is Confirmed:
+                asking.reopen(act.number, league, race, "dropped")  # So the retrial asks it again.
+            return self._correct(race, d.Undo(), who, origin, aim.ruling if is_mend else None)
+        undoing.take_back(aim.outside, aim.ruling, league)
+        happened: list[Event] = [events.Told("G8", f"{who.name} takes back {aim.words}.")]
+        is_about_names = isinstance(act, d.Alias | d.Unalias | d.Answer)
+        if race and is_about_names and race.record[-1].id >= aim.outside.ruling:
+            happened += self._rule_again(race, who, origin)
+        if isinstance(act, d.Answer):
+            asking.reopen(act.number, league, race, "asked")
+        return Revoked(aim.outside.id), happened
+
+    def _correct(
+        self, race: Race, act: Act, who: Who, origin: Origin, taken_back: Ruling | None = None
+    ) -> Outcome:
         """Takes a host's act that may change a race that is over, and says what it changes."""
         self._check_host(who, act)
         league, was, was_live = self.league, race.results, race.is_live
-        act, happened = mending.resolved(act, race, league)
+        if taken_back:
+            act = TakenBack(0, taken_back.origin.entry)
+            happened: list[Event] = [events.Struck("G8", taken_back, ())]
+        else:
+            act, happened = mending.resolved(act, race, league)
         if isinstance(act, d.AboutLine):
             race, changes = self._retrial(race).run(act, self._entry)
             happened.append(changes)
@@ -131,7 +168,7 @@ class Referee(Judge):
             happened.append(struck)
         act, more = self._in_race(race, act, who, origin)
         is_current = league.is_latest(race) and not league.seasons.has_ended(race.terms.season)
-        reopens = type(act) is d.Resume or (type(act) is d.Undo and is_current)
+        reopens = type(act) is d.Resume or (isinstance(act, d.Undo | TakenBack) and is_current)
         self._adopt(race, was, who, origin, keeps_result=not reopens)
         happened += more
         happened += mending.consequences(happened[0].rule if happened else "G17", was, race)
@@ -150,7 +187,7 @@ class Referee(Judge):
 
     def _retrial(self, race: Race) -> Retrial:
         self.has_looked_past_an_end |= bool(race.uncorrected or not race.is_live)
-        entries = [*self._earlier(race.number), *self._entries[race.number]]
+        entries = self._proceedings.entries_of(race.number)
         return Retrial(race, entries, self.league, self._openers, notes_moments=self._notes_moments)
 
     def _adopt(
@@ -205,7 +242,7 @@ class Referee(Judge):
 def _bears_on_race(entry: Entry, made: list[Ruling]) -> bool:
     """Whether an entry with no ruling in the race in hand could have one if that is corrected."""
     if any(r.origin.via == "deadline" and r.origin.entry == entry.id for r in made):
-        return True
+        return type(made[-1].act) is not Revoked
     return not (entry.has_counted or entry.about or entry.via == "terminal")
 
 

@@ -116,7 +116,8 @@ class Retrial(Judge):
     def _take(self, entry: Entry) -> None:
         former, is_struck = self._former.get(entry.id), entry.id in self._struck
         is_mend = isinstance(entry.act, Mend) or (former and isinstance(former.act, Mend))
-        if is_struck or is_mend or not isinstance(entry.act, _JUDGED_AGAIN | Correction):
+        is_idle = entry.act == d.Undo() and not entry.has_counted  # It may have been for no race.
+        if is_struck or is_mend or is_idle or not isinstance(entry.act, _JUDGED_AGAIN | Correction):
             self._again(replace(entry, act=Waited()))
             if former:
                 self._repeat(former, self._first_id if is_struck else None)

@@ -145,7 +145,7 @@ def _racer(typed: str, table: str, league: League, race: Race | None) -> tuple[G
     return found[0]
 
 
-def _link(link: Link, league: League) -> None:
+def relink(link: Link, league: League) -> None:
     try:
         league.relink(link)
     except Illegal:
@@ -158,7 +158,7 @@ def _unalias(link: Link, league: League) -> None:
     if shown.casefold() == link.name.casefold():
         advice = f'To go back to another, say !rename "{shown}" = NAME'
         raise Refused("not-allowed", RENAMING, f"{shown} is that player's own name now. {advice}")
-    _link(replace(link, player=""), league)
+    relink(replace(link, player=""), league)
     if league.names.shown(link.name, "player") != link.name:
         league.note(Rename(0, "player", "", link.name, ""))
 
@@ -171,7 +171,7 @@ def _alias(act: d.Alias, who: Who, league: League, race: Race | None) -> d.Alias
         raise refusals.same_player(act.name, act.other)
     if race and race.is_live and all(players.find(n, race.entrants) for n in (name, shown)):
         raise refusals.both_entered(act.name, act.other)
-    _link(Link(0, name, shown), league)
+    relink(Link(0, name, shown), league)
     return d.Alias(name, shown)
 
 

@@ -56,7 +56,22 @@ def say(
     reason: str = "",
     on_behalf: str = "",
 ) -> Entry:
-    """Adds a command to the end of the journal, for the `named` race or the likeliest."""
+    """Adds a command to the end of the journal."""
+    entry = journal.add(entry_for(act, journal, league, host, named, reason, on_behalf))
+    journal.named_at_terminal.update(dict.fromkeys(players_named(entry)))
+    return entry
+
+
+def entry_for(
+    act: Act,
+    journal: Journal,
+    league: League,
+    host: str | None = None,
+    named: Sheet | None = None,
+    reason: str = "",
+    on_behalf: str = "",
+) -> Entry:
+    """A command as it would be if it were given now, for the `named` race or the likeliest."""
     host = host or next(iter(league.settings.reading.hosts), None)
     if host is None and isinstance(act, d.AboutRacer) and not act.racer:
         raise BadInput("That command is about whoever gives it. Say who you are, with --host NAME.")
@@ -88,8 +103,6 @@ def say(
     if log := next((log for log in logs if log.channel == channel), None):
         entry.log, (entry.post, entry.line) = log.id, journal.end_of(log)
         entry.at = time_in(log) if log in followed or log.thread else entry.at
-    journal.add(entry)
-    journal.named_at_terminal.update(dict.fromkeys(players_named(entry)))
     return entry
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import timedelta
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from adjudicator.journal.journal import Journal, SeenPost
 from adjudicator.journal.order import arrange, moment_of, place_in_log
 from adjudicator.journal.passages import WINDOW, runs_in
 from adjudicator.race.acts import SILENCE, Throw, without_typed_words
+from adjudicator.referee.proceedings import Earlier
 from adjudicator.settings.model import Settings
 from adjudicator.store import rows
 from parsers import declarations as d
@@ -35,6 +36,28 @@ class Due(NamedTuple):
     """Where they begin."""
     first_ruling: int | None = None
     """If they do not just follow the rest, the first of the rulings that they replace."""
+
+
+class _Stored(Earlier):
+    """The stored entries that have been ruled on, up to a position."""
+
+    def __init__(self, load: Callable[..., Iterator[Entry]], position: float) -> None:
+        self._load, self._position = load, position
+
+    def _where(self, condition: str, parameter: int) -> list[Entry]:
+        where = f"{condition} and +position < ? and not same_as order by +position"
+        return list(self._load(where, parameter, self._position))
+
+    def entries_of(self, race: int) -> list[Entry]:
+        return self._where("race = ?", race)
+
+    def hosts_acts_after(self, entry: int) -> list[Entry]:
+        condition = """
+            moment >= coalesce((select moment from entries where id = ?1), 0)
+            and +position > coalesce((select position from entries where id = ?1), 0)
+            and verdict = 'counted' and (+via = 'terminal' or json_extract(more, '$.is_for_hosts'))
+        """
+        return self._where(condition, entry)
 
 
 class StoredJournal(Journal):
@@ -92,10 +115,8 @@ class StoredJournal(Journal):
     def _from_terminal(self) -> Iterable[Entry]:
         return (*self._load("via = 'terminal' and kind != 'Results'"), *super()._from_terminal())
 
-    def entries_of(self, race: int, before: int) -> list[Entry]:
-        """The stored entries that a race is judged by, up to a position."""
-        where = "race = ? and +position < ? and not same_as order by +position"
-        return list(self._load(where, race, before))
+    def before(self, position: float = math.inf) -> Earlier:
+        return _Stored(self._load, position)
 
     def posts_between(self, log: Log, first: float, last: float) -> dict[int, SeenPost]:
         sql = "select * from posts where log = ? and id between ? and ? order by id"

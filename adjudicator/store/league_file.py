@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import Any, TypeVar
@@ -120,7 +119,7 @@ class LeagueFile:
             if due.first_ruling is not None:
                 former, self._league = self.record.rewind(due.first_ruling, due.position), None
                 self.league.keep_numbers(inherited(former, due.entries, journal.cited()))
-            earlier = partial(journal.entries_of, before=due.position)
+            earlier = journal.before(due.position)
             referee = Referee(self.league, earlier, notes_moments=self.is_audited)
             seen = map(observe, self._rulings(referee, due, former))
             observed = [it for it in seen if it is not None]

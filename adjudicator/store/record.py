@@ -14,6 +14,7 @@ from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GameFiles, game_named, game_of
 from adjudicator.games.game import Game
 from adjudicator.games.play import Result
+from adjudicator.journal.entries import Entry
 from adjudicator.journal.forgotten import Forgotten, ForgottenName
 from adjudicator.journal.journal import SeenPost
 from adjudicator.league.league import CareerEntry, League, Past
@@ -190,6 +191,10 @@ class Record(Past):
 
     def rulings_in(self, race: int) -> list[Ruling]:
         return self._rulings("race = ?", race)
+
+    def ruling_on(self, entry: Entry) -> Ruling:
+        sql = "select * from rulings where id >= ? and entry = ? and via != 'deadline' limit 1"
+        return rows.ruling_from(next(self._db.query(sql, [entry.ruling, entry.id])))
 
     def race_of(self, entry: int) -> int | None:
         number: int | None = self._value(
