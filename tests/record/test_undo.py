@@ -58,7 +58,7 @@ ACTS = [
 
 def state(club):
     status = club.run("say", "status", "--json").json
-    careers = club.run("sheet", "Wren", "--json").json
+    careers = [it | {"history": 0} for it in club.run("sheet", "Wren", "--json").json["sheets"]]
     table = club.run("standings", "--json").json
     return (
         club.races(),
@@ -121,11 +121,11 @@ def test_a_roll_that_came_after_a_penalty_goes_first(club, tmp_path):
     assert label(club) == "Tam's 9 (line 34)"
 
 
-def test_one_that_was_refused_strikes_no_roll_when_its_race_is_ruled_on_again(club, tmp_path):
+def test_one_that_was_refused_strikes_nothing_when_its_race_is_ruled_on_again(club, tmp_path):
     chat = (
         *drivers("Wren", "Tam"),
         *opening("car track corner 18, corner 18", "Wren", "Tam"),
-        roll("Wren", 3, 10),
+        "<Wren> !slow",
         "<Marshal> !credits Wren +500 a sponsor",
         "<Marshal> !undo",
     )
@@ -133,7 +133,8 @@ def test_one_that_was_refused_strikes_no_roll_when_its_race_is_ruled_on_again(cl
     assert "cannot take back" in club.run("say", "undo", "--json", fails=None).json["message"]
     say(club, "alias Tam_7 = Tam")
     assert label(club) == "the !alias"
-    assert "strikes Wren's 3" in say(club, "undo Wren")
+    say(club, "undo")
+    assert "Wren's slow call" in club.run("say", "undo", "--race", 1).out
 
 
 def test_taking_back_the_start_lets_in_a_racer_who_was_too_late(club, tmp_path):

@@ -23,7 +23,11 @@ def stored(league):
 def test_a_league_of_each_format_version_opens_whole(version, stored, run):
     for command, expected in stored(version).items():
         assert contains(run(*command.split(), "--json").json, expected), command
-    assert "strikes" in run("say", "!undo").out
+    assert "takes back" in run("say", "!undo").out
+    assert (
+        "strikes"
+        in run("say", "!undo", "--race", run("races", "--json").json["races"][-1]["number"]).out
+    )
 
 
 def test_a_newer_league_is_refused(run, league):
