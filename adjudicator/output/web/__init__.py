@@ -1,15 +1,18 @@
 """Every page that the product shows, from one set of templates and style sheets."""
 
+import re
 from functools import cache
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from adjudicator.output import layout, markup
 from adjudicator.output.views import colours_of
 
 STATIC = files(__package__) / "static"
+_LEFTWARD = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
+_RIGHT_TO_LEFT = re.compile(rf"{_LEFTWARD}(?: ?{_LEFTWARD}|\w)*")
 
 
 def style(*sheets: str) -> str:
@@ -20,6 +23,11 @@ def style(*sheets: str) -> str:
 def render(template: str, **values: object) -> str:
     """A template, filled in. Everything is escaped, except tables, which escape themselves."""
     return _environment().get_template(template).render(values)
+
+
+def isolated(text: str) -> Markup:
+    """A sentence in which no right-to-left name can take the numbers beside it for its own."""
+    return Markup(_RIGHT_TO_LEFT.sub(r"<bdi>\g<0></bdi>", str(escape(text))))
 
 
 @cache
@@ -34,5 +42,6 @@ def _environment() -> Environment:
     )
     environment.globals |= {"layout": layout, "colours_of": colours_of}
     environment.filters["table"] = lambda grid: Markup(markup.html_table(grid))
+    environment.filters["isolated"] = isolated
     environment.tests["web_link"] = markup.is_web_link
     return environment

@@ -1,5 +1,6 @@
 """The spectators' pages: the race as it runs, and the stream's overlay."""
 
+import re
 from collections.abc import Sequence
 
 from flask import Blueprint, request
@@ -30,4 +31,9 @@ class LivePage(Screen):
     def _render(self, part: str = "") -> str:
         version, page = self._changes.version, "overlay" if "overlay" in request.args else "live"
         scenes = [(scene, scene.race and Track(scene.race)) for scene in self._scenes]
-        return render(f"{page}{part}.html", version=version, scenes=scenes)
+        return render(f"{page}{part}.html", version=version, scenes=scenes, in_short=_in_short)
+
+
+def _in_short(message: str) -> str:
+    """A ruling without the numbers of its rules, which mean nothing to a spectator."""
+    return re.sub(r" \([A-Z]\d+\)(?=[.,;])", "", message)

@@ -1,15 +1,17 @@
 """Where everything goes in the drawing of a race, and what is said around it."""
 
+from itertools import takewhile
+
 from msgspec import Struct
 from msgspec.structs import replace
 
-from adjudicator.games.play import Scenery
+from adjudicator.games.play import RoundOpened, RoundPassed, Scenery
 from adjudicator.output.views import Lane, RaceView, colours_of
 from adjudicator.race.acts import Throw
 from parsers.declarations import Rolled
 
 _OUT = ("dnf", "dq")
-_FIELD = 0.6
+_FIELD = 0.45
 """With no line, the most of the leader's way that the others are strung out over."""
 
 
@@ -84,7 +86,8 @@ class Track:
         """The latest first."""
         story, moments = self.view.sheet.played.wording.story, []
         for ruling in (ruling for ruling in reversed(self.view.latest) if ruling.stands):
-            act, told = ruling.act, next(filter(None, map(story, ruling.events[::-1])), "")
+            own = takewhile(lambda it: not isinstance(it, RoundOpened | RoundPassed), ruling.events)
+            act, told = ruling.act, ["", *filter(None, map(story, own))][-1]
             if isinstance(act, Throw | Rolled):
                 moments.append(Moment(ruling.id, act.value, told or act.racer))
             elif told:
@@ -106,7 +109,7 @@ class Track:
         return runners
 
     def _at(self, distance: int) -> float:
-        """With no line, the leader is as far along as the race is, and the rest trail by their gaps."""
+        """With no line, the leader is as far along as the race, and the rest trail behind."""
         view = self.view
         if view.length:
             return view.share(distance)

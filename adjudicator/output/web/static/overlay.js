@@ -1,7 +1,7 @@
 // Sizes the overlay, so that every lane and every name fits whatever window it is given.
 
-const COMFORTABLE = 22; // Lanes that would be lower than this, in pixels, go in more columns.
-const SHORTEST = 15; // The least length of a lane, in multiples of its height.
+const COMFORTABLE = 19; // Lanes that would be lower than this, in pixels, go in more columns.
+const SHORTEST = 16; // The least length of a lane, in multiples of its height.
 
 const clamp = (least, value, most) => Math.max(least, Math.min(value, most));
 
@@ -19,7 +19,7 @@ function fit() {
   let rows = racers;
   for (let columns = 1; columns <= racers && lane < COMFORTABLE; columns++) {
     const each = Math.ceil(racers / columns);
-    const high = Math.min(height / each, width / columns / SHORTEST, 1.4 * bar);
+    const high = Math.min(height / each, width / columns / SHORTEST, width / 19, 1.1 * bar);
     if (high > lane) [lane, rows] = [high, each];
   }
   lane = Math.floor(lane);
