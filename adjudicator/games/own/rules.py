@@ -15,8 +15,8 @@ from adjudicator.games.play import (
     Position,
     Racer,
     RacerEvent,
-    Scenery,
     Refusal,
+    Scenery,
     Status,
     refusal,
 )
@@ -232,7 +232,11 @@ class OwnRace(Play):
         drawn = range(self.length) if self.length else range(min(field), max(field) + 1)
         return [
             *(Landmark(at, "space", "*", "star") for at in sorted(self.book.spaces) if at in drawn),
-            *(Landmark(it.at, it.name, "#", "hurdle") for it in self.book.obstacles if it.at in drawn),
+            *(
+                Landmark(it.at, it.name, "#", "hurdle")
+                for it in self.book.obstacles
+                if it.at in drawn
+            ),
         ]
 
     def itinerary(self) -> list[Scenery | None]:

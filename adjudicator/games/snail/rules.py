@@ -513,7 +513,8 @@ class SnailRace(Play):
 
     def landmarks(self) -> list[Landmark]:
         landmarks = [
-            Landmark(s.entrance, "shortcut", "»", "shortcut", s.rejoin) for s in self.circuit.shortcuts
+            Landmark(s.entrance, "shortcut", "»", "shortcut", s.rejoin)
+            for s in self.circuit.shortcuts
         ]
         if self.safety_limit is not None:
             landmarks.append(Landmark(self.safety_limit + 1, "Safety Snail", "S", "pacer"))

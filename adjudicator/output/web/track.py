@@ -51,7 +51,9 @@ class Track:
 
     def __init__(self, view: RaceView) -> None:
         self.view = view
-        entered = (Lane(it.racer, it.mount, None, "running", 0, (), ()) for it in view.sheet.entrants)
+        entered = (
+            Lane(it.racer, it.mount, None, "running", 0, (), ()) for it in view.sheet.entrants
+        )
         self._lanes = lanes = view.lanes or list(entered)
         racing = [lane.distance for lane in lanes if lane.status not in _OUT] or [0]
         self._lead, self._spread = max(racing), max(0, *racing) - min(0, *racing)
