@@ -4,8 +4,8 @@ The outcome depends on what the logs hold, and not on the order in which the lea
 """
 
 import heapq
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from itertools import chain, count, pairwise, permutations
 from operator import attrgetter
@@ -163,13 +163,22 @@ def _set_channels(cut: Cut, twins: Twins, logs: Mapping[int, Log]) -> None:
         for one, other in permutations((logs[log] for log in together if not logs[log].thread), 2):
             sets.join(firsts[one.home], firsts[other.home])
             witnesses[one.id].add(other.id)
-    for first, *_ in cut.values():
-        if before := _prequel(first, logs.values(), witnesses):
-            channel = before.home if before.id in cut else before.channel
-            sets.join(firsts[first.log.home], firsts[channel])
+
+    def channel_of(log: Log) -> int:
+        return sets.of(firsts[log.home if log.id in cut else log.channel])
+
+    # Only one log can go on from another, so a series' own files have the first claim.
+    files = Counter(log.series for log in logs.values() if log.series)
+    claims = sorted(
+        (first for first, *_ in cut.values()),
+        key=lambda first: (files[first.log.series] < 2, first.entries[0].at),
+    )
+    for first in claims:
+        if before := _prequel(first, logs.values(), witnesses, channel_of):
+            sets.join(channel_of(first.log), channel_of(before))
     for log_id, each in cut.items():
         log = logs[log_id]
-        log.channel = logs[sets.of(firsts[log.home])].home
+        log.channel = logs[channel_of(log)].home
         for passage in each:
             for entry in passage.entries:
                 entry.channel = log.channel
@@ -186,13 +195,16 @@ def _overlaps_its_series(log: Log, logs: Collection[Log]) -> bool:
 
 
 def _prequel(
-    first: Passage, logs: Collection[Log], witnesses: Mapping[int, set[int]]
+    first: Passage,
+    logs: Collection[Log],
+    witnesses: Mapping[int, set[int]],
+    channel_of: Callable[[Log], int],
 ) -> Log | None:
     """The log that one goes on from, unless some other is already going on from that."""
     log = first.log
     if first.opening or not (log.first_digest and log.first_at and log.last_at):
         return None
-    ended, busy = [], set[object]()
+    ended, busy = [], set[int]()
     for other in logs:
         is_alike = other is not log and other.place == log.place and other.first_digest
         if not (is_alike and other.first_at and other.last_at):
@@ -201,11 +213,11 @@ def _prequel(
         is_soon = first.is_mid_race and log.first_at - other.last_at <= SILENCE
         if other.last_at > log.first_at + _OVERLAP:
             is_rival = other.first_at < log.last_at and other.id not in witnesses[log.id]
-            busy |= {other.home, other.channel, *witnesses[other.id]} if is_rival else set()
+            busy |= {channel_of(other)} if is_rival else set()
         # Pastes with no times can all seem to be of one moment.
         elif (other.first_at, other.id) < (log.first_at, log.id) and (is_kin or is_soon):
             ended.append(other)
-    free = [other for other in ended if busy.isdisjoint((other.home, other.channel, other.id))]
+    free = [other for other in ended if channel_of(other) not in busy]
     free.sort(key=attrgetter("last_at", "id"), reverse=True)
     since = log.first_at - SILENCE
     own = (o for o in free if o.series == log.series != "" and o.last_at and o.last_at >= since)

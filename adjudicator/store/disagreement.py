@@ -27,7 +27,7 @@ def inherited(former: Former, due: Sequence[Entry], cited: Mapping[int, int]) ->
     A correction names its race by number, so it then holds for the heir.
     """
     numbers, ruled_on = dict(former.numbers), {entry.id for entry in due}
-    lost = {number for entry, number in numbers.items() if entry not in ruled_on}
+    lost = {n for entry, n in numbers.items() if n in former.unopened and entry not in ruled_on}
     ends = {cited.get(end, end): race for race, end in former.endings.items() if race in lost}
     openings: dict[str, int] = {}
     for entry in due if ends else ():

@@ -41,6 +41,8 @@ class Former(Struct):
     last_serial: int
     numbers: dict[int, int] = {}
     """Each race's, by the entry that opened it."""
+    unopened: set[int] = set()
+    """The races that are taken back whole, and not only from part of the way through."""
     verdicts: dict[tuple[int, str], int] = {}
     """Each ruling's serial, by its entry and its words."""
     finished: list[Sheet] = []
@@ -357,6 +359,7 @@ class Record(Past):
         former = Former(
             self.last_serial(),
             {sheet.entry: sheet.number for sheet in sheets if sheet.entry},
+            {sheet.number for sheet in sheets if sheet.entry and sheet.opening >= first},
             {(entry, message): serial for entry, message, serial in told},
             [s for s in sheets if s.status == "finished" and s.channel != SPREADSHEET],
         )
@@ -370,7 +373,7 @@ class Record(Past):
         for table in ("careers", *rows.FACT_TABLES.values()):
             db.execute(f"delete from {table} where entry >= ?", [first])
         db.execute("update careers set struck_by = null where struck_by >= ?", [first])
-        gone = [(sheet.number,) for sheet in sheets if sheet.entry and sheet.opening >= first]
+        gone = [(number,) for number in former.unopened]
         db.conn.executemany("delete from results where race = ?", gone)
         db.conn.executemany("delete from races where number = ?", gone)
         for sheet in (sheet for sheet in sheets if sheet.opening < first or not sheet.entry):

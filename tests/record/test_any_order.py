@@ -13,7 +13,7 @@ from random import Random
 
 import pytest
 
-from tests.record.logs import minecraft, opening, pits, roll, save, when
+from tests.record.logs import long_race, minecraft, opening, pits, roll, save, when
 
 SEEDS = range(max(1, round(3 * float(os.environ.get("FUZZ_SCALE", 1)))))
 RATS = {"Wren": "Brie", "Tam": "Feta", "Bo": "Gouda"}
@@ -204,3 +204,26 @@ def test_a_season_gives_one_league_however_its_logs_arrive(seed, club, other_clu
         steps.append(f"{give.__name__}: {', '.join(str(log) for log in logs)}")
         give(*logs)
     assert whole_league(club) == expected, "\n".join(steps)
+
+
+def test_a_race_that_ran_on_across_a_missing_file_keeps_its_number_to_itself(club, tmp_path):
+    first, second = long_race("First", "Wren", "Tam"), long_race("Second", "Tam", "Wren")
+    one, two, three = (
+        minecraft(tmp_path / "logs" / f"2026-03-07-{number}.log", when(f"20:{number}0"), *lines)
+        for number, lines in enumerate((first[:6], first[6:] + second[:6], second[6:9]), 1)
+    )
+    for log in (one, three, two):
+        club.take(log)
+    assert club.results() == [("First", ["Wren", "Tam"]), ("Second", [])]
+
+
+def test_a_stray_roll_does_not_join_a_race_that_another_log_has_whole(club, tmp_path):
+    first, second = long_race("First", "Wren", "Tam"), long_race("Second", "Tam", "Wren")
+    one = minecraft(tmp_path / "copy.log", *first[:6])
+    two = minecraft(tmp_path / "own" / "2026-03-07-2.log", when("20:01"), *first[6:], *second)
+    stray = minecraft(
+        tmp_path / "Bo's" / "2026-03-07-1.log", when("20:01:37"), roll("Wren", 1), user="Bo"
+    )
+    for log in (one, stray, two):
+        club.take(log)
+    assert club.results() == [("First", ["Wren", "Tam"]), ("Second", ["Tam", "Wren"])]
