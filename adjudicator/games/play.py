@@ -1,6 +1,7 @@
 """What every game's race shares: events, rolls that are due, rounds, retiring and places."""
 
 from collections.abc import Iterable, Mapping
+from operator import attrgetter
 from typing import Any, ClassVar, Literal
 
 from msgspec import Struct
@@ -9,6 +10,8 @@ Status = Literal["running", "finished", "dnf", "dq"]
 
 HOST = "the host"
 """Stands for a racer, where a roll is the host's own to make."""
+
+_status_of = attrgetter("status")
 
 
 class Event(Struct, frozen=True, gc=False):
@@ -151,6 +154,11 @@ class Play:
     @property
     def running(self) -> list[str]:
         return [name for name, racer in self.racers.items() if racer.status == "running"]
+
+    @property
+    def is_running(self) -> bool:
+        """Whether any racer is."""
+        return "running" in map(_status_of, self.racers.values())
 
     def takes_part(self, racer: str) -> bool:
         """Whether a racer can still have a roll to make, running or not."""

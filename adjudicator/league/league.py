@@ -261,7 +261,7 @@ class League:
     def races_under_way(self, at: datetime) -> list[Race]:
         self._live_channels = {c for c in self._channels() if (r := self.race_in(c)) and r.is_live}
         races = (self._races[channel] for channel in sorted(self._live_channels))
-        return [race for race in races if race and not race.has_lapsed(at)]
+        return [race for race in races if race and not race.pace.has_lapsed(at)]
 
     def _channels(self) -> set[str]:
         """Those whose latest race may still be under way."""

@@ -3,7 +3,7 @@
 import copy
 import pickle
 from collections.abc import Mapping, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any, cast
 
 import msgspec
@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from adjudicator.games.catalogue import game_of
 from adjudicator.games.play import HOST, Course, Due, Event, Illegal, OutOfTheRace, Play, Result
 from adjudicator.race import events, refusals
-from adjudicator.race.acts import SILENCE, THREAD, Act, Kept, Mend, Origin, Throw
-from adjudicator.race.rulings import Ruling
+from adjudicator.race.acts import THREAD, Act, Kept, Mend, Origin, Throw
+from adjudicator.race.rulings import Refused, Ruling
 from adjudicator.race.sheet import (
     LIVE,
     Order,
@@ -26,66 +26,15 @@ from adjudicator.race.sheet import (
     in_order,
     race_title,
 )
+from adjudicator.race.timing import MOST_UNANSWERED, Pace, TurnClock
 from parsers import declarations as d
 from parsers.declarations import dice_in
-
-MOST_UNANSWERED = 10
-"""After this many deadlines in a row with no act at all, the race waits for somebody."""
-
-
-class TurnClock:
-    """When each awaited racer's turn runs out."""
-
-    def __init__(self, seconds: int, *, is_local: bool) -> None:
-        self.allowance = timedelta(seconds=seconds)
-        self._is_local = is_local
-        self._ends: dict[str, datetime] = {}
-        self._awaited: Mapping[str, str] = {}
-        self._round = 0
-        self._unanswered: set[datetime] = set()
-
-    @property
-    def paused(self) -> bool:
-        return len(self._unanswered) >= MOST_UNANSWERED
-
-    @property
-    def ends(self) -> dict[str, datetime]:
-        if self.paused:
-            return {racer: end for racer, end in self._ends.items() if end in self._unanswered}
-        return self._ends
-
-    def update(
-        self,
-        awaited: Mapping[str, str],
-        round: int,
-        at: datetime,
-        roller: str | None,
-        expired: str | None,
-    ) -> None:
-        """`awaited` says what each roll is for. A roll that leads to another kind gets new time."""
-        running = {} if round != self._round or (self.paused and not expired) else self._ends
-        running.pop(expired or "", None)
-        if roller and awaited.get(roller) != self._awaited.get(roller):
-            running.pop(roller, None)
-        self._awaited = awaited
-        end = at + self.allowance
-        if self._is_local:  # Summer time may begin during the turn.
-            end = max(end, datetime.fromtimestamp(at.timestamp() + self.allowance.total_seconds()))
-        self._ends = {racer: running.get(racer, end) for racer in awaited}
-        self._round = round
-        self._unanswered = self._unanswered | {at} if expired else set()
-
-    def restart(self) -> None:
-        self._ends = {}
-
 
 FEWEST_RACERS, MOST_RACERS = 2, 200
 ANY_HOST = ""
 
 _OPENS_A_ROUND = d.Start, d.Next
-_WAKES = Throw, d.Start, d.Resume
 _SETTLES = d.Rolled | d.Skip | d.Retire | d.Next | d.Finish | d.Abandon | d.Resume
-_SECOND, _MINUTE = timedelta(seconds=1), timedelta(minutes=1)
 
 
 class Race:
@@ -119,19 +68,16 @@ class Race:
         self.dice_kind = ""
         self.rolled_in = 0
         """The latest round in which a roll has been made."""
-        self._closing_roll: tuple[Throw, datetime] | None = None
         self.declared: Sequence[Result] = ()
         """The result that stands in place of the dice's: a steward's, or one that is kept."""
         self.unsettled: RaceStatus | None = None
         """While it keeps a result that its dice no longer give, the status that they do give."""
         self.uncorrected: list[Result] = []
 
-        self._is_in_game = THREAD not in channel.split()
+        self.pace = Pace(is_in_game=THREAD not in channel.split())
+        self.pace.hear(opening, origin)
         seconds = opening.deadline
-        self.clock = TurnClock(seconds, is_local=self._is_in_game) if seconds else None
-        self._last_heard = origin if origin.via == "chat" else None
-        self._has_lapsed = False
-        self._has_seconds = origin.via == "chat" and origin.at.second > 0
+        self.clock = TurnClock(seconds, is_local=self.pace.is_in_game) if seconds else None
 
     def _lay_out(self) -> Course:
         return self.game.course(**self.opening.setup)
@@ -153,6 +99,7 @@ class Race:
     def copy(self) -> "Race":
         """One that can be played on by itself, to see what would happen. It shares the record."""
         twin = copy.copy(self)
+        twin.pace = copy.copy(self.pace)
         state = self.play, self.away, self.proxies, self.clock
         twin.play, twin.away, twin.proxies, twin.clock = pickle.loads(pickle.dumps(state))
         return twin
@@ -211,23 +158,11 @@ class Race:
         if ruling.is_step:
             self.steps.append(ruling)
 
-    def has_lapsed(self, now: datetime) -> bool:
-        """Whether it has been silent for so long that it waits for a host's `!resume` (G1)."""
-        last = self._last_heard
-        return self._is_in_game and (self._has_lapsed or bool(last and now - last.at > SILENCE))
-
     def first_late(self, now: Origin) -> tuple[str, datetime] | None:
         """A racer who was certainly out of time by `now`, and when that time ran out (G12)."""
-        if not (ends := self.turn_ends):
-            return None
-        racer, last = min(ends, key=ends.__getitem__), self._last_heard
-        # Only the log that it was in can show that the silence was the racer's.
-        is_same_log = last is not None and last.log == now.log
-        if self.has_lapsed(ends[racer] if is_same_log else now.at):
-            return None
-        has_seconds = self._has_seconds or (now.via == "chat" and now.at.second > 0)
-        is_late = now.at >= ends[racer] + (_SECOND if has_seconds else _MINUTE)
-        return (racer, ends[racer]) if is_late else None
+        ends = self.turn_ends
+        racer = min(ends, key=ends.__getitem__, default=None)
+        return (racer, ends[racer]) if racer and self.pace.is_past(ends[racer], now) else None
 
     @property
     def turn_ends(self) -> Mapping[str, datetime]:
@@ -270,54 +205,40 @@ class Race:
             raise refusals.not_entered(act.racer, self.status == "open")
         was_open = bool(self.owed)
         try:
-            happened = self._apply(act, who, origin)
+            happened = self._throw(act) if type(act) is Throw else self._apply(act, who, origin)
         except Illegal as illegal:
             raise refusals.by_game(self.game, illegal.why) from None
-        earlier, closing = self._last_heard, self._closing_roll
-        self._hear(act, origin)
-        if self.play and self.status == "running" and (self.away or not self.owed):
-            happened += self._move_on(was_open, called=type(act) in _OPENS_A_ROUND)
-            is_closed = self.play.round > self.rolled_in or not self.owed
+        play, pace = self.play, self.pace
+        earlier, closing = pace.last_heard, pace.closing_roll
+        pace.hear(act, origin)
+        if play is None:
+            return happened
+        if (self.away or not play.owed) and self.status == "running":
+            happened += self._move_on(play, was_open, called=type(act) in _OPENS_A_ROUND)
+            is_closed = play.round > self.rolled_in or not self.owed
             # Chat that was pasted all has one time, so nothing in it is at once.
             if type(act) is Throw and is_closed and earlier and earlier.at != origin.at:
-                self._closing_roll = act, origin.at
+                pace.closing_roll = act, origin.at
             elif origin.via != "inferred":
-                self._closing_roll = None
-        if closing and type(act) is Throw:
-            happened += self._if_repeated(closing, act, origin.at)
-        if self.clock and self.play:
-            expired = act.racer if origin.via == "deadline" and isinstance(act, d.Skip) else None
-            awaited = {
-                racer: due.purpose
-                for racer, due in self.owed.items()
-                if racer not in self.away and racer != HOST
-            }
-            roller = act.racer if isinstance(act, Throw | d.Rolled) else None
-            self.clock.update(awaited, self.play.round, origin.at, roller, expired)
-            if self.clock.paused and not self.clock.ends and self.is_live:
-                happened.append(events.DeadlinesPaused("G12", MOST_UNANSWERED))
+                pace.closing_roll = None
+        is_repeat = closing and type(act) is Throw and pace.repeats(closing, act, origin.at)
+        if closing and is_repeat and len(play.running) > 1:
+            happened.append(events.Repeated("Q4", closing[0]))
+        if self.clock:
+            happened += self._time_turns(self.clock, play.round, act, origin)
         return happened
 
-    def _if_repeated(
-        self, closing: tuple[Throw, datetime], act: Throw, at: datetime
-    ) -> list[Event]:
-        """Q4: nobody could yet have seen that the next round was open."""
-        first, closed_at = closing
-        is_at_once, is_same = at - closed_at <= _SECOND, first.racer == act.racer
-        if self._closing_roll is closing and (is_same or not is_at_once):
-            self._closing_roll = None
-        is_likely = is_at_once and is_same and first.dice == act.dice and self._has_seconds
-        has_rivals = is_likely and self.play and len(self.play.running) > 1
-        return [events.Repeated("Q4", first)] if has_rivals else []
-
-    def _hear(self, act: Act, origin: Origin) -> None:
-        wakes = type(act) in _WAKES
-        if wakes:
-            self._has_lapsed, self._last_heard = False, None
-        if origin.via == "chat":
-            self._has_lapsed = not wakes and self.has_lapsed(origin.at)
-            self._last_heard = origin
-            self._has_seconds = self._has_seconds or origin.at.second > 0
+    def _time_turns(self, clock: TurnClock, round: int, act: Act, origin: Origin) -> list[Event]:
+        expired = act.racer if origin.via == "deadline" and isinstance(act, d.Skip) else None
+        awaited = {
+            racer: due.purpose
+            for racer, due in self.owed.items()
+            if racer not in self.away and racer != HOST
+        }
+        roller = act.racer if isinstance(act, Throw | d.Rolled) else None
+        clock.update(awaited, round, origin.at, roller, expired)
+        has_paused = clock.paused and not clock.ends and self.is_live
+        return [events.DeadlinesPaused("G12", MOST_UNANSWERED)] if has_paused else []
 
     def _can_be_about(self, act: d.AboutRacer) -> bool:
         if act.racer == HOST:
@@ -326,8 +247,6 @@ class Race:
 
     def _apply(self, act: Act, who: str, origin: Origin) -> list[Event]:
         match act:
-            case Throw():
-                return self._throw(act)
             case d.Rolled(racer, value, sides):
                 return self._roll(racer, (value,), f"d{sides}")
             case d.Call(racer, word):
@@ -395,37 +314,35 @@ class Race:
         return happened
 
     def _roll(self, racer: str, values: Sequence[int], dice: str) -> list[Event]:
-        if self.play is None:
+        if (play := self.play) is None:
             raise refusals.not_started(self.title, "not-due")
-        if racer in self.away and racer in self.play.running:
+        if racer in self.away and racer in play.running:
             raise refusals.is_away(racer)
-        due = self._due(self.play, racer, self.play.due(racer))
-        count, sides = dice_in(dice)
-        if sides not in due.dice or count not in (1, due.in_a_row):
-            self._due(self.play, racer, self.play.owed.get(racer))  # It may have been optional.
-            raise refusals.wrong_die(self.game, racer, dice, due)
-        if due.is_summed and count > 1:
+        due, (count, sides) = play.due(racer), dice_in(dice)
+        if due is None or sides not in due.dice or (count != 1 and count != due.in_a_row):
+            if due and racer in play.owed:  # Or else it was optional.
+                raise refusals.wrong_die(self.game, racer, dice, due)
+            raise self._not_due(play, racer)
+        if count > 1 and due.is_summed:
             if not count <= (total := sum(values)) <= count * sides:
                 raise refusals.impossible_total(total, count, sides)
-            self.rolled_in = self.play.round
-            return self.play.roll_together(racer, total, count)
+            self.rolled_in = play.round
+            return play.roll_together(racer, total, count)
         if count != len(values):
             raise refusals.out_of_order(racer, dice, sides)
         for value in values:
             if not 1 <= value <= sides:
                 raise refusals.impossible_value(value, sides)
-        self.rolled_in = self.play.round
-        happened = self.play.roll(racer, values[0], sides)
+        self.rolled_in = play.round
+        happened = play.roll(racer, values[0], sides)
         for value in values[1:]:  # Reaching the line leaves the rest of the dice unused.
-            happened += self.play.roll(racer, value, sides) if racer in self.play.owed else ()
+            happened += play.roll(racer, value, sides) if racer in play.owed else ()
         return happened
 
-    def _due(self, play: Play, racer: str, due: Due | None) -> Due:
-        if due is None and self.awaits_next:
-            raise refusals.round_not_called(self.stage, racer, self.is_reconstructed)
-        if due is None:
-            raise refusals.not_due(self.game, play.excuse(racer), list(self.owed))
-        return due
+    def _not_due(self, play: Play, racer: str) -> Refused:
+        if self.awaits_next:
+            return refusals.round_not_called(self.stage, racer, self.is_reconstructed)
+        return refusals.not_due(self.game, play.excuse(racer), list(self.owed))
 
     # Corrections
 
@@ -456,8 +373,8 @@ class Race:
                 self.declared, self.unsettled, self.status = results, self.status, "finished"
                 return [events.Accepted("G17")]
             case d.Skip(racer):
-                play = self._started()
-                self._due(play, racer, play.owed.get(racer))
+                if racer not in (play := self._started()).owed:
+                    raise self._not_due(play, racer)
                 return [events.Accepted("G10"), *play.skip(racer)]
             case d.Proxy(racer):
                 return self._proxy(racer, host)
@@ -504,9 +421,7 @@ class Race:
             if all(placing.racer != result.racer for result in results):
                 raise refusals.not_entered(placing.racer, can_join=False)
         out = {it.racer: it for it in placings if not it.place}
-        if (
-            play := self.play
-        ):  # The game may say more of a racer who has a place than of one without.
+        if play := self.play:  # A game may say more of a racer with a place than of one without.
             for racer in (racer for racer in out if racer in play.racers):
                 play.put_out(racer, "dq" if out[racer].is_disqualified else "dnf")
             extras = {it.racer: it.extras for it in play.positions() if it.racer in out}
@@ -527,14 +442,13 @@ class Race:
 
     # Rounds
 
-    def _move_on(self, was_open: bool, *, called: bool) -> list[Event]:
+    def _move_on(self, play: Play, was_open: bool, *, called: bool) -> list[Event]:
         """Skips those who are away and opens rounds, until the race has somebody to wait for."""
-        play = self._started()
         happened: list[Event] = []
-        while play.running:
-            if self.all_away:
+        while play.is_running:
+            if self.away and self.all_away:
                 return [*happened, events.AllAway("G10")]
-            if absent := next((racer for racer in play.owed if racer in self.away), None):
+            if self.away and (absent := next((r for r in play.owed if r in self.away), None)):
                 happened += [events.SkippedAway("G10", absent), *play.skip(absent)]
             elif play.owed:
                 return happened
@@ -591,34 +505,3 @@ class Race:
     @property
     def _division(self) -> str | None:
         return None if self.opening.is_friendly else cast(str | None, self.course.division)
-
-
-class ResultOnly(Race):
-    """A race with no dice to go by: it is from a spreadsheet, or ended under other rules."""
-
-    def __init__(self, stored: Sheet, times: int) -> None:
-        self._stored, origin = stored, Origin("terminal", stored.opened_at)
-        opening = d.Open(stored.game, stored.name, times=times)
-        super().__init__(stored.number, stored.channel, opening, stored.host, origin, stored.terms)
-        self.declared = self.uncorrected = stored.uncorrected or stored.entrants
-        self.entrants = {it.racer: d.Join(it.racer, it.mount, it.team) for it in self.declared}
-        self.status = "abandoned" if self.declared[0].status == "entered" else "finished"
-
-    def _lay_out(self) -> Course:
-        return _Division(self._stored.division)
-
-    def afresh(self) -> Race:
-        return ResultOnly(self._stored, self.opening.times)
-
-    def sheet(self) -> Sheet:
-        entrants = self.results or as_entered(self.entrants)
-        changes = {"status": self.status, "entrants": entrants, "uncorrected": self.uncorrected}
-        return replace(self._stored, **changes)
-
-
-class _Division(Course, frozen=True):
-    name: str | None
-
-    @property
-    def division(self) -> str | None:
-        return self.name

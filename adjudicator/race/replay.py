@@ -8,7 +8,8 @@ from msgspec import Struct
 from adjudicator.games.play import Position
 from adjudicator.race import refusals
 from adjudicator.race.acts import Act, Correction, Kept, Mend, TakenBack, Throw
-from adjudicator.race.race import Race, ResultOnly
+from adjudicator.race.race import Race
+from adjudicator.race.result_only import ResultOnly
 from adjudicator.race.rulings import Refused, Ruling
 from adjudicator.race.sheet import Sheet, Terms
 from parsers import declarations as d

@@ -13,7 +13,8 @@ from adjudicator.league.league import CareerEntry, League
 from adjudicator.league.players import Who
 from adjudicator.race import events, refusals
 from adjudicator.race.acts import Origin
-from adjudicator.race.race import Race, ResultOnly
+from adjudicator.race.race import Race
+from adjudicator.race.result_only import ResultOnly
 from adjudicator.race.rulings import Refused
 from adjudicator.race.sheet import Terms
 from adjudicator.referee.season_acts import seated

@@ -61,7 +61,7 @@ class Judge:
     @property
     def _lapsed_race(self) -> Race | None:
         race, entry = self._race, self._entry
-        if race and race.has_lapsed(entry.time) and race.is_live:
+        if race and race.pace.has_lapsed(entry.time) and race.is_live:
             is_vouched_for = entry.speaker.is_host and entry.is_heard
             return None if is_vouched_for or race.is_reconstructed else race
         return None

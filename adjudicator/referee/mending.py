@@ -17,7 +17,8 @@ from adjudicator.race.acts import (
     Mend,
     TakenBack,
 )
-from adjudicator.race.race import Race, ResultOnly
+from adjudicator.race.race import Race
+from adjudicator.race.result_only import ResultOnly
 from adjudicator.race.rulings import Ruling
 from adjudicator.referee import listener
 from parsers import declarations as d

@@ -22,7 +22,8 @@ from adjudicator.race.acts import (
     Throw,
     Waited,
 )
-from adjudicator.race.race import Race, ResultOnly
+from adjudicator.race.race import Race
+from adjudicator.race.result_only import ResultOnly
 from adjudicator.race.rulings import Refused, Ruling
 from adjudicator.race.sheet import Terms
 from adjudicator.referee import awards, listener, mending
