@@ -19,7 +19,7 @@ from adjudicator.games.prose import counted, listed
 from adjudicator.race.acts import Origin
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
-from adjudicator.race.sheet import race_title
+from adjudicator.race.sheet import Sheet, race_title
 from adjudicator.reconstruction.card import read_announcement
 from adjudicator.referee.asking import OpenQuestion, open_questions
 from adjudicator.sources.finished import Finished
@@ -45,6 +45,8 @@ class Case(Struct):
     verdict: "Verdict | None" = None
     questions: list[OpenQuestion] = []
     differences: list[what_if.Difference] = []
+    as_run: list[Sheet] = []
+    """Where it is under other switches, the races under their own."""
     likely_races: "list[LikelyRace]" = []
     testimonies: "dict[int, Testimony]" = {}
     """For each race that several people's logs hold."""
@@ -111,6 +113,7 @@ def investigate(
     if request.overrides:
         changed = {(race.origin.log, race.origin.line): race for race in found.races}
         for race in _chosen(audit(replace(request, overrides={})).races, only):
+            case.as_run.append(race.sheet())
             case.differences.append(
                 what_if.compare(race, changed.get((race.origin.log, race.origin.line)))
             )
@@ -187,7 +190,7 @@ def _report_changed_posts(case: Case) -> None:
         if not earlier:
             case.notes.append(seen.report)
         elif earlier[-1] in case.races:
-            case.findings.append(changed_post(seen, earlier[-1]))
+            case.findings.append(changed_post(seen, earlier[-1], case.audit.journal))
 
 
 def _cross_check(case: Case, server_logs: Sequence[Finished]) -> None:

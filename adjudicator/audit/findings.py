@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from adjudicator.games.play import OutOfTheRace
 from adjudicator.games.prose import counted, listed, ordinal
-from adjudicator.journal.journal import SeenPost
+from adjudicator.journal.journal import Journal, SeenPost
 from adjudicator.race.acts import Forgery, Mend, Origin, Throw
 from adjudicator.race.events import Repeated, Struck
 from adjudicator.race.race import Race
@@ -19,29 +19,31 @@ from parsers import declarations as d
 from parsers.declarations import dice_in
 from parsers.messages import NO_REQUEST, QUOTED, UNCLEAR
 
-KINDS = (
-    "roll with no command",
-    "logs disagree",
-    "typed imitation",
-    "edited post",
-    "deleted post",
-    "roll in one log only",
-    "skipped duty",
-    "re-roll",
-    "roll out of turn",
-    "wrong die",
-    "unclear roll",
-    "likely double roll",
-    "call confirmed late",
-    "left the race",
-    "missed turn",
-    "roll entered by a host",
-    "correction",
-    "refused command",
-    "unverified rolls",
-    "quoted roll",
-    "bystander's roll",
-)
+KINDS = {
+    "roll with no command": "A real roll follows a /roll, and the server saw none for these.",
+    "logs disagree": "Two people's logs give one roll different values.",
+    "typed imitation": "Chat was worded like a roll, but no die was rolled.",
+    "edited post": "A post was changed. What was first seen is what counts.",
+    "deleted post": "A post has gone. What was first seen still counts.",
+    "roll in one log only": "A game's chat has a range, so an honest log can lack a roll.",
+    "skipped duty": "The rules required something of a racer, and it was not done.",
+    "re-roll": "A racer's first valid roll is final, so a further one changes nothing.",
+    "roll out of turn": "A roll counts only while one is due from that racer.",
+    "wrong die": "A roll counts only if it is made with the die that is due.",
+    "unclear roll": "What a dice bot printed does not prove a roll. Nobody is blamed for it.",
+    "likely double roll": "Two rolls came so close together that one may have been a slip.",
+    "call confirmed late": "A host agreed that something said was a call, once the roll was known.",
+    "left the race": "A racer's rolls stop before the finish.",
+    "missed turn": "A turn went by with no roll from that racer.",
+    "roll entered by a host": "These rest on the host's word, or on the host's dice.",
+    "correction": "A host stepped in, as hosts may.",
+    "refused command": "The command was not allowed just then, and changed nothing.",
+    "unverified rolls": "This is a weakness of the server's dice, and says nothing of any racer.",
+    "quoted roll": "A roll that is quoted from another post counts for nothing.",
+    "bystander's roll": "Rolls by somebody who is not racing count for nothing.",
+}
+"""The most serious first, each with what it means to somebody who is named in one."""
+_ORDER = list(KINDS)
 _ROLLS = (Throw, d.Rolled)
 _CORRECTIONS = (
     d.Undo | d.Disqualify | d.Finish | d.Abandon | d.StewardsResult | d.Void | d.Move | Mend
@@ -57,11 +59,25 @@ class Finding(Struct, frozen=True):
     message: str
     inferred: bool = False
     """The log suggests it, and does not show it."""
+    ruling: int | None = None
+    """The id of the ruling that it is about. A post may have changed that was never ruled on."""
+
+    @property
+    def listed_as(self) -> str:
+        """A kind that is not listed is a game's own duty."""
+        return self.kind if self.kind in KINDS else "skipped duty"
 
     @property
     def seriousness(self) -> int:
-        """Lower is worse. A kind that is not listed is a game's own duty."""
-        return KINDS.index(self.kind if self.kind in KINDS else "skipped duty")
+        """Lower is worse."""
+        return _ORDER.index(self.listed_as)
+
+
+def finding_on(
+    ruling: Ruling, kind: str, who: str, rule: str, message: str, inferred: bool = False
+) -> Finding:
+    assert ruling.race
+    return Finding(kind, ruling.race, ruling.origin, who, rule, message, inferred, ruling.id)
 
 
 def throws(race: Race) -> list[tuple[Ruling, Throw]]:
@@ -78,10 +94,13 @@ def refusals_told(race: Race) -> Iterator[tuple[Ruling, str]]:
     return ((r, inspector.told(r, racer)) for r, racer in inspector.rulings() if r.reason)
 
 
-def changed_post(seen: SeenPost, race: Race) -> Finding:
+def changed_post(seen: SeenPost, race: Race, journal: Journal) -> Finding:
     kind = "deleted post" if seen.change in ("deleted", "missing") else "edited post"
     origin = Origin("chat", seen.at, seen.log, seen.line, link=seen.link)
-    return Finding(kind, race.number, origin, seen.who, "G15", seen.report)
+    posts = journal.posts_between(journal.logs[seen.log], seen.acted_in, seen.acted_in)
+    link = posts.get(seen.acted_in, seen).link
+    ruling = next((it.id for it in race.record if link and it.origin.link == link), None)
+    return Finding(kind, race.number, origin, seen.who, "G15", seen.report, ruling=ruling)
 
 
 def unverified(race: Race) -> list[Ruling]:
@@ -92,16 +111,15 @@ def _in_bulk(race: Race, is_field_known: bool) -> Iterator[Finding]:
     """What would drown the rest if it were listed line by line."""
     if rolls := unverified(race):
         words = f"{counted(len(rolls), 'roll')} counted in a wording that an emote can copy."
-        yield Finding("unverified rolls", race.number, rolls[0].origin, "", "G2", words)
+        yield finding_on(rolls[0], "unverified rolls", "", "G2", words)
     strays = defaultdict(list)
     for ruling, throw in throws(race):
         if ruling.is_bystanders:
-            strays[ruling.who].append((ruling.origin, str(throw.value)))
+            strays[ruling.who].append((ruling, str(throw.value)))
     role = "was not in the race" if is_field_known else "was taken for a bystander"
     for who, made in strays.items():
         words = f"{who} {role}, and rolled {listed([value for _, value in made])}."
-        origin, is_guess = made[0][0], not is_field_known
-        yield Finding("bystander's roll", race.number, origin, who, "G2", words, is_guess)
+        yield finding_on(made[0][0], "bystander's roll", who, "G2", words, not is_field_known)
 
 
 def so_far(race: Race) -> str:
@@ -184,8 +202,7 @@ class _Inspector:
     def findings(self) -> Iterator[Finding]:
         for ruling, racer in self.rulings():
             if oddity := self._oddity(ruling, racer):
-                who = racer or ruling.who
-                yield Finding(oddity[0], self._race.number, ruling.origin, who, *oddity[1:])
+                yield finding_on(ruling, oddity[0], racer or ruling.who, *oddity[1:])
 
     def rulings(self) -> Iterator[tuple[Ruling, str]]:
         """Each with the racer that it is about, and before it is taken note of."""

@@ -60,8 +60,8 @@ class Audit(Struct):
     """If there are several, each one's name and its entries as lined up, the most trusted first."""
     inferred: set[int] = set()
     """The entries whose order, or whose being two, was told only by what the rules then owed."""
-    stored: dict[int, int] = {}
-    """For each race that a league which was given has, its number there."""
+    stored: set[int] = set()
+    """The numbers of the races that a league which was given has already."""
 
 
 def audit(request: Request, progress: Progress = lambda _: None, *, hurries: bool = True) -> Audit:
@@ -199,7 +199,7 @@ def _in_league(file: "LeagueFile", read: list[Feed]) -> Audit:
     numbers = {ruling.race for ruling, _ in kept if ruling.origin.entry in cited}
     races = {race.number: race for _, race in kept if race and race.number in numbers}
     rulings = [r for r, _ in kept if (r.race is None or r.race in races) and not r.replaced_by]
-    stored = {number: number for number in races if number <= last_stored}
+    stored = {number for number in races if number <= last_stored}
     return Audit(file.journal, file.league, list(races.values()), rulings, stored=stored)
 
 
@@ -218,7 +218,15 @@ def _reconstructed(request: Request, settings: Settings, progress: Progress) -> 
     known = file.league if file else League(settings)
     known.settings, journal = settings, Journal()
     races = reconstruct(journal, known, request.logs, request.card, progress)
-    found = _of(journal, rule_on(journal, known.rehearsal()))
+    league, stored = known.rehearsal(), {}
+    if request.copy_league:
+        spare = request.copy_league()
+        offered = reconstruct(spare.journal, known, request.logs, request.card, progress)
+        pairs = zip(races, _numbers_in(spare, offered), strict=True)
+        stored = {made.opening.id: number for made, number in pairs if number}
+        league.keep_numbers(stored)
+        league.take_number(known.last_race_number)
+    found = replace(_of(journal, rule_on(journal, league)), stored=set(stored.values()))
     opened = {race.origin.entry: race for race in found.races}
     for made in races:
         if race := opened.get(made.opening.id):
@@ -228,12 +236,12 @@ def _reconstructed(request: Request, settings: Settings, progress: Progress) -> 
             found.advice.append(f"These logs hold race {number} twice, and it counts once.")
     if races and (heard := races[0].heard):
         found.files = [(log.name, heard.entries_in(log)) for log in heard.logs.values()]
-    if file and request.card.announced:
-        # A league knows a race by its dice, so the races are offered to the copy of it.
-        last_stored = file.record.last_race_number()
-        again = reconstruct(file.journal, known, request.logs, request.card, progress)
-        file.rule(lambda ruling: None)
-        for made, offered in zip(races, again, strict=True):
-            if 0 < (number := file.record.race_of(offered.twin) or 0) <= last_stored:
-                found.stored[made.race.number] = number
     return found
+
+
+def _numbers_in(file: "LeagueFile", offered: "list[Reconstructed]") -> list[int | None]:
+    """The number of each race that a league has already, which it knows by its dice."""
+    last_stored = file.record.last_race_number()
+    file.rule(lambda ruling: None)
+    numbers = (file.record.race_of(made.twin) for made in offered)
+    return [number if number and number <= last_stored else None for number in numbers]

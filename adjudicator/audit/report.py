@@ -38,6 +38,7 @@ def as_json(case: Case) -> Document:
 
     def finding(found: Finding) -> Document:
         fields = msgspec.structs.asdict(found)
+        del fields["ruling"]
         return fields | (place(fields.pop("origin")) or {})
 
     numbers, verdict = {None, *(race.number for race in case.races)}, case.verdict

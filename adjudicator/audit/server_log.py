@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from adjudicator.audit.findings import Finding, in_stage, the_roll, throws
+from adjudicator.audit.findings import Finding, finding_on, in_stage, the_roll, throws
 from adjudicator.league.league import League
 from adjudicator.race.acts import Throw
 from adjudicator.race.race import Race
@@ -124,7 +124,7 @@ class CrossCheck:
         assert isinstance(ruling.act, Throw)
         shown = f"{who} was shown rolling {the_roll(ruling.act)}{in_stage(ruling)}."
         kind, message = "roll with no command", f"{shown} {words}"
-        return Finding(kind, self._race.number, ruling.origin, who, "G2", message, inferred=True)
+        return finding_on(ruling, kind, who, "G2", message, inferred=True)
 
     def _unmatched(self, offset: int) -> Iterator[Ruling]:
         """Each command answers for one roll, the nearest to it first."""

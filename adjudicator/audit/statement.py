@@ -71,7 +71,8 @@ def _statement(case: Case, is_public: bool) -> Statement:
     ]
     if not (race and verdict.mending):
         return Statement(heading, sentences)
-    advice, number = "To mend the league, run:", case.audit.stored.get(race.number)
+    advice = "To mend the league, run:"
+    number = race.number if race.number in case.audit.stored else None
     if number and race.status == "void":
         return Statement(heading, [*sentences, "The league has it as void already."])
     if not (number or race.opening.name):

@@ -52,6 +52,9 @@ class Verdict(Struct, frozen=True):
     turns_on: list[Origin] = []
     mending: str = ""
     """The host's command that would give the league the true result."""
+    announced: Places = {}
+    replayed: Places = {}
+    """Of those who are no longer running."""
 
 
 def judge(case: Case, announced: Mapping[str, int | None]) -> Verdict:
@@ -146,6 +149,8 @@ class _Claim:
             parts_at=parting.origin if parting else None,
             turns_on=[it.ruling.origin for it in turning],
             mending=_mending(race) if answer == "contradicted" else "",
+            announced=self._places,
+            replayed=settled,
         )
 
     def _answer(self, race: Race) -> Answer:

@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from msgspec import Struct
 
-from adjudicator.audit.findings import Finding, in_stage, the_roll
+from adjudicator.audit.findings import Finding, finding_on, in_stage, the_roll
 from adjudicator.games.prose import counted, listed
 from adjudicator.journal.entries import Entry
 from adjudicator.journal.journal import Journal
@@ -138,7 +138,7 @@ class Testimony(Struct):
         return Unconfirmed(ruling, words, tuple(others.values()))
 
     def _finding(self, kind: str, ruling: Ruling, words: str, is_guess: bool = False) -> Finding:
-        return Finding(kind, self.race.number, ruling.origin, ruling.who, "G13", words, is_guess)
+        return finding_on(ruling, kind, ruling.who, "G13", words, is_guess)
 
 
 def _other_value(ruling: Ruling, witness: Witness) -> Throw | None:
