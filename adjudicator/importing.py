@@ -57,6 +57,8 @@ def import_logs(
                 raise BadInput(f"{feed.log.name}: the thread lacks {gap}, so nothing was imported.")
             feed.read(finished=True, is_imported=True)
             read.append(feed)
+        if merge:
+            _put_under_todays_files({feed.log.id for feed in read}, file)
         imported, refusals, has_rolls = _rule(file, merge)
         misses = [miss for feed in read for miss in feed.near_misses()]
         changes = (seen.report for feed in read for seen in feed.changes())
@@ -113,15 +115,35 @@ def _under_another_file(
     """Notes on races that today's file has ruled, though it seems to be newer than they are."""
     doubted: dict[tuple[str, int], list[str]] = {}
     for sheet in added:
-        number, game_file = file.record.next_run(sheet, last_number) or (0, sheet.terms.game_file)
-        if game_file != sheet.terms.game_file:
+        if number := _later_under_another_file(sheet, last_number, file):
             doubted.setdefault((sheet.game, number), []).append(sheet.title)
     for (game, number), titles in doubted.items():
         yield (
             f"Today's {game} rules were used for {listed(titles)}, but race {number} came later "
-            f"and ran under others. If those applied then too, set the places with !result. Put "
-            f"games/{game}.toml back as it was before importing an older log."
+            f"and ran under others. If those applied then too, put games/{game}.toml back as it "
+            "was, and import this again with --merge."
         )
+
+
+def _later_under_another_file(sheet: Sheet, last_number: int, file: LeagueFile) -> int:
+    """Of the races up to a number, that of its game's next, if that had another file. Else 0."""
+    number, game_file = file.record.next_run(sheet, last_number) or (0, "")
+    return number if game_file != sheet.terms.game_file else 0
+
+
+def _put_under_todays_files(logs: set[int], file: LeagueFile) -> None:
+    """Only the races that were imported late, and ruled by a doubtful file. Others keep theirs."""
+    today, journal = file.settings.values.get("games", {}), file.journal
+    for sheet in file.record.sheets() if today else ():
+        is_under_another = today.get(sheet.game, sheet.terms.game_file) != sheet.terms.game_file
+        if is_under_another and _later_under_another_file(sheet, sheet.number - 1, file):
+            entries = journal.before().entries_of(sheet.number)
+            for entry in entries if any(entry.log in logs for entry in entries) else ():
+                if entry.id not in journal.removed:
+                    entry = journal.entries.get(entry.id, entry)
+                    games = entry.settings.values.get("games", {}) | {sheet.game: today[sheet.game]}
+                    entry.settings |= {"games": games}
+                    journal.alter(entry)
 
 
 def _questions(races: Sequence[Sheet], league: League) -> Iterator[str]:

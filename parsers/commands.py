@@ -307,6 +307,13 @@ _FOR_HOSTS = (
     _correction(
         "strike", "LINE", "Strikes that act, and rules on the rest again.", d.Strike, _line
     ),
+    _correction(
+        "strike",
+        "deadline NUMBER",
+        "Gives back a turn that ran out of time.",
+        d.StrikeDeadline,
+        lambda: keyword("deadline") + NUMBER("entry"),
+    ),
     _correction("dq", "NAME [because REASON]", "Disqualifies a racer.", d.Disqualify, _racer),
     _correction(
         "result",

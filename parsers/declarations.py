@@ -139,6 +139,10 @@ class Strike(AboutLine, frozen=True):
     pass
 
 
+class StrikeDeadline(Strike, frozen=True):
+    """It is for the turns that ran out just before an entry, and not for the entry's own act."""
+
+
 class RolledAfter(AboutLine, frozen=True):
     racer: str = ""
     value: int = 0
@@ -227,6 +231,11 @@ class GameAct(Declaration, frozen=True):
     def for_mount(self, name: str) -> Self:
         """The same, when it is said of one of the player's mounts."""
         return self
+
+    @property
+    def asks_about(self) -> str:
+        """Its `name`, if it only asks for that player's or that mount's sheet."""
+        return ""
 
     @property
     def mount(self) -> str:

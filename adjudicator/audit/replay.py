@@ -13,6 +13,7 @@ from adjudicator.journal.order import arrange
 from adjudicator.league.league import League
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
+from adjudicator.race.sheet import Sheet
 from adjudicator.reconstruction.card import Card
 from adjudicator.referee.referee import Referee, rule_on
 from adjudicator.settings.model import Settings
@@ -60,8 +61,8 @@ class Audit(Struct):
     """If there are several, each one's name and its entries as lined up, the most trusted first."""
     inferred: set[int] = set()
     """The entries whose order, or whose being two, was told only by what the rules then owed."""
-    stored: dict[int, int] = {}
-    """For each race that a league which was given has, its number there."""
+    stored: dict[int, Sheet] = {}
+    """For each race that a league which was given has, its sheet there."""
 
 
 def audit(request: Request, progress: Progress = lambda _: None, *, hurries: bool = True) -> Audit:
@@ -184,7 +185,8 @@ class _RulingAsItReads:
 
 def _in_league(file: "LeagueFile", read: list[Feed]) -> Audit:
     """Rules again on what the league has of these logs, terminal commands and all."""
-    own, last_stored = list(_entries_of(file.journal, read)), file.record.last_race_number()
+    own = list(_entries_of(file.journal, read))
+    sheets = {sheet.number: sheet for sheet in file.record.sheets()}
     for entry in own:
         file.journal.alter(entry)
     cited: set[int] = set()
@@ -199,7 +201,7 @@ def _in_league(file: "LeagueFile", read: list[Feed]) -> Audit:
     numbers = {ruling.race for ruling, _ in kept if ruling.origin.entry in cited}
     races = {race.number: race for _, race in kept if race and race.number in numbers}
     rulings = [r for r, _ in kept if (r.race is None or r.race in races) and not r.replaced_by]
-    stored = {number: number for number in races if number <= last_stored}
+    stored = {number: sheets[number] for number in races if number in sheets}
     return Audit(file.journal, file.league, list(races.values()), rulings, stored=stored)
 
 
@@ -230,10 +232,10 @@ def _reconstructed(request: Request, settings: Settings, progress: Progress) -> 
         found.files = [(log.name, heard.entries_in(log)) for log in heard.logs.values()]
     if file and request.card.announced:
         # A league knows a race by its dice, so the races are offered to the copy of it.
-        last_stored = file.record.last_race_number()
+        sheets = {sheet.number: sheet for sheet in file.record.sheets()}
         again = reconstruct(file.journal, known, request.logs, request.card, progress)
         file.rule(lambda ruling: None)
         for made, offered in zip(races, again, strict=True):
-            if 0 < (number := file.record.race_of(offered.twin) or 0) <= last_stored:
-                found.stored[made.race.number] = number
+            if sheet := sheets.get(file.record.race_of(offered.twin) or 0):
+                found.stored[made.race.number] = sheet
     return found

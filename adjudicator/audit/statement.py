@@ -71,9 +71,13 @@ def _statement(case: Case, is_public: bool) -> Statement:
     ]
     if not (race and verdict.mending):
         return Statement(heading, sentences)
-    advice, number = "To mend the league, run:", case.audit.stored.get(race.number)
-    if number and race.status == "void":
-        return Statement(heading, [*sentences, "The league has it as void already."])
+    advice, stored = "To mend the league, run:", case.audit.stored.get(race.number)
+    number, placings = stored and stored.number, case.audit.league.players.placings
+    if stored and stored.status == race.status and not race.is_live:
+        if race.status != "finished":
+            return Statement(heading, [*sentences, f"The league has it as {race.status} already."])
+        if placings(stored.entrants) == placings(race.results):
+            return Statement(heading, [*sentences, "The league has the replay's result already."])
     if not (number or race.opening.name):
         advice = f"This race has no name, so check its number with adjudicator races. {advice}"
     if folder and not number:

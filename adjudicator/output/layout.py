@@ -159,6 +159,8 @@ def ruling_line(ruling: Ruling, *, linked: bool = True, numbered: bool = False) 
     source = f"line {ruling.line}" if ruling.line else origin.via
     if numbered and origin.via in ("terminal", "inferred"):
         source = f"entry {origin.entry}"
+    elif numbered and origin.via == "deadline":
+        source = f"deadline {origin.entry}"
     link = ruling.origin.link if linked else ""
     words = f"{ruling_words(ruling)}  {link}".rstrip()
     return f"{ruling.origin.at:%H:%M:%S}  {source:<9}  {ruling.rule:<3}  {words}"

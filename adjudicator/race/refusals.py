@@ -1,5 +1,6 @@
 """Every refusal that the games share. Each says what to do instead."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -149,6 +150,9 @@ def only(name: str, fitting: Sequence[str], known: Sequence[str], where: str, ru
         raise Refused("not-entered", rule, message)
     likely = get_close_matches(name, known, 1)
     advice = f"Is it meant to be {quoted(likely[0])}?" if likely else "Check the spelling."
+    meant, *reason = _BEFORE_A_REASON.split(name, 1)
+    if reason and any(meant.casefold() in other.casefold() for other in known):
+        advice = f'To give a reason for a correction, say "{meant} because {reason[0]}".'
     raise Refused("not-entered", rule, f"Nobody called {name} is in {where}. {advice}")
 
 
@@ -157,6 +161,7 @@ def which_table(name: str, games: Sequence[str]) -> Refused:
     return _not_allowed("C6", f"{name} is in several tables. Put {tables} after the points.")
 
 
+_BEFORE_A_REASON = re.compile(r"(?i),? (?:for|as|since|due to|-) |[,:] ")
 _DOUBTS = {
     "": "That {value} for {racer} was typed, not rolled. Use the roll command.",
     m.PARTY_DICE: "{racer}'s {value} cannot be told from typing. Use /random, not /dice.",
@@ -270,6 +275,16 @@ def no_such_act(title: str, number: int, pointer: str, lines: Sequence[int]) -> 
     nearest = f" The nearest are on {listed([f'line {line}' for line in lines])}." * bool(lines)
     listing = f"`adjudicator races {number}` lists them."
     return _not_allowed("G17", f"{title} has no ruling on {pointer}.{nearest} {listing}")
+
+
+def no_such_deadline(title: str, entry: int, choices: Sequence[str]) -> Refused:
+    advice = f"Name {listed(choices, 'or')}." if choices else "Nobody has lost a turn to one."
+    return _not_allowed("G17", f"{title} has no deadline {entry} that stands. {advice}")
+
+
+def is_a_deadline(entry: int) -> Refused:
+    advice = f"To give the turn back, say !strike deadline {entry}"
+    return _not_allowed("G17", f"Entry {entry} is a deadline that ran out. {advice}")
 
 
 def which_act(line: int, choices: Sequence[str]) -> Refused:

@@ -26,6 +26,13 @@ def decide(
 ) -> list[Event]:
     game = league.games[act.game]
     careers = league.careers(game)
+    if act.asks_about and not careers.dossiers(act.asks_about):
+        known = [it.name for it in league.names.bearers() if it.kind == "player"]
+        known = [name for name in known if name == league.players.main_name(name)]
+        fitting = league.players.fitting(act.asks_about, filter(careers.dossiers, known))
+        if fitting:
+            name = refusals.only(act.asks_about, fitting, [], "the league", "G2")
+            act = replace(act, name=name)
     with refusals.by_rules_of(game):
         happened = careers.decide(act, circumstances(who.name, origin, league, game, race))
     if act.spends and not who.by_account and league.players.has_account(who.name):

@@ -45,6 +45,9 @@ def resolved(act: Act, race: Race, league: League) -> tuple[Act, list[Event]]:
         case d.Reinstate(racer):
             target = _to_reinstate(race, racer)
             return d.Strike(0, target.origin.entry), [events.Reinstated("G19", target)]
+        case d.StrikeDeadline():
+            _check_not_void(race)
+            return act, [events.Struck("G17", _late_before(race, act.entry), ())]
         case d.Strike():
             target = _to_strike(race, act)
             return d.Strike(0, target.origin.entry), [events.Struck("G17", target, ())]
@@ -98,6 +101,8 @@ def _pointed_at(race: Race, act: d.AboutLine) -> Ruling:
     if len(found) > 1:
         choices = [f"entry {r.origin.entry} for {wording.name_of(r)}" for r in found]
         raise refusals.which_act(act.line, choices)
+    if not found and any(r.origin.entry == act.entry for r in race.record):
+        raise refusals.is_a_deadline(act.entry)
     if not found:
         lines = {ruling.line for ruling in own if ruling.line and act.line}
         nearest = sorted(sorted(lines, key=lambda line: abs(line - act.line))[:_NEAREST])
@@ -121,6 +126,14 @@ def _to_strike(race: Race, act: d.Strike) -> Ruling:
     if not isinstance(target.act, d.Void):
         _check_not_void(race)
     return target
+
+
+def _late_before(race: Race, entry: int) -> Ruling:
+    skips = [r for r in race.record if r.origin.via == "deadline" and r.stands]
+    if found := next((r for r in skips if r.origin.entry == entry), None):
+        return found
+    choices = [f"deadline {r.origin.entry} for {wording.name_of(r)}" for r in skips[-_NEAREST:]]
+    raise refusals.no_such_deadline(race.title, entry, choices)
 
 
 def _to_reinstate(race: Race, racer: str) -> Ruling:

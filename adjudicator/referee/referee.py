@@ -106,7 +106,9 @@ class Referee(Judge):
         if not isinstance(act, season_acts.SeasonAct):
             return None
         is_named = bool(self._entry.about)
+        holders = season_acts.title_holders(race, league) if isinstance(act, d.Adjust) else {}
         act, happened = season_acts.decide(act, who, origin, league, race, is_named=is_named)
+        happened += season_acts.new_titles(holders, race, league)
         is_in_hand = self._is_busy or (self._live_race and origin.via == "terminal")
         if race and is_in_hand and isinstance(act, d.Alias | d.Unalias):
             happened += self._rule_again(race, who, origin)
@@ -140,8 +142,10 @@ class Referee(Judge):
             if type(act) is Confirmed:
                 asking.reopen(act.number, league, race, "dropped")  # So the retrial asks it again.
             return self._correct(race, d.Undo(), who, origin, aim.ruling if is_mend else None)
+        holders = season_acts.title_holders(race, league)
         undoing.take_back(aim.outside, aim.ruling, league)
         happened: list[Event] = [events.Told("G8", f"{who.name} takes back {aim.words}.")]
+        happened += season_acts.new_titles(holders, race, league)
         is_about_names = isinstance(act, d.Alias | d.Unalias | d.Answer)
         if race and is_about_names and race.record[-1].id >= aim.outside.ruling:
             happened += self._rule_again(race, who, origin)
@@ -155,6 +159,7 @@ class Referee(Judge):
         """Takes a host's act that may change a race that is over, and says what it changes."""
         self._check_host(who, act)
         league, was, was_live = self.league, race.results, race.is_live
+        holders = season_acts.title_holders(race, league)
         if taken_back:
             act = TakenBack(0, taken_back.origin.entry)
             happened: list[Event] = [events.Struck("G8", taken_back, ())]
@@ -172,6 +177,7 @@ class Referee(Judge):
         self._adopt(race, was, who, origin, keeps_result=not reopens)
         happened += more
         happened += mending.consequences(happened[0].rule if happened else "G17", was, race)
+        happened += season_acts.new_titles(holders, race, league)
         return act, [*happened, *awards.settle(race, origin, league, was_live=was_live)]
 
     def _rule_again(self, race: Race, who: Who, origin: Origin) -> list[Event]:

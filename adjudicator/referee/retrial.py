@@ -19,6 +19,7 @@ from adjudicator.race.acts import (
     Kept,
     Mend,
     Origin,
+    TakenBack,
     Throw,
     Waited,
 )
@@ -56,6 +57,8 @@ class Retrial(Judge):
         self._entries = [e for e in entries if has_dice or e.id in self._former]
         self._first_id = league.next_ruling_id
         self._struck: set[int] = set()
+        self._in_time: set[int] = set()
+        """The entries before which no turn is to run out."""
         self._rolls: dict[int, list[Entry]] = defaultdict(list)
         """The rolls that hosts have entered after each entry, the latest first."""
         self._confirmed: dict[int, tuple[Confirmed, Entry]] = {}
@@ -90,7 +93,7 @@ class Retrial(Judge):
         for ruling in self._replaced:
             ruling.replaced_by = self._first_id
         self.league.changes.amended += self._replaced
-        own = mend.entry if isinstance(mend, d.Strike) else 0
+        own = mend.entry if type(mend) in (d.Strike, TakenBack) and mend else 0
         return self._new, _compared(self._replaced, rulings, own)
 
     def _weigh(self, mend: d.AboutLine, entry: Entry) -> None:
@@ -103,7 +106,17 @@ class Retrial(Judge):
         elif isinstance(mend, Confirmed) and mend.kind != "double":
             self._confirmed[mend.entry] = mend, entry
         else:
-            self._struck.add(mend.entry)
+            (self._in_time if type(mend) is d.StrikeDeadline else self._struck).add(mend.entry)
+
+    def _expire(self, entry: Entry) -> None:
+        if entry.id not in self._in_time:
+            super()._expire(entry)
+            return
+        for skip in self._replaced:
+            if (skip.origin.via, skip.origin.entry) == ("deadline", entry.id):
+                self._repeat(skip, self._first_id)
+        if self._race and self._race.clock:
+            self._race.clock.restart()
 
     def _with_deadlines(self) -> Iterator[Entry]:
         """Copies of the entries. Once the race seemed to be over, nobody could be late."""
@@ -206,8 +219,9 @@ class Retrial(Judge):
 
     def _put_in(self, correction: Entry, act: Act, place: Origin) -> None:
         """Rules on an act as if the host of a correction had made it at another place."""
-        entry = replace(correction, act=act, via="terminal", reason="", time=place.at)
-        entry.speaker, entry.log = replace(entry.speaker, is_host=True), place.log
+        entry = replace(correction, act=act, reason="", time=place.at, is_dated=False)
+        entry.speaker = replace(entry.speaker, is_host=True)
+        entry.log = entry.log if entry.is_heard else place.log
         self._again(entry)
 
 

@@ -1,6 +1,6 @@
 """Acts that are about the league and not a race: seasons, points, teams, names and results."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -18,7 +18,7 @@ from adjudicator.league.seasons import (
     name_after,
     season_key,
 )
-from adjudicator.league.standings import champions, standings
+from adjudicator.league.standings import Row, champions, standings
 from adjudicator.race import events, refusals
 from adjudicator.race.acts import Act, Origin, Results
 from adjudicator.race.race import Race
@@ -101,13 +101,39 @@ def _end_season(who: Who, origin: Origin, league: League) -> Iterator[str]:
         league.note(seasons.named(following))
     yield f'{who.name} ends the season "{season}".'
     for game in league.games.values():
-        tables = standings(league, game.name, season, league.sheets_of(game.name, season)).tables
-        for title, rows in (("champion", tables.racers), ("team champion", tables.teams)):
-            if best := champions(rows):
+        for title, best in _titles(game, season, league.sheets_of(game.name, season), league):
+            if best:
                 names, points = listed([row.name for row in best]), counted(best[0].points, "point")
-                yield f"{game.title} {title}{'s' * (len(best) > 1)}: {names} ({points})."
+                yield f"{title}{'s' * (len(best) > 1)}: {names} ({points})."
     if is_current:
         yield f'The next season is "{seasons.current}". For another name, say !season NAME.'
+
+
+def _titles(
+    game: Game, season: str, sheets: list[Sheet], league: League
+) -> Iterator[tuple[str, Sequence[Row]]]:
+    tables = standings(league, game.name, season, sheets).tables
+    yield f"{game.title} champion", champions(tables.racers)
+    yield f"{game.title} team champion", champions(tables.teams)
+
+
+def title_holders(race: Race | None, league: League) -> dict[str, str]:
+    """By each title of a race's season if that has ended, who holds it as the race now stands."""
+    if not (race and league.seasons.has_ended(season := race.terms.season)):
+        return {}
+    stored = league.sheets_of(race.game.name, season)
+    sheets = [race.sheet() if sheet.number == race.number else sheet for sheet in stored]
+    return {
+        f"{title} of {season}": listed([row.name for row in best]) or "nobody"
+        for title, best in _titles(race.game, season, sheets, league)
+    }
+
+
+def new_titles(before: dict[str, str], race: Race | None, league: League) -> Iterator[Event]:
+    """C8: titles follow corrections."""
+    for title, holder in title_holders(race, league).items() if before else ():
+        if (was := before.get(title, holder)) != holder:
+            yield events.Told("C8", f"The {title} is now {holder}, in place of {was}.")
 
 
 def _check_can_end(season: str, origin: Origin, league: League) -> None:

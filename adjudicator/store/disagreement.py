@@ -92,12 +92,10 @@ class Disagreement:
             numbers |= self._sheets.keys() - self._former.numbers.values()
         in_races = {r.origin.entry for number in numbers for r in self._record.rulings_in(number)}
         new = [entry for entry in ruled if journal.is_new(entry) and not entry.floor]
+        ends = [(it.entry, self._former.endings.get(it.number, 0)) for it in self._changed]
+        if journal.fill_a_gap(in_races, ends, {sheet.channel for sheet in self._changed}):
+            return None  # No log ever gave that result: it came of joining two across the gap.
         if culprits := [entry for entry in new if entry.id in in_races]:
-            ends = [
-                (sheet.entry, self._former.endings.get(sheet.number, 0)) for sheet in self._changed
-            ]
-            if journal.fill_a_gap(culprits, ends):
-                return None  # No log ever gave that result: it came of joining two across the gap.
             for entry in culprits:
                 journal.withdraw(entry)
             first, more = culprits[0], f" and {len(culprits) - 1} more" * (len(culprits) > 1)

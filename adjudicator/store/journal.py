@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from datetime import timedelta
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -81,6 +81,7 @@ class StoredJournal(Journal):
         self._snapshots: dict[str, int] = {}
         self._window: list[Entry] = []
         self._as_stored: dict[int, tuple[object, ...]] = {}
+        self._former_channels: dict[int, str] = {}
 
     def _load(self, where: str, *parameters: object) -> Iterator[Entry]:
         found = self._db.execute(
@@ -217,6 +218,7 @@ class StoredJournal(Journal):
         stored = list(self._load("moment >= ?", self._start_of_window(changed)))
         stored.sort(key=lambda entry: entry.position)
         self._as_stored = {entry.id: _derived(entry) for entry in stored}
+        self._former_channels = {entry.id: entry.channel for entry in stored}
         altered = {
             e.same_as or e.id for e in stored if e.id in self.entries or e.id in self.removed
         }
@@ -268,15 +270,20 @@ class StoredJournal(Journal):
         """For each entry that has just been found in another log too, the one that is ruled on."""
         return {entry.id: entry.same_as for entry in self._window if entry.same_as > 0}
 
-    def fill_a_gap(self, new: Sequence[Entry], races: Iterable[tuple[int, int]]) -> bool:
-        """Whether no stored log covers some new entries, and one is inside one of these races.
+    def fill_a_gap(
+        self, entries: Container[int], races: Iterable[tuple[int, int]], channels: Container[str]
+    ) -> bool:
+        """Whether those of some entries that are new to these races' channels fill a gap in one.
 
-        Each race is given by its first and last entries.
+        Each race is given by its first and last entries. A gap is what no log there has covered.
         """
-        places, spans = {}, defaultdict[int | None, list[int]](list)
-        for entry in (entry for entry in self._window if not self.is_new(entry)):
-            places[entry.id] = entry.position
-            spans[entry.log] += [entry.position] * entry.is_heard
+        places, spans, new = {}, defaultdict[int | None, list[int]](list), []
+        for entry in self._window:
+            if self._former_channels.get(entry.id, "") in channels:
+                places[entry.id] = entry.position
+                spans[entry.log] += [entry.position] * entry.is_heard
+            elif entry.id in entries and not entry.floor:
+                new.append(entry)
         covered = [(min(each), max(each)) for each in spans.values() if each]
         inside = [(places.get(first, 0), places.get(last, 0)) for first, last in races]
 

@@ -105,6 +105,11 @@ def test_the_command_has_the_leagues_own_number(run, league, log, chat, tmp_path
     append(log, chat.rolls(("Tam", 11), ("Tam", 4), ("Tam", 17), ("Tam", 13)))
     options = () if has_commands else ("--race", "snail length 3")
     run("import", log, *options)
+    out = run("audit", log, *options, "--league", league, "--announced", "Tam").out
+    assert "The league has the replay's result already." in out
+    assert "adjudicator say" not in out
+    run("say", "undo" if has_commands else "result Tam because it was announced")
+    append(log, chat.rolls(("Tam", 13)) * has_commands)
     words = shlex.split(verdict(run, log, *options, "--league", league, announced="Tam")["command"])
     assert (words[3], words[-2:]) == ("2", ["--league", str(league)])
 

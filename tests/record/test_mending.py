@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import shutil
 
 import pytest
@@ -384,3 +385,52 @@ def test_a_reason_does_not_bring_a_forgotten_name_back(club, tmp_path):
     club.run("forget", "Wren", "--yes")
     assert "Anonymous1 asked" in mend(club, "void Wren asked to go")
     assert b"Wren" not in (club.folder / "league.db").read_bytes()
+
+
+@pytest.mark.parametrize("text", ["dq Wren", "void a test", "penalty Wren 10 rude"])
+def test_a_correction_says_when_an_ended_seasons_champion_changes(club, tmp_path, text):
+    club.take(minecraft(tmp_path / "latest.log", *long_race("Cup", "Wren", "Tam")))
+    say(club, "season end")
+    assert "champion" not in mend(club, "penalty Tam 1 late") + mend(club, "undo")
+    heir = "nobody" if "void" in text else "Tam"
+    assert f"champion of Season 1 is now {heir}, in place of Wren" in mend(club, text)
+    assert f"champion of Season 1 is now Wren, in place of {heir}" in mend(club, "undo")
+
+
+def test_a_turn_that_was_lost_to_a_deadline_can_be_given_back(club, tmp_path):
+    late = roll("Wren", 12), when("20:05"), roll("Tam", 15), roll("Wren", 14)
+    club.take(
+        minecraft(tmp_path / "latest.log", *opening("snail deadline 4m", "Wren", "Tam"), *late)
+    )
+    before = say(club, "status")["paste"]
+    (pointer,) = re.findall(r"deadline \d+(?=  )", club.run("races", 1).out)
+    assert pointer in refusal(club, "strike deadline 1")
+    assert "strikes the skip for Tam" in mend(club, f"strike {pointer}")
+    mend(club, "alias Tam_7 = Tam")
+    assert re.search(r"deadline .*\[Struck\] Tam is out of time", club.run("races", 1).out)
+    assert say(club, "status")["paste"] != before
+    mend(club, "undo")
+    mend(club, "undo")
+    assert say(club, "status")["paste"] == before
+
+
+def test_skips_are_cited_from_the_line_that_had_the_yes(club, tmp_path):
+    called = roll("Wren", 12), "<Marshal> Next round!", "<Marshal> !yes"
+    club.take(minecraft(tmp_path / "latest.log", *opening("snail", "Wren", "Tam"), *called))
+    (skip,) = (it for it in club.rulings(1) if "skips Tam" in it["message"])
+    assert (skip["via"], skip["line"]) == ("chat", 8)
+
+
+@pytest.mark.parametrize("text", ["dq Tam for cheating", "dq tam, cheating"])
+def test_a_reason_without_because_is_shown_how(club, tmp_path, text):
+    from_a_log(club, tmp_path)
+    assert 'am because cheating"' in club.run("say", "--race", 1, text, fails=None).out
+
+
+def test_a_sheet_is_asked_for_by_part_of_a_name(club):
+    for owner, rat in (("Mira Vale", "Brie"), ("Kira Vale", "Feta")):
+        say(club, f'register "{owner}" rat {rat}')
+    say(club, 'register "Mira Vale" driver skill 60')
+    assert "Brie" in say(club, "rats Mira")["message"]
+    assert "could be Mira Vale or Kira Vale" in say(club, "rats vale")["message"]
+    assert say(club, "garage vale")["accepted"]

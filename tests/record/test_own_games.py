@@ -211,6 +211,31 @@ def test_import_notes_an_older_race_that_a_newer_file_has_ruled(sled, run, tmp_p
     assert "ran under others" not in imported("03-21", 4).out
 
 
+def test_a_merge_rules_on_a_late_import_again_under_the_file_that_it_had(sled, club, tmp_path):
+    def evening(day, value):
+        race = [f'!race sled "On {day}"', "!enter Wren", "!enter Tam", "!start"]
+        rolls = logs.roll("Wren", value, 6), logs.roll("Tam", 6, 6), logs.roll("Wren", 6, 6)
+        lines = logs.when(f"{day} 20:00"), *(f"<Marshal> {it}" for it in race), *rolls
+        return logs.minecraft(tmp_path / day / "latest.log", *lines)
+
+    then, now = 'roll = "d6"\nfinish = 6', 'roll = "d6"\nfinish = 3'
+    older, newer = evening("03-07", 4), evening("03-14", 5)
+    sled.write_text(then)
+    club.take(newer)
+    sled.write_text(now)
+    assert "import this again with --merge" in club.take(older).out
+    wrong = club.races()
+    club.take(older, newer, "--merge")
+    assert club.races() == wrong
+
+    sled.write_text(then)
+    club.take(older)
+    assert club.races() == wrong
+    club.take(older, "--merge")
+    assert [race["course"] for race in club.races()] == [wrong[1]["course"]] * 2
+    assert wrong[0]["course"] != wrong[1]["course"]
+
+
 def test_stats_name_their_game(sled, run):
     assert "next sled race, Wren has pace 2" in run("say", "register Wren sled pace 2").out
     assert "Wren in sled: pace 2" in run("sheet", "Wren").out

@@ -256,6 +256,10 @@ class EndDeal(CarAct, frozen=True):
 class AskGarage(CarAct, frozen=True):
     name: str = ""
 
+    @property
+    def asks_about(self) -> str:
+        return self.name
+
     def decide(self, visit: Visit) -> list[Event]:
         name = self.name or visit.player
         if sheets := _sheets(name, visit.garage):

@@ -63,6 +63,10 @@ class RegisterRat(RatAct, frozen=True):
 class AskRats(RatAct, frozen=True):
     name: str = ""
 
+    @property
+    def asks_about(self) -> str:
+        return self.name
+
 
 # What can happen in a career, and why it may not
 
