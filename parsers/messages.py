@@ -43,7 +43,7 @@ class Sighting(Struct, frozen=True):
     is_dated: bool = True
 
 
-class Roll(Struct, frozen=True, tag=True, gc=False):
+class Roll(Struct, frozen=True, cache_hash=True, tag=True, gc=False):
     """A roll in the wording of the game or of a dice plugin."""
 
     name: str

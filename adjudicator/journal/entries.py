@@ -30,7 +30,7 @@ _MENTION = re.compile(r'["“]?(<@\d+>)["”]?')
 _LONGEST_NAME_IN_WORDS = 6
 
 
-class Speaker(Struct, frozen=True, omit_defaults=True, gc=False):
+class Speaker(Struct, frozen=True, cache_hash=True, omit_defaults=True, gc=False):
     """Whom an act is from, as its source wrote it."""
 
     name: str
@@ -199,18 +199,17 @@ def entries_of(
     if type(message) is Pasted:
         message, pasted_by = message.chat, message.author
     act: Act
-    match message:
-        case Roll():
-            speaker, act = _rolled(message, place, pasted_by)
-        case Imitation(name, value, dice, doubt, world, author):
-            speaker = Speaker(name, place, False, world, "", author, pasted_by)
-            act = Forgery("", value, dice, doubt)
-        case Speech():
-            return _said(message, at, place, pasted_by, settings)
-        case Narration(text) if emote := _as_emote(text, players):
-            return _said(emote, at, place, None, settings, takes_commands=False)
-        case _:
-            return []
+    if type(message) is Roll:
+        speaker, act = _rolled(message, place, pasted_by)
+    elif type(message) is Speech:
+        return _said(message, at, place, pasted_by, settings)
+    elif type(message) is Imitation:
+        speaker = Speaker(message.name, place, False, message.world, "", message.author, pasted_by)
+        act = Forgery("", message.value, message.dice, message.doubt)
+    elif type(message) is Narration and (emote := _as_emote(message.text, players)):
+        return _said(emote, at, place, None, settings, takes_commands=False)
+    else:
+        return []
     return [Entry(at=at, speaker=speaker, act=act, settings=settings)]
 
 
@@ -304,9 +303,10 @@ def waited(log: Log, until: datetime, settings: Settings) -> Entry:
 
 def key_of(entry: Entry) -> int:
     """A checksum of an act. It leaves out whatever two people's logs could show differently."""
-    name, reading = entry.speaker.name, entry.settings.reading
-    owner = reading.me or next(iter(reading.hosts), name)
-    name = entry.on_behalf or (owner if name == YOU else name)
+    name = entry.on_behalf or entry.speaker.name
+    if name == YOU and not entry.on_behalf:
+        reading = entry.settings.reading
+        name = reading.me or next(iter(reading.hosts), name)
     return key_of_act(name, entry.act) ^ entry.about
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from datetime import timedelta
 from difflib import SequenceMatcher
+from functools import cached_property
 from itertools import combinations, groupby, product
 from operator import itemgetter
 from typing import Any, Literal
@@ -52,13 +53,19 @@ class Passage:
         self.clock = log.series or log.id, entries[0].at.date()
         """What is the same for all that one computer logged on one day."""
         self.entries = entries
-        self.heard = [entry for entry in entries if entry.is_heard]
         self.is_rebuilt = not (log.first_digest or log.thread)
         first = entries[0]
         self.opening = first.key if isinstance(first.act, d.Open) and first.is_heard else 0
+
+    @cached_property
+    def heard(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.is_heard]
+
+    @cached_property
+    def runs_on(self) -> bool:
+        """Whether its log may have missed the `!race` of the next race."""
         sign_up = [type(e.act) for e in self.heard if type(e.act) in (d.Join, d.Start)]
-        self.runs_on = d.Start in sign_up[:-1]
-        """Its log may have missed the `!race` of the next race."""
+        return d.Start in sign_up[:-1]
 
     @property
     def is_mid_race(self) -> bool:

@@ -2,14 +2,23 @@
 
 import os
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 
 def write_whole(path: Path, content: str | bytes, *, mode: int | None = None) -> None:
-    """With no `mode`, the file keeps the one that it has."""
     if isinstance(content, str):
         content = content.replace("\n", os.linesep).encode()
+    with replacing(path, mode) as file:
+        file.write(content)
+
+
+@contextmanager
+def replacing(path: Path, mode: int | None = None) -> Iterator[BinaryIO]:
+    """A draft that then takes a file's place. With no `mode`, it keeps the one that it has."""
     target = path.resolve()  # A link stays a link.
     if mode is None and target.exists():
         mode = stat.S_IMODE(target.stat().st_mode)
@@ -17,7 +26,7 @@ def write_whole(path: Path, content: str | bytes, *, mode: int | None = None) ->
     draft = target.with_suffix(f".{os.getpid()}.new")  # Two commands may be writing at once.
     try:
         with open(draft, "wb", opener=opener) as file:
-            file.write(content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         if mode is not None:

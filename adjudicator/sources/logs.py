@@ -22,7 +22,7 @@ from parsers.chat.round_calls import ROUND_CUES
 from parsers.chat.speech import Memory
 from parsers.logs.format import Format
 from parsers.logs.near_misses import DICE_CUES
-from parsers.logs.reader import LOOK_BACK, Line, Reader, first_stamp
+from parsers.logs.reader import LOOK_BACK, Reader, first_stamp
 from parsers.messages import YOU
 
 _SEAL_BYTES = 4096
@@ -115,7 +115,9 @@ class LogFeed:
         self.entries: list[Entry] = []
         self._close_looks = 0
         self._is_thorough = False
-        self._looking_for: object = None
+        self._looking_for: Wanted | None = None
+        """None stands for every line."""
+        self._cues: dict[Wanted, list[cues.Cue]] = {}
         self.wanted: Callable[[], Wanted] = lambda: EVERYTHING
         self.on_block: Callable[[], None] = lambda: None
 
@@ -200,42 +202,45 @@ class LogFeed:
                 return
 
     def _in_block(self, block: bytes) -> Iterator[Entry]:
+        unread, place = self._unread, self.log.place
         self._look()
         for line in self._reader.read(block):
-            unread_commands = self._unread.commands
-            self._unread.note(line.number, line.message)
-            yield from (entries := self._entries_on(line))
-            act = type(entries[0].act) if entries else None
+            unread_commands, act = unread.commands, None
+            unread.note(line.number, line.message)
+            entries = entries_of(line.message, line.at, place, self._settings, self._emoters)
+            if entries and not self._reader.is_resent():
+                self._note_players(entries[-1])
+                act = type(entries[0].act)
+                for entry in entries:
+                    entry.line = line.number
+                    entry.digest = digest(line.raw) if line.raw.endswith(b"\n") else 0
+                    yield entry
             # After a start or a command that is unread, any line may be a roll in unknown words.
-            if self._unread.commands > unread_commands or act is d.Start:
+            if unread.commands > unread_commands or act is d.Start:
                 self._close_looks = _CLOSE_LOOKS
             elif self._close_looks:
                 self._close_looks = 0 if act is Throw else self._close_looks - 1
             self._look()
 
     def _look(self) -> None:
-        wanted, reader = self.wanted(), self._reader
-        wanted_now = None if self._is_thorough or self._close_looks else wanted
-        if (wanted_now,) != self._looking_for:
-            self._looking_for = (wanted_now,)
-            found = wanted.cues(reader.dice_cues, self._settings)
-            found += (*DICE_CUES, *cues.COLOURED_LETTERS) if len(found) > 1 else ()
-            reader.look_for(found if wanted_now else (cues.every_line,))
+        needed = self.wanted()
+        wanted = None if self._is_thorough or self._close_looks else needed
+        if wanted != self._looking_for:
+            self._looking_for = wanted
+            self._reader.look_for(self._cues_for(wanted) if wanted else (cues.every_line,))
 
-    def _entries_on(self, line: Line) -> list[Entry]:
-        entries = entries_of(line.message, line.at, self.log.place, self._settings, self._emoters)
-        if not entries or self._reader.is_resent():
-            return []
-        for entry in entries:
-            entry.line = line.number
-            entry.digest = digest(line.raw) if line.raw.endswith(b"\n") else 0
-        players = self._players
+    def _cues_for(self, wanted: Wanted) -> list[cues.Cue]:
+        if wanted not in self._cues:
+            found = self._cues[wanted] = wanted.cues(self._reader.dice_cues, self._settings)
+            found += (*DICE_CUES, *cues.COLOURED_LETTERS) if len(found) > 1 else ()
+        return self._cues[wanted]
+
+    def _note_players(self, entry: Entry) -> None:
         if not entry.is_spoken:
-            players.pop(entry.speaker.name, None)
-            players[entry.speaker.name] = None
+            players, name = self._players, entry.speaker.name
+            players[name] = players.pop(name, None)
             if type(entry.act) is not Throw and self._may_name_players(entry):
                 players |= dict.fromkeys(players_named(entry))
-        return entries
 
     def _may_name_players(self, entry: Entry) -> bool:
         """The names are stored with the log, and those in a refused command may be chatter."""

@@ -1,6 +1,5 @@
 """Backups of a league. Each is a zip file that holds its record, settings and games."""
 
-import io
 import re
 import sqlite3
 import time
@@ -17,7 +16,7 @@ from adjudicator.settings.file import FILE_NAME as SETTINGS_NAME
 from adjudicator.settings.file import masked_text
 from adjudicator.settings.game_files import FOLDER as GAMES_FOLDER
 from adjudicator.settings.game_files import paths_in
-from adjudicator.settings.whole_file import write_whole
+from adjudicator.settings.whole_file import replacing, write_whole
 from adjudicator.store import database
 from adjudicator.store.damage import AUTOMATIC, BY_HAND, Damaged, backups_in, check, has_record
 from adjudicator.store.database import FILE_NAME, DatabaseFile, LeagueDatabase
@@ -99,7 +98,10 @@ def erase_from_all(folder: Path, forgotten: Forgotten) -> list[Path]:
             else:
                 with record:
                     whole = record.conn.serialize()
-                write_whole(file, whole if _is_bare(file) else _packed(whole, settings))
+                if _is_bare(file):
+                    write_whole(file, whole)
+                else:
+                    _pack(file, whole, settings)
     return lost
 
 
@@ -146,16 +148,15 @@ def _new_name(folder: Path, kind: str) -> Path:
 def _write(file: Path, record: bytes, folder: Path) -> None:
     paths = (path for path in (folder / SETTINGS_NAME, *paths_in(folder)) if path.is_file())
     settings = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
-    write_whole(file, _packed(record, settings))
+    _pack(file, record, settings)
 
 
-def _packed(record: bytes, settings: _SettingsFiles) -> bytes:
+def _pack(file: Path, record: bytes, settings: _SettingsFiles) -> None:
     """Nothing is compressed, since that would take longer than an import."""
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+    with replacing(file) as draft, zipfile.ZipFile(draft, "w") as archive:
         archive.writestr(FILE_NAME, record)
         for name, content in settings.items():
             archive.writestr(name, content)
-    return packed.getvalue()
 
 
 def _is_backup(file: Path) -> bool:

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import timedelta
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -68,17 +69,14 @@ class StoredJournal(Journal):
         self._db, self._overrides = db, overrides
         todays = settings.values.items()
         self._todays = {key: it for key, it in todays if key not in ("season", "games")}
-        self._last_stored: int = db.execute("select coalesce(max(id), 0) from entries").fetchone()[
-            0
-        ]
-        super().__init__(
-            map(rows.log_from, db.query("select * from logs order by id")), self._last_stored
-        )
+        (last,) = db.execute("select coalesce(max(id), 0) from entries").fetchone()
+        super().__init__(map(rows.log_from, db.query("select * from logs order by id")), last)
+        self._last_stored: int = last
         self.sources = {
             row["path"]: rows.source_from(row) for row in db.query("select * from sources")
         }
         self._settings: dict[int, Settings] = {}
-        self._snapshots: dict[str, int] = {}
+        self._id_of = lru_cache(64)(self._stored_id)
         self._window: list[Entry] = []
         self._as_stored: dict[int, tuple[object, ...]] = {}
 
@@ -99,12 +97,11 @@ class StoredJournal(Journal):
             self._settings[number] = Settings(values | self._overrides)
         return self._settings[number]
 
-    def _id_of(self, settings: Settings) -> int:
-        if (snapshot := settings.snapshot) not in self._snapshots:
-            self._db.execute("insert or ignore into settings (snapshot) values (?)", [snapshot])
-            found = self._db.execute("select id from settings where snapshot = ?", [snapshot])
-            self._snapshots[snapshot] = found.fetchone()[0]
-        return self._snapshots[snapshot]
+    def _stored_id(self, settings: Settings) -> int:
+        snapshot = [settings.snapshot]
+        self._db.execute("insert or ignore into settings (snapshot) values (?)", snapshot)
+        found = self._db.execute("select id from settings where snapshot = ?", snapshot)
+        return int(found.fetchone()[0])
 
     def entries_in(self, log: Log, first: int = 0) -> list[Entry]:
         where = "log = ? and post >= ?" if log.thread else "log = ? and post = 0 and line >= ?"
@@ -183,12 +180,12 @@ class StoredJournal(Journal):
     def _just_follow(self, news: Sequence[Entry], end: float) -> bool:
         """Whether some entries surely come after all the rest, as a live line does."""
         first, log = news[0], self.logs.get(news[0].log or 0)
+        if log and (len(news) > _MOST_APPENDED or self._earliest(first) < end):
+            return False
         if any(not self.is_new(e) or e.log != first.log for e in news):
             return False
         if log is None:
             return True
-        if len(news) > _MOST_APPENDED or self._earliest(first) < end:
-            return False
         last = self._last_in(log)
         if last is None or last.same_as or last.time != last.at:
             return False
@@ -214,8 +211,8 @@ class StoredJournal(Journal):
 
     def _line_up(self, news: Sequence[Entry], next_position: int) -> Due:
         changed = [*news, *self.removed.values()]
-        stored = list(self._load("moment >= ?", self._start_of_window(changed)))
-        stored.sort(key=lambda entry: entry.position)
+        start = self._start_of_window(changed) if self._last_stored else 0
+        stored = sorted(self._load("moment >= ?", start), key=lambda entry: entry.position)
         self._as_stored = {entry.id: _derived(entry) for entry in stored}
         altered = {
             e.same_as or e.id for e in stored if e.id in self.entries or e.id in self.removed
@@ -258,7 +255,7 @@ class StoredJournal(Journal):
 
     def _with_the_same_dice(self, changed: Sequence[Entry]) -> list[int]:
         throws = (e for e in changed if type(e.act) is Throw and self.is_new(e) and not e.floor)
-        runs = set(runs_in([e.key for e in throws] if self._last_stored else [], _TELLING_RUN))
+        runs = set(runs_in([e.key for e in throws], _TELLING_RUN))
         sql = "select id, key from entries where kind = 'Throw' order by log, id"
         stored = self._db.execute(sql).fetchall() if runs else []
         every = runs_in([key for _, key in stored], _TELLING_RUN)
@@ -303,10 +300,10 @@ class StoredJournal(Journal):
 
     def save(self, dismissals: dict[int, Dismissal]) -> None:
         """Stores what is new and what has moved, less the words of what may have been chatter."""
-        entries = list(self._worth_keeping(dismissals))
         if self.removed:
             self._db.execute(f"delete from entries where id in ({_listed(self.removed)})")
-        values = [rows.entry_values(entry, self._id_of(entry.settings)) for entry in entries]
+        entries = self._worth_keeping(dismissals)
+        values = (rows.entry_values(entry, self._id_of(entry.settings)) for entry in entries)
         rows.insert(self._db, "entries", rows.ENTRY_COLUMNS, values)
         masked = self.forgotten.masked
         rows.put(self._db, "logs", map(rows.log_row, masked([*self.changed_logs.values()])))

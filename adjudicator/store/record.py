@@ -309,11 +309,9 @@ class Record(Past):
         rows.put(db, "questions", starmap(rows.question_row, league.questions.changes))
         league.questions.changes.clear()
         self._put_sheets(sheets)
-        rows.insert(
-            db, "rulings", rows.RULING_COLUMNS, list(map(rows.ruling_values, changes.rulings))
-        )
+        rows.insert(db, "rulings", rows.RULING_COLUMNS, map(rows.ruling_values, changes.rulings))
         if changes.rulings:
-            last = max(ruling.serial for ruling in changes.rulings)
+            last = max([ruling.serial for ruling in changes.rulings])
             db.execute("update last_serial set number = max(number, ?)", [last])
         amended = ((r.struck_by, r.replaced_by, r.id) for r in changes.amended)
         db.conn.executemany(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 from datetime import datetime
+from itertools import chain, islice
 from operator import attrgetter
 from typing import Any, TypeVar
 
@@ -37,6 +38,7 @@ FACT_TABLES: dict[type[Fact], str] = {
     SeasonEnd: "season_ends",
     Rename: "renames",
 }
+_ROWS_AT_ONCE = 32
 _JSON_TERMS = ("switches", "stats", "dormant_teams", "uncorrected")
 
 
@@ -56,17 +58,19 @@ _encode = msgspec.json.Encoder().encode
 
 
 def insert(
-    db: Database, table: str, columns: Collection[str], values: list[tuple[Any, ...]]
+    db: Database, table: str, columns: Collection[str], values: Iterable[Iterable[Any]]
 ) -> None:
-    """`insert_all` would inspect every value, and take a fifth of an import's time."""
-    if values:
-        names, marks = ", ".join(f'"{name}"' for name in columns), ", ".join("?" * len(columns))
-        db.conn.executemany(f"insert or replace into {table} ({names}) values ({marks})", values)
+    """`insert_all` would inspect every value, and `executemany` open each index for each row."""
+    names, marks = ", ".join(f'"{name}"' for name in columns), f"({', '.join('?' * len(columns))})"
+    values = iter(values)
+    while batch := list(islice(values, _ROWS_AT_ONCE)):
+        sql = f"insert or replace into {table} ({names}) values {', '.join([marks] * len(batch))}"
+        db.execute(sql, list(chain.from_iterable(batch)))
 
 
 def put(db: Database, table: str, new_rows: Iterable[Row]) -> None:
     if batch := list(new_rows):
-        insert(db, table, batch[0], [tuple(row.values()) for row in batch])
+        insert(db, table, batch[0], map(dict.values, batch))
 
 
 def to_json(value: object) -> str:
@@ -139,17 +143,17 @@ _read_seldom = msgspec.json.Decoder(_Seldom).decode
 
 def entry_values(entry: Entry, settings: int) -> tuple[object, ...]:
     """No dict, since there may be a million."""
-    act, time = entry.act, "" if entry.time == entry.at else entry.time.isoformat()
-    what = _TAGS[type(act)], _encode(act).decode(), _encode(entry.speaker).decode()
-    more = _encode(_Seldom(*_seldom_values(entry))).decode()
+    act, at = entry.act, entry.at
     return (
         *_plain_values(entry),
-        entry.at.isoformat(),
-        time,
-        *what,
+        at.isoformat(),
+        "" if entry.time == at else entry.time.isoformat(),
+        _TAGS[type(act)],
+        _encode(act).decode(),
+        _encode(entry.speaker).decode(),
         settings,
         int(entry.is_imported),
-        more,
+        _encode(_Seldom(*_seldom_values(entry))).decode(),
     )
 
 
@@ -175,23 +179,23 @@ RULING_COLUMNS = (
 
 def ruling_values(ruling: Ruling) -> tuple[object, ...]:
     origin, act = ruling.origin, ruling.act
-    verdict = (
+    return (
+        ruling.id,
+        ruling.race,
+        origin.at.isoformat(),
         ruling.who,
         ruling.rule,
         ruling.message,
         ruling.reason,
         ruling.struck_by,
         ruling.replaced_by,
-    )
-    place = origin.via, origin.log, origin.line, origin.link, origin.entry
-    what = _TAGS[type(act)], _encode(act).decode()
-    return (
-        ruling.id,
-        ruling.race,
-        origin.at.isoformat(),
-        *verdict,
-        *what,
-        *place,
+        _TAGS[type(act)],
+        _encode(act).decode(),
+        origin.via,
+        origin.log,
+        origin.line,
+        origin.link,
+        origin.entry,
         ruling.serial,
         int(ruling.is_imported),
     )

@@ -84,11 +84,13 @@ class Queue:
         self._heap = [(-1, order, (cue,)) for order, cue in enumerate(cues)]
 
     def first(self, start: int) -> int:
-        """As `Haystack.find`. `start` must never go back."""
-        heap = self._heap
+        """An offset in the first line that has a cue, or else the end. `start` never goes back."""
+        heap, line_end = self._heap, self._haystack.data.find(b"\n", start)
         while heap[0][0] < start:
             _, order, cue = heap[0]
-            heapreplace(heap, (self._haystack.find(cue, start), order, cue))
+            if (at := self._haystack.find(cue, start)) <= line_end:
+                return at  # No line is sooner, so the other cues can wait, and this one leads.
+            heapreplace(heap, (at, order, cue))
         return heap[0][0]
 
 

@@ -19,6 +19,7 @@ BLANKS = 20
 MOST_RESENT = 50
 
 _REACH = MOST_RESENT * 400
+_LOOK_AHEAD = 2000  # One search then serves the next few lines too.
 _HISTORY = 2 * _REACH
 _BLANK = re.compile(rb"\[CHAT\](?:[ \r]|\xc2?\xa7.|\[\d\d?:\d\d(?::\d\d)?\])*+\n")
 
@@ -33,22 +34,21 @@ class ResendDetector:
     ) -> None:
         self._chat_text = chat_text
         self._stamp = stamp
-        self._searched: tuple[bytes, int, int] = b"", 0, 0
+        self._clear: tuple[bytes, int, int] = b"", 0, 0
         """A block, and the stretch of it that was last found to hold no blank."""
 
-    def _has_blank(self, data: bytes, start: int, end: int) -> bool:
-        block, first, last = self._searched
-        if _BLANK.search(data, last if block is data and first <= start <= last else start, end):
-            return True
-        self._searched = data, start, end
-        return False
+    def _has_blanks(self, data: bytes, start: int, end: int) -> bool:
+        block, first, last = self._clear
+        is_known = block is data and first <= start <= last
+        if is_known and end <= last:
+            return False
+        ahead = data.find(b"\n", end + _LOOK_AHEAD) + 1 or len(data)
+        blank = _BLANK.search(data, last if is_known else start, ahead)
+        self._clear = data, start, blank.start() if blank else ahead
+        return blank is not None and len(_BLANK.findall(data, start, end)) >= BLANKS
 
     def __call__(self, data: bytes, start: int, end: int) -> bool:
-        reach = max(0, start - _REACH)
-        if (
-            not self._has_blank(data, reach, start)
-            or len(_BLANK.findall(data, reach, start)) < BLANKS
-        ):
+        if not self._has_blanks(data, max(0, start - _REACH), start):
             return False
         lines = data[max(0, start - _REACH - _HISTORY) : end].split(b"\n")
         chat = [

@@ -69,7 +69,14 @@ def read(
     text = minecraft_line.as_shown(text, context.conventions.prefix)
     if not text or text.startswith(OWN_TAG):
         return None
-    return _Chat(context, chat_in).read(text, is_chat)
+    if (roll := context.wordings.read(text)) and is_account(roll.name):
+        return replace(roll, verified=False) if _in_own_shape(text, context) else roll
+    return _Chat(context, chat_in).read(text, roll, is_chat)
+
+
+def _in_own_shape(text: str, context: ChatContext) -> re.Match[str] | None:
+    own = context.conventions.chat_shapes
+    return shapes.matcher(own).match(text) if own else None
 
 
 class _Chat:
@@ -80,10 +87,9 @@ class _Chat:
         self._conventions = context.conventions
         self._chat_in = chat_in
 
-    def read(self, text: str, is_chat: bool) -> Message | None:
+    def read(self, text: str, roll: Roll | None, is_chat: bool) -> Message | None:
+        """`roll` is what the whole text reads as, though its roller's name is no account's."""
         context = self._context
-        if (roll := context.wordings.read(text)) and is_account(roll.name):
-            return replace(roll, verified=False) if self._in_own_shape(text) else roll
         line = self._parts(text)
         is_typed = line.frame == "shape"
         if roll and not is_typed:
@@ -111,17 +117,13 @@ class _Chat:
     def _parts(self, text: str) -> ChatLine:
         """The line in pieces. The league's own shapes come first, with or without leading tags."""
         line = take_apart(text)
-        found = self._in_own_shape(line.rest) or self._in_own_shape(text)
+        found = _in_own_shape(line.rest, self._context) or _in_own_shape(text, self._context)
         if not found or line.frame == "emote" or minecraft_line.is_whisper(line):
             return line
         around = found.string[: found.start("text")].replace(found["name"], " ", 1)
         name, inner = name_and_tags(found["name"])
         tags = (*line.leading, *inner, *minecraft_line.tags_in(around), *re.findall(r"\w+", around))
         return ChatLine(line.leading, line.rest, tags, "shape", name, found["text"])
-
-    def _in_own_shape(self, text: str) -> re.Match[str] | None:
-        own = self._conventions.chat_shapes
-        return shapes.matcher(own).match(text) if own else None
 
     # Speech
 
