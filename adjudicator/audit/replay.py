@@ -13,6 +13,7 @@ from adjudicator.journal.order import arrange
 from adjudicator.league.league import League
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
+from adjudicator.race.sheet import Sheet
 from adjudicator.reconstruction.card import Card
 from adjudicator.referee.referee import Referee, rule_on
 from adjudicator.settings.model import Settings
@@ -60,8 +61,8 @@ class Audit(Struct):
     """If there are several, each one's name and its entries as lined up, the most trusted first."""
     inferred: set[int] = set()
     """The entries whose order, or whose being two, was told only by what the rules then owed."""
-    stored: set[int] = set()
-    """The numbers of the races that a league which was given has already."""
+    stored: dict[int, Sheet] = {}
+    """For each race that a league which was given has, its sheet there."""
 
 
 def audit(request: Request, progress: Progress = lambda _: None, *, hurries: bool = True) -> Audit:
@@ -184,7 +185,8 @@ class _RulingAsItReads:
 
 def _in_league(file: "LeagueFile", read: list[Feed]) -> Audit:
     """Rules again on what the league has of these logs, terminal commands and all."""
-    own, last_stored = list(_entries_of(file.journal, read)), file.record.last_race_number()
+    own = list(_entries_of(file.journal, read))
+    sheets = {sheet.number: sheet for sheet in file.record.sheets()}
     for entry in own:
         file.journal.alter(entry)
     cited: set[int] = set()
@@ -199,7 +201,7 @@ def _in_league(file: "LeagueFile", read: list[Feed]) -> Audit:
     numbers = {ruling.race for ruling, _ in kept if ruling.origin.entry in cited}
     races = {race.number: race for _, race in kept if race and race.number in numbers}
     rulings = [r for r, _ in kept if (r.race is None or r.race in races) and not r.replaced_by]
-    stored = {number for number in races if number <= last_stored}
+    stored = {number: sheets[number] for number in races if number in sheets}
     return Audit(file.journal, file.league, list(races.values()), rulings, stored=stored)
 
 
@@ -222,11 +224,11 @@ def _reconstructed(request: Request, settings: Settings, progress: Progress) -> 
     if request.copy_league:
         spare = request.copy_league()
         offered = reconstruct(spare.journal, known, request.logs, request.card, progress)
-        pairs = zip(races, _numbers_in(spare, offered), strict=True)
-        stored = {made.opening.id: number for made, number in pairs if number}
-        league.keep_numbers(stored)
+        pairs = list(zip(races, _as_stored(spare, offered), strict=True))
+        stored = {sheet.number: sheet for _, sheet in pairs if sheet}
+        league.keep_numbers({made.opening.id: sheet.number for made, sheet in pairs if sheet})
         league.take_number(known.last_race_number)
-    found = replace(_of(journal, rule_on(journal, league)), stored=set(stored.values()))
+    found = replace(_of(journal, rule_on(journal, league)), stored=stored)
     opened = {race.origin.entry: race for race in found.races}
     for made in races:
         if race := opened.get(made.opening.id):
@@ -239,9 +241,8 @@ def _reconstructed(request: Request, settings: Settings, progress: Progress) -> 
     return found
 
 
-def _numbers_in(file: "LeagueFile", offered: "list[Reconstructed]") -> list[int | None]:
-    """The number of each race that a league has already, which it knows by its dice."""
-    last_stored = file.record.last_race_number()
+def _as_stored(file: "LeagueFile", offered: "list[Reconstructed]") -> list[Sheet | None]:
+    """Each race as a league has it already, if it does. It knows a race by its dice."""
+    sheets = {sheet.number: sheet for sheet in file.record.sheets()}
     file.rule(lambda ruling: None)
-    numbers = (file.record.race_of(made.twin) for made in offered)
-    return [number if number and number <= last_stored else None for number in numbers]
+    return [sheets.get(file.record.race_of(made.twin) or 0) for made in offered]
