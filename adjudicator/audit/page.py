@@ -72,7 +72,7 @@ class Chapter(Struct, frozen=True):
 
 def as_html(case: Case) -> str:
     flagged = defaultdict(list)
-    for finding in case.findings:
+    for finding in (it for it in case.findings if it.who):  # The others single out no ruling.
         flagged[finding.ruling].append(finding)
     return render(
         "report.html",

@@ -46,7 +46,7 @@ def reconstructed(log, chat):
 
 @pytest.fixture
 def witnessed():
-    return DISPUTE / "host", DISPUTE / "tam", "--announced", "Wren"
+    return DISPUTE / "host", DISPUTE / "tam", "--race", "snail length 5", "--announced", "Wren"
 
 
 @pytest.fixture
