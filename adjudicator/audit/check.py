@@ -1,6 +1,7 @@
 """What a log holds, and what it nearly does. Chatter is counted, and never shown."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -10,8 +11,10 @@ from adjudicator.settings.model import Settings
 from adjudicator.sources.files import open_log
 from adjudicator.sources.finished import Finished, FinishedLog
 from adjudicator.sources.unread import NearMiss, Unread
+from parsers.chat import cues
 from parsers.declarations import Malformed
 from parsers.logs import shapes
+from parsers.logs.near_misses import DICE_CUES
 from parsers.logs.reader import Line
 from parsers.messages import (
     PARTY_DICE,
@@ -29,6 +32,9 @@ from parsers.threads import catalogue as threads
 if TYPE_CHECKING:
     from adjudicator.sources.threads import SavedThread
 
+MOST_COUNTED = 10_000
+"""After so many messages, a line is read only if it could hold a command or a roll."""
+
 _UNCLEAR = "This may be a real roll, but it cannot count as it is."
 _WHO_IS_YOU = 'The log does not say who "You" is. That is the host, unless you give --me NAME.'
 
@@ -39,6 +45,8 @@ class Check(Struct):
     title: str
     lines: int = 0
     messages: int = 0
+    counted_to: int | None = None
+    """The line after which chatter is left out of `messages`, `speakers` and `shapes`, if any."""
     speakers: list[str] = []
     rolls: dict[str, int] = {}
     commands: int = 0
@@ -101,31 +109,46 @@ class _Checker:
         self.speakers += self.bare if is_usual else Counter()
 
 
-def check(log: Finished, settings: Settings, settings_path: str) -> Check:
+def check(logs: Sequence[Finished], settings: Settings, settings_path: str) -> list[Check]:
+    return [_check(log, settings, settings_path, MOST_COUNTED // len(logs)) for log in logs]
+
+
+def _check(log: Finished, settings: Settings, settings_path: str, most_counted: int) -> Check:
     checker = _Checker(settings, found := Check(log.name, log.format.name, log.format.title))
     if isinstance(log, FinishedLog):
-        _read_log(log, checker, settings, settings_path)
+        found.near_misses = _read_log(log, checker, settings, most_counted).near_misses(
+            settings_path
+        )
     else:
         _read_thread(log, checker, settings)
+    found.messages = checker.speakers.total()
     found.speakers = [name for name, _ in checker.speakers.most_common()]
     found.near_misses += [NearMiss(lines, problem) for problem, lines in checker.slips.items()]
     return found
 
 
-def _read_log(log: FinishedLog, checker: _Checker, settings: Settings, settings_path: str) -> None:
+def _read_log(log: FinishedLog, checker: _Checker, settings: Settings, most_counted: int) -> Unread:
     found, (reader, lines) = checker.check, log.read(settings.conventions)
-    unread = Unread(log.format, settings)
-    for line in lines:
+    unread, reading = Unread(log.format, settings), settings.reading
+    if log.format is settings.own_format:
+        found.shapes = dict.fromkeys(reading.line_shapes, 0)
+    matcher = shapes.matcher(tuple(found.shapes))
+    for count, line in enumerate(lines):
         checker.note(line)
         unread.note(line.number, line.message)
+        if found.shapes and (shaped := matcher.match(plain(decode(line.raw, reading.encoding)))):
+            found.shapes[matcher.shapes[shaped.re]] += 1
+        if count == most_counted and not log.format.is_pasted:
+            found.counted_to = line.number
+            rolls = (*reader.dice_cues, *DICE_CUES, cues.numbered_line)
+            reader.look_for((settings.grammar.command_cue, *cues.SPLIT_WORDS, *rolls))
     checker.add_bare_speakers()
-    found.messages, found.near_misses = checker.speakers.total(), unread.near_misses(settings_path)
-    with open_log(log.path) as file:
-        found.notes += [log.format.without_chat] if file.lacks_chat(log.format) else []
+    if log.format.chat_mark:
+        with open_log(log.path) as file:
+            found.notes += [log.format.without_chat] if file.lacks_chat(log.format) else []
     found.lines = reader.lines + (not reader.recent.endswith(b"\n"))
     found.repeats = len(reader.repeats)
-    if log.format is settings.own_format:
-        found.shapes = _shapes(log, settings)
+    return unread
 
 
 def _read_thread(saved: "SavedThread", checker: _Checker, settings: Settings) -> None:
@@ -134,7 +157,7 @@ def _read_thread(saved: "SavedThread", checker: _Checker, settings: Settings) ->
         checker.note(line)
     posts = [entry.read(saved.thread) for entry in saved.entries]
     checker.speakers = Counter(post.author.nickname for post in posts if not post.author.is_bot)
-    found.lines, found.messages = len(posts), checker.speakers.total()
+    found.lines = len(posts)
     found.quotes = [
         n
         for n, post in enumerate(posts, 1)
@@ -149,30 +172,24 @@ def _read_thread(saved: "SavedThread", checker: _Checker, settings: Settings) ->
     ]
 
 
-def _shapes(log: FinishedLog, settings: Settings) -> dict[str, int]:
-    reading = settings.reading
-    matcher = shapes.matcher(reading.line_shapes)
-    with open_log(log.path) as file:
-        lines = (line for block in file.blocks() for line in block.splitlines())
-        matches = (matcher.match(plain(decode(line, reading.encoding))) for line in lines)
-        counts = Counter(matcher.shapes[found.re] for found in matches if found)
-    return {shape: counts[shape] for shape in reading.line_shapes}
-
-
 def as_text(check: Check) -> list[str]:
     kinds = ", ".join(f"{count} {kind}" for kind, count in check.rolls.items())
     option = "" if check.shapes else f" (--format {check.format})"
     unit = "post" if check.format in threads.NAMES else "line"
+    at_least = "at least " if check.counted_to else ""
     lines = [
         f"{check.file}: {check.title}{option}, {counted(check.lines, unit)}",
-        f"  Public messages: {check.messages}",
+        f"  Public messages: {at_least}{check.messages}",
         f"  Speakers: {listed(check.speakers) or 'none'}",
         f"  Rolls: {kinds or 'none'}",
         f"  Commands: {check.commands}",
     ]
     lines += [
-        f'  Shape "{shape}": {counted(count, "line")}' for shape, count in check.shapes.items()
+        f'  Shape "{shape}": {at_least}{counted(count, "line")}'
+        for shape, count in check.shapes.items()
     ]
+    if check.counted_to:
+        lines.append(f"  After line {check.counted_to}, only commands and rolls were looked for.")
     if check.repeats:
         lines.append(f"  Pasted again, and counted once: {counted(check.repeats, 'line')}")
     if check.imitations:

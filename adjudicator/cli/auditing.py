@@ -143,7 +143,7 @@ def check(
 
     settings = options.read_settings(folder, me=me, encoding=encoding)
     logs = options.survey([file], log_format, settings, folder)
-    checks = [checking.check(log, settings, str(folder / FILE_NAME)) for log in logs]
+    checks = checking.check(logs, settings, str(folder / FILE_NAME))
     with suppress(BadInput), options.opened(folder, reading=True) as league:
         checks = league.record.forgotten().masked(checks)
     if as_json:

@@ -109,7 +109,7 @@ class Unread:
             if message.head and self._holds_a_line(text):
                 self.commands += 1
                 return True
-            return self._format.has_bots and _NUMBERED.search(text) is not None
+            return _NUMBERED.search(text) is not None and self._is_bot(message.name)
         match message:
             case Narration(text, is_typed=False):
                 return self._holds_an_act(text)

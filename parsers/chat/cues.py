@@ -25,6 +25,10 @@ _CLOSING_WORD = (
     # ACT puts a bar and a checksum after the text.
     rb"(?:[^?\n|]|\?[0-9a-fk-or]){0,70}+(?:\|\w*+)?[ \r]*+(?m:$)"
 )
+_TIME_OF_DAY = rb".{0,40}?\d:\d\d[-+:.\d]*+"
+# A colour code may end in a letter or a digit, which is no part of a word or a number.
+_NUMBER = rb"(?:(?<!\w)(?<!\xc2\xa7)|(?<=[\xa7\x7f].)|(?<=\dm))\d{1,9}(?![A-Za-z\d])"
+_NO_NUMBERS = rb"(?:(?:%b)?+[^\d\n]*+(?:(?!%b)\d[^\d\n]*+)*+\n)*+" % (_TIME_OF_DAY, _NUMBER)
 _FILLED = re.compile(rb"[^\r\n]")
 LOWER_CASE = bytes(range(256)).lower()
 _SHAPES = bytes.maketrans(ascii_letters.encode(), b"a" * len(ascii_letters))
@@ -162,6 +166,12 @@ def every_line(haystack: Haystack, start: int) -> int:
     """All but the empty ones."""
     found = _FILLED.search(haystack.data, start)
     return found.start() if found else -1
+
+
+def numbered_line(haystack: Haystack, start: int) -> int:
+    """Occurs at each line with a number after its time of day, as a roll in any wording has."""
+    passed = re.compile(_NO_NUMBERS).match(haystack.data, start)
+    return passed.end() if passed else start
 
 
 _IN_CODES = classes({b"a": (ascii_letters + digits).encode(), b"<": b"\xc2", b"s": b"\xa7"})

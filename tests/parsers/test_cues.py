@@ -9,6 +9,7 @@ from random import Random
 import pytest
 from msgspec import structs
 
+from adjudicator.audit import check
 from adjudicator.audit.replay import Request, audit
 from adjudicator.settings.model import Settings
 from adjudicator.sources import files, logs
@@ -97,13 +98,29 @@ def noisy_log(name, seed):
     return "".join(f"{line}\n" for line in noisy_lines(name, seed)).encode()
 
 
+def settings_for(name):
+    reading = {"hosts": [NOISY_SOURCES[name].name(HOST)], "dice_bots": ["Sopel", "Limnoria"]}
+    own = {"line_shapes": list(OWN_SHAPES), "roll_wordings": [OWN_WORDING]}
+    return Settings(reading | own if name == "custom" else reading)
+
+
+@pytest.mark.parametrize("name", SOURCES)
+def test_a_check_is_the_same_but_for_its_count_of_chatter(name, tmp_path, monkeypatch):
+    settings, log = settings_for(name), append(tmp_path / "2026-03-07.log", noisy_log(name, 0))
+    logs = survey([log], settings=settings)
+    (whole,) = check.check(logs, settings, "")
+    monkeypatch.setattr(check, "MOST_COUNTED", 0)
+    (quick,) = check.check(logs, settings, "")
+    counts = {key: getattr(whole, key) for key in ("messages", "speakers", "shapes", "counted_to")}
+    assert structs.replace(quick, **counts) == whole
+    assert whole.counted_to is None
+    assert f"  Public messages: at least {quick.messages}" in check.as_text(quick)
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("name", SOURCES)
 def test_an_audit_is_the_same(name, seed, tmp_path, monkeypatch):
-    reading = {"hosts": [NOISY_SOURCES[name].name(HOST)], "dice_bots": ["Sopel", "Limnoria"]}
-    own = {"line_shapes": list(OWN_SHAPES), "roll_wordings": [OWN_WORDING]}
-    settings = Settings(reading | own if name == "custom" else reading)
-    log = append(tmp_path / "2026-03-07.log", noisy_log(name, seed))
+    settings, log = settings_for(name), append(tmp_path / "2026-03-07.log", noisy_log(name, seed))
 
     def outcome():
         found = audit(Request(survey([log], settings=settings), settings))

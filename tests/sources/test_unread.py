@@ -93,6 +93,22 @@ def test_the_advice_of_one_look_reads_the_race(command, unread_log, follow_advic
     assert (places(found), found["refused"], found["notes"]) == (RESULT, [], [])
 
 
+def test_check_gives_the_same_advice_once_it_stops_counting(unread_log, run, monkeypatch):
+    def advice():
+        outcome = run("check", unread_log, fails=None)
+        return SETTING.findall(outcome.out + outcome.err)
+
+    thorough = advice()
+    monkeypatch.setattr("adjudicator.audit.check.MOST_COUNTED", 0)
+    assert advice() == thorough != []
+
+
+def test_talk_of_numbers_does_not_crowd_out_a_later_bot(log, run):
+    talk = "".join(f"20:14:00 <Bo> that makes {n}\n" for n in range(3000))
+    append(log, talk + whole_lines(*LINES[-1]))
+    assert 'dice_bots = ["RPGServ"]' in run("check", log).out
+
+
 def test_an_import_waits_for_the_setting(unread_log, follow_advice, run):
     follow_advice("import", unread_log, "--host", "Hollis")
     run("import", unread_log, "--host", "Hollis")
