@@ -110,8 +110,10 @@ class LogFile:
         """A `forced` format overrules any guess, so long as one line has its kind of time."""
         if forced and self.opening.strip() and self.has_begun(forced, finished=True):
             return forced
-        alike = catalogue.resembling(self.opening, settings.own_format)
-        if not (log_format := self.recognise(settings) or next(iter(alike), None)):
+        log_format = self.recognise(settings) or next(
+            iter(catalogue.resembling(self.opening, settings.own_format)), None
+        )
+        if not log_format:
             raise self.not_a_log()
         if forced:
             raise BadInput(

@@ -1,7 +1,7 @@
 """A thread, put together from its pages, parts or exports in any order, and read into a journal."""
 
 import math
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from datetime import UTC, datetime
@@ -157,14 +157,16 @@ def read_page(path: Path, reading: Reading, *, is_named: bool, platform: str = "
 
 
 def assemble(pages: Iterable[tuple[Path, Page]]) -> list[SavedThread]:
-    threads: list[list[tuple[Path, Page]]] = []
+    threads: list[tuple[set[Thread], list[tuple[Path, Page]]]] = []
     for path, page in sorted(pages, key=lambda pair: signature_of(pair[0])[1]):
-        kin = (found for found in threads if all(page.thread.could_be(p.thread) for _, p in found))
-        if same := next(kin, None):
-            same.append((path, page))
+        for guises, found in threads:
+            if all(map(page.thread.could_be, guises)):
+                guises.add(page.thread)
+                found.append((path, page))
+                break
         else:
-            threads.append([(path, page)])
-    return [_named(found) for found in threads]
+            threads.append(({page.thread}, [(path, page)]))
+    return [_named(found) for _, found in threads]
 
 
 def _named(found: list[tuple[Path, Page]]) -> SavedThread:
@@ -214,8 +216,7 @@ class ThreadFeed:
         for entry in entries:
             entry.is_imported = is_imported
         if before.lines or len(saved.pages) > 1:
-            for page in saved.snapshots():
-                self._compare(page)
+            self._compare(saved.snapshots())
         pages = (page for page in saved.pages if page.number and page.entries)
         state.page = max([state.page, *(page.number + (not page.is_open) for page in pages)])
         state.thread = saved.thread if saved.thread.site else state.thread
@@ -244,7 +245,10 @@ class ThreadFeed:
                     self._note(_seen(line.posts[0], entry, "added", log, entry.line))
                 continue
             for post in line.posts:
-                if post.id not in seen and not journal.posts_between(log, post.id, post.id):
+                is_noted = post.id in seen or (log.id, post.id) in journal.posts
+                if post.id < posts[0].id:  # A request that an earlier reading left unanswered.
+                    is_noted = bool(journal.posts_between(log, post.id, post.id))
+                if not is_noted:
                     change: Change = "marked" if post.edited else ""
                     self._note(_seen(post, entry, change, log, line_of(post.id)))
         if again and (is_afresh or outdated or min(new, default=math.inf) < again[-1].post):
@@ -300,19 +304,22 @@ class ThreadFeed:
                 if self.wanted() != wanted:
                     reader.look_for((wanted := self.wanted()).cues(reader.dice_cues, settings))
 
-    def _compare(self, page: Page) -> None:
-        """Notes the posts with entries that a page newly shows to be edited or deleted."""
-        (first, last), (first_covered, last_covered) = span(page.entries), page.covers
-        known = self._journal.posts_between(
-            self.log, min(first, first_covered), max(last, last_covered)
-        )
-        present = {post.id: post for post in page.entries if post.id in known}
-        for seen in known.values():
-            change = _change(seen, present.get(seen.id), page)
-            is_late = change == "deleted" and self.saved.has_since(seen.id, page)
-            if change != seen.change and not is_late:
-                seen.change, self._changed[seen.id] = change, seen
-                self._note(seen)
+    def _compare(self, pages: Sequence[Page]) -> None:
+        """Notes the posts with entries that the pages newly show to be edited or deleted."""
+        spans = [(span(page.entries), page.covers) for page in pages]
+        firsts, lasts = [min(a[0], b[0]) for a, b in spans], [max(a[1], b[1]) for a, b in spans]
+        known = self._journal.posts_between(self.log, min(firsts), max(lasts))
+        ids = sorted(known)
+        for page, first, last in zip(pages, firsts, lasts, strict=True):
+            present = {post.id: post for post in page.entries}
+            for seen in map(
+                known.__getitem__, ids[bisect_left(ids, first) : bisect_right(ids, last)]
+            ):
+                change = _change(seen, present.get(seen.id), page)
+                is_late = change == "deleted" and self.saved.has_since(seen.id, page)
+                if change != seen.change and not is_late:
+                    seen.change, self._changed[seen.id] = change, seen
+                    self._note(seen)
 
     def _note(self, seen: SeenPost) -> None:
         self._journal.posts[seen.log, seen.id] = seen

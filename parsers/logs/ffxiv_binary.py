@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Iterator
 from datetime import datetime
+from functools import lru_cache
 from itertools import pairwise
 
 TAG = "xiv"
@@ -47,20 +48,25 @@ def as_lines(data: bytes) -> Iterator[bytes]:
         fields = start + _ENTRY.size
         words = _without_payloads(body[fields + 1 : end]).replace(b"\n", b" ")
         sender, _, text = words.partition(body[fields : fields + 1])
-        opening = f"{TAG}|{datetime.fromtimestamp(seconds).isoformat()}|{code:04X}".encode()
-        yield b"|".join((opening, sender.replace(b"|", b""), text, b"\n"))
+        yield b"%b|%04X|%b|%b|\n" % (_opening(seconds), code, sender.replace(b"|", b""), text)
+
+
+@lru_cache(1)
+def _opening(seconds: int) -> bytes:
+    return f"{TAG}|{datetime.fromtimestamp(seconds).isoformat()}".encode()
 
 
 def _without_payloads(rest: bytes) -> bytes:
     """A payload's body may hold any byte, so its length is what says where it ends."""
     text = b""
-    while rest:
-        before, _, payload = rest.partition(_PAYLOAD_START)
+    while True:
+        before, found, payload = rest.partition(_PAYLOAD_START)
         text += before
+        if not found:
+            return text
         length, body = int.from_bytes(payload[1:2]) - 1, payload[2:]
         if length + 1 >= _LONG_LENGTH:  # Its low bits say which bytes of the length follow.
             places = [place for place in (3, 2, 1, 0) if (length + 2) >> place & 1]
             length = sum(byte << 8 * place for byte, place in zip(body, places, strict=False))
             body = body[len(places) :]
         rest = body[max(0, length) :].partition(_PAYLOAD_END)[2]
-    return text

@@ -121,11 +121,12 @@ def _phpbb_user(post: LexborNode, within: str) -> str:
 
 
 def _phpbb_time(post: LexborNode, written: str) -> datetime | None:
-    at = _marked_time(post)
-    for shape in () if at else _PHPBB_DATES:
+    if at := _marked_time(post):
+        return at
+    for shape in _PHPBB_DATES:
         with suppress(ValueError):
-            at = datetime.strptime(written.strip(), shape)
-    return at
+            return datetime.strptime(written.strip(), shape)
+    return None
 
 
 def _prosilver(post: LexborNode) -> Byline:
