@@ -294,7 +294,7 @@ _FOR_HOSTS = (
     _in_race("yes", "[NUMBER]", "Answers a question.", partial(d.Answer, True), _answer),
     _in_race("no", "[NUMBER]", "Answers a question.", partial(d.Answer, False), _answer),
     _correction(
-        "undo", "[NAME]", "Strikes the latest act, or that racer's roll.", d.Undo, _any_racer
+        "undo", "[NAME]", "Takes back the latest act, or that racer's roll.", d.Undo, _any_racer
     ),
     _correction(
         "rolled",
@@ -306,6 +306,13 @@ _FOR_HOSTS = (
     ),
     _correction(
         "strike", "LINE", "Strikes that act, and rules on the rest again.", d.Strike, _line
+    ),
+    _correction(
+        "strike",
+        "deadline NUMBER",
+        "Gives back a turn that ran out of time.",
+        d.StrikeDeadline,
+        lambda: keyword("deadline") + NUMBER("entry"),
     ),
     _correction("dq", "NAME [because REASON]", "Disqualifies a racer.", d.Disqualify, _racer),
     _correction(

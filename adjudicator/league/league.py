@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from adjudicator.games.career import Careers, Deed
 from adjudicator.games.game import Game
 from adjudicator.games.play import Event, Illegal
+from adjudicator.journal.entries import Entry
 from adjudicator.journal.forgotten import Forgotten
 from adjudicator.league.names import Names
 from adjudicator.league.players import Fact, Link, Players
@@ -105,6 +106,9 @@ class Past:
     def last_ruling_id(self) -> int:
         return 0
 
+    def ruling_on(self, entry: Entry) -> Ruling:
+        raise KeyError(entry.id)
+
     def latest_race(self, channel: str) -> Race | None:
         return None
 
@@ -197,6 +201,14 @@ class League:
             race.add_to_record(ruling)
             self.changes.races[race.number] = race
 
+    def ruling_on(self, entry: Entry) -> Ruling:
+        """The first that was made on an entry which counted."""
+        unsaved = self.changes.rulings
+        if not unsaved or entry.ruling < unsaved[0].id:
+            return self.past.ruling_on(entry)
+        later = unsaved[entry.ruling - unsaved[0].id :]
+        return next(r for r in later if r.origin.entry == entry.id and r.origin.via != "deadline")
+
     def unrecord(self, first: int, race: Race) -> None:
         """Drops the rulings from one on, which were made on a copy of a race that stays."""
         del self.changes.rulings[first - self.next_ruling_id :]
@@ -261,7 +273,7 @@ class League:
     def races_under_way(self, at: datetime) -> list[Race]:
         self._live_channels = {c for c in self._channels() if (r := self.race_in(c)) and r.is_live}
         races = (self._races[channel] for channel in sorted(self._live_channels))
-        return [race for race in races if race and not race.has_lapsed(at)]
+        return [race for race in races if race and not race.pace.has_lapsed(at)]
 
     def _channels(self) -> set[str]:
         """Those whose latest race may still be under way."""

@@ -13,7 +13,8 @@ from adjudicator.league.league import CareerEntry, League
 from adjudicator.league.players import Who
 from adjudicator.race import events, refusals
 from adjudicator.race.acts import Origin
-from adjudicator.race.race import Race, ResultOnly
+from adjudicator.race.race import Race
+from adjudicator.race.result_only import ResultOnly
 from adjudicator.race.rulings import Refused
 from adjudicator.race.sheet import Terms
 from adjudicator.referee.season_acts import seated
@@ -25,6 +26,13 @@ def decide(
 ) -> list[Event]:
     game = league.games[act.game]
     careers = league.careers(game)
+    if act.asks_about and not careers.dossiers(act.asks_about):
+        known = [it.name for it in league.names.bearers() if it.kind == "player"]
+        known = [name for name in known if name == league.players.main_name(name)]
+        fitting = league.players.fitting(act.asks_about, filter(careers.dossiers, known))
+        if fitting:
+            name = refusals.only(act.asks_about, fitting, [], "the league", "G2")
+            act = replace(act, name=name)
     with refusals.by_rules_of(game):
         happened = careers.decide(act, circumstances(who.name, origin, league, game, race))
     if act.spends and not who.by_account and league.players.has_account(who.name):

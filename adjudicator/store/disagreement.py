@@ -27,7 +27,7 @@ def inherited(former: Former, due: Sequence[Entry], cited: Mapping[int, int]) ->
     A correction names its race by number, so it then holds for the heir.
     """
     numbers, ruled_on = dict(former.numbers), {entry.id for entry in due}
-    lost = {number for entry, number in numbers.items() if entry not in ruled_on}
+    lost = {n for entry, n in numbers.items() if n in former.unopened and entry not in ruled_on}
     ends = {cited.get(end, end): race for race, end in former.endings.items() if race in lost}
     openings: dict[str, int] = {}
     for entry in due if ends else ():
@@ -92,12 +92,10 @@ class Disagreement:
             numbers |= self._sheets.keys() - self._former.numbers.values()
         in_races = {r.origin.entry for number in numbers for r in self._record.rulings_in(number)}
         new = [entry for entry in ruled if journal.is_new(entry) and not entry.floor]
+        ends = [(it.entry, self._former.endings.get(it.number, 0)) for it in self._changed]
+        if journal.fill_a_gap(in_races, ends, {sheet.channel for sheet in self._changed}):
+            return None  # No log ever gave that result: it came of joining two across the gap.
         if culprits := [entry for entry in new if entry.id in in_races]:
-            ends = [
-                (sheet.entry, self._former.endings.get(sheet.number, 0)) for sheet in self._changed
-            ]
-            if journal.fill_a_gap(culprits, ends):
-                return None  # No log ever gave that result: it came of joining two across the gap.
             for entry in culprits:
                 journal.withdraw(entry)
             first, more = culprits[0], f" and {len(culprits) - 1} more" * (len(culprits) > 1)

@@ -14,6 +14,7 @@ from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GameFiles, game_named, game_of
 from adjudicator.games.game import Game
 from adjudicator.games.play import Result
+from adjudicator.journal.entries import Entry
 from adjudicator.journal.forgotten import Forgotten, ForgottenName
 from adjudicator.journal.journal import SeenPost
 from adjudicator.league.league import CareerEntry, League, Past
@@ -40,6 +41,8 @@ class Former(Struct):
     last_serial: int
     numbers: dict[int, int] = {}
     """Each race's, by the entry that opened it."""
+    unopened: set[int] = set()
+    """The races that are taken back whole, and not only from part of the way through."""
     verdicts: dict[tuple[int, str], int] = {}
     """Each ruling's serial, by its entry and its words."""
     finished: list[Sheet] = []
@@ -191,6 +194,10 @@ class Record(Past):
     def rulings_in(self, race: int) -> list[Ruling]:
         return self._rulings("race = ?", race)
 
+    def ruling_on(self, entry: Entry) -> Ruling:
+        sql = "select * from rulings where id >= ? and entry = ? and via != 'deadline' limit 1"
+        return rows.ruling_from(next(self._db.query(sql, [entry.ruling, entry.id])))
+
     def race_of(self, entry: int) -> int | None:
         number: int | None = self._value(
             "select race from rulings where entry = ? order by id desc limit 1", entry
@@ -302,11 +309,9 @@ class Record(Past):
         rows.put(db, "questions", starmap(rows.question_row, league.questions.changes))
         league.questions.changes.clear()
         self._put_sheets(sheets)
-        rows.insert(
-            db, "rulings", rows.RULING_COLUMNS, list(map(rows.ruling_values, changes.rulings))
-        )
+        rows.insert(db, "rulings", rows.RULING_COLUMNS, map(rows.ruling_values, changes.rulings))
         if changes.rulings:
-            last = max(ruling.serial for ruling in changes.rulings)
+            last = max([ruling.serial for ruling in changes.rulings])
             db.execute("update last_serial set number = max(number, ?)", [last])
         amended = ((r.struck_by, r.replaced_by, r.id) for r in changes.amended)
         db.conn.executemany(
@@ -352,6 +357,7 @@ class Record(Past):
         former = Former(
             self.last_serial(),
             {sheet.entry: sheet.number for sheet in sheets if sheet.entry},
+            {sheet.number for sheet in sheets if sheet.entry and sheet.opening >= first},
             {(entry, message): serial for entry, message, serial in told},
             [s for s in sheets if s.status == "finished" and s.channel != SPREADSHEET],
         )
@@ -365,7 +371,7 @@ class Record(Past):
         for table in ("careers", *rows.FACT_TABLES.values()):
             db.execute(f"delete from {table} where entry >= ?", [first])
         db.execute("update careers set struck_by = null where struck_by >= ?", [first])
-        gone = [(sheet.number,) for sheet in sheets if sheet.entry and sheet.opening >= first]
+        gone = [(number,) for number in former.unopened]
         db.conn.executemany("delete from results where race = ?", gone)
         db.conn.executemany("delete from races where number = ?", gone)
         for sheet in (sheet for sheet in sheets if sheet.opening < first or not sheet.entry):
