@@ -25,12 +25,18 @@ class PastRace:
 
 
 def past_race(
-    game: str, seed: int, missed: float = 0, round_calls: bool = False, commands: bool = False
+    game: str,
+    seed: int,
+    missed: float = 0,
+    round_calls: bool = False,
+    commands: bool = False,
+    size: int = 0,
 ) -> PastRace:
     """A snail or a rat misses its turn. A car cannot, so its driver leaves the race."""
     simulation = Simulation(seed)
     chance = simulation.random
-    racers, setup = chance.sample(RACERS, chance.randint(3, 8)), chance.choice(SETUPS[game])
+    racers = [f"Racer_{n}" for n in range(size)] or chance.sample(RACERS, chance.randint(3, 8))
+    setup = chance.choice(SETUPS[game])
     stats = {racer: _stats(game, simulation) for racer in racers}
     opening = [simulation.header(), simulation.say(HOST, f"!race {setup}")]
     for racer in racers:
@@ -53,7 +59,7 @@ def past_race(
         if is_missed and not in_mid_turn:
             simulation.at += timedelta(seconds=5)
             simulation.say(HOST, f"!{'skip' if race.game.can_skip else 'retire'} {racer}")
-        elif chance.random() < 0.04:
+        elif chance.random() < 0.04 * min(1, 8 / len(racers)):
             past.lines.append(simulation.roll(chance.choice((BYSTANDER, "Passer_by")), 20))
         elif game == "snail" and chance.random() < 0.2:
             past.lines.append(simulation.say(racer, "I take the shortcut"))

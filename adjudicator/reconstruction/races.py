@@ -22,9 +22,10 @@ from adjudicator.race.race import FEWEST_RACERS, Race
 from adjudicator.race.rulings import Ruling
 from adjudicator.reconstruction.card import Card
 from adjudicator.reconstruction.clues import Clue, corrected, lined_up, log_of, read_clues, within
+from adjudicator.reconstruction.field import KNOCK_ON, likeliest_field
 from adjudicator.reconstruction.hosting import from_the_start, likely_hosts
 from adjudicator.reconstruction.outcome import Reconstructed
-from adjudicator.reconstruction.search import Chances, Reading, Search, likeliest_field, shares
+from adjudicator.reconstruction.search import Chances, Reading, Search, shares
 from adjudicator.reconstruction.stretches import could_be_a_warm_up, pauses, stretches
 from adjudicator.referee.referee import Referee
 from adjudicator.settings.model import Settings
@@ -34,7 +35,7 @@ from parsers import declarations as d
 
 _WIDE, _NARROW = 32, 3
 _LONGEST_BREAK = timedelta(minutes=30)
-_WARM_UP_ROLL, _AFTER_GO, _ANY_MISSED_TURN = 1.0, 2.0, 2.0
+_WARM_UP_ROLL, _AFTER_GO = 1.0, 2.0
 """Costs, as in the search."""
 _THE_AUDIT, _THE_CARD = Speaker("The audit", is_host=True), Speaker("The race card", is_host=True)
 
@@ -210,9 +211,9 @@ class Reconstructor:
         calls = [at for at, clue in enumerate(clues) if clue.call and not hosts_die]
         goes = [at for at in calls if clues[at].round in (0, 1)]
         for index in sorted({*pauses(clues), *goes, *course[:1]}):
-            if could_be_a_warm_up(clues[:index]):
+            prior = -_AFTER_GO if index in goes else _WARM_UP_ROLL * _rolls(clues[:index])
+            if could_be_a_warm_up(clues[:index]) and self._could_start(attempt, index, prior):
                 other = self._read(clues[index:])
-                prior = -_AFTER_GO if index in goes else _WARM_UP_ROLL * _rolls(clues[:index])
                 options.append((other.reading.cost + prior, other))
         lowest, best = min(options, key=itemgetter(0))
         weights: Chances = defaultdict(float)
@@ -220,6 +221,16 @@ class Reconstructor:
             for outcome, chance in option.chances.items():
                 weights[outcome] += chance * math.exp(lowest - cost)
         return replace(best, chances=shares(weights))
+
+    def _could_start(self, attempt: Attempt, index: int, prior: float) -> bool:
+        """Whether the same racers fit nearly as well from a later clue, by a quick search."""
+        clues, ceiling = attempt.clues[index:], attempt.reading.cost + KNOCK_ON - prior
+        rollers = {self._league.players.main_name(clue.name) for clue in clues if clue.roll}
+        racers = list(self._card.racers) or [name for name in attempt.racers if name in rollers]
+        if len(racers) < FEWEST_RACERS:
+            return True
+        self._league.settings = attempt.settings
+        return self._search(clues, racers, _NARROW, ceiling)[0].cost <= ceiling
 
     def _rolls_by(self, racers: list[str], clues: list[Clue]) -> int:
         return sum(
@@ -241,19 +252,16 @@ class Reconstructor:
         dice = set(self._game.die_names) - {self._game.hosts_die}
         rolls = (clue for clue in clues if clue.roll and clue.roll.dice in dice)
         rollers = [self._league.players.main_name(clue.name) for clue in rolls]
+        return likeliest_field(
+            rollers, lambda field, ceiling: self._search(clues, field, _NARROW, ceiling)[0]
+        )
 
-        def cost(field: list[str]) -> float:
-            """Many races have no missed turn at all, so a field that needs none is likelier."""
-            reading, _ = self._search(clues, field, _NARROW)
-            needs_one = any(isinstance(act, d.Skip) for _, act in reading.supposed)
-            return reading.cost + _ANY_MISSED_TURN * needs_one
-
-        return likeliest_field(rollers, cost)
-
-    def _search(self, clues: list[Clue], racers: list[str], width: int) -> tuple[Reading, Chances]:
+    def _search(
+        self, clues: list[Clue], racers: list[str], width: int, ceiling: float = math.inf
+    ) -> tuple[Reading, Chances]:
         league = self._league.rehearsal()
         race, _ = Rehearsal(league).line_up(self._opening, racers, self._card, clues[0].origin)
-        return Search(race, clues, league, width).run()
+        return Search(race, clues, league, width).run(ceiling)
 
     # Ruling
 

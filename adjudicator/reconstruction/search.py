@@ -6,19 +6,17 @@ costs its improbability, in natural logarithms, and only the cheapest readings a
 
 import math
 import pickle
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cache
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from adjudicator.errors import BadInput
 from adjudicator.games.play import HOST
 from adjudicator.league.league import League
 from adjudicator.race.acts import Act, Origin, Throw
-from adjudicator.race.race import FEWEST_RACERS, MOST_RACERS, Race
+from adjudicator.race.race import Race
 from adjudicator.race.rulings import Refused
 from adjudicator.reconstruction.clues import Clue
 from adjudicator.referee import listener
@@ -36,7 +34,6 @@ _DECLARATIONS = (d.Call, d.Retire, d.Away, d.Back)
 _MARGIN = 9.0
 _MOST_ROUNDS_AT_ONCE = 4
 _LOOK_PAST_FINISH = 30
-_OPENING_ROUNDS = 4
 
 Outcome = tuple[tuple[str, int | None], ...]
 Chances = dict[Outcome, float]
@@ -47,6 +44,8 @@ class Reading(Struct):
     cost: float = 0
     supposed: tuple[tuple[int, Act], ...] = ()
     """Each with the index of the clue that it comes before."""
+    oddities: tuple[tuple[str, float], ...] = ()
+    """The parts of its cost that are down to one racer, each with their name."""
     absences: dict[str, int] = {}
     """Turns missed in a row."""
     ended_at: int | None = None
@@ -55,6 +54,10 @@ class Reading(Struct):
 
     def fork(self) -> "Reading":
         return replace(self, race=self.race.copy(), absences=dict(self.absences))
+
+    def charge(self, racer: str, cost: float) -> None:
+        self.cost += cost
+        self.oddities += ((racer, cost),)
 
     @property
     def outcome(self) -> Outcome:
@@ -72,10 +75,15 @@ class Search:
         self._index = 0
         self._beam = [Reading(race.copy())]
 
-    def run(self) -> tuple[Reading, Chances]:
-        """The best reading of the likeliest result, and the chance of every result."""
+    def run(self, ceiling: float = math.inf) -> tuple[Reading, Chances]:
+        """The best reading of the likeliest result, and the chance of every result.
+
+        It gives up once every reading costs more than the `ceiling`.
+        """
         for index, clue in enumerate(self._clues):
             self._index, ended = index, self._beam[0].ended_at
+            if self._beam[0].cost > ceiling:
+                return self._beam[0], {}
             if ended is not None and self._index > ended + _LOOK_PAST_FINISH:
                 rest = sum(later.roll is not None for later in self._clues[self._index :])
                 self._beam = [replace(r, cost=r.cost + STRAY_ROLL * rest) for r in self._beam]
@@ -146,9 +154,8 @@ class Search:
             yield from self._after_a_call(reading, throw)
             previous, key = self._clues[self._index - 1], self._league.players.key
             is_double = previous.roll and key(previous.name) == key(throw.racer)
-            reading.cost += (
-                (DOUBLE_ROLL if is_double else EXTRA_ROLL) if could_count else STRAY_ROLL
-            )
+            extra = DOUBLE_ROLL if is_double else EXTRA_ROLL
+            reading.charge(throw.racer, extra if could_count else STRAY_ROLL)
         yield reading
 
     def _after_a_call(self, reading: Reading, throw: Throw) -> Iterator[Reading]:
@@ -168,7 +175,10 @@ class Search:
         race = reading.race
         assert race.play
         last_round = race.play.round + _MOST_ROUNDS_AT_ONCE
+        hopeless = reading.cost + EXTRA_ROLL + _MARGIN  # Beside taking it as one roll too many.
         while race.is_live and race.play.round <= last_round and _takes_part(race, throw):
+            if reading.cost > hopeless:
+                return False
             if race.awaits_next:
                 self._suppose(reading, d.Next(), UNCALLED_ROUND * self._has_calls)
             elif not self._pass_over(reading, throw.racer):
@@ -274,7 +284,7 @@ class Search:
     def _suppose(self, reading: Reading, act: Act, cost: float) -> None:
         reading.race.apply(act, "", self._origin)
         reading.supposed += ((self._index, act),)
-        reading.cost += cost
+        reading.charge(act.racer if isinstance(act, d.AboutRacer) else HOST, cost)
 
     @property
     def _origin(self) -> Origin:
@@ -295,30 +305,3 @@ def _is_due(race: Race, throw: Throw) -> bool:
 
 def _takes_part(race: Race, throw: Throw) -> bool:
     return throw.racer != HOST and race.takes_part(throw.racer)
-
-
-def likeliest_field(rollers: list[str], cost_of: Callable[[list[str]], float]) -> list[str]:
-    """Tells racers from bystanders, who would miss turn after turn if they were racing.
-
-    `rollers` has a name for each roll, and `cost_of` says how badly a field fits them.
-    """
-    counts = Counter(rollers)
-    earliest = list(dict.fromkeys(rollers[: _OPENING_ROUNDS * len(counts)]))
-    keenest = sorted(earliest, key=lambda name: -counts[name])[:MOST_RACERS]
-    if len(keenest) < FEWEST_RACERS:
-        raise BadInput("Fewer than two players roll this game's dice there. Check --race.")
-
-    def in_order(field: frozenset[str]) -> list[str]:
-        return [name for name in earliest if name in field]
-
-    @cache
-    def cost(field: frozenset[str]) -> float:
-        return cost_of(in_order(field)) if len(field) >= FEWEST_RACERS else math.inf
-
-    # One wrong name derails a reading, so the climb starts from the best of several fair guesses.
-    sizes = range(FEWEST_RACERS, len(keenest) + 1)
-    guesses = [frozenset(names[:size]) for names in (keenest, earliest) for size in sizes]
-    field, better = frozenset[str](), min(guesses, key=cost)
-    while better != field:
-        field, better = better, min(better, *(better ^ {name} for name in keenest), key=cost)
-    return in_order(field)

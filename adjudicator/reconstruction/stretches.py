@@ -1,5 +1,6 @@
 """Finds the stretches of a log that look like races: players taking turns at a game's dice."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
@@ -14,7 +15,7 @@ from adjudicator.reconstruction.clues import Clue
 LONGEST_PAUSE, LONGEST_PAUSE_BY_POST = timedelta(minutes=10), timedelta(days=14)
 
 _SHORTEST_BREAK = timedelta(seconds=90)
-_REGULAR, _FEWEST_ROLLS, _WINDOW = 3, 8, 40
+_REGULAR, _FEWEST_ROLLS, _WINDOW, _USUAL_FIELD = 3, 8, 40, 10
 _LONGEST_SILENCE = 6
 """In rounds, such as a snail's in the pit."""
 
@@ -62,9 +63,11 @@ def _rollers(clues: list[Clue]) -> list[str]:
 
 def _field_changes(before: list[str], after: list[str]) -> bool:
     """A race's field only dwindles, so when others take up rolling, it is another race."""
+    crowd = max(len(set(before[-_WINDOW:])), len(set(after[:_WINDOW])))
+    scale = math.ceil(crowd / _USUAL_FIELD)  # A larger field takes longer to come round.
     if _is_few(before):
-        return not set(before) & set(after[:_WINDOW])
-    field, counts = len(set(before[-_FEWEST_ROLLS:])), Counter(after[:_WINDOW])
+        return not set(before) & set(after[: scale * _WINDOW])
+    field, counts = len(set(before[-scale * _FEWEST_ROLLS :])), Counter(after[: scale * _WINDOW])
     often = max(_REGULAR, median(counts.values()) / 2) if counts else 0
     regulars = {name for name, count in counts.items() if count >= often}
     newcomers = regulars - set(before[-max(2 * _FEWEST_ROLLS, _LONGEST_SILENCE * field) :])

@@ -11,7 +11,7 @@ The words are data: those of any game are in `english`, and a game's own are its
 import re
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 from zlib import crc32
@@ -45,6 +45,7 @@ class Hearing(NamedTuple):
     """The name that the sentence gives as the doer. Blank if it is the speaker."""
 
 
+@lru_cache(1024)
 def checksums(name: str) -> tuple[int, ...]:
     """All that need be kept of a subject: a checksum of each of its words."""
     return tuple(crc32(word.encode()) for word in re.findall(r"[^\W_]+", name.casefold()))

@@ -8,7 +8,7 @@ import random
 import tempfile
 from pathlib import Path
 
-from scripts.benchmark.accuracy import accuracy
+from scripts.benchmark.accuracy import accuracy, large_fields
 from scripts.benchmark.audits import archives, audit, export, formats, memory, rivals
 from scripts.benchmark.commands import commands, league, pictures
 from scripts.benchmark.games import own_games, simulate
@@ -21,7 +21,7 @@ BENCHMARKS = {
     for benchmark in (
         *(audit, rivals, formats, memory, export, archives),
         *(watch, long_post, idle, page),
-        *(league, growth, commands, pictures, accuracy, speech),
+        *(league, growth, commands, pictures, accuracy, large_fields, speech),
         *(own_games, simulate),
     )
 }

@@ -5,15 +5,19 @@ from contextlib import suppress
 from itertools import product
 from pathlib import Path
 from random import Random
+from statistics import median
+
+import tomlkit
 
 from adjudicator.audit import replay
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
 from adjudicator.settings.model import Settings
 from adjudicator.sources.finished import survey
+from scripts.benchmark.timing import ADJUDICATOR, run
 from scripts.simulate_past import PastRace, past_race, witnessed
 
-RACES, LOST = 400, 0.06
+RACES, LARGE_RACES, LOST = 400, 20, 0.06
 
 
 def accuracy(scratch: Path, seed: int) -> Iterator[str]:
@@ -39,6 +43,22 @@ def accuracy(scratch: Path, seed: int) -> Iterator[str]:
         yield (
             f"{game}, two logs that each lack {LOST:.0%} of the rolls, {how}, with {given}: "
             f"{right / RACES:.1%} of {RACES} right"
+        )
+
+
+def large_fields(scratch: Path, seed: int) -> Iterator[str]:
+    """The time that an audit takes to find 40 racers and their race, with no commands."""
+    log, card = scratch / "witness 0.log", scratch / "card.toml"
+    for game, missed in (*((game, 0) for game in GAMES), ("snail", 0.03), ("rat", 0.03)):
+        right, times = 0, []
+        for each in range(seed * LARGE_RACES, (seed + 1) * LARGE_RACES):
+            past = past_race(game, each, missed, size=40)
+            right += is_right(scratch, past, [past.lines])
+            card.write_text(tomlkit.dumps({"race": past.card.race, "stats": past.card.stats}))
+            times.append(run(*ADJUDICATOR, "audit", log, "--card", card))
+        yield (
+            f"{game}, 40 racers, {missed:.0%} of turns missed: median {median(times):.2f} s, "
+            f"slowest {max(times):.2f} s, {right} of {LARGE_RACES} right"
         )
 
 

@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 
 from adjudicator.audit.replay import Request, audit
+from adjudicator.reconstruction.search import Search
 from adjudicator.settings.model import Settings
 from adjudicator.sources.finished import survey
 from parsers.chat.round_calls import NEXT, RoundCall, StartCall, read_call
@@ -33,6 +34,19 @@ def test_a_simulated_race_comes_out_as_it_was_run(log, game, missed, calls, seed
     append(log, "\n".join(past.lines))
     (race,) = audit(Request(survey([log], None), Settings(), past.card)).races
     assert {result.racer: result.place for result in race.sheet().entrants} == past.results
+
+
+@pytest.mark.parametrize(
+    ("game", "size", "seed"), [("snail", 40, 2), ("rat", 40, 2), ("car", 40, 0), ("car", 0, 409)]
+)
+def test_the_racers_are_found_in_a_few_searches(log, game, size, seed, monkeypatch):
+    searches, search = [], Search.run
+    monkeypatch.setattr(Search, "run", lambda *given: searches.append(1) or search(*given))
+    past = past_race(game, seed, size=size)
+    append(log, "\n".join(past.lines))
+    (race,) = audit(Request(survey([log], None), Settings(), past.card)).races
+    assert {result.racer: result.place for result in race.sheet().entrants} == past.results
+    assert len(searches) < 20
 
 
 def test_a_clean_race_needs_no_inference_and_leaves_out_a_bystander(run, log, chat):
