@@ -122,7 +122,7 @@ class _Claim:
             grounds = [
                 f"{racer} was announced with {_place(self._places[racer])}, "
                 f"and in the replay {found}.",
-                f"The deciding ruling: {told}",
+                f"Where they first differ: {told}",
                 f"The replay gives: {so_far(race)}.",
             ]
         elif answer == "supported":

@@ -87,7 +87,7 @@ def test_it_leads_with_the_verdict_and_holds_nothing_private(plain, report, page
     expect(page.locator("main > :first-child h1")).to_contain_text("The logs contradict")
     claims = page.locator(".claims td").all_inner_texts()
     assert claims == ["Tam", "1st", "2nd", "Wren", "2nd", "1st"]
-    page.get_by_role("link", name="See the deciding ruling").click()
+    page.get_by_role("link", name="See where they first differ").click()
     expect(page.locator(":target code")).to_contain_text("Wren has rolled 20 out of 20")
     page.locator(":target").get_by_role("link", name="Rule S15").click()
     expect(page.locator(":target")).to_contain_text("a burst of 3 rolls")
