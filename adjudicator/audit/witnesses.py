@@ -11,7 +11,7 @@ from adjudicator.audit.findings import Finding, finding_on, in_stage, the_roll
 from adjudicator.games.prose import counted, listed
 from adjudicator.journal.entries import Entry
 from adjudicator.journal.journal import Journal
-from adjudicator.race.acts import Throw
+from adjudicator.race.acts import Act, Throw
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
 from parsers import declarations as d
@@ -147,6 +147,10 @@ def _other_value(ruling: Ruling, witness: Witness) -> Throw | None:
     return theirs if is_other and isinstance(theirs, Throw) else None
 
 
+def _acts(heard: dict[int, Entry]) -> dict[int, Act]:
+    return {ruling: entry.act for ruling, entry in heard.items()}
+
+
 def _named(ruling: Ruling) -> str:
     what = ruling.act.value if isinstance(ruling.act, Throw) else "command"
     return f"{ruling.who}'s {what}{in_stage(ruling)}"
@@ -182,6 +186,8 @@ class Hearing:
         witnesses: list[Witness] = []
         for at, heard in sorted(by_file.items()):
             file = self._names[at]
+            if any(file in w.files and _acts(w.heard) == _acts(heard) for w in witnesses):
+                continue  # A league's race that was rebuilt from this file is no second witness.
             # One person's files lie in one folder, and follow each other with no act in common.
             kin = (w for w in witnesses if PurePath(w.files[0]).parent == PurePath(file).parent)
             if same := next((w for w in kin if w.heard.keys().isdisjoint(heard)), None):

@@ -148,5 +148,6 @@ def test_with_a_league_races_have_its_numbers(has_commands, run, report, page, l
     document = run("audit", *audit, "--json").json
     assert [race["number"] for race in document["races"]] == [3]
     assert {finding["race"] for finding in document["findings"]} == {3}
-    report(*audit)
+    report(log, "--league", league)
     expect(page.locator("article .kicker")).to_contain_text("Race 3 of the league")
+    assert page.locator(".witnesses").count() == 0

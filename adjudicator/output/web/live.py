@@ -36,4 +36,4 @@ class LivePage(Screen):
 
 def _in_short(message: str) -> str:
     """A ruling without the numbers of its rules, which mean nothing to a spectator."""
-    return re.sub(r" \([A-Z]\d+\)(?=[.,;])", "", message)
+    return re.sub(r" \([A-Z]\d+\)(?=[.,;:!])", "", message)
