@@ -79,6 +79,7 @@ class Careers:
     """
 
     is_kept = False
+    """Whether races bear on them, so that they have a say in who enters, and give awards."""
 
     def __init__(self, key: Callable[[str], str]) -> None:
         self.key = key
@@ -96,7 +97,7 @@ class Careers:
 
     def enter(self, join: Join, last_mount: str, now: Circumstances) -> tuple[str, list[Event]]:
         """The mount that a player enters with."""
-        return join.mount or last_mount, []
+        raise NotImplementedError
 
     def line_up(self, race: Entries, now: Circumstances) -> dict[str, Any]:
         """Each racer's stats, which are stored with the race."""

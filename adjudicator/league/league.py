@@ -163,7 +163,7 @@ class League:
         self.questions = Questions(past.questions)
         self.names = Names(self)
         self.changes = Changes()
-        self.last_ruling_id = past.last_ruling_id()
+        self.next_ruling_id = past.last_ruling_id() + 1
         self._numbers: dict[int, int] = {}
         self._last_number = past.last_race_number()
         self._races: dict[str, Race | None] = {}
@@ -191,11 +191,11 @@ class League:
         return message if prefix == "!" else _COMMAND_MARK.sub(prefix, message)
 
     @property
-    def next_ruling_id(self) -> int:
-        return self.last_ruling_id + 1
+    def last_ruling_id(self) -> int:
+        return self.next_ruling_id - 1
 
     def record(self, ruling: Ruling, race: Race | None) -> None:
-        self.last_ruling_id = ruling.id
+        self.next_ruling_id = ruling.id + 1
         self.changes.rulings.append(ruling)
         if race:
             race.add_to_record(ruling)
@@ -212,7 +212,7 @@ class League:
     def unrecord(self, first: int, race: Race) -> None:
         """Drops the rulings from one on, which were made on a copy of a race that stays."""
         del self.changes.rulings[first - self.next_ruling_id :]
-        self.last_ruling_id, self.changes.races[race.number] = first - 1, race
+        self.next_ruling_id, self.changes.races[race.number] = first, race
 
     def note(self, *facts: Fact) -> None:
         """Learns what the ruling in hand shows."""
@@ -300,7 +300,8 @@ class League:
     @property
     def season(self) -> str:
         """The one that a race which starts now is in."""
-        return self.seasons.named(self.settings.season or self.seasons.current).name
+        given = self.settings.season
+        return self.seasons.named(given).name if given else self.seasons.current
 
     def sheets_of(self, game: str, season: str) -> list[Sheet]:
         """A season's races in the order that they were run, stored yet or not."""
@@ -316,12 +317,12 @@ class League:
     # Careers
 
     def career_book(self, game: Game) -> CareerBook:
-        own = self.settings.games.get(game.family, game)
-        game = own if own.family == game.family else game  # A name may go to another game.
-        if game.family not in self._career_books:
-            entries = self.past.career_entries(game.family)
-            self._career_books[game.family] = CareerBook(game, self.players.key, entries)
-        book = self._career_books[game.family]
+        family = game.family
+        own = self.settings.games.get(family, game)
+        game = own if own is game or own.family == family else game  # A name may go to another.
+        if (book := self._career_books.get(family)) is None:
+            entries = self.past.career_entries(family)
+            book = self._career_books[family] = CareerBook(game, self.players.key, entries)
         book.follow(game)
         return book
 
@@ -331,7 +332,7 @@ class League:
     def write_deeds(
         self, game: Game, events: Sequence[Event], at: datetime, race: int | None = None
     ) -> None:
-        if not (deeds := [it for it in events if isinstance(it, Deed)]):
+        if not (events and (deeds := [it for it in events if isinstance(it, Deed)])):
             return
         book = self.career_book(game)
         for deed in deeds:

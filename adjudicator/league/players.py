@@ -183,8 +183,12 @@ class Players:
 
     def find(self, name: str, among: Iterable[str]) -> str | None:
         """The one of some players whose name this is."""
-        key = self.key(name)
-        return next((other for other in among if self.key(other) == key), None)
+        key_of = self.key if self._links else str.casefold
+        key = key_of(name)
+        for other in among:
+            if key_of(other) == key:
+                return other
+        return None
 
     def fitting(self, typed: str, among: Iterable[str]) -> list[str]:
         """Those whom a host could mean by a name, or by any part of one. An exact name wins."""
@@ -258,9 +262,11 @@ class Players:
 
     def named_by(self, who: Who, names: Iterable[str]) -> list[Claim]:
         """A name that is new to the league belongs to the place in which somebody has typed it."""
-        new = (name for name in dict.fromkeys(names) if name.casefold() not in self._places)
-        unlinked = (name for name in new if self.link_of(name).player == "")
-        return [Claim(0, who.place, name, name) for name in unlinked if who.place]
+        return [
+            Claim(0, who.place, name, name)
+            for name in dict.fromkeys(names)
+            if who.place and name.casefold() not in self._places and not self.link_of(name).player
+        ]
 
     def check_host(self, who: Who, settings: Settings, opener: Who | None) -> Obeyed | None:
         """Raises Refused unless they are a named host or, with none named, the race's opener."""

@@ -52,10 +52,10 @@ class Questions:
 
     def ask(self, question: Question) -> None:
         """A line that is ruled on again keeps its question's number, and any answer."""
-        earlier = self.of(question.race)
-        same = next((other for other in earlier if _subject(other) == _subject(question)), None)
+        earlier, subject = self._numbered(question.race), _subject(question)
+        same = next((other for other in earlier.values() if _subject(other) == subject), None)
         if same is None:
-            self.put(replace(question, number=max(self._numbered(question.race), default=0) + 1))
+            self.put(replace(question, number=max(earlier, default=0) + 1))
         elif same.state == "dropped":
             self.put(replace(question, number=same.number))
 

@@ -153,7 +153,7 @@ class Race:
     def add_to_record(self, ruling: Ruling) -> None:
         self.record.append(ruling)
         act = ruling.act
-        if isinstance(act, Throw) and not act.proxy:
+        if type(act) is Throw and not act.proxy:
             self.rollers.add(act.racer)
         if ruling.is_step:
             self.steps.append(ruling)
@@ -247,14 +247,14 @@ class Race:
 
     def _apply(self, act: Act, who: str, origin: Origin) -> list[Event]:
         match act:
+            case d.Join():
+                return self._join(act)
             case d.Rolled(racer, value, sides):
                 return self._roll(racer, (value,), f"d{sides}")
             case d.Call(racer, word):
                 if word not in self.game.dialect.calls:
                     raise refusals.another_games_call(word, self.game)
                 return self._started().call(racer, word)
-            case d.Join():
-                return self._join(act)
             case d.Start():
                 return self._start()
             case d.Move(racer, by, to):

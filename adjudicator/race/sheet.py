@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import groupby
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any, Literal, TypeVar
 
 from msgspec import Struct
@@ -89,7 +89,7 @@ T = TypeVar("T")
 def placed(entries: Iterable[tuple[Any, T]]) -> Iterator[tuple[int, T]]:
     """Places entries by rank, lowest first. Equals share a place, and the next is skipped (G7)."""
     place, last_rank = 0, None
-    for index, (rank, entry) in enumerate(sorted(entries, key=lambda pair: pair[0]), 1):
+    for index, (rank, entry) in enumerate(sorted(entries, key=itemgetter(0)), 1):
         if rank != last_rank:
             place, last_rank = index, rank
         yield place, entry
@@ -99,14 +99,15 @@ def points_for(place: int | None, scale: Sequence[int]) -> int:
     return scale[place - 1] if place is not None and place <= len(scale) else 0
 
 
+_OUT = "dnf", "dq"
 Order = list[tuple[int | None, Position]]
 
 
 def in_order(positions: Sequence[Position]) -> Order:
     """Finishers, then those still running by distance (G11), then those with no place (G7)."""
-    out = [position for position in positions if position.status in ("dnf", "dq")]
-    ranked = (((p.status == "running", p.rank), p) for p in positions if p not in out)
-    return [*placed(ranked), *((None, position) for position in out)]
+    out = [(None, it) for it in positions if it.status in _OUT]
+    ranked = [((it.status == "running", it.rank), it) for it in positions if it.status not in _OUT]
+    return [*placed(ranked), *out]
 
 
 def as_entered(entrants: Mapping[str, Join]) -> list[Result]:

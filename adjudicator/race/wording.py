@@ -43,12 +43,12 @@ def describe(
             continue
         if not isinstance(event, e.RefereeEvent):
             sentence = game_event(race.game if race else games[cast(d.GameAct, act).game], event)
+        elif type(event) is e.Accepted:
+            sentence = _in_race(act, who, origin, race) if race else _in_league(act, who)
         elif isinstance(event, e.Adjusted) and isinstance(act, d.Adjust):
             sentence = _adjusted(act, who, event.season)
         elif isinstance(event, e.Moved) and isinstance(act, d.Move):
             sentence = f"{who} moves {act.racer} from {event.start} to {event.end}."
-        elif isinstance(event, e.Accepted):
-            sentence = _in_race(act, who, origin, race) if race else _in_league(act, who)
         elif isinstance(event, e.RoundClosed) and race and race.is_reconstructed:
             continue
         else:
@@ -83,16 +83,14 @@ def _supposed(act: d.Next | d.Retire | d.Skip) -> str:
 def _in_race(act: Act, who: str, origin: Origin, race: Race) -> str:
     if origin.via == "inferred" and isinstance(act, d.Next | d.Retire | d.Skip):
         return _supposed(act)
-    if isinstance(act, d.Disqualify | d.StewardsResult | d.Void):
-        return _corrected(act, who, race)
     match act:
+        case d.Join(racer, mount, team):
+            joins = f"{racer} joins{mount and f' with {mount}'}{team and f' for {team}'}"
+            return f"{joins}{', late, and starts from the line' * bool(race.play)}."
         case d.Open(deadline=deadline, heats=heats):
             per_turn = f", {duration(deadline)} a turn" if deadline else ""
             opens = f"{who} opens {race.title} ({race.setup}{per_turn})."
             return opens if heats else f"{opens} Enter with !join."
-        case d.Join(racer, mount, team):
-            joins = f"{racer} joins{mount and f' with {mount}'}{team and f' for {team}'}"
-            return f"{joins}{', late, and starts from the line' * bool(race.play)}."
         case d.Start():
             return f"{who} starts {race.title}, with {counted(len(race.entrants), 'racer')}."
         case d.Resume():
@@ -115,7 +113,7 @@ def _in_race(act: Act, who: str, origin: Origin, race: Race) -> str:
             return f"{who} ends the race, and those still running are placed by distance."
         case d.Abandon():
             return f"{who} abandons {race.title}, with no result."
-    raise AssertionError(act)
+    return _corrected(act, who, race)
 
 
 def _in_league(act: Act, who: str) -> str:
@@ -182,7 +180,7 @@ def _event(event: Event, who: str, race: Race | None) -> str:
 # Corrections
 
 
-def _corrected(act: d.Disqualify | d.StewardsResult | d.Void, who: str, race: Race) -> str:
+def _corrected(act: Act, who: str, race: Race) -> str:
     match act:
         case d.Disqualify(racer):
             return f"{who} disqualifies {racer}{f' from {race.title}' * (not race.is_live)}."
@@ -190,6 +188,7 @@ def _corrected(act: d.Disqualify | d.StewardsResult | d.Void, who: str, race: Ra
             return f"{who} sets the result of {race.title}."
         case d.Void():
             return f"{who} declares {race.title} void."
+    raise AssertionError(act)
 
 
 def kept(race: Race) -> str:

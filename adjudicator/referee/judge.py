@@ -31,6 +31,8 @@ from parsers import declarations as d
 
 _DEADLINE = Who("deadline", is_host=True)
 OUTSIDE_RACES = SeasonAct | d.GameAct | d.Ask | d.Answer | Results | Revoked
+PLAYED = frozenset((Throw, d.Join, d.Start, d.Call))
+"""The acts that are only ever part of a race. They are most acts, and need no sorting."""
 
 Outcome = tuple[Act, list[Event]]
 
@@ -128,7 +130,7 @@ class Judge:
                 league.note(*who.facts, *heard.mentioned, *obeyed)
             if type(entry.act) is not Throw:  # Even a die that is for a career shows no account.
                 self._note_names(who, act, happened)
-            is_outside = type(act) is not Throw and isinstance(act, OUTSIDE_RACES)
+            is_outside = type(act) not in PLAYED and isinstance(act, OUTSIDE_RACES)
             race, name = None if is_outside else self._race, actor.name
             message = wording.describe(
                 act, name, origin, race, league.games, happened, entry.reason
@@ -145,14 +147,14 @@ class Judge:
         return ruling
 
     def _note_names(self, who: Who, act: Act, happened: Sequence[Event]) -> None:
-        players = self.league.players
-        if claim := players.seen_under_account(who):
-            self.league.note(claim)
-        named = [event.racer for event in happened if isinstance(event, Deed)]
-        if isinstance(act, d.Join | d.GameAct):
-            self.league.note(
-                *players.named_by(who, [act.racer] if isinstance(act, d.Join) else named)
-            )
+        league = self.league
+        if claim := league.players.seen_under_account(who):
+            league.note(claim)
+        if type(act) is d.Join:
+            league.note(*league.players.named_by(who, [act.racer]))
+        elif isinstance(act, d.GameAct):
+            named = (event.racer for event in happened if isinstance(event, Deed))
+            league.note(*league.players.named_by(who, named))
 
     def _check_host(self, who: Who, act: Act) -> tuple[Obeyed, ...]:
         is_opening = isinstance(act, d.Open) and not self._is_busy

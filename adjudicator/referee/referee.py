@@ -25,7 +25,7 @@ from adjudicator.race.acts import (
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
 from adjudicator.referee import advice, asking, awards, finals, mending, season_acts, undoing
-from adjudicator.referee.judge import Judge, Outcome
+from adjudicator.referee.judge import PLAYED, Judge, Outcome
 from adjudicator.referee.proceedings import Earlier, Proceedings
 from adjudicator.referee.retrial import Retrial
 from parsers import declarations as d
@@ -72,6 +72,8 @@ class Referee(Judge):
         act = act if type(act) is Throw else league.names.as_stored(act, who.name)
         if type(act) is Throw and race:
             happened = self._throw(race, act, who, origin)
+        elif type(act) in PLAYED and race and race.is_live:
+            act, happened = self._in_race(race, act, who, origin)
         elif self._entry.about and not race:
             raise refusals.no_such_race(self._entry.about, league.last_race_number)
         elif outcome := self._outside_races(act, who, origin):

@@ -81,14 +81,14 @@ def trials(
 def _run(play: Play, trial: Trial, chance: Random) -> int:
     """Fills in the trial, and returns the steps that it took."""
     opened, most = 0, MOST_STEPS * len(trial.styles)
-    while play.running and trial.rolls + opened < most:
+    while play.is_running and trial.rolls + opened < most:
         if play.owed:
             rollers = sum(_take_turn(play, racer, trial, chance) for racer in list(play.owed))
             trial.waits += rollers if play.host_rolls else 1
         else:
             opened += 1
             play.next_round()
-    trial.rounds, trial.is_over = play.round, not play.running
+    trial.rounds, trial.is_over = play.round, not play.is_running
     trial.result = in_order(play.positions())
     return trial.rolls + opened
 

@@ -73,5 +73,6 @@ def race_setup(game: str, clauses: Mapping[str, pp.ParserElement]) -> pp.ParserE
     distinct = [*{id(clause): clause for clause in clauses.values()}.values(), *_events()]
     any_clause = pp.MatchFirst(it.expr for it in distinct if isinstance(it, pp.ParseElementEnhance))
     first = name(*clauses, before=any_clause).add_parse_action(check_name)
-    setup = first("name") + pp.Each(distinct) | pp.Each([*distinct, once(QUOTED_NAME("name"))])
+    rest = pp.FollowedBy(pp.StringEnd()) | pp.Each(distinct)  # Each is slow to find nothing.
+    setup = first("name") + rest | pp.Each([*distinct, once(QUOTED_NAME("name"))])
     return setup + COMMA + pp.Opt(pp.Regex(r"\S+").set_parse_action(refuse))

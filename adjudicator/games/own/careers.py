@@ -55,6 +55,8 @@ class StatCareers(Careers):
 
 def _playable(book: Rulebook, racer: str, registered: Stats) -> Stats:
     """A racer's stats, checked each time, since the file may have changed."""
+    if not registered:
+        return book.defaults
     stats = {name: registered.get(name, default) for name, default in book.defaults.items()}
     if stats != book.defaults and (flaw := next(flaws(book, stats), None)):
         raise refusal("O10", "unplayable", racer=racer, values=stats, flaw=flaw)

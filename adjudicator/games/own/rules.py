@@ -164,12 +164,12 @@ class OwnRace(Play):
 
     def __init__(self, track: Track, racers: Iterable[str], stats: Mapping[str, Stats]) -> None:
         self.book, self.length, self.last_round = track.book, track.finish, track.rounds
-        super().__init__(self._runner(name, stats[name]) for name in racers)
+        self._uses = {word: way.uses for word, way in self.book.choices.items()}
+        super().__init__([self._runner(name, stats[name]) for name in racers])
         self.host_rolls, self._is_in_order = self.book.rolls != "owners", self.book.is_in_order
 
     def _runner(self, name: str, stats: Stats) -> Runner:
-        uses = {word: way.uses for word, way in self.book.choices.items()}
-        return Runner(name, values=stats, uses_left=uses)
+        return Runner(name, values=stats, uses_left=self._uses)
 
     def _carry_on(self, runner: Runner) -> list[Event]:
         """Brings what is owed up to date, after something has happened to a racer."""
@@ -183,7 +183,7 @@ class OwnRace(Play):
         return [Finished("O9", runner.name, distance - self.length)]
 
     def _end_if_last_round(self) -> list[Event]:
-        if self.owed or self.round != self.last_round or not self.running:
+        if self.owed or self.round != self.last_round or not self.is_running:
             return []
         self._stop_the_rest()
         return [LastRoundRun("O9", self.round)]
@@ -400,7 +400,7 @@ class DrawnRace(OwnRace):
     def _carry_on(self, runner: Runner) -> list[Event]:
         if runner.finished_in:
             self._stop_the_rest()
-        if not self.running:
+        if not self.is_running:
             self.owed.clear()
         elif self.owed:
             self.update_owed([runner.name])
@@ -418,7 +418,9 @@ class DrawnRace(OwnRace):
         if runner.status != "running":
             return [Drawn("O11", runner.name, value, None), *self._end_if_last_round()]
         drawn = Drawn("O11", runner.name, value, runner.distance + 1)
-        return [drawn, *self._put_at(runner, runner.distance + 1), *self._carry_on(runner)]
+        if finish := self._put_at(runner, runner.distance + 1):
+            return [drawn, *finish, *self._carry_on(runner)]
+        return [drawn, *self._end_if_last_round()]
 
 
 def start(

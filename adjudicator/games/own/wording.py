@@ -173,7 +173,15 @@ def _move(start: int, steps: int) -> str:
 
 
 def event(event: Event) -> str:
-    return _rolled(event) if type(event) is r.Rolled else _in_a_turn(event) or _other(event)
+    if type(event) is r.Rolled:
+        return _rolled(event)
+    return _drawn(event) if type(event) is r.Drawn else _in_a_turn(event) or _other(event)
+
+
+def _drawn(it: r.Drawn) -> str:
+    if it.distance is None:
+        return f"The host draws {it.value}: {it.racer} is out of the race, so nobody moves."
+    return f"The host draws {it.value}: {it.racer} moves to {it.distance}."
 
 
 def _rolled(it: r.Rolled) -> str:
@@ -213,10 +221,6 @@ def _other(event: Event) -> str:
         case r.Chose(_, racer, way, left):
             uses = "" if left is None else f", with {left or 'none'} left after this"
             return f"{racer} calls {way.word}{uses}. The next roll to move is {_sum(way.roll)}."
-        case r.Drawn(_, racer, value, None):
-            return f"The host draws {value}: {racer} is out of the race, so nobody moves."
-        case r.Drawn(_, racer, value, distance):
-            return f"The host draws {value}: {racer} moves to {distance}."
         case r.LastRoundRun(_, round):
             return f"Round {round} was the last, and those still running are placed by distance."
         case StatsRegistered(_, racer, values, game):

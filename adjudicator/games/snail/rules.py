@@ -295,7 +295,7 @@ class SnailRace(Play):
     def _acted(self, snail: Snail) -> None:
         if self.owed:  # A closed round is never opened again.
             self.update_owed([snail.name])
-        if snail.status != "running" and not self.running:
+        if snail.status != "running" and not self.is_running:
             self.owed.clear()  # S10
 
     def why_waiting(self, racer: str) -> Event:
