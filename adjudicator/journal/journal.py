@@ -223,8 +223,10 @@ class Journal:
         if log is not read:
             reads_anew = log.read_with not in (0, read.read_with)
             read.clock -= self._agree_on_date(log, fresh, known)
+            # A file that is watched by itself is its own series, until it turns up in a real one.
+            is_alone = not log.series or (log.series == log.name and read.series != read.name)
             log.name = read.name
-            if read.series and not log.series:  # That may show which log it goes on from.
+            if read.series and is_alone:  # That may show which log it goes on from.
                 log.series = self.forgotten.masked(read.series)
                 for entries in islice(known.values(), 1):
                     self.alter(entries[0])
