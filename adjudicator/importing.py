@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from adjudicator.errors import BadInput
 from adjudicator.games.prose import listed
+from adjudicator.journal.owners import name_owners
 from adjudicator.league.league import League
 from adjudicator.race.acts import Results, Throw
 from adjudicator.race.rulings import Ruling
@@ -24,8 +25,6 @@ from adjudicator.sources.spreadsheets import Races
 from adjudicator.store.league_file import LeagueFile
 from adjudicator.store.record import has_had
 from parsers import declarations as d
-
-_MOST_ASKED_ABOUT = 20  # Each race has to be replayed, to see which questions still matter.
 
 
 class Imported(Struct):
@@ -57,6 +56,7 @@ def import_logs(
                 raise BadInput(f"{feed.log.name}: the thread lacks {gap}, so nothing was imported.")
             feed.read(finished=True, is_imported=True)
             read.append(feed)
+        name_owners(journal, (feed.log for feed in read))
         if merge:
             _put_under_todays_files({feed.log.id for feed in read}, file)
         imported, refusals, has_rolls = _rule(file, merge)
@@ -103,7 +103,7 @@ def _rule(file: LeagueFile, merge: bool) -> tuple[Imported, Refusals, bool]:
         *file.last.held_back,
         *refusals.failed_openings(),
         *_under_another_file([it for it in races if it.number > last_number], last_number, file),
-        *_questions(races[-_MOST_ASKED_ABOUT:], file.league),
+        *_questions(races, file.league),
     ]
     imported = Imported(len(news) - refused, refused, races, notes)
     return imported, refusals, any(is_roll for _, _, is_roll in news)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from adjudicator.journal.entries import Entry
 from adjudicator.journal.journal import Journal, SeenPost, slot_of
 from adjudicator.journal.order import arrange
+from adjudicator.journal.owners import name_owners
 from adjudicator.league.league import League
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
@@ -88,6 +89,8 @@ def audit(request: Request, progress: Progress = lambda _: None, *, hurries: boo
         names.append(feed.log.name)
     if ahead and ahead.has_missed_dice():
         return audit(request, progress, hurries=False)
+    if not ahead:
+        name_owners(journal, (feed.log for feed in read))
     if file:
         found = _in_league(file, read)
         found.files = list(_files(found, read, names))

@@ -40,7 +40,7 @@ _FIELDS: dict[Kind | None, str] = {
     "title": "season title heats Open.name Sheet.name Results.name Season.name SeasonFact.name",
     "words": """
         message words reason purpose notes details outlook reminder prompt problem advice content
-        text sentence sentences heading embeds command changes Log.name
+        text sentence sentences heading embeds command changes Log.name Author.id Account.id
     """,
     None: "Due.purpose Refusal.reason",
 }
@@ -48,6 +48,8 @@ _FIELDS: dict[Kind | None, str] = {
 _KINDS = {field: kind for kind, fields in _FIELDS.items() for field in fields.split()}
 _IN_STATS: dict[str, Kind] = {"name": "mount", "lenders": "player"}
 _WORD = re.compile(r"\w+|[^\w\s]")
+_LONGEST_NUMBER = 10
+"""More digits than that are an account's id."""
 _SUBJECT = re.compile(r"(?:^|[.:\]] )\Z")
 
 
@@ -154,7 +156,8 @@ def in_words(
 
 def _is_a_name(text: str, start: int, end: int, longer: Collection[str]) -> bool:
     before, name, after = text[:start].casefold(), text[start:end].casefold(), text[end:].casefold()
-    if name.isdecimal():  # Anywhere else, it is far likelier to be a roll.
+    if name.isdecimal() and len(name) <= _LONGEST_NUMBER:
+        # Anywhere else, it is far likelier to be a roll.
         is_subject = _SUBJECT.search(before) and not after.startswith((",", "."))
         if not (is_subject or after.startswith(("'s", " wins"))):
             return False

@@ -19,6 +19,7 @@ from adjudicator.race.rulings import Refused, Ruling
 from adjudicator.referee import awards, listener
 from parsers import declarations as d
 from parsers.chat.round_calls import NEXT, RoundCall
+from parsers.messages import YOU
 
 RULES = {"call": "Q2", "name": "Q3", "double": "Q4", "round": "Q5"}
 
@@ -79,6 +80,8 @@ def about_double(throw: Throw, origin: Origin, league: League, race: Race) -> No
 
 def about_stranger(act: Act, who: Who, entry: Entry, league: League, race: Race) -> str:
     """Asks whether somebody who is not in a race is one of its racers. Gives any guess."""
+    if entry.speaker.name == YOU and not entry.settings.reading.me:
+        return ""  # It is the log's owner who is in doubt, and no alias would mend that.
     named = listener.entrant(entry.speaker.bracket, league, race)
     racers = [named] if named else listener.alike(who.name, race.entrants)
     if not named and isinstance(act, Throw) and not (race.play and race.play.host_rolls):

@@ -260,7 +260,7 @@ class LogFeed:
         if again := [f"line {entry.line} ({entry.speaker.name})" for entry in doubted]:
             yield (
                 f"{path}: counted, though the same was pasted before: {', '.join(again)}. If that "
-                f"was an overlap, take it back with {self._settings.reading.prefix}undo, and start "
+                f"was an overlap, say {self._settings.reading.prefix}strike LINE for each, and start "
                 "each paste at least three lines before the end of the last."
             )
         if likelier := self.file.likelier_than(log_format):
@@ -283,10 +283,23 @@ class LogFeed:
 
     def misreading(self) -> str | None:
         """Why what was read is known to be wrong, and how to mend that."""
-        name = self._taken_as_owner()
-        if name and any(entry.speaker.name == name for entry in self._rolls_with_no_world()):
+        if not (name := self._taken_as_owner()):
+            return None
+        rolls = list(self._rolls_with_no_world())
+        if any(entry.speaker.name == name for entry in rolls):
             return (
                 f'"You" in the log is not {name}, who rolls by name. Say who it is with --me NAME'
+            )
+        yours = [entry for entry in rolls if entry.speaker.name == YOU]
+        rollers = {entry.speaker.name for entry in self.entries if type(entry.act) is Throw}
+        joins = (e for e in self.entries if type(e.act) is d.Join and e.has_counted)
+        silent = [
+            e.speaker.name for e in joins if not (e.is_for_hosts or e.speaker.name in rollers)
+        ]
+        if silent and len(yours) > 2 and not any(entry.has_counted for entry in yours):
+            return (
+                f'No roll by "You" counts for {name}, and {silent[0]} never rolls by name. '
+                "Say whose log it is with --me NAME"
             )
         return None
 
@@ -296,7 +309,8 @@ class LogFeed:
 
     def _taken_as_owner(self) -> str:
         reading = self._settings.reading
-        if reading.me or all(entry.speaker.name != YOU for entry in self._rolls_with_no_world()):
+        unnamed = (e for e in self._rolls_with_no_world() if not e.settings.reading.me)
+        if reading.me or all(entry.speaker.name != YOU for entry in unnamed):
             return ""
         openers = (
             e.speaker.name for e in self.entries[::-1] if type(e.act) is d.Open and e.has_counted

@@ -53,7 +53,7 @@ def erase(db: Database, names: Iterable[ForgottenName], followed: Collection[str
     _rewrite(db, "sources", rows.source_from, rows.source_row, masked_source)
     _rewrite(db, "settings", itemgetter("snapshot"), lambda it: {"snapshot": it}, masked_settings)
     _mask_entries(db, forgotten)
-    rewrite("rulings", rows.ruling_from, _ruling_row)
+    rewrite("rulings", rows.ruling_from, _ruling_row, alike="message, who, kind, act, link")
     rewrite("races", lambda row: rows.sheet_from(row, []), rows.race_row)
     rewrite("results", lambda row: msgspec.convert(row | {"extras": {}}, Result), rows.row_of)
     rewrite("careers", rows.career_entry_from, rows.career_row)
@@ -70,15 +70,21 @@ def _rewrite(
     read: Callable[[Row], T],
     write: Callable[[T], Row],
     change: Callable[[T], T],
+    alike: str = "rowid",
 ) -> None:
-    """Writes only the columns that change, so that none is lost for not having been read."""
-    for row in list(db.query(f"select rowid as row_id, * from {table}")):
+    """Writes only the columns that change, so that none is lost for not having been read.
+
+    Rows that have the same in the columns `alike` change in the same way, so only one is read.
+    """
+    groups = f"select json_group_array(rowid) as row_ids, * from {table} group by {alike}"
+    for row in list(db.query(f"{groups} order by min(rowid)")):
         if (new := change(old := read(dict(row)))) is not old:
             before = write(old)
             if changes := {key: it for key, it in write(new).items() if it != before[key]}:
                 columns = ", ".join(f'"{column}" = ?' for column in changes)
-                sql = f"update or replace {table} set {columns} where rowid = ?"
-                db.execute(sql, [*changes.values(), row["row_id"]])
+                where = "rowid in (select value from json_each(?))"
+                sql = f"update or replace {table} set {columns} where {where}"
+                db.execute(sql, [*changes.values(), row["row_ids"]])
 
 
 def _ruling_row(ruling: Ruling) -> Row:
@@ -110,7 +116,8 @@ def _mask_entries(db: Database, forgotten: Forgotten) -> None:
         act = _in_full(entry.act, ruling.act, racers) if ruling else entry.act
         return new if act is entry.act else replace(new, act=forgotten.masked(act))
 
-    _rewrite(db, "entries", read, write, change)
+    alike = "iif(kind = 'Throw', 0, id), speaker, act, more, settings, key"
+    _rewrite(db, "entries", read, write, change, alike)
 
 
 def _in_full(typed: Act, ruled: Act, racers: Collection[str]) -> Act:

@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from itertools import chain, count
 
 import msgspec
@@ -23,6 +23,7 @@ from parsers.messages import YOU, Author
 from parsers.text import plain
 
 _SHORTEST_INSIDE_A_WORD = 3
+_DISCORD_ID = re.compile(r"[1-9][0-9]{14,}")
 
 
 class Forgetting(Struct, frozen=True):
@@ -36,6 +37,8 @@ class Forgetting(Struct, frozen=True):
     """Those of them that results are stored under."""
     namesakes: list[str] = []
     """Other players who have one of the names, and so lose it too."""
+    ids: list[str] = []
+    """Their accounts' on Discord, by which anybody could look them up."""
 
 
 def forget(typed: str, file: LeagueFile) -> Forgetting:
@@ -48,9 +51,15 @@ def forget(typed: str, file: LeagueFile) -> Forgetting:
         renames = [Rename(0, "player", "", name, it.placeholder) for name in it.own_names]
         rows.put(file.db, "renames", map(rows.row_of, renames if renames[1:] else ()))
         names = [ForgottenName.of(name, salt, new) for name, new in it.placeholders.items()]
+        names += (ForgottenName.of(own, salt, _made_up_id()) for own in it.ids)
         erase(file.db, names, file.settings.reading.logs)
     file.db.execute("vacuum")
     return it
+
+
+def _made_up_id() -> str:
+    """No real one begins with 0."""
+    return f"{secrets.randbelow(10**17):018}"
 
 
 def plan(typed: str, db: Database, league: League) -> Forgetting:
@@ -79,7 +88,7 @@ def plan(typed: str, db: Database, league: League) -> Forgetting:
     ).masked
     namesakes = [name for name in known.players if name not in own and mask(name) != name]
     placeholders |= known.named_after(own, placeholders, mask)
-    return Forgetting(mask(shown), placeholders, own, namesakes)
+    return Forgetting(mask(shown), placeholders, own, namesakes, known.ids_of(own, spellings))
 
 
 def _placeholders(spellings: dict[str, str], shown: str, taken: Iterable[str]) -> dict[str, str]:
@@ -149,6 +158,12 @@ class _Known:
             for spelling in (plain(name), as_a_name(name), *filter(self._fits_only_one, short)):
                 spellings.setdefault(spelling, name)
         return {spelling: name for spelling, name in spellings.items() if spelling not in ("", YOU)}
+
+    def ids_of(self, own: list[str], names: Container[str]) -> list[str]:
+        """A forum's ids are too short to be told from other numbers."""
+        ids = [it.id for it in self._accounts if it.player in own]
+        ids += (it.id for it in self._authors if it.account in names and not self._is_a_players(it))
+        return [it for it in dict.fromkeys(ids) if _DISCORD_ID.fullmatch(it)]
 
     def _fits_only_one(self, short: str) -> bool:
         return sum(shortens(short, unqualified(name)) for name in self.players) < 2

@@ -1,5 +1,6 @@
 """`adjudicator forget`: what is gone, what is kept, and that the name does not come back."""
 
+import json
 import os
 import re
 import shutil
@@ -136,11 +137,14 @@ def test_an_account_is_forgotten_with_all_its_nicknames(club, tmp_path):
     accounts = {"Quillon": "zephyrine_9", "Sir Quillon II": "zephyrine_9"}
     lines = [*sprint("One", "Quillon", "Tam"), *sprint("Two", "Sir Quillon II", "Tam")]
     club.take(export := discord(tmp_path / "export.json", *lines, accounts=accounts))
+    account_id = json.loads(export.read_text())["messages"][1]["author"]["id"].encode()
+    assert account_id in (club.folder / "league.db").read_bytes()
     club.run("forget", "zephyrine_9", "--yes")
     accounts["Quillon the New"] = "zephyrine_9"
     club.take(discord(export, *lines, *sprint("3", "Quillon the New", "Tam"), accounts=accounts))
     assert holding(club.folder) == []
     assert club.table() == [("Anonymous1", 75), ("Tam", 54)]
+    assert account_id not in (club.folder / "league.db").read_bytes()
 
 
 def test_forgetting_somebody_who_borrowed_a_nickname_spares_its_owner(club, game, tmp_path):

@@ -44,6 +44,30 @@ def test_a_you_who_is_not_the_host_is_asked_for(run, log):
     assert places(run("races", "--json").json) == [[("Mira Vale", 1), ("Op Grey", 2)]]
 
 
+def ffxiv_log(path, owner, rival):
+    """Of a race that Op Grey hosts, and that Mira Vale wins."""
+    said = ["Op Grey: !race snail Cup length 2", f"{rival}: !join", "Mira Vale: !join"]
+    rolls = [(rival, 1, 3), ("Mira Vale", 1, 3), *((rival, it, 20) for it in (14, 3, 6))]
+    rolls += [*(("Mira Vale", it, 20) for it in (7, 18, 12)), (rival, 11, 20)]
+    dice = [
+        f"Random! {'You roll' if who == owner else f'{who} rolls'} a {value} (out of {sides})."
+        for who, value, sides in rolls
+    ]
+    return append(path, "\n".join([*said, "Op Grey: !start", *dice, ""]))
+
+
+@pytest.mark.parametrize("rival", ["Op Grey", "Tam Holt"])
+def test_you_in_a_second_persons_log_is_known_by_their_rolls(run, tmp_path, rival):
+    hosts, hers = (ffxiv_log(tmp_path / f"{it}.txt", it, rival) for it in ("Op Grey", "Mira Vale"))
+    result = [[("Mira Vale", 1), (rival, 2)]]
+    for logs in ((hosts, hers), (hers, hosts)):
+        assert places(run("audit", *logs, "--host", "Op Grey", "--json").json) == result
+    assert "--me NAME" in run("import", hers, "--host", "Op Grey").out
+    for log in (hosts, hers, hers, hosts):
+        assert "Nothing was imported" not in run("import", log, "--host", "Op Grey").out
+        assert places(run("races", "--json").json) == result
+
+
 def test_a_report_quotes_no_chatter_and_names_no_folder(run, log, chat, tmp_path):
     said = ("<Pell> !start SECRET", "<Tam> !retire SECRET, I joke", *UNKNOWN_WORDING)
     append(log, chat.opening() + chat(*said))
