@@ -140,7 +140,8 @@ class Referee(Judge):
         act, race = aim.ruling.act, aim.race
         if aim.outside is None:
             assert race
-            self._race, is_mend = race, isinstance(act, Mend | d.Start | d.Join)
+            is_sign_up = type(act) is d.Start or (type(act) is d.Join and not race.play)
+            self._race, is_mend = race, is_sign_up or isinstance(act, Mend)
             if type(act) is Confirmed:
                 asking.reopen(act.number, league, race, "dropped")  # So the retrial asks it again.
             return self._correct(race, d.Undo(), who, origin, aim.ruling if is_mend else None)
@@ -148,7 +149,9 @@ class Referee(Judge):
         undoing.take_back(aim.outside, aim.ruling, league)
         happened: list[Event] = [events.Told("G8", f"{who.name} takes back {aim.words}.")]
         happened += season_acts.new_titles(holders, race, league)
-        is_about_names = isinstance(act, d.Alias | d.Unalias | d.Answer)
+        is_about_names = isinstance(act, d.Alias | d.Unalias) or (
+            type(act) is d.Answer and act.is_yes
+        )
         if race and is_about_names and race.record[-1].id >= aim.outside.ruling:
             happened += self._rule_again(race, who, origin)
         if isinstance(act, d.Answer):

@@ -5,6 +5,8 @@ A correction takes effect when it is given, so no other race is ruled on again.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile, takewhile
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -107,6 +109,15 @@ class Retrial(Judge):
             self._confirmed[mend.entry] = mend, entry
         else:
             (self._in_time if type(mend) is d.StrikeDeadline else self._struck).add(mend.entry)
+        if type(mend) is TakenBack:
+            self._struck.update(self._repeats(mend.entry, entry))
+
+    def _repeats(self, first: int, undo: Entry) -> Iterator[int]:
+        """A command that was given twice is taken back whole, or the second would then count."""
+        later = dropwhile(lambda entry: entry.id != first, self._entries)
+        own, *others = [*takewhile(lambda entry: entry.id != undo.id, later)] or [undo]
+        given = attrgetter("act", "speaker", "on_behalf")
+        return (it.id for it in others if given(it) == given(own) and not it.has_counted)
 
     def _expire(self, entry: Entry) -> None:
         if entry.id not in self._in_time:

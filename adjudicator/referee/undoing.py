@@ -40,18 +40,25 @@ def aim(undo: Entry, race: Race | None, league: League, proceedings: Proceedings
     last = _last_act(race) if race else None
     revoked = set()
     for entry in proceedings.hosts_acts_since(race, last):
-        is_in_view = entry.channel == undo.channel or entry.via == undo.via == "terminal"
-        is_an_import = entry.via == "terminal" and entry.is_imported
-        if is_an_import or not (entry.about == undo.about if undo.about else is_in_view):
-            continue
         if type(entry.act) is d.Undo:
             if entry.race is None and isinstance(act := league.ruling_on(entry).act, Revoked):
                 revoked.add(act.entry)
-        elif entry.id not in revoked and (found := _aim_at(entry, race, league)):
+        elif entry.id in revoked or not _is_in_view(entry, undo):
+            continue
+        elif found := _aim_at(entry, race, league):
             return found
     if not last:
         raise refusals.nothing_to_undo("") if race else refusals.no_race()
     return Aim(last, race)
+
+
+def _is_in_view(entry: Entry, undo: Entry) -> bool:
+    """One that names a race is only for that, and any other for what was said where it is."""
+    if entry.via == "terminal" and entry.is_imported:
+        return False
+    if undo.about:
+        return entry.about == undo.about
+    return entry.channel == undo.channel or entry.via == undo.via == "terminal"
 
 
 def _last_act(race: Race) -> Ruling | None:

@@ -260,8 +260,8 @@ class LogFeed:
         if again := [f"line {entry.line} ({entry.speaker.name})" for entry in doubted]:
             yield (
                 f"{path}: counted, though the same was pasted before: {', '.join(again)}. If that "
-                f"was an overlap, say {self._settings.reading.prefix}strike LINE for each, and start "
-                "each paste at least three lines before the end of the last."
+                f"was an overlap, say {self._settings.reading.prefix}strike LINE for each. "
+                "Start each paste at least three lines before the end of the last."
             )
         if likelier := self.file.likelier_than(log_format):
             yield (

@@ -96,8 +96,8 @@ def test_it_leaves_the_league_as_it_was(club, other_club, tmp_path, chat, act, w
 
 
 def test_each_one_goes_further_back_and_an_older_log_changes_none(club, tmp_path):
-    club.take(minecraft(tmp_path / "a" / "latest.log", *RUNNING))
-    for act in ("penalty Wren 5 rude", "skip Tam", "alias Tam_7 = Tam", "penalty Tam 2 late"):
+    club.take(minecraft(tmp_path / "a" / "latest.log", *ASKED))
+    for act in ("penalty Wren 5 rude", "skip Tam", "no", "alias Jo_7 = Jo", "penalty Tam 2 late"):
         say(club, act)
     taken_back = []
     while words := label(club):
@@ -106,6 +106,7 @@ def test_each_one_goes_further_back_and_an_older_log_changes_none(club, tmp_path
     assert taken_back == [
         "the penalty for Tam",
         "the !alias",
+        "the no to question 1",
         "the skip for Tam",
         "the penalty for Wren",
         "Wren's 12 (line 32)",
@@ -113,6 +114,16 @@ def test_each_one_goes_further_back_and_an_older_log_changes_none(club, tmp_path
     older = when("03-01 20:00"), *sprint("Older", "Jo", "Al")
     club.take(minecraft(tmp_path / "b" / "old.log", *older))
     assert club.points() == {"Wren": 25, "Bo": 25, "Jo": 25, "Tam": 18, "Kit": 18, "Al": 18}
+
+
+@pytest.mark.parametrize("act", ["start", "enter Jo"])
+def test_a_command_that_was_given_twice_is_taken_back_at_once(club, tmp_path, act):
+    club.take(minecraft(tmp_path / "latest.log", *UNSTARTED))
+    before = state(club)
+    say(club, act)
+    assert "Refused" in club.run("say", act).out
+    say(club, "undo")
+    assert state(club) == before
 
 
 def test_a_roll_that_came_after_a_penalty_goes_first(club, tmp_path):
