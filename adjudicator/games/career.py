@@ -71,6 +71,15 @@ class Dossier(Struct, frozen=True):
     """Picks the deeds of its history."""
 
 
+class StatCard(Struct, frozen=True):
+    """A racer or a mount as they are now, for the league's site."""
+
+    name: str
+    kind: str
+    figures: Mapping[str, float]
+    remarks: Sequence[str] = ()
+
+
 class Careers:
     """All of a league's careers in one game. As it stands, this suits a game that has none.
 

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from msgspec import Struct
 
-from adjudicator.games.career import Careers
+from adjudicator.games.career import Careers, StatCard
 from adjudicator.games.play import Course, Due, Event, Play
 from parsers.commands import Dialect
 from parsers.declarations import GameAct, Open
@@ -78,6 +78,10 @@ class Game(Struct, frozen=True, kw_only=True):
     careers: type[Careers] = Careers
     sheet_lines: Callable[[Any], list[str]] | None = None
     """Splits a career's summary into lines, where it is too long for one."""
+    stat_cards: Callable[[Any], list[StatCard]] = lambda summary: []
+    """Lays a career's summary out in figures."""
+    plain_rules: Callable[[Any], Mapping[str, str]] = lambda switches: {}
+    """Each of its rules by its id, for racers to read, with its own numbers and these switches."""
     roster: Roster | None = None
     dialect: Dialect
     wording: Phrasebook

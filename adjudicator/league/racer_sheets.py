@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from adjudicator.errors import BadInput
 from adjudicator.games.game import Game
@@ -57,7 +56,7 @@ class RacerSheet(Struct, frozen=True):
 
 def sheets_of(name: str, league: League, races: Sequence[Sheet]) -> list[RacerSheet]:
     """Those of the player and the mounts with a name, or else of the one player whom it fits."""
-    finder = _Finder(league, [race for race in races if race.status == "finished"])
+    finder = Finder(league, [race for race in races if race.status == "finished"])
     if found := finder.sheets(name):
         return found
     players = {
@@ -72,11 +71,12 @@ def sheets_of(name: str, league: League, races: Sequence[Sheet]) -> list[RacerSh
     return finder.sheets(fitting[0])
 
 
-class _Finder:
+class Finder:
     """Finds a racer's part in a league's finished races and careers."""
 
     def __init__(self, league: League, races: Sequence[Sheet]) -> None:
         self._league, self._races, self._key = league, races, cache(league.players.key)
+        self.shown_name = cache(self._shown_name)
         self._raced: dict[tuple[str, str], list[Raced]] = defaultdict(list)
         """By game and player."""
         for race in races:
@@ -95,21 +95,27 @@ class _Finder:
 
     def _sheet(self, game: Game, player: str, mount: str) -> RacerSheet | None:
         """With a `mount`, of that alone."""
-        key, book = self._key(player), self._league.career_book(game)
-        careers = [
-            Career(it.summary, [entry for entry in book.entries if it.covers(entry.deed)])
-            for it in book.careers.dossiers(mount or player)
-            if self._key(owner_of(it.summary)) == key and game.family == game.name
-        ]
-        raced = self._raced[game.name, key]
+        careers = self.careers(game, player, mount)
+        raced = self._raced[game.name, self._key(player)]
         raced = [each for each in raced if mount.casefold() in ("", each[1].mount.casefold())]
         profile = self._league.seasons.profile(game.name, player)
         if not (careers or raced or (profile and mount in ("", profile.mount))):
             return None
-        shown, racer = self._league.names.shown, self._shown_name(player)
-        careers = [replace(it, summary=swapped(it.summary, self._by_main_name)) for it in careers]
+        shown, racer = self._league.names.shown, self.shown_name(player)
         titles = list(self._titles(game, racer, raced))
-        return RacerSheet(game, racer, shown(careers), shown(raced), titles, self._rivals(raced))
+        return RacerSheet(game, racer, careers, shown(raced), titles, self.rivals(raced))
+
+    def careers(self, game: Game, player: str, mount: str = "") -> list[Career]:
+        book = self._league.career_book(game)
+        careers = [
+            Career(
+                swapped(it.summary, self._by_main_name),
+                [entry for entry in book.entries if it.covers(entry.deed)],
+            )
+            for it in book.careers.dossiers(mount or player)
+            if self._key(owner_of(it.summary)) == self._key(player) and game.family == game.name
+        ]
+        return self._league.names.shown(careers)
 
     def _by_main_name(self, kind: Kind, text: str, _owner: str) -> str:
         return self._league.players.main_name(text) if kind == "player" else text
@@ -133,7 +139,7 @@ class _Finder:
             for row in (row for row in teams if row.name.casefold() in theirs):
                 yield Title(season, row.name, len(teams) > 1)
 
-    def _rivals(self, raced: Sequence[Raced]) -> list[Rivalry]:
+    def rivals(self, raced: Sequence[Raced]) -> list[Rivalry]:
         """Those met most often come first. Two who both have no place are level."""
         met: dict[str, Counter[int]] = defaultdict(Counter)
         for race, own in raced:
@@ -141,4 +147,4 @@ class _Finder:
                 place, theirs = own.place or math.inf, other.place or math.inf
                 met[self._key(other.racer)][(place < theirs) - (place > theirs)] += 1
         order = sorted(met, key=lambda rival: (-met[rival].total(), rival))
-        return [Rivalry(self._shown_name(it), met[it][1], met[it][-1], met[it][0]) for it in order]
+        return [Rivalry(self.shown_name(it), met[it][1], met[it][-1], met[it][0]) for it in order]

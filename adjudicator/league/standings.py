@@ -1,7 +1,7 @@
 """A season's tables, from the league's finished races and what hosts gave or took."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import groupby
 from operator import attrgetter
@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from adjudicator.games.play import Result
 from adjudicator.league.league import League
-from adjudicator.race.sheet import Sheet, placed
+from adjudicator.race.sheet import Sheet, in_order_run, placed
 
 Title = Literal["clinched", "can win", "cannot win"]
 
@@ -98,11 +98,9 @@ def _tables(scores: Sequence[Score], rules: SeasonRules, seats: Mapping[str, str
     racers: dict[str, _Tally] = {}
     teams: dict[str, _Tally] = defaultdict(_Tally)
     for name, own in by_racer.items():
-        racers[name] = _Tally().add(counted := _counted(own, races_run, rules.drop_worst))
-        first_team = next((score.team for score in own if score.team), seats.get(name))
-        for scored_for, scores_there in groupby(counted, key=attrgetter("team")):
-            if scored_for is not None and (team := scored_for or first_team):  # C4
-                teams[team].add(list(scores_there))
+        racers[name] = _Tally().add(counted := as_counted(own, races_run, rules.drop_worst))
+        for team, scores_there in by_team(counted, seats.get(name)):
+            teams[team].add(scores_there)
 
     racer_titles = team_titles = None
     if rules.races:
@@ -112,7 +110,15 @@ def _tables(scores: Sequence[Score], rules: SeasonRules, seats: Mapping[str, str
     return Tables(races_run, _rows(racers, racer_titles, seats), _rows(teams, team_titles, {}))
 
 
-def _counted(own: list[Score], races_run: int, drop_worst: int) -> list[Score]:
+def by_team(own: Sequence[Score], seat: str | None) -> Iterator[tuple[str, list[Score]]]:
+    """C4: the teams that one racer's scores go to."""
+    first_team = next((score.team for score in own if score.team), seat)
+    for scored_for, scores_there in groupby(own, key=attrgetter("team")):
+        if scored_for is not None and (team := scored_for or first_team):
+            yield team, list(scores_there)
+
+
+def as_counted(own: list[Score], races_run: int, drop_worst: int) -> list[Score]:
     """C6: the worst scores are worth nothing, though their places still count for countback."""
     if not drop_worst:
         return own
@@ -127,7 +133,7 @@ def _racer_titles(
     wins = [Score(-n - 1, "", "", 1, max(rules.points, default=0)) for n in range(left)]
 
     def final(own: list[Score]) -> _Tally:
-        return _Tally().add(_counted(own, races_run + left, rules.drop_worst))
+        return _Tally().add(as_counted(own, races_run + left, rules.drop_worst))
 
     best = {name: final(own + wins) for name, own in by_racer.items()}
     worst = {name: final(own) for name, own in by_racer.items()}
@@ -191,6 +197,13 @@ class Standings(Struct, frozen=True):
     tables: Tables
     latest_rounds: list[Round]
     has_ended: bool = False
+    scores: Sequence[Score] = ()
+    """What the tables are summed from."""
+
+
+def rounds_among(sheets: Iterable[Sheet], division: str = "") -> list[Sheet]:
+    """Those of a season's races that score, in the order that they were run."""
+    return in_order_run(it for it in sheets if it.scores and division in ("", it.division))
 
 
 def standings(
@@ -206,15 +219,8 @@ def standings(
 
     Only the tables of a whole season name its champions.
     """
-    finished = [
-        sheet
-        for sheet in sheets
-        if sheet.status == "finished"
-        and sheet.game == game
-        and sheet.terms.season == season
-        and sheet.division is not None
-        and division in ("", sheet.division)
-    ]
+    own = (sheet for sheet in sheets if sheet.game == game and sheet.terms.season == season)
+    finished = rounds_among(own, division)
     shown = league.names.shown
     players: dict[str, str] = {}
     teams: dict[str, str] = {}
@@ -261,10 +267,14 @@ def standings(
     ]
     found = tables(scores, rules, seats)
     if has_ended := is_whole and league.seasons.has_ended(season):
-        found = Tables(found.races_run, _crowned(found.racers), _crowned(found.teams))
-    return Standings(game, played.title, season, division, rules, found, rounds, has_ended)
+        found = crowned(found)
+    return Standings(game, played.title, season, division, rules, found, rounds, has_ended, scores)
 
 
-def _crowned(rows: list[Row]) -> list[Row]:
+def crowned(tables: Tables) -> Tables:
     """C8: a tie that countback has left is a shared title."""
-    return [replace(row, title="clinched" if row.place == 1 else "cannot win") for row in rows]
+    racers, teams = (
+        [replace(row, title="clinched" if row.place == 1 else "cannot win") for row in rows]
+        for rows in (tables.racers, tables.teams)
+    )
+    return Tables(tables.races_run, racers, teams)

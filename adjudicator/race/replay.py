@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from msgspec import Struct
 
-from adjudicator.games.play import Position
+from adjudicator.games.play import Landmark, Position
 from adjudicator.race import refusals
 from adjudicator.race.acts import Act, Correction, Kept, Mend, TakenBack, Throw
 from adjudicator.race.race import Race
@@ -75,6 +75,10 @@ class Leg(Struct):
     order: list[tuple[int | None, Position]]
     round: int = 0
     """0 before the first."""
+    landmarks: list[Landmark] = []
+
+    def end(self, race: Race) -> None:
+        self.order, self.landmarks = race.order(), race.play.landmarks() if race.play else []
 
 
 def legs_of(race: Race) -> list[Leg]:
@@ -89,12 +93,12 @@ def replay_in_legs(
     for ruling in record[1:]:
         if (now := race.play.round if race.play else -1) != last_round:
             if legs:
-                legs[-1].order = race.order()
+                legs[-1].end(race)
             legs.append(Leg(race.stage, [], [], max(0, last_round := now)))
         legs[-1].rulings.append(ruling)
         _play(race, ruling, counts=ruling.stands)
     if legs:
-        legs[-1].order = race.order()
+        legs[-1].end(race)
     return race, legs
 
 

@@ -1,9 +1,10 @@
 """A race as the league keeps it, and who is placed where in it."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import datetime
+from datetime import date, datetime, time
 from itertools import groupby
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any, Literal, TypeVar
 
 from msgspec import Struct
@@ -20,6 +21,8 @@ RaceStatus = Literal["open", "running", "finished", "abandoned", "void", "skippe
 LIVE = ("open", "running")
 SPREADSHEET = "spreadsheet"
 """The channel of races that have a result and nothing more."""
+
+_YEAR = re.compile(r"\b((?:19|20)\d\d)([-–/]\d+)?\b")
 
 
 class Terms(Struct, frozen=True):
@@ -77,6 +80,36 @@ class Sheet(Struct, frozen=True, kw_only=True):
     @property
     def title(self) -> str:
         return race_title(self.name, self.number)
+
+    @property
+    def scores(self) -> bool:
+        """Whether it is a round of a championship."""
+        return self.status == "finished" and self.division is not None
+
+    @property
+    def day(self) -> date | None:
+        """None for a spreadsheet's race with no date, which only has the time of its import."""
+        is_known = self.channel != SPREADSHEET or self.opened_at.time() == time.min
+        return self.opened_at.date() if is_known else None
+
+
+def in_order_run(sheets: Iterable[Sheet]) -> list[Sheet]:
+    """Races that are in the league's order, with those from spreadsheets put back in their time.
+
+    That is their date or, with none, the end of a year in their season's name.
+    """
+    timed, latest = [], datetime.min
+    for sheet in sheets:
+        if sheet.channel != SPREADSHEET:
+            at = latest = max(latest, sheet.opened_at)
+        elif sheet.day:
+            at = sheet.opened_at
+        else:
+            at = max(latest, sheet.opened_at)
+            if year := _YEAR.search(sheet.terms.season):
+                at = min(at, datetime(int(year[1]) + bool(year[2]), 12, 31, 23, 59, 59))
+        timed.append((at, sheet))
+    return [sheet for _, sheet in sorted(timed, key=itemgetter(0))]
 
 
 def race_title(name: str, number: int) -> str:

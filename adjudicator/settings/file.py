@@ -131,7 +131,7 @@ def masked_text(text: str, masked: Callable[[Any], Any]) -> str:
     except TOMLKitError:  # It may be a backup of a file with a mistake in it.
         return str(masked(text))
     for key, value in document.unwrap().items():
-        if key in ("hosts", "me") and masked(value) != value:
+        if key in ("hosts", "me", "name") and masked(value) != value:
             document[key] = masked(value)
     return tomlkit.dumps(document)
 

@@ -1,7 +1,9 @@
 """Every setting, with its default and the words that explain it in league.toml."""
 
+import os
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import Annotated, Any, Literal
 from zlib import crc32
 
@@ -161,8 +163,36 @@ class Reading(Struct, frozen=True):
     ] = "first"
 
 
+class Publishing(Struct, frozen=True):
+    """The league's web site."""
+
+    name: Annotated[
+        str,
+        Meta(
+            max_length=NAME_LIMIT,
+            description='What the league is called on its site, such as "The Karosgrad Cup". Left '
+            "blank, it is named after its game.",
+        ),
+    ] = ""
+    site: Annotated[
+        str,
+        Meta(
+            max_length=1000,
+            description="A folder in which `adjudicator watch` keeps the site up to date, after "
+            'each race and correction. "site" is one inside the league\'s own folder.',
+        ),
+    ] = ""
+
+    def folder_for(self, league: Path) -> Path | None:
+        return league / os.path.expanduser(self.site) if self.site else None  # noqa: PTH111
+
+
+_NOT_KEPT = ("logs", "raced", *Publishing.__struct_fields__)
+"""What bears on no ruling, and so is not stored with an entry."""
+
 SECTIONS: dict[str, tuple[type[Struct], ...]] = {
     "Hosts and chat": (Reading,),
+    "The site": (Publishing,),
     "Rules of every game": (Switches,),
     **{game.title: (game.switches, game.catalogue) for game in GAMES.values()},
 }
@@ -213,6 +243,10 @@ class Settings:
         return games_with(self.game_files)
 
     @cached_property
+    def publishing(self) -> Publishing:
+        return msgspec.convert(self.values, Publishing)
+
+    @cached_property
     def grammar(self) -> Grammar:
         return grammar_for(self.reading.prefix, self.game_files, self._raced)
 
@@ -232,7 +266,7 @@ class Settings:
         each = map(self.switches_for, GAMES.values())
         switches = {key: it for own in each for key, it in own.items()}
         values = self.values | switches
-        values = {key: it for key, it in values.items() if key not in ("logs", "raced")}
+        values = {key: it for key, it in values.items() if key not in _NOT_KEPT}
         return msgspec.json.encode(values, order="sorted").decode()
 
     def of_game(self, game: Game) -> tuple[Any, Any]:

@@ -24,7 +24,7 @@ from adjudicator.league.seasons import FIRST_SEASON, season_key
 from adjudicator.league.standings import Standings, standings
 from adjudicator.race.acts import Correction
 from adjudicator.race.race import Race
-from adjudicator.race.replay import of_result, replay
+from adjudicator.race.replay import Leg, of_result, replay, replay_in_legs
 from adjudicator.race.rulings import Ruling
 from adjudicator.race.sheet import SPREADSHEET, Sheet
 from adjudicator.settings.model import Settings
@@ -175,6 +175,12 @@ class Record(Past):
         """None if it has no dice, or ended under other rules and so is never replayed."""
         return self._replayed(sheet) if _has_dice(sheet) else None
 
+    def race_in_legs(self, sheet: Sheet) -> tuple[Race, list[Leg]] | None:
+        if not _has_dice(sheet):
+            return None
+        rulings = self.rulings_in(sheet.number)
+        return replay_in_legs(sheet.number, sheet.channel, sheet.terms, rulings)
+
     def _replayed(self, sheet: Sheet) -> Race:
         rulings = self.rulings_in(sheet.number)
         if not _has_dice(sheet):
@@ -205,6 +211,28 @@ class Record(Past):
     def throws_of(self, season: str) -> list[Ruling]:
         where = "kind = 'Throw' and race in (select number from races where season = ?)"
         return self._rulings(where, season)
+
+    def corrections(self) -> list[Ruling]:
+        """Those that stand, but for each `!undo` after which its race simply went on."""
+        went_on = """
+            select 1 from rulings later where later.race = rulings.race and later.id > rulings.id
+            and later.kind in ('Throw', 'Rolled') and later.reason is null
+        """
+        kinds = [tag for tag, kind in rows.ACTS.items() if issubclass(kind, Correction)]
+        where = f"""
+            kind in (select value from json_each(?)) and race and reason is null
+            and struck_by is null and not (kind = 'Undo' and exists ({went_on}))
+        """
+        return self._rulings(where, rows.to_json(kinds))
+
+    def has_lasting_news(self, serial: int) -> bool:
+        """Whether anything since a serial is more than a step in a race that is under way."""
+        sql = """
+            select 1 from rulings left join races on number = race
+            where serial > ? and reason is null and kind != 'Ask'
+            and (race is null or status not in ('open', 'running') or uncorrected != '[]')
+        """
+        return bool(self._value(f"{sql} limit 1", serial))
 
     def rulings_since(self, serial: int) -> list[Ruling]:
         return self._rulings("id in (select id from rulings where serial > ?)", serial)

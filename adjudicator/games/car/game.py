@@ -6,7 +6,7 @@ from functools import partial
 import pyparsing as pp
 from msgspec.structs import replace
 
-from adjudicator.games.car import careers, offers, wording
+from adjudicator.games.car import careers, handbook, offers, wording
 from adjudicator.games.car.catalogue import (
     RATINGS,
     Catalogue,
@@ -303,6 +303,8 @@ def game_of(rulebook: Rulebook) -> Game:
         start=CarRace,
         stats=Starter,
         careers=Careers,
+        stat_cards=handbook.stat_cards,
+        plain_rules=partial(handbook.rules, rulebook),
         dialect=_dialect(rulebook),
         wording=Reworded(wording, rulebook),
         sheet_lines=wording.sheet_lines,

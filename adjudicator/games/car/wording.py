@@ -291,20 +291,24 @@ def sheet_lines(sheet: d.DriverSheet) -> list[str]:
     team = f", {sheet.team}" if sheet.team else ""
     standing = skill if sheet.approved else "not approved"
     parts = [f"{sheet.driver}: {standing}, {sheet.credits} credits{team}"]
-    for car in sheet.cars:
-        remarks = (
-            car.parts and f"with {listed(car.parts)}",
-            car.owners != (sheet.driver,) and f"owned by {listed(car.owners)}",
-            car.borrower and f"lent to {car.borrower}",
-            car.bill and f"needs a Fixcar of {car.bill}",
-            car.staked and "held for a wager",
-        )
-        parts.append(
-            ", ".join([f"{car.name} ({_ratings(car.ratings)})", *map(str, filter(None, remarks))])
-        )
+    parts += (
+        ", ".join([f"{car.name} ({_ratings(car.ratings)})", *remarks_on(car, sheet.driver)])
+        for car in sheet.cars
+    )
     if sheet.spare_parts:
         parts.append(f"spare: {', '.join(sheet.spare_parts)}")
     return parts
+
+
+def remarks_on(car: d.CarSheet, driver: str) -> list[str]:
+    remarks = (
+        car.parts and f"with {listed(car.parts)}",
+        car.owners != (driver,) and f"owned by {listed(car.owners)}",
+        car.borrower and f"lent to {car.borrower}",
+        car.bill and f"needs a Fixcar of {car.bill}",
+        car.staked and "held for a wager",
+    )
+    return [str(remark) for remark in remarks if remark]
 
 
 def _of_property(event: Event) -> str | None:

@@ -7,7 +7,7 @@ from typing import Any
 import pyparsing as pp
 
 from adjudicator.games.game import Game
-from adjudicator.games.own import reading, wording
+from adjudicator.games.own import handbook, reading, wording
 from adjudicator.games.own.careers import RegisterStats, StatCareers
 from adjudicator.games.own.rulebook import (
     FARTHEST,
@@ -43,6 +43,8 @@ def own_game(game: str, written: Mapping[str, Any], taken: Collection[str]) -> G
         start=start,
         stats=dict[str, int],
         careers=StatCareers,
+        stat_cards=handbook.stat_cards,
+        plain_rules=partial(handbook.rules, book),
         dialect=_dialect(game, book),
         wording=wording,
         dice=tuple(dict.fromkeys(sides for _, sides in handfuls)),

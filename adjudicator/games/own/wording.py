@@ -46,8 +46,8 @@ def rules(course: r.Track, switches: object) -> str:
         return f"{goal} The host rolls a die with a side for each racer, and that racer moves 1."
     roll = "The host rolls" if book.rolls == "host" else "Roll"
     order = ", in the order of joining" * book.is_in_order
-    text = f"{goal} {roll} {_sum(book.usual.roll)} each round{order}."
-    table, calls = _table(book.usual), listed([f"!{word}" for word in book.choices], "or")
+    text = f"{goal} {roll} {written(book.usual.roll)} each round{order}."
+    table, calls = table_of(book.usual), listed([f"!{word}" for word in book.choices], "or")
     for more in (
         f"Say {calls} first for another roll." if calls else "",
         f"{table}." if table else "Move that far.",
@@ -74,13 +74,13 @@ def due(due: Due) -> str:
         return f"d{due.dice[0]} to draw who moves, counting in the order of joining"
     if isinstance(due.aim, Obstacle):
         return _check(due, due.aim)
-    table = _table(due.aim)
+    table = table_of(due.aim)
     rows = f" ({table})" if 0 < len(table) <= _TABLE_LIMIT else ""
     purpose = f"for {due.aim.word}" if due.aim.word else "to move"
     unspent = ((word, left) for word, left in due.offers.items() if left != 0 and not due.rolled)
     offers = [f"!{word}{f' ({left} left)' if left else ''}" for word, left in unspent]
     instead = f", or first say {listed(offers, 'or')}" if offers else ""
-    roll = _dice_left(due) if due.rolled else _sum(due.aim.roll, due.values)
+    roll = _dice_left(due) if due.rolled else written(due.aim.roll, due.values)
     return f"{roll} {purpose}{rows}{instead}"
 
 
@@ -106,15 +106,15 @@ def _dice_left(due: r.SumDue) -> str:
     return _joined(_dice(due.aim.roll, due.rolled))
 
 
-def _table(way: Way) -> str:
-    return "; ".join(f"{row.label}: {_effect(row.effect)}" for row in way.rows if row.label)
+def table_of(way: Way) -> str:
+    return "; ".join(f"{row.label}: {effect_of(row.effect)}" for row in way.rows if row.label)
 
 
-def _effect(effect: Effect) -> str:
+def effect_of(effect: Effect) -> str:
     move = effect.move
     is_back = not move.names and move.number < 0
     parts = (
-        "" if move == Sum() else f"back {-move.number}" if is_back else f"move {_sum(move)}",
+        "" if move == Sum() else f"back {-move.number}" if is_back else f"move {written(move)}",
         "out" * effect.out,
         f"miss {effect.miss}" * bool(effect.miss),
         "go again" * effect.again,
@@ -128,7 +128,7 @@ _Term = tuple[int, str]
 """A sign, and what follows it."""
 
 
-def _sum(sum: Sum, values: Stats | None = None) -> str:
+def written(sum: Sum, values: Stats | None = None) -> str:
     return _joined([*_dice(sum), *_bonuses(sum, values)])
 
 
@@ -212,7 +212,7 @@ def _other(event: Event) -> str:
             return f"{racer} crosses the line{f', {past} past it' if past else ''}!"
         case r.Chose(_, racer, way, left):
             uses = "" if left is None else f", with {left or 'none'} left after this"
-            return f"{racer} calls {way.word}{uses}. The next roll to move is {_sum(way.roll)}."
+            return f"{racer} calls {way.word}{uses}. The next roll to move is {written(way.roll)}."
         case r.Drawn(_, racer, value, None):
             return f"The host draws {value}: {racer} is out of the race, so nobody moves."
         case r.Drawn(_, racer, value, distance):

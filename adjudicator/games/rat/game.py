@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from adjudicator.games.game import Game, Roster
 from adjudicator.games.play import Event
-from adjudicator.games.rat import wording
+from adjudicator.games.rat import handbook, wording
 from adjudicator.games.rat.careers import Allocate, AskRats, Cheese, RatCareers, RegisterRat
 from adjudicator.games.rat.rulebook import ATTRIBUTES, CUPS, STANDARD, Rulebook
 from adjudicator.games.rat.rules import UNSANCTIONED, Cup, Rat, RatRace, SoundsLikeACup, Switches
@@ -147,6 +147,8 @@ def game_of(book: Rulebook) -> Game:
         stats=Rat,
         careers=Careers,
         roster=Roster(_COLUMNS, _REQUIRED, partial(_read_row, book.career.most_points)),
+        stat_cards=partial(handbook.stat_cards, book),
+        plain_rules=partial(handbook.rules, book),
         dialect=DIALECT,
         wording=Reworded(wording, book),
         dice=(book.die, *book.hosts_dice),

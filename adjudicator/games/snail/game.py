@@ -5,7 +5,7 @@ from functools import partial
 import pyparsing as pp
 
 from adjudicator.games.game import Game
-from adjudicator.games.snail import wording
+from adjudicator.games.snail import handbook, wording
 from adjudicator.games.snail.rulebook import STANDARD, Rulebook
 from adjudicator.games.snail.rules import SnailRace, Switches, lay_out
 from adjudicator.games.snail.speech import SPEECH
@@ -42,6 +42,7 @@ def game_of(book: Rulebook) -> Game:
         switches=Switches,
         course=partial(lay_out, book),
         start=SnailRace,
+        plain_rules=partial(handbook.rules, book),
         dialect=DIALECT,
         wording=wording,
         dice=book.dice,

@@ -35,4 +35,5 @@ def _environment() -> Environment:
     environment.globals |= {"layout": layout, "colours_of": colours_of}
     environment.filters["table"] = lambda grid: Markup(markup.html_table(grid))
     environment.tests["web_link"] = markup.is_web_link
+    environment.tests["alphanumeric"] = str.isalnum
     return environment

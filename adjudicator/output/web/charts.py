@@ -6,7 +6,7 @@ so that they keep their size on a phone, and wrap instead of being cut.
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import count, pairwise
+from itertools import chain, count, pairwise
 
 from msgspec import Struct
 
@@ -16,7 +16,8 @@ WIDTH, HEIGHT = 1000, 1000
 """Of the drawing, before it is stretched."""
 _LAST_ROUND = 930
 """Beyond this, each line only leads to its name."""
-_INKS = 20
+INKS = 20
+_BY_ROW: Mapping[str, str] = {}
 
 
 class Line(Struct, frozen=True):
@@ -58,10 +59,23 @@ class Chart(Struct, frozen=True):
 
 def ink(index: int) -> str:
     """The classes that give the line with this index a colour and a pattern of its own."""
-    return f"ink-{index % _INKS} pattern-{min(index // 10, 3)}"
+    return f"ink-{index % INKS} pattern-{min(index // 10, 3)}"
 
 
-def position_chart(legs: Sequence[Leg]) -> Chart | None:
+def inks_near(wanted: Mapping[str, int]) -> dict[str, str]:
+    """By name. Of those who want one colour, the second has it dashed, and any more get another."""
+    free = [(colour, pattern) for pattern in range(4) for colour in range(INKS)]
+    inks = {}
+    for name, colour in wanted.items():
+        own = (it for it in ((colour % INKS, 0), (colour % INKS, 1)) if it in free)
+        spare = (it for it in free if it[0] not in wanted.values())
+        chosen = next(chain(own, spare, free), (colour % INKS, 3))
+        free = [it for it in free if it != chosen]
+        inks[name] = "ink-{} pattern-{}".format(*chosen)
+    return inks
+
+
+def position_chart(legs: Sequence[Leg], inks: Mapping[str, str] = _BY_ROW) -> Chart | None:
     """Each racer's place after each round. None if there are not two rounds to join."""
     legs = [leg for leg in legs if leg.round]
     if len(legs) < 2:
@@ -90,13 +104,16 @@ def position_chart(legs: Sequence[Leg]) -> Chart | None:
         figure = str(place) if place else position.status.upper()
         lead = _curved([(x, y), (WIDTH, name_at)]) if place else ""
         out_at = None if place else (100 * x / WIDTH, 100 * y / HEIGHT)
-        lines.append(Line(position.racer, figure, ink(row), _curved(trace), lead, out_at))
+        own_ink = inks.get(position.racer, ink(row))
+        lines.append(Line(position.racer, figure, own_ink, _curved(trace), lead, out_at))
     unit = legs[-1].stage.split()[0]
     places = [Tick(row + 1, round(100 * (row + 0.5) / len(final), 2)) for row in range(len(final))]
     return Chart(f"Places after each {unit}", lines, _round_ticks(span), places)
 
 
-def title_chart(totals: Mapping[str, Sequence[int]]) -> Chart | None:
+def title_chart(
+    totals: Mapping[str, Sequence[int]], inks: Mapping[str, str] = _BY_ROW
+) -> Chart | None:
     """Everybody's points after each round, given in the table's order. None before round two."""
     rounds = max(map(len, totals.values()), default=0)
     if rounds < 2:
@@ -114,7 +131,7 @@ def title_chart(totals: Mapping[str, Sequence[int]]) -> Chart | None:
     for row, (name, own) in enumerate(totals.items()):
         path = "M" + " ".join(f"{_x(n, span)} {height(it)}" for n, it in enumerate((0, *own)))
         lead = _curved([(_LAST_ROUND, height(own[-1])), (WIDTH, round((row + 0.5) * pitch))])
-        lines.append(Line(name, str(own[-1]), ink(row), path, lead))
+        lines.append(Line(name, str(own[-1]), inks.get(name, ink(row)), path, lead))
     marks = range(least + -least % step, most + 1, step)
     up = [Tick(points, 100 * height(points) / HEIGHT) for points in marks]
     return Chart("Points after each round", lines, _round_ticks(span), up)
