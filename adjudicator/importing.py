@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from datetime import date, timedelta
+from itertools import chain
 from operator import attrgetter
 from pathlib import Path
 
@@ -11,9 +13,10 @@ from msgspec.structs import replace
 from adjudicator.errors import BadInput
 from adjudicator.games.prose import listed
 from adjudicator.league.league import League
+from adjudicator.league.seasons import FIRST_SEASON
 from adjudicator.race.acts import Results, Throw
 from adjudicator.race.rulings import Ruling
-from adjudicator.race.sheet import Sheet
+from adjudicator.race.sheet import SPREADSHEET, Sheet, in_order_run
 from adjudicator.reconstruction.card import Card, read_announcement
 from adjudicator.reconstruction.outcome import Reconstructed
 from adjudicator.reconstruction.races import reconstruct
@@ -26,6 +29,7 @@ from adjudicator.store.record import has_had
 from parsers import declarations as d
 
 _MOST_ASKED_ABOUT = 20  # Each race has to be replayed, to see which questions still matter.
+_LONGEST_BREAK = timedelta(days=183)
 
 
 class Imported(Struct):
@@ -57,6 +61,8 @@ def import_logs(
                 raise BadInput(f"{feed.log.name}: the thread lacks {gap}, so nothing was imported.")
             feed.read(finished=True, is_imported=True)
             read.append(feed)
+        if merge:
+            _put_under_todays_files({feed.log.id for feed in read}, file)
         imported, refusals, has_rolls = _rule(file, merge)
         misses = [miss for feed in read for miss in feed.near_misses()]
         changes = (seen.report for feed in read for seen in feed.changes())
@@ -113,15 +119,35 @@ def _under_another_file(
     """Notes on races that today's file has ruled, though it seems to be newer than they are."""
     doubted: dict[tuple[str, int], list[str]] = {}
     for sheet in added:
-        number, game_file = file.record.next_run(sheet, last_number) or (0, sheet.terms.game_file)
-        if game_file != sheet.terms.game_file:
+        if number := _later_under_another_file(sheet, last_number, file):
             doubted.setdefault((sheet.game, number), []).append(sheet.title)
     for (game, number), titles in doubted.items():
         yield (
             f"Today's {game} rules were used for {listed(titles)}, but race {number} came later "
-            f"and ran under others. If those applied then too, set the places with !result. Put "
-            f"games/{game}.toml back as it was before importing an older log."
+            f"and ran under others. If those applied then too, put games/{game}.toml back as it "
+            "was, and import this again with --merge."
         )
+
+
+def _later_under_another_file(sheet: Sheet, last_number: int, file: LeagueFile) -> int:
+    """Of the races up to a number, that of its game's next, if that had another file. Else 0."""
+    number, game_file = file.record.next_run(sheet, last_number) or (0, "")
+    return number if game_file != sheet.terms.game_file else 0
+
+
+def _put_under_todays_files(logs: set[int], file: LeagueFile) -> None:
+    """Only the races that were imported late, and ruled by a doubtful file. Others keep theirs."""
+    today, journal = file.settings.values.get("games", {}), file.journal
+    for sheet in file.record.sheets() if today else ():
+        is_under_another = today.get(sheet.game, sheet.terms.game_file) != sheet.terms.game_file
+        if is_under_another and _later_under_another_file(sheet, sheet.number - 1, file):
+            entries = journal.before().entries_of(sheet.number)
+            for entry in entries if any(entry.log in logs for entry in entries) else ():
+                if entry.id not in journal.removed:
+                    entry = journal.entries.get(entry.id, entry)
+                    games = entry.settings.values.get("games", {}) | {sheet.game: today[sheet.game]}
+                    entry.settings |= {"games": games}
+                    journal.alter(entry)
 
 
 def _questions(races: Sequence[Sheet], league: League) -> Iterator[str]:
@@ -193,19 +219,38 @@ def _why_not_to_store(made: Reconstructed, stored: Sheet | None, league: League)
 
 
 def import_spreadsheets(file: LeagueFile, sheets: Mapping[Path, Races], game: str) -> Imported:
-    imported, settings, season = Imported(), file.settings, ""
+    imported, settings = Imported(), file.settings
     with file.writing() as journal:
+        before, current = in_order_run(file.record.sheets()), file.league.seasons.current
         for path, races in sheets.items():
-            for (own_season, name), results in races.items():
-                league, season = file.league, settings.season or own_season
-                league.settings = settings | {"season": season}
-                act = Results(game, name, tuple(results), has_own_season=bool(season))
+            for (own_season, name, day), results in races.items():
+                league, given = file.league, settings.season or own_season
+                league.settings = settings | {"season": given or _season_on(day, before)}
+                act = Results(game, name, tuple(results), bool(given), day)
                 if _is_new(act := journal.forgotten.masked(act), path, file):
                     terminal.say(act, journal, league).is_imported = True
             file.rule(lambda ruling: None)
             imported.races += file.last.sheets.values()
-        _carry_on_season(file, imported, season)
+        # A league that has raced, or has been given a season to race in, stays in its own.
+        is_running = any(sheet.channel != SPREADSHEET for sheet in before)
+        is_set = current not in (FIRST_SEASON, *(sheet.terms.season for sheet in before))
+        if imported.races and not (is_running or is_set):
+            latest = in_order_run([*before, *imported.races])[-1]
+            if latest in imported.races and latest.has_own_season:
+                _carry_on_season(file, imported, latest.terms.season)
     return imported
+
+
+def _season_on(day: date | None, races: Sequence[Sheet]) -> str:
+    """Blank for the current one. An earlier year far from any race is a season of its own."""
+    if day is None:
+        return ""
+    dated = [(sheet.day, sheet.terms.season) for sheet in races if sheet.day]
+    if day.year == date.today().year and all(run <= day for run, _ in dated):
+        return ""
+    by_then = (season for run, season in dated[::-1] if timedelta() <= day - run < _LONGEST_BREAK)
+    that_year = (season for run, season in dated if run.year == day.year)
+    return next(chain(by_then, that_year), str(day.year))
 
 
 def _is_new(act: Results, path: Path, file: LeagueFile) -> bool:
@@ -214,7 +259,11 @@ def _is_new(act: Results, path: Path, file: LeagueFile) -> bool:
     places = league.players.placings(act.results)
     if len({racer for racer, _ in places}) < len(act.results):
         raise BadInput(f"{path}: {act.name} has one player under two names. Nothing was stored.")
-    stored = file.record.results_named(act.game, act.name)
+    stored = [
+        sheet
+        for sheet in file.record.results_named(act.game, act.name)
+        if sheet.channel != SPREADSHEET or not act.day or sheet.day in (None, act.day)
+    ]
     in_season = [sheet for sheet in stored if sheet.terms.season == league.season]
     for sheet in in_season if act.has_own_season else stored:
         if has_had(sheet, act.results, league):

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 from msgspec.structs import replace
 
 from adjudicator.cli.output import Progress, warn_once
@@ -163,12 +164,30 @@ def opened(
     from adjudicator.store.database import FILE_NAME, explained
     from adjudicator.store.league_file import open_copy, open_league
 
+    if reading:
+        check_league_exists(folder)
     # A damaged value may do no harm until it is printed, after the league is closed.
     click.get_current_context().with_resource(explained(folder / FILE_NAME))
     settings = read_settings(folder)
     return (
         open_copy(folder, settings, briefly=briefly) if reading else open_league(folder, settings)
     )
+
+
+def check_league_exists(folder: Path) -> None:
+    """A `--league` that is no folder is mistyped. JSON still has the shape of an empty league's."""
+    context = click.get_current_context()
+    if (
+        context.get_parameter_source("folder") is ParameterSource.COMMANDLINE
+        and not folder.exists()
+    ):
+        if not context.params.get("as_json"):
+            raise no_league(folder)
+        warn_once(str(no_league(folder)))
+
+
+def no_league(folder: Path) -> BadInput:
+    return BadInput(f"{folder}: there is no league here. Check --league, or import a log first.")
 
 
 def no_host() -> BadInput:

@@ -55,6 +55,7 @@ def test_post(folder: Path) -> None:
     from adjudicator.net import secrets
     from adjudicator.output.services import connected, send_trial
 
+    options.check_league_exists(folder)
     services, failures = connected(folder), []
     if not services and secrets.read(folder).get(BOT_TOKEN.name):
         raise BadInput(
@@ -76,16 +77,27 @@ def test_post(folder: Path) -> None:
 
 
 @click.command()
-@click.argument("site", type=options.PATH, metavar="DIR")
+@click.argument("site", type=options.PATH, metavar="[DIR]", required=False)
 @options.league
-def publish(site: Path, folder: Path) -> None:
-    """Write the league as a static web site."""
-    from adjudicator.output.web.site import publish as write_site
+def publish(site: Path | None, folder: Path) -> None:
+    """Write the league as a static web site.
 
+    The default DIR is `site` in league.toml, and `name` there is what the league is called.
+    """
+    from adjudicator.output.web.site import publish as write_site
+    from adjudicator.store.damage import has_record
+    from adjudicator.store.database import FILE_NAME
+
+    settings = options.read_settings(folder).publishing
+    if not has_record(folder / FILE_NAME):
+        raise options.no_league(folder)
+    if not (site := site or settings.folder_for(folder)):
+        raise BadInput("Say which folder to write the site in: adjudicator publish DIR")
     with (
         options.opened(folder, reading=True, briefly=False) as file,
         file.reading() as league,
         output.Progress("Publishing") as progress,
     ):
         index = write_site(file.record, league, site, progress)
-    output.show([f"Published. The front page is {index}"])
+    naming = f'To name the league, put name = "Your League" in {folder / "league.toml"}'
+    output.show([f"Published. The front page is {index}", *[naming] * (not settings.name)])

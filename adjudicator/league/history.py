@@ -47,6 +47,12 @@ class Line(Struct):
     adjusted: int = 0
     """Its penalties and bonuses."""
 
+    @property
+    def digits(self) -> int:
+        """How long its longest figure is, with a sign or the brackets of a dropped score."""
+        cells = (len(str(cell.points)) + cell.is_dropped for cell in self.cells if cell)
+        return max([len(f"{self.adjusted:+}"), *cells])
+
 
 class Championship(Struct, eq=False):
     """One game's season, or one cup in it."""
@@ -118,8 +124,10 @@ class Competitor(Struct, eq=False):
 
     @property
     def team(self) -> str:
-        """The one that a racer last raced for."""
-        return self.results[-1][1].team if self.results else ""
+        """The one that a racer last raced for, in the last season that they raced in."""
+        season = self.results and self.results[-1][0].terms.season
+        teams = (it.team for race, it in reversed(self.results) if race.terms.season == season)
+        return next(filter(None, teams), "")
 
     @property
     def members(self) -> list["Competitor"]:

@@ -1,6 +1,6 @@
 """What the referee rules on, and where it came from."""
 
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from functools import cache
 from string import digits
 from typing import Literal
@@ -55,13 +55,14 @@ class Waited(Act, frozen=True):
     """The sign that a log has reached some time with no more acts, so that turns may run out."""
 
 
-class Results(Act, frozen=True):
+class Results(Act, frozen=True, omit_defaults=True):
     """A race from a spreadsheet, of which only the result is known."""
 
     game: str
     name: str
     results: tuple[Result, ...]
     has_own_season: bool
+    day: date | None = None
 
 
 class Kept(Act, frozen=True):

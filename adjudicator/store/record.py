@@ -26,7 +26,7 @@ from adjudicator.race.acts import Correction
 from adjudicator.race.race import Race
 from adjudicator.race.replay import Leg, of_result, replay, replay_in_legs
 from adjudicator.race.rulings import Ruling
-from adjudicator.race.sheet import SPREADSHEET, Sheet
+from adjudicator.race.sheet import SPREADSHEET, Sheet, in_order_run
 from adjudicator.settings.model import Settings
 from adjudicator.store import rows
 from parsers.threads.posts import Thread
@@ -41,6 +41,8 @@ class Former(Struct):
     last_serial: int
     numbers: dict[int, int] = {}
     """Each race's, by the entry that opened it."""
+    unopened: set[int] = set()
+    """The races that are taken back whole, and not only from part of the way through."""
     verdicts: dict[tuple[int, str], int] = {}
     """Each ruling's serial, by its entry and its words."""
     finished: list[Sheet] = []
@@ -308,13 +310,19 @@ class Record(Past):
             if game and game not in games:
                 raise BadInput(f"{league.games[game].title} has no {division} cup.")
             game = game or games[0]
-        game = game or self.latest_game() or next(iter(league.games))
+        sql = f"select game from races where status = 'finished' and season = ? {_LATEST}"
+        game = (
+            game
+            or self._value(sql, league.season)
+            or self.latest_game()
+            or next(iter(league.games))
+        )
         raced = self.seasons(game)
         if season is None:
             # A game that has sat out the others' new season still shows its own last one.
             is_begun = league.season in self.seasons() or league.season == FIRST_SEASON
             sat_out = raced and league.season not in raced and is_begun
-            season = raced[-1] if sat_out else league.season
+            season = self._last_season_of(game) if sat_out else league.season
         known = {
             season_key(name): name
             for name in (*raced, *(s.name for s in league.seasons.known.values()))
@@ -326,6 +334,10 @@ class Record(Past):
         season = known[season_key(season)]
         return standings(league, game, season, self.sheets_of(game, season), division)
 
+    def _last_season_of(self, game: str) -> str:
+        finished = self._sheets("game = ? and races.status = 'finished'", game)
+        return in_order_run(finished)[-1].terms.season
+
     # Changing it
 
     def add(self, league: League) -> list[Sheet]:
@@ -335,11 +347,9 @@ class Record(Past):
         rows.put(db, "questions", starmap(rows.question_row, league.questions.changes))
         league.questions.changes.clear()
         self._put_sheets(sheets)
-        rows.insert(
-            db, "rulings", rows.RULING_COLUMNS, list(map(rows.ruling_values, changes.rulings))
-        )
+        rows.insert(db, "rulings", rows.RULING_COLUMNS, map(rows.ruling_values, changes.rulings))
         if changes.rulings:
-            last = max(ruling.serial for ruling in changes.rulings)
+            last = max([ruling.serial for ruling in changes.rulings])
             db.execute("update last_serial set number = max(number, ?)", [last])
         amended = ((r.struck_by, r.replaced_by, r.id) for r in changes.amended)
         db.conn.executemany(
@@ -385,6 +395,7 @@ class Record(Past):
         former = Former(
             self.last_serial(),
             {sheet.entry: sheet.number for sheet in sheets if sheet.entry},
+            {sheet.number for sheet in sheets if sheet.entry and sheet.opening >= first},
             {(entry, message): serial for entry, message, serial in told},
             [s for s in sheets if s.status == "finished" and s.channel != SPREADSHEET],
         )
@@ -398,7 +409,7 @@ class Record(Past):
         for table in ("careers", *rows.FACT_TABLES.values()):
             db.execute(f"delete from {table} where entry >= ?", [first])
         db.execute("update careers set struck_by = null where struck_by >= ?", [first])
-        gone = [(sheet.number,) for sheet in sheets if sheet.entry and sheet.opening >= first]
+        gone = [(number,) for number in former.unopened]
         db.conn.executemany("delete from results where race = ?", gone)
         db.conn.executemany("delete from races where number = ?", gone)
         for sheet in (sheet for sheet in sheets if sheet.opening < first or not sheet.entry):

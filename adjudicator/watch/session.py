@@ -20,6 +20,7 @@ from adjudicator.store.league_file import LeagueFile, open_league
 from adjudicator.watch.followers import following
 from adjudicator.watch.handover import is_elsewhere
 from adjudicator.watch.logs import Pastes
+from adjudicator.watch.publisher import Publisher
 from adjudicator.watch.screens import BoardScreen, LineScreen, Screens
 from adjudicator.watch.watcher import Watcher, sole_watcher
 
@@ -98,6 +99,7 @@ class Session(ExitStack):
     def run(self, obey: Obey) -> None:
         notify, stop, pastes = self._terminal.notice, self._stop, self._pastes
         self._screens.add(*self._with_room(lambda: [*posters(self._league, self._folder, notify)]))
+        self._screens.add(Publisher(self._league, self._folder, self._notify))
         for stop_signal in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop_signal, lambda *_: stop.set())
         self.enter_context(self._screens)

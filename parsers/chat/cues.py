@@ -25,6 +25,10 @@ _CLOSING_WORD = (
     # ACT puts a bar and a checksum after the text.
     rb"(?:[^?\n|]|\?[0-9a-fk-or]){0,70}+(?:\|\w*+)?[ \r]*+(?m:$)"
 )
+_TIME_OF_DAY = rb".{0,40}?\d:\d\d[-+:.\d]*+"
+# A colour code may end in a letter or a digit, which is no part of a word or a number.
+_NUMBER = rb"(?:(?<!\w)(?<!\xc2\xa7)|(?<=[\xa7\x7f].)|(?<=\dm))\d{1,9}(?![A-Za-z\d])"
+_NO_NUMBERS = rb"(?:(?:%b)?+[^\d\n]*+(?:(?!%b)\d[^\d\n]*+)*+\n)*+" % (_TIME_OF_DAY, _NUMBER)
 _FILLED = re.compile(rb"[^\r\n]")
 LOWER_CASE = bytes(range(256)).lower()
 _SHAPES = bytes.maketrans(ascii_letters.encode(), b"a" * len(ascii_letters))
@@ -84,11 +88,13 @@ class Queue:
         self._heap = [(-1, order, (cue,)) for order, cue in enumerate(cues)]
 
     def first(self, start: int) -> int:
-        """As `Haystack.find`. `start` must never go back."""
-        heap = self._heap
+        """An offset in the first line that has a cue, or else the end. `start` never goes back."""
+        heap, line_end = self._heap, self._haystack.data.find(b"\n", start)
         while heap[0][0] < start:
             _, order, cue = heap[0]
-            heapreplace(heap, (self._haystack.find(cue, start), order, cue))
+            if (at := self._haystack.find(cue, start)) <= line_end:
+                return at  # No line is sooner, so the other cues can wait, and this one leads.
+            heapreplace(heap, (at, order, cue))
         return heap[0][0]
 
 
@@ -162,6 +168,12 @@ def every_line(haystack: Haystack, start: int) -> int:
     """All but the empty ones."""
     found = _FILLED.search(haystack.data, start)
     return found.start() if found else -1
+
+
+def numbered_line(haystack: Haystack, start: int) -> int:
+    """Occurs at each line with a number after its time of day, as a roll in any wording has."""
+    passed = re.compile(_NO_NUMBERS).match(haystack.data, start)
+    return passed.end() if passed else start
 
 
 _IN_CODES = classes({b"a": (ascii_letters + digits).encode(), b"<": b"\xc2", b"s": b"\xa7"})

@@ -11,10 +11,12 @@ from adjudicator.games.play import (
     Event,
     Landmark,
     Play,
+    Pose,
     Position,
     Racer,
     RacerEvent,
     Refusal,
+    Scenery,
     Status,
     refusal,
 )
@@ -162,12 +164,12 @@ class OwnRace(Play):
 
     def __init__(self, track: Track, racers: Iterable[str], stats: Mapping[str, Stats]) -> None:
         self.book, self.length, self.last_round = track.book, track.finish, track.rounds
-        super().__init__(self._runner(name, stats[name]) for name in racers)
+        self._uses = {word: way.uses for word, way in self.book.choices.items()}
+        super().__init__([self._runner(name, stats[name]) for name in racers])
         self.host_rolls, self._is_in_order = self.book.rolls != "owners", self.book.is_in_order
 
     def _runner(self, name: str, stats: Stats) -> Runner:
-        uses = {word: way.uses for word, way in self.book.choices.items()}
-        return Runner(name, values=stats, uses_left=uses)
+        return Runner(name, values=stats, uses_left=self._uses)
 
     def _carry_on(self, runner: Runner) -> list[Event]:
         """Brings what is owed up to date, after something has happened to a racer."""
@@ -181,7 +183,7 @@ class OwnRace(Play):
         return [Finished("O9", runner.name, distance - self.length)]
 
     def _end_if_last_round(self) -> list[Event]:
-        if self.owed or self.round != self.last_round or not self.running:
+        if self.owed or self.round != self.last_round or not self.is_running:
             return []
         self._stop_the_rest()
         return [LastRoundRun("O9", self.round)]
@@ -221,16 +223,24 @@ class OwnRace(Play):
             runner.choice and runner.choice.word,
         )
         labels = tuple(note for note in notes if isinstance(note, str))
-        return Position(runner.name, runner.status, runner.distance, rank, labels)
+        pose: Pose = "stuck" if runner.stopped_at else "resting" if missing else ""
+        return Position(runner.name, runner.status, runner.distance, rank, labels, pose=pose)
 
     def landmarks(self) -> list[Landmark]:
         """With no line, only the stretch from the last racer to the first is drawn."""
         field = [runner.distance for runner in self.racers.values()]
         drawn = range(self.length) if self.length else range(min(field), max(field) + 1)
         return [
-            *(Landmark(at, "space", "*") for at in sorted(self.book.spaces) if at in drawn),
-            *(Landmark(it.at, it.name, "#") for it in self.book.obstacles if it.at in drawn),
+            *(Landmark(at, "space", "*", "star") for at in sorted(self.book.spaces) if at in drawn),
+            *(
+                Landmark(it.at, it.name, "#", "hurdle")
+                for it in self.book.obstacles
+                if it.at in drawn
+            ),
         ]
+
+    def itinerary(self) -> list[Scenery | None]:
+        return [] if self.length else [None] * (self.last_round or 0)
 
 
 class TurnRace(OwnRace):
@@ -346,7 +356,7 @@ class TurnRace(OwnRace):
         if runner.status != "running":
             return happened
         if effect.out:
-            runner.status = "dnf"
+            runner.status, runner.left_in = "dnf", self.round
             happened.append(PutOut("O5", runner.name))
         elif effect.miss:
             runner.to_miss += effect.miss
@@ -390,7 +400,7 @@ class DrawnRace(OwnRace):
     def _carry_on(self, runner: Runner) -> list[Event]:
         if runner.finished_in:
             self._stop_the_rest()
-        if not self.running:
+        if not self.is_running:
             self.owed.clear()
         elif self.owed:
             self.update_owed([runner.name])
@@ -408,7 +418,9 @@ class DrawnRace(OwnRace):
         if runner.status != "running":
             return [Drawn("O11", runner.name, value, None), *self._end_if_last_round()]
         drawn = Drawn("O11", runner.name, value, runner.distance + 1)
-        return [drawn, *self._put_at(runner, runner.distance + 1), *self._carry_on(runner)]
+        if finish := self._put_at(runner, runner.distance + 1):
+            return [drawn, *finish, *self._carry_on(runner)]
+        return [drawn, *self._end_if_last_round()]
 
 
 def start(

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from adjudicator.errors import BadInput
 from adjudicator.league.league import League
-from adjudicator.output.web.site.folder import FRONT_PAGE, SiteFolder, sites_in
+from adjudicator.output.web.site.folder import FRONT_PAGE, SiteFolder, is_site, sites_in
 from adjudicator.output.web.site.pages import Site
 from adjudicator.store.record import Record
 
-__all__ = ["publish", "sites_in"]
+__all__ = ["is_site", "publish", "sites_in"]
 
 
 def publish(

@@ -74,8 +74,12 @@ class SiteFolder:
 
 def sites_in(folder: Path) -> list[Path]:
     """The sites that have been published in a folder, at any depth."""
-    tops = ((index.parent, _read(index, _TOP)) for index in folder.rglob(FRONT_PAGE))
-    return [site for site, top in tops if MARK.encode() in top or _FIRST_STYLE in top]
+    return [index.parent for index in folder.rglob(FRONT_PAGE) if is_site(index.parent)]
+
+
+def is_site(folder: Path) -> bool:
+    top = _read(folder / FRONT_PAGE, _TOP)
+    return MARK.encode() in top or _FIRST_STYLE in top
 
 
 def _first_files(folder: Path) -> set[str]:
@@ -88,5 +92,5 @@ def _read(path: Path, most: int = -1) -> bytes:
     try:
         with path.open("rb") as file:
             return file.read(most)
-    except (FileNotFoundError, IsADirectoryError):
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
         return b""

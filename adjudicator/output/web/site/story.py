@@ -61,6 +61,11 @@ class Story(Struct):
     def rounds(self) -> list[Chapter]:
         return [chapter for chapter in self.chapters if chapter.round]
 
+    @property
+    def digits(self) -> int:
+        """Of the longest distance."""
+        return max(len(str(position.distance)) for leg in self.legs for _, position in leg.order)
+
 
 def story_of(sheet: Sheet, record: Record, league: League, shown: Callable[[str], str]) -> Story:
     """`sheet` has its racers' names as they are `shown`."""
