@@ -14,6 +14,7 @@ from scripts.benchmark.commands import commands, league, pictures
 from scripts.benchmark.games import own_games, simulate
 from scripts.benchmark.growth import growth
 from scripts.benchmark.live import idle, long_post, page, watch
+from scripts.benchmark.site import site
 from scripts.benchmark.speech import speech
 
 BENCHMARKS = {
@@ -21,7 +22,7 @@ BENCHMARKS = {
     for benchmark in (
         *(audit, rivals, formats, memory, export, archives),
         *(watch, long_post, idle, page),
-        *(league, growth, commands, pictures, accuracy, large_fields, speech),
+        *(league, site, growth, commands, pictures, accuracy, large_fields, speech),
         *(own_games, simulate),
     )
 }

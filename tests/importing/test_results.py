@@ -1,8 +1,11 @@
 """Results from a spreadsheet."""
 
+import re
+from datetime import date
+
 import pytest
 
-from tests.support import table
+from tests.support import append, table
 
 CLEAN = "race,place,racer,team\nMay Cup,1,Zoë,Shell\nMay Cup,2,Tam,Shell\nMay Cup,DNF,Bo,Slime\n"
 RACERS = [(1, "Zoë", 25), (2, "Tam", 18), (3, "Bo", 0)]
@@ -74,3 +77,53 @@ def test_what_could_be_a_formula_is_guarded_on_the_way_out_and_whole_on_the_way_
     (race,) = run("races", "--json").json["races"]
     assert (race["name"], race["results"][0]["racer"]) == ("=GP", "x;=1+1")
     assert "'=GP,1,x;'=1+1," in run("races", 1, "--format", "csv").out
+
+
+def dated(*races):
+    rows = (f'{name},"{day}",1,Zoë\n{name},,2,Tam\n' for name, day in races)
+    return "race,date,place,racer\n" + "".join(rows)
+
+
+def stored(run):
+    return [(it["season"], it["opened_at"][:10]) for it in run("races", "--json").json["races"]]
+
+
+@pytest.mark.parametrize(
+    "days",
+    [
+        ("2010-04-03", "2010-03-14 13:00:00"),
+        ("3/4/2010", "14/3/2010"),
+        ("4/3/10", "3/14/10"),
+        ("3rd April 2010", "Mar 14, 2010"),
+        ("03.04.2010", "14-Mar-10"),
+    ],
+)
+def test_dated_races_are_in_order_in_a_season_of_their_year(run, add, days):
+    add(text := dated(*(("Friday Cup", day) for day in days)))
+    assert stored(run) == [("2010", "2010-03-14"), ("2010", "2010-04-03")]
+    assert "Nothing new" in add(text).out
+
+
+@pytest.mark.parametrize(
+    ("day", "cause"), [("3/4/2010", "day or month"), ("soon", "not one"), ("2999-01-01", "today")]
+)
+def test_a_date_is_never_guessed(add, day, cause):
+    assert re.search(f"row 2.*{cause}", add(dated(("GP", day)), fails=True).err)
+
+
+@pytest.mark.parametrize(
+    ("text", "options"), [(CLEAN, ("--season", "2010")), (dated(("GP", "2010-03-14")), ())]
+)
+def test_an_old_season_stays_behind_a_running_one(run, add, log, chat, tmp_path, text, options):
+    run("import", append(log, chat.race("Today's Cup")), "--host", "Marshal")
+    assert f"{date.today()}" not in add(text, *options).out
+    assert run("standings", "--json").json["season"] == "Season 1"
+    run("publish", tmp_path / "site")
+    front = (tmp_path / "site" / "index.html").read_text("utf-8")
+    assert front.index("s Cup") < front.index("Past champions") < front.index("<bdi>2010")
+
+
+def test_a_league_of_spreadsheets_goes_on_in_its_latest_season(run, add):
+    for season in ("2023", "2024", "2010"):
+        add(CLEAN, "--season", season)
+    assert run("standings", "--json").json["season"] == "2024"

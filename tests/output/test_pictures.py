@@ -29,3 +29,11 @@ def test_every_kind_of_name_in_a_picture_is_legible(command, run, chat, log, tmp
     run(*command, "--picture", tmp_path / "out.png")
     for label in ("[sun with face]", "[chequered flag]", "[snail]", "[fox face]"):
         assert label in " ".join(drawn)
+
+
+@pytest.mark.parametrize("name", ["Ser Aldric Vane of the Northern Marches II", "W" * 99 + "2"])
+def test_a_long_name_is_drawn_whole_within_its_room(name, monkeypatch):
+    canvas, drawn, text = Canvas(200, "", ""), [], Canvas.text
+    monkeypatch.setattr(Canvas, "text", lambda *a, **k: drawn.append(a[3]) or text(*a, **k))
+    assert canvas.name(0, 100, name, "#fff", 284) <= 284
+    assert "".join(drawn).replace(" ", "") == name.replace(" ", "")

@@ -1,24 +1,196 @@
-"""The league's site, in a real browser."""
+"""Publishing: what a site's folder holds, from one run to the next."""
 
-from playwright.sync_api import expect
+import re
 
-from tests.browser import fits
-from tests.support import HOSTILE, append
+import pytest
 
-
-def test_the_published_site_opens_from_disk(page, run, log, chat, tmp_path):
-    run("import", append(log, chat.race("Spring GP") + chat.hostile_race()), "--host", "Marshal")
-    run("publish", tmp_path / "site")
-    page.goto((tmp_path / "site" / "index.html").as_uri())
-    assert set(HOSTILE) <= set(page.locator("td").all_text_contents())
-    assert fits(page)
-    page.get_by_role("link", name="Spring GP").click()
-    expect(page.locator(".rulings")).to_contain_text("Wren rolls 20")
-    expect(page.locator(".lanes li")).to_have_count(2)
+from adjudicator.games.catalogue import GAMES
+from adjudicator.race.handbook import rules_of
+from adjudicator.settings.model import Settings
+from adjudicator.store.league_file import open_copy
+from tests.support import ROOT, WatchProcess, append, eventually
 
 
-def test_publishing_overwrites_only_its_own_site(run, tmp_path):
-    run("publish", tmp_path / "site")
-    run("publish", tmp_path / "site")
-    append(tmp_path / "index.html", "My home page")
-    assert "some other site" in run("publish", tmp_path, fails=True).err
+@pytest.fixture
+def site(tmp_path):
+    return tmp_path / "site"
+
+
+@pytest.fixture
+def publish(run, log, chat, site):
+    """Gives the text of every file. The league has had one race."""
+    run("import", append(log, chat.race()), "--host", "Marshal")
+
+    def publish():
+        run("publish", site)
+        return files_in(site)
+
+    return publish
+
+
+def files_in(site):
+    paths = (path for path in site.rglob("*") if path.is_file())
+    return {path.relative_to(site).as_posix(): path.read_text("utf-8") for path in paths}
+
+
+def configure(league, **settings):
+    text = (league / "league.toml").read_text("utf-8")
+    for key, value in settings.items():
+        text = re.sub(f"(?m)^{key} = .*", lambda _, line=f"{key} = {value!r}": line, text)
+    (league / "league.toml").write_text(text, "utf-8")
+
+
+def test_addresses_outlast_a_rename_and_an_alias(run, publish):
+    before = publish()
+    run("say", "!rename Wren = Robin")
+    run("say", "!alias Tam = Tamsin")
+    after = publish()
+    assert after.keys() == before.keys()
+    assert not [name for name, text in after.items() if "Wren" in text]
+    assert "<title>Tamsin" in "".join(after.values())
+
+
+def test_any_name_has_an_address_of_its_own_on_any_file_system(run, publish, log, chat):
+    names = "CON", "a/b", "a b", "a-b", "..", "é", "e", "🐌"
+    entries = chat(*(f'<Marshal> !enter "{name}"' for name in names))
+    race = chat("<Marshal> !race snail") + entries + chat("<Marshal> !start", "<Marshal> !finish")
+    run("import", append(log, race))
+    files = publish()
+    assert all(re.fullmatch(r"(static/)?[a-z0-9-]+\.[a-z]+", name) for name in files)
+    assert sum(name.startswith("racer-") for name in files) == len(names) + 2
+
+
+def test_a_void_race_says_so_and_wins_nothing(run, publish):
+    publish()
+    run("say", "!void rain")
+    files = publish()
+    assert "This race is void" in files.pop("race-1.html")
+    assert not [name for name, text in files.items() if re.search(r"Wren (wins|leads)|1 win", text)]
+
+
+def test_forgetting_leaves_no_page_and_no_name_in_the_configured_site(run, publish, league, site):
+    configure(league, site=str(site), name="Wren and Friends")
+    before = publish()
+    run("forget", "Wren", "--yes")
+    after = files_in(site)
+    assert len(after) == len(before)
+    assert len(before.keys() - after.keys()) == 1
+    assert "Wren" not in "".join(after.values())
+
+
+def test_a_hosts_own_files_are_never_replaced_or_deleted(run, publish, site):
+    page = next(name for name, text in publish().items() if "<title>Wren" in text)
+    copy = (site / "race-1.html").read_text("utf-8")
+    own = {"race-7.html": copy, "notes.txt": "Mine", page: "Mine too"}
+    for name, text in own.items():
+        (site / name).write_text(text, "utf-8")
+    before = files_in(site)
+    assert page in run("publish", site, fails=True).err
+    assert files_in(site) == before
+    run("forget", "Wren", "--yes")
+    assert publish().items() >= own.items()
+
+
+@pytest.mark.parametrize("name", ["index.html", "records.html", "published.txt", "static/site.js"])
+def test_nothing_is_published_over_another_site(run, publish, site, name):
+    (site / "static").mkdir(parents=True)
+    append(site / name, "Mine")
+    assert "some other site" in run("publish", site, fails=True).err
+    assert files_in(site) == {name: "Mine"}
+
+
+def test_a_manifest_cannot_lead_out_of_the_folder(publish, site, tmp_path):
+    outside = append(tmp_path / "race-9.html", publish()["race-1.html"])
+    append(site / "published.txt", f"../race-9.html\n{outside}\n")
+    publish()
+    assert outside.exists()
+
+
+def test_the_files_of_a_site_from_before_the_manifest_are_cleared(publish, site):
+    head = '<link rel="stylesheet" href="static/adjudicator.css">'
+    links = '<a href="season-from-race-1.png"><a href="race-1.html"><a href="race-2.html">'
+    old = {"index.html": head + links, "race-1.html": head, "race-2.html": head}
+    old |= {
+        "season-from-race-1.png": "PNG",
+        "static/adjudicator.css": "a {}",
+        "race-3.html": "Mine",
+    }
+    (site / "static").mkdir(parents=True)
+    for name, text in old.items():
+        append(site / name, text)
+    files = publish()
+    assert files.keys() & old.keys() == {"index.html", "race-1.html", "race-3.html"}
+    assert "Wren wins" in files["race-1.html"]
+
+
+def test_no_other_league_blanks_a_site(run, publish, site, tmp_path):
+    before = publish()
+    for folder in (tmp_path / "typo", tmp_path):
+        assert "no league here" in run("publish", site, "--league", folder, fails=True).err
+    run("say", "!season Empty", "--league", tmp_path / "empty")
+    assert "Check --league" in run("publish", site, "--league", tmp_path / "empty", fails=True).err
+    assert files_in(site) == before
+
+
+@pytest.mark.parametrize(
+    "command", ["races", "standings", "sheet Wren", "fairness", "test-post", "forget Wren --yes"]
+)
+def test_a_mistyped_league_is_named_and_not_made(run, tmp_path, command):
+    assert "no league here" in run(*command.split(), "--league", tmp_path / "typo", fails=True).err
+    assert not (tmp_path / "typo").exists()
+
+
+def test_a_bystander_is_in_no_page(run, publish, log, chat):
+    race = chat.opening() + chat.rolls(("Pell", 20)) + chat("<Pell> !finish", "<Marshal> !finish")
+    run("import", append(log, race))
+    assert "Pell" not in "".join(publish().values())
+
+
+def test_a_race_links_to_the_rules_that_it_was_run_under(run, publish, league, log, chat):
+    (league / "games").mkdir()
+    append(league / "games" / "snail.toml", 'based_on = "snail"\n[on_track]\none_spot = 5\n')
+    run("import", append(log, chat.race("Easy Cup")))
+    files = publish()
+    old, new = (files[re.search(r"rules-\w+.html", files[f"race-{n}.html"])[0]] for n in (1, 2))
+    assert "2 to 9 leaves the snail where it is, 10 to 19 moves it one spot" in old
+    assert "2 to 4 leaves the snail where it is, 5 to 19 moves it one spot" in new
+
+
+def test_every_rule_in_the_manual_is_put_in_plain_words(publish, league):
+    with open_copy(league, Settings()) as file:
+        _, *general = rules_of(file.record.sheet(1)).values()
+    explained = [*general, *(game.plain_rules(game.switches()) for game in GAMES.values())]
+    pages = (ROOT / "docs" / "rules" / f"{name}.md" for name in ("general", *GAMES))
+    cited = re.findall(r"(?m)^\| ([A-Z]\d+) \|", "".join(it.read_text("utf-8") for it in pages))
+    assert {rule for rules in explained for rule, words in rules.items() if words} == set(cited)
+
+
+def test_a_dropped_score_is_marked_and_the_title_race_ends_on_the_total(
+    run, publish, league, log, chat
+):
+    configure(league, drop_worst=1)
+    races = chat.race("B", "Tam", "Wren") + chat.race("C") + chat("<Marshal> !penalty Wren 4 late")
+    run("import", append(log, races))
+    (season,) = (text for name, text in publish().items() if name.startswith("season-"))
+    assert season.count(">(18)<") == 2
+    assert re.findall(r"<i></i><b>(\d+)</b>", season) == ["46", "43"]
+
+
+def test_a_watcher_publishes_after_a_race_and_a_correction(run, publish, league, log, chat, site):
+    def shows(name, words):
+        return (site / name).exists() and words in (site / name).read_text("utf-8")
+
+    configure(league, site=str(site))
+    with WatchProcess(league, log):
+        eventually(lambda: shows("index.html", "Wren leads"))
+        append(log, chat.race("Second", "Tam", "Wren"))
+        eventually(lambda: shows("index.html", "Second"))
+        run("say", "--race", "1", "!dq Wren")
+        eventually(lambda: shows("index.html", "Tam leads"))
+
+
+def test_a_watcher_says_why_it_cannot_publish(run, publish, league, log, site):
+    site.mkdir()
+    append(site / "index.html", "Mine")
+    configure(league, site=str(site))
+    assert "some other site" in "".join(run("watch", log, "--once")[1:])

@@ -27,6 +27,8 @@ def render(template: str, **values: object) -> str:
 
 def isolated(text: str) -> Markup:
     """A sentence in which no right-to-left name can take the numbers beside it for its own."""
+    if text.isascii():
+        return escape(text)
     return Markup(_RIGHT_TO_LEFT.sub(r"<bdi>\g<0></bdi>", str(escape(text))))
 
 

@@ -7,14 +7,14 @@ from functools import cache, partial
 from hashlib import sha256
 
 import msgspec
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from adjudicator.games import prose
 from adjudicator.games.career import StatCard
 from adjudicator.games.game import Game
 from adjudicator.league.history import Championship, Competitor, History
 from adjudicator.league.league import CareerEntry, League
-from adjudicator.output.web import STATIC, charts, render, style
+from adjudicator.output.web import STATIC, charts, isolated, render, style
 from adjudicator.output.web.site.folder import FRONT_PAGE, MARK
 from adjudicator.output.web.site.story import story_of
 from adjudicator.race.handbook import rules_of
@@ -24,12 +24,17 @@ from adjudicator.store.record import Record
 
 _UNNAMED = "The Racing League"
 _CITED = re.compile(r"(?<=\()[A-Z][0-9]{1,2}(?=\))")
-_RIGHT_TO_LEFT = re.compile("[{0}](?:[{0} _'.-]*[{0}])?".format("\u0590-\u08ff\ufb1d-\ufefc"))
 
 
 def _code(*names: str) -> str:
     """What stands for a name in an address: safe in any file system, and no clue to the name."""
     return sha256("\n".join(names).encode()).hexdigest()[:10]
+
+
+def _script() -> str:
+    """It holds the drawings, since a page that is opened from disk may not load another SVG."""
+    art = msgspec.json.encode(render("art.svg")).decode()
+    return f"// {MARK}\nconst ART = {art};\n{(STATIC / 'site.js').read_text('utf-8')}"
 
 
 class Rules(msgspec.Struct, frozen=True):
@@ -70,7 +75,7 @@ class Site:
         history, page = self.history, self._page
         files: dict[str, Callable[[], str]] = {
             "static/site.css": lambda: f"/* {MARK} */\n{style('charts', 'site')}",
-            "static/site.js": lambda: f"// {MARK}\n{(STATIC / 'site.js').read_text('utf-8')}",
+            "static/site.js": _script,
             FRONT_PAGE: partial(page, "front"),
         }
         for name in ("seasons", "racers", "teams", "records"):
@@ -145,10 +150,8 @@ class Site:
         return f"ink-{self._colour(racer, team)}"
 
     def words(self, sentence: str, rules: Rules | None = None) -> Markup:
-        """With the rules that it cites as links. A right-to-left name takes no number with it."""
-        html = escape(sentence)
-        if not sentence.isascii():
-            html = Markup(_RIGHT_TO_LEFT.sub(r"<bdi>\g<0></bdi>", str(html)))
+        """A sentence, with the rules that it cites as links."""
+        html = isolated(sentence)
         if rules and "(" in sentence:
             links = rules.links
             html = Markup(_CITED.sub(lambda cited: links.get(cited[0], cited[0]), str(html)))

@@ -1,8 +1,10 @@
-// Turns a race's table of distances into lanes that can be stepped through.
+// Turns a race's table of distances into lanes that can be stepped through. ART has the drawings.
 const replay = document.querySelector(".replay");
 if (replay) stage(replay);
 
 function stage(replay) {
+  replay.insertAdjacentHTML("beforeend", ART);
+  const drawing = (name) => `<svg class="drawing" aria-hidden="true"><use href="#art-${name}"/></svg>`;
   const one = (selector) => replay.querySelector(selector);
   const all = (selector) => [...replay.querySelectorAll(selector)];
   const rounds = all("thead a").map((link) => document.querySelector(link.hash));
@@ -13,11 +15,15 @@ function stage(replay) {
   const most = length || distances.reduce((a, b) => Math.max(a, b), 1);
   const share = (distance) => Math.min(1, (distance - least) / (most - least));
   const landmarks = all("[data-at]");
+  for (const { firstChild, dataset } of landmarks) {
+    firstChild.className = dataset.scenery;
+    firstChild.innerHTML = drawing(dataset.scenery === "pacer" ? "beacon" : dataset.scenery);
+  }
   let timer = 0;
 
   const lanes = all("tbody tr").map((row) => {
     const lane = one(".lanes").appendChild(document.createElement("li"));
-    lane.innerHTML = "<b></b><span class=name></span><span class=track><i></i></span><output></output>";
+    lane.innerHTML = `<b></b><span class=name></span><span class=road><i>${drawing(replay.dataset.figure)}</i></span><output></output>`;
     lane.querySelector(".name").append(row.querySelector("a").cloneNode(true), document.createElement("small"));
     lane.className = row.className;
     return { lane, cells: [null, ...row.querySelectorAll("td")] };
@@ -41,15 +47,15 @@ function stage(replay) {
     for (const { lane, cells } of lanes) {
       const cell = cells[step];
       const [place, distance] = [cell?.dataset.place, Number(cell?.textContent ?? 0)];
-      const [badge, track] = [lane.firstChild, lane.querySelector(".track")];
+      const [badge, road] = [lane.firstChild, lane.querySelector(".road")];
       badge.className = `place place-${place}`;
       badge.textContent = place || "–";
       lane.classList.toggle("out", place === "");
       lane.style.setProperty("--at", share(distance));
       lane.querySelector("small").textContent = cell?.title ?? "";
       lane.querySelector("output").textContent = distance + replay.dataset.unit;
-      track.querySelectorAll("b").forEach((mark) => mark.remove());
-      track.append(...landmarks.filter((key) => !key.hidden).map(landmark));
+      road.querySelectorAll("b").forEach((mark) => mark.remove());
+      road.append(...landmarks.filter((key) => !key.hidden).map(landmark));
     }
     one(".told").replaceChildren(...(round?.querySelector("ul").cloneNode(true).children ?? []));
     if (step === rounds.length) pause();

@@ -24,6 +24,8 @@ TEAMS = (
 )
 CIRCUITS = "Karosgrad", "Lettuce Park", "Old Wall", "Dewdrop", "Mill Pond", "Thistle Hill"
 
+SLED = 'title = "Sled racing"\nroll = "d6"\nfinish = 8\n'
+
 
 class League(Simulation):
     def host(self, *commands):
@@ -35,7 +37,7 @@ class League(Simulation):
         return self.host(f'enter "{racer}" team "{TEAMS[OTHERS.index(racer) // 2]}"')
 
     def roll(self, name, sides):
-        if name in (HOST, *RACERS) or name not in OTHERS:
+        if name not in OTHERS:
             return super().roll(name, sides)
         return self.say(HOST, f'!rolled "{name}" {self.random.randint(1, sides)} of {sides}')
 
@@ -55,6 +57,17 @@ class League(Simulation):
         yield from self.race('snail "Charity Dash" length 4 friendly', RACERS[:3])
         yield from self.race('snail "Washout" length 4', RACERS[:3])
         yield from self.host("void the rain came")
+        yield from self.dead_heat()
+
+    def dead_heat(self):
+        """In a host's own game, which the simulation's referee does not have."""
+        racers = RACERS[:3]
+        yield self.say(HOST, '!race sled "Frost Run"')
+        yield from (self.say(racer, "!join") for racer in racers)
+        yield self.say(HOST, "!start")
+        for racer, value in zip(racers * 2, (3, 5, 2, 5, 3, 1), strict=True):
+            yield self.post(self.style.roll.format(name=racer, value=value, sides=6))
+        yield self.say(HOST, "!finish")
 
 
 def log_of(rounds=3, racers=(*RACERS, *OTHERS)):
