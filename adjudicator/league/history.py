@@ -165,6 +165,8 @@ class History:
         self.races = [shown[sheet.number] for sheet in in_order_run(sheets)]
         for sheet in sheets:
             stored[sheet.game, sheet.terms.season].append(sheet)
+        for adjustment in league.seasons.adjustments:
+            stored.setdefault((adjustment.game, adjustment.season), [])
         for race in self.races:
             for result in race.entrants:
                 self.racer(result.racer).results.append((race, result))
@@ -175,7 +177,7 @@ class History:
         self._latest = next(iter(latest_first), "")
         self.seasons: dict[str, list[Championship]] = {
             name: [
-                self._championship(stored[game, name], shown)
+                self._championship(game, name, stored[game, name], shown)
                 for game in league.games
                 if (game, name) in stored
             ]
@@ -200,7 +202,7 @@ class History:
     @property
     def in_view(self) -> list[Championship]:
         """Those of the current season or, until it has a result, of the one before."""
-        return next((its for its in self.seasons.values() if any(it.racers for it in its)), [])
+        return next((its for its in self.seasons.values() if any(it.rounds for it in its)), [])
 
     def by_season(self, results: Sequence[Raced]) -> list[tuple[Championship, list[Raced]]]:
         """The latest season first."""
@@ -236,13 +238,13 @@ class History:
         return replace(sheet, host=host, entrants=entrants, uncorrected=uncorrected)
 
     def _championship(
-        self, stored: list[Sheet], shown: dict[int, Sheet], cup: str = ""
+        self, game: str, season: str, stored: list[Sheet], shown: dict[int, Sheet], cup: str = ""
     ) -> Championship:
-        league, game, season = self._league, stored[0].game, stored[0].terms.season
+        league = self._league
         found = standings(league, game, season, stored, cup)
         # A season that the league has left behind has champions, whether or not a host ended it.
         is_past = season != self._latest or all(it.channel == SPREADSHEET for it in stored)
-        if season != league.season and is_past:
+        if season != league.season and is_past and found.tables.races_run:
             found = replace(found, tables=crowned(found.tables), has_ended=True)
         races = [shown[sheet.number] for sheet in in_order_run(stored)]
         rounds = rounds_among(races, cup)
@@ -255,7 +257,7 @@ class History:
             ]
             raced = {sheet.division for sheet in rounds}
             cups = (it for it in league.games[game].divisions if it in raced)
-            whole.cups = [self._championship(stored, shown, it) for it in cups]
+            whole.cups = [self._championship(game, season, stored, shown, it) for it in cups]
         return whole
 
     def _lines(self, found: Standings, rounds: list[Sheet]) -> tuple[list[Line], list[Line]]:

@@ -224,6 +224,10 @@ class Names:
         return next((rename.new_name for rename in own_renames), "")
 
     def _in_words(self, text: str, owner: str) -> str:
+        folded = text.casefold()
+        if not any(name in folded for _, name in self._renames):
+            return text
+
         def swap(name: str, before: str) -> str | None:
             if name not in self._spellings:  # A player called Top leaves "top speed" alone.
                 return None

@@ -194,3 +194,16 @@ def test_a_watcher_says_why_it_cannot_publish(run, publish, league, log, site):
     append(site / "index.html", "Mine")
     configure(league, site=str(site))
     assert "some other site" in "".join(run("watch", log, "--once")[1:])
+
+
+def test_a_penalty_is_shown_before_its_season_has_a_race(run, publish):
+    run("say", "!season end")
+    run("say", "!penalty Wren 3 a late fee")
+    files = publish()
+    assert [name for name, text in files.items() if "A late fee" in text]
+    assert "Season 2</bdi> has no result yet" in files["index.html"]
+
+
+def test_two_rivals_who_turn_out_to_be_one_player_have_one_page(run, publish):
+    run("say", "!alias Tam = Wren")
+    assert sum(name.startswith("racer-") for name in publish()) == 1

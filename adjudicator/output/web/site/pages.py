@@ -23,6 +23,7 @@ from adjudicator.race.sheet import Sheet
 from adjudicator.store.record import Record
 
 _UNNAMED = "The Racing League"
+_CONSEQUENCES = re.compile(r" It (?:now|no longer) gives ")
 _CITED = re.compile(r"(?<=\()[A-Z][0-9]{1,2}(?=\))")
 
 
@@ -57,8 +58,9 @@ class Site:
         only_game = next(iter(games.values())) if len(games) == 1 else _UNNAMED
         self.name = league.settings.publishing.name.strip() or only_game
         self._rules: dict[bytes, Rules] = {}
-        self._colours = {team: index for index, team in enumerate(history.teams)}
-        self._colours |= {it: len(self._colours) + at for at, it in enumerate(history.racers)}
+        self._colours = {
+            it: at for at, it in (*enumerate(history.teams), *enumerate(history.racers))
+        }
         self.racer, self.team = cache(self._racer), cache(self._team)
         self.season_page = cache(self._season_page)
         self.round_of = {
@@ -97,7 +99,8 @@ class Site:
         return render(f"site/{kind}.html", site=self, mark=MARK, prose=prose, **values)
 
     def _race(self, race: Sheet, before: Sheet | None, after: Sheet | None) -> str:
-        story = story_of(race, self._record, self.league, lambda it: self.history.racer(it).name)
+        racer, words = self.history.racer, partial(self.words, rules=self.rules(race))
+        story = story_of(race, self._record, self.league, lambda name: racer(name).name, words)
         inks = charts.inks_near({it.racer: self._colour(it.racer, it.team) for it in race.entrants})
         drawn = {"inks": inks, "chart": charts.position_chart(story.legs, inks)}
         return self._page("race", race=race, story=story, before=before, after=after, **drawn)
@@ -156,6 +159,12 @@ class Site:
             links = rules.links
             html = Markup(_CITED.sub(lambda cited: links.get(cited[0], cited[0]), str(html)))
         return html
+
+    def parted(self, correction: Ruling) -> tuple[str, str]:
+        """What a host did and why, and then the list of all that it changed."""
+        found = _CONSEQUENCES.search(correction.message)
+        at = found.start() if found else len(correction.message)
+        return correction.message[:at], correction.message[at:]
 
     # What a template cannot work out for itself
 

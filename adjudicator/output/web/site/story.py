@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
+from markupsafe import Markup
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -22,7 +23,7 @@ class Told(Struct, gc=False):
     """A ruling, as it is shown."""
 
     ruling: Ruling
-    words: str
+    words: Markup
     about: str
     """The `Runner.mark` of each racer whom it is about."""
 
@@ -67,7 +68,13 @@ class Story(Struct):
         return max(len(str(position.distance)) for leg in self.legs for _, position in leg.order)
 
 
-def story_of(sheet: Sheet, record: Record, league: League, shown: Callable[[str], str]) -> Story:
+def story_of(
+    sheet: Sheet,
+    record: Record,
+    league: League,
+    shown: Callable[[str], str],
+    marked_up: Callable[[str], Markup],
+) -> Story:
     """`sheet` has its racers' names as they are `shown`."""
     names = dict.fromkeys(result.racer for result in sheet.entrants)
     runners = {name: Runner(name, f"r{index}") for index, name in enumerate(names)}
@@ -84,7 +91,7 @@ def story_of(sheet: Sheet, record: Record, league: League, shown: Callable[[str]
                 about = stored[act.racer].mark
             else:
                 about = " ".join(it.mark for it in runners.values() if it.name in words)
-            found.append(Told(ruling, words, about))
+            found.append(Told(ruling, marked_up(words), about))
         return found
 
     entered = race.entrants if race else ()
