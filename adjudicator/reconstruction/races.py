@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from datetime import timedelta
+from functools import partial
 from itertools import chain, groupby, takewhile
 from operator import itemgetter
 
@@ -26,7 +27,7 @@ from adjudicator.reconstruction.field import KNOCK_ON, likeliest_field
 from adjudicator.reconstruction.hosting import from_the_start, likely_hosts
 from adjudicator.reconstruction.outcome import Reconstructed
 from adjudicator.reconstruction.search import Chances, Reading, Search, shares
-from adjudicator.reconstruction.stretches import could_be_a_warm_up, pauses, stretches
+from adjudicator.reconstruction.stretches import USUAL_FIELD, could_be_a_warm_up, pauses, stretches
 from adjudicator.referee.referee import Referee
 from adjudicator.settings.model import Settings
 from adjudicator.sources import terminal
@@ -212,7 +213,11 @@ class Reconstructor:
         goes = [at for at in calls if clues[at].round in (0, 1)]
         for index in sorted({*pauses(clues), *goes, *course[:1]}):
             prior = -_AFTER_GO if index in goes else _WARM_UP_ROLL * _rolls(clues[:index])
-            if could_be_a_warm_up(clues[:index]) and self._could_start(attempt, index, prior):
+            lowest, best = min(options, key=itemgetter(0))
+            ceiling = lowest + KNOCK_ON - prior
+            if could_be_a_warm_up(clues[:index]) and self._could_rival(
+                best, clues[index:], ceiling
+            ):
                 other = self._read(clues[index:])
                 options.append((other.reading.cost + prior, other))
         lowest, best = min(options, key=itemgetter(0))
@@ -222,15 +227,15 @@ class Reconstructor:
                 weights[outcome] += chance * math.exp(lowest - cost)
         return replace(best, chances=shares(weights))
 
-    def _could_start(self, attempt: Attempt, index: int, prior: float) -> bool:
-        """Whether the same racers fit nearly as well from a later clue, by a quick search."""
-        clues, ceiling = attempt.clues[index:], attempt.reading.cost + KNOCK_ON - prior
-        rollers = {self._league.players.main_name(clue.name) for clue in clues if clue.roll}
-        racers = list(self._card.racers) or [name for name in attempt.racers if name in rollers]
-        if len(racers) < FEWEST_RACERS:
-            return True
-        self._league.settings = attempt.settings
-        return self._search(clues, racers, _NARROW, ceiling)[0].cost <= ceiling
+    def _could_rival(self, best: Attempt, clues: list[Clue], ceiling: float) -> bool:
+        """Whether some clues are worth reading afresh, to get a cost below the `ceiling`.
+
+        That is slow for a large field, so one that already fits must also fit these.
+        """
+        if len(best.racers) <= USUAL_FIELD or best.reading.cost > len(best.clues):
+            return ceiling > 0
+        self._league.settings = best.settings
+        return self._quickly(clues, best.racers, ceiling).cost <= ceiling
 
     def _rolls_by(self, racers: list[str], clues: list[Clue]) -> int:
         return sum(
@@ -245,16 +250,18 @@ class Reconstructor:
         hosts = () if self._settings.reading.hosts else likely_hosts(clues, self._game)
         self._league.settings = self._settings.with_hosts(hosts) | {"rounds": rounds}
         clues = from_the_start(clues, self._game, self._league)
-        racers = list(self._card.racers) or self._racers(clues)
+        racers = list(self._card.racers) or likeliest_field(
+            self._rollers(clues), partial(self._quickly, clues)
+        )
         return Attempt(clues, racers, self._league.settings, *self._search(clues, racers, _WIDE))
 
-    def _racers(self, clues: list[Clue]) -> list[str]:
+    def _rollers(self, clues: list[Clue]) -> list[str]:
         dice = set(self._game.die_names) - {self._game.hosts_die}
         rolls = (clue for clue in clues if clue.roll and clue.roll.dice in dice)
-        rollers = [self._league.players.main_name(clue.name) for clue in rolls]
-        return likeliest_field(
-            rollers, lambda field, ceiling: self._search(clues, field, _NARROW, ceiling)[0]
-        )
+        return [self._league.players.main_name(clue.name) for clue in rolls]
+
+    def _quickly(self, clues: list[Clue], racers: list[str], ceiling: float) -> Reading:
+        return self._search(clues, racers, _NARROW, ceiling)[0]
 
     def _search(
         self, clues: list[Clue], racers: list[str], width: int, ceiling: float = math.inf

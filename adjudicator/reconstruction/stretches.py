@@ -15,7 +15,7 @@ from adjudicator.reconstruction.clues import Clue
 LONGEST_PAUSE, LONGEST_PAUSE_BY_POST = timedelta(minutes=10), timedelta(days=14)
 
 _SHORTEST_BREAK = timedelta(seconds=90)
-_REGULAR, _FEWEST_ROLLS, _WINDOW, _USUAL_FIELD = 3, 8, 40, 10
+_REGULAR, _FEWEST_ROLLS, _WINDOW, USUAL_FIELD = 3, 8, 40, 10
 _LONGEST_SILENCE = 6
 """In rounds, such as a snail's in the pit."""
 
@@ -64,7 +64,7 @@ def _rollers(clues: list[Clue]) -> list[str]:
 def _field_changes(before: list[str], after: list[str]) -> bool:
     """A race's field only dwindles, so when others take up rolling, it is another race."""
     crowd = max(len(set(before[-_WINDOW:])), len(set(after[:_WINDOW])))
-    scale = math.ceil(crowd / _USUAL_FIELD)  # A larger field takes longer to come round.
+    scale = math.ceil(crowd / USUAL_FIELD)  # A larger field takes longer to come round.
     if _is_few(before):
         return not set(before) & set(after[: scale * _WINDOW])
     field, counts = len(set(before[-scale * _FEWEST_ROLLS :])), Counter(after[: scale * _WINDOW])
