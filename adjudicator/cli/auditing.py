@@ -105,7 +105,7 @@ def audit(
         given += [("--encoding", encoding)]
         given += (("--host", host) for host in hosts)
         again = tuple(str(word) for option in given if option[1] for word in option)
-        copy, league = (copy_league, str(folder)) if folder else (None, "")
+        copy, league = copy_league if folder and _has_record(folder) else None, str(folder or "")
         request = Request(logs, settings, card, copy, overrides, again, league, len(files) == 1)
         case = investigate(request, from_server, only, progress)
     if report:
@@ -120,6 +120,14 @@ def audit(
         output.show([statement(case, is_public=True).post(post)])
     else:
         output.show([reports.as_text(case, full=full)])
+
+
+def _has_record(folder: Path) -> bool:
+    """A folder with only settings has nothing to line a log up with, so its audit can hurry."""
+    from adjudicator.store.damage import has_record
+    from adjudicator.store.database import FILE_NAME
+
+    return has_record(folder / FILE_NAME)
 
 
 @click.command()
