@@ -127,7 +127,8 @@ class Unread:
             self.commands += 1
             return True
         is_likely = near_misses.talks_of_dice(text)
-        if not (is_likely or needs_dice_talk):
+        # A player's name is a weak sign, so it must not take all the room.
+        if not (is_likely or needs_dice_talk) and 2 * len(self._suspects) < _MOST_KEPT:
             is_likely = any(name in text for name in (*self._commanders, *self._hosts))
         return is_likely and _NUMBERED.search(text) is not None
 

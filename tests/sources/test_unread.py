@@ -109,6 +109,13 @@ def test_talk_of_numbers_does_not_crowd_out_a_later_bot(log, run):
     assert 'dice_bots = ["RPGServ"]' in run("check", log).out
 
 
+def test_notices_about_a_player_do_not_crowd_out_a_later_roll(log, chat, run):
+    notices = (f"Hollis earned {n} coins" for n in range(3000))
+    append(log, chat("<Hollis> !help", *notices))
+    append(log, race(chat, "<{name}> {text}", "{name} threw {value} on a d{sides}"))
+    assert 'roll_wordings = ["{name} threw {value} on a d{sides}"]' in run("check", log).out
+
+
 def test_an_import_waits_for_the_setting(unread_log, follow_advice, run):
     follow_advice("import", unread_log, "--host", "Hollis")
     run("import", unread_log, "--host", "Hollis")
