@@ -4,3 +4,9 @@ class BadInput(Exception):
 
 class Stopped(Exception):
     """The host stopped the watcher while it was waiting for the league."""
+
+
+def cause_of(error: BadInput | OSError) -> str:
+    if isinstance(error, OSError):
+        return f"{error.filename or 'A file'}: {error.strerror or error}."
+    return str(error)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, timedelta
+from functools import partial
 from itertools import chain
 from operator import attrgetter
 from pathlib import Path
@@ -11,7 +12,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from adjudicator.errors import BadInput
-from adjudicator.games.prose import listed
+from adjudicator.games.catalogue import game_named
+from adjudicator.games.prose import counted, listed
 from adjudicator.league.league import League
 from adjudicator.league.seasons import FIRST_SEASON
 from adjudicator.race.acts import Results, Throw
@@ -21,14 +23,22 @@ from adjudicator.reconstruction.card import Card, read_announcement
 from adjudicator.reconstruction.outcome import Reconstructed
 from adjudicator.reconstruction.races import reconstruct
 from adjudicator.referee.asking import open_questions
+from adjudicator.settings import file as settings_file
+from adjudicator.settings.model import Settings
 from adjudicator.sources import terminal
 from adjudicator.sources.finished import REFUSAL_LIMIT, Feed, Finished, Refusals, feeds
-from adjudicator.sources.spreadsheets import Races
-from adjudicator.store.league_file import LeagueFile
+from adjudicator.sources.folders import Location, holds_threads
+from adjudicator.sources.spreadsheets import Races, read_results
+from adjudicator.store.league_file import LeagueFile, open_league
 from adjudicator.store.record import has_had
 from parsers import declarations as d
 
 _MOST_ASKED_ABOUT = 20  # Each race has to be replayed, to see which questions still matter.
+_NOTHING_NEW = (
+    "Nothing new: it was all read before, or it has no commands. "
+    "For races that were run without them, see `adjudicator audit`."
+)
+_SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".ods")
 _LONGEST_BREAK = timedelta(days=183)
 
 
@@ -42,9 +52,57 @@ class Imported(Struct):
     held_back: bool = False
     """Nothing was stored, so that the same logs can be tried again once a setting is mended."""
 
+    @property
+    def report(self) -> list[str]:
+        """Its notes, and then a summary."""
+        if not (self.races or self.accepted or self.refused):
+            return self.notes or [_NOTHING_NEW]
+        acts = f": {counted(self.accepted, 'act')} accepted, {self.refused} refused"
+        has_acts = bool(self.accepted or self.refused)
+        return [*self.notes, f"Imported {counted(len(self.races), 'race')}{acts * has_acts}."]
+
 
 class _HoldBack(Exception):
     pass
+
+
+def import_files(
+    folder: Path,
+    settings: Settings,
+    files: Sequence[Location],
+    survey: Callable[[], list[Finished]],
+    game: str | None,
+    card: Card,
+    progress: Callable[[float], None],
+    *,
+    merge: bool,
+) -> Imported:
+    """Spreadsheets of a `game`'s results, or else the logs that `survey` makes of the files."""
+    paths = [path for path in files if isinstance(path, Path)]
+    is_sheet = game or any(path.suffix.lower() in _SPREADSHEETS for path in paths)
+    add: Callable[[LeagueFile], Imported]
+    if is_sheet and paths == list(files) and not any(holds_threads(path, None) for path in paths):
+        sheets = {path: read_results(path, settings.reading.encoding) for path in paths}
+        if game is None:
+            raise BadInput(f"{files[0]}: say which game these results are of, as in --game snail.")
+        game = game_named(game, settings.games, settings.game_files).name
+        add = partial(import_spreadsheets, sheets=sheets, game=game)
+    elif card.race:
+        add = partial(
+            import_reconstructed, logs=survey(), card=card, progress=progress, merge=merge
+        )
+    else:
+        add = partial(import_logs, logs=survey(), progress=progress, merge=merge)
+    with open_league(folder, settings) as file:
+        imported = add(file)
+        with file.reading() as league:
+            masked = file.journal.forgotten.masked
+            imported.races = league.names.shown(imported.races)
+            imported.notes = masked(imported.notes)
+        if not imported.held_back:
+            hosts = masked(file.settings.reading.hosts, "player")
+            settings_file.write(folder, hosts=list(dict.fromkeys(hosts)))
+    return imported
 
 
 def import_logs(

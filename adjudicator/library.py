@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -11,9 +12,14 @@ from adjudicator.games.catalogue import GAMES
 from adjudicator.league.racer_sheets import sheets_of
 from adjudicator.output import documents
 from adjudicator.output.documents import Document
+from adjudicator.reconstruction.card import Card
 from adjudicator.settings import file as settings_file
 from adjudicator.settings.model import Settings
+from adjudicator.sources.finished import survey
 from adjudicator.store.league_file import LeagueFile, open_copy
+
+if TYPE_CHECKING:
+    from adjudicator.audit.case import Case
 
 __all__ = ["BadInput", "LeagueReader", "audit", "open_league"]
 
@@ -26,19 +32,29 @@ def audit(
     league: Path | str | None = None,
 ) -> Document:
     """Replays some logs, as `adjudicator audit` does with the options of these names."""
-    from adjudicator.audit import case, replay, report, server_log
-    from adjudicator.reconstruction.card import Card
-    from adjudicator.sources.finished import survey
+    from adjudicator.audit.report import as_json
 
     named = (hosts,) if isinstance(hosts, str) else tuple(hosts)
-    settings = settings_file.read(open_league(league).folder) if league else Settings()
-    settings = settings.with_hosts(named) | {"given_hosts": named}
-    logs, servers = server_log.set_apart(survey(list(map(Path, paths)), settings=settings))
+    folder = open_league(league).folder if league else None
+    with investigated([*map(Path, paths)], named, Card(announced=announced), only, folder) as case:
+        return _plain(as_json(case))
+
+
+@contextmanager
+def investigated(
+    paths: list[Path], hosts: tuple[str, ...], card: Card, only: str, league: Path | None
+) -> Iterator["Case"]:
+    """An audit's case, for as long as it may need to look at the league."""
+    from adjudicator.audit import case, replay, server_log
+
+    settings = (settings_file.read(league) if league else Settings()).given(hosts)
+    logs, servers = server_log.set_apart(survey(paths, settings=settings))
     with ExitStack() as stack:
-        copy = (lambda: stack.enter_context(open_copy(Path(league), settings))) if league else None
-        card, folder = Card(announced=announced), str(league or "")
-        request = replay.Request(logs, settings, card, copy, {}, (), folder, len(paths) == 1)
-        return _plain(report.as_json(case.investigate(request, servers, only, lambda _: None)))
+        copy = (lambda: stack.enter_context(open_copy(league, settings))) if league else None
+        request = replay.Request(
+            logs, settings, card, copy, {}, (), str(league or ""), len(paths) == 1
+        )
+        yield case.investigate(request, servers, only, lambda _: None)
 
 
 def open_league(folder: Path | str) -> "LeagueReader":

@@ -65,12 +65,11 @@ def give(text: str, file: LeagueFile, host: str | None, race: str | None) -> Sai
 
 def what_undo_takes_back(file: LeagueFile, race: str | None = None) -> str:
     """What a bare `undo` would take back now, such as "Tam's 14 (line 57)". Blank if nothing."""
-    with file.reading() as league:
-        try:
-            aim = _aim(file, file.record.find_race(race) if race else None)
-        except BadInput:
-            return ""
-        return league.names.shown(aim.words) if aim else ""
+    try:
+        aim = _aim(file, file.record.find_race(race) if race else None)
+    except BadInput:
+        return ""
+    return file.league.names.shown(aim.words) if aim else ""
 
 
 def _aim(file: LeagueFile, named: Sheet | None) -> Aim | None:

@@ -55,3 +55,10 @@ def plain(text: str) -> str:
 def excerpt(text: str) -> str:
     """Enough of some input to know it by, in a message of one line."""
     return plain(text[:_EXCERPT]) + "…" * (len(text) > _EXCERPT)
+
+
+def typed_name(text: str) -> str:
+    """A name as a host has typed it, less any quotes. Raises ValueError if it is none."""
+    if not 0 < len(name := plain(text).strip("\"' ")) <= NAME_LIMIT:
+        raise ValueError(f"a name has from 1 to {NAME_LIMIT} characters.")
+    return name

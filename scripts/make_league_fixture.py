@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from adjudicator.games.catalogue import GAMES, example_file
+from adjudicator.games.catalogue import GAMES
 from adjudicator.settings import game_files
 from adjudicator.store.schema import VERSIONS
 from scripts.make_demo import DEMO
@@ -42,7 +42,7 @@ if __name__ == "__main__":
         adjudicator("import", log.name, "--host", HOST)
         evening = shutil.copy(EVENING, "evening-2026-04-01.log")
         adjudicator("import", evening, "--host", HOST)
-        game_files.create(FIXTURE, "chocobo", example_file("chocobo"))
+        game_files.copy("chocobo", "chocobo", FIXTURE)
         for command in COMMANDS:
             assert adjudicator("say", command)["accepted"], command
         shutil.rmtree(FIXTURE / game_files.FOLDER)  # The league's file alone has to do.

@@ -1,5 +1,5 @@
 @echo off
-rem Starts the watcher. Double-click this file, or drag a log or a folder onto it.
+rem Opens race control. Double-click this file, or drag a log or a folder onto it.
 rem There are no bracketed blocks here, since a bracket in a path would end one.
 setlocal DisableDelayedExpansion
 title Adjudicator
@@ -40,7 +40,7 @@ echo Rename the file or folder that has one, and drag it again.
 goto failed
 
 :watch
-%python% "%~dp0run.py" watch %*
+%python% "%~dp0run.py" app %*
 if "%errorlevel%"=="0" exit /b 0
 
 :failed

@@ -101,13 +101,13 @@ def eventually(condition, seconds=20):
 
 
 class WatchProcess:
-    """A real `adjudicator watch --json`."""
+    """A real `adjudicator watch --json`, or `app`."""
 
-    def __init__(self, folder, *arguments):
+    def __init__(self, folder, *arguments, command="watch"):
         self._out, self._err = (folder / f"{name}-{time.time_ns()}" for name in ("out", "err"))
         with self._out.open("wb") as out, self._err.open("wb") as err:
             self.process = subprocess.Popen(
-                [*ADJUDICATOR, "watch", "--json", *map(os.fspath, arguments)],
+                [*ADJUDICATOR, command, "--json", *map(os.fspath, arguments)],
                 stdin=subprocess.DEVNULL,
                 stdout=out,
                 stderr=err,

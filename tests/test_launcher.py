@@ -67,7 +67,7 @@ def launch(clone, *arguments):
 @on_windows
 def test_the_launcher_watches_what_is_dragged_onto_it(clone):
     done = launch(clone, clone)
-    assert (done.returncode, done.stdout.decode().strip()) == (0, ascii(["watch", str(clone)]))
+    assert (done.returncode, done.stdout.decode().strip()) == (0, ascii(["app", str(clone)]))
 
 
 @on_windows

@@ -6,11 +6,11 @@ from importlib import import_module
 
 import click
 
-from adjudicator.errors import BadInput, Stopped
+from adjudicator.errors import BadInput, Stopped, cause_of
 
 _LONGEST_MESSAGE = 900
 _COMMANDS = {
-    "watching": ("demo", "watch", "say"),
+    "watching": ("app", "demo", "watch", "say"),
     "importing": ("import", "roster"),
     "auditing": ("audit", "check", "fairness"),
     "league": ("races", "standings", "sheet", "backup", "restore"),
@@ -43,7 +43,7 @@ class _Commands(click.Group):
 def cli() -> None:
     """Referees dice races from a game's chat log, and keeps the championship.
 
-    To see it work, run `adjudicator demo`. To host a race, run `adjudicator watch`.
+    To see it work, run `adjudicator demo`. To host a race, run `adjudicator app`.
     """
 
 
@@ -70,7 +70,7 @@ def main() -> None:
         name = error.object[max(0, error.start - 40) : error.end + 40]
         _fail(f"{name!a}: a name here is not in UTF-8. Rename the file or folder.", 1)
     except OSError as error:
-        _fail(f"{error.filename or 'A file'}: {error.strerror or error}.", 1)
+        _fail(cause_of(error), 1)
 
 
 def _fail(message: str, status: int) -> None:

@@ -12,6 +12,7 @@ from adjudicator.errors import BadInput
 from adjudicator.output import markup
 from adjudicator.reconstruction.card import Card
 from adjudicator.sources.finished import Forced
+from adjudicator.sources.folders import Location, location
 
 if TYPE_CHECKING:
     from adjudicator.store.league_file import LeagueFile
@@ -54,7 +55,7 @@ if TYPE_CHECKING:
 @options.log_format
 @options.as_json
 def audit(
-    files: tuple[options.Source, ...],
+    files: tuple[Location, ...],
     hosts: tuple[str, ...],
     me: str,
     encoding: str,
@@ -123,14 +124,14 @@ def audit(
 
 
 @click.command()
-@click.argument("file", type=options.source)
+@click.argument("file", type=location)
 @options.me
 @options.encoding
 @options.league
 @options.log_format
 @options.as_json
 def check(
-    file: options.Source,
+    file: Location,
     me: str,
     encoding: str,
     folder: Path,

@@ -7,12 +7,9 @@ from click.core import ParameterSource
 
 from adjudicator.cli import options, output
 from adjudicator.errors import BadInput
-from adjudicator.games.catalogue import GAMES, example_file, examples, games_with
-from adjudicator.games.game import Game
+from adjudicator.games.catalogue import examples, games_with
 from adjudicator.games.prose import counted
 from adjudicator.settings import game_files
-from adjudicator.settings.model import Settings
-from parsers.text import excerpt
 
 
 @click.group(invoke_without_command=True)
@@ -28,7 +25,7 @@ def games(context: click.Context, folder: Path) -> None:
     files = list(game_files.read(folder))
     found = games_with(tuple((file.name, file.data) for file in files if file.data))
     width = max(map(len, found))
-    output.show([f"{name:{width}}  {_summary(game)}" for name, game in found.items()])
+    output.show([f"{name:{width}}  {game_files.summary(game)}" for name, game in found.items()])
     usable = (file for file in files if file.data)
     if remarks := [f"{file.path}: {it}" for file in usable for it in found[file.name].remarks]:
         output.show(["", *remarks])
@@ -43,14 +40,6 @@ def games(context: click.Context, folder: Path) -> None:
     )
 
 
-def _summary(game: Game) -> str:
-    if not game.file:
-        return game.title
-    if game.base:
-        return f"{game.title}: the {game.base} game, with house rules"
-    return f"{game.title}: {game.wording.rules(game.course(), Settings().of_game(game)[0])}"
-
-
 @games.command("copy")
 @click.argument("example")
 @click.argument("new")
@@ -63,16 +52,8 @@ def _copy(context: click.Context, example: str, new: str, folder: Path) -> None:
     """
     if context.parent and context.get_parameter_source("folder") != ParameterSource.COMMANDLINE:
         folder = context.parent.params["folder"]  # --league may come before `copy`.
-    example, name = example.lower(), game_files.name_of(Path(new)) if Path(new).name == new else ""
-    if example not in examples():
-        raise BadInput(
-            f'"{excerpt(example)}" is not an example. They are: {", ".join(examples())}.'
-        )
-    if not game_files.is_a_name(name):
-        raise BadInput(f'"{excerpt(new)}" cannot be the name. {game_files.NAME_RULE}')
-    if name in GAMES and name != example:
-        raise BadInput(f"{name} is a standard game. Choose another name.")
-    path = game_files.create(folder, name, example_file(example))
+    path = game_files.copy(example, new, folder)
+    name = game_files.name_of(path)
     output.show(
         [
             f"Wrote {path}",

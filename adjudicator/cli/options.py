@@ -16,8 +16,9 @@ from adjudicator.reconstruction.card import Card, read_card
 from adjudicator.settings.model import Settings
 from adjudicator.sources import finished
 from adjudicator.sources.finished import Finished, Forced
+from adjudicator.sources.folders import Location, location
 from parsers.logs import catalogue
-from parsers.text import NAME_LIMIT, code_page, plain
+from parsers.text import code_page, typed_name
 from parsers.threads import catalogue as threads
 
 if TYPE_CHECKING:
@@ -25,27 +26,10 @@ if TYPE_CHECKING:
 
 _FORMATS = (*catalogue.NAMES, *threads.NAMES)
 PATH = click.Path(path_type=Path)
-Source = Path | str
-"""One that is no path is a web address."""
-
-
-def source(typed: str) -> Source:
-    if not typed.lower().startswith(("http://", "https://")):
-        return Path(typed)
-    from parsers.threads.catalogue import without_secrets
-
-    if "/api/webhooks/" in typed:
-        raise BadInput(
-            "That is a webhook, which is secret and only posts. Give the channel's link."
-        )
-    try:
-        return without_secrets(typed)
-    except ValueError:
-        raise BadInput("That is not a web address. Copy it again from your browser.") from None
 
 
 def survey(
-    sources: Sequence[Source], forced: Forced, settings: Settings, folder: Path | None
+    sources: Sequence[Location], forced: Forced, settings: Settings, folder: Path | None
 ) -> list[Finished]:
     with Progress("Checking") as progress:
         paths = [each for each in sources if isinstance(each, Path)]
@@ -64,9 +48,10 @@ def default_league() -> Path:
 
 
 def name(typed: str) -> str:
-    if not 0 < len(cleaned := plain(typed).strip("\"' ")) <= NAME_LIMIT:
-        raise click.BadParameter(f"a name has from 1 to {NAME_LIMIT} characters.")
-    return cleaned
+    try:
+        return typed_name(typed)
+    except ValueError as mistake:
+        raise click.BadParameter(str(mistake)) from None
 
 
 def _code_page(typed: str) -> str:
@@ -116,7 +101,7 @@ log_format = click.option(
     help=f"The log's format, in place of the one that it seems to be: {', '.join(_FORMATS)}.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-files = click.argument("files", nargs=-1, required=True, type=source, metavar="FILE...")
+files = click.argument("files", nargs=-1, required=True, type=location, metavar="FILE...")
 
 
 def race_card(command: Callable[..., None]) -> Callable[..., None]:
@@ -154,8 +139,7 @@ def read_settings(folder: Path | None, named_hosts: tuple[str, ...] = (), **give
         if folder.is_file():
             raise BadInput(f"{folder}: a league is a folder, and this is a file.")
         settings = file.read(folder, warn_once)
-    changes = {"given_hosts": named_hosts, **given}
-    return settings.with_hosts(named_hosts) | {key: it for key, it in changes.items() if it}
+    return settings.given(named_hosts, **given)
 
 
 def opened(

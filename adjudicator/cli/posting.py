@@ -8,7 +8,7 @@ import click
 from adjudicator.cli import options, output
 from adjudicator.errors import BadInput
 from adjudicator.net.secrets import BOT_TOKEN, Credential
-from adjudicator.output.services import SERVICES
+from adjudicator.output.services import SERVICES, disconnect
 
 
 @click.command()
@@ -17,14 +17,8 @@ from adjudicator.output.services import SERVICES
 @options.league
 def connect(service: str, remove: bool, folder: Path) -> None:
     """Set up where `watch` posts. It asks what it needs, and sends a test post."""
-    from adjudicator.net import secrets
-
     if remove:
-        credentials = (*SERVICES[service], *[BOT_TOKEN] * (service == "discord"))
-        secrets.store(folder, {credential.name: "" for credential in credentials})
-        kept = secrets.read(folder)
-        if names := [secrets.variable(each.name) for each in credentials if kept.get(each.name)]:
-            raise BadInput(f"Races are still posted to {service}. Unset {', '.join(names)} too.")
+        disconnect(service, folder)
         output.show([f"Races are no longer posted to {service}."])
     else:
         ask_and_connect(service, folder)

@@ -1,35 +1,93 @@
 """Commands that run the watcher, or give it a host's command from the terminal."""
 
+import signal
 import sys
-from contextlib import suppress
+import threading
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from adjudicator.cli import first_run, options, output
-from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import GAMES
 from adjudicator.games.prose import quoted
 from adjudicator.output import documents, layout, markup
 from adjudicator.output.views import Screen
 from adjudicator.sources.files import TERMINAL
 from adjudicator.sources.finished import Forced
+from adjudicator.sources.folders import Location, location
+
+
+def _watching(command: Callable[..., None]) -> Callable[..., None]:
+    """The argument and the options that `app` and `watch` share."""
+    port = click.IntRange(0, 65535)
+    for decorate in reversed(
+        (
+            click.argument("sources", nargs=-1, type=location, metavar="[SOURCE]..."),
+            options.hosts,
+            options.me,
+            options.encoding,
+            options.league,
+            options.log_format,
+            click.option("--web", is_flag=True, help="Serve a live page, to this computer only."),
+            click.option("--port", type=port, metavar="N", help="The pages' port."),
+            click.option("--once", is_flag=True, help="Catch up with the logs, and then stop."),
+            options.as_json,
+        )
+    ):
+        command = decorate(command)
+    return command
 
 
 @click.command()
-@click.argument("sources", nargs=-1, type=options.source, metavar="[SOURCE]...")
-@options.hosts
-@options.me
-@options.encoding
-@options.league
-@options.log_format
-@click.option("--web", is_flag=True, help="Serve a live page, to this computer only.")
-@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="The live page's port.")
-@click.option("--once", is_flag=True, help="Catch up with the logs, and then stop.")
-@options.as_json
+@_watching
+@click.option("--no-browser", is_flag=True, help="Only print race control's address.")
+def app(
+    sources: tuple[Location, ...],
+    hosts: tuple[str, ...],
+    me: str,
+    encoding: str,
+    folder: Path,
+    log_format: Forced,
+    web: bool,
+    port: int | None,
+    once: bool,
+    as_json: bool,
+    no_browser: bool,
+) -> None:
+    """Run the watcher, and open race control in the browser.
+
+    It takes the same sources and options as `watch`, and always serves the live page. Whatever it
+    has not been told, it asks on the page. Stop it with Ctrl+C.
+    """
+    import webbrowser
+
+    from adjudicator.control.pages import serving
+    from adjudicator.control.watching import Control, Plan
+    from adjudicator.watch.choosing import to_follow
+    from adjudicator.watch.screens import JsonScreen, NoticeScreen
+
+    if sources:
+        to_follow(sources, log_format, options.read_settings(folder), must_exist=once)
+    plan = Plan(sources, hosts, log_format, {"me": me, "encoding": encoding})
+    control = Control(folder, plan, JsonScreen() if as_json else NoticeScreen())
+
+    def announce(address: str) -> None:
+        click.echo(f"Race control: {address}", err=as_json)
+        click.echo("Leave this window open while you host. Ctrl+C stops it.", err=True)
+        if not (no_browser or once):  # Some browsers do not return until they are closed.
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    with serving(control, port) as address:
+        _on_ctrl_c(control.stop)
+        control.run(partial(announce, address), once=once)
+
+
+@click.command()
+@_watching
 def watch(
-    sources: tuple[options.Source, ...],
+    sources: tuple[Location, ...],
     hosts: tuple[str, ...],
     me: str,
     encoding: str,
@@ -66,7 +124,14 @@ def watch(
             first_run.offer_discord(folder)
         if web or port is not None:
             session.serve_page(port)
+        session.post()
+        _on_ctrl_c(session.stop.set)
         session.run(obey)
+
+
+def _on_ctrl_c(stop: Callable[[], None]) -> None:
+    for stop_signal in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop_signal, lambda *_: stop())
 
 
 @click.command()
@@ -100,10 +165,6 @@ def _screen(as_json: bool, *, live: bool) -> Screen:
     return BoardScreen() if live and sys.stdout.isatty() else LineScreen()
 
 
-if TYPE_CHECKING:
-    from adjudicator.store.league_file import LeagueFile
-
-
 @click.command(context_settings={"ignore_unknown_options": True})
 @click.argument("words", nargs=-1, required=True, metavar="TEXT")
 @click.option(
@@ -122,12 +183,13 @@ def say(
     from adjudicator.saying import give
     from adjudicator.sources import terminal
     from adjudicator.store.database import FILE_NAME
+    from adjudicator.watch.session import catch_up
 
     text = " ".join(map(quoted, words)) if len(words) > 1 else words[0]
     if not (folder / FILE_NAME).exists():  # A mistyped command must not start a league.
         terminal.command_in(text, options.read_settings(folder))
     with options.opened(folder) as file:
-        _catch_up(file, folder)
+        catch_up(file, folder, partial(click.echo, err=True))
         said = give(text, file, host, race)
     if as_json:
         document = documents.ruling(said.ruling, None)
@@ -142,19 +204,3 @@ def say(
         changes = (f"  {layout.ruling_line(ruling)}" for ruling, _ in said.changed)
         asked = (layout.question_line(it, "adjudicator say ") for it, _ in said.questions)
         output.show(filter(None, (layout.ruling_line(said.ruling), *changes, said.paste, *asked)))
-
-
-def _catch_up(league: "LeagueFile", folder: Path) -> None:
-    """With the watcher stopped, a command must still come after what the log already holds."""
-    with league.reading():
-        sources = first_run.sources_to_catch_up(league.settings, league.journal.sources)
-    if sources:
-        from adjudicator.watch.followers import following
-        from adjudicator.watch.watcher import Watcher, sole_watcher
-
-        with (
-            suppress(BadInput),
-            sole_watcher(folder, patience=0),
-            following(sources, folder, league.settings, Screen().notice) as all_of,
-        ):
-            Watcher(league, folder, all_of, Screen()).catch_up()

@@ -1,7 +1,7 @@
 """What a game's folder hands to the rest of the program."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Protocol
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Literal, Protocol
 
 from msgspec import Struct
 
@@ -45,6 +45,35 @@ class Roster(Struct, frozen=True):
     """Raises ValueError with what is wrong in the row."""
 
 
+class Blank(Struct, frozen=True):
+    """One field of a form, which fills in a part of a command."""
+
+    label: str
+    words: str = "{}"
+    kind: Literal["name", "number", "text"] = "text"
+    hint: str = ""
+    choices: Sequence[str] = ()
+    is_needed: bool = False
+
+
+class Form(Struct, frozen=True):
+    """A command about one player, for a host who would rather not type it."""
+
+    title: str
+    words: str
+    """How it begins. The braces stand for the player."""
+    blanks: Sequence[Blank] = ()
+
+
+class Chore(Struct, frozen=True):
+    """Something that a player is waiting for a host to do."""
+
+    player: str
+    news: str
+    """What is to be said after their name."""
+    form: Form
+
+
 class NoSettings(Struct, frozen=True):
     pass
 
@@ -84,6 +113,13 @@ class Game(Struct, frozen=True, kw_only=True):
     """Each of its rules by its id, for racers to read, with its own numbers and these switches."""
     roster: Roster | None = None
     dialect: Dialect
+    blanks: Callable[[Any], Sequence[Blank]] = lambda catalogue: ()
+    """The set-up that `!race` takes, as the fields of a form."""
+    forms: Callable[[Any], Sequence[Form]] = lambda catalogue: ()
+    """The career commands that a host needs most."""
+    first_mount: str = ""
+    """What to call one, in a game whose newcomers must name theirs. Braces stand for the racer."""
+    chores: Callable[[Any], Iterable[Chore]] = lambda careers: ()
     wording: Phrasebook
     dice: tuple[int, ...]
     """The sides of the game's dice. Anybody might roll the first, in or out of a race."""

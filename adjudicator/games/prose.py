@@ -16,7 +16,12 @@ def listed(names: Sequence[str], conjunction: str = "and") -> str:
 
 def quoted(name: str) -> str:
     """A name as it is best typed in a command."""
-    return f'"{name}"' if " " in name else name
+    return in_quotes(name) if " " in name else name
+
+
+def in_quotes(name: str) -> str:
+    """A name that no command can take for a word of its own."""
+    return f'"{name}"'
 
 
 def addressed(message: str, name: str) -> str:

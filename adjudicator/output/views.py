@@ -81,6 +81,8 @@ class RaceView(Struct, frozen=True):
     latest: list[Ruling]
     caveat: str
     """Why its result is not what its dice gave, if it is not."""
+    is_unsettled: bool = False
+    """It keeps a result that its dice no longer give."""
     short_names: dict[str, str] = {}
     figure: Figure = "runner"
     round: int = 0
@@ -173,6 +175,7 @@ def view_of(race: Race, league: League) -> RaceView:
         league.with_prefix(game.wording.event(reminder)) if reminder else "",
         latest,
         _caveat(race),
+        is_unsettled=race.unsettled is not None,
         figure=game.figure,
         round=play.round if play else 0,
         itinerary=play.itinerary() if play else [],
@@ -226,6 +229,18 @@ class Asked(Struct, frozen=True):
     """What was said, if this watcher heard it."""
     in_race: str = ""
     """How its answer has to end, where several races are watched."""
+    guess: str = ""
+    """Whom a plain yes takes a stranger to be."""
+
+
+class Heard(Struct, frozen=True):
+    """A sign that somebody is in chat, for the host alone. It has none of their words."""
+
+    who: str
+    roll: str = ""
+    """Such as "14 on a d20"."""
+    is_spare: bool = False
+    """It is a player's roll that has only just been made, and was for nothing."""
 
 
 class Reminder(Struct, frozen=True):
@@ -264,6 +279,17 @@ class Screen:
 
     def ask(self, questions: Sequence[Asked]) -> None:
         """All that are open, for the host alone. It comes just before `show`."""
+
+    def suggest(self, message: str, setting: str) -> None:
+        """A notice of lines that were not read, with the line for league.toml that reads them."""
+        self.notice(message)
+
+    def remark(self, message: str) -> None:
+        """A notice that all is well, which the host need do nothing about."""
+        self.notice(message)
+
+    def hear(self, heard: Sequence[Heard]) -> None:
+        """Those who have just spoken or rolled."""
 
     def forget(self) -> None:
         """Drops whatever it still shows from before a player was forgotten."""

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from adjudicator.games.play import Due, Event
-from adjudicator.race.acts import Act, Origin, Throw
+from adjudicator.race.acts import Act, Correction, Origin, Throw
 from parsers.declarations import Undo
 
 Reason = Literal[
@@ -73,6 +73,10 @@ class Ruling(Struct, gc=False):
     def supposes(self, *kinds: type[Act]) -> bool:
         """Whether it is on an act of such a kind, that a log with no commands only suggests."""
         return self.origin.via == "inferred" and isinstance(self.act, kinds)
+
+    @property
+    def is_correction(self) -> bool:
+        return self.reason is None and isinstance(self.act, Correction)
 
     @property
     def is_bystanders(self) -> bool:

@@ -91,22 +91,23 @@ def with_games(settings: Settings, folder: Path, warn: Callable[[str], None]) ->
 
 
 def _read(path: Path) -> Settings:
-    if not path.exists():
-        return Settings()
-    values = parse(path).unwrap()
+    return _checked(parse(path).unwrap(), f"{path}: ") if path.exists() else Settings()
+
+
+def _checked(values: dict[str, Any], where: str = "") -> Settings:
     for key, value in values.items():
         if mistake := _mistake(key, value):
-            raise BadInput(f"{path}: {mistake}")
+            raise BadInput(f"{where}{mistake}")
     settings = Settings(values)
     try:
         for game in GAMES.values():
             settings.of_game(game)
     except msgspec.ValidationError as error:  # A catalogue checks its own entries, by key.
-        raise BadInput(f"{path}: {error}") from None
+        raise BadInput(f"{where}{error}") from None
     return settings
 
 
-def write(folder: Path, **changes: list[str] | str) -> None:
+def write(folder: Path, **changes: object) -> None:
     """Creates the file if need be, and changes some keys, leaving the host's own edits alone."""
     path = folder / FILE_NAME
     document = parse(path) if path.exists() else tomlkit.parse(template())
@@ -114,6 +115,12 @@ def write(folder: Path, **changes: list[str] | str) -> None:
     if changes or not path.exists():
         document.update(changes)
         write_whole(path, tomlkit.dumps(document).replace("\r\n", "\n"))
+
+
+def change(folder: Path, key: str, value: object) -> None:
+    """Raises BadInput, and leaves the file as it was, if the value will not do."""
+    _checked({key: value})
+    write(folder, **{key: value})
 
 
 def mask(folder: Path, masked: Callable[[Any], Any]) -> None:

@@ -3,13 +3,17 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import msgspec
 from msgspec import Struct
 
 from adjudicator.errors import BadInput
-from adjudicator.games.catalogue import game_of
+from adjudicator.games.catalogue import GAMES, example_file, examples, game_of
+from adjudicator.games.game import Game
+from adjudicator.settings.model import Settings
 from adjudicator.settings.toml import parse
+from adjudicator.settings.whole_file import write_whole
 from parsers.text import excerpt
 
 FOLDER = "games"
@@ -62,14 +66,40 @@ def read(league: Path) -> Iterator[GameFile]:
             yield _read(path)
 
 
-def create(league: Path, name: str, text: str) -> Path:
-    """Writes a new game's file, and never over another."""
+def summary(game: Game) -> str:
+    if not game.file:
+        return game.title
+    if game.base:
+        return f"{game.title}: the {game.base} game, with house rules"
+    return f"{game.title}: {game.wording.rules(game.course(), Settings().of_game(game)[0])}"
+
+
+def copy(example: str, new: str, league: Path) -> Path:
+    """Writes an example as a new game's file, and never over another."""
+    example, name = example.lower(), name_of(Path(new)) if Path(new).name == new else ""
+    if example not in examples():
+        raise BadInput(
+            f'"{excerpt(example)}" is not an example. They are: {", ".join(examples())}.'
+        )
+    if not is_a_name(name):
+        raise BadInput(f'"{excerpt(new)}" cannot be the name. {NAME_RULE}')
+    if name in GAMES and name != example:
+        raise BadInput(f"{name} is a standard game. Choose another name.")
     if held := next((path for path in paths_in(league) if name_of(path) == name), None):
         raise BadInput(f"{held} is there already. Edit it, or choose another name.")
     (league / FOLDER).mkdir(parents=True, exist_ok=True)
     with (path := league / FOLDER / f"{name}.toml").open("x", encoding="utf-8") as file:
-        file.write(text)
+        file.write(example_file(example))
     return path
+
+
+def rewrite(path: Path, text: str) -> None:
+    """Raises BadInput, and leaves the file as it was, if the new text has a mistake."""
+    with TemporaryDirectory() as scratch:
+        write_whole(draft := Path(scratch, path.name), text)
+        if mistakes := _read(draft).mistakes:
+            raise BadInput(" ".join(it.removeprefix(f"{draft}: ") for it in mistakes))
+    write_whole(path, text)
 
 
 def _read(path: Path) -> GameFile:

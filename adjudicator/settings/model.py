@@ -288,6 +288,11 @@ class Settings:
         known = {host.casefold(): host for host in self.reading.hosts + hosts}
         return self | {"hosts": list(known.values())}
 
+    def given(self, hosts: tuple[str, ...], **others: str) -> "Settings":
+        """With the hosts, and any other values, that were given along with a source."""
+        changes = {"given_hosts": hosts, **others}
+        return self.with_hosts(hosts) | {key: it for key, it in changes.items() if it}
+
     def with_hosts_of(self, other: "Settings") -> "Settings":
         """These very settings, unless the others name a host that these lack."""
         hosts = dict.fromkeys((*self.reading.hosts, *other.reading.hosts))

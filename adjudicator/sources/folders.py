@@ -17,6 +17,9 @@ _LOG_IN_FOLDER = re.compile(
     r"(?!debug[-.\d]*log).*\.(?:(?:weechat)?log|txt)(?:\.\d+)?(?:\.gz)?", re.IGNORECASE
 )
 
+Location = Path | str
+"""Where a source is. One that is no path is a web address."""
+
 
 def logs_in(paths: Iterable[Path]) -> Iterator[Path]:
     for path in paths:
@@ -79,3 +82,18 @@ def signature_of(path: Path) -> tuple[int, int, int]:
     except OSError:
         return (0, 0, 0)
     return status.st_size, status.st_mtime_ns, status.st_ino
+
+
+def location(typed: str) -> Location:
+    if not typed.lower().startswith(("http://", "https://")):
+        return Path(typed)
+    from parsers.threads.catalogue import without_secrets
+
+    if "/api/webhooks/" in typed:
+        raise BadInput(
+            "That is a webhook, which is secret and only posts. Give the channel's link."
+        )
+    try:
+        return without_secrets(typed)
+    except ValueError:
+        raise BadInput("That is not a web address. Copy it again from your browser.") from None

@@ -71,6 +71,11 @@ def restore(folder: Path, file: Path) -> Path | None:
     return kept if kept.exists() else None
 
 
+def all_in(folder: Path) -> list[Path]:
+    """The backups that a league has kept in its folder, of every kind."""
+    return [path for path in folder.glob("*") if _OWN_NAME.fullmatch(path.name)]
+
+
 def _forgotten_in(folder: Path) -> Forgotten:
     """Whom a league has forgotten. If it is damaged or missing, its backups say."""
     with suppress(BadInput, sqlite3.Error), database.copy_of(folder / FILE_NAME) as copy:

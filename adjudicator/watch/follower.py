@@ -8,6 +8,7 @@ from pathlib import Path
 from adjudicator.journal.entries import Log
 from adjudicator.journal.journal import Source
 from adjudicator.settings.model import Settings
+from adjudicator.sources.unread import NearMiss
 from adjudicator.store.journal import StoredJournal
 
 
@@ -36,6 +37,11 @@ class Follower(ABC):
     @abstractmethod
     def heading(self) -> str: ...
 
+    @property
+    def trouble(self) -> str:
+        """Why nothing can come from its source just now, if it is known that nothing can."""
+        return ""
+
     def register(self, journal: StoredJournal, settings: Settings) -> None:
         """Comes before it first reads into a journal, or under other settings."""
         source = journal.sources.setdefault(self.source, Source(self.source))
@@ -58,6 +64,14 @@ class Follower(ABC):
     @abstractmethod
     def stored(self, journal: StoredJournal) -> None:
         """Comes after the commit."""
+
+    def new_near_misses(self) -> list[NearMiss]:
+        """The lines that it could not read, and has yet to tell of."""
+        return []
+
+    def take_speakers(self) -> list[str]:
+        """Those who have said anything at all since it was last asked."""
+        return []
 
     def heard_until(self, log: Log, allowance: timedelta) -> datetime:
         """A time before which no act is still on its way, when a turn has this `allowance`."""

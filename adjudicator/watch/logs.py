@@ -31,9 +31,10 @@ from adjudicator.sources.files import (
 from adjudicator.sources.folders import age, current_log, signature_of
 from adjudicator.sources.logs import LogFeed, can_read_on, first_digest
 from adjudicator.sources.terminal import time_in
-from adjudicator.sources.unread import Unread
+from adjudicator.sources.unread import NearMiss
 from adjudicator.store.journal import StoredJournal
 from adjudicator.watch.follower import Follower
+from adjudicator.watch.overheard import Listening
 from parsers.logs import catalogue
 from parsers.logs.format import Format
 
@@ -61,7 +62,7 @@ class LogFollower(Follower):
         self.folder = path if path.is_dir() else path.parent
         self._format = log_format
         self._settings_path = settings_path
-        self._unread: Unread | None = None
+        self._unread: Listening | None = None
         self._lag: int | None = None
         self._feeds: list[tuple[LogFeed, Format]] = []
         self._reads_afresh = self._has_caught_up = False
@@ -75,6 +76,11 @@ class LogFollower(Follower):
         if self.path.is_dir():
             return f"Following the newest log in {self.path}"
         return f"{'Following' if self.path.exists() else 'Waiting for'} {self.path}"
+
+    @property
+    def trouble(self) -> str:
+        is_there = self.path == TERMINAL or self.path.exists()
+        return "" if is_there else f"{self.path} is not there. Is the game running?"
 
     def register(self, journal: StoredJournal, settings: Settings) -> None:
         """Archives that are there before the first look are past races, and are left alone."""
@@ -193,7 +199,7 @@ class LogFollower(Follower):
         if log_format is None or not (known or file.has_begun(log_format)):
             return
         if self._unread is None or self._unread.settings is not settings:
-            self._unread = Unread(log_format, settings)
+            self._unread = Listening(log_format, settings)
         offsets = {log.id: log.offset for log in ([known] if known else journal.logs.values())}
         feed = LogFeed(
             journal,
@@ -226,11 +232,19 @@ class LogFollower(Follower):
 
     def stored(self, journal: StoredJournal) -> None:
         """Tells the host what keeps the log's lines from counting."""
-        unread, self._has_caught_up = self._unread, True
+        self._has_caught_up = True
         for feed, log_format in self._feeds:
             self.tell(log_format.when_watched, *feed.advice())
-        if unread and unread.has_news:
-            self.tell(*(miss.advice for miss in unread.near_misses(self._settings_path)))
+
+    def new_near_misses(self) -> list[NearMiss]:
+        unread = self._unread
+        misses = unread.near_misses(self._settings_path) if unread and unread.has_news else []
+        new = [miss for miss in misses if miss.advice not in self._told]
+        self._told |= {miss.advice for miss in new}
+        return new
+
+    def take_speakers(self) -> list[str]:
+        return self._unread.take_speakers() if self._unread else []
 
     def heard_until(self, log: Log, allowance: timedelta) -> datetime:
         if self._lag is None:

@@ -1,17 +1,52 @@
-"""What the watcher hears and no ruling tells of: test rolls, and the speech behind questions."""
+"""What the watcher hears and no ruling tells of: who is in chat, and what questions are about."""
 
+from collections import deque
 from collections.abc import Iterable, Sequence
 
 from adjudicator.journal.entries import Entry
 from adjudicator.league.league import League
-from adjudicator.output.views import Asked
+from adjudicator.output.views import Asked, Heard
 from adjudicator.race.acts import Throw
 from adjudicator.race.race import Race
 from adjudicator.referee.asking import open_questions
+from adjudicator.settings.model import Settings
+from adjudicator.sources.unread import Unread
 from parsers import declarations as d
+from parsers.logs.format import Format
+from parsers.messages import YOU, Message, Speech
 
 _MOST_TESTERS = 3
+_MOST_HEARD = 200
 _QUOTE_LIMIT = 140
+
+
+class Listening(Unread):
+    """A watched log's near misses, and the names of those who speak in it."""
+
+    def __init__(self, log_format: Format, settings: Settings) -> None:
+        super().__init__(log_format, settings)
+        self._speakers: deque[str] = deque(maxlen=_MOST_HEARD)
+
+    def note(self, number: int, message: Message) -> None:
+        super().note(number, message)
+        if type(message) is Speech and message.manner != "broadcast" and message.name != YOU:
+            self._speakers.append(message.name)
+
+    def take_speakers(self) -> list[str]:
+        return [self._speakers.popleft() for _ in range(len(self._speakers))]
+
+
+def in_chat(
+    speakers: Iterable[str], entries: Sequence[Entry], league: League, *, are_live: bool
+) -> list[Heard]:
+    """Those who have just spoken or rolled, by the names that the league shows."""
+    heard = [Heard(league.players.main_name(name)) for name in speakers]
+    for entry in (it for it in entries[-_MOST_HEARD:] if it.via == "chat" and it.speaker.name):
+        who, act = league.players.who(entry.speaker, league.settings, None), entry.act
+        roll = f"{act.value} on a {act.dice}" if type(act) is Throw else ""
+        is_spare = are_live and bool(roll) and not (entry.verdict or who.is_host)
+        heard.append(Heard(who.name, roll, is_spare))
+    return league.names.shown(heard)
 
 
 class TestRolls:
@@ -59,7 +94,8 @@ class Sentences:
                 question, origin = each.question, each.question.origin
                 quote = _quote(self._by_line.get((origin.entry, origin.line), ""), question.act)
                 which = f" in race {race.number}" if race and len(races) > 1 else ""
-                found.append(Asked(question, league.names.shown(each.message), quote, which))
+                message = league.names.shown(each.message)
+                found.append(Asked(question, message, quote, which, each.guess))
         return found
 
 

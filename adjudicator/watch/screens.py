@@ -19,7 +19,7 @@ from rich.console import Console
 from rich.text import Text
 
 from adjudicator.output import documents, layout, markup, terminal
-from adjudicator.output.views import Asked, News, Reminder, Scene, Scenes, Screen
+from adjudicator.output.views import Asked, Heard, News, Reminder, Scene, Scenes, Screen
 from adjudicator.race.acts import Throw
 from adjudicator.race.rulings import Ruling
 
@@ -57,6 +57,18 @@ class Screens(Screen):
         for screen in self._screens:
             screen.ask(questions)
 
+    def suggest(self, message: str, setting: str) -> None:
+        for screen in self._screens:
+            screen.suggest(message, setting)
+
+    def remark(self, message: str) -> None:
+        for screen in self._screens:
+            screen.remark(message)
+
+    def hear(self, heard: Sequence[Heard]) -> None:
+        for screen in self._screens:
+            screen.hear(heard)
+
     def forget(self) -> None:
         for screen in self._screens:
             screen.forget()
@@ -71,7 +83,16 @@ class Screens(Screen):
             screen.show(news, scenes)
 
 
-class LineScreen(Screen):
+class NoticeScreen(Screen):
+    """Prints notices, and no rulings."""
+
+    def notice(self, message: str) -> None:
+        print(message, file=sys.stderr, flush=True)
+
+
+class LineScreen(NoticeScreen):
+    """Prints each question once, and each ruling on a line."""
+
     def __init__(self) -> None:
         self._asked: set[tuple[int, int]] = set()
 
@@ -80,9 +101,6 @@ class LineScreen(Screen):
             if (key := (asked.question.race, asked.question.number)) not in self._asked:
                 self._asked.add(key)
                 self.notice(layout.question_line(asked, "adjudicator say "))
-
-    def notice(self, message: str) -> None:
-        print(message, file=sys.stderr, flush=True)
 
     def show(self, news: Sequence[News], scenes: Scenes) -> None:
         # As each was when it was made, however many lines were read at once.

@@ -37,7 +37,7 @@ from adjudicator.store.league_file import LeagueFile
 from adjudicator.watch.announcer import Announcer
 from adjudicator.watch.follower import Follower
 from adjudicator.watch.handover import is_elsewhere
-from adjudicator.watch.overheard import Sentences, TestRolls
+from adjudicator.watch.overheard import Sentences, TestRolls, in_chat
 
 _CALLS_TO_REGAIN_TRUST = 10
 
@@ -92,12 +92,16 @@ _RACING_TICK, _IDLE_TICK = 0.01, 0.1
 _LOCKED_SECONDS = 1
 
 
+class AlreadyWatched(BadInput):
+    """A league has one watcher at a time."""
+
+
 @contextmanager
 def sole_watcher(folder: Path, patience: float = 0.5) -> Iterator[None]:
     try:
         lock = FileLock(folder / "watch.lock").acquire(timeout=patience)  # `say` takes it briefly.
     except Timeout:
-        raise BadInput(
+        raise AlreadyWatched(
             f"{folder}: another watcher is running on this league. Use that one."
         ) from None
     with lock:
@@ -125,6 +129,7 @@ class Watcher:
         """What keeps a source from being read, by its place among the followers."""
         self._registered: tuple[StoredJournal, Settings] | None = None
         self._ruled = league_file.last
+        self.looked_at = time.monotonic()
         self._shifts: dict[int, timedelta] = {}
         with league_file.writing() as journal:
             self._shown = league_file.record.last_serial()
@@ -177,6 +182,10 @@ class Watcher:
                     must_poll = not wakeup.is_reliable and is_racing
                     wakeup.wait(_RACING_TICK if must_poll else _IDLE_TICK)
 
+    def troubles(self) -> list[str]:
+        """From any thread: what keeps each source from being read just now."""
+        return [*self._problems.values(), *filter(None, (it.trouble for it in self._followers))]
+
     def soon(self, errand: Callable[[LeagueFile], object]) -> None:
         """From any thread: has the watcher catch up, run an errand, and show what that ruled."""
         self._errands.append(errand)
@@ -184,6 +193,7 @@ class Watcher:
 
     def look(self) -> bool:
         """Whether a log had changed."""
+        self.looked_at = time.monotonic()
         self._reload_settings()
         has_changed, errands = False, list(self._errands)  # Any later one needs another look.
         for at, follower in enumerate(self._followers):
@@ -195,6 +205,8 @@ class Watcher:
             is_due = has_news or self._league_file.is_stale
             if is_due and self._rule(follower, follower.catch_up):
                 follower.stored(self._league_file.journal)
+                for miss in follower.new_near_misses():
+                    self._screen.suggest(*self.forgotten.masked([miss.advice, miss.setting or ""]))
             for log in () if follower.is_behind else follower.logs(self._league_file.journal):
                 self._keep_time(follower, log)
         for errand in errands:
@@ -242,7 +254,7 @@ class Watcher:
         if mistakes:
             self._screen.notice(f"The changes to {path.name} are not in use until that is mended.")
         elif path.exists():
-            self._screen.notice(f"{path} has changed, and is now in use.")
+            self._screen.remark(f"{path} has changed, and is now in use.")
         else:
             self._screen.notice(f"{path} has gone. Its races stay in the league.")
 
@@ -263,8 +275,10 @@ class Watcher:
         races = list(map(file.league.race_in, self._headings()))
         self._screen.ask(self.forgotten.masked(self._sentences.questions(file.league, races)))
         self._screen.show(news, self._scenes)
-        if heard := self._test_rolls.notice(entries, file.league, are_live=are_live):
-            self._screen.notice(heard)
+        heard = in_chat(follower.take_speakers(), entries, file.league, are_live=are_live)
+        self._screen.hear(self.forgotten.masked(heard))
+        if remark := self._test_rolls.notice(entries, file.league, are_live=are_live):
+            self._screen.remark(remark)
         refusals = Refusals(file.journal)
         for refused in (item.ruling for item in news if item.ruling.reason):
             refusals.note(refused)

@@ -27,7 +27,7 @@ _OUT_OF_CHARACTER = re.compile(
 # An aside may also open a message, or follow its last sentence.
 _ASIDE = r" ?\(\( ?(?i:l?ooc\b:? ?)?([^()]++)\)\) ?"
 _BESIDE_PROSE = re.compile(rf'{_ASIDE}(.+)|.*[.!?…*"”]{_ASIDE}')
-# Forums turn straight quotes into those of their own language.
+# Forums turn straight quotes into those of their own language. Beside one, they are a name's.
 _QUOTES = str.maketrans(dict.fromkeys("„‟«»「」『』", '"'))
 _IN_RACE = re.compile(
     r"(?i)(?:(^)|,? )\(?in race #?(?P<race>[1-9][0-9]{0,8})\b\)?"
@@ -84,7 +84,7 @@ class Grammar:
 
     def _parse_command(self, text: str) -> Parsed | None:
         """The command that the whole text is, or nearly is."""
-        words = _unwrapped(text.translate(_QUOTES))
+        words = _unwrapped(text if '"' in text else text.translate(_QUOTES))
         aside = _OUT_OF_CHARACTER.fullmatch(words)
         found = self._command.fullmatch(_unwrapped(aside[1] or aside[2] or "") if aside else words)
         word = found and self._meant(found[1].lower())

@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -17,6 +18,8 @@ from scripts.benchmark.timing import ADJUDICATOR, run
 from scripts.simulate import HOST, RACERS, Simulation
 
 _IDLE_SECONDS = 20
+_NOTE_FRAMES = """addEventListener("updated", () =>
+  requestAnimationFrame(() => setTimeout(() => (shown ||= Date.now()))))"""
 _PROSE = (
     "She leans on the rail, and watches the rain come in over the orchard.",
     "The shortcut is a death trap, as anybody in the stands will tell you.",
@@ -28,17 +31,22 @@ _PROSE = (
 
 @contextmanager
 def _watching(
-    scratch: Path, simulation: Simulation, game: str, past_races: int, *options: str
+    scratch: Path,
+    simulation: Simulation,
+    game: str,
+    past_races: int,
+    *options: str,
+    command: str = "watch",
 ) -> Iterator[tuple[subprocess.Popen, BinaryIO]]:
     log, league = scratch / "latest.log", ("--league", str(scratch / f"league-{time.time_ns()}"))
     log.write_text(
         "".join(f"{line}\n" for line in simulation.season(past_races, game=game)), "utf-8"
     )
     run(*ADJUDICATOR, "import", log, "--host", HOST, *league)
-    command = [*ADJUDICATOR, "watch", log, *league, *options]
+    words = [*ADJUDICATOR, command, log, *league, *options]
     with (
         subprocess.Popen(
-            command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+            words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
         ) as watcher,
         log.open("ab", buffering=0) as stream,
     ):
@@ -101,9 +109,11 @@ def idle(scratch: Path, seed: int) -> Iterator[str]:
         yield f"idle, during a race: {_share_of_a_core(watcher.pid):.2%} of a core"
 
 
-def _share_of_a_core(process: int) -> float:
+def _share_of_a_core(*processes: int) -> float:
     def busy() -> float:
-        threads = Path(f"/proc/{process}/task").glob("*/schedstat")
+        threads = (
+            it for each in processes for it in Path(f"/proc/{each}").glob("task/*/schedstat")
+        )
         return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
 
     time.sleep(1)
@@ -113,22 +123,30 @@ def _share_of_a_core(process: int) -> float:
 
 
 def page(scratch: Path, seed: int) -> Iterator[str]:
+    """A roll is shown when the browser has drawn a frame with it."""
     from playwright.sync_api import sync_playwright
 
     simulation, delays = Simulation(seed, mishaps=0), []
+    options = "--port", "0", "--no-browser"
     with (
-        _watching(scratch, simulation, "snail", 1, "--port", "0") as (watcher, stream),
+        _watching(scratch, simulation, "snail", 1000, *options, command="app") as (app, stream),
         sync_playwright() as playwright,
     ):
-        tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        tab.goto(re.search(r"http://\S+", watcher.stderr.readline())[0])
-        rulings = simulation.referee.league.changes.rulings
-        for line in simulation.season(1):
-            started = time.perf_counter()
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        tab, address = browser.new_page(), re.search(r"http://\S+", app.stdout.readline())[0]
+        tab.goto(address)
+        tab.evaluate(_NOTE_FRAMES)
+        for line in islice(simulation.race("snail", [f"Racer_{n}" for n in range(20)]), 300):
+            tab.evaluate("shown = 0")
+            written = time.time()
             stream.write(f"{line}\n".encode())
+            time.sleep(0.2)
             if "has rolled" in line:
-                shown = "text => document.querySelector('.rulings span')?.textContent == text"
-                tab.wait_for_function(shown, arg=rulings[-1].message)
-                delays.append(1000 * (time.perf_counter() - started))
-    typical, worst = statistics.median(delays), max(delays)
-    yield f"line to the live page: median {typical:.0f} ms, worst {worst:.0f} ms"
+                delays.append(tab.wait_for_function("shown").json_value() - 1000 * written)
+        typical, worst = statistics.median(delays), max(delays)
+        yield f"line to race control, 20 racers: median {typical:.0f} ms, worst {worst:.0f} ms"
+        if sys.platform == "linux":
+            processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")
+            own = _share_of_a_core(app.pid)
+            browsers = _share_of_a_core(*(it["id"] for it in processes["processInfo"]))
+            yield f"idle race control: {own:.2%} of a core, and {browsers:.2%} in the browser"

@@ -1,6 +1,7 @@
 """Street racing as chat meets it: tracks, speeds, and the garage's commands."""
 
 import re
+from collections.abc import Iterator
 from functools import partial
 
 import pyparsing as pp
@@ -19,7 +20,7 @@ from adjudicator.games.car.rulebook import SPEEDS, STANDARD, Rulebook
 from adjudicator.games.car.rules import CarRace
 from adjudicator.games.car.speech import SPEECH
 from adjudicator.games.car.track import Ratings, Starter, Switches, lay_out
-from adjudicator.games.game import Game
+from adjudicator.games.game import Blank, Chore, Form, Game
 from adjudicator.games.prose import in_words
 from adjudicator.games.rulebook import Reworded
 from parsers.chat.terms import (
@@ -286,6 +287,36 @@ def _edges(starter: Starter, course: object) -> dict[str, Starter]:
     return {"+1 skill": replace(starter, skill=starter.skill + 1), **cars}
 
 
+def _blanks(catalogue: Catalogue) -> list[Blank]:
+    return [
+        Blank("Track", "track {}", "name", "The usual one", list(catalogue.tracks)),
+        Blank("Or its parts", "track {}", hint="straight, corner +3, curve +1"),
+        Blank("Difficulty", "difficulty {}", "number"),
+    ]
+
+
+def _forms(catalogue: Catalogue) -> list[Form]:
+    skill = Blank("Skill", "skill {}", "number", is_needed=True)
+    model = Blank("Car", kind="name", choices=list(catalogue.cars), is_needed=True)
+    part = Blank("Part", kind="name", choices=list(catalogue.parts), is_needed=True)
+    amount = Blank("Credits", hint="+500, or -200", is_needed=True)
+    return [
+        Form("Register as a driver", "register {} driver", [skill]),
+        Form("Buy a car", "for {} buy", [model, Blank("Its name", "as {}", "name")]),
+        Form("Buy a part", "for {} buy", [part]),
+        Form("Fit a part", "for {} fit", [part, Blank("To car", "to {}", "name")]),
+        Form("Pay for repairs", "for {} fixcar", [Blank("Car", kind="name")]),
+        Form("Give or take credits", "credits {}", [amount, Blank("Reason", is_needed=True)]),
+    ]
+
+
+def _chores(all_careers: careers.CarCareers) -> Iterator[Chore]:
+    for key, driver in all_careers.garage.drivers.items():
+        if not (driver.approved or driver.dice_owed):
+            news = f"is a new driver with a skill of {driver.skill}, and awaits approval."
+            yield Chore(all_careers.garage.names[key], news, Form("Approve", "approve {}"))
+
+
 def game_of(rulebook: Rulebook) -> Game:
     class Careers(careers.CarCareers):
         book = rulebook
@@ -306,6 +337,9 @@ def game_of(rulebook: Rulebook) -> Game:
         stat_cards=handbook.stat_cards,
         plain_rules=partial(handbook.rules, rulebook),
         dialect=_dialect(rulebook),
+        blanks=_blanks,
+        forms=_forms,
+        chores=_chores,
         wording=Reworded(wording, rulebook),
         sheet_lines=wording.sheet_lines,
         dice=tuple(dict.fromkeys(dice)),

@@ -6,7 +6,7 @@ from typing import Any
 
 import pyparsing as pp
 
-from adjudicator.games.game import Game
+from adjudicator.games.game import Blank, Form, Game
 from adjudicator.games.own import handbook, reading, wording
 from adjudicator.games.own.careers import RegisterStats, StatCareers
 from adjudicator.games.own.rulebook import (
@@ -46,6 +46,8 @@ def own_game(game: str, written: Mapping[str, Any], taken: Collection[str]) -> G
         stat_cards=handbook.stat_cards,
         plain_rules=partial(handbook.rules, book),
         dialect=_dialect(game, book),
+        blanks=lambda _: _blanks(book),
+        forms=lambda _: _forms(game, book),
         wording=wording,
         dice=tuple(dict.fromkeys(sides for _, sides in handfuls)),
         handfuls=tuple(dict.fromkeys(f"{count}d{sides}" for count, sides in handfuls if count > 1)),
@@ -104,6 +106,19 @@ def _dialect(game: str, book: Rulebook) -> Dialect:
         commands=(register,),
         speech=Vocabulary(calls, _VERBS, _THINGS),
     )
+
+
+def _blanks(book: Rulebook) -> list[Blank]:
+    return [
+        Blank("Length", "length {}", "number", str(book.finish or "")),
+        Blank("Rounds", "rounds {}", "number", str(book.rounds or "")),
+    ]
+
+
+def _forms(game: str, book: Rulebook) -> list[Form]:
+    usual = book.defaults.items()
+    stats = [Blank(stat.title(), f"{stat} {{}}", "number", str(value)) for stat, value in usual]
+    return [Form("Set stats", f"register {{}} {game}", stats)] if stats else []
 
 
 def _clauses() -> dict[str, pp.ParserElement]:

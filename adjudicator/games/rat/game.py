@@ -7,7 +7,7 @@ from functools import partial
 import pyparsing as pp
 from msgspec.structs import replace
 
-from adjudicator.games.game import Game, Roster
+from adjudicator.games.game import Blank, Form, Game, Roster
 from adjudicator.games.play import Event
 from adjudicator.games.rat import handbook, wording
 from adjudicator.games.rat.careers import Allocate, AskRats, Cheese, RatCareers, RegisterRat
@@ -83,6 +83,23 @@ DIALECT = Dialect(
     speech=SPEECH,
 )
 
+_FIRST_RAT = "{}'s rat"
+_FORMS = (
+    Form(
+        "Spend a point",
+        "for {} allocate",
+        [Blank("On", choices=ATTRIBUTES, is_needed=True), Blank("Rat", kind="name")],
+    ),
+    Form(
+        "Set a rat's sheet",
+        "register {} rat",
+        [
+            Blank("Rat", kind="name", is_needed=True),
+            *(Blank(word.title(), f"{word} {{}}", "number", "1") for word in ATTRIBUTES),
+        ],
+    ),
+)
+
 
 # A roster of rats that raced before the league's records began (R9)
 
@@ -125,7 +142,7 @@ def _least_for_cup(owner: str, course: Cup) -> list[GameAct]:
     points = course.book.career.taken_by(course.cup).start if course.cup in CUPS else 0
     each, spare = divmod(points, len(ATTRIBUTES))
     zoomies, gumption, rotundity, guts = (1 + each + (index < spare) for index in range(4))
-    return [RegisterRat(owner, f"{owner}'s rat", zoomies, gumption, rotundity, guts)]
+    return [RegisterRat(owner, _FIRST_RAT.format(owner), zoomies, gumption, rotundity, guts)]
 
 
 def _edges(rat: Rat, course: Cup) -> dict[str, Rat]:
@@ -151,6 +168,9 @@ def game_of(book: Rulebook) -> Game:
         stat_cards=partial(handbook.stat_cards, book),
         plain_rules=partial(handbook.rules, book),
         dialect=DIALECT,
+        blanks=lambda _: [Blank("Cup", choices=(*CUPS, UNSANCTIONED), is_needed=True)],
+        forms=lambda _: _FORMS,
+        first_mount=_FIRST_RAT,
         wording=Reworded(wording, book),
         dice=(book.die, *book.hosts_dice),
         hosts_die="".join(f"d{sides}" for sides in book.hosts_dice),

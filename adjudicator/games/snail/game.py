@@ -4,7 +4,7 @@ from functools import partial
 
 import pyparsing as pp
 
-from adjudicator.games.game import Game
+from adjudicator.games.game import Blank, Game
 from adjudicator.games.snail import handbook, wording
 from adjudicator.games.snail.rulebook import STANDARD, Rulebook
 from adjudicator.games.snail.rules import SnailRace, Switches, lay_out
@@ -34,6 +34,14 @@ DIALECT = Dialect(
 )
 
 
+def _blanks(book: Rulebook) -> list[Blank]:
+    return [
+        Blank("Length", "length {}", "number", str(book.length)),
+        Blank("Shortcut", "shortcut {}", hint="such as 3-7 in 2"),
+        Blank("Second shortcut", "shortcut {}"),
+    ]
+
+
 def game_of(book: Rulebook) -> Game:
     return Game(
         name="snail",
@@ -44,6 +52,7 @@ def game_of(book: Rulebook) -> Game:
         start=SnailRace,
         plain_rules=partial(handbook.rules, book),
         dialect=DIALECT,
+        blanks=lambda _: _blanks(book),
         wording=wording,
         dice=book.dice,
         free_order=True,

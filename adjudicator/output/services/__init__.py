@@ -47,6 +47,14 @@ def connected(folder: Path) -> dict[str, dict[str, str]]:
     return found
 
 
+def disconnect(service: str, folder: Path) -> None:
+    credentials = (*SERVICES[service], *[BOT_TOKEN] * (service == "discord"))
+    secrets.store(folder, {credential.name: "" for credential in credentials})
+    kept = secrets.read(folder)
+    if names := [secrets.variable(each.name) for each in credentials if kept.get(each.name)]:
+        raise BadInput(f"Races are still posted to {service}. Unset {', '.join(names)} too.")
+
+
 def _open(service: str, answers: dict[str, str]) -> "Destination | RconServer":
     if service == "discord":
         from adjudicator.output.services.discord import DiscordWebhook

@@ -24,9 +24,9 @@ function matchChildren(old, fresh) {
 }
 
 function match(old, fresh) {
-  if (old.isEqualNode(fresh)) return old;
+  if (old.isEqualNode(fresh) || old.hasAttribute?.("data-own")) return old;
   if (old.nodeType !== Node.ELEMENT_NODE) return Object.assign(old, { data: fresh.data });
-  // What is open, and what a script has marked, is the reader's and not the server's.
+  // What is open, and what a script has marked or filled, is the reader's and not the server's.
   const isReaders = (name) => name === "open" || name === "data-said";
   for (const { name } of [...old.attributes]) {
     if (!fresh.hasAttribute(name) && !isReaders(name)) old.removeAttribute(name);
@@ -43,6 +43,8 @@ async function follow(element) {
   const address = new URL(element.dataset.live, location.href);
   let version = element.dataset.version;
   for (;;) {
+    // A browser has only a few connections to share among its tabs.
+    if (document.hidden && !window.obsstudio) await new Promise((wake) => addEventListener("visibilitychange", wake, { once: true }));
     try {
       address.searchParams.set("version", version);
       const response = await fetch(address, { signal: AbortSignal.timeout(8000) });

@@ -1,0 +1,1 @@
+"""Race control: the page from which a host runs an evening. It only gives the usual commands."""

@@ -1,0 +1,100 @@
+"""The pages that set a league up: its log and hosts, a practice, and where it posts."""
+
+from flask import Blueprint, abort, request
+
+from adjudicator.control.forms import Reply, blaming, control, lines_of, page
+from adjudicator.control.watching import Plan
+from adjudicator.errors import BadInput
+from adjudicator.net import secrets
+from adjudicator.net.secrets import BOT_TOKEN
+from adjudicator.output import services
+from adjudicator.sources.folders import location
+from adjudicator.store.league_file import open_league
+from adjudicator.watch.choosing import owner_of, to_follow
+from adjudicator.watch.handover import usual_logs
+from parsers.text import typed_name
+
+pages = Blueprint("setup", __name__)
+
+
+# The log and the host
+
+
+def first_run() -> str:
+    return _log_page("welcome")
+
+
+@pages.get("/log")
+def log() -> str:
+    return _log_page("log")
+
+
+def _log_page(template: str) -> str:
+    reading, found, plan = control.own_settings().reading, usual_logs(), control.plan
+    followed = [*map(str, plan.sources)] or [*reading.logs] or [*map(str, found)][:1]
+    logs = dict.fromkeys(followed, "") | {str(path): kind for path, kind in found.items()}
+    owners = (owner_of(location(log)) for log in followed)
+    host = next(iter((*plan.hosts, *reading.hosts)), None) or next(filter(None, owners), "")
+    return page(template, logs=logs, followed=followed, host=host)
+
+
+@pages.post("/log")
+def follow() -> Reply:
+    with blaming("host", "Host"):
+        host = typed_name(request.form.get("host", ""))
+    with blaming("other", "Log"):
+        typed = [line.strip("&\"' ") for line in lines_of("other")]
+        if not (named := [location(it) for it in (*typed, *lines_of("logs")) if it != "-"]):
+            raise BadInput("choose one, or give its path.")
+        sources = to_follow(named, control.plan.forced, control.own_settings())
+        for path in (it for it in sources if not isinstance(it, str) and not it.parent.is_dir()):
+            raise BadInput(f"{path.parent} is not a folder on this computer.")
+        if token := request.form.get("token", "").strip("\"' "):
+            secrets.store(control.home, {BOT_TOKEN.name: token})
+        control.restart(Plan(sources, (host,), control.plan.forced, control.plan.given))
+    return {"go": "./"}
+
+
+@pages.post("/restart")
+def restart() -> Reply:
+    control.restart(Plan(is_practice=True) if "practice" in request.args else None)
+    return {"go": "./"}
+
+
+@pages.post("/practice-roll")
+def practice_roll() -> Reply:
+    if practice := control.practice:
+        practice.racers.roll_for_host()
+    return {}
+
+
+# Posting
+
+
+@pages.get("/posting")
+def posting() -> str:
+    connected = list(services.connected(control.home))
+    return page("posting", services=services.SERVICES, connected=connected, url=request.host_url)
+
+
+@pages.post("/posting")
+def connect() -> Reply:
+    """Nothing is kept unless the test post arrives. What is kept is never sent back."""
+    if (service := request.args.get("service", "")) not in services.SERVICES:
+        abort(404)
+    if "remove" in request.args:
+        services.disconnect(service, control.home)
+        said = f"Races are no longer posted to {service}."
+    else:
+        asked = services.SERVICES[service]
+        answers = {it.name: request.form.get(it.name, "").strip("\"' ") for it in asked}
+        with (
+            blaming(asked[0].name, "Not connected"),
+            open_league(control.home, control.own_settings()) as file,
+        ):
+            services.send_trial(service, answers, file)
+        secrets.store(control.home, answers)
+        said = f"The test post arrived. Races are now posted to {service}."
+    if not control.practice:
+        control.restart()
+    return {"said": said}
