@@ -2,6 +2,9 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from datetime import date, timedelta
+from functools import partial
+from itertools import chain
 from operator import attrgetter
 from pathlib import Path
 
@@ -9,23 +12,34 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from adjudicator.errors import BadInput
-from adjudicator.games.prose import listed
+from adjudicator.games.catalogue import game_named
+from adjudicator.games.prose import counted, listed
 from adjudicator.league.league import League
+from adjudicator.league.seasons import FIRST_SEASON
 from adjudicator.race.acts import Results, Throw
 from adjudicator.race.rulings import Ruling
-from adjudicator.race.sheet import Sheet
+from adjudicator.race.sheet import SPREADSHEET, Sheet, in_order_run
 from adjudicator.reconstruction.card import Card, read_announcement
 from adjudicator.reconstruction.outcome import Reconstructed
 from adjudicator.reconstruction.races import reconstruct
 from adjudicator.referee.asking import open_questions
+from adjudicator.settings import file as settings_file
+from adjudicator.settings.model import Settings
 from adjudicator.sources import terminal
 from adjudicator.sources.finished import REFUSAL_LIMIT, Feed, Finished, Refusals, feeds
-from adjudicator.sources.spreadsheets import Races
-from adjudicator.store.league_file import LeagueFile
+from adjudicator.sources.folders import Location, holds_threads
+from adjudicator.sources.spreadsheets import Races, read_results
+from adjudicator.store.league_file import LeagueFile, open_league
 from adjudicator.store.record import has_had
 from parsers import declarations as d
 
 _MOST_ASKED_ABOUT = 20  # Each race has to be replayed, to see which questions still matter.
+_NOTHING_NEW = (
+    "Nothing new: it was all read before, or it has no commands. "
+    "For races that were run without them, see `adjudicator audit`."
+)
+_SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".ods")
+_LONGEST_BREAK = timedelta(days=183)
 
 
 class Imported(Struct):
@@ -38,9 +52,57 @@ class Imported(Struct):
     held_back: bool = False
     """Nothing was stored, so that the same logs can be tried again once a setting is mended."""
 
+    @property
+    def report(self) -> list[str]:
+        """Its notes, and then a summary."""
+        if not (self.races or self.accepted or self.refused):
+            return self.notes or [_NOTHING_NEW]
+        acts = f": {counted(self.accepted, 'act')} accepted, {self.refused} refused"
+        has_acts = bool(self.accepted or self.refused)
+        return [*self.notes, f"Imported {counted(len(self.races), 'race')}{acts * has_acts}."]
+
 
 class _HoldBack(Exception):
     pass
+
+
+def import_files(
+    folder: Path,
+    settings: Settings,
+    files: Sequence[Location],
+    survey: Callable[[], list[Finished]],
+    game: str | None,
+    card: Card,
+    progress: Callable[[float], None],
+    *,
+    merge: bool,
+) -> Imported:
+    """Spreadsheets of a `game`'s results, or else the logs that `survey` makes of the files."""
+    paths = [path for path in files if isinstance(path, Path)]
+    is_sheet = game or any(path.suffix.lower() in _SPREADSHEETS for path in paths)
+    add: Callable[[LeagueFile], Imported]
+    if is_sheet and paths == list(files) and not any(holds_threads(path, None) for path in paths):
+        sheets = {path: read_results(path, settings.reading.encoding) for path in paths}
+        if game is None:
+            raise BadInput(f"{files[0]}: say which game these results are of, as in --game snail.")
+        game = game_named(game, settings.games, settings.game_files).name
+        add = partial(import_spreadsheets, sheets=sheets, game=game)
+    elif card.race:
+        add = partial(
+            import_reconstructed, logs=survey(), card=card, progress=progress, merge=merge
+        )
+    else:
+        add = partial(import_logs, logs=survey(), progress=progress, merge=merge)
+    with open_league(folder, settings) as file:
+        imported = add(file)
+        with file.reading() as league:
+            masked = file.journal.forgotten.masked
+            imported.races = league.names.shown(imported.races)
+            imported.notes = masked(imported.notes)
+        if not imported.held_back:
+            hosts = masked(file.settings.reading.hosts, "player")
+            settings_file.write(folder, hosts=list(dict.fromkeys(hosts)))
+    return imported
 
 
 def import_logs(
@@ -215,19 +277,38 @@ def _why_not_to_store(made: Reconstructed, stored: Sheet | None, league: League)
 
 
 def import_spreadsheets(file: LeagueFile, sheets: Mapping[Path, Races], game: str) -> Imported:
-    imported, settings, season = Imported(), file.settings, ""
+    imported, settings = Imported(), file.settings
     with file.writing() as journal:
+        before, current = in_order_run(file.record.sheets()), file.league.seasons.current
         for path, races in sheets.items():
-            for (own_season, name), results in races.items():
-                league, season = file.league, settings.season or own_season
-                league.settings = settings | {"season": season}
-                act = Results(game, name, tuple(results), has_own_season=bool(season))
+            for (own_season, name, day), results in races.items():
+                league, given = file.league, settings.season or own_season
+                league.settings = settings | {"season": given or _season_on(day, before)}
+                act = Results(game, name, tuple(results), bool(given), day)
                 if _is_new(act := journal.forgotten.masked(act), path, file):
                     terminal.say(act, journal, league).is_imported = True
             file.rule(lambda ruling: None)
             imported.races += file.last.sheets.values()
-        _carry_on_season(file, imported, season)
+        # A league that has raced, or has been given a season to race in, stays in its own.
+        is_running = any(sheet.channel != SPREADSHEET for sheet in before)
+        is_set = current not in (FIRST_SEASON, *(sheet.terms.season for sheet in before))
+        if imported.races and not (is_running or is_set):
+            latest = in_order_run([*before, *imported.races])[-1]
+            if latest in imported.races and latest.has_own_season:
+                _carry_on_season(file, imported, latest.terms.season)
     return imported
+
+
+def _season_on(day: date | None, races: Sequence[Sheet]) -> str:
+    """Blank for the current one. An earlier year far from any race is a season of its own."""
+    if day is None:
+        return ""
+    dated = [(sheet.day, sheet.terms.season) for sheet in races if sheet.day]
+    if day.year == date.today().year and all(run <= day for run, _ in dated):
+        return ""
+    by_then = (season for run, season in dated[::-1] if timedelta() <= day - run < _LONGEST_BREAK)
+    that_year = (season for run, season in dated if run.year == day.year)
+    return next(chain(by_then, that_year), str(day.year))
 
 
 def _is_new(act: Results, path: Path, file: LeagueFile) -> bool:
@@ -236,7 +317,11 @@ def _is_new(act: Results, path: Path, file: LeagueFile) -> bool:
     places = league.players.placings(act.results)
     if len({racer for racer, _ in places}) < len(act.results):
         raise BadInput(f"{path}: {act.name} has one player under two names. Nothing was stored.")
-    stored = file.record.results_named(act.game, act.name)
+    stored = [
+        sheet
+        for sheet in file.record.results_named(act.game, act.name)
+        if sheet.channel != SPREADSHEET or not act.day or sheet.day in (None, act.day)
+    ]
     in_season = [sheet for sheet in stored if sheet.terms.season == league.season]
     for sheet in in_season if act.has_own_season else stored:
         if has_had(sheet, act.results, league):

@@ -44,6 +44,7 @@ def races(
     if picture and not race:
         raise BadInput("Name the race to picture: adjudicator races 1 --picture race.png")
     if as_json and not picture:
+        options.check_league_exists(folder)
         reader = open_league(folder)
         output.show_json(reader.race(" ".join(race)) if race else reader.races())
         return

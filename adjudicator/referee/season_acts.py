@@ -1,6 +1,7 @@
 """Acts that are about the league and not a race: seasons, points, teams, names and results."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime, time
 
 from msgspec.structs import replace
 
@@ -218,7 +219,7 @@ def add_results(act: Results, origin: Origin, league: League) -> list[Event]:
             status="finished",
             terms=terms,
             host="a host",
-            opened_at=origin.at,
+            opened_at=datetime.combine(act.day, time.min) if act.day else _not_midnight(origin.at),
             opening=league.next_ruling_id,
             entry=origin.entry,
             has_own_season=act.has_own_season,
@@ -229,3 +230,8 @@ def add_results(act: Results, origin: Origin, league: League) -> list[Event]:
         if league.seasons.profile(act.game, result.racer) is None:
             league.note(Profile(0, act.game, "", result.racer, "", ""))
     return [events.Accepted("C1")]
+
+
+def _not_midnight(at: datetime) -> datetime:
+    """Midnight is how a sheet shows that its spreadsheet gave a date."""
+    return at.replace(second=1) if at.time() == time.min else at
