@@ -87,6 +87,8 @@ def audit(
         raise BadInput(
             '--post prints a verdict, so it needs --announced "Wren, Tam", and no --json.'
         )
+    if folder and not folder.exists():
+        output.warn_once(f"{folder}: there is no league here, so the standard rules are used.")
     settings, overrides = options.read_settings(folder, hosts, me=me, encoding=encoding), {}
     if changes:
         from adjudicator.settings.file import read_changes

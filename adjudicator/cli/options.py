@@ -161,10 +161,8 @@ def opened(
 def check_league_exists(folder: Path) -> None:
     """A `--league` that is no folder is mistyped. JSON still has the shape of an empty league's."""
     context = click.get_current_context()
-    if (
-        context.get_parameter_source("folder") is ParameterSource.COMMANDLINE
-        and not folder.exists()
-    ):
+    is_typed = context.get_parameter_source("folder") is ParameterSource.COMMANDLINE
+    if is_typed and not folder.exists():
         if not context.params.get("as_json"):
             raise no_league(folder)
         warn_once(str(no_league(folder)))

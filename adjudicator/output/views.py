@@ -26,7 +26,7 @@ from parsers.messages import QUOTED
 LATEST_RULINGS = 6
 _PALETTE = """
     #5aa9ff #ff8a5c #5fd39a #c792ff #ffd166 #ff7ab6 #4dd6e0 #b5d95a #a9a4ff #e0b089
-    #e6e9f2 #ffa53d #2fb5a5 #f2557a #a8d8ff #c4bd6a #e76bf0 #7fe86b #929cb3 #ffbdb0
+    #e6e9f2 #ffa53d #2fb5a5 #f2557a #a8d8ff #c4bd6a #e76bf0 #7fe86b #c97b3f #ffbdb0
 """.split()
 
 
