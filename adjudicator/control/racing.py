@@ -20,6 +20,7 @@ from adjudicator.control.forms import (
 from adjudicator.control.watching import entering
 from adjudicator.errors import BadInput
 from adjudicator.games.prose import counted
+from adjudicator.output.web.track import Track
 from adjudicator.saying import give, what_undo_takes_back
 from adjudicator.settings import file as settings_file
 from adjudicator.simulation.trials import lined_up
@@ -55,7 +56,7 @@ def racer() -> str:
 
 def _race(template: str, **values: object) -> str:
     source = request.args.get("source", 0, type=int)
-    return page(template, panel=control.panel, source=source, **values)
+    return page(template, panel=control.panel, source=source, Track=Track, **values)
 
 
 @pages.post("/say")

@@ -8,6 +8,7 @@ from adjudicator.errors import BadInput
 from adjudicator.net import secrets
 from adjudicator.net.secrets import BOT_TOKEN
 from adjudicator.output import services
+from adjudicator.settings import file as settings_file
 from adjudicator.sources.folders import location
 from adjudicator.store.league_file import open_league
 from adjudicator.watch.choosing import owner_of, to_follow
@@ -34,14 +35,15 @@ def _log_page(template: str) -> str:
     followed = [*map(str, plan.sources)] or [*reading.logs] or [*map(str, found)][:1]
     logs = dict.fromkeys(followed, "") | {str(path): kind for path, kind in found.items()}
     owners = (owner_of(location(log)) for log in followed)
-    host = next(iter((*plan.hosts, *reading.hosts)), None) or next(filter(None, owners), "")
+    hosts = dict.fromkeys((*reading.hosts, *plan.hosts))
+    host = ", ".join(hosts) or next(filter(None, owners), "")
     return page(template, logs=logs, followed=followed, host=host)
 
 
 @pages.post("/log")
 def follow() -> Reply:
     with blaming("host", "Host"):
-        host = typed_name(request.form.get("host", ""))
+        hosts = tuple(map(typed_name, request.form.get("host", "").strip(", ").split(",")))
     with blaming("other", "Log"):
         typed = [line.strip("&\"' ") for line in lines_of("other")]
         if not (named := [location(it) for it in (*typed, *lines_of("logs")) if it != "-"]):
@@ -51,7 +53,9 @@ def follow() -> Reply:
             raise BadInput(f"{path.parent} is not a folder on this computer.")
         if token := request.form.get("token", "").strip("\"' "):
             secrets.store(control.home, {BOT_TOKEN.name: token})
-        control.restart(Plan(sources, (host,), control.plan.forced, control.plan.given))
+        if control.own_settings().reading.hosts:  # A mistyped name must not stay a host's.
+            settings_file.write(control.home, hosts=list(hosts))
+        control.restart(Plan(sources, hosts, control.plan.forced, control.plan.given))
     return {"go": "./"}
 
 
@@ -73,8 +77,15 @@ def practice_roll() -> Reply:
 
 @pages.get("/posting")
 def posting() -> str:
-    connected = list(services.connected(control.home))
-    return page("posting", services=services.SERVICES, connected=connected, url=request.host_url)
+    publishing = control.own_settings().publishing
+    return page(
+        "posting",
+        services=services.SERVICES,
+        connected=list(services.connected(control.home)),
+        site=publishing.site,
+        folder=publishing.folder_for(control.home),
+        url=request.host_url,
+    )
 
 
 @pages.post("/posting")

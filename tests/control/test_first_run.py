@@ -91,3 +91,12 @@ def test_a_damaged_league_is_restored_from_the_page(start, run, log, chat, leagu
 
 def test_a_second_race_control_is_refused(host, run):
     assert "another watcher" in run("app", "--no-browser", "--port", "0", fails=True).err
+
+
+def test_a_mistyped_host_is_no_longer_one_when_it_is_mended(start, log, chat):
+    host = start(append(log, chat("<Marshal> Good evening")), "--host", "Marshall")
+    host.go("log")
+    host.fill("main", Who="Marshal")
+    host.click("Watch this")
+    append(log, chat("<Marshall> !race rat", '<Marshal> !race snail "Cup"'))
+    host.sees("Cup", "h1")

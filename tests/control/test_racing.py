@@ -197,6 +197,16 @@ def test_a_roll_disturbs_no_click_focus_or_typing(host, log, chat):
     host.sees("19", "#toast")
 
 
+def test_a_roll_does_not_move_a_button_that_is_being_clicked(host, log, chat):
+    append(log, chat.opening(racers=("Wren", "Tam", "Bo")) + chat.rolls(("Wren", 20)))
+    host.page.get_by_role("button", name="Strike Wren rolls 20").hover()
+    host.page.mouse.down()
+    with host.page.expect_response(lambda it: "now?" in it.url and it.status == 200):
+        append(log, chat.rolls(("Tam", 12)))
+    host.page.mouse.up()
+    host.sees("strikes Wren's 20", "#toast")
+
+
 def test_a_failure_to_copy_is_shown_and_the_line_is_selected(host, log, chat):
     append(log, chat.opening())
     host.sees("Waiting for")

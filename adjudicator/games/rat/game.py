@@ -83,7 +83,6 @@ DIALECT = Dialect(
     speech=SPEECH,
 )
 
-_FIRST_RAT = "{}'s rat"
 _FORMS = (
     Form(
         "Spend a point",
@@ -142,7 +141,7 @@ def _least_for_cup(owner: str, course: Cup) -> list[GameAct]:
     points = course.book.career.taken_by(course.cup).start if course.cup in CUPS else 0
     each, spare = divmod(points, len(ATTRIBUTES))
     zoomies, gumption, rotundity, guts = (1 + each + (index < spare) for index in range(4))
-    return [RegisterRat(owner, _FIRST_RAT.format(owner), zoomies, gumption, rotundity, guts)]
+    return [RegisterRat(owner, f"{owner}'s rat", zoomies, gumption, rotundity, guts)]
 
 
 def _edges(rat: Rat, course: Cup) -> dict[str, Rat]:
@@ -170,7 +169,7 @@ def game_of(book: Rulebook) -> Game:
         dialect=DIALECT,
         blanks=lambda _: [Blank("Cup", choices=(*CUPS, UNSANCTIONED), is_needed=True)],
         forms=lambda _: _FORMS,
-        first_mount=_FIRST_RAT,
+        first_mount="{} Jr",
         wording=Reworded(wording, book),
         dice=(book.die, *book.hosts_dice),
         hosts_die="".join(f"d{sides}" for sides in book.hosts_dice),

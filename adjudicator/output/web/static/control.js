@@ -86,7 +86,9 @@ document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   // The second click of a double one would skip a second turn.
   if (["command", "name"].includes(button?.name) && event.detail > 1) return event.preventDefault();
-  if (button?.dataset.sheet) openSheet(button.dataset.sheet, button);
+  if (!button?.dataset.sheet) return;
+  toast.className = "";
+  openSheet(button.dataset.sheet, button);
 });
 
 async function openSheet(address, button) {

@@ -38,6 +38,16 @@ function match(old, fresh) {
   return old;
 }
 
+const pause = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
+
+// Where an update would move a button, it waits a moment for a pointer that has just come onto one.
+let steadyUntil = 0;
+for (const [type, wait] of Object.entries({ pointerover: 700, pointerdown: 3000, pointerup: 0 })) {
+  addEventListener(type, ({ target }) => {
+    steadyUntil = target.closest("[data-steady] button") ? performance.now() + wait : 0;
+  });
+}
+
 async function follow(element) {
   const offline = document.querySelector("#offline");
   const address = new URL(element.dataset.live, location.href);
@@ -50,14 +60,16 @@ async function follow(element) {
       const response = await fetch(address, { signal: AbortSignal.timeout(8000) });
       if (!response.ok) throw new Error(response.statusText);
       if (response.status === 200) {
-        update(element, await response.text());
+        const html = await response.text();
+        while (performance.now() < steadyUntil) await pause(30);
+        update(element, html);
         version = response.headers.get("Version");
         element.dispatchEvent(new Event("updated", { bubbles: true }));
       }
       offline.hidden = true;
     } catch {
       offline.hidden = false;
-      await new Promise((wake) => setTimeout(wake, 1000));
+      await pause(1000);
     }
   }
 }
