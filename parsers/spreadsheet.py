@@ -6,7 +6,9 @@ import io
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from datetime import date, datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +20,9 @@ ROW_LIMIT = 100_000
 
 _SEPARATORS = ",;\t"
 _GZIP = b"\x1f\x8b"
+_TIME_OR_ORDINAL = re.compile(r"[T ]\d\d?:\d\d.*|(?<=\d)(?:st|nd|rd|th)\b|,")
+_CLEAR_DATES = "%Y-%m-%d|%Y/%m/%d|%d.%m.%Y|%d %B %Y|%d %b %Y|%B %d %Y|%b %d %Y|%d-%b-%Y|%d-%b-%y"
+_DAY_FIRST, _MONTH_FIRST = "%d/%m/%Y|%d/%m/%y|%d-%m-%Y", "%m/%d/%Y|%m/%d/%y|%m-%d-%Y"
 
 
 class SheetError(ValueError):
@@ -95,3 +100,20 @@ def _below(
         for number, row in rows
     )
     return [row for row in found if any(row.cells.values())]
+
+
+def dates(cells: Collection[str]) -> dict[str, set[date]]:
+    """What each cell of a column could mean. One such as 14/3/2010 shows how 4/3/2010 is meant."""
+    readings = [
+        {cell: day for cell in cells if (day := _date(cell, f"{_CLEAR_DATES}|{order}"))}
+        for order in (_DAY_FIRST, _MONTH_FIRST)
+    ]
+    fitting = [it for it in readings if all(it.keys() >= other.keys() for other in readings)]
+    return {cell: {it[cell] for it in fitting or readings if cell in it} for cell in cells}
+
+
+def _date(cell: str, shapes: str) -> date | None:
+    for shape in shapes.split("|"):
+        with suppress(ValueError):
+            return datetime.strptime(_TIME_OR_ORDINAL.sub("", cell), shape).date()
+    return None

@@ -12,6 +12,7 @@ from adjudicator.errors import BadInput
 from adjudicator.output import markup
 from adjudicator.reconstruction.card import Card
 from adjudicator.sources.finished import Forced
+from adjudicator.sources.folders import Location, location
 
 if TYPE_CHECKING:
     from adjudicator.store.league_file import LeagueFile
@@ -54,7 +55,7 @@ if TYPE_CHECKING:
 @options.log_format
 @options.as_json
 def audit(
-    files: tuple[options.Source, ...],
+    files: tuple[Location, ...],
     hosts: tuple[str, ...],
     me: str,
     encoding: str,
@@ -86,6 +87,8 @@ def audit(
         raise BadInput(
             '--post prints a verdict, so it needs --announced "Wren, Tam", and no --json.'
         )
+    if folder and not folder.exists():
+        output.warn_once(f"{folder}: there is no league here, so the standard rules are used.")
     settings, overrides = options.read_settings(folder, hosts, me=me, encoding=encoding), {}
     if changes:
         from adjudicator.settings.file import read_changes
@@ -105,7 +108,7 @@ def audit(
         given += [("--encoding", encoding)]
         given += (("--host", host) for host in hosts)
         again = tuple(str(word) for option in given if option[1] for word in option)
-        copy, league = (copy_league, str(folder)) if folder else (None, "")
+        copy, league = copy_league if folder and _has_record(folder) else None, str(folder or "")
         request = Request(logs, settings, card, copy, overrides, again, league, len(files) == 1)
         case = investigate(request, from_server, only, progress)
     if report:
@@ -122,15 +125,23 @@ def audit(
         output.show([reports.as_text(case, full=full)])
 
 
+def _has_record(folder: Path) -> bool:
+    """A folder with only settings has nothing to line a log up with, so its audit can hurry."""
+    from adjudicator.store.damage import has_record
+    from adjudicator.store.database import FILE_NAME
+
+    return has_record(folder / FILE_NAME)
+
+
 @click.command()
-@click.argument("file", type=options.source)
+@click.argument("file", type=location)
 @options.me
 @options.encoding
 @options.league
 @options.log_format
 @options.as_json
 def check(
-    file: options.Source,
+    file: Location,
     me: str,
     encoding: str,
     folder: Path,

@@ -225,12 +225,12 @@ def test_a_backup_that_cannot_be_read_is_deleted_and_named(club, game):
 
 
 def test_a_failure_half_way_can_be_run_again(club, game, monkeypatch):
-    def full(path, _content):
+    def full(path):
         raise OSError(28, os.strerror(28), str(path))
 
     club.take(game(*EVENING))
     with monkeypatch.context() as patch:
-        patch.setattr(backups, "write_whole", full)
+        patch.setattr(backups, "replacing", full)
         club.run("forget", "Quillon", "--yes", fails=True)
     (backup,) = club.folder.glob("automatic-*.zip")
     assert zipfile.ZipFile(backup).testzip() is None
