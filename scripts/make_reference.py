@@ -1,4 +1,4 @@
-"""Writes docs/commands.md from the command line's help and the chat grammar.
+"""Writes docs/commands.md from the chat grammar and the command line.
 
 python -m scripts.make_reference
 """
@@ -9,40 +9,61 @@ import click
 
 from adjudicator.cli import cli
 from adjudicator.games.catalogue import GAMES
-from adjudicator.settings.file import template
-from parsers.commands import all_commands
+from adjudicator.settings.model import SECTIONS
+from parsers.commands import Command, all_commands
 
 PAGE = Path(__file__).parent.parent / "docs" / "commands.md"
 IN_CHAT = """\
-Letter case, a closing full stop and the quotes that a chat plugin adds make no difference. A name
-with spaces goes in quotes, or bare where that is clear, and has at most 100 characters. An unknown
-`!word` is passed over as another bot's. A near miss such as `!jion` gets a hint, and no guess.
+Letter case makes no difference, and a name with spaces goes in quotes. Any part of a racer's name will do
+if it fits nobody else. An unknown `!word` is passed over as another bot's. A LINE is one that
+`adjudicator races 3` lists, or else `entry 412` or `deadline 412` as listed there. `!race` also takes
+`friendly`, `points x2` and `top 3 of "Heat 1", "Heat 2"`.
 """
 AT_THE_TERMINAL = """\
-The exit status is 0 when the job was done, refusals or not. Bad input gets one line on standard
-error and another status, and leaves the league as it was. `ADJUDICATOR_LEAGUE` can stand in for
-`--league`, except in `audit`.
+Add `--help` to any of these to have its options explained. Bad input gets one line on standard error and an exit status
+other than 0, and leaves the league as it was. A refused ruling is not bad input. `ADJUDICATOR_LEAGUE` can
+stand in for `--league`, except in `audit`.
 """
+SETTINGS = """\
+Every setting is explained on race control's Settings page, and in the comments of the league's `league.toml`.
+A race keeps those that it started with.
+"""
+
+
+def _audience(command: Command) -> str:
+    return (
+        f"In {command.game} racing"
+        if command.game
+        else "For hosts"
+        if command.host_only
+        else "For anyone"
+    )
 
 
 def reference() -> str:
-    parts = ["# Commands and settings\n", "<!-- Written by scripts/make_reference.py. -->\n"]
-    parts += ["## In chat\n", IN_CHAT, "| command | who | game | does |\n|---|---|---|---|"]
+    parts = ["# Commands\n", "<!-- Written by scripts/make_reference.py. -->\n", IN_CHAT]
+    groups: dict[str, dict[str, str]] = {}
     for command in all_commands([game.dialect for game in GAMES.values()]):
-        usage = f"!{command.word} {command.usage}".strip()
-        who = "host" if command.host_only else "anyone"
-        parts.append(f"| `{usage}` | {who} | {command.game} | {command.summary} |")
-    parts += ["\n## At the terminal\n", AT_THE_TERMINAL]
-    group = click.Context(cli, info_name="adjudicator", terminal_width=96, **cli.context_settings)
-    for name in cli.list_commands(group):
-        command = cli.get_command(group, name)
-        help_text = command.get_help(click.Context(command, parent=group, info_name=name))
-        parts.append(f"### {name}\n\n```\n{help_text}\n```\n")
-        for word, inner in getattr(command, "commands", {}).items():
-            context = click.Context(inner, parent=group, info_name=f"{name} {word}")
-            parts.append(f"### {name} {word}\n\n```\n{inner.get_help(context)}\n```\n")
-    parts.append(f"## league.toml\n\n```toml\n{template()}```\n")
-    return "\n".join(parts)
+        usage = f"`!{command.word} {command.usage}".strip() + "`"
+        is_marked = command.host_only and command.game
+        groups.setdefault(_audience(command), {})[usage + " (hosts)" * bool(is_marked)] = (
+            command.summary
+        )
+    for title, commands in groups.items():
+        parts += [f"## {title}\n", *(f"- {usage}: {does}" for usage, does in commands.items()), ""]
+    parts += ["## At the terminal\n", AT_THE_TERMINAL]
+    context = click.Context(cli)
+    for name in cli.list_commands(context):
+        command = cli.get_command(context, name)
+        arguments = command.collect_usage_pieces(context)[1:]
+        options = (it.opts[0] for it in command.params if isinstance(it, click.Option))
+        usage = " ".join([name, *arguments])
+        parts.append(f"- `{usage}`: {command.get_short_help_str(200)} `{' '.join(options)}`")
+    parts += ["\n## Settings\n", SETTINGS]
+    for title, kinds in SECTIONS.items():
+        keys = (f"`{key}`" for kind in kinds for key in kind.__struct_fields__)
+        parts.append(f"- {title}: {', '.join(keys)}")
+    return "\n".join([*parts, ""])
 
 
 if __name__ == "__main__":
