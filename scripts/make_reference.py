@@ -14,19 +14,19 @@ from parsers.commands import Command, all_commands
 
 PAGE = Path(__file__).parent.parent / "docs" / "commands.md"
 IN_CHAT = """\
-Letter case makes no difference, and a name with spaces goes in quotes. Any part of a racer's name will do
-if it fits nobody else. An unknown `!word` is passed over as another bot's. A LINE is one that
-`adjudicator races 3` lists, or else `entry 412` or `deadline 412` as listed there. `!race` also takes
-`friendly`, `points x2` and `top 3 of "Heat 1", "Heat 2"`.
+Letter case makes no difference, and a name with spaces goes in quotes. Any part of a racer's name
+will do if it fits nobody else. An unknown `!word` is passed over as another bot's. A LINE is one
+that `adjudicator races 3` lists, or else `entry 412` or `deadline 412` as listed there. `!race`
+also takes `friendly`, `points x2` and `top 3 of "Heat 1", "Heat 2"`.
 """
 AT_THE_TERMINAL = """\
-Add `--help` to any of these to have its options explained. Bad input gets one line on standard error and an exit status
-other than 0, and leaves the league as it was. A refused ruling is not bad input. `ADJUDICATOR_LEAGUE` can
-stand in for `--league`, except in `audit`.
+Add `--help` to any of these to have its options explained. Bad input gets one line on standard
+error and an exit status other than 0, and leaves the league as it was. A refused ruling is not bad
+input. `ADJUDICATOR_LEAGUE` can stand in for `--league`, except in `audit`.
 """
 SETTINGS = """\
-Every setting is explained on race control's Settings page, and in the comments of the league's `league.toml`.
-A race keeps those that it started with.
+Every setting is explained on race control's Settings page, and in the comments of the league's
+`league.toml`. A race keeps those that it started with.
 """
 
 
