@@ -10,7 +10,7 @@ from adjudicator.league.racer_sheets import Career, RacerSheet
 from adjudicator.league.standings import Row, Standings
 from adjudicator.output.views import Asked, RaceView
 from adjudicator.race.rulings import Ruling
-from adjudicator.race.sheet import Sheet
+from adjudicator.race.sheet import SPREADSHEET, Sheet
 
 Cell = str | int | None
 
@@ -53,7 +53,9 @@ def race_list(sheets: Sequence[Sheet]) -> Layout:
     rows = [
         (
             sheet.number,
-            f"{sheet.opened_at:%Y-%m-%d %H:%M}",
+            str(sheet.day or "")
+            if sheet.channel == SPREADSHEET
+            else f"{sheet.opened_at:%Y-%m-%d %H:%M}",
             sheet.game,
             sheet.terms.season,
             sheet.title,
@@ -69,10 +71,12 @@ def race_list(sheets: Sequence[Sheet]) -> Layout:
 
 def race(sheet: Sheet, view: RaceView | None = None) -> Layout:
     """A race's result or entrants or, given the view of a running race, its positions."""
-    opened = f"{sheet.opened_at:%Y-%m-%d at %H:%M}"
+    opened = f", opened by {sheet.host} on {sheet.opened_at:%Y-%m-%d at %H:%M}"
+    if sheet.channel == SPREADSHEET:
+        opened = f", on {sheet.day}" if sheet.day else ""
     notes = [
         f"{sheet.played.title}, {sheet.course}",
-        f"Race {sheet.number}, in {sheet.terms.season}, opened by {sheet.host} on {opened}",
+        f"Race {sheet.number}, in {sheet.terms.season}{opened}",
         *filter(None, [caveat(sheet, view)]),
     ]
     if view and sheet.status == "running":

@@ -147,6 +147,19 @@ class Canvas:
         self._image.paste(colour, (round(x) - 2, round(y - size)), stencil)
         return width
 
+    def name(self, x: float, y: float, name: str, colour: str, within: float) -> float:
+        """A name in full, since two that are cut may look alike. Gives its width."""
+        for size in range(21, 13, -1):
+            if width_of(name, size, True) <= within:
+                return self.text(x, y, name, size, colour, bold=True)
+        middle = len(name) // 2
+        spaces = (at for at, character in enumerate(name) if character == " ")
+        cut = next((at for at in spaces if abs(at - middle) <= len(name) / 6), middle)
+        halves = name[:cut], name[cut:].lstrip()
+        size = max(6, min(14, int(14 * within / max(width_of(it, 14, True) for it in halves))))
+        lines = zip((y - 7, y + 7), halves, strict=True)
+        return max(self.text(x, at, half, size, colour, bold=True) for at, half in lines)
+
     def stripe(self, top: float, height: float) -> None:
         self.box(MARGIN - 12, top, WIDTH - 2 * MARGIN + 24, height, PANEL)
 
@@ -249,7 +262,7 @@ def _label(canvas: Canvas, view: RaceView, lane: Lane, y: float, *, roomy: bool)
     left, room = MARGIN + 44, _LEFT - MARGIN - 66
     canvas.place(MARGIN + 14, y, lane.place)
     ink = INK if lane.place else FAINT
-    canvas.text(left, y - 9 * bool(below), legible(lane.racer), 21, ink, bold=True, within=room)
+    canvas.name(left, y - 9 * bool(below), legible(lane.racer), ink, room)
     canvas.text(left, y + 14, below, 14, FAINT, within=room)
 
 
@@ -326,8 +339,7 @@ def _rows(canvas: Canvas, title: str, rows: list[Row], top: int, names_end: int)
         if tag := _TITLE_COLOURS.get(row.title or ""):
             words = layout.remarks(row).partition(",")[0]
             end -= int(canvas.text(end, y, words, 14, tag, bold=True, align="right")) + 12
-        name = legible(row.name)
-        x = _NAMES + canvas.text(_NAMES, y, name, 21, bold=True, within=end - _NAMES) + 12
+        x = _NAMES + canvas.name(_NAMES, y, legible(row.name), INK, end - _NAMES) + 12
         if end - x > 50:
             canvas.text(x, y + 2, legible(row.team), 14, FAINT, within=end - x)
         canvas.text(right, y, str(row.points), 24, bold=True, align="right")

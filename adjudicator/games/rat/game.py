@@ -7,9 +7,9 @@ from functools import partial
 import pyparsing as pp
 from msgspec.structs import replace
 
-from adjudicator.games.game import Game, Roster
+from adjudicator.games.game import Blank, Form, Game, Roster
 from adjudicator.games.play import Event
-from adjudicator.games.rat import wording
+from adjudicator.games.rat import handbook, wording
 from adjudicator.games.rat.careers import Allocate, AskRats, Cheese, RatCareers, RegisterRat
 from adjudicator.games.rat.rulebook import ATTRIBUTES, CUPS, STANDARD, Rulebook
 from adjudicator.games.rat.rules import UNSANCTIONED, Cup, Rat, RatRace, SoundsLikeACup, Switches
@@ -83,6 +83,22 @@ DIALECT = Dialect(
     speech=SPEECH,
 )
 
+_FORMS = (
+    Form(
+        "Spend a point",
+        "for {} allocate",
+        [Blank("On", choices=ATTRIBUTES, is_needed=True), Blank("Rat", kind="name")],
+    ),
+    Form(
+        "Set a rat's sheet",
+        "register {} rat",
+        [
+            Blank("Rat", kind="name", is_needed=True),
+            *(Blank(word.title(), f"{word} {{}}", "number", "1") for word in ATTRIBUTES),
+        ],
+    ),
+)
+
 
 # A roster of rats that raced before the league's records began (R9)
 
@@ -148,7 +164,12 @@ def game_of(book: Rulebook) -> Game:
         stats=Rat,
         careers=Careers,
         roster=Roster(_COLUMNS, _REQUIRED, partial(_read_row, book.career.most_points)),
+        stat_cards=partial(handbook.stat_cards, book),
+        plain_rules=partial(handbook.rules, book),
         dialect=DIALECT,
+        blanks=lambda _: [Blank("Cup", choices=(*CUPS, UNSANCTIONED), is_needed=True)],
+        forms=lambda _: _FORMS,
+        first_mount="{} Jr",
         wording=Reworded(wording, book),
         dice=(book.die, *book.hosts_dice),
         hosts_die="".join(f"d{sides}" for sides in book.hosts_dice),

@@ -24,9 +24,9 @@ function matchChildren(old, fresh) {
 }
 
 function match(old, fresh) {
-  if (old.isEqualNode(fresh)) return old;
+  if (old.isEqualNode(fresh) || old.hasAttribute?.("data-own")) return old;
   if (old.nodeType !== Node.ELEMENT_NODE) return Object.assign(old, { data: fresh.data });
-  // What is open, and what a script has marked, is the reader's and not the server's.
+  // What is open, and what a script has marked or filled, is the reader's and not the server's.
   const isReaders = (name) => name === "open" || name === "data-said";
   for (const { name } of [...old.attributes]) {
     if (!fresh.hasAttribute(name) && !isReaders(name)) old.removeAttribute(name);
@@ -38,24 +38,38 @@ function match(old, fresh) {
   return old;
 }
 
+const pause = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
+
+// Where an update would move a button, it waits a moment for a pointer that has just come onto one.
+let steadyUntil = 0;
+for (const [type, wait] of Object.entries({ pointerover: 700, pointerdown: 3000, pointerup: 0 })) {
+  addEventListener(type, ({ target }) => {
+    steadyUntil = target.closest("[data-steady] button") ? performance.now() + wait : 0;
+  });
+}
+
 async function follow(element) {
   const offline = document.querySelector("#offline");
   const address = new URL(element.dataset.live, location.href);
   let version = element.dataset.version;
   for (;;) {
+    // A browser has only a few connections to share among its tabs.
+    if (document.hidden && !window.obsstudio) await new Promise((wake) => addEventListener("visibilitychange", wake, { once: true }));
     try {
       address.searchParams.set("version", version);
       const response = await fetch(address, { signal: AbortSignal.timeout(8000) });
       if (!response.ok) throw new Error(response.statusText);
       if (response.status === 200) {
-        update(element, await response.text());
+        const html = await response.text();
+        while (performance.now() < steadyUntil) await pause(30);
+        update(element, html);
         version = response.headers.get("Version");
         element.dispatchEvent(new Event("updated", { bubbles: true }));
       }
       offline.hidden = true;
     } catch {
       offline.hidden = false;
-      await new Promise((wake) => setTimeout(wake, 1000));
+      await pause(1000);
     }
   }
 }
