@@ -24,7 +24,8 @@ _OF_EVERY_RACE = {
     "abandoned race has no result.",
     "G12": "In a race with a deadline, a racer who is certainly late misses the turn. A car is "
     "warned instead, and retired the second time in a row.",
-    "G13": "Every correction is on the record, with who made it and when.",
+    "G13": "Every correction is on the record, with who made it and when. Where several logs hold "
+    "a race, a roll in any of them counts, and the first log is believed if they differ.",
     "G14": "Two names are one racer only if a host has linked them.",
     "G15": "In a thread, the first version of a post stands, whatever is edited later.",
     "G16": "A host can correct any race, however old. That changes no other race.",
