@@ -8,7 +8,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from adjudicator.output import layout, markup
-from adjudicator.output.views import colours_of
 
 STATIC = files(__package__) / "static"
 _LEFTWARD = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
@@ -42,7 +41,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals |= {"layout": layout, "colours_of": colours_of}
+    environment.globals["layout"] = layout
     environment.filters["table"] = lambda grid: Markup(markup.html_table(grid))
     environment.filters["isolated"] = isolated
     environment.tests["web_link"] = markup.is_web_link
