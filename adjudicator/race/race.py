@@ -4,6 +4,7 @@ import copy
 import pickle
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from types import GenericAlias
 from typing import Any, cast
 
 import msgspec
@@ -128,7 +129,8 @@ class Race:
 
     @property
     def stats(self) -> dict[str, Any]:
-        return {r: msgspec.convert(own, self.game.stats) for r, own in self.terms.stats.items()}
+        by_racer: Any = GenericAlias(dict, (str, self.game.stats))
+        return dict(msgspec.convert(self.terms.stats, by_racer))
 
     @property
     def setup(self) -> str:

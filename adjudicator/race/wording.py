@@ -63,7 +63,7 @@ def describe(
         sentences.insert(0, INFERRED)
     elif type(act) is d.Rolled:
         sentences.insert(0, entered_by(who))
-    elif isinstance(act, Throw) and act.proxy:
+    elif type(act) is Throw and act.proxy:
         sentences.insert(0, f"[Proxy by {act.proxy}]")
     return " ".join(sentences)
 

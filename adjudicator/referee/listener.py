@@ -52,9 +52,9 @@ def listen(entry: Entry, league: League, race: Race | None) -> Heard | None:
         if race and isinstance(act, Throw):  # An alias may have renamed its racer since.
             act = replace(act, racer=entrant(act.racer, league, race) or act.racer)
         return Heard(who, act)
-    if isinstance(act, Throw):
+    if type(act) is Throw:
         heard = _roll(who, act, speaker, league, race)
-    elif isinstance(act, Forgery):
+    elif type(act) is Forgery:
         racer = race and (entrant(who.name, league, race) or who.name)
         return Heard(who, replace(act, racer=racer)) if race and race.play else None
     else:
@@ -110,14 +110,15 @@ def _may_paste(speaker: Speaker, league: League, race: Race | None) -> bool:
 
 
 def _words(who: Who, entry: Entry, league: League, race: Race | None) -> Heard | None:
-    act, game = entry.act, league.games.get(entry.needs_game)
-    is_raced = game and race and race.game.family == game.family
-    if game and not is_raced and not league.career_book(game).entries:
-        return None
+    act = entry.act
+    if entry.needs_game and (game := league.games.get(entry.needs_game)):
+        is_raced = race and race.game.family == game.family
+        if not (is_raced or league.career_book(game).entries):
+            return None
     if entry.is_spoken:
         return _speech(who, entry, league, race)
     if not entry.speaker.mentions:
-        is_about_names = isinstance(act, d.Alias | d.Unalias)
+        is_about_names = type(act) in (d.Alias, d.Unalias)
         return Heard(who, act if is_about_names else league.players.in_place(act, who.place))
     users = (user for user in entry.speaker.mentions if not user.is_bot)
     named = {u.id: league.players.who(Speaker("", author=u), league.settings, race) for u in users}

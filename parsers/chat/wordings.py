@@ -145,6 +145,7 @@ class RollWordings:
     def __init__(self, wordings: Iterable[RollWording]) -> None:
         self._wordings = tuple(wordings)
         self.keywords = tuple(dict.fromkeys(wording.keyword for wording in self._wordings))
+        self._has_keyword = re.compile("|".join(map(re.escape, self.keywords))).search
         self.read = lru_cache(4096)(self._read)  # A few racers roll the same few numbers.
 
     def _read(self, text: str) -> Roll | None:
@@ -169,9 +170,8 @@ class RollWordings:
         return None
 
     def _holding_keyword(self, text: str) -> Sequence[RollWording]:
-        if not has_digit(text):
+        if not (has_digit(text) and self._has_keyword(folded := text.lower())):
             return ()
-        folded = text.lower()
         return [wording for wording in self._wordings if wording.keyword in folded]
 
 

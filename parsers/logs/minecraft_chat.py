@@ -157,7 +157,7 @@ class _Chat:
         by_account = self._is_account(name, line)
         # What follows an emote's name may be a team's suffix, or the start of a copied roll.
         whole = line.rest.partition(name)[2].strip() if line.frame == "emote" else ""
-        said = whole if imitated(name, whole, self._context) else line.said
+        said = whole if whole and imitated(name, whole, self._context) else line.said
         speech = typed(name, said, self._context, manner, by_account=by_account)
         # A rank may have been read as a part of the name, or as the name.
         is_in_doubt = not is_account(name) or self._conventions.prefix in said[1:]

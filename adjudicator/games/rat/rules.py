@@ -253,7 +253,7 @@ class RatRace(Play):
     def _go_on(self) -> list[Event]:
         """Passes the turn on, once nothing is owed."""
         happened: list[Event] = []
-        if not any(map(self.takes_part, self.racers)):
+        if not self.is_running:
             self.owed.clear()
             return happened
         if self.owed:
