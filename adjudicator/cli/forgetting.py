@@ -26,7 +26,7 @@ def forget(name: tuple[str, ...], yes: bool, folder: Path) -> None:
 
     Their results and careers are kept under a placeholder. It works while `watch` runs.
     """
-    from adjudicator.output.web.site import publish, sites_in
+    from adjudicator.output.web.site import is_site, publish, sites_in
     from adjudicator.settings import file as settings_file
     from adjudicator.store import backups, forgetting
 
@@ -40,7 +40,8 @@ def forget(name: tuple[str, ...], yes: bool, folder: Path) -> None:
         forgotten = file.record.forgotten()
     settings_file.mask(folder, forgotten.masked)
     lost = backups.erase_from_all(folder, forgotten)
-    for site in sites_in(folder):
+    kept_up = file.settings.publishing.folder_for(folder)
+    for site in {*sites_in(folder), *([kept_up] if kept_up and is_site(kept_up) else [])}:
         with options.opened(folder, reading=True, briefly=False) as file, file.reading() as league:
             publish(file.record, league, site, lambda _: None)
     output.show(forgotten.masked(list(_report(plan, lost, _still_holding(folder, forgotten)))))
@@ -75,4 +76,4 @@ def _report(plan: "Forgetting", lost: list[Path], kept: Iterator[Path]) -> Itera
         yield f"{path} could not be read, and may have held the name, so it is deleted."
     for path in kept:
         yield f"{path} is yours, and still holds the name. Change it, or move it elsewhere."
-    yield "Posts are edited by `watch`. Publish again any site that is outside the league's folder."
+    yield "Posts are edited by `watch`. Publish again any site that you keep elsewhere."

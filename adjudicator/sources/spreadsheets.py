@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from datetime import date, timedelta
 from pathlib import Path
 
 from adjudicator.errors import BadInput
@@ -18,6 +19,7 @@ _COLUMNS = {
     "racer": ("driver", "player", "name", "racer name"),
     "team": ("constructor", "team name"),
     "season": ("year",),
+    "date": ("race date",),
 }
 # A spreadsheet that we wrote has a quote before whatever could be a formula.
 _FORMULA_GUARD = re.compile(r"""(?<![^;])'(?=[ "]*[-=+@])""")
@@ -27,8 +29,8 @@ _NO_PLACE: dict[str, Status] = {
     **dict.fromkeys("dq dsq disqualified ex".split(), "dq"),
 }
 
-Races = dict[tuple[str, str], list[Result]]
-"""By season, which may be blank, and name."""
+Races = dict[tuple[str, str, date | None], list[Result]]
+"""By season, name and date. Only the name is always there."""
 
 
 def read_results(path: Path, encoding: str) -> Races:
@@ -40,7 +42,9 @@ def read_results(path: Path, encoding: str) -> Races:
         raise BadInput(f"{path}: {problem}.") from None
     races: Races = {}
     spellings: dict[tuple[str, str], str] = {}
-    entered: set[tuple[str, str, str]] = set()
+    entered: set[tuple[str, str, date | None, str]] = set()
+    dates = spreadsheet.dates({cells.get("date", "") for _, cells in rows})
+    days: dict[tuple[str, str], date | None] = {}
     for number, typed in rows:
         # A name that is typed again and again is not typed the same way every time.
         cells = {
@@ -49,7 +53,10 @@ def read_results(path: Path, encoding: str) -> Races:
         }
         try:
             result = _result(cells)
-            race = cells.get("season", ""), cells["race"]
+            name, written = (cells.get("season", ""), cells["race"]), typed.get("date")
+            # A date may be on only the first of a race's rows.
+            days[name] = _day(written, dates[written]) if written else days.get(name)
+            race = *name, days[name]
             if (*race, result.racer) in entered:
                 raise ValueError(
                     f"{result.racer} is in {cells['race']} twice. Give each race its own name"
@@ -60,7 +67,18 @@ def read_results(path: Path, encoding: str) -> Races:
         races.setdefault(race, []).append(result)
     if not races:
         raise BadInput(f"{path}: it has no rows of results.")
+    if all(day for *_, day in races):
+        return dict(sorted(races.items(), key=lambda race: race[0][2] or date.min))
     return races
+
+
+def _day(written: str, meanings: set[date]) -> date:
+    if len(meanings) != 1:
+        problem = "could be day or month first" if meanings else "is not one"
+        raise ValueError(f'its date, "{written[:20]}", {problem}. Write it as in 2010-03-14')
+    if not date(1900, 1, 1) <= min(meanings) <= date.today() + timedelta(days=1):
+        raise ValueError(f'its date, "{written[:20]}", must be from 1900 to today')
+    return min(meanings)
 
 
 def _loosely(text: str) -> str:
