@@ -88,7 +88,7 @@ class Careers:
     """
 
     is_kept = False
-    """Whether races bear on them, so that they have a say in who enters, and give awards."""
+    """Whether races bear on them, so that they decide entries and teams, and give awards."""
 
     def __init__(self, key: Callable[[str], str]) -> None:
         self.key = key

@@ -47,16 +47,16 @@ def decide(
 def enter(
     race: Race, join: d.Join, who: str, origin: Origin, league: League
 ) -> tuple[d.Join, list[Event]]:
-    game, careers = race.game, league.careers(race.game)
+    game = race.game
     race.check_entry(join)
     last = race.entrants.get(join.racer) or league.seasons.profile(game.name, join.racer)
     last_mount = last.mount if last else ""
     happened: list[Event] = []
     mount = join.mount or last_mount
-    if careers.is_kept:
+    if game.careers.is_kept:
         with refusals.by_rules_of(game):
             now = circumstances(join.racer, origin, league, game, race)
-            mount, happened = careers.enter(join, last_mount, now)
+            mount, happened = league.careers(game).enter(join, last_mount, now)
     changes = seated(league, game, join.racer, mount, join.team)
     join = d.Join(join.racer, mount, changes[-1].team)
     league.write_deeds(game, happened, origin.at)
@@ -66,7 +66,7 @@ def enter(
             with refusals.by_rules_of(game):
                 alone = replace(_entries(race), mounts={join.racer: mount})
                 now = circumstances(join.racer, origin, league, game, race)
-                stats = msgspec.to_builtins(careers.line_up(alone, now))
+                stats = msgspec.to_builtins(league.careers(game).line_up(alone, now))
             race.terms = replace(terms, stats=terms.stats | stats)
         happened = race.apply(join, who, origin) + happened
     except Refused:

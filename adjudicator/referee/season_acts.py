@@ -72,7 +72,8 @@ def decide(
 
 def seated(league: League, game: Game, racer: str, mount: str, team: str) -> list[Profile]:
     wanted = Profile(0, game.name, league.season, racer, mount, team)
-    return league.seasons.seated(game, wanted, league.careers(game).team_of(racer))
+    membership = league.careers(game).team_of(racer) if game.careers.is_kept else None
+    return league.seasons.seated(game, wanted, membership)
 
 
 def remember_season(league: League) -> None:

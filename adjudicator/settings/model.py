@@ -215,6 +215,7 @@ class Settings:
         self.game_files: GameFiles = tuple(sorted(self.values.get("games", {}).items()))
         self._raced: GameFiles = self.values.get("raced", ())
         self._sections: dict[type[Struct], Any] = {}
+        self._in_full: dict[type[Struct], dict[str, Any]] = {}
         self.reading = msgspec.convert(self.values, Reading)
         self.switches = msgspec.convert(self.values, Switches)
         self.season: str = self.values.get("season", "")
@@ -303,6 +304,8 @@ class Settings:
 
     def switches_for(self, game: Game) -> dict[str, Any]:
         """All that a race of this game is run under, defaults included, to be stored with it."""
-        own, _ = self.of_game(game)
-        switches = msgspec.to_builtins(self.switches) | msgspec.to_builtins(own)
-        return {"dice": self.reading.dice, **switches}
+        if game.switches not in self._in_full:
+            own, _ = self.of_game(game)
+            switches = msgspec.to_builtins(self.switches) | msgspec.to_builtins(own)
+            self._in_full[game.switches] = {"dice": self.reading.dice, **switches}
+        return dict(self._in_full[game.switches])
