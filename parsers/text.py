@@ -4,6 +4,7 @@ import codecs
 import locale
 import re
 import unicodedata
+from contextlib import suppress
 from functools import cache
 
 NAME_LIMIT = 100
@@ -20,16 +21,15 @@ _ASCII = b"[20:15] <Wren> +1 !join \\u0021"
 
 
 def decode(raw: bytes, encoding: str = "") -> str:
-    """As UTF-8 if it is that, or else in the named code page or this computer's."""
+    """As UTF-8 if it is that, or as its mark says, or in the named code page or this computer's."""
     try:
         return raw.decode().removeprefix("\ufeff")
-    except UnicodeDecodeError:  # Only then is Beautiful Soup worth the 35 ms that it takes to load.
-        from logging import getLogger
-
-        from bs4.dammit import UnicodeDammit
-
-    getLogger("bs4.dammit").disabled = True  # It would tell the host of somebody's stray byte.
-    return UnicodeDammit(raw, user_encodings=["utf-8", code_page(encoding)]).unicode_markup or ""
+    except UnicodeDecodeError:
+        marked = ["utf-16"] * raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for page in (*marked, code_page(encoding), "cp1252"):
+        with suppress(UnicodeDecodeError):
+            return raw.removeprefix(codecs.BOM_UTF8).decode(page)
+    return raw.decode("utf-8-sig", "replace")
 
 
 @cache
