@@ -1,11 +1,10 @@
 """Command lines that are ready to paste into this computer's shell."""
 
-import os
 import re
 import shlex
 from collections.abc import Iterable
 
-IS_WINDOWS = os.name == "nt"
+from adjudicator.windows import IS_WINDOWS
 
 
 def command_line(words: Iterable[str]) -> str:

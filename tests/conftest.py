@@ -29,6 +29,7 @@ def league(tmp_path, monkeypatch):
         "USERPROFILE",
         "APPDATA",
         "LOCALAPPDATA",
+        "WIN_PD_OVERRIDE_LOCAL_APPDATA",  # platformdirs would ask Windows itself.
         "XDG_DATA_HOME",
         "XDG_CONFIG_HOME",
     ):

@@ -21,6 +21,7 @@ from adjudicator.errors import BadInput, cause_of
 from adjudicator.games.game import Blank
 from adjudicator.games.prose import in_quotes
 from adjudicator.output.web import render
+from adjudicator.windows import is_device
 from parsers.text import plain, typed_name
 
 UPLOAD_LIMIT = 200 * 2**20
@@ -138,6 +139,7 @@ def _saved(files: list[FileStorage], scratch: Path) -> Iterator[Path]:
     namesakes, times = Counter[str](), request.form.getlist("modified", type=float)
     for file, modified in zip(files, chain(times, repeat(0.0)), strict=False):
         name = _NOT_IN_A_FILE_NAME.sub("_", file.filename or "").strip(". ")[-100:] or "log"
+        name = f"_{name}" if is_device(name) else name
         namesakes[name.casefold()] += 1
         (folder := scratch / str(namesakes[name.casefold()])).mkdir(exist_ok=True)
         file.save(folder / name)

@@ -14,6 +14,7 @@ from adjudicator.games.game import Game
 from adjudicator.settings.model import Settings
 from adjudicator.settings.toml import parse
 from adjudicator.settings.whole_file import write_whole
+from adjudicator.windows import is_device
 from parsers.text import excerpt
 
 FOLDER = "games"
@@ -83,6 +84,8 @@ def copy(example: str, new: str, league: Path) -> Path:
         )
     if not is_a_name(name):
         raise BadInput(f'"{excerpt(new)}" cannot be the name. {NAME_RULE}')
+    if is_device(name):  # On any system, since a league may be handed on.
+        raise BadInput(f"Windows allows no file called {name}. Choose another name.")
     if name in GAMES and name != example:
         raise BadInput(f"{name} is a standard game. Choose another name.")
     if held := next((path for path in paths_in(league) if name_of(path) == name), None):

@@ -7,6 +7,7 @@ import tomlkit
 from tomlkit.exceptions import ParseError, TOMLKitError
 
 from adjudicator.errors import BadInput
+from adjudicator.windows import patiently
 from parsers.text import decode, excerpt
 
 SIZE_LIMIT = 100_000
@@ -16,7 +17,7 @@ _ADVICE = (
 
 
 def parse(path: Path, advice: str = _ADVICE) -> tomlkit.TOMLDocument:
-    with path.open("rb") as file:
+    with patiently(lambda: path.open("rb")) as file:
         data = file.read(SIZE_LIMIT + 1)
     if len(data) > SIZE_LIMIT:
         raise BadInput(f"{path}: it is over {SIZE_LIMIT // 1000} KB, too large to be read as TOML.")

@@ -3,10 +3,12 @@
 import os
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
+
+from adjudicator.windows import patiently
 
 
 def write_whole(path: Path, content: str | bytes, *, mode: int | None = None) -> None:
@@ -31,7 +33,9 @@ def replacing(path: Path, mode: int | None = None) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         if mode is not None:
             draft.chmod(mode)  # The umask may have taken some of it away.
-        draft.replace(target)
+        patiently(partial(draft.replace, target))
     except OSError as error:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.chmod(0o600)  # Windows deletes no file that is read-only.
+            draft.unlink()
         raise OSError(error.errno, error.strerror, str(path)) from None

@@ -22,6 +22,7 @@ from adjudicator.store.damage import AUTOMATIC, BY_HAND, Damaged, backups_in, ch
 from adjudicator.store.database import FILE_NAME, DatabaseFile, LeagueDatabase
 from adjudicator.store.erasure import erase
 from adjudicator.store.record import Record
+from adjudicator.windows import delete
 from parsers.text import decode
 
 KEPT = 5
@@ -91,14 +92,14 @@ def erase_from_all(folder: Path, forgotten: Forgotten) -> list[Path]:
     lost = []
     for file in sorted(path for path in folder.rglob("*") if path.is_file()):
         if file.parent == folder and _DRAFT.fullmatch(file.name):
-            file.unlink(missing_ok=True)
+            delete(file)
         elif _holds_a_copy(file, folder):
             try:
                 record, settings = _read(file, forgotten)
             except FileNotFoundError:  # A watcher has made a newer one.
                 continue
             except BadInput:
-                file.unlink()
+                delete(file)
                 lost.append(file)
             else:
                 with record:

@@ -24,6 +24,7 @@ from adjudicator.errors import BadInput, Stopped
 from adjudicator.settings.whole_file import write_whole
 from adjudicator.store.damage import Damaged, check, has_record, journals_of
 from adjudicator.store.schema import VERSIONS, migrate, migrations
+from adjudicator.windows import delete
 
 T = TypeVar("T")
 
@@ -267,7 +268,7 @@ def _create(path: Path) -> None:
         if not path.exists():  # FAT has no links.
             draft.rename(path)
     finally:
-        draft.unlink(missing_ok=True)
+        delete(draft)
 
 
 def _blank(path: Path) -> LeagueDatabase:
@@ -349,7 +350,7 @@ def overwrite(path: Path, new: LeagueDatabase, keep: Callable[[bytes], None]) ->
         if path.exists():
             keep(path.read_bytes())
     for journal in journals_of(path):
-        journal.unlink()
+        delete(journal)
     write_whole(path, new.conn.serialize())
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from adjudicator.errors import BadInput
 from adjudicator.settings.whole_file import write_whole
+from adjudicator.windows import delete
 
 FRONT_PAGE, MANIFEST = "index.html", "published.txt"
 MARK = "Written by adjudicator publish, which will replace it."
@@ -46,7 +47,7 @@ class SiteFolder:
         (self._path / "static").mkdir(parents=True, exist_ok=True)
         self._list({*self._listed, *files})  # So that a run which is cut short leaves no strays.
         for name in filter(self._is_free, self._listed - files.keys()):
-            (self._path / name).unlink(missing_ok=True)
+            delete(self._path / name)
         # The front page is last, so that it never leads to a page which is not there yet.
         for done, name in enumerate(sorted(files, key=FRONT_PAGE.__eq__)):
             progress(done / len(files))
