@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from adjudicator.errors import BadInput
-from adjudicator.games.catalogue import GAMES
 from adjudicator.league.racer_sheets import sheets_of
 from adjudicator.output import documents
 from adjudicator.output.documents import Document
@@ -86,8 +85,6 @@ class LeagueReader(msgspec.Struct, frozen=True):
             return _plain({"races": [race], "refused": refused, "notes": notes})
 
     def standings(self, game: str = "", season: str | None = None, cup: str = "") -> Document:
-        if cup and not any(cup in each.divisions for each in GAMES.values()):
-            raise BadInput(f'No game has a "{cup}" cup.')
         with self._file() as file:
             found = file.record.find_standings(file.league, game, season, cup)
             return _plain(documents.standings(found))

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from adjudicator.errors import BadInput
+from adjudicator.journal.entries import MAIN
 from adjudicator.output import paste
 from adjudicator.output.views import Asked, view_of
 from adjudicator.race.race import Race
@@ -27,9 +28,13 @@ class Said(Struct, frozen=True):
     """Those that are still open in its race, each with its file."""
 
 
-def give(text: str, file: LeagueFile, host: str | None, race: str | None) -> Said:
+def give(
+    text: str, file: LeagueFile, host: str | None, race: str | None, channel: str = ""
+) -> Said:
     """`race` is a number or a name. Raises BadInput, and stores nothing, if it is unclear."""
     with file.writing() as journal:
+        if channel not in ("", MAIN, *(log.channel for log in journal.followed_logs())):
+            raise BadInput("Nothing has been read from that source yet, so say something there.")
         command = terminal.command_in(text, file.settings)
         wanted = race or str(command.race or "")
         named = file.record.find_race(wanted) if wanted else None
@@ -42,7 +47,7 @@ def give(text: str, file: LeagueFile, host: str | None, race: str | None) -> Sai
         aim = _aim(file, None) if act == Undo() and not named else None
         if aim and aim.race and not aim.outside:
             named = aim.race.sheet()
-        entry = terminal.say(act, journal, file.league, host, named, *words)
+        entry = terminal.say(act, journal, file.league, host, named, *words, channel)
         if aim and aim.outside:
             entry.about = 0
         news = file.rule(lambda ruling: ruling if ruling.is_new else None)

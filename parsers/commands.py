@@ -282,6 +282,13 @@ _ending = partial(_in_race, takes_padding=False)
 _correction = partial(_ending, reason="optional")
 
 _FOR_HOSTS = (
+    _host(
+        "entrants",
+        "roll",
+        "Lets any roll enter its roller, until the start or `!entrants join`.",
+        lambda way: d.Entrants(way == "roll"),
+        lambda: choice("roll", "join")("way"),
+    ),
     _host("start", "", "Closes the entries and starts the race.", d.Start),
     _in_race("next", "", "Opens the next round, where rounds are called.", d.Next),
     _in_race("resume", "", "Carries on a race that has lapsed, or no longer finishes.", d.Resume),

@@ -43,6 +43,12 @@ class Open(Declaration, frozen=True):
     """Those of them who could be entered at once."""
 
 
+class Entrants(Declaration, frozen=True):
+    """Whether any roll enters its roller, until the start."""
+
+    by_roll: bool
+
+
 class Start(Declaration, frozen=True):
     pass
 

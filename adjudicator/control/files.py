@@ -18,6 +18,7 @@ from adjudicator.control.forms import (
     uploads,
     without_scratch,
 )
+from adjudicator.errors import BadInput
 from adjudicator.importing import import_files
 from adjudicator.library import investigated
 from adjudicator.reconstruction.card import Card
@@ -26,6 +27,12 @@ from adjudicator.store import backups
 from adjudicator.store.database import FILE_NAME
 
 pages = Blueprint("files", __name__)
+
+
+@pages.before_request
+def leave_the_league_alone() -> None:
+    if control.practice and request.method == "POST":
+        raise BadInput("This is for the real league, so end the practice first.")
 
 
 def _typed(field: str) -> str:

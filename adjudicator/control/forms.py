@@ -58,6 +58,7 @@ def page(template: str, **values: object) -> str:
         version=version,
         status=control.status(),
         practice=control.practice,
+        league_mark=control.league_mark,
         notices=control.panel.notices,
         here=request.args.get("here") or request.path.rpartition("/")[2],
         upload_limit=UPLOAD_LIMIT,
@@ -99,6 +100,8 @@ def filled_blanks() -> list[Filled]:
                 if kind == "number" and not value.lstrip("+-").isdecimal():
                     raise ValueError("it must be a whole number.")
                 value = in_quotes(typed_name(value)) if kind == "name" else value
+            if kind == "prose" and re.search(r"(?i)\brace\b", value):  # It names no race here.
+                value = in_quotes(re.sub('["“”]', "'", value))
             filled.append(Filled(field, label, words.replace("{}", value)))
     return filled
 

@@ -140,6 +140,7 @@ def player() -> str:
         return page(
             "player",
             name=league.names.shown(league.players.main_name(name), "player"),
+            tables=list(dict.fromkeys(filter(None, (file.record.latest_game(), *settings.games)))),
             links=next(links, []),
             sheets=sheets,
             with_prefix=league.with_prefix,

@@ -29,6 +29,11 @@ def serving(control: Control, port: int | None) -> Iterator[str]:
             abort(403)
         g.control = control
 
+    @pages.before_request
+    def check_league() -> None:
+        if request.headers.get("League", control.league_mark) != control.league_mark:
+            raise BadInput("A practice has begun or ended since this page was shown. Reload it.")
+
     pages.register_error_handler(BadInput, _explain)
     pages.register_error_handler(OSError, _explain)
     with Server(port, control.live.pages, pages, most_bytes=UPLOAD_LIMIT) as server:

@@ -1,15 +1,13 @@
 """What race control shows of an evening, as the watcher tells it."""
 
 import threading
-from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import count
 
 from msgspec import Struct
 
 from adjudicator.games.game import Chore
 from adjudicator.league.league import League
-from adjudicator.output import paste
 from adjudicator.output.views import Asked, Heard, News, RaceView, Reminder, Scene, Scenes, Screen
 from adjudicator.output.web.server import Changes
 from adjudicator.race.rulings import Ruling
@@ -55,19 +53,15 @@ class Panel(Screen):
         self.asides: Sequence[str] = ()
         self.last_remark = ""
         """It is shown until the next ruling."""
-        self.rolls_enter: int | None = None
-        """The race that a roll enters, while it is open."""
         self.report = ""
         """The latest audit's, as HTML."""
         self._file: LeagueFile
-        self._on_spare_roll: Callable[[], None]
-        self._rollers: deque[str] = deque()
         self._questions: Sequence[Asked] = ()
         self._numbers = count(1)
         self._noticing = threading.Lock()
 
-    def attach(self, file: LeagueFile, on_spare_roll: Callable[[], None]) -> None:
-        self._file, self._on_spare_roll = file, on_spare_roll
+    def attach(self, file: LeagueFile) -> None:
+        self._file = file
 
     def detach(self) -> None:
         self.moment = None
@@ -104,21 +98,14 @@ class Panel(Screen):
         known = dict(self.heard)
         for each in heard:
             known[each.who] = each if each.roll else known.get(each.who, each)
-            if each.is_spare and self.rolls_enter:
-                self._rollers.append(each.who)
-                self._on_spare_roll()
         before, self.heard = self.heard, dict([*known.items()][-_MOST_HEARD:])
         scenes = self.moment.scenes if self.moment else ()
         is_listed = any(not it.race or it.race.sheet.status != "running" for it in scenes)
         if is_listed and self.heard != before:
             self.changes.announce()
 
-    def take_rollers(self) -> list[str]:
-        """Those who have rolled to enter since it was last asked."""
-        return list(dict.fromkeys(self._rollers.popleft() for _ in range(len(self._rollers))))
-
     def forget(self) -> None:
-        self.notices, self.heard, self.asides, self.rolls_enter = {}, {}, (), None
+        self.notices, self.heard, self.asides = {}, {}, ()
         self.moment, self.report, self.last_remark = None, "", ""
 
     def remind(self, reminder: Reminder) -> None:
@@ -140,8 +127,6 @@ class Panel(Screen):
         shown, views = league.names.shown, [scene.race for scene in scenes if scene.race]
         entering = {view.sheet.number: view for view in views if view.sheet.status == "open"}
         known = self.moment.regulars if self.moment else {}
-        if self.rolls_enter not in entering:
-            self.rolls_enter = None
         rulings = record.rulings_since(record.last_serial() - _MOST_RULINGS)
         races = [str(view.sheet.number) for view in views] if len(views) > 1 else [""]
         games = {game.family: game for game in league.career_games}.values()
@@ -157,11 +142,6 @@ class Panel(Screen):
                 for it, view in entering.items()
             },
         )
-
-    def line_to_paste(self, scene: Scene) -> str:
-        race = scene.race
-        is_rolled_for = race and race.sheet.number == self.rolls_enter
-        return paste.roll_to_enter_line(race) if race and is_rolled_for else scene.paste
 
 
 def _regulars(view: RaceView, league: League) -> list[str]:

@@ -17,16 +17,17 @@ from adjudicator.control.forms import (
     names_in,
     page,
 )
-from adjudicator.control.watching import entering
 from adjudicator.errors import BadInput
-from adjudicator.games.prose import counted
+from adjudicator.games.prose import counted, in_quotes
 from adjudicator.output.web.track import Track
+from adjudicator.race.acts import Throw
+from adjudicator.referee.listener import first_mount
 from adjudicator.saying import give, what_undo_takes_back
 from adjudicator.settings import file as settings_file
 from adjudicator.simulation.trials import lined_up
 from adjudicator.sources import terminal
 from adjudicator.store.league_file import LeagueFile
-from parsers.declarations import Join
+from parsers.declarations import Call, Move, Proxy, Rolled, Skip, Undo
 
 pages = Blueprint("racing", __name__)
 
@@ -63,9 +64,18 @@ def _race(template: str, **values: object) -> str:
 def say() -> Reply:
     """Gives a form's command, with its blanks filled in."""
     opening, filled = request.form["command"], filled_blanks()
-    race = request.args.get("race") or None
+    text, race = command_of(opening, filled), request.args.get("race") or None
+    seen, channel = request.headers.get("Seen", 0, type=int), request.form.get("channel", "")
+
+    def give_in_time(file: LeagueFile) -> Reply:
+        if seen and race:
+            _check_no_roll_since(seen, text, race, file)
+        return _give(text, race, file, channel)
+
     try:
-        return control.attend(partial(_give, command_of(opening, filled), race))
+        return control.attend(give_in_time)
+    except _Overtaken:
+        raise
     except BadInput as mistake:
         if blank := at_fault(opening, filled, _check):
             raise Mistake(blank.field, blank.label, str(mistake)) from None
@@ -79,7 +89,12 @@ def enter() -> Reply:
     mount, team = name_in("mount", "Mount"), name_in("team", "Team")
 
     def give_entry(name: str, file: LeagueFile) -> Reply:
-        return _give(entering(Join(name, mount, team), number, file), str(number), file)
+        with file.reading() as league:
+            race = league.race_numbered(number)
+            own = mount or (first_mount(name, league, race) if race else "")
+        parts = {"enter": name, "with": own, "team": team}
+        text = " ".join(f"{word} {in_quotes(it)}" for word, it in parts.items() if it)
+        return _give(text, str(number), file)
 
     for name in names_in("name", "Name"):
         try:
@@ -100,13 +115,34 @@ def newcomer() -> str:
     return page("newcomer", name=request.args["name"], race=sheet.number, forms=forms)
 
 
-def _give(text: str, race: str | None, file: LeagueFile) -> Reply:
-    ruling = give(text, file, None, race).ruling
+class _Overtaken(BadInput):
+    """A racer has rolled since the host looked, so that the command would be for another turn."""
+
+
+def _check_no_roll_since(seen: int, text: str, race: str, file: LeagueFile) -> None:
+    """`seen` is the last entry that the host can have seen."""
+    with file.reading() as league:
+        command = terminal.command_in(text, file.settings)
+        act, in_hand = command.declaration, league.race_numbered(file.record.find_race(race).number)
+        if not (in_hand and isinstance(act, Skip | Rolled | Call | Move | Proxy | Undo)):
+            return
+        for ruling in in_hand.record:
+            roll, is_unseen = ruling.act, ruling.origin.entry > seen and ruling.stands
+            racers = [command.on_behalf or act.racer]
+            if is_unseen and type(roll) is Throw and league.players.find(roll.racer, racers):
+                words = league.names.shown(ruling.message)
+                raise _Overtaken(f"Not done, since this has just come in: {words}")
+
+
+def _give(text: str, race: str | None, file: LeagueFile, channel: str = "") -> Reply:
+    ruling = give(text, file, None, race, channel).ruling
     if ruling.reason:
         raise BadInput(ruling.message)
     reply = {"said": ruling.message}
     if (undoable := what_undo_takes_back(file, race)) and ruling.rule != "G8":
         reply["undo"] = undoable
+    if ruling.is_correction:
+        reply["whole"] = "yes"
     return reply
 
 
@@ -131,13 +167,6 @@ def undo() -> Reply:
         return _give("undo", race, file)
 
     return control.attend(take_back)
-
-
-@pages.post("/rolls-enter")
-def rolls_enter() -> Reply:
-    control.panel.rolls_enter = request.form.get("race", type=int)
-    control.panel.changes.announce()
-    return {}
 
 
 @pages.post("/notice")

@@ -68,7 +68,11 @@ class _Setting(msgspec.Struct):
             return list(map(_number, text.replace(",", " ").split()))
         if isinstance(self.kind, inspect.IntType):
             return _number(text)
-        return [it.strip('"') for it in lines] if self.has_lines else self.choices.get(text, text)
+        if not self.has_lines:
+            return self.choices.get(text, text)
+        # A comma parts two names, but may be a part of a line's shape.
+        items = (it for line in lines for it in ([line] if "{" in line else line.split(",")))
+        return list(filter(None, (it.strip('" ') for it in items)))
 
 
 def _number(text: str) -> int | str:

@@ -1,5 +1,7 @@
 """The pages that set a league up: its log and hosts, a practice, and where it posts."""
 
+from pathlib import Path
+
 from flask import Blueprint, abort, request
 
 from adjudicator.control.forms import Reply, blaming, control, lines_of, page
@@ -37,7 +39,9 @@ def _log_page(template: str) -> str:
     owners = (owner_of(location(log)) for log in followed)
     hosts = dict.fromkeys((*reading.hosts, *plan.hosts))
     host = ", ".join(hosts) or next(filter(None, owners), "")
-    return page(template, logs=logs, followed=followed, host=host)
+    missing = [it for it in followed if isinstance(at := location(it), Path) and not at.exists()]
+    logs |= dict.fromkeys(missing, "Not there just now")
+    return page(template, logs=logs, followed=set(followed) - set(missing), host=host)
 
 
 @pages.post("/log")
@@ -61,6 +65,10 @@ def follow() -> Reply:
 
 @pages.post("/restart")
 def restart() -> Reply:
+    scenes = control.panel.moment.scenes if control.panel.moment else ()
+    running = [it.race.sheet for it in scenes if it.race and it.race.sheet.status == "running"]
+    if "practice" in request.args and running and not control.practice:
+        raise BadInput(f"{running[0].title} is running, and a practice would hold it up.")
     control.restart(Plan(is_practice=True) if "practice" in request.args else None)
     return {"go": "./"}
 

@@ -15,10 +15,9 @@ from msgspec import Struct
 from adjudicator.control.panel import Panel
 from adjudicator.control.practice import Practice
 from adjudicator.errors import BadInput, Stopped, cause_of
-from adjudicator.games.prose import in_quotes
 from adjudicator.output.views import Screen
 from adjudicator.output.web.live import LivePage
-from adjudicator.saying import give, obey
+from adjudicator.saying import obey
 from adjudicator.settings import file as settings_file
 from adjudicator.settings.model import Settings
 from adjudicator.sources.finished import Forced
@@ -28,7 +27,6 @@ from adjudicator.watch.choosing import remembered, to_follow
 from adjudicator.watch.screens import Screens
 from adjudicator.watch.session import Session, catch_up
 from adjudicator.watch.watcher import AlreadyWatched, Watcher
-from parsers.declarations import Join
 
 T = TypeVar("T")
 
@@ -73,6 +71,11 @@ class Control:
     def folder(self) -> Path:
         """The league that is being raced in."""
         return practice.folder if (practice := self.practice) else self.home
+
+    @property
+    def league_mark(self) -> str:
+        """Tells a practice from any other, and from the real league."""
+        return practice.folder.parent.name if (practice := self.practice) else "own"
 
     def settings(self) -> Settings:
         moment = self.panel.moment
@@ -161,13 +164,11 @@ class Control:
         if self._is_stopped.is_set() or not self._plans.empty():
             session.stop.set()
         stack.enter_context(session).open()
-        self.panel.attach(session.league, lambda: session.watcher.soon(self._enter_rollers))
-        session.screens.add(self.panel, self.live)
+        self.panel.attach(session.league)
+        session.screens.add(self.panel, self.practice.racers if self.practice else self.live)
         followed = to_follow(sources, plan.forced, settings, must_exist=once)
         session.follow(followed, plan.forced, are_new=bool(plan.sources))
-        if self.practice:
-            session.screens.add(self.practice.racers)
-        else:
+        if not self.practice:
             session.post()
             # The league has the rest by now, and the host may change it there.
             self.plan = Plan([it for it in followed if str(it) == "-"], forced=plan.forced)
@@ -213,34 +214,12 @@ class Control:
         def run(file: LeagueFile) -> None:
             if done.running() or done.set_running_or_notify_cancel():  # A full disk means retries.
                 try:
-                    self._enter_rollers(file)
                     done.set_result(errand(file))
                 except BadInput as mistake:
                     done.set_exception(mistake)
 
         watcher.soon(run)
         return _outcome(done)
-
-    def _enter_rollers(self, file: LeagueFile) -> None:
-        number = self.panel.rolls_enter
-        for name in self.panel.take_rollers():
-            with file.reading() as league:
-                race = league.race_numbered(number) if number else None
-            if race and race.status == "open" and not league.players.find(name, race.entrants):
-                try:
-                    give(entering(Join(name), race.number, file), file, None, str(number))
-                except BadInput as mistake:
-                    self.panel.notice(str(mistake))
-
-
-def entering(join: Join, number: int, file: LeagueFile) -> str:
-    """The command that enters a racer. A newcomer who has to name a mount is given a name."""
-    with file.reading() as league:
-        race, mount = league.race_numbered(number), join.mount
-        if race and not (mount or league.careers(race.game).mounts(join.racer)):
-            mount = race.game.first_mount.format(join.racer)
-    parts = {"enter": join.racer, "with": mount, "team": join.team}
-    return " ".join(f"{word} {in_quotes(name)}" for word, name in parts.items() if name)
 
 
 def _outcome(future: Future[T]) -> T:

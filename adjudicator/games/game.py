@@ -50,7 +50,7 @@ class Blank(Struct, frozen=True):
 
     label: str
     words: str = "{}"
-    kind: Literal["name", "number", "text"] = "text"
+    kind: Literal["name", "number", "text", "prose"] = "text"
     hint: str = ""
     choices: Sequence[str] = ()
     is_needed: bool = False

@@ -91,13 +91,6 @@ def answer_line(ruling: Ruling) -> str:
     return _fitted(_aside(addressed(ruling.message, ruling.who) if is_theirs else ruling.message))
 
 
-def roll_to_enter_line(view: RaceView) -> str:
-    """In place of an open race's line, when nobody is to type a command."""
-    names = {entrant.racer: entrant.racer for entrant in view.sheet.entrants}
-    course, _, *entered = _race_parts(view, names, False, False, "")
-    return _fitted([course, _Part("", ["Roll any die to enter"]), *entered])
-
-
 def reminder_line(racers: list[str], left: timedelta) -> str:
     seconds = max(0, int(left.total_seconds()))
     rounded = next(
@@ -115,7 +108,7 @@ def _race_parts(
         entered = [names[entrant.racer] for entrant in sheet.entrants]
         parts = [
             _Part(f"{title} is open: ", sheet.course.split(", ")),
-            _Part("Say ", [f"{prefix}join"]),
+            _Part("", ["Roll any die to enter" if view.rolls_enter else f"Say {prefix}join"]),
         ]
         return [*parts, _Part("Entered: ", entered)] if entered else parts
     if sheet.status == "finished":

@@ -1,5 +1,6 @@
 """The view of a race, and the screens to which a watcher hands it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from copy import copy
@@ -81,6 +82,7 @@ class RaceView(Struct, frozen=True):
     latest: list[Ruling]
     caveat: str
     """Why its result is not what its dice gave, if it is not."""
+    rolls_enter: bool = False
     is_unsettled: bool = False
     """It keeps a result that its dice no longer give."""
     short_names: dict[str, str] = {}
@@ -124,6 +126,8 @@ class RaceView(Struct, frozen=True):
 
 def is_public(ruling: Ruling, race: Race | None, league: League) -> bool:
     """True if a ruling may be posted. A bystander's may not, unless to enter or for a career."""
+    if ruling.reason and ruling.origin.via == "terminal":  # It was answered where it was given.
+        return False
     if ruling.is_bystanders or (isinstance(ruling.act, Forgery) and ruling.act.doubt == QUOTED):
         return False
     if ruling.reason is None or (race and entrant(ruling.who, league, race)):
@@ -175,6 +179,7 @@ def view_of(race: Race, league: League) -> RaceView:
         league.with_prefix(game.wording.event(reminder)) if reminder else "",
         latest,
         _caveat(race),
+        rolls_enter=race.rolls_enter,
         is_unsettled=race.unsettled is not None,
         figure=game.figure,
         round=play.round if play else 0,
@@ -239,8 +244,6 @@ class Heard(Struct, frozen=True):
     who: str
     roll: str = ""
     """Such as "14 on a d20"."""
-    is_spare: bool = False
-    """It is a player's roll that has only just been made, and was for nothing."""
 
 
 class Reminder(Struct, frozen=True):
@@ -256,10 +259,16 @@ class Reminder(Struct, frozen=True):
 class Scene(Struct, frozen=True):
     """How one channel stands: its race, its paste line and its tables."""
 
+    channel: str
     heading: str
     race: RaceView | None
     paste: str
     standings: Standings
+
+    @property
+    def source(self) -> str:
+        """The last part of its source's path or address."""
+        return re.split(r"[\\/]", self.heading.rpartition("  (")[0].rstrip("/"))[-1]
 
 
 Scenes = Callable[[], list[Scene]]

@@ -62,6 +62,7 @@ class Race:
         self.rollers: set[str] = set()
         """All who have rolled for themselves, whether or not it counted."""
         self.entrants = {join.racer: join for join in opening.field}
+        self.rolls_enter = False
         self.play: Play | None = None
         self.away: set[str] = set()
         self.proxies: dict[str, str] = {}
@@ -257,6 +258,8 @@ class Race:
                 if word not in self.game.dialect.calls:
                     raise refusals.another_games_call(word, self.game)
                 return self._started().call(racer, word)
+            case d.Entrants(by_roll):
+                return self._let_rolls_enter(by_roll)
             case d.Start():
                 return self._start()
             case d.Move(racer, by, to):
@@ -290,6 +293,12 @@ class Race:
         happened = self.play.enter(join.racer, self.stats.get(join.racer)) if self.play else []
         self.entrants = self.entrants | {join.racer: join}  # Its copies share the old one.
         return [events.Accepted("G1"), *happened]
+
+    def _let_rolls_enter(self, by_roll: bool) -> list[Event]:
+        if self.play:
+            raise refusals.already_started(self.title)
+        self.rolls_enter = by_roll
+        return [events.Accepted("G1")]
 
     def _start(self) -> list[Event]:
         if self.play:

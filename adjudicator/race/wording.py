@@ -93,6 +93,8 @@ def _in_race(act: Act, who: str, origin: Origin, race: Race) -> str:
             return opens if heats else f"{opens} Enter with !join."
         case d.Start():
             return f"{who} starts {race.title}, with {counted(len(race.entrants), 'racer')}."
+        case d.Entrants(by_roll):
+            return f"{'Roll any die' if by_roll else 'Say !join'} to enter {race.title}."
         case d.Resume():
             return f"{who} resumes {race.title}."
         case d.Next():

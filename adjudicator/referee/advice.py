@@ -30,7 +30,8 @@ def _in_race(who: Who, league: League, race: Race) -> str:
         waiting = f"Waiting for {listed(list(race.owed))}" if race.owed else "Say !next"
         return f"{waiting}. You can !skip NAME, !undo, !for NAME COMMAND, !move or !finish."
     if not racer:
-        advice = "Ask a host to !enter you" if play else "Say !join"
+        joining = "Roll any die" if race.rolls_enter else "Say !join"
+        advice = "Ask a host to !enter you" if play else joining
         return f"{who.name} is not in {race.title}. {advice}."
     if not play:
         return f"{racer} is in {race.title}. Wait for the host's !start, and then just roll."

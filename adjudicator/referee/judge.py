@@ -130,6 +130,8 @@ class Judge:
                 league.note(*who.facts, *heard.mentioned, *obeyed)
             if type(entry.act) is not Throw:  # Even a die that is for a career shows no account.
                 self._note_names(who, act, happened)
+            elif type(act) is d.Join:
+                self._note_names(replace(who, by_account=False), act, happened)
             is_outside = type(act) not in PLAYED and isinstance(act, OUTSIDE_RACES)
             race, name = None if is_outside else self._race, actor.name
             message = wording.describe(

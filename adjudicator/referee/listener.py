@@ -193,9 +193,25 @@ def _roll(
         if claimed := _career_roll((who, owner), throw, league):
             return claimed
         if racer is None and race.play is None:
-            return None
+            return _roll_to_enter(who, throw, league, race) if race.rolls_enter else None
     proxy = who.name if on_behalf and on_behalf != HOST else ""
     return Heard(who, replace(throw, racer=racer or who.name, proxy=proxy))
+
+
+def _roll_to_enter(who: Who, throw: Throw, league: League, race: Race) -> Heard | None:
+    """G1. One who may be an entrant under another name is asked about first."""
+    if is_host(who.name, league, race):
+        return None
+    asked = (it for it in league.questions.of(race.number) if it.who == who.name)
+    if alike(who.name, race.entrants) and not any(it.state == "answered" for it in asked):
+        return Heard(who, replace(throw, racer=who.name))
+    return Heard(who, d.Join(mount=first_mount(who.name, league, race)))
+
+
+def first_mount(player: str, league: League, race: Race) -> str:
+    """A name for the mount of a newcomer who needs one, and has had no chance to give it."""
+    has_one = league.careers(race.game).mounts(player)
+    return "" if has_one else race.game.first_mount.format(player)
 
 
 def _is_for_account(character: str, account: str, league: League, race: Race) -> bool:

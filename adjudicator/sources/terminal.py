@@ -55,9 +55,10 @@ def say(
     named: Sheet | None = None,
     reason: str = "",
     on_behalf: str = "",
+    channel: str = "",
 ) -> Entry:
     """Adds a command to the end of the journal."""
-    entry = journal.add(entry_for(act, journal, league, host, named, reason, on_behalf))
+    entry = journal.add(entry_for(act, journal, league, host, named, reason, on_behalf, channel))
     journal.named_at_terminal.update(dict.fromkeys(players_named(entry)))
     return entry
 
@@ -70,13 +71,14 @@ def entry_for(
     named: Sheet | None = None,
     reason: str = "",
     on_behalf: str = "",
+    channel: str = "",
 ) -> Entry:
     """A command as it would be if it were given now, for the `named` race or the likeliest."""
     host = host or next(iter(league.settings.reading.hosts), None)
     if host is None and isinstance(act, d.AboutRacer) and not act.racer:
         raise BadInput("That command is about whoever gives it. Say who you are, with --host NAME.")
     followed = journal.followed_logs()
-    channel = named.channel if named else _channel_for(act, journal, league)
+    channel = named.channel if named else channel or _channel_for(act, journal, league)
     race = league.race_numbered(named.number) if named else league.race_in(channel)
     if named and not race:
         raise BadInput(f"{named.title} is a spreadsheet's copy of a logged race. Correct that one.")

@@ -307,6 +307,8 @@ class Record(Past):
         game = game and game_named(game, league.games, league.settings.game_files).name
         if division:
             games = [game.name for game in league.games.values() if division in game.divisions]
+            if not games:
+                raise BadInput(f'No game has a "{division}" cup.')
             if game and game not in games:
                 raise BadInput(f"{league.games[game].title} has no {division} cup.")
             game = game or games[0]

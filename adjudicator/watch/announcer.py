@@ -11,7 +11,7 @@ from adjudicator.race.acts import Correction
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
 from adjudicator.store.league_file import LeagueFile
-from parsers.declarations import AboutRacer, Alias, Answer, Ask, Move, Unalias
+from parsers.declarations import AboutRacer, Alias, Answer, Ask, Entrants, Move, Unalias
 
 _MOST_STORIES = 3
 
@@ -33,7 +33,7 @@ class _Commentary:
         phase = race.number, race.status, race.stage, race.awaits_next
         told = self._prompted
         self._prompted = {racer for racer, due in race.owed.items() if race.game.prompt(due)}
-        is_correction = isinstance(ruling.act, Move) or rules_again(ruling)
+        is_correction = isinstance(ruling.act, Move | Entrants) or rules_again(ruling)
         if phase == self._phase and self._prompted <= told and not is_correction:
             return None
         self._phase, self._lines_at = phase, [self._lines_at[-1], ruling.origin.entry]
@@ -139,9 +139,9 @@ class Announcer:
             prefix = league.settings.reading.prefix
             opening = " or ".join(f"{prefix}race {game}" for game in league.settings.games)
             welcome = f"No race yet. In chat, say: {opening}"
-            return Scene(heading, None, welcome, self._tables(league, race))
+            return Scene(channel, heading, None, welcome, self._tables(league, race))
         line = self._commentary[channel].now(race, league)
-        return Scene(heading, view_of(race, league), line, self._tables(league, race))
+        return Scene(channel, heading, view_of(race, league), line, self._tables(league, race))
 
     def _tables(self, league: League, race: Race | None) -> Standings:
         """Worked out again only after a ruling that could change them."""

@@ -36,16 +36,12 @@ class Listening(Unread):
         return [self._speakers.popleft() for _ in range(len(self._speakers))]
 
 
-def in_chat(
-    speakers: Iterable[str], entries: Sequence[Entry], league: League, *, are_live: bool
-) -> list[Heard]:
+def in_chat(speakers: Iterable[str], entries: Sequence[Entry], league: League) -> list[Heard]:
     """Those who have just spoken or rolled, by the names that the league shows."""
     heard = [Heard(league.players.main_name(name)) for name in speakers]
     for entry in (it for it in entries[-_MOST_HEARD:] if it.via == "chat" and it.speaker.name):
         who, act = league.players.who(entry.speaker, league.settings, None), entry.act
-        roll = f"{act.value} on a {act.dice}" if type(act) is Throw else ""
-        is_spare = are_live and bool(roll) and not (entry.verdict or who.is_host)
-        heard.append(Heard(who.name, roll, is_spare))
+        heard.append(Heard(who.name, f"{act.value} on a {act.dice}" if type(act) is Throw else ""))
     return league.names.shown(heard)
 
 

@@ -275,7 +275,7 @@ class Watcher:
         races = list(map(file.league.race_in, self._headings()))
         self._screen.ask(self.forgotten.masked(self._sentences.questions(file.league, races)))
         self._screen.show(news, self._scenes)
-        heard = in_chat(follower.take_speakers(), entries, file.league, are_live=are_live)
+        heard = in_chat(follower.take_speakers(), entries, file.league)
         self._screen.hear(self.forgotten.masked(heard))
         if remark := self._test_rolls.notice(entries, file.league, are_live=are_live):
             self._screen.remark(remark)

@@ -37,7 +37,7 @@ def test_an_old_race_is_mended_in_every_way(raced, run):
     assert result(run)[0] == ("Wren", 1)
 
     host.unfold("Disqualify a racer")
-    host.fill("#disqualifying", Racer="Wren", Reason="salt")
+    host.fill("#disqualifying", Racer="Wren", Reason="the same as in race 2")
     host.click("Disqualify")
     assert result(run)[-1] == ("Wren", None)
     host.click("Reinstate Wren")
@@ -84,7 +84,7 @@ def test_a_player_is_linked_renamed_and_given_a_penalty(raced, run):
     host.click("Link them")
     host.sees("Also Wren_7", "#names")
     host.unfold("Give a penalty")
-    host.fill("#points", Points="5", Reason="salted the track")
+    host.fill("#points", Points="5", Reason="in rat costume")
     host.click("Give a penalty")
     host.unfold("Rename")
     host.fill("#names details[open]", New="Wren Ashby")
@@ -106,6 +106,8 @@ def test_a_setting_is_checked_and_then_used(host, log, chat, league):
     host.look("settings")
     host.fill("#setting-points", Points="9, 6")
     host.click("Save", "#setting-points")
+    host.fill("#setting-hosts", Hosts="Kit, Marshal")
+    host.click("Save", "#setting-hosts")
     host.fill("#setting-tracks", Tracks="ring = straight, curve +1")
     host.click("Save", "#setting-tracks")
     host.go()
@@ -148,3 +150,19 @@ def test_dropped_logs_are_imported_once_and_audited(host, run, tmp_path):
     expect(host.page.locator("#logs > output")).to_have_text(
         "Logs: cat.png: this is a binary file, not a chat log."
     )
+
+
+def test_a_players_log_of_a_race_that_had_no_commands_is_audited(host, log, chat, tmp_path):
+    host.open_race(racers=["Wren", "Tam", "Bo", "Kit"])
+    host.click("Start the race")
+    values = [20, 12, 5, 9, 17, 14, 3, 8, 19, 7, 11, 2]
+    append(log, rolls := chat.rolls(*zip(["Wren", "Tam", "Bo", "Kit"] * 3, values, strict=True)))
+    host.sees("round 4")
+    host.click("More")
+    host.click("Finish now")
+    host.go("logs")
+    own = append(tmp_path / "latest.log", Chat()("<Tam> Hello") + rolls)
+    host.page.locator("[type=file]").set_input_files(own)
+    host.fill("main", The="Wren, Tam")
+    host.click("Audit")
+    host.sees("Verdict: supported")

@@ -100,3 +100,19 @@ def test_a_mistyped_host_is_no_longer_one_when_it_is_mended(start, log, chat):
     host.click("Watch this")
     append(log, chat("<Marshall> !race rat", '<Marshal> !race snail "Cup"'))
     host.sees("Cup", "h1")
+
+
+def test_a_page_that_is_left_from_a_practice_cannot_change_the_real_league(host, log, chat, run):
+    append(log, chat.race("Real GP"))
+    host.go("log")
+    host.click("Start a practice race")
+    host.sees("This is a practice")
+    host.open_race(Name="Toy")
+    host.go("past?race=1")
+    assert "Toy" not in host.page.request.get(host.url.partition("control/")[0]).text()
+    assert host.page.request.post(f"{host.url}restart").ok
+    host.unfold("Void the race")
+    host.fill("#voiding", Reason="it was a toy")
+    host.click("Void it")
+    host.sees("Reload it", "#voiding")
+    assert run("races", "--json").json["races"][0]["status"] == "finished"

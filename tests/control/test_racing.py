@@ -236,3 +236,50 @@ def test_names_stay_text_on_the_page_and_in_commands(host, run):
         host.click("Retire")
         host.sees(name, "#toast")
     assert set(run("races", "--json").json["races"][0]["entrants"]) == set(names)
+
+
+def test_a_click_is_not_for_the_next_turn_if_the_racer_has_rolled_first(host, log, chat):
+    append(log, chat.opening() + chat.rolls(("Tam", 12)))
+    host.sees("Waiting for 1 of 2")
+    host.choose("Wren")
+    host.fill("#sheet", Rolled="17")
+    append(log, chat.rolls(("Wren", 17)))
+    host.sees("round 2")
+    host.click("Enter the roll")
+    host.sees("Not done, since this has just come in: Wren rolls 17", "#sheet")
+    host.sees("Waiting for 2 of 2")
+    host.click("Skip this turn")
+    host.sees("Waiting for 1 of 2")
+
+
+def test_a_double_click_undoes_one_roll(host, log, chat):
+    append(log, chat.opening(racers=("Wren", "Tam", "Bo")) + chat.rolls(("Wren", 20), ("Tam", 15)))
+    host.sees("Waiting for 1 of 3")
+    host.page.locator("#undo").click()
+    host.sees("Wren's 20", "#undo")
+    host.page.mouse.down(click_count=2)
+    host.page.mouse.up(click_count=2)
+    host.click("More")
+    host.sees("Waiting for 2 of 3")
+
+
+def test_a_race_opens_in_the_source_whose_tab_is_shown(start, log, chat, tmp_path):
+    irc = append(tmp_path / "irc.weechatlog", "2026-03-07 20:00:00\tMarshal\t!status\n")
+    host = start(append(log, chat("<Marshal> !status")), irc, "--host", "Marshal")
+    for source, name in (("latest.log", "Game Cup"), ("irc.weechatlog", "IRC Cup")):
+        host.page.get_by_role("link", name=source).click()
+        host.open_race(Name=name)
+        host.sees(f"{source}: {name}", "#sources")
+    append(log, chat("<Wren> !join"))
+    host.page.get_by_role("link", name="Game Cup").click()
+    host.sees("Wren", "#entered")
+
+
+def test_the_hosts_own_draw_can_be_entered(start, run, log, chat):
+    run("games", "copy", "draw", "draw")
+    host = start(append(log, chat.opening("draw", ("Wren", "Tam", "Bo"))), "--host", "Marshal")
+    host.sees("No. 2", '[id="racer-Tam"]')
+    host.click("Enter it")
+    host.fill("#sheet", Rolled="2")
+    host.click("Enter the roll")
+    host.sees("Tam", "#toast")

@@ -6,13 +6,19 @@ const toast = document.querySelector("#toast");
 const uploadLimit = Number(document.querySelector("#commands").dataset.limit);
 let toastTimer;
 
-function tell(words, { isProblem = false, undo = "", race = "" } = {}) {
+// A command is sent with the last entry that the host had time to see, and is refused if a roll has overtaken it.
+const latest = () => document.querySelector("[data-seen]")?.dataset.seen ?? "0";
+let seen = latest();
+let seenInSheet = seen;
+addEventListener("updated", () => setTimeout((entry) => (seen = entry), 400, latest()));
+
+function tell(words, { isProblem = false, undo = "", race = "", isWhole = false } = {}) {
   const [text, button] = toast.children;
   text.textContent = words;
   Object.assign(button, { hidden: !undo, value: undo, formAction: `undo?race=${race}` });
-  toast.className = isProblem ? "bad" : "good";
+  toast.className = isProblem ? "bad" : isWhole ? "good" : "good brief";
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (toast.className = ""), isProblem ? 12000 : 5000);
+  toastTimer = setTimeout(() => (toast.className = ""), isProblem || isWhole ? 5000 + 50 * words.length : 5000);
 }
 
 async function post(address, form, button) {
@@ -23,8 +29,12 @@ async function post(address, form, button) {
     return { field, problem: `The files come to more than ${uploadLimit / 2 ** 20} MB. Give fewer at a time.` };
   }
   for (const file of files) body.append("modified", file.lastModified / 1000);
+  const headers = { Seen: sheet.contains(button) ? seenInSheet : seen };
+  seen = seenInSheet = latest(); // Whoever presses again means it.
+  const league = document.querySelector("[data-league]")?.dataset.league;
+  if (league) headers.League = league;
   try {
-    const response = await fetch(address, { method: "POST", body });
+    const response = await fetch(address, { method: "POST", body, headers });
     return await response.json().catch(() => ({ problem: `That was not done: ${response.statusText}.` }));
   } catch {
     return { problem: "Race control did not answer, so that may not have been done." };
@@ -53,7 +63,8 @@ async function submit(form, button) {
   if (reply.go) return location.assign(reply.go);
   if (reply.html) return;
   if (!form.closest("[data-stays]")) sheet.close();
-  if (reply.said) tell(reply.said, { undo: reply.undo, race: address.searchParams.get("race") ?? "" });
+  const race = address.searchParams.get("race") ?? "";
+  if (reply.said) tell(reply.said, { undo: reply.undo, race, isWhole: reply.whole });
   await refresh();
   if (output) form.reset();
 }
@@ -84,8 +95,8 @@ document.addEventListener("submit", async (event) => {
 
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
-  // The second click of a double one would skip a second turn.
-  if (["command", "name"].includes(button?.name) && event.detail > 1) return event.preventDefault();
+  // The second click of a double one would skip a second turn, or undo a second roll.
+  if (button?.name && event.detail > 1) return event.preventDefault();
   if (!button?.dataset.sheet) return;
   toast.className = "";
   openSheet(button.dataset.sheet, button);
@@ -99,6 +110,7 @@ async function openSheet(address, button) {
   sheet.close();
   button?.focus(); // The sheet gives the focus back when it closes.
   sheet.innerHTML = html;
+  seenInSheet = latest();
   sheet.show();
   (sheet.querySelector(":scope > .form input:not([type=hidden])") ?? sheet.querySelector("button")).focus();
 }
