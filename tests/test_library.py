@@ -18,7 +18,7 @@ def club(run, tmp_path, monkeypatch):
 
 def test_the_manuals_examples_run(club):
     outcome = doctest.testfile(
-        str(ROOT / "docs" / "python.md"), False, encoding="utf-8", optionflags=doctest.ELLIPSIS
+        str(ROOT / "docs" / "programs.md"), False, encoding="utf-8", optionflags=doctest.ELLIPSIS
     )
     assert outcome.attempted and not outcome.failed
 

@@ -1,4 +1,4 @@
-"""Races, rulings, tables and careers as JSON. docs/json.md is the contract."""
+"""Races, rulings, tables and careers as JSON. docs/programs.md is the contract."""
 
 import json
 import re

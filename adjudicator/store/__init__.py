@@ -1,1 +1,1 @@
-"""The league's SQLite file. docs/league-file.md describes its tables."""
+"""The league's SQLite file. docs/programs.md describes its tables."""
