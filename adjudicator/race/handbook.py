@@ -16,10 +16,10 @@ _OF_EVERY_RACE = {
     "G6": "The race is over when nobody is still running. Until then it scores nothing.",
     "G7": "Racers in a dead heat share the better place and its points. One who crashes, retires "
     "or is disqualified has no place.",
-    "G8": "A host can undo a roll or a call. It stays in view, struck out.",
+    "G8": "A host can undo a roll, a call or a correction. It stays in view, struck out.",
     "G9": "A host can enter a roll, roll or act for a racer, or move one. Each is marked with the "
     "host's name.",
-    "G10": "A racer who is skipped, or is away, misses the turn.",
+    "G10": "A racer who is skipped, or is away, misses the turn. A car cannot be skipped.",
     "G11": "A host can end a race early, and those still running are placed by distance. An "
     "abandoned race has no result.",
     "G12": "In a race with a deadline, a racer who is certainly late misses the turn. A car is "
@@ -28,7 +28,7 @@ _OF_EVERY_RACE = {
     "G14": "Two names are one racer only if a host has linked them.",
     "G15": "In a thread, the first version of a post stands, whatever is edited later.",
     "G16": "A host can correct any race, however old. That changes no other race.",
-    "G17": "When a host strikes or adds a roll, the race is judged afresh from there.",
+    "G17": "When a host strikes or adds a roll, the race is judged afresh.",
     "G18": "A host can set the result. Racers whom it does not name keep their order.",
     "G19": "A void race gives no points, wins or awards. A host can reinstate it.",
     "G20": "Prizes follow a correction as far as they can, and no purse goes below 0.",
@@ -44,7 +44,7 @@ _OF_EVERY_RACE = {
 def rules_of(sheet: Sheet) -> dict[str, Mapping[str, str]]:
     """Under each heading, the rules by their ids. One that plays no part in the game is blank."""
     game, switches = sheet.played, sheet.terms.switches
-    called = {"G5": "Each round after the first waits for the host to call it."}
+    called = {"G5": "Except in a rat race, each round after the first waits for the host."}
     scale, dropped = ", ".join(map(str, switches["points"])), switches["drop_worst"]
     championship = {
         "C1": f"From first place down, the points are {scale or '0'}.",

@@ -19,7 +19,8 @@ def rules(book: Rulebook, switches: Switches) -> dict[str, str]:
     rises, bills = (listed([*map(str, it)]) for it in (book.skill_rises_after, book.fixcar.bills))
     return {
         "P1": f"A driver's skill is their four attributes plus {book.skill_dice}d{book.skill_die}.",
-        "P2": f"A driver uses one more equal share of that skill after {rises} races."
+        "P2": f"That skill is in {len(book.skill_rises_after) + 1} equal shares. A driver starts "
+        f"with one, and gains another after {rises} races."
         if rises
         else "A driver uses all of that skill from their first race.",
         "P3": "A car is rated for Accel, Top Speed, Corner, Grip and control.",
@@ -33,7 +34,8 @@ def rules(book: Rulebook, switches: Switches) -> dict[str, str]:
         f"{book.metres_per_second} m.",
         "P10": f"On a straight, each {book.kph_per_metre} KPH over the slowest car is worth 1 m.",
         "P11": f"Cars within {line.within} m of each other at a turn each roll a d{line.die} for "
-        f"the racing line. Its winner goes first, and gains {line.gain} m."
+        f"the racing line. Its winner goes first, and gains {line.gain} m if it is still "
+        "running after the turn."
         if line.on
         else "Nobody rolls for the racing line.",
         "P12": "A tie for the racing line is rolled again, by those who tied." * line.on,

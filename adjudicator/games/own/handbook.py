@@ -9,7 +9,8 @@ from adjudicator.games.prose import counted, listed
 _ROLLERS = {
     "owners": "Racers make their own rolls.",
     "host": "The host rolls for each racer in turn.",
-    "draw": "Each round, the host rolls a die with a side for each racer, and that racer moves 1.",
+    "draw": "Each round, the host rolls a die with a side for each racer, and that racer moves 1. "
+    "The first to reach the line ends the race.",
 }
 
 

@@ -12,7 +12,7 @@ def rules(book: Rulebook, switches: Switches) -> dict[str, str]:
     bonus = "the attribute itself" if switches.bonus == "attribute" else "one less than it"
     stands = listed([*map(str, book.obstacles_at)])
     targets = (f"{it.name} {it.above}, with {it.attribute.title()}" for it in book.obstacles)
-    return {
+    plain = {
         "R1": "A rat has Zoomies, Gumption, Rotundity and Guts. All begin at 1.",
         "R2": f"An attribute's bonus is {bonus}, up to +{career.top_bonus}.",
         "R3": f"Each cup race earns a rat a point, until it has had {career.most_points}. Its "
@@ -40,8 +40,9 @@ def rules(book: Rulebook, switches: Switches) -> dict[str, str]:
         "R18": "Rats are placed in the order that they reach the line.",
         "R19": "A latecomer starts from 0 in the next round, and goes last.",
         "R20": "A host can put a running rat anywhere on the course.",
-        "R21": "Once a rat is home, its owner can say where its point is to go.",
+        "R21": "Once a rat's race is over, its owner can say where its point is to go.",
     }
+    return plain if stands else plain | dict.fromkeys(("R14", "R15", "R16", "R17"), "")
 
 
 def stat_cards(book: Rulebook, summary: Summary) -> list[StatCard]:

@@ -2,12 +2,13 @@
 
 from adjudicator.games.prose import counted, listed
 from adjudicator.games.snail.rulebook import Rulebook, Table
-from adjudicator.games.snail.rules import Switches
+from adjudicator.games.snail.rules import Switches, shortcut_table
 
 
 def rules(book: Rulebook, switches: Switches) -> dict[str, str]:
     die, pit, needed = f"d{book.die}", book.pit_stop, counted(book.stops, "pit stop")
-    is_harmless = switches.shortcut_three == "harmless"
+    on_shortcut = shortcut_table(book, switches)
+    is_harmless = on_shortcut != book.on_shortcut
     moving = {
         "S1": "A race runs from spot 0 to the line. Any number of snails fit on one spot.",
         "S2": "Each snail has one turn in each round, in any order.",
@@ -21,7 +22,8 @@ def rules(book: Rulebook, switches: Switches) -> dict[str, str]:
         "S6": "The Safety Snail is out for any round that opens with a wreck on the track.",
         "S7": "The Safety Snail waits one spot ahead of the leader, and nobody may pass the "
         "leader's spot while it is out.",
-        "S8": "A snail on that spot is held, and does not roll to move. It may still pit.",
+        "S8": "A snail on that spot is held, and does not roll to move. It still makes any crash "
+        f"check{', and may still pit' * pit.on}.",
         "S9": f"A wreck rolls a {die} each round, and is cleared by "
         f"{book.safety_snail.clears_wreck} or more.",
         "S10": "A snail that retires leaves no wreck. Only a host can retire a wreck.",
@@ -42,13 +44,14 @@ def rules(book: Rulebook, switches: Switches) -> dict[str, str]:
         "S17": "A shortcut leaves the track at one spot, and rejoins it in fewer steps.",
         "S18": "A snail at an entrance may call the shortcut, and cannot take that back.",
         "S19": f"On a shortcut, roll a {die}: "
-        f"{_outcomes(book.on_shortcut, book.die, 'puts it at risk')}.",
+        f"{_outcomes(on_shortcut, book.die, 'puts it at risk')}.",
         "S20": f"A 3 on a shortcut {'does no harm' if is_harmless else 'goes by that table'}.",
         "S21": "Shortcuts are closed while the Safety Snail is out."
         if switches.safety_shortcuts == "closed"
         else "Shortcuts stay open under the Safety Snail, unless they lead past the leader.",
         "S22": "If a host ends the race early, snails are placed by distance"
-        + ", with those that owe a stop last" * (switches.early_finish == "stopped_first")
+        + ", with those that owe a stop last"
+        * (switches.early_finish == "stopped_first" and book.stops > 0)
         + ".",
         "S23": "A latecomer starts from spot 0, in the next round.",
         "S24": "A host can put a running snail on another spot. That does not use its turn.",

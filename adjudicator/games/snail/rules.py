@@ -86,6 +86,13 @@ _DISPUTED_ROLL = 3
 """The roll that the rulebook's table for a shortcut has in two rows (S20)."""
 
 
+def shortcut_table(book: Rulebook, switches: Switches) -> Table:
+    table = book.on_shortcut
+    if switches.shortcut_three == "harmless" and table.safe == _DISPUTED_ROLL + 1:
+        return replace(table, safe=_DISPUTED_ROLL)
+    return table
+
+
 class SnailDue(Due, frozen=True):
     purpose: Purpose
 
@@ -233,7 +240,7 @@ class SnailRace(Play):
     ) -> None:
         super().__init__(map(Snail, racers))
         self.circuit, self.length, self.switches = circuit, circuit.length, switches
-        self.book = circuit.book
+        self.book, self._on_shortcut = circuit.book, shortcut_table(circuit.book, switches)
         self.safety_limit: int | None = None
         self.demoted: tuple[str, ...] = ()
         """Those who still owed their stop when the race was cut short."""
@@ -257,7 +264,7 @@ class SnailRace(Play):
         if snail.status != "running":
             needed = book.safety_snail.clears_wreck
             return ClearanceDue("S9", "clear", (book.die,), needed) if snail.wreck else None
-        rule, table = ("S19", self._shortcut_table()) if snail.shortcut else ("S3", book.on_track)
+        rule, table = ("S19", self._on_shortcut) if snail.shortcut else ("S3", book.on_track)
         if snail.burst_rolls and self.round >= snail.burst_round and not snail.held:
             rolls = book.pit_stop.burst
             return BurstDue(
@@ -276,12 +283,6 @@ class SnailRace(Play):
     def _stop_due(self, rule: str) -> SnailDue | None:
         pit_stop = self.book.pit_stop
         return SnailDue(rule, "stop", (pit_stop.die,)) if pit_stop.on else None
-
-    def _shortcut_table(self) -> Table:
-        table = self.book.on_shortcut
-        if self.switches.shortcut_three == "harmless" and table.safe == _DISPUTED_ROLL + 1:
-            return replace(table, safe=_DISPUTED_ROLL)
-        return table
 
     def _owes_stop(self, snail: Snail) -> bool:
         return snail.stops_made < self.book.stops
