@@ -20,7 +20,7 @@ def test_rule_case(case, log):
 def test_every_rule_has_a_case_and_every_case_a_rule():
     pages = "".join(page.read_text("utf-8") for page in (ROOT / "docs" / "rules").glob("*.md"))
     assert (
-        set(re.findall(r"(?m)^\| ([A-Z]\d+) \|", pages))
+        set(re.findall(r"(?m)^\*\*([A-Z]\d+)\*\* \((?:book|reading|house)\)\. ", pages))
         == {case.rule for case in CASES} | OF_THREADS
     )
 

@@ -16,7 +16,8 @@ from parsers.commands import Dialect, all_commands
 from parsers.text import excerpt
 
 GAMES = {game.name: game for game in (SNAIL, RAT, CAR)}
-"""The standard games, which every league has."""
+"""The standard games. `settings.games` adds the league's files, `league.games` those that it has
+raced too, and `race.game` is a race's own as it was at the start."""
 
 GameFiles = tuple[tuple[str, str], ...]
 """Each game file's name, with its data as JSON. That is blank if the file has a mistake."""

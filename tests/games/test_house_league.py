@@ -6,12 +6,12 @@ import pytest
 
 from tests.support import ROOT, places
 
-SLUGS, RATS = re.findall(
-    r"(?s)```toml\n(.*?)```", (ROOT / "docs/house-rules.md").read_text("utf-8")
+[SLUGS] = re.findall(
+    r"(?s)```toml\n(based_on.*?)```", (ROOT / "docs/own-games.md").read_text("utf-8")
 )
 FILES = {
     "slugs": SLUGS,
-    "rat": RATS,
+    "rat": 'based_on = "rat"\nlength = 60\nobstacles_at = [20, 45]',
     "snail": 'based_on = "snail"\ndie = 30\npit_stop.stops = 0',
     "rally": 'based_on = "car"\nracing_line.on = false\ndice.fast = 3',
 }

@@ -142,7 +142,7 @@ def test_the_manuals_games_have_no_mistakes(league):
     page = (ROOT / "docs" / "own-games.md").read_text("utf-8")
     for number, text in enumerate(re.findall(r"(?s)```toml\n(.*?)```", page)):
         write(league, text, f"game{number}.toml")
-    assert list(settings_file.read(league).games)[3:] == ["game0", "game1"]
+    assert list(settings_file.read(league).games)[3:] == ["game0", "game1", "game2"]
 
 
 def test_copy_never_overwrites_or_leaves_the_folder(run, league, tmp_path):

@@ -1,10 +1,11 @@
 """Publishing: what a site's folder holds, from one run to the next."""
 
+import json
 import re
 
 import pytest
 
-from adjudicator.games.catalogue import GAMES
+from adjudicator.games.catalogue import GAMES, game_of
 from adjudicator.race.handbook import rules_of
 from adjudicator.settings.model import Settings
 from adjudicator.store.league_file import open_copy
@@ -161,8 +162,31 @@ def test_every_rule_in_the_manual_is_put_in_plain_words(publish, league):
         _, *general = rules_of(file.record.sheet(1)).values()
     explained = [*general, *(game.plain_rules(game.switches()) for game in GAMES.values())]
     pages = (ROOT / "docs" / "rules" / f"{name}.md" for name in ("general", *GAMES))
-    cited = re.findall(r"(?m)^\| ([A-Z]\d+) \|", "".join(it.read_text("utf-8") for it in pages))
+    cited = re.findall(r"(?m)^\*\*([A-Z]\d+)", "".join(it.read_text("utf-8") for it in pages))
     assert {rule for rules in explained for rule, words in rules.items() if words} == set(cited)
+
+
+@pytest.mark.parametrize(
+    ("safe", "risky", "three"),
+    [(4, "1 to 2", "does no harm"), (6, "1 to 5", "goes by that table")],
+)
+def test_the_plain_words_for_a_harmless_three_are_what_is_played(safe, risky, three):
+    game = game_of("snail", json.dumps({"based_on": "snail", "on_shortcut": {"safe": safe}}))
+    rules = game.plain_rules(game.switches(shortcut_three="harmless"))
+    assert f"{risky} puts it at risk" in rules["S19"]
+    assert three in rules["S20"]
+
+
+@pytest.mark.parametrize(
+    ("base", "numbers", "gone"),
+    [
+        ("snail", {"pit_stop": {"on": False}}, "may still pit"),
+        ("rat", {"obstacles_at": []}, "obst"),
+    ],
+)
+def test_the_plain_words_leave_out_what_house_rules_switch_off(base, numbers, gone):
+    game = game_of(base, json.dumps({"based_on": base} | numbers))
+    assert gone not in " ".join(game.plain_rules(game.switches()).values())
 
 
 def test_a_dropped_score_is_marked_and_the_title_race_ends_on_the_total(
