@@ -32,6 +32,7 @@ def likeliest_field(rollers: list[str], read: Callable[[list[str], float], Readi
     # One wrong name derails a reading, so the climb may leap to any of several fair guesses.
     sizes = range(FEWEST_RACERS, len(keenest) + 1)
     guesses = [_Field(names[:size]) for names in (keenest, earliest) for size in sizes]
+    rolls = {name: counts[name] for name in keenest}
     racers, lowest = list[str](), math.inf
     hopeful, tried = [_Field(keenest)], set[_Field]()
     while hopeful:
@@ -42,7 +43,7 @@ def likeliest_field(rollers: list[str], read: Callable[[list[str], float], Readi
         # Of two fields that fit as well, the larger has a bystander who seems to have left.
         if (cost := _cost(reading), len(field)) < (lowest, len(racers)):
             racers, lowest = in_order, cost
-            hopeful = _hopeful(field, reading, Counter({n: counts[n] for n in keenest}), guesses)
+            hopeful = _hopeful(field, reading, rolls, guesses)
     return racers
 
 
@@ -53,7 +54,7 @@ def _cost(reading: Reading) -> float:
 
 
 def _hopeful(
-    field: _Field, reading: Reading, rolls: Counter[str], guesses: list[_Field]
+    field: _Field, reading: Reading, rolls: dict[str, int], guesses: list[_Field]
 ) -> list[_Field]:
     """The fields that may fit better than this one does, with the most promising first."""
     savings = {
