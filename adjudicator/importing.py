@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import game_named
 from adjudicator.games.prose import counted, listed
+from adjudicator.journal.owners import name_owners
 from adjudicator.league.league import League
 from adjudicator.league.seasons import FIRST_SEASON
 from adjudicator.race.acts import Results, Throw
@@ -119,6 +120,7 @@ def import_logs(
                 raise BadInput(f"{feed.log.name}: the thread lacks {gap}, so nothing was imported.")
             feed.read(finished=True, is_imported=True)
             read.append(feed)
+        name_owners(journal, (feed.log for feed in read))
         if merge:
             _put_under_todays_files({feed.log.id for feed in read}, file)
         imported, refusals, has_rolls = _rule(file, merge)
@@ -165,7 +167,7 @@ def _rule(file: LeagueFile, merge: bool) -> tuple[Imported, Refusals, bool]:
         *file.last.held_back,
         *refusals.failed_openings(),
         *_under_another_file([it for it in races if it.number > last_number], last_number, file),
-        *_questions(races[-_MOST_ASKED_ABOUT:], file.league),
+        *_questions(races, file.league),
     ]
     imported = Imported(len(news) - refused, refused, races, notes)
     return imported, refusals, any(is_roll for _, _, is_roll in news)
@@ -210,7 +212,13 @@ def _put_under_todays_files(logs: set[int], file: LeagueFile) -> None:
 
 def _questions(races: Sequence[Sheet], league: League) -> Iterator[str]:
     """Those that no host answered in the log, and how to answer each."""
-    for number in (race.number for race in races if league.questions.of(race.number)):
+    numbers = [race.number for race in races if league.questions.of(race.number)]
+    if earlier := numbers[:-_MOST_ASKED_ABOUT]:
+        yield (
+            f"Questions came up in {counted(len(earlier), 'earlier race')} too. "
+            "`adjudicator audit` lists those that are still open in these logs."
+        )
+    for number in numbers[-_MOST_ASKED_ABOUT:]:
         for asked in open_questions(league, league.race_numbered(number)):
             line, answer = asked.question.origin.line, f"yes {asked.question.number}"
             yield (
