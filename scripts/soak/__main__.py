@@ -22,4 +22,4 @@ for what, count in sorted((+soak.tally).items()):
 if problems:
     sys.exit("\n".join([*problems, f"The league and its logs are kept in {scratch}"]))
 shutil.rmtree(scratch)
-print("The league is identical to a clean audit, and every result was delivered.")
+print("The league is identical to a clean import, and every result was delivered.")

@@ -1,33 +1,49 @@
-"""The soak's game: it writes a season of all three games, and tears and rotates its log."""
+"""The soak's sources: a game that tears and rotates its log, and an export that is made again."""
 
 import gzip
 import random
 from collections import Counter, deque
 from collections.abc import Iterator
-from datetime import date, timedelta
-from itertools import cycle
+from datetime import date, datetime, timedelta
 from pathlib import Path
 
-from scripts.simulate import RACERS, RATS_CUPS, TRACKS, Simulation, Style
+from scripts.simulate_posts import Post, discord_export
 
-_ROLEPLAY = Style(speech="{name}: “{text}”")  # Its quotes take three bytes each, and so can tear.
+_WITNESSES = {"Tam": timedelta(hours=2, seconds=7), "Isolde": timedelta(hours=-5, seconds=-41)}
+"""How far each one's clock is from the host's."""
 
 
-def season(seed: int, races: int) -> list[bytes]:
-    simulation = Simulation(seed, _ROLEPLAY)
-    chance, lines = simulation.random, [simulation.header()]
-    for number, game in zip(range(races), cycle(("snail", "rat", "car"))):
-        course = {
-            "snail": "length 8",
-            "rat": RATS_CUPS[(number // 3 + 1) % len(RATS_CUPS)],
-            "car": f"track {chance.choice(TRACKS)}",
-        }[game]
-        racers = RACERS[:4] + ("Zoë",) * (game == "snail")
-        for line in simulation.race(f'{game} "Großer Preis {number + 1}" {course}', racers):
-            lines.append(line)
-            if chance.random() < 0.3:
-                lines.append(simulation.noise())
-    return [f"{line}\n".encode() for line in lines]
+def time_of(line: bytes) -> datetime:
+    return datetime.strptime(line[:10].decode(), "[%H:%M:%S]")
+
+
+class Export:
+    """A Discord channel's export, which is half written at every other step."""
+
+    def __init__(self, path: Path, posts: list[Post], tally: Counter[str]) -> None:
+        self.path = path
+        self._posts = posts
+        self._tally = tally
+        self._shown, self._rest = 0, b""
+        path.parent.mkdir()
+        self.finish(share=0)
+
+    def step(self, share: float) -> None:
+        """`share` is how much of the thread has been posted by now."""
+        shown = max(1, round(share * len(self._posts)))
+        if self._rest:
+            with self.path.open("ab") as file:
+                file.write(self._rest)
+            self._rest = b""
+        elif shown > self._shown:
+            self._tally["exports of the thread, torn"] += 1
+            data = discord_export(self._posts[:shown]).encode()
+            self.path.write_bytes(data[: len(data) // 2])
+            self._shown, self._rest = shown, data[len(data) // 2 :]
+
+    def finish(self, share: float = 1) -> None:
+        for _ in range(3):
+            self.step(share)
 
 
 class GameLog:
@@ -38,7 +54,7 @@ class GameLog:
     ) -> None:
         """The lines are spread over about so many steps."""
         self.path = path
-        self._unwritten = deque(lines)
+        self._lines, self._unwritten = lines, deque(lines)
         self._most_at_once = max(1, round(4 * len(lines) / steps))
         self._stamp = lines[0][:10]
         self._chance = random.Random(f"log {seed}")
@@ -50,6 +66,20 @@ class GameLog:
         self._plans = self._plan()
         path.parent.mkdir()
         path.touch()
+
+    @property
+    def share_written(self) -> float:
+        return 1 - len(self._unwritten) / len(self._lines)
+
+    def witness(self) -> tuple[str, bytes]:
+        """The name and text of a player's own log of the last few races, up to this moment."""
+        name, offset = self._chance.choice(list(_WITNESSES.items()))
+        written = self._lines[: len(self._lines) - len(self._unwritten)]
+        openings = [at for at, line in enumerate(written) if b"> !race" in line]
+        heard = written[openings[-self._chance.randint(2, 3) :][0] :]
+        heard.insert(0, heard[0][:10] + f" [Render thread/INFO]: Setting user: {name}\n".encode())
+        lines = (f"[{time_of(line) + offset:%H:%M:%S}]".encode() + line[10:] for line in heard)
+        return f"{self._day}-1.log", b"".join(lines)
 
     def write_lines(self, count: int) -> None:
         self._append(self._take(count))

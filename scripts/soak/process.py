@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import re
 import resource
 import signal
 import struct
@@ -17,7 +18,7 @@ PATIENCE_SECONDS = 60
 
 _FLOCK = struct.Struct("hhqqi4x")
 _RESERVED_LOCK = 0x40000001
-"""The byte of the -shm file that SQLite locks for as long as a writer's transaction lasts."""
+"""The byte of the file that SQLite locks for as long as a writer's transaction lasts."""
 
 
 class Broken(Exception):
@@ -31,6 +32,7 @@ class Process:
         self.err: list[str] = []
         environment = {
             "HOME": str(scratch),
+            "TMPDIR": str(scratch),
             "ADJUDICATOR_LEAGUE": str(self.league),
             "ADJUDICATOR_DISCORD_WEBHOOK": webhook,
             "PYTHONDONTWRITEBYTECODE": "1",  # A limit on file size could leave a .pyc cut short.
@@ -65,6 +67,12 @@ class Process:
         for listener in self._listeners:
             listener.join()
         return status
+
+    @property
+    def address(self) -> str:
+        """Race control's, once it has been printed."""
+        found = re.search(r"Race control: (\S+)", "".join(self.err))
+        return found[1] if found else ""
 
     def times_said(self, words: str) -> int:
         return sum(words in line for line in self.err)

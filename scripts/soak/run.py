@@ -8,13 +8,16 @@ import tomllib
 from collections import Counter
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from adjudicator.net.http import TIMEOUT_SECONDS
 from adjudicator.settings.file import template
 from adjudicator.sources.folders import signature_of
-from scripts.simulate import HOST, RACERS
-from scripts.soak.log import GameLog, season
+from scripts.simulate import HOST
+from scripts.soak import season
+from scripts.soak.host import Decision, Host
+from scripts.soak.log import Export, GameLog
 from scripts.soak.process import Broken, Process
 from scripts.soak.verdict import Verdict
 from scripts.soak.webhook import Webhook
@@ -23,6 +26,7 @@ Life = Callable[[Process], None]
 """What happens to one watcher, up to the moment at which it is killed."""
 
 _KILLS_PER_RACE, _KILLS_PER_FIRST_RUN = 6, 25
+_SURE_KILLS = 15
 _STEPS_STOPPED, _STEPS_RUNNING = 3, 6
 _FULL, _ROOM = "disk is full", "has room again"
 
@@ -34,10 +38,13 @@ class Soak:
         self._league = scratch / "league"
         self._kills = kills
         self._chance = random.Random(seed)
-        self._lines = season(seed, max(3, kills // _KILLS_PER_RACE))
+        races = max(3, kills // _KILLS_PER_RACE)
+        self._lines, self._posts = season.log_lines(seed, races), season.thread_posts(seed, races)
         steps = kills * (_STEPS_STOPPED + _STEPS_RUNNING)
         self._log = GameLog(scratch / "logs" / "latest.log", self._lines, steps, seed, self.tally)
+        self._export = Export(scratch / "exports" / "track.json", self._posts, self.tally)
         self._webhook = Webhook(seed, self.tally)
+        self._host = Host(seed, self.tally)
         self._children = ExitStack()
         self._says: dict[str, Process] = {}
         self._problems: list[str] = []
@@ -45,18 +52,20 @@ class Soak:
     def run(self) -> list[str]:
         """Everything that is not as it should be."""
         for package in ("adjudicator", "parsers"):  # The children may not write their own.
-            compileall.compile_dir(Path(__file__).parent.parent / package, quiet=2)
-        with self._webhook, self._children:
+            compileall.compile_dir(Path(__file__).parents[2] / package, quiet=2)
+        with self._webhook, self._host, self._children:
             try:
                 self._first_runs()
                 for life in self._plan():
                     self._play(_STEPS_STOPPED, pause=0)
                     self._live(life)
-                says = self._finish()
+                self._finish()
+                verdict = Verdict(self._league, self._lines, self._posts, self.tally)
+                for problem in verdict.differences(self._host.ledger, self._webhook.messages):
+                    self._problems.append(problem)
             except Broken as broken:
-                return [*self._problems, str(broken)]
-        verdict = Verdict(self._scratch, self._lines, self.tally)
-        return [*self._problems, *verdict.differences(says, self._webhook.messages)]
+                self._problems.append(str(broken))
+        return self._problems
 
     def _first_runs(self) -> None:
         """A league is set up only once, so all but the last of these are thrown away."""
@@ -70,12 +79,16 @@ class Soak:
         """Each common life at least once, however short the soak."""
         weights = {
             self._starting: 8,
-            self._catching_up: 12,
-            self._following: 15,
-            self._ruling: 12,
-            self._committing: 20,
-            self._posting: 20,
-            self._running_out_of_room: 9,
+            self._catching_up: 8,
+            self._following: 8,
+            self._deciding: 24,
+            self._importing: 5,
+            self._backing_up: 5,
+            self._restoring: 4,
+            self._ruling: 10,
+            self._committing: 15,
+            self._posting: 15,
+            self._running_out_of_room: 7,
             self._starting_without_room: 3,
             self._timing_out: 0.5,
         }
@@ -85,14 +98,17 @@ class Soak:
         return self._chance.sample(lives, left)
 
     def _live(self, life: Life) -> None:
-        with self._start("watch", self._log.path, "--host", HOST, "--json") as watcher:
+        sources, options = (self._log.path, self._export.path), ("--port", 0, "--no-browser")
+        with self._start("app", *sources, *options, "--host", HOST, "--json") as watcher:
             life(watcher)
             watcher.freeze()
             self.tally["kills"] += 1
             self.tally[f"kills aimed at {life.__name__.replace('_', ' ').strip()}"] += 1
             self.tally["kills that cut a transaction"] += watcher.is_in_transaction()
             self.tally["kills that cut a request"] += bool(self._webhook.in_flight)
+            self.tally["kills that cut the host short"] += not self._host.is_done()
         self._check_after(watcher)
+        self._host.give_up()
 
     def _start(self, *arguments: object) -> Process:
         return Process(self._scratch, self._webhook.url, *arguments)
@@ -107,29 +123,34 @@ class Soak:
     def _play(self, steps: int, pause: float = 0.02) -> None:
         for _ in range(steps):
             self._log.step()
+            if self._chance.random() < 0.3:
+                self._export.step(self._log.share_written)
             time.sleep(self._chance.choice((0, 0, pause / 10, pause * self._chance.random() * 2)))
 
     def _say(self, *, has_room: bool = True) -> None:
-        """Neither command changes who is due, so the season's later rolls still fit."""
-        racer, mark = self._chance.choice(RACERS[:4]), f"soak {len(self._says) + 1}"
-        command = self._chance.choice((f"!penalty {racer} 1 {mark}", f"!credits {racer} +5 {mark}"))
+        command = self._host.command_for_the_terminal()
         self._says[command] = self._children.enter_context(self._start("say", command))
         if not has_room:
             self._says[command].limit_files(0)
 
-    def _finish(self) -> dict[str, bool]:
-        """Whether each `say` reported success, once a last watcher has caught up undisturbed."""
-        says = {command: not process.wait() for command, process in self._says.items()}
-        self.tally["says that succeeded"] = sum(says.values())
-        self.tally["says that failed"] = len(says) - sum(says.values())
+    def _await_says(self) -> None:
+        while self._says:
+            command, process = self._says.popitem()
+            is_taken = not process.wait() and "refused" not in "".join(process.out).lower()
+            self._host.ledger.taken[Decision(command)] += is_taken
+            self.tally[f"says that {'succeeded' if is_taken else 'failed'}"] += 1
+            self._check_after(process)
+
+    def _finish(self) -> None:
+        """A last watcher catches up undisturbed."""
+        self._await_says()
         self._log.finish()
+        self._export.finish()
         self._webhook.is_failing = self._webhook.stalls_next = False
-        with self._start("watch", "--once") as last:
+        with self._start("app", "--once", "--port", 0) as last:
             if last.wait():
                 raise Broken(f"The last watcher failed: {''.join(last.err)}")
-        for process in (last, *self._says.values()):
-            self._check_after(process)
-        return says
+        self._check_after(last)
 
     # Lives
 
@@ -153,6 +174,36 @@ class Soak:
         self._say()
         self._await_start(watcher)
         self._play(_STEPS_RUNNING, pause=0.1)
+
+    def _deciding(self, watcher: Process) -> None:
+        self._host_does(watcher, *[self._host.decide] * 3)
+
+    def _importing(self, watcher: Process) -> None:
+        self._host_does(watcher, partial(self._host.import_log, *self._log.witness()))
+
+    def _backing_up(self, watcher: Process) -> None:
+        self._await_says()
+        self._host_does(watcher, self._host.back_up, self._host.decide)
+
+    def _restoring(self, watcher: Process) -> None:
+        self._await_says()
+        self._host_does(watcher, self._restore, self._host.decide)
+
+    def _restore(self) -> None:
+        try:
+            self._host.restore()
+        finally:
+            self._webhook.doubt_all("a restore")
+
+    def _host_does(self, watcher: Process, *deeds: Callable[[], None]) -> None:
+        """The kill may come in the middle of one, except in a soak that is too short for that."""
+        self._await_start(watcher)
+        self._host.begin(watcher.address, *deeds)
+        self._play(_STEPS_RUNNING, pause=0.05)
+        if self.tally["kills"] > _SURE_KILLS and self._chance.random() < 0.3:
+            watcher.reaches(lambda: self._host.is_done() or watcher.is_in_transaction(), 1, pause=0)
+        else:
+            watcher.must("answer the host", self._host.is_done)
 
     def _ruling(self, watcher: Process) -> None:
         self._play_until(watcher, watcher.is_in_transaction)
@@ -209,7 +260,7 @@ class Soak:
         return False
 
     def _await_start(self, watcher: Process) -> None:
-        watcher.must("start", lambda: watcher.times_said("Settings: "))
+        watcher.must("start", lambda: watcher.address and watcher.times_said("Settings: "))
 
     def _play_until(self, watcher: Process, moment: Callable[[], bool]) -> None:
         self._await_start(watcher)

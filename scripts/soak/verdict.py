@@ -1,169 +1,132 @@
-"""Holds a soaked league, and what its webhook was sent, against an audit of the undamaged log."""
+"""Holds a soaked league, and what its webhook was sent, against a clean import."""
 
 import re
-import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing
+from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from adjudicator.audit.replay import Request, audit
 from adjudicator.games.catalogue import GAMES
-from adjudicator.league.league import League
-from adjudicator.league.standings import standings
-from adjudicator.race.sheet import Sheet
-from adjudicator.settings import file as settings_file
-from adjudicator.settings.model import Settings
-from adjudicator.sources.finished import survey
-from adjudicator.store import rows
-from adjudicator.store.database import FILE_NAME
-from adjudicator.store.league_file import open_copy
-from scripts.simulate import HOST
+from adjudicator.library import open_league
+from adjudicator.sources import terminal
+from scripts.simulate_posts import Post
+from scripts.soak.clean import SETTINGS, entries_of, import_cleanly, select
+from scripts.soak.host import Decision, Ledger
 from scripts.soak.webhook import Message
-
-SAY_MARK = re.compile(r"soak \d+")
-"""Each `say` gives its own as a reason, by which it is found in the record."""
 
 Rows = list[dict[str, Any]]
 
-_SETTINGS = Settings().with_hosts((HOST,))
-# Rotation renumbers the lines, and a Minecraft line has no date.
-_PLACE_IN_LOG = {"log", "line", "channel", "at", "opened_at"}
-# These count in the order of arrival. A fact's or a deed's `entry` is a ruling, and is compared.
-_ARRIVAL = {"rulings": {"entry", "serial"}, "races": {"entry"}}
-_LINE_NUMBER = re.compile(r"line \d+")
-_ORDER = {
-    "rulings": "id",
-    "races": "number",
-    "results": "race, position",
-    "careers": "game, number",
-    **dict.fromkeys(rows.FACT_TABLES.values(), "rowid"),
+# Numbers and times are left out. Rotation renumbers the lines, a Minecraft line has no date,
+# and races are numbered as they arrive. So is a refused decision, which is not typed in chat.
+_COMPARED = {
+    "rulings": """
+        select coalesce(races.name, via != 'terminal' and logs.thread != 'null') as race, who,
+            rule, message, reason, kind, struck_by > 0 as is_struck, replaced_by > 0 as is_replaced
+        from rulings left join races on number = race left join logs on logs.id = rulings.log
+        where via != 'terminal' or reason is null order by 1, rulings.id
+    """,
+    "races": """
+        select name, game, season, status, course, division, switches, stats, uncorrected
+        from races order by name
+    """,
+    "results": """
+        select name, racer, place, results.status, points, mount, team, extras
+        from results join races on number = race order by name, position
+    """,
+    "careers": """
+        select careers.game, racer, name, kind, deed, struck_by > 0 as is_struck
+        from careers left join races on races.number = race order by 1, careers.number
+    """,
+    "questions": """
+        select name, questions.number, kind, state, who, round, racers
+        from questions join races on races.number = race order by 1, 2
+    """,
+    "links": "select name, player from links order by 1, 2",
+    "adjustments": "select game, racer, team, points, reason from adjustments order by reason",
 }
+_NUMBER = re.compile(r"\b(?:line|entry|post|race) \d+(?: of \S+\.(?:log|gz))?| \(Discord\)")
 
 
 class Verdict:
-    def __init__(self, scratch: Path, lines: list[bytes], tally: Counter[str]) -> None:
-        self._folder = scratch / "league"
-        self._clean_log = scratch / "clean.log"
-        self._lines = lines
+    def __init__(
+        self, league: Path, lines: list[bytes], posts: list[Post], tally: Counter[str]
+    ) -> None:
+        self._league = league
+        self._lines, self._posts = lines, posts
         self._tally = tally
 
-    def differences(self, says: Mapping[str, bool], messages: list[Message]) -> Iterator[str]:
-        """`says` has each command, and whether it reported success."""
-        with closing(sqlite3.connect(self._folder / FILE_NAME)) as db:
-            if (health := db.execute("pragma integrity_check").fetchone()[0]) != "ok":
+    def differences(self, ledger: Ledger, messages: list[Message]) -> Iterator[str]:
+        """Raises Broken if the journal is not even of the same acts."""
+        for health in select(self._league, "pragma integrity_check"):
+            if "ok" not in health.values():
                 yield f"The league file is damaged: {health}"
-            db.row_factory = sqlite3.Row
-            stored = {
-                table: list(map(dict, db.execute(f"select * from {table} order by {key}")))
-                for table, key in _ORDER.items()
-            }
-        yield from _unaccounted(says, stored["rulings"])
-        clean = self._audit(self._with_says(says, stored["rulings"]))
-        sheets = [race.sheet() for race in clean.changes.races.values()]
-        for table, expected in _tables(clean, sheets).items():
-            self._tally[f"compared {table}"] += len(expected)
-            yield from _first_difference(table, stored[table], expected)
-        yield from self._wrong_standings(clean, sheets)
-        yield from self._misposted(sheets, messages)
+        decisions = self._decisions(ledger)
+        yield from _unaccounted(ledger, Counter(decisions.values()))
+        commands = {entry: decision.command for entry, decision in decisions.items()}
+        clean = import_cleanly(self._league, commands, self._lines, self._posts)
+        for table, sql in _COMPARED.items():
+            self._tally[f"compared {table}"] += len(expected := select(clean, sql))
+            yield from _first_difference(table, select(self._league, sql), expected)
+        for game in GAMES:
+            found, wanted = (open_league(it).standings(game) for it in (self._league, clean))
+            if any(found.get(table) != wanted.get(table) for table in ("racers", "teams")):
+                yield f"The {game} standings differ."
+        yield from self._misposted(open_league(self._league).races()["races"], messages)
+        self._tally["decisions that survived"] = len(decisions)
+        for what, table in (
+            ("turns that ran out", "rulings"),
+            ("deadlines called live", "entries"),
+        ):
+            self._tally[what] = len(
+                select(self._league, f"select id from {table} where via = 'deadline'")
+            )
 
-    def _audit(self, lines: Iterable[bytes]) -> League:
-        self._clean_log.write_bytes(b"".join(lines))
-        return audit(Request(survey([self._clean_log], None), _SETTINGS)).league
+    def _decisions(self, ledger: Ledger) -> dict[int, Decision]:
+        """Those that the league has, by their entries."""
+        given = {}
+        for decision in ledger.taken + ledger.in_doubt:
+            parsed = terminal.command_in(decision.command, SETTINGS)
+            given[parsed.declaration, parsed.reason, decision.race] = decision
+        stored = (entry for part in entries_of(self._league) for entry in part)
+        return {
+            it.id: given.get((it.act, it.reason, it.about), Decision(repr(it.act), it.about))
+            for it in stored
+            if not it.is_heard
+        }
 
-    def _with_says(self, commands: Iterable[str], stored: Rows) -> Iterator[bytes]:
-        """The log, as if the host had typed each stored `say` where the league has it."""
-        by_mark = {_mark(command): command for command in commands}
-        ruled_lines = (ruling.line for ruling in self._audit(self._lines).changes.rulings)
-        said_after, line = defaultdict(list), 1
-        for ruling in stored:
-            if ruling["via"] == "terminal":
-                said_after[line].append(by_mark[_mark(ruling["act"])])
-            else:
-                line = next(ruled_lines, line)
-        for number, text in enumerate(self._lines, 1):
-            yield text
-            for command in said_after[number]:
-                yield text[:10] + f" [Render thread/INFO]: [CHAT] <{HOST}> {command}\n".encode()
-
-    def _wrong_standings(self, clean: League, sheets: list[Sheet]) -> Iterator[str]:
-        settings = settings_file.read(self._folder)
-        with open_copy(self._folder, settings) as file, file.reading() as league:
-            for game in GAMES:
-                found = file.record.find_standings(league, game)
-                season = [sheet for sheet in sheets if sheet.game == game]
-                if found.tables != standings(clean, game, clean.season, season).tables:
-                    yield f"The {game} standings differ."
-
-    def _misposted(self, sheets: list[Sheet], messages: list[Message]) -> Iterator[str]:
+    def _misposted(self, races: Rows, messages: list[Message]) -> Iterator[str]:
         copies = defaultdict(list)
         for message in messages:
             race, _, state = message.embeds[0]["title"].rpartition(": ")
-            copies[race, state == "result"].append(message)
-        self._tally["posts wanted"] = 2 * len(sheets)
+            copies[race, state].append(message)
         for (race, _), (*earlier, _) in copies.items():
             self._tally.update(f"posts repeated after {it.doubt or 'nothing'}" for it in earlier)
             if not all(message.doubt for message in earlier):
                 yield f"A message on {race} was posted again, though its id had been given."
-        for sheet in sheets:
-            board, result = copies[sheet.title, False], copies[sheet.title, True]
-            if not (board and board[-1].embeds[0]["title"].endswith(": finished")):
-                yield f"The board of {sheet.title} was not brought to the finish."
-            if not (result and _gives_result(result[-1], sheet)):
-                yield f"The result of {sheet.title} was not delivered."
-
-
-def _tables(league: League, sheets: list[Sheet]) -> dict[str, Rows]:
-    careers = {
-        (row["game"], row["number"]): row
-        for row in map(rows.career_row, league.changes.career_entries)
-    }
-    return {
-        "rulings": [
-            dict(zip(rows.RULING_COLUMNS, rows.ruling_values(ruling), strict=True))
-            for ruling in league.changes.rulings
-        ],
-        "races": list(map(rows.race_row, sheets)),
-        "results": [row for sheet in sheets for row in rows.result_rows(sheet)],
-        "careers": [careers[key] for key in sorted(careers)],
-    } | {
-        table: [rows.row_of(fact) for fact in league.changes.facts if type(fact) is kind]
-        for kind, table in rows.FACT_TABLES.items()
-    }
+        for race in (race for race in races if race["status"] == "finished"):
+            self._tally["results wanted"] += 1
+            if not copies[race["name"], "finished"]:
+                yield f"The board of {race['name']} was not brought to the finish."
+            if not any(_gives_result(it, race) for it in copies[race["name"], "result"]):
+                yield f"The result of {race['name']} was not delivered."
 
 
 def _first_difference(table: str, stored: Rows, expected: Rows) -> Iterator[str]:
-    for number, (found, wanted) in enumerate(zip_longest(stored, expected, fillvalue={}), 1):
-        ignored = _PLACE_IN_LOG | _ARRIVAL.get(table, set())
-        ignored |= {"via"} if found.get("via") == "terminal" else set()
-        if _comparable(found, ignored) != _comparable(wanted, ignored):
-            yield f"Row {number} of {table} differs.\n  stored  {found}\n  audited {wanted}"
+    for number, (found, wanted) in enumerate(zip_longest(stored, expected), 1):
+        if _NUMBER.sub("", str(found)) != _NUMBER.sub("", str(wanted)):
+            yield f"Row {number} of {table} differs.\n  stored   {found}\n  imported {wanted}"
             return
 
 
-def _comparable(row: dict[str, Any], ignored: set[str]) -> dict[str, Any]:
-    return {
-        key: _LINE_NUMBER.sub("line", value) if key == "message" else value
-        for key, value in row.items()
-        if key not in ignored
-    }
+def _unaccounted(ledger: Ledger, stored: Counter[Decision]) -> Iterator[str]:
+    for decision in ledger.taken - stored:
+        yield f"{decision} was taken, and is lost."
+    for decision in stored - ledger.taken - ledger.in_doubt:
+        yield f"{decision} is stored, and should not be."
 
 
-def _unaccounted(says: Mapping[str, bool], rulings: Rows) -> Iterator[str]:
-    stored = Counter(_mark(ruling["act"]) for ruling in rulings if ruling["via"] == "terminal")
-    for command, succeeded in says.items():
-        if (times := stored[_mark(command)]) != succeeded:
-            report = "success" if succeeded else "failure"
-            yield f'`say "{command}"` reported {report}, and is stored {times} times.'
-
-
-def _mark(text: str) -> str:
-    return SAY_MARK.findall(text)[0]
-
-
-def _gives_result(message: Message, sheet: Sheet) -> bool:
+def _gives_result(message: Message, race: dict[str, Any]) -> bool:
     text = message.embeds[0]["description"].replace("\\", "")
     posted = re.findall(r"\*\*(.+?)\*\*.*?: (\d+) point", text)
-    return posted == [(result.racer, str(result.points)) for result in sheet.entrants]
+    return posted == [(result["racer"], str(result["points"])) for result in race["results"]]

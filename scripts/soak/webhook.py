@@ -46,6 +46,11 @@ class Webhook(ThreadingHTTPServer):
         self.shutdown()
         self.server_close()
 
+    def doubt_all(self, why: str) -> None:
+        """The league may have lost the id of any message so far."""
+        for message in self.messages:
+            message.doubt = why
+
     def next_fault(self) -> str:
         if not self._deck:
             self._deck = self._chance.sample([*_FAULTS, *[""] * 10], 15)
@@ -71,7 +76,7 @@ class _Connection(BaseHTTPRequestHandler):
         pass
 
     def do_POST(self) -> None:
-        if self._last_posted:
+        if self._last_posted and self._last_posted.doubt != "a restore":
             self._last_posted.doubt = None
         length = int(self.headers.get("Content-Length", -1))
         body = self.rfile.read(max(0, length))
