@@ -11,7 +11,15 @@ from itertools import chain, count, pairwise, permutations
 from operator import attrgetter
 
 from adjudicator.journal.entries import Entry, Log
-from adjudicator.journal.passages import Clocks, CloseCalls, Passage, agreeing, passages, usual_lag
+from adjudicator.journal.passages import (
+    WINDOW,
+    Clocks,
+    CloseCalls,
+    Passage,
+    agreeing,
+    passages,
+    usual_lag,
+)
 from adjudicator.race.acts import SILENCE, Throw
 
 _EPOCH = datetime(1970, 1, 1)
@@ -228,8 +236,10 @@ def _set_times(cut: Cut, twins: Twins) -> None:
     """Puts the logs of one evening on one clock."""
     every = [passage for each in cut.values() for passage in each]
     shifts = _shifts(every, twins) if twins else {}
-    for each in cut.values():
-        moment, zone = 0.0, moment_of(_EPOCH, each[0].log)
+    reached: dict[object, tuple[Log, float]] = {}
+    for each in sorted(cut.values(), key=lambda each: each[0].log.first_at or each[0].log.clock):
+        log = each[0].log
+        moment, zone = _start_of(log, *reached.get(log.series, (log, 0.0))), moment_of(_EPOCH, log)
         for passage in each:
             to_sort, to_show = shifts.get(passage.sitting, (0.0, 0.0))
             shift = timedelta(seconds=to_show)
@@ -240,6 +250,15 @@ def _set_times(cut: Cut, twins: Twins) -> None:
                 if entry.floor > moment:
                     moment = entry.floor
                 entry.moment, entry.time = moment, entry.at + shift if to_show else entry.at
+        reached[log.series or log.id] = log, moment
+
+
+def _start_of(log: Log, before: Log, reached: float) -> float:
+    """A floor holds back the rest of its log, and so the evening's next file must wait too."""
+    began, ended = log.first_at or log.clock, before.last_at or before.clock
+    is_sequel = log.home == before.home and timedelta() <= began - ended <= SILENCE
+    # A season that was begun on a later day does not take in the rest of an old evening.
+    return reached if is_sequel and reached - moment_of(began) < WINDOW.total_seconds() else 0.0
 
 
 def _shifts(every: Sequence[Passage], twins: Twins) -> dict[int, tuple[float, float]]:

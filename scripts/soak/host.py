@@ -15,7 +15,7 @@ from bs4 import BeautifulSoup
 from scripts.simulate import RACERS
 from scripts.soak.process import PATIENCE_SECONDS, Broken
 
-_BACKUPS_IN_MIND = 3
+_BACKUPS_IN_MIND, _RACES_IN_MIND = 3, 5
 
 
 class Decision(NamedTuple):
@@ -78,44 +78,40 @@ class Host:
 
     # Deeds
 
-    def decide(self) -> None:
-        """Answers a question or makes a correction, in one of the latest races or in any."""
-        links = self._page("races").select("a[href^='past?race=']")
-        races = [int(str(link["href"]).partition("=")[2]) for link in links]
-        if not races:
+    def answer(self) -> None:
+        """Answers a question, in the latest race that has one open."""
+        for race in self._races()[:_RACES_IN_MIND]:
+            if answers := _commands(page := self._page(f"past?race={race}"), "yes", "no"):
+                self._decide("answers", Decision(self._chance.choice(answers), race), page)
+                return
+
+    def correct(self) -> None:
+        """Makes a correction, in one of the latest races or in any."""
+        if not (races := self._races()):
             return
         race = self._chance.choice(races[: self._chance.choice((1, 2, len(races)))])
-        page = self._page(f"past?race={race}")
-        if not (commands := self._commands_on(page)):
-            return
-        decision = Decision(self._chance.choice(commands), race)
+        page, reason = self._page(f"past?race={race}"), f"because {next(self._marks)}"
+        strikes, racers = _commands(page, "strike")[-12:], page.select("#result a")
+        racer = self._chance.choice(racers).text if racers else RACERS[0]
+        roll = f'rolled "{racer}" 14 of 20 after'
+        kinds = (
+            *[strikes] * 2,
+            [strike.replace("strike", roll) for strike in strikes],
+            *[_commands(page, "reinstate")] * 2,
+            [f'dq "{racer}" {reason}'],
+            [f"void {reason}", f'result "{racer}" {reason}'],
+        )
+        commands = self._chance.choice([kind for kind in kinds if kind])
+        self._decide("corrections", Decision(self._chance.choice(commands), race), page)
+
+    def _decide(self, kind: str, decision: Decision, page: BeautifulSoup) -> None:
         self.ledger.in_doubt[decision] += 1
-        reply = self._post(f"say?race={race}", data={"command": decision.command})
+        reply = self._post(f"say?race={decision.race}", data={"command": decision.command})
         self.ledger.in_doubt[decision] -= 1
         self.ledger.taken[decision] += reply.is_success
-        kind = "answers" if decision.command.startswith(("yes", "no")) else "corrections"
         is_live = re.search(r"(open|running)\W*$", page.select("h1")[-1].text)
         where = "in a live race" if is_live else "in an old race"
         self._tally[f"{kind} {where if reply.is_success else 'that were refused'}"] += 1
-
-    def _commands_on(self, page: BeautifulSoup) -> list[str]:
-        buttons = [str(button["value"]) for button in page.select("button[name=command]")]
-        strikes = [command for command in buttons if command.startswith("strike")][-12:]
-        racers = [name.text for name in page.select("#result a")]
-        reason = f"because {next(self._marks)}"
-        kinds = (
-            *[[command for command in buttons if command.startswith(("yes", "no"))]] * 6,
-            *[strikes] * 3,
-            [command for command in buttons if command.startswith("reinstate")],
-            [
-                strike.replace("strike", f'rolled "{racer}" 14 of 20 after')
-                for strike in strikes
-                for racer in racers
-            ],
-            [f'dq "{racer}" {reason}' for racer in racers],
-            [f"void {reason}", *(f'result "{racer}" {reason}' for racer in racers)],
-        )
-        return self._chance.choice([kind for kind in kinds if kind])
 
     def import_log(self, name: str, log: bytes) -> None:
         reply = self._post("import", files={"files": (name, log)})
@@ -140,6 +136,11 @@ class Host:
         self._tally["restores"] += 1
         self._tally["decisions that a restore took back"] += (now.taken - then.taken).total()
 
+    def _races(self) -> list[int]:
+        """The latest first."""
+        links = self._page("races").select("a[href^='past?race=']")
+        return [int(str(link["href"]).partition("=")[2]) for link in links]
+
     def _page(self, address: str) -> BeautifulSoup:
         if not (reply := self._browser.get(address)).is_success:
             raise Broken(f"The page {address} gave status {reply.status_code}: {reply.text}")
@@ -149,3 +150,9 @@ class Host:
         if (reply := self._browser.post(address, **form)).is_server_error:
             raise Broken(f"The form {address} gave status {reply.status_code} for {form}.")
         return reply
+
+
+def _commands(page: BeautifulSoup, *words: str) -> list[str]:
+    """Those of the page's buttons that begin with one of some words."""
+    commands = (str(button["value"]) for button in page.select("button[name=command]"))
+    return [command for command in commands if command.startswith(words)]

@@ -76,19 +76,19 @@ class Soak:
             self._live(self._recovering)
 
     def _plan(self) -> list[Life]:
-        """Each common life at least once, however short the soak."""
+        """Each common life at least once. A very short soak has only the first few."""
         weights = {
-            self._starting: 8,
-            self._catching_up: 8,
-            self._following: 8,
             self._deciding: 24,
             self._importing: 5,
-            self._backing_up: 5,
             self._restoring: 4,
-            self._ruling: 10,
             self._committing: 15,
-            self._posting: 15,
             self._running_out_of_room: 7,
+            self._posting: 15,
+            self._backing_up: 5,
+            self._following: 8,
+            self._ruling: 10,
+            self._catching_up: 8,
+            self._starting: 8,
             self._starting_without_room: 3,
             self._timing_out: 0.5,
         }
@@ -176,18 +176,18 @@ class Soak:
         self._play(_STEPS_RUNNING, pause=0.1)
 
     def _deciding(self, watcher: Process) -> None:
-        self._host_does(watcher, *[self._host.decide] * 3)
+        self._host_does(watcher, self._host.answer, self._host.correct, self._host.correct)
 
     def _importing(self, watcher: Process) -> None:
         self._host_does(watcher, partial(self._host.import_log, *self._log.witness()))
 
     def _backing_up(self, watcher: Process) -> None:
         self._await_says()
-        self._host_does(watcher, self._host.back_up, self._host.decide)
+        self._host_does(watcher, self._host.back_up, self._host.correct)
 
     def _restoring(self, watcher: Process) -> None:
         self._await_says()
-        self._host_does(watcher, self._restore, self._host.decide)
+        self._host_does(watcher, self._restore, self._host.answer)
 
     def _restore(self) -> None:
         try:

@@ -12,7 +12,6 @@ _POSTERS = "Quill", "Fenna", "Dov"
 _RACES_PER_THREAD_RACE = 4
 # The watcher's clock runs on from the last line, so no line comes just before a turn's end.
 _DEADLINE, _SILENCE = "deadline 20m", timedelta(minutes=25)
-_DOUBTS = "I would take the shortcut", "I might take it fast"
 
 
 def log_lines(seed: int, races: int) -> list[bytes]:
@@ -52,10 +51,12 @@ def _race(simulation: Simulation, opening: str, racers: Sequence[str]) -> Iterat
         if race.status != "running":
             continue
         if chance.random() < 0.08:
-            yield simulation.say(chance.choice(racers), chance.choice(_DOUBTS))
+            yield simulation.say(HOST, "Next round!")
+        if chance.random() < 0.15:
+            yield simulation.say(chance.choice(racers), "I would take the shortcut")
         if race.clock and not (rolls_to_silence := rolls_to_silence - 1):
             simulation.at += _SILENCE
             yield from (simulation.noise() for _ in range(20))
-            yield simulation.say(HOST, "!status")
+            yield simulation.say(HOST, "!rules")
     # After a correction, the dice may no longer bring the race to its end.
     yield from (simulation.say(HOST, ending) for ending in ("!finish", "!abandon"))

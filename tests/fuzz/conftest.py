@@ -1,4 +1,7 @@
-"""Each test tries examples 0, 1, 2 and so on. FUZZ_SCALE=100 tries a hundred times as many."""
+"""Each test tries examples 0, 1, 2 and so on. FUZZ_SCALE=100 tries a hundred times as many.
+
+FUZZ_EXAMPLE=57 tries only that one.
+"""
 
 import os
 import shutil
@@ -13,6 +16,7 @@ from adjudicator.cli import main
 from tests.conftest import Outcome
 
 SCALE = float(os.environ.get("FUZZ_SCALE", 1))
+ONLY = os.environ.get("FUZZ_EXAMPLE")
 
 
 @pytest.fixture(autouse=True)
@@ -33,7 +37,7 @@ def fuzz(request, league):
 
     def fuzz(example, count):
         failures = {}
-        for seed in range(max(1, round(count * SCALE))):
+        for seed in [ONLY] if ONLY else range(max(1, round(count * SCALE))):
             shutil.rmtree(league, ignore_errors=True)
             try:
                 example(Random(f"{request.node.name} {seed}"))

@@ -178,7 +178,7 @@ def running(monkeypatch, league, tmp_path, fence, capsys):
     def running():
         control, is_ready = Control(league, Plan(), Screen()), threading.Event()
         watching = threading.Thread(target=lambda: control.run(is_ready.set, once=False))
-        fence.folders, fence.breaches = [league, scratch], []
+        fence.folders, fence.breaches = [league, scratch, Path(os.devnull)], []
         watching.start()
         try:
             with serving(control, 0) as address:
@@ -214,7 +214,11 @@ def settled(control):
     files = {path: path.read_bytes() for path in control.home.rglob("*.toml")}
     with closing(sqlite3.connect(control.home / "league.db", timeout=20)) as db:
         counted = db.execute("select message, struck_by from rulings where reason is null")
-        return files, counted.fetchall(), db.execute("select * from results").fetchall()
+        return (
+            files,
+            counted.fetchall(),
+            db.execute("select * from results order by 1, 2").fetchall(),
+        )
 
 
 def test_the_crawl_finds_every_address(running, evening):
@@ -241,6 +245,8 @@ def test_any_request_is_answered_or_refused(fuzz, running, evening, league, log)
         next(evening.glob("*.zip")).read_bytes(),
         b"",
     )
+
+    sent = []
 
     def odd(random, value):
         said = samples.command(random)
@@ -272,12 +278,12 @@ def test_any_request_is_answered_or_refused(fuzz, running, evening, league, log)
             form += [("modified", random.choice(NUMBERS))]
         if request.method == "GET":
             query, form = query + form, []
-        print(request.method, request.path, f"{query!r:.200} {form!r:.400}", file=sys.stderr)
+        sent.append(f"{request.method} {request.path} {query!r:.100} {form!r:.200}")
         data = MultiDict(form)
         with client.open(
             address + request.path, method=request.method, query_string=MultiDict(query), data=data
         ) as reply:
-            assert reply.status_code < 500
+            assert reply.status_code < 500, sent[-1]
             return request, reply.status_code
 
     def example(random):
@@ -288,6 +294,6 @@ def test_any_request_is_answered_or_refused(fuzz, running, evening, league, log)
                 request, status = send(random, client, address)
                 was, before = before, settled(control)
                 if status >= 400 or request.method == "GET":
-                    assert before == was, request
+                    assert before == was, sent[-3:]
 
     assert fuzz(example, 2) == []

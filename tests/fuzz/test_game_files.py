@@ -62,7 +62,7 @@ def renumbered(random, value, share):
 
 
 def raced(random, name, league):
-    """The log of a race in which every roll is made as it falls due, until the host has had enough."""
+    """The log of a race in which every roll is made as it falls due, up to a limit."""
     simulation, settings = Simulation(random.getrandbits(32)), settings_file.read(league)
     simulation.referee = Referee(League(settings.with_hosts((HOST,))))
     game, lines = settings.games[name], [simulation.header(), simulation.say(HOST, f"!race {name}")]

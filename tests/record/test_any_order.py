@@ -227,3 +227,19 @@ def test_a_stray_roll_does_not_join_a_race_that_another_log_has_whole(club, tmp_
     for log in (one, stray, two):
         club.take(log)
     assert club.results() == [("First", ["Wren", "Tam"]), ("Second", ["Tam", "Wren"])]
+
+
+@pytest.mark.parametrize("merge", [(), ("--merge",)])
+def test_a_witness_on_an_earlier_clock_keeps_an_evenings_files_in_order(club, tmp_path, merge):
+    """A command from the terminal holds back the lines after it, and so the next file's too."""
+    race, later = long_race("Cup", "Wren", "Tam"), long_race("Plate", "Tam", "Wren")
+    logs = tmp_path / "logs"
+    club.watch(minecraft(logs / "latest.log", *race[:6]))
+    club.run("say", "!penalty Tam 1 littering")
+    club.watch(minecraft(logs / "latest.log", *race[:11]))
+    (logs / "latest.log").rename(logs / "2026-03-07-1.log")
+    club.watch(minecraft(logs / "latest.log", when("20:02"), *race[11:], when("20:05"), *later))
+    heard = when("15:05"), *later
+    witness = minecraft(tmp_path / "Bo" / "2026-03-07-1.log", *heard, user="Bo")
+    club.take(witness, *merge)
+    assert club.results() == [("Cup", ["Wren", "Tam"]), ("Plate", ["Tam", "Wren"])]
