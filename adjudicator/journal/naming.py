@@ -78,14 +78,18 @@ def swapped(value: T, swap: Swap, kind: Kind | None = None, owner: str = "") -> 
 
 def players_named(entry: Entry) -> list[str]:
     """Those whom a command enters, registers or links."""
+    is_naming = isinstance(entry.act, d.Alias | d.Join | d.GameAct)
+    return players_in((entry.act, d.Join(entry.on_behalf))) if is_naming else []
+
+
+def players_in(value: object) -> list[str]:
     found: list[str] = []
 
     def take(kind: Kind, text: str, _owner: str) -> str:
         found.extend([text] * (kind == "player"))
         return text
 
-    if isinstance(entry.act, d.Alias | d.Join | d.GameAct):
-        swapped((entry.act, d.Join(entry.on_behalf)), take)
+    swapped(value, take)
     return found
 
 

@@ -196,9 +196,12 @@ class Retrial(Judge):
             by_career = former.reason and not former.rule.startswith("G")
             return bool(by_career and self._old.play and not is_renamed) and self._repeat(former)
         if is_renamed:
-            terms, words = self._old.terms, former.message.replace(was, name, 1)
-            stats = {name if racer == was else racer: it for racer, it in terms.stats.items()}
-            self._old.terms = self._new.terms = replace(terms, stats=stats)
+            # Another's `!join` may have the old name now, and then its stats too.
+            for race in () if was in self._new.entrants else (self._old, self._new):
+                own = race.terms.stats.items()
+                stats = {name if racer == was else racer: it for racer, it in own}
+                race.terms = replace(race.terms, stats=stats)
+            words = former.message.replace(was, name, 1)
             former = replace(former, act=replace(join, racer=name), message=words)
         return self._repeat(former)
 

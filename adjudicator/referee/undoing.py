@@ -6,8 +6,8 @@ from contextlib import suppress
 from msgspec import Struct
 from msgspec.structs import replace
 
-from adjudicator.games.play import Illegal
 from adjudicator.journal.entries import Entry
+from adjudicator.journal.naming import players_in
 from adjudicator.league.league import CareerEntry, League
 from adjudicator.league.players import Fact, Link, Rename
 from adjudicator.league.seasons import FIRST_SEASON, Adjustment, Profile, SeasonEnd, SeasonSet
@@ -140,19 +140,16 @@ def _deeds(entry: Entry, ruling: Ruling, league: League) -> list[CareerEntry]:
 
 def _strike(deeds: list[CareerEntry], what: str, league: League) -> None:
     game = league.games[deeds[0].game]
-    racers = {it.deed.racer for it in deeds}
+    racers = set(players_in([it.deed for it in deeds]))
     for race in league.races_under_way(deeds[0].at):
         entered = filter(None, (league.players.find(racer, race.entrants) for racer in racers))
         if race.game.family == game.family and (racer := next(entered, None)):
             raise refusals.cannot_take_back(what, f"{racer} is in {race.title}")
     book = league.career_book(game)
-    try:
-        careers = book.rebuilt(without=deeds)
-        if debts := careers.write_offs():
-            raise Illegal(debts[0])
-    except Illegal:
-        raise refusals.cannot_take_back(what, "what it gave has been used since") from None
-    book.careers = careers
+    later = [it.deed for it in book.entries if it.number > deeds[-1].number and not it.struck_by]
+    if any(league.players.find(player, racers) for player in players_in(later)):
+        raise refusals.cannot_take_back(what, "that career has moved on since")
+    book.careers = book.rebuilt(without=deeds)
     for deed in deeds:
         deed.struck_by = league.next_ruling_id
     league.changes.career_entries += deeds

@@ -80,6 +80,7 @@ class StoredJournal(Journal):
         self._window: list[Entry] = []
         self._as_stored: dict[int, tuple[object, ...]] = {}
         self._former_channels: dict[int, str] = {}
+        self._altered: list[Entry] = []
 
     def _load(self, where: str, *parameters: object) -> Iterator[Entry]:
         found = self._db.execute(
@@ -147,6 +148,11 @@ class StoredJournal(Journal):
         return entry.id > self._last_stored
 
     # What to rule on
+
+    def alter(self, entry: Entry) -> None:
+        """If it turns out to be another log's act too, that one is ruled on again."""
+        super().alter(entry)
+        self._altered.append(entry)
 
     def due(self) -> Due:
         """Gives every entry its place, now that some are new or changed."""
@@ -225,6 +231,7 @@ class StoredJournal(Journal):
         channels = {log: self.logs[log].channel for log in {e.log for e in self._window} if log}
         first = stored[0].position if stored else next_position
         ordered = arrange(self._window, self.logs, {entry.log for entry in changed}, first)
+        altered |= {entry.same_as for entry in self._altered}
         self.changed_logs |= {
             n: self.logs[n] for n, was in channels.items() if self.logs[n].channel != was
         }
@@ -320,7 +327,7 @@ class StoredJournal(Journal):
         rows.put(self._db, "posts", map(rows.row_of, masked([*self.posts.values()])))
         read = [(log, post) for log, posts in self.read_posts.items() for post in sorted(posts)]
         rows.insert(self._db, "read_posts", ("log", "id"), read)
-        self._last_stored, self._window = self._last_entry, []
+        self._last_stored, self._window, self._altered = self._last_entry, [], []
         self.forget_news()
 
     def _worth_keeping(self, dismissals: dict[int, Dismissal]) -> Iterator[Entry]:

@@ -83,13 +83,13 @@ def play(seed):
         yield league
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", [*range(12), 39, 59, 109])
 def test_the_ledger_balances_and_nothing_is_duplicated_or_lost(seed):
     for league in play(seed):
         book = league.career_book(GAMES["car"])
         garage = book.careers.garage
-        made = Counter(type(entry.deed) for entry in book.entries)
         standing = [entry.deed for entry in book.entries if not entry.struck_by]
+        made = Counter(map(type, standing))
         closed = [deed.offer for deed in standing if type(deed) is deeds.WagerClosed]
         wagers = (deed for deed in standing if type(deed) is deeds.WagerStruck)
         staked = [stake for it in wagers if it.offer not in closed for stake in it.wager.stakes]
@@ -98,7 +98,7 @@ def test_the_ledger_balances_and_nothing_is_duplicated_or_lost(seed):
         paid = [deed for deed in standing if isinstance(deed, deeds.Paid)]
         held = -sum(deed.amount for deed in paid if isinstance(deed, deeds.StakePaid))
         assert sum(garage.credits.values()) == sum(deed.amount for deed in paid if not deed.other)
-        assert min(garage.credits.values()) >= 0
+        assert min(garage.credits.values(), default=0) >= 0
         assert held == sum(stake.credits for stake in staked)
         assert len(garage.cars) == made[deeds.CarAcquired]
         assert len(garage.parts) == made[deeds.PartBought]

@@ -7,7 +7,7 @@ from functools import partial
 from typing import ClassVar
 
 from adjudicator.games.car import deeds, offers
-from adjudicator.games.car.garage import Car, Driver, Garage, Visit
+from adjudicator.games.car.garage import Car, Driver, Garage, Visit, next_id
 from adjudicator.games.car.offers import CarAct
 from adjudicator.games.car.rulebook import STANDARD, Rulebook
 from adjudicator.games.car.track import Ratings, Starter, Stock, Switches
@@ -92,7 +92,7 @@ class RegisterCar(CarAct, frozen=True):
             if car.name.casefold() == self.car.casefold():
                 visit.check_changeable(car, name)
                 return [deeds.CarRerated("P3", name, car.id, car.name, garage.owners(car), ratings)]
-        number = len(garage.cars) + 1
+        number = next_id(garage.cars)
         return [deeds.CarAcquired("P3", name, number, self.car, (name,), (1,), "", ratings)]
 
 
@@ -140,7 +140,7 @@ class Buy(CarAct, frozen=True):
             raise refusal("P22", "part not shared", name=buyer, item=part.name)
         visit.garage.check_affordable(buyer, part.price)
         return [
-            deeds.PartBought("P21", buyer, len(visit.garage.parts) + 1, part.name, part.ratings),
+            deeds.PartBought("P21", buyer, next_id(visit.garage.parts), part.name, part.ratings),
             deeds.Paid("P20", buyer, -part.price, f"for a {part.name}"),
         ]
 

@@ -16,6 +16,11 @@ from adjudicator.games.play import refusal
 from adjudicator.games.prose import in_words
 
 
+def next_id(taken: Iterable[int]) -> int:
+    """For a new car or part. One that a host has taken back leaves a gap."""
+    return max(taken, default=0) + 1
+
+
 class Driver(Struct):
     skill: int = 0
     dice_owed: int = 0

@@ -6,7 +6,7 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from adjudicator.games.car import deeds
-from adjudicator.games.car.garage import Car, Offer, Visit
+from adjudicator.games.car.garage import Car, Offer, Visit, next_id
 from adjudicator.games.career import Entries
 from adjudicator.games.play import Event, refusal
 from parsers.declarations import GameAct
@@ -111,7 +111,7 @@ def _purchase(purchase: deeds.Purchase, visit: Visit) -> list[Event]:
     for buyer, share in purchase.shares.items():
         visit.garage.check_affordable(buyer, share)
         payments.append(deeds.Paid("P20", buyer, -share, f"for {purchase.name}"))
-    rule, number = "P23" if len(buyers) > 1 else "P21", len(visit.garage.cars) + 1
+    rule, number = "P23" if len(buyers) > 1 else "P21", next_id(visit.garage.cars)
     car = deeds.CarAcquired(
         rule, buyers[0], number, purchase.name, buyers, shares, purchase.model, purchase.ratings
     )
