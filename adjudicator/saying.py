@@ -14,7 +14,7 @@ from adjudicator.referee.referee import Referee
 from adjudicator.referee.undoing import Aim
 from adjudicator.sources import terminal
 from adjudicator.store.league_file import LeagueFile
-from parsers.declarations import Ask, Undo
+from parsers.declarations import Ask, UndoAnything
 
 
 class Said(Struct, frozen=True):
@@ -44,7 +44,7 @@ def give(
             )
         act, words = command.declaration, (command.reason, command.on_behalf)
         # It is tied to its race now, since an older log may yet put another before it.
-        aim = _aim(file, None) if act == Undo() and not named else None
+        aim = _aim(file, None) if act == UndoAnything() and not named else None
         if aim and aim.race and not aim.outside:
             named = aim.race.sheet()
         entry = terminal.say(act, journal, file.league, host, named, *words, channel)
@@ -69,7 +69,7 @@ def give(
 
 
 def what_undo_takes_back(file: LeagueFile, race: str | None = None) -> str:
-    """What a bare `undo` would take back now, such as "Tam's 14 (line 57)". Blank if nothing."""
+    """What a `!takeback` would take back now, such as "Tam's 14 (line 57)". Blank if nothing."""
     try:
         aim = _aim(file, file.record.find_race(race) if race else None)
     except BadInput:
@@ -78,7 +78,7 @@ def what_undo_takes_back(file: LeagueFile, race: str | None = None) -> str:
 
 
 def _aim(file: LeagueFile, named: Sheet | None) -> Aim | None:
-    undo = terminal.entry_for(Undo(), file.journal, file.league, named=named)
+    undo = terminal.entry_for(UndoAnything(), file.journal, file.league, named=named)
     undo.about = named.number if named else 0
     try:
         return Referee(file.league, file.journal.before()).aim_of(undo)

@@ -301,8 +301,9 @@ _FOR_HOSTS = (
     _in_race("yes", "[NUMBER]", "Answers a question.", partial(d.Answer, True), _answer),
     _in_race("no", "[NUMBER]", "Answers a question.", partial(d.Answer, False), _answer),
     _correction(
-        "undo", "[NAME]", "Takes back the latest act, or that racer's roll.", d.Undo, _any_racer
+        "undo", "[NAME]", "Strikes the latest act, or that racer's roll.", d.Undo, _any_racer
     ),
+    _correction("takeback", "", "Undoes even a penalty, an alias or the start.", d.UndoAnything),
     _correction(
         "rolled",
         "NAME 14 of 20 [after LINE]",

@@ -134,6 +134,10 @@ class Undo(Declaration, frozen=True):
     """Blank for the latest act, whoever made it."""
 
 
+class UndoAnything(Undo, frozen=True):
+    """A `!takeback`. The latest act may be a host's that is part of no race, or of another."""
+
+
 class AboutLine(Declaration, frozen=True):
     """A correction that points at an act, by its line or else by its entry's number."""
 

@@ -185,8 +185,6 @@ class Simulation:
                 yield self.say(racer, "!finish")
             case 4:
                 yield self.say(HOST, "!undo")
-                if not self.latest_race.play:  # It has taken back the start.
-                    yield self.say(HOST, "!start")
             case 5:
                 yield self.say(HOST, f"!rolled {racer} {self.random.randint(1, sides)} of {sides}")
             case 6:

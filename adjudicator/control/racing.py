@@ -164,7 +164,7 @@ def undo() -> Reply:
             latest = what_undo_takes_back(file, race)
         if latest != meant:
             raise BadInput(f"{meant} is no longer the latest act. Strike it in the list instead.")
-        return _give("undo", race, file)
+        return _give("takeback", race, file)
 
     return control.attend(take_back)
 

@@ -14,6 +14,8 @@ from adjudicator.race.acts import (
     Confirmed,
     Correction,
     Kept,
+    Mend,
+    TakenBack,
 )
 from adjudicator.race.race import Race
 from adjudicator.race.result_only import ResultOnly
@@ -42,6 +44,10 @@ def with_racers(act: Act, race: Race, league: League) -> Act:
 def resolved(act: Act, race: Race, league: League) -> tuple[Act, list[Event]]:
     """A correction with the act that it is aimed at worked out, and words for that."""
     match act := with_racers(act, race, league):
+        case d.Undo(racer):
+            target = replay.undoable(race, racer, or_mend=True)
+            if isinstance(target.act, Mend):
+                return TakenBack(0, target.origin.entry), [events.Struck("G8", target, ())]
         case d.Reinstate(racer):
             target = _to_reinstate(race, racer)
             return d.Strike(0, target.origin.entry), [events.Reinstated("G19", target)]

@@ -32,7 +32,7 @@ class Proceedings:
         if entry.race:
             self._by_race[entry.race][entry.id] = entry
         if (entry.is_for_hosts or entry.via == "terminal") and entry.has_counted:
-            self._hosts_acts += [] if type(entry.act) is d.Undo and entry.race else [entry]
+            self._hosts_acts += [] if isinstance(entry.act, d.Undo) and entry.race else [entry]
 
     def entries_of(self, race: int) -> list[Entry]:
         return [*self._earlier.entries_of(race), *self._by_race[race].values()]

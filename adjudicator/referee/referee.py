@@ -62,7 +62,7 @@ class Referee(Judge):
         return made
 
     def aim_of(self, undo: Entry) -> undoing.Aim:
-        """What a bare `!undo` would take back, if it came next. Raises Refused if nothing."""
+        """What a `!takeback` would take back, if it came next. Raises Refused if nothing."""
         league = self.league
         race = league.race_numbered(undo.about) if undo.about else league.race_in(undo.channel)
         return undoing.aim(undo, race, league, self._proceedings)
@@ -97,7 +97,7 @@ class Referee(Judge):
                 return act, [events.Accepted("G5" if act.topic == "status" else "C2")]
             case d.Answer():
                 return self._answer(act, who, origin)
-            case d.Undo(""):
+            case d.UndoAnything():
                 return self._undo(who, origin)
             case d.Open():
                 return self._open(act, who, origin)
@@ -178,7 +178,8 @@ class Referee(Judge):
             happened.append(struck)
         act, more = self._in_race(race, act, who, origin)
         is_current = league.is_latest(race) and not league.seasons.has_ended(race.terms.season)
-        reopens = type(act) is d.Resume or (isinstance(act, d.Undo | TakenBack) and is_current)
+        is_undo = type(act) is d.Undo or taken_back is not None
+        reopens = type(act) is d.Resume or (is_undo and is_current)
         self._adopt(race, was, who, origin, keeps_result=not reopens)
         happened += more
         happened += mending.consequences(happened[0].rule if happened else "G17", was, race)

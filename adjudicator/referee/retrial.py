@@ -141,7 +141,7 @@ class Retrial(Judge):
     def _take(self, entry: Entry) -> None:
         former, is_struck = self._former.get(entry.id), entry.id in self._struck
         is_mend = isinstance(entry.act, Mend) or (former and isinstance(former.act, Mend))
-        is_idle = entry.act == d.Undo() and not entry.has_counted  # It may have been for no race.
+        is_idle = type(entry.act) is d.UndoAnything and not entry.has_counted
         if is_struck or is_mend or is_idle or not isinstance(entry.act, _JUDGED_AGAIN | Correction):
             self._again(replace(entry, act=Waited()))
             if former:
@@ -167,7 +167,7 @@ class Retrial(Judge):
             act = mending.with_racers(act, race, self.league)
         if isinstance(act, d.Undo):
             race, struck = mending.undo(race, act.racer, self.league)
-            self._race, happened = race, [struck]
+            self._race, act, happened = race, d.Undo(act.racer), [struck]
         act, more = self._in_race(race, act, who, origin)
         return act, [*happened, *more]
 

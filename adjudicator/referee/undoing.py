@@ -1,4 +1,4 @@
-"""A bare `!undo`: which act it is for, and how one that is part of no race is taken back (G8)."""
+"""A `!takeback`: which act it is for, and how one that is part of no race is taken back (G8)."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -22,7 +22,7 @@ from parsers import declarations as d
 
 
 class Aim(Struct, frozen=True):
-    """What a bare `!undo` would take back."""
+    """What a `!takeback` would take back."""
 
     ruling: Ruling
     race: Race | None
@@ -40,7 +40,7 @@ def aim(undo: Entry, race: Race | None, league: League, proceedings: Proceedings
     last = _last_act(race) if race else None
     revoked = set()
     for entry in proceedings.hosts_acts_since(race, last):
-        if type(entry.act) is d.Undo:
+        if isinstance(entry.act, d.Undo):
             if entry.race is None and isinstance(act := league.ruling_on(entry).act, Revoked):
                 revoked.add(act.entry)
         elif entry.id in revoked or not _is_in_view(entry, undo):

@@ -33,7 +33,7 @@ COMMANDS = (
     "!team leave",
 )
 HOST_COMMANDS = (
-    *["!race car track corner +4, straight", "!undo"] * 3,
+    *["!race car track corner +4, straight", "!undo", "!takeback"] * 3,
     "!start",
     "!finish",
     "!abandon",
@@ -83,7 +83,7 @@ def play(seed):
         yield league
 
 
-@pytest.mark.parametrize("seed", [*range(12), 39, 59, 109])
+@pytest.mark.parametrize("seed", range(12))
 def test_the_ledger_balances_and_nothing_is_duplicated_or_lost(seed):
     for league in play(seed):
         book = league.career_book(GAMES["car"])

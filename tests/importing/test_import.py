@@ -167,7 +167,6 @@ def test_a_second_witness_leaves_the_season_and_the_undo_alone(add, run):
     run("say", "!season B")
     add("friend.log", evening(21))
     assert run("standings", "--json").json["season"] == "B"
-    assert "takes back the !season" in run("say", "!undo").out
     assert "strikes" in run("say", "!undo").out
 
 

@@ -1,4 +1,4 @@
-"""A bare `!undo` takes back whatever a host has just done."""
+"""A `!takeback` takes back whatever a host has just done."""
 
 import pytest
 
@@ -86,11 +86,11 @@ def test_it_leaves_the_league_as_it_was(club, other_club, tmp_path, chat, act, w
     before, next_to_go = state(club), label(club)
     say(club, act)
     assert label(club) == words
-    say(club, "undo")
+    say(club, "takeback")
     assert (state(club), label(club)) == (before, next_to_go)
     say(club, act)
 
-    typed = f"<Marshal> !{act}", "<Marshal> !undo"
+    typed = f"<Marshal> !{act}", "<Marshal> !takeback"
     other_club.take(minecraft(tmp_path / "b" / "latest.log", *chat, *typed))
     assert state(other_club) == before
 
@@ -102,7 +102,7 @@ def test_each_one_goes_further_back_and_an_older_log_changes_none(club, tmp_path
     taken_back = []
     while words := label(club):
         taken_back.append(words)
-        say(club, "undo")
+        say(club, "takeback")
     assert taken_back == [
         "the penalty for Tam",
         "the !alias",
@@ -122,7 +122,7 @@ def test_a_command_that_was_given_twice_is_taken_back_at_once(club, tmp_path, ac
     before = state(club)
     say(club, act)
     assert "Refused" in club.run("say", act).out
-    say(club, "undo")
+    say(club, "takeback")
     assert state(club) == before
 
 
@@ -138,17 +138,17 @@ def test_one_that_was_refused_strikes_nothing_when_its_race_is_ruled_on_again(cl
         *opening("car track corner 18, corner 18", "Wren", "Tam"),
         "<Wren> !slow",
         "<Marshal> !credits Wren +500 a sponsor",
-        "<Marshal> !undo",
+        "<Marshal> !takeback",
     )
     club.take(minecraft(tmp_path / "latest.log", *chat))
-    assert "cannot take back" in club.run("say", "undo", "--json", fails=None).json["message"]
+    assert "cannot take back" in club.run("say", "takeback", "--json", fails=None).json["message"]
     say(club, "alias Tam_7 = Tam")
     assert label(club) == "the !alias"
-    say(club, "undo")
-    assert "Wren's slow call" in club.run("say", "undo", "--race", 1).out
+    say(club, "takeback")
+    assert "Wren's slow call" in club.run("say", "takeback", "--race", 1).out
 
 
 def test_taking_back_the_start_lets_in_a_racer_who_was_too_late(club, tmp_path):
-    late = "<Jo> !join", "<Marshal> !undo", "<Marshal> !start", *pits("Jo"), "<Marshal> !finish"
+    late = "<Jo> !join", "<Marshal> !takeback", "<Marshal> !start", *pits("Jo"), "<Marshal> !finish"
     club.take(minecraft(tmp_path / "latest.log", *opening("snail", "Wren", "Tam"), *late))
     assert sorted(club.finishes()[0]) == ["Jo", "Tam", "Wren"]
