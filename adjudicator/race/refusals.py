@@ -268,7 +268,7 @@ def nothing_to_undo(racer: str) -> Refused:
 
 def cannot_take_back(what: str, why: str) -> Refused:
     advice = "To strike a racer's last roll, say !undo NAME."
-    return _not_allowed("G8", f"An !undo cannot take back {what}, since {why}. {advice}")
+    return _not_allowed("G8", f"A !takeback cannot take back {what}, since {why}. {advice}")
 
 
 def no_such_act(title: str, number: int, pointer: str, lines: Sequence[int]) -> Refused:

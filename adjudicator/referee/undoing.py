@@ -62,7 +62,7 @@ def _is_in_view(entry: Entry, undo: Entry) -> bool:
 
 
 def _last_act(race: Race) -> Ruling | None:
-    """Its start is one only until somebody has rolled, so an `!undo` too many does no harm."""
+    """Its start is one only until somebody has rolled, so a `!takeback` too many does no harm."""
     with suppress(Refused):
         return replay.undoable(race, "", or_mend=True)
     for ruling in race.record[::-1]:
