@@ -223,7 +223,15 @@ def _reconstructed(request: Request, settings: Settings, progress: Progress) -> 
     known = file.league if file else League(settings)
     known.settings, journal = settings, Journal()
     races = reconstruct(journal, known, request.logs, request.card, progress)
-    found = _of(journal, rule_on(journal, known.rehearsal()))
+    league, stored = known.rehearsal(), {}
+    if request.copy_league:
+        spare = request.copy_league()
+        offered = reconstruct(spare.journal, known, request.logs, request.card, progress)
+        pairs = list(zip(races, _as_stored(spare, offered), strict=True))
+        stored = {sheet.number: sheet for _, sheet in pairs if sheet}
+        league.keep_numbers({made.opening.id: sheet.number for made, sheet in pairs if sheet})
+        league.take_number(known.last_race_number)
+    found = replace(_of(journal, rule_on(journal, league)), stored=stored)
     opened = {race.origin.entry: race for race in found.races}
     for made in races:
         if race := opened.get(made.opening.id):
@@ -233,12 +241,11 @@ def _reconstructed(request: Request, settings: Settings, progress: Progress) -> 
             found.advice.append(f"These logs hold race {number} twice, and it counts once.")
     if races and (heard := races[0].heard):
         found.files = [(log.name, heard.entries_in(log)) for log in heard.logs.values()]
-    if file and request.card.announced:
-        # A league knows a race by its dice, so the races are offered to the copy of it.
-        sheets = {sheet.number: sheet for sheet in file.record.sheets()}
-        again = reconstruct(file.journal, known, request.logs, request.card, progress)
-        file.rule(lambda ruling: None)
-        for made, offered in zip(races, again, strict=True):
-            if sheet := sheets.get(file.record.race_of(offered.twin) or 0):
-                found.stored[made.race.number] = sheet
     return found
+
+
+def _as_stored(file: "LeagueFile", offered: "list[Reconstructed]") -> list[Sheet | None]:
+    """Each race as a league has it already, if it does. It knows a race by its dice."""
+    sheets = {sheet.number: sheet for sheet in file.record.sheets()}
+    file.rule(lambda ruling: None)
+    return [sheets.get(file.record.race_of(made.twin) or 0) for made in offered]
