@@ -114,10 +114,10 @@ class WatchProcess:
             )
 
     def rulings(self):
-        return [json.loads(line) for line in self._out.read_text().split("\n")[:-1]]
+        return [json.loads(line) for line in self._out.read_text("utf-8").split("\n")[:-1]]
 
     def notices(self):
-        return self._err.read_text(errors="replace")
+        return self._err.read_text("utf-8", "replace")
 
     def __enter__(self):
         return self

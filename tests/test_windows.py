@@ -1,5 +1,6 @@
 """What Windows forbids of files. These tests run on any system, and prove most on that one."""
 
+import os
 import threading
 from pathlib import Path
 from unittest.mock import Mock
@@ -8,6 +9,7 @@ import pytest
 
 from adjudicator import windows
 from adjudicator.settings import file
+from tests.support import append, places
 
 
 def test_a_setting_is_saved_although_something_is_reading_the_file(tmp_path):
@@ -34,3 +36,10 @@ def test_a_game_is_not_named_as_a_device(run, league):
         assert "Windows allows no file" in run("games", "copy", "board", name, fails=True).err
     run("games", "copy", "board", "conga")
     assert [path.name for path in (league / "games").iterdir()] == ["conga.toml"]
+
+
+@pytest.mark.parametrize("modified", [0, -(10**7)])
+def test_a_timed_race_is_read_from_a_file_that_has_lost_its_date(run, log, chat, modified):
+    rolls = chat.opening("snail deadline 2m") + chat.rolls(("Wren", 20), ("Tam", 5))
+    os.utime(append(log, rolls + chat("<Marshal> !finish")), (modified, modified))
+    assert places(run("audit", log, "--json").json) == [[("Wren", 1), ("Tam", 2)]]

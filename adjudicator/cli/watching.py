@@ -153,7 +153,7 @@ def demo(game: str | None, fast: bool, as_json: bool) -> None:
         output.show_json({"races": list(map(documents.race, sheets)), "standings": standings})
         return
     posts = [*map(layout.race, sheets), *map(layout.season, tables)]
-    closing = "That was a simulated log. To host a real race, run: adjudicator watch"
+    closing = "That was a simulated log. To host a real race, run: adjudicator app"
     output.show(f"\n{paragraph}" for paragraph in (*map(markup.plain, posts), closing))
 
 

@@ -51,7 +51,8 @@ class TurnClock:
             running.pop(roller, None)
         self._awaited = awaited
         end = at + self.allowance
-        if self._is_local:  # Summer time may begin during the turn.
+        # Summer time may begin during the turn. Windows cannot tell for a file that is dated 1970.
+        if self._is_local and at.year > 1970:
             end = max(end, datetime.fromtimestamp(at.timestamp() + self.allowance.total_seconds()))
         self._ends = {racer: running.get(racer, end) for racer in awaited}
         self._round = round

@@ -227,7 +227,8 @@ def open_log(path: Path) -> Iterator[LogFile]:
                 raise _TooLarge("one of the game's own files", GAME_FILE_LIMIT)
             stream = io.BytesIO(b"".join(ffxiv_binary.as_lines(entries)))
         stream.seek(0)
-        yield LogFile(path, stream, raw, os.fstat(raw.fileno()).st_mtime)
+        # Windows gives a file with no date one in 1601, and then cannot convert it.
+        yield LogFile(path, stream, raw, max(0.0, os.fstat(raw.fileno()).st_mtime))
 
 
 @contextmanager

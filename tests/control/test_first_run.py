@@ -5,6 +5,7 @@ import sqlite3
 
 from playwright.sync_api import expect
 
+from adjudicator.windows import IS_WINDOWS
 from tests.support import append
 
 
@@ -71,7 +72,7 @@ def test_the_page_says_when_the_log_is_missing_or_the_watcher_stuck_or_stopped(h
     host.process.process.terminate()
     expect(host.page.get_by_role("alert")).to_contain_text("has stopped")
     expect(host.page.get_by_role("alert")).to_be_visible()
-    assert host.process.process.wait(20) == 0
+    assert host.process.process.wait(20) == 0 or IS_WINDOWS  # There, it is a kill.
 
 
 def test_a_damaged_league_is_restored_from_the_page(start, run, log, chat, league):
