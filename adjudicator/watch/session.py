@@ -124,9 +124,8 @@ def catch_up(file: LeagueFile, folder: Path, notify: Callable[[str], None]) -> N
     with file.reading():
         watched = [log for log in file.settings.reading.logs if log in file.journal.sources]
     if sources := remembered(watched, notify):
-        with (
-            suppress(BadInput),
-            sole_watcher(folder, patience=0),
-            following(sources, folder, file.settings, Screen().notice) as followers,
-        ):
-            Watcher(file, folder, followers, Screen()).catch_up()
+        with suppress(BadInput):
+            with sole_watcher(folder, patience=0):
+                pass  # It is not held, since a watcher may be started in the meantime.
+            with following(sources, folder, file.settings, Screen().notice) as followers:
+                Watcher(file, folder, followers, Screen()).catch_up()

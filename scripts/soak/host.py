@@ -107,7 +107,7 @@ class Host:
     def _decide(self, kind: str, decision: Decision, page: BeautifulSoup) -> None:
         self.ledger.in_doubt[decision] += 1
         reply = self._post(f"say?race={decision.race}", data={"command": decision.command})
-        self.ledger.in_doubt[decision] -= 1
+        self.ledger.in_doubt[decision] -= "may yet be done" not in reply.text
         self.ledger.taken[decision] += reply.is_success
         is_live = re.search(r"(open|running)\W*$", page.select("h1")[-1].text)
         where = "in a live race" if is_live else "in an old race"

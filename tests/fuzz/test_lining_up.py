@@ -63,7 +63,7 @@ def test_honest_witnesses_change_nothing_whenever_they_arrive(fuzz, run, save):
         assert places(run("audit", *logs, "--host", HOST, "--json").json) == expected
         for log in random.sample(logs, len(logs)):
             run("import", log, "--host", HOST, "--merge", fails=None)
-        assert sorted(places(run("races", "--json").json)) == sorted(expected)
+        assert sorted(places(run("races", "--json").json), key=str) == sorted(expected, key=str)
 
     assert fuzz(example, 4) == []
 

@@ -4,6 +4,7 @@ import gzip
 import random
 from itertools import pairwise
 
+from adjudicator.watch.watcher import Watcher
 from scripts.simulate import Simulation
 from tests.support import WatchProcess, append, eventually, places, table
 
@@ -57,3 +58,19 @@ def test_kills_tears_and_rotations_lose_nothing_and_count_nothing_twice(tmp_path
     for race in clean["races"]:
         stored = run("races", race["number"], "--json").json["races"][0]
         assert [r["rule"] for r in stored["rulings"]] == [r["rule"] for r in race["rulings"]]
+
+
+def test_a_watcher_can_start_while_say_is_catching_up(run, log, chat, monkeypatch):
+    run("watch", append(log, chat.opening()), "--host", "Marshal", "--once")
+    append(log, chat.rolls(("Wren", 20), ("Tam", 5)))
+    catch_up = Watcher.catch_up
+
+    def with_another_starting(watcher):
+        monkeypatch.setattr(Watcher, "catch_up", catch_up)
+        run("watch", "--once")
+        catch_up(watcher)
+
+    monkeypatch.setattr(Watcher, "catch_up", with_another_starting)
+    run("say", "!finish")
+    (race,) = run("races", 1, "--json").json["races"]
+    assert (race["status"], len(race["rulings"])) == ("finished", 7)
