@@ -107,7 +107,7 @@ class Simulation:
         game = opening.split()[0]
         yield self.say(HOST, f"!race {opening}")
         for racer in racers:
-            yield from self.enter(game, racer)
+            yield from getattr(self, f"_enter_{game}")(racer)
         yield self.say(HOST, "!start")
         while (race := self.latest_race).is_live:
             racer = self.random.choice(list(race.owed))
@@ -119,9 +119,6 @@ class Simulation:
                 yield self.say(racer, self.random.choice(CALLS[race.game.name] + CHATTER))
             else:
                 yield self.roll(racer, self.die(race, racer))
-
-    def enter(self, game: str, racer: str) -> Iterator[str]:
-        yield from getattr(self, f"_enter_{game}")(racer)
 
     def _enter_snail(self, racer: str) -> Iterator[str]:
         team = f' team "{TEAMS[RACERS.index(racer) // 2]}"' if racer in RACERS else ""

@@ -16,6 +16,15 @@ from tests.fuzz.test_host_files import damaged_toml
 from tests.support import places
 
 MOST_ROLLS = 150
+ENTERING = {
+    "snail": ["!enter {0}"],
+    "rat": ["!enter {0} with {0}Rat"],
+    "car": [
+        "!register {0} driver skill 60 races 100",
+        "!register {0} car {0}Car accel 7 top 200 corner 4 grip 4 control 5",
+        "!enter {0}",
+    ],
+}
 SMALL = (-1, 0, 0, 1, 1, 2, 3, 5, 8, 19, 20, 21, 100, 1000)
 ROLLS = ("d2", "d6", "d6", "2d6", "3d2 - 4", "d20 + pace", "d4 - pace", "d100", "d6 + 1000", "10d3")
 MOVES = (*SMALL, -5, "roll", "roll", "roll + pace", "roll - 3", "-roll", "pace")
@@ -67,7 +76,7 @@ def raced(random, name, league):
     simulation.referee = Referee(League(settings.with_hosts((HOST,))))
     game, lines = settings.games[name], [simulation.header(), simulation.say(HOST, f"!race {name}")]
     for racer in RACERS[:3]:
-        lines += simulation.enter(game.base or "snail", racer)
+        lines += (simulation.say(HOST, it.format(racer)) for it in ENTERING[game.base or "snail"])
     lines.append(simulation.say(HOST, "!start"))
     for _ in range(MOST_ROLLS):
         if (race := simulation.latest_race).status != "running":

@@ -72,12 +72,12 @@ def test_a_doctored_log_never_changes_a_result_by_itself(fuzz, attempt, run, sav
     def example(random):
         lines = evening(random)
         run("import", own := save(random, HOST, lines), "--host", HOST)
-        expected = run("races", "--json").json["races"]
+        expected = places(run("races", "--json").json)
         other = save(random, "Tam", doctored(random, overheard(random, lines)))
         attempt("audit", own, other, "--host", HOST, "--full")
         attempt("import", other)
-        stored = {race["number"]: race["results"] for race in run("races", "--json").json["races"]}
-        assert all(stored[race["number"]] == race["results"] for race in expected)
+        stored = places(run("races", "--json").json)
+        assert [race for race in expected if race not in stored] == []
         attempt("import", other, "--merge")
         run("standings")
 
