@@ -74,6 +74,7 @@ class Style:
     speech: str = "<{name}> {text}"
     host_speech: str = "<{name}> {text}"
     roll: str = "{name} has rolled {value} out of {sides}"
+    host_roll: str = ""
     note: str = "[{at:%H:%M:%S}] [Render thread/INFO]: {text}"
 
 
@@ -162,7 +163,8 @@ class Simulation:
 
     def roll(self, name: str, sides: int) -> str:
         value = self.random.randint(1, sides)
-        return self.post(self.style.roll.format(name=name, value=value, sides=sides))
+        wording = (name == HOST and self.style.host_roll) or self.style.roll
+        return self.post(wording.format(name=name, value=value, sides=sides))
 
     def die(self, race: Race, racer: str) -> int:
         usual, *others = race.owed[racer].dice

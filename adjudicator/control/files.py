@@ -11,6 +11,7 @@ from adjudicator.audit.statement import statement
 from adjudicator.control.forms import (
     Mistake,
     Reply,
+    blaming,
     control,
     name_in,
     names_in,
@@ -25,6 +26,7 @@ from adjudicator.reconstruction.card import Card
 from adjudicator.sources.finished import survey
 from adjudicator.store import backups
 from adjudicator.store.database import FILE_NAME
+from parsers.text import typed_name
 
 pages = Blueprint("files", __name__)
 
@@ -39,6 +41,15 @@ def _typed(field: str) -> str:
     return request.form.get(field, "").strip()
 
 
+def _card(announced: str = "") -> Card:
+    with blaming("racers", "Racers"):
+        racers = tuple(typed_name(it) for it in _typed("racers").split(",") if it.strip())
+    card = Card(_typed("race"), _typed("from"), _typed("to"), racers, announced)
+    if not card.race and card != Card(announced=announced):
+        raise Mistake("race", "What was raced", "say this too, as in snail length 10.")
+    return card
+
+
 @pages.get("/logs")
 def logs() -> str:
     return page("logs", settings=control.own_settings())
@@ -46,7 +57,7 @@ def logs() -> str:
 
 @pages.post("/import")
 def import_() -> Reply:
-    card, season = Card(race=_typed("race")), name_in("season", "Season")
+    card, season = _card(), name_in("season", "Season")
     settings = control.own_settings().given(names_in("host", "Host"), season=season)
     game, merge = _typed("game") or None, "merge" in request.form
     if not (settings.reading.hosts or game or card.race):
@@ -60,7 +71,7 @@ def import_() -> Reply:
 
 @pages.post("/audit")
 def audit() -> Reply:
-    card, hosts = Card(race=_typed("race"), announced=_typed("announced")), names_in("host", "Host")
+    card, hosts = _card(_typed("announced")), names_in("host", "Host")
     league = control.home if (control.home / FILE_NAME).exists() else None
     with (
         uploads("files", "Logs") as paths,

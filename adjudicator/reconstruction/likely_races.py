@@ -21,6 +21,8 @@ class LikelyRace(Struct, frozen=True):
     rolls: int
     racers: list[str]
     command: str
+    from_line: int
+    """Where that command starts to read."""
 
 
 def _names(log: Finished) -> list[str]:
@@ -46,10 +48,7 @@ def find_likely_races(
             options = ("--race", stretch.game.name, "--from", str(start), "--to", str(last.line))
             command = command_line(["adjudicator", "audit", *files, *reading_options, *options])
             count, game = len(stretch.clues), stretch.game.name
-            likely_races.append(
-                LikelyRace(
-                    game, files, first.line, last.line, first.at, count, stretch.regulars, command
-                )
-            )
+            facts = game, files, first.line, last.line, first.at, count, stretch.regulars
+            likely_races.append(LikelyRace(*facts, command, start))
         before = last
     return likely_races

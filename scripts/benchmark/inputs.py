@@ -22,6 +22,7 @@ _RANKED = Style(
     speech="§7[§aMember§7] §f{name}§7: §f{text}",
     host_speech="§7[§cAdmin§7] §f{name}§7: §f{text}",
     roll="[Member] {name} rolled {value} (from 1 to {sides})",
+    host_roll="[Admin] {name} rolled {value} (from 1 to {sides})",
 )
 _SERVER = Style(
     line="[{at:%H:%M:%S}] [Server thread/INFO]: {text}",

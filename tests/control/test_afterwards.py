@@ -5,7 +5,7 @@ import gzip
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import Chat, append, places, table
+from tests.support import PIT, Chat, append, places, table
 
 
 @pytest.fixture
@@ -166,3 +166,16 @@ def test_a_players_log_of_a_race_that_had_no_commands_is_audited(host, log, chat
     host.fill("main", The="Wren, Tam")
     host.click("Audit")
     host.sees("Verdict: supported")
+
+
+def test_a_race_that_was_run_by_hand_is_found_and_audited(host, tmp_path):
+    racers = "Wren", "Tam", "Bo"
+    values = [PIT, PIT, PIT, *[20, 12, 5] * 8]
+    old = append(tmp_path / "old.log", Chat().rolls(*zip(racers * 9, values, strict=True)))
+    host.go("logs")
+    host.page.locator("[type=file]").set_input_files(old)
+    host.click("Audit")
+    host.click("Choose this race")
+    expect(host.page.get_by_label("What was raced")).to_have_value("snail")
+    host.click("Audit")
+    host.sees("Audited 1 race")

@@ -97,6 +97,11 @@ document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   // The second click of a double one would skip a second turn, or undo a second roll.
   if (button?.name && event.detail > 1) return event.preventDefault();
+  for (const [name, value] of Object.entries(JSON.parse(button?.dataset.fills ?? "{}")).reverse()) {
+    const field = Object.assign(button.form.elements[name], { value });
+    field.closest("details").open = true;
+    field.focus();
+  }
   if (!button?.dataset.sheet) return;
   toast.className = "";
   openSheet(button.dataset.sheet, button);
