@@ -19,7 +19,7 @@ from adjudicator.games.prose import counted, listed
 from adjudicator.race.acts import Origin
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
-from adjudicator.race.sheet import Sheet, race_title
+from adjudicator.race.sheet import Sheet, called, race_title
 from adjudicator.reconstruction.card import read_announcement
 from adjudicator.referee.asking import OpenQuestion, open_questions
 from adjudicator.sources.finished import Finished
@@ -174,9 +174,7 @@ def why_no_race(case: Case) -> str:
 
 
 def _chosen(races: list[Race], only: str) -> list[Race]:
-    chosen = [
-        race for race in races if only.casefold() in ("", str(race.number), race.title.casefold())
-    ]
+    chosen = called(only, races) if only else races
     if only and not chosen:
         raise BadInput(f'These logs have no race "{only}". Leave out --only to see them all.')
     return chosen

@@ -2,7 +2,6 @@
 
 import hashlib
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
@@ -21,7 +20,7 @@ from adjudicator.output.views import RaceView, view_of
 from adjudicator.output.web import render, style
 from adjudicator.output.web.charts import Chart, position_chart
 from adjudicator.race.acts import Forgery, Throw
-from adjudicator.race.handbook import rules_of
+from adjudicator.race.handbook import CITED, rules_of
 from adjudicator.race.race import Race
 from adjudicator.race.replay import Leg, legs_of
 from adjudicator.race.rulings import Ruling
@@ -29,7 +28,6 @@ from adjudicator.race.sheet import Sheet
 from adjudicator.sources.files import open_log
 from parsers.text import decode, plain
 
-_RULE = re.compile(r"(?<=\()[A-Z]\d+(?=\))")
 _POINTS = "C1"
 
 
@@ -90,7 +88,7 @@ def as_html(case: Case) -> str:
         flagged=flagged,
         sources=_source_lines(case),
         hashes=[(file.name, _sha256(file)) for log in case.logs for file in log.files],
-        style=style("charts", "report"),
+        style=style("report"),
     )
 
 
@@ -155,7 +153,7 @@ def _rulebooks(case: Case) -> list[Rules]:
         book.races.append(race.number)
         book.wanted.update(it.rule for it in case.findings if it.race == race.number)
         for ruling in race.record:
-            book.wanted.update([ruling.rule], _RULE.findall(ruling.message))
+            book.wanted.update([ruling.rule], CITED.findall(ruling.message))
     return books
 
 

@@ -65,6 +65,8 @@ class Championship(Struct, eq=False):
     teams: list[Line]
     adjustments: list[Adjustment] = []
     cups: "list[Championship]" = []
+    is_left_open: bool = False
+    """The league has moved on, though no host ended it and nobody had made sure of its title."""
 
     @property
     def champions(self) -> list[Row]:
@@ -98,7 +100,7 @@ class Competitor(Struct, eq=False):
     first_name: str
     """As it was first stored. A rename or an alias leaves it as it is."""
     results: list[Raced] = []
-    """In every race entered, in order. A team has one for each of its racers."""
+    """In every race entered, in order. A team has one for each racer who counted for it."""
     seasons: list[tuple[Championship, Line]] = []
     """The latest first."""
 
@@ -124,9 +126,9 @@ class Competitor(Struct, eq=False):
 
     @property
     def team(self) -> str:
-        """The one that a racer last raced for, in the last season that they raced in."""
-        season = self.results and self.results[-1][0].terms.season
-        teams = (it.team for race, it in reversed(self.results) if race.terms.season == season)
+        """A racer's, as the tables of their latest season have it."""
+        latest = self.seasons and self.seasons[0][0].standings.season
+        teams = (line.row.team for it, line in self.seasons if it.standings.season == latest)
         return next(filter(None, teams), "")
 
     @property
@@ -155,6 +157,8 @@ class History:
         self._racers: dict[str, Competitor] = {}
         self._teams: dict[str, Competitor] = {}
         self.racer, self.team = cache(self._racer), cache(self._team)
+        self._scored_for: dict[tuple[int, str], str] = {}
+        """C4: by race and racer, the team that got the points."""
         # By number, so that an older race which is added later changes nobody's first name.
         shown = {it.number: self._shown(it) for it in sorted(sheets, key=lambda it: it.number)}
         for game in league.career_games:
@@ -167,11 +171,6 @@ class History:
             stored[sheet.game, sheet.terms.season].append(sheet)
         for adjustment in league.seasons.adjustments:
             stored.setdefault((adjustment.game, adjustment.season), [])
-        for race in self.races:
-            for result in race.entrants:
-                self.racer(result.racer).results.append((race, result))
-                if result.team:
-                    self.team(result.team).results.append((race, result))
 
         latest_first = dict.fromkeys(race.terms.season for race in self.races[::-1])
         self._latest = next(iter(latest_first), "")
@@ -181,15 +180,27 @@ class History:
                 for game in league.games
                 if (game, name) in stored
             ]
-            for name in (league.season, *latest_first)
+            for name in dict.fromkeys((league.season, *latest_first, *(it for _, it in stored)))
         }
         """The current one first, even if it has no race yet, and then the latest."""
         self.championships = [each for season in self.seasons.values() for each in season]
         self.season_of = {race.number: it for it in self.championships for race in it.races}
+        self._share_out()
+
+    def _share_out(self) -> None:
+        """Gives each racer and team their own results, and their lines of the tables."""
+        for race in self.races:
+            for result in race.entrants:
+                self.racer(result.racer).results.append((race, result))
+                scored_for = self._scored_for.get((race.number, result.racer))
+                if team := scored_for if race.scores else result.team:
+                    self.team(team).results.append((race, result))
         for each in self.championships:
             for competitor, lines in ((self.racer, each.racers), (self.team, each.teams)):
                 for line in lines:
                     competitor(line.row.name).seasons.append((each, line))
+                    if line.row.team:  # After a transfer, it may have yet to race.
+                        self.team(line.row.team)
 
     @property
     def racers(self) -> list[Competitor]:
@@ -242,13 +253,16 @@ class History:
     ) -> Championship:
         league = self._league
         found = standings(league, game, season, stored, cup)
-        # A season that the league has left behind has champions, whether or not a host ended it.
         is_past = season != self._latest or all(it.channel == SPREADSHEET for it in stored)
-        if season != league.season and is_past and found.tables.races_run:
+        is_open = season != league.season and is_past and not champions(found.tables.racers)
+        # C2 gives it to its leaders, unless it was to have more races.
+        if is_open and len(rounds_among(stored)) >= max(1, league.seasons.named(season).races):
             found = replace(found, tables=crowned(found.tables), has_ended=True)
         races = [shown[sheet.number] for sheet in in_order_run(stored)]
         rounds = rounds_among(races, cup)
-        whole = Championship(found, races, rounds, *self._lines(found, rounds))
+        whole = Championship(
+            found, races, rounds, *self._lines(found, rounds), is_left_open=is_open
+        )
         if not cup:
             whole.adjustments = [
                 replace(league.names.shown(it), racer=self.racer(it.racer).name)
@@ -277,7 +291,9 @@ class History:
                     cell.is_dropped = kept.points != score.points
             for team, scores in by_team(counted, line.row.team):
                 for score in scores:
-                    _add(teams[team], score)
+                    if _add(teams[team], score) and not found.division:
+                        race = rounds[(score.race or 0) - 1]
+                        self._scored_for[race.number, self.racer(name).name] = team
         return list(racers.values()), list(teams.values())
 
     def records(self, game: str) -> dict[str, list[tuple[int, Feat]]]:

@@ -214,7 +214,7 @@ def race_picture(view: RaceView, legs: Sequence[Leg] = ()) -> bytes:
     for row in range(0, len(lanes), 2):
         canvas.stripe(top + row * pitch, pitch)
     _course(canvas, view, top, bottom)
-    colours = colours_of(view)
+    colours = colours_of(view.lanes)
     for row, lane in enumerate(lanes):
         trail = {p.distance for leg in legs for _, p in leg.order if p.racer == lane.racer}
         middle = top + (row + 0.5) * pitch

@@ -25,9 +25,14 @@ from parsers.declarations import GameAct, Join, Malformed, StewardsResult
 from parsers.messages import QUOTED
 
 LATEST_RULINGS = 6
-_PALETTE = """
-    #5aa9ff #ff8a5c #5fd39a #c792ff #ffd166 #ff7ab6 #4dd6e0 #b5d95a #a9a4ff #e0b089
-    #e6e9f2 #ffa53d #2fb5a5 #f2557a #a8d8ff #c4bd6a #e76bf0 #7fe86b #c97b3f #ffbdb0
+INKS = """
+    #ff7a59 #62a8ff #4fd592 #c495ff #ffd24d #ff85c2 #4fe0ec #e6e9f2 #b9e04c #c99566
+    #8c92ff #ffa53d #2fb5a5 #f2557a #a8d8ff #c4bd6a #e76bf0 #7fe86b #929cb3 #ffbdb0
+""".split()
+"""Racers' colours, on a dark ground."""
+INKS_ON_WHITE = """
+    #d9361a #1763d6 #0f8a4d #8a3fd1 #b98300 #d92c8a #0a97a8 #2b3140 #7a9a0a #8a4f24
+    #24358f #dd6b00 #0b6660 #9c1238 #3b93d9 #66651a #b65cc4 #3d9e2c #737c91 #c9685e
 """.split()
 
 
@@ -206,10 +211,10 @@ def _die(due: Due) -> str:
     return "/".join(f"d{sides}" for sides in (due.dice if len(due.dice) > 2 else due.dice[:1]))
 
 
-def colours_of(view: RaceView) -> dict[str, str]:
+def colours_of(lanes: Sequence[Lane]) -> dict[str, str]:
     """A colour for each racer. It goes by name, so that it holds for the whole race."""
-    racers = sorted(lane.racer for lane in view.lanes)
-    return {racer: _PALETTE[index % len(_PALETTE)] for index, racer in enumerate(racers)}
+    racers = sorted(lane.racer for lane in lanes)
+    return {racer: INKS[index % len(INKS)] for index, racer in enumerate(racers)}
 
 
 class News(Struct, frozen=True):

@@ -1,11 +1,15 @@
 """The rules that a race was run under, as the league's site explains them to racers."""
 
+import re
 from collections.abc import Mapping
 
 import msgspec
 
 from adjudicator.games.prose import counted
 from adjudicator.race.sheet import Sheet
+
+CITED = re.compile(r"(?<=\()[A-Z][0-9]{1,2}(?=\))")
+"""A rule's id, where a ruling gives it in brackets."""
 
 _OF_EVERY_RACE = {
     "G1": "A host opens a race, racers join it, and the host starts it.",

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime, time
 from itertools import groupby
 from operator import attrgetter, itemgetter
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, Protocol, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -110,6 +110,26 @@ def in_order_run(sheets: Iterable[Sheet]) -> list[Sheet]:
                 at = min(at, datetime(int(year[1]) + bool(year[2]), 12, 31, 23, 59, 59))
         timed.append((at, sheet))
     return [sheet for _, sheet in sorted(timed, key=itemgetter(0))]
+
+
+class _Titled(Protocol):
+    @property
+    def number(self) -> int: ...
+    @property
+    def title(self) -> str: ...
+
+
+R = TypeVar("R", bound=_Titled)
+
+
+def called(wanted: str, races: Sequence[R]) -> list[R]:
+    """The races that have this number, or else this name, or else a name that it is part of."""
+    key = wanted.casefold()
+    return (
+        [race for race in races if key == str(race.number)]
+        or [race for race in races if key == race.title.casefold()]
+        or [race for race in races if key in race.title.casefold() and not key.isdecimal()]
+    )
 
 
 def race_title(name: str, number: int) -> str:

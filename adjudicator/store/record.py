@@ -26,7 +26,7 @@ from adjudicator.race.acts import Correction
 from adjudicator.race.race import Race
 from adjudicator.race.replay import Leg, of_result, replay, replay_in_legs
 from adjudicator.race.rulings import Ruling
-from adjudicator.race.sheet import SPREADSHEET, Sheet, in_order_run
+from adjudicator.race.sheet import SPREADSHEET, Sheet, called, in_order_run
 from adjudicator.settings.model import Settings
 from adjudicator.store import rows
 from parsers.threads.posts import Thread
@@ -284,10 +284,7 @@ class Record(Past):
         """By its number, its name, or a part of a name that no other has."""
         if wanted.isdecimal() and len(wanted) < 10 and (sheet := self.sheet(int(wanted))):
             return sheet
-        sheets, key = self.sheets(), wanted.casefold()
-        found = [sheet for sheet in sheets if sheet.title.casefold() == key] or [
-            sheet for sheet in sheets if key in sheet.title.casefold() and not wanted.isdecimal()
-        ]
+        found = called(wanted, sheets := self.sheets())
         if not found:
             latest = f"The latest are {_choices(sheets[-5:])}. " * bool(sheets)
             advice = f"{latest}`adjudicator races` lists them."

@@ -151,3 +151,12 @@ def test_with_a_league_races_have_its_numbers(has_commands, run, report, page, l
     report(log, "--league", league)
     expect(page.locator("article .kicker")).to_contain_text("Race 3 of the league")
     assert page.locator(".witnesses").count() == 0
+
+
+@pytest.mark.parametrize(
+    ("only", "numbers"), [("karosgrad", [1]), ("cup", [3]), ("GP", [1, 2]), ("2", [2])]
+)
+def test_a_race_is_chosen_by_number_then_name_then_part_of_one(run, log, chat, only, numbers):
+    append(log, "".join(map(chat.race, ("Karosgrad GP 2", "Cup GP", "Cup"))))
+    document = run("audit", log, "--host", "Marshal", "--only", only, "--json").json
+    assert [race["number"] for race in document["races"]] == numbers

@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from bs4 import BeautifulSoup
 
 from adjudicator.games.catalogue import GAMES, game_of
 from adjudicator.race.handbook import rules_of
@@ -231,3 +232,64 @@ def test_a_penalty_is_shown_before_its_season_has_a_race(run, publish):
 def test_two_rivals_who_turn_out_to_be_one_player_have_one_page(run, publish):
     run("say", "!alias Tam = Wren")
     assert sum(name.startswith("racer-") for name in publish()) == 1
+
+
+def titled(files, title):
+    (text,) = (it for it in files.values() if f'"og:title" content="{title}"' in it)
+    return BeautifulSoup(text, "html.parser")
+
+
+def test_a_team_that_has_yet_to_race_has_a_page(run, publish, log, chat):
+    run("import", append(log, chat('<Marshal> !transfer Tam to "Red"') + chat.race("B")))
+    run("say", '!transfer Tam to "Green"')
+    files = publish()
+    assert set(re.findall(r'href="([\w-]+\.html)', "".join(files.values()))) <= files.keys()
+    assert "Nobody has scored" in titled(files, "Green").text
+    assert titled(files, "Tam").select_one(".hero .lede").text == "Green"
+
+
+def test_a_racers_and_a_teams_results_add_up_to_their_points(run, publish, league, log, chat):
+    """Wren's first win was with no team, and so goes to their first."""
+    configure(league, drop_worst=1)
+    transfer, penalty = chat('<Marshal> !transfer Wren to "Red"'), "!penalty Wren 4 late"
+    run("import", append(log, transfer + chat.race("B", "Tam", "Wren") + chat.race("C")))
+    run("say", penalty)
+    files = publish()
+    for page in (titled(files, "Wren"), titled(files, "Red")):
+        assert [it.text for it in page.select(".results .points")] == "25 18 25 -18 -4".split()
+        assert [it.text for it in page.select(".hero dd")] == "3 2 3 46 0".split()
+
+
+@pytest.mark.parametrize(
+    ("length", "title", "words"),
+    [("", "Champion", "No host has ended this season"), (" races 5", "Leader", "No champion")],
+)
+def test_a_season_that_no_host_ended_says_so(run, publish, log, chat, length, title, words):
+    seasons = f'<Marshal> !season "Season 1"{length}', "<Marshal> !season Next"
+    run("import", append(log, chat(*seasons) + chat.race("B")))
+    season = titled(publish(), "Snailula One, Season 1")
+    assert season.select_one(".leader .kicker").text == title
+    assert words in season.select_one(".contenders").text
+
+
+def test_a_tie_after_the_last_race_is_not_still_to_be_won(run, publish, log, chat):
+    length = chat('<Marshal> !season "Season 1" races 2')
+    run("import", append(log, length + chat.race("B", "Tam", "Wren")))
+    assert "Level after the last race" in publish()["index.html"]
+
+
+def test_a_season_with_only_a_penalty_keeps_its_page_when_the_league_moves_on(run, publish):
+    for command in ("season Gap", "penalty Wren 3 a late fee", "season Next"):
+        run("say", f"!{command}")
+    assert "A late fee" in titled(publish(), "Snailula One, Gap").text
+
+
+def test_rulings_are_narrowed_by_whole_names_and_an_alias_is_explained(run, publish, log, chat):
+    opening = chat.opening('snail "B"', ("Tam", "Tamsin", "Wren_7"))
+    rolls = chat.rolls(("Tam", 5), ("Tamsin", 20), ("Wren_7", 5))
+    run("import", append(log, opening + rolls + chat("<Marshal> !finish")))
+    run("say", "!alias Wren_7 = Wren")
+    race = titled(publish(), "B")
+    (ending,) = (it for it in race.select(".rulings li") if "Tamsin wins" in it.text)
+    assert ending["class"] == ["r0"]
+    assert "Wren raced as Wren_7." in race.text

@@ -8,15 +8,21 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from adjudicator.output import layout, markup
+from adjudicator.output.views import INKS, INKS_ON_WHITE
 
 STATIC = files(__package__) / "static"
 _LEFTWARD = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
 _RIGHT_TO_LEFT = re.compile(rf"{_LEFTWARD}(?: ?{_LEFTWARD}|\w)*")
 
 
-def style(*sheets: str) -> str:
-    """The style sheet that all pages share, followed by those named."""
-    return "".join((STATIC / f"{name}.css").read_text("utf-8") for name in ("design", *sheets))
+def style(sheet: str) -> str:
+    """All the style of a page that has charts and no server, ending with its own sheet."""
+    sheets = ((STATIC / f"{name}.css").read_text("utf-8") for name in ("design", "charts", sheet))
+    inks = (
+        f".ink-{number} {{ --colour: light-dark({light}, {dark}); }}\n"
+        for number, (light, dark) in enumerate(zip(INKS_ON_WHITE, INKS, strict=True))
+    )
+    return "".join((*inks, *sheets))
 
 
 def render(template: str, **values: object) -> str:

@@ -10,13 +10,14 @@ from itertools import chain, count, pairwise
 
 from msgspec import Struct
 
+from adjudicator.output import views
 from adjudicator.race.replay import Leg
 
 WIDTH, HEIGHT = 1000, 1000
 """Of the drawing, before it is stretched."""
 _LAST_ROUND = 930
 """Beyond this, each line only leads to its name."""
-INKS = 20
+INKS = len(views.INKS)
 _BY_ROW: Mapping[str, str] = {}
 
 

@@ -3,7 +3,6 @@
 from itertools import takewhile
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from adjudicator.games.play import RoundOpened, RoundPassed, Scenery
 from adjudicator.output.views import Lane, RaceView, colours_of
@@ -97,7 +96,7 @@ class Track:
         return moments
 
     def _runners(self) -> list[Runner]:
-        view, colours = self.view, colours_of(replace(self.view, lanes=self._lanes))
+        view, colours = self.view, colours_of(self._lanes)
         awaited, status = {it.racer for it in view.awaited}, view.sheet.status
         is_level = len({lane.place for lane in self._lanes if lane.place}) == 1
         runners = []

@@ -17,14 +17,13 @@ from adjudicator.league.league import CareerEntry, League
 from adjudicator.output.web import STATIC, charts, isolated, render, style
 from adjudicator.output.web.site.folder import FRONT_PAGE, MARK
 from adjudicator.output.web.site.story import story_of
-from adjudicator.race.handbook import rules_of
+from adjudicator.race.handbook import CITED, rules_of
 from adjudicator.race.rulings import Ruling
 from adjudicator.race.sheet import Sheet
 from adjudicator.store.record import Record
 
 _UNNAMED = "The Racing League"
 _CONSEQUENCES = re.compile(r" It (?:now|no longer) gives ")
-_CITED = re.compile(r"(?<=\()[A-Z][0-9]{1,2}(?=\))")
 
 
 def _code(*names: str) -> str:
@@ -76,7 +75,7 @@ class Site:
         """What writes each file, by its address."""
         history, page = self.history, self._page
         files: dict[str, Callable[[], str]] = {
-            "static/site.css": lambda: f"/* {MARK} */\n{style('charts', 'site')}",
+            "static/site.css": lambda: f"/* {MARK} */\n{style('site')}",
             "static/site.js": _script,
             FRONT_PAGE: partial(page, "front"),
         }
@@ -157,7 +156,7 @@ class Site:
         html = isolated(sentence)
         if rules and "(" in sentence:
             links = rules.links
-            html = Markup(_CITED.sub(lambda cited: links.get(cited[0], cited[0]), str(html)))
+            html = Markup(CITED.sub(lambda cited: links.get(cited[0], cited[0]), str(html)))
         return html
 
     def parted(self, correction: Ruling) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 """A race as its page tells it: how each racer ended, and each round's places and rulings."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
@@ -39,6 +40,8 @@ class Runner(Struct):
 
     name: str
     mark: str
+    entered_as: str = ""
+    """The name that the rulings have, which is another of theirs if an alias came later."""
     ending: str = ""
     """Such as "Round 12" for one who crossed the line then."""
     trail: list[tuple[int | None, Position] | None] = []
@@ -90,12 +93,16 @@ def story_of(
             if isinstance(act, d.AboutRacer) and act.racer in stored:
                 about = stored[act.racer].mark
             else:
-                about = " ".join(it.mark for it in runners.values() if it.name in words)
+                about = " ".join(dict.fromkeys(marks[name] for name in named.findall(words)))
             found.append(Told(ruling, marked_up(words), about))
         return found
 
     entered = race.entrants if race else ()
     stored = {racer: runners[shown(racer)] for racer in entered if shown(racer) in runners}
+    for racer, runner in stored.items():
+        runner.entered_as = league.names.shown(racer, "player")
+    marks = {name: it.mark for it in runners.values() for name in (it.name, it.entered_as) if name}
+    named = _any_of(marks)
     if not race:
         counted = told(it for it in record.rulings_in(sheet.number) if not it.reason)
         return Story(runners, [Chapter("On the record", counted)] if counted else [])
@@ -107,6 +114,12 @@ def story_of(
     if race.play:
         _follow(story, race, [leg for leg in legs if leg.round], stored)
     return story
+
+
+def _any_of(names: Iterable[str]) -> re.Pattern[str]:
+    """Finds whole names, so that Tam is not found in Tamsin, or in Tam Lin."""
+    longest_first = "|".join(map(re.escape, sorted(names, key=lambda it: (-len(it), it))))
+    return re.compile(rf"(?<!\w)(?:{longest_first or '(?!)'})(?!\w)")
 
 
 def _follow(story: Story, race: Race, rounds: list[Leg], runners: dict[str, Runner]) -> None:
