@@ -21,10 +21,13 @@ Rows = list[dict[str, Any]]
 # and races are numbered as they arrive. So is a refused decision, which is not typed in chat.
 _COMPARED = {
     "rulings": """
-        select coalesce(races.name, via != 'terminal' and logs.thread != 'null') as race, who,
-            rule, message, reason, kind, struck_by > 0 as is_struck, replaced_by > 0 as is_replaced
-        from rulings left join races on number = race left join logs on logs.id = rulings.log
-        where via != 'terminal' or reason is null order by 1, rulings.id
+        select coalesce(races.name, it.via != 'terminal' and logs.thread != 'null') as race, who,
+            rule, message, reason, it.kind, struck_by > 0 as struck, replaced_by > 0 as replaced
+        from rulings as it
+            left join entries on entries.id = it.entry
+            left join races on number = coalesce(it.race, json_extract(more, '$.about'))
+            left join logs on logs.id = it.log
+        where it.via != 'terminal' or reason is null order by 1, it.id
     """,
     "races": """
         select name, game, season, status, course, division, switches, stats, uncorrected
