@@ -1,5 +1,8 @@
 """The pages that set a league up: its log and hosts, a practice, and where it posts."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+
 from flask import Blueprint, abort, request
 
 from adjudicator.control.forms import Reply, blaming, control, lines_of, page
@@ -51,12 +54,29 @@ def follow() -> Reply:
         sources = to_follow(named, control.plan.forced, control.own_settings())
         for path in (it for it in sources if not isinstance(it, str) and not it.parent.is_dir()):
             raise BadInput(f"{path.parent} is not a folder on this computer.")
-        if token := request.form.get("token", "").strip("\"' "):
-            secrets.store(control.home, {BOT_TOKEN.name: token})
-        if control.own_settings().reading.hosts:  # A mistyped name must not stay a host's.
-            settings_file.write(control.home, hosts=list(hosts))
-        control.restart(Plan(sources, hosts, control.plan.forced, control.plan.given))
+        token = request.form.get("token", "").strip("\"' ")
+        _try_out(Plan(sources, hosts, control.plan.forced, control.plan.given), token)
     return {"go": "./"}
+
+
+def _try_out(plan: Plan, token: str) -> None:
+    """If the plan cannot begin, the hosts and the bot's token are put back as they were."""
+    former = control.own_settings().reading.hosts, secrets.stored(control.home).get(BOT_TOKEN.name)
+
+    def keep(hosts: Sequence[str], its_token: str | None) -> None:
+        if token:
+            secrets.store(control.home, {BOT_TOKEN.name: its_token or ""})
+        if former[0]:  # A mistyped name must not stay a host's.
+            settings_file.write(control.home, hosts=list(hosts))
+
+    keep(plan.hosts, token)
+    try:
+        control.restart(plan)
+    except BadInput:
+        keep(*former)
+        with suppress(BadInput):  # The watcher has gone back already, but with the wrong token.
+            control.restart()
+        raise
 
 
 @pages.post("/restart")

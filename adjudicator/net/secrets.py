@@ -39,7 +39,7 @@ def read(league: Path) -> dict[str, str]:
         for key, value in os.environ.items()
         if key.startswith(prefix)
     }
-    return _stored(league) | environment
+    return stored(league) | environment
 
 
 def store(league: Path, changes: dict[str, str]) -> None:
@@ -49,12 +49,12 @@ def store(league: Path, changes: dict[str, str]) -> None:
         raise BadInput(
             f"{league}: secrets are kept in here. Move the league to a folder of its own."
         )
-    values = {name: value for name, value in (_stored(league) | changes).items() if value}
+    values = {name: value for name, value in (stored(league) | changes).items() if value}
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     write_whole(path, json.dumps(values), mode=0o600)
 
 
-def _stored(league: Path) -> dict[str, str]:
+def stored(league: Path) -> dict[str, str]:
     path = _path(league)
     try:
         return dict(json.loads(path.read_bytes())) if path.exists() else {}

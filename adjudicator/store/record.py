@@ -170,7 +170,7 @@ class Record(Past):
         return self.race(sheet) if sheet else None
 
     def race_numbered(self, number: int) -> Race | None:
-        sheet = self.sheet(number)
+        sheet = self.sheet(number) if 0 < number <= self.last_race_number() else None
         return self._replayed(sheet) if sheet and sheet.status != "skipped" else None
 
     def race(self, sheet: Sheet) -> Race | None:

@@ -48,7 +48,7 @@ _COMPARED = {
     "links": "select name, player from links order by 1, 2",
     "adjustments": "select game, racer, team, points, reason from adjustments order by reason",
 }
-_NUMBER = re.compile(r"\b(?:line|entry|post|race) \d+(?: of \S+\.(?:log|gz))?| \(Discord\)")
+_NUMBER = re.compile(r" \((?:(?:line|post) \d+|Discord)\)|\b(?:line|entry|post|race) \d+")
 
 
 class Verdict:

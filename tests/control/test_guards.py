@@ -4,8 +4,11 @@ import httpx2
 import pytest
 
 from adjudicator.control.forms import UPLOAD_LIMIT
+from adjudicator.net import secrets
+from scripts.simulate_posts import Story
 from tests.output.services.stand_ins import TOKEN, DiscordStandIn
 from tests.support import append, eventually
+from tests.threads.stand_ins import Guild
 
 PAGES = "./ now tables races players logs log posting settings games backups racer".split()
 OPEN = {"command": "race snail"}
@@ -53,6 +56,16 @@ def test_discord_is_connected_and_its_address_is_never_sent_back(host, client, l
         eventually(lambda: "Spring GP" in str(webhook.messages))
         assert not any(TOKEN in client.get(host.url + page).text for page in PAGES)
         assert not any(TOKEN.encode() in it.read_bytes() for it in league.glob("*.*"))
+
+
+def test_a_channel_that_is_refused_leaves_the_token_and_the_hosts(host, client, league):
+    secrets.store(league, kept := {secrets.BOT_TOKEN.name: TOKEN})
+    settings = (league / "league.toml").read_text()
+    with Guild({2: Story()}) as guild:
+        form = {"other": guild.address(), "token": "mistyped", "host": "Pell"}
+        reply = client.post(f"{host.url}log", data=form, timeout=60)
+    assert "refuses the bot's token" in reply.json()["problem"]
+    assert (secrets.stored(league), (league / "league.toml").read_text()) == (kept, settings)
 
 
 def test_an_upload_past_the_limit_is_refused_before_it_is_sent(host, tmp_path):

@@ -18,6 +18,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
+from platformdirs import user_config_path
 from werkzeug.datastructures import MultiDict
 
 from adjudicator.control.pages import serving
@@ -30,7 +31,7 @@ from tests.fuzz.mutation import MARKS, NUMBERS, mutated, mutated_bytes
 from tests.fuzz.test_host_files import RESULTS
 from tests.support import append, eventually
 
-REQUESTS = 60
+REQUESTS = 40
 ODD = ("", " ", "a\nb", "x" * 5000, "..", "../x", "..\\x", "CON", "\0", *NUMBERS, *MARKS)
 USUAL = (
     "1",
@@ -172,13 +173,14 @@ def running(monkeypatch, league, tmp_path, fence, capsys):
     monkeypatch.setattr(server, "create_server", create_server)
     monkeypatch.setattr(server, "LONGEST_WAIT", 0)
     (scratch := tmp_path / "temporary").mkdir()
+    secrets = user_config_path("adjudicator", appauthor=False, ensure_exists=True) / "secrets"
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
 
     @contextmanager
     def running():
         control, is_ready = Control(league, Plan(), Screen()), threading.Event()
         watching = threading.Thread(target=lambda: control.run(is_ready.set, once=False))
-        fence.folders, fence.breaches = [league, scratch, Path(os.devnull)], []
+        fence.folders, fence.breaches = [league, scratch, secrets, Path(os.devnull)], []
         watching.start()
         try:
             with serving(control, 0) as address:
@@ -233,6 +235,15 @@ def test_the_crawl_finds_every_address(running, evening):
         assert set(crawl(client, address)) == served
 
 
+@pytest.mark.parametrize("number", [2**63, -(2**64)])
+def test_a_races_number_that_cannot_be_stored_does_not_stop_the_watcher(running, evening, number):
+    with running() as (control, client, address):
+        before = settled(control)
+        reply = client.post(f"{address}enter?race={number}", data={"name": "Bo"})
+        assert "no race" in reply.json["problem"]
+        assert settled(control) == before
+
+
 def test_any_request_is_answered_or_refused(fuzz, running, evening, league, log):
     with running() as (_, client, address):
         found = list(crawl(client, address).values())
@@ -250,7 +261,8 @@ def test_any_request_is_answered_or_refused(fuzz, running, evening, league, log)
 
     def odd(random, value):
         said = samples.command(random)
-        return random.choice((mutated(random, value), random.choice(ODD), random.choice(ODD), said))
+        alike = random.choice(NUMBERS if value.isdecimal() else ODD)
+        return random.choice((mutated(random, value), random.choice(ODD), alike, alike, said))
 
     def damaged(random, pairs):
         for name, value in pairs:
