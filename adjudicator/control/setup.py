@@ -1,7 +1,7 @@
 """The pages that set a league up: its log and hosts, a practice, and where it posts."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 
 from flask import Blueprint, abort, request
 
@@ -55,25 +55,21 @@ def follow() -> Reply:
         for path in (it for it in sources if not isinstance(it, str) and not it.parent.is_dir()):
             raise BadInput(f"{path.parent} is not a folder on this computer.")
         token = request.form.get("token", "").strip("\"' ")
-        _try_out(Plan(sources, hosts, control.plan.forced, control.plan.given), token)
+        with _trying(token) if token else nullcontext():
+            control.restart(Plan(sources, hosts, control.plan.forced, control.plan.given))
+    settings_file.write(control.home, hosts=list(hosts))  # A mistyped name must not stay a host's.
     return {"go": "./"}
 
 
-def _try_out(plan: Plan, token: str) -> None:
-    """If the plan cannot begin, the hosts and the bot's token are put back as they were."""
-    former = control.own_settings().reading.hosts, secrets.stored(control.home).get(BOT_TOKEN.name)
-
-    def keep(hosts: Sequence[str], its_token: str | None) -> None:
-        if token:
-            secrets.store(control.home, {BOT_TOKEN.name: its_token or ""})
-        if former[0]:  # A mistyped name must not stay a host's.
-            settings_file.write(control.home, hosts=list(hosts))
-
-    keep(plan.hosts, token)
+@contextmanager
+def _trying(token: str) -> Iterator[None]:
+    """A bot's token that does not work must not take the place of one that did."""
+    former = secrets.stored(control.home).get(BOT_TOKEN.name, "")
+    secrets.store(control.home, {BOT_TOKEN.name: token})
     try:
-        control.restart(plan)
+        yield
     except BadInput:
-        keep(*former)
+        secrets.store(control.home, {BOT_TOKEN.name: former})
         with suppress(BadInput):  # The watcher has gone back already, but with the wrong token.
             control.restart()
         raise
