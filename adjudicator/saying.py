@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from adjudicator.errors import BadInput
+from adjudicator.journal.entries import MAIN
 from adjudicator.output import paste
 from adjudicator.output.views import Asked, view_of
 from adjudicator.race.race import Race
@@ -13,7 +14,7 @@ from adjudicator.referee.referee import Referee
 from adjudicator.referee.undoing import Aim
 from adjudicator.sources import terminal
 from adjudicator.store.league_file import LeagueFile
-from parsers.declarations import Ask, Undo
+from parsers.declarations import Ask, UndoAnything
 
 
 class Said(Struct, frozen=True):
@@ -27,9 +28,13 @@ class Said(Struct, frozen=True):
     """Those that are still open in its race, each with its file."""
 
 
-def give(text: str, file: LeagueFile, host: str | None, race: str | None) -> Said:
+def give(
+    text: str, file: LeagueFile, host: str | None, race: str | None, channel: str = ""
+) -> Said:
     """`race` is a number or a name. Raises BadInput, and stores nothing, if it is unclear."""
     with file.writing() as journal:
+        if channel not in ("", MAIN, *(log.channel for log in journal.followed_logs())):
+            raise BadInput("Nothing has been read from that source yet, so say something there.")
         command = terminal.command_in(text, file.settings)
         wanted = race or str(command.race or "")
         named = file.record.find_race(wanted) if wanted else None
@@ -39,10 +44,10 @@ def give(text: str, file: LeagueFile, host: str | None, race: str | None) -> Sai
             )
         act, words = command.declaration, (command.reason, command.on_behalf)
         # It is tied to its race now, since an older log may yet put another before it.
-        aim = _aim(file, None) if act == Undo() and not named else None
+        aim = _aim(file, None) if act == UndoAnything() and not named else None
         if aim and aim.race and not aim.outside:
             named = aim.race.sheet()
-        entry = terminal.say(act, journal, file.league, host, named, *words)
+        entry = terminal.say(act, journal, file.league, host, named, *words, channel)
         if aim and aim.outside:
             entry.about = 0
         news = file.rule(lambda ruling: ruling if ruling.is_new else None)
@@ -64,7 +69,7 @@ def give(text: str, file: LeagueFile, host: str | None, race: str | None) -> Sai
 
 
 def what_undo_takes_back(file: LeagueFile, race: str | None = None) -> str:
-    """What a bare `undo` would take back now, such as "Tam's 14 (line 57)". Blank if nothing."""
+    """What a `!takeback` would take back now, such as "Tam's 14 (line 57)". Blank if nothing."""
     try:
         aim = _aim(file, file.record.find_race(race) if race else None)
     except BadInput:
@@ -73,7 +78,7 @@ def what_undo_takes_back(file: LeagueFile, race: str | None = None) -> str:
 
 
 def _aim(file: LeagueFile, named: Sheet | None) -> Aim | None:
-    undo = terminal.entry_for(Undo(), file.journal, file.league, named=named)
+    undo = terminal.entry_for(UndoAnything(), file.journal, file.league, named=named)
     undo.about = named.number if named else 0
     try:
         return Referee(file.league, file.journal.before()).aim_of(undo)

@@ -282,6 +282,13 @@ _ending = partial(_in_race, takes_padding=False)
 _correction = partial(_ending, reason="optional")
 
 _FOR_HOSTS = (
+    _host(
+        "entrants",
+        "roll",
+        "Lets any roll enter its roller, until the start or `!entrants join`.",
+        lambda way: d.Entrants(way == "roll"),
+        lambda: choice("roll", "join")("way"),
+    ),
     _host("start", "", "Closes the entries and starts the race.", d.Start),
     _in_race("next", "", "Opens the next round, where rounds are called.", d.Next),
     _in_race("resume", "", "Carries on a race that has lapsed, or no longer finishes.", d.Resume),
@@ -294,8 +301,9 @@ _FOR_HOSTS = (
     _in_race("yes", "[NUMBER]", "Answers a question.", partial(d.Answer, True), _answer),
     _in_race("no", "[NUMBER]", "Answers a question.", partial(d.Answer, False), _answer),
     _correction(
-        "undo", "[NAME]", "Takes back the latest act, or that racer's roll.", d.Undo, _any_racer
+        "undo", "[NAME]", "Strikes the latest act, or that racer's roll.", d.Undo, _any_racer
     ),
+    _correction("takeback", "", "Undoes even a penalty, an alias or the start.", d.UndoAnything),
     _correction(
         "rolled",
         "NAME 14 of 20 [after LINE]",

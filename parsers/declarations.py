@@ -43,6 +43,12 @@ class Open(Declaration, frozen=True):
     """Those of them who could be entered at once."""
 
 
+class Entrants(Declaration, frozen=True):
+    """Whether any roll enters its roller, until the start."""
+
+    by_roll: bool
+
+
 class Start(Declaration, frozen=True):
     pass
 
@@ -126,6 +132,10 @@ class Answer(Declaration, frozen=True):
 class Undo(Declaration, frozen=True):
     racer: str = ""
     """Blank for the latest act, whoever made it."""
+
+
+class UndoAnything(Undo, frozen=True):
+    """A `!takeback`. The latest act may be a host's that is part of no race, or of another."""
 
 
 class AboutLine(Declaration, frozen=True):

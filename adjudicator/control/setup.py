@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from pathlib import Path
 
 from flask import Blueprint, abort, request
 
@@ -40,7 +41,9 @@ def _log_page(template: str) -> str:
     owners = (owner_of(location(log)) for log in followed)
     hosts = dict.fromkeys((*reading.hosts, *plan.hosts))
     host = ", ".join(hosts) or next(filter(None, owners), "")
-    return page(template, logs=logs, followed=followed, host=host)
+    missing = [it for it in followed if isinstance(at := location(it), Path) and not at.exists()]
+    logs |= dict.fromkeys(missing, "Not there just now")
+    return page(template, logs=logs, followed=set(followed) - set(missing), host=host)
 
 
 @pages.post("/log")
@@ -77,6 +80,10 @@ def _trying(token: str) -> Iterator[None]:
 
 @pages.post("/restart")
 def restart() -> Reply:
+    scenes = control.panel.moment.scenes if control.panel.moment else ()
+    running = [it.race.sheet for it in scenes if it.race and it.race.sheet.status == "running"]
+    if "practice" in request.args and running and not control.practice:
+        raise BadInput(f"{running[0].title} is running, and a practice would hold it up.")
     control.restart(Plan(is_practice=True) if "practice" in request.args else None)
     return {"go": "./"}
 

@@ -119,10 +119,10 @@ def _twins(cut: Cut, changed: Collection[int | None], calls: CloseCalls) -> Twin
     for one, other in chain(settled, agreeing(every, unsettled, known, calls)):
         mine, theirs = twins.get(one.id, [one]), twins.get(other.id, [other])
         # No computer has logged one act twice, though two files of one folder may be copies.
-        clocks = [{clock_of[entry.id] for entry in side} for side in (mine, theirs)]
-        is_copy = clock_of[one.id] == clock_of[other.id]
+        computers = [{clock_of[entry.id][0] for entry in side} for side in (mine, theirs)]
+        is_copy = clock_of[one.id][0] == clock_of[other.id][0]
         logs = [{entry.log for entry in side} for side in (mine, theirs)]
-        if set.isdisjoint(*(logs if is_copy else clocks)):
+        if set.isdisjoint(*(logs if is_copy else computers)):
             group = sorted(mine + theirs, key=attrgetter("id"))
             twins |= {entry.id: group for entry in group}
     _leave_out_supposed(every, twins)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from datetime import timedelta
 from difflib import SequenceMatcher
 from functools import cached_property
-from itertools import combinations, groupby, product
+from itertools import combinations, groupby, pairwise, product
 from operator import itemgetter
 from typing import Any, Literal
 
@@ -127,7 +127,11 @@ def agreeing(
     comparisons = [Comparison(one, other) for one, other in candidates]
     likely: list[tuple[float, Pair]] = []
     unplaced = []
-    for each in sorted(comparisons, key=lambda each: (not each.dice_agree, -each.size, each.drift)):
+    comparisons.sort(key=lambda each: (not each.dice_agree, -each.size, each.drift))
+    for each in (each for each in comparisons if each.dice_agree):
+        clocks.tie(each.clocks[0], each.clocks[1], each.offset)
+    _tie_across_midnight(every, clocks)
+    for each in comparisons:
         known = clocks.ahead(*each.clocks)
         fits_clocks = known is None or abs(known - each.offset) <= _MOST_DRIFT
         if each.dice_agree or (fits_clocks and each.seems_same()):
@@ -138,6 +142,14 @@ def agreeing(
     # The rest may be placed by how a race has shown the clocks to differ.
     likely += (it for each in unplaced for it in each.at_one_time(clocks.ahead(*each.clocks)))
     return (pair for _, pair in sorted(likely, key=itemgetter(0)))
+
+
+def _tie_across_midnight(every: Sequence[Passage], clocks: Clocks) -> None:
+    """A computer keeps its time through an evening, unless dice have shown otherwise."""
+    in_turn = sorted(every, key=lambda each: (str(each.clock[0]), each.entries[0].at))
+    for one, other in pairwise(in_turn):
+        if one.clock[0] == other.clock[0] and other.entries[0].at - one.entries[-1].at <= SILENCE:
+            clocks.tie(one.clock, other.clock, 0)
 
 
 def usual_lag(errors: Iterable[float]) -> float:

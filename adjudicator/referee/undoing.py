@@ -1,4 +1,4 @@
-"""A bare `!undo`: which act it is for, and how one that is part of no race is taken back (G8)."""
+"""A `!takeback`: which act it is for, and how one that is part of no race is taken back (G8)."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -6,8 +6,8 @@ from contextlib import suppress
 from msgspec import Struct
 from msgspec.structs import replace
 
-from adjudicator.games.play import Illegal
 from adjudicator.journal.entries import Entry
+from adjudicator.journal.naming import players_in
 from adjudicator.league.league import CareerEntry, League
 from adjudicator.league.players import Fact, Link, Rename
 from adjudicator.league.seasons import FIRST_SEASON, Adjustment, Profile, SeasonEnd, SeasonSet
@@ -22,7 +22,7 @@ from parsers import declarations as d
 
 
 class Aim(Struct, frozen=True):
-    """What a bare `!undo` would take back."""
+    """What a `!takeback` would take back."""
 
     ruling: Ruling
     race: Race | None
@@ -40,7 +40,7 @@ def aim(undo: Entry, race: Race | None, league: League, proceedings: Proceedings
     last = _last_act(race) if race else None
     revoked = set()
     for entry in proceedings.hosts_acts_since(race, last):
-        if type(entry.act) is d.Undo:
+        if isinstance(entry.act, d.Undo):
             if entry.race is None and isinstance(act := league.ruling_on(entry).act, Revoked):
                 revoked.add(act.entry)
         elif entry.id in revoked or not _is_in_view(entry, undo):
@@ -62,7 +62,7 @@ def _is_in_view(entry: Entry, undo: Entry) -> bool:
 
 
 def _last_act(race: Race) -> Ruling | None:
-    """Its start is one only until somebody has rolled, so an `!undo` too many does no harm."""
+    """Its start is one only until somebody has rolled, so a `!takeback` too many does no harm."""
     with suppress(Refused):
         return replay.undoable(race, "", or_mend=True)
     for ruling in race.record[::-1]:
@@ -140,19 +140,16 @@ def _deeds(entry: Entry, ruling: Ruling, league: League) -> list[CareerEntry]:
 
 def _strike(deeds: list[CareerEntry], what: str, league: League) -> None:
     game = league.games[deeds[0].game]
-    racers = {it.deed.racer for it in deeds}
+    racers = set(players_in([it.deed for it in deeds]))
     for race in league.races_under_way(deeds[0].at):
         entered = filter(None, (league.players.find(racer, race.entrants) for racer in racers))
         if race.game.family == game.family and (racer := next(entered, None)):
             raise refusals.cannot_take_back(what, f"{racer} is in {race.title}")
     book = league.career_book(game)
-    try:
-        careers = book.rebuilt(without=deeds)
-        if debts := careers.write_offs():
-            raise Illegal(debts[0])
-    except Illegal:
-        raise refusals.cannot_take_back(what, "what it gave has been used since") from None
-    book.careers = careers
+    later = [it.deed for it in book.entries if it.number > deeds[-1].number and not it.struck_by]
+    if any(league.players.find(player, racers) for player in players_in(later)):
+        raise refusals.cannot_take_back(what, "that career has moved on since")
+    book.careers = book.rebuilt(without=deeds)
     for deed in deeds:
         deed.struck_by = league.next_ruling_id
     league.changes.career_entries += deeds

@@ -79,7 +79,9 @@ class GameLog:
         heard = written[openings[-self._chance.randint(2, 3) :][0] :]
         heard.insert(0, heard[0][:10] + f" [Render thread/INFO]: Setting user: {name}\n".encode())
         lines = (f"[{time_of(line) + offset:%H:%M:%S}]".encode() + line[10:] for line in heard)
-        return f"{self._day}-1.log", b"".join(lines)
+        now = datetime.combine(self._day, time_of(heard[-1]).time())
+        began = now - (time_of(heard[-1]) - time_of(heard[0])) % timedelta(days=1) + offset
+        return f"{began.date()}-1.log", b"".join(lines)
 
     def write_lines(self, count: int) -> None:
         self._append(self._take(count))
