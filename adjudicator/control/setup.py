@@ -1,5 +1,7 @@
 """The pages that set a league up: its log and hosts, a practice, and where it posts."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from flask import Blueprint, abort, request
@@ -55,12 +57,25 @@ def follow() -> Reply:
         sources = to_follow(named, control.plan.forced, control.own_settings())
         for path in (it for it in sources if not isinstance(it, str) and not it.parent.is_dir()):
             raise BadInput(f"{path.parent} is not a folder on this computer.")
-        if token := request.form.get("token", "").strip("\"' "):
-            secrets.store(control.home, {BOT_TOKEN.name: token})
-        if control.own_settings().reading.hosts:  # A mistyped name must not stay a host's.
-            settings_file.write(control.home, hosts=list(hosts))
-        control.restart(Plan(sources, hosts, control.plan.forced, control.plan.given))
+        token = request.form.get("token", "").strip("\"' ")
+        with _trying(token) if token else nullcontext():
+            control.restart(Plan(sources, hosts, control.plan.forced, control.plan.given))
+    settings_file.write(control.home, hosts=list(hosts))  # A mistyped name must not stay a host's.
     return {"go": "./"}
+
+
+@contextmanager
+def _trying(token: str) -> Iterator[None]:
+    """A bot's token that does not work must not take the place of one that did."""
+    former = secrets.stored(control.home).get(BOT_TOKEN.name, "")
+    secrets.store(control.home, {BOT_TOKEN.name: token})
+    try:
+        yield
+    except BadInput:
+        secrets.store(control.home, {BOT_TOKEN.name: former})
+        with suppress(BadInput):  # The watcher has gone back already, but with the wrong token.
+            control.restart()
+        raise
 
 
 @pages.post("/restart")

@@ -243,3 +243,19 @@ def test_a_witness_on_an_earlier_clock_keeps_an_evenings_files_in_order(club, tm
     witness = minecraft(tmp_path / "Bo" / "2026-03-07-1.log", *heard, user="Bo")
     club.take(witness, *merge)
     assert club.results() == [("Cup", ["Wren", "Tam"]), ("Plate", ["Tam", "Wren"])]
+
+
+@pytest.mark.parametrize("earlier", ["03-07 23:00", "03-07 09:00"])
+def test_a_witnesss_sign_up_is_not_also_that_of_the_day_before(club, tmp_path, earlier):
+    """The host's file with only joins in it fits any week's, but for the clocks."""
+    first, second = long_race("Cup", "Wren", "Tam"), long_race("Plate", "Tam", "Wren")
+    at, logs = when(earlier), tmp_path / "logs"
+    for number, part in enumerate((first[:1], first[1:4], first[4:])):
+        minecraft(logs / f"2026-03-07-{number + 1}.log", at + timedelta(minutes=2 * number), *part)
+    minecraft(logs / "2026-03-08-1.log", when("03-08 01:00"), *second)
+    club.take(logs)
+    witness = minecraft(
+        tmp_path / "Bo" / "2026-03-08-1.log", when("03-08 03:00"), *second, user="Bo"
+    )
+    club.take(witness, "--merge")
+    assert club.results() == [("Cup", ["Wren", "Tam"]), ("Plate", ["Tam", "Wren"])]
