@@ -94,8 +94,10 @@ class Control:
         """Until `stop`. A failure is shown on the page, unless there will be no use for that."""
 
         def when_begun(begun: Future[None]) -> None:
-            if not isinstance(begun.exception(), AlreadyWatched):
+            if not isinstance(failure := begun.exception(), AlreadyWatched):
                 on_ready()
+                if failure and not once:
+                    self._terminal.notice(str(failure))
 
         (first := Future[None]()).add_done_callback(when_begun)
         self._watch(self.plan, first, once=once)
@@ -183,7 +185,9 @@ class Control:
 
     def _fail(self, begun: Future[None], cause: str, problem: object = None) -> None:
         self._become(Status("stopped", cause))
-        if not begun.done():
+        if begun.done():
+            self._terminal.notice(cause)
+        else:
             begun.set_exception(problem if isinstance(problem, BadInput) else BadInput(cause))
 
     def _become(self, status: Status) -> None:

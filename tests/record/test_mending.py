@@ -376,7 +376,7 @@ def test_a_reconstructed_race_keeps_its_number_and_corrections_when_its_log_turn
 def test_an_undo_does_not_reopen_a_race_of_a_season_that_has_ended(club, tmp_path):
     club.take(minecraft(tmp_path / "latest.log", *long_race("Cup", "Wren", "Tam")))
     say(club, "season end")
-    assert "keeps its result" in mend(club, "undo")
+    assert "keeps its result" in say(club, "undo")["message"]
     assert placed(club) == WON_BY_WREN
 
 

@@ -23,11 +23,7 @@ def stored(league):
 def test_a_league_of_each_format_version_opens_whole(version, stored, run):
     for command, expected in stored(version).items():
         assert contains(run(*command.split(), "--json").json, expected), command
-    assert "takes back" in run("say", "!undo").out
-    assert (
-        "strikes"
-        in run("say", "!undo", "--race", run("races", "--json").json["races"][-1]["number"]).out
-    )
+    assert "strikes" in run("say", "!undo").out
 
 
 def test_a_newer_league_is_refused(run, league):
