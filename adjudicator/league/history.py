@@ -164,6 +164,9 @@ class History:
         for game in league.career_games:
             for entry in league.career_book(game).entries:
                 self.racer(entry.deed.racer)
+        for seat in (it for name in league.games for it in league.seasons.profiles(name)):
+            if seat.team:  # After a transfer, it may have yet to race.
+                self.team(seat.team)
 
         stored = defaultdict[tuple[str, str], list[Sheet]](list)
         self.races = [shown[sheet.number] for sheet in in_order_run(sheets)]
@@ -199,8 +202,6 @@ class History:
             for competitor, lines in ((self.racer, each.racers), (self.team, each.teams)):
                 for line in lines:
                     competitor(line.row.name).seasons.append((each, line))
-                    if line.row.team:  # After a transfer, it may have yet to race.
-                        self.team(line.row.team)
 
     @property
     def racers(self) -> list[Competitor]:

@@ -246,6 +246,8 @@ def test_a_team_that_has_yet_to_race_has_a_page(run, publish, log, chat):
     assert set(re.findall(r'href="([\w-]+\.html)', "".join(files.values()))) <= files.keys()
     assert "Nobody has scored" in titled(files, "Green").text
     assert titled(files, "Tam").select_one(".hero .lede").text == "Green"
+    run("say", "!rename Green = Verdant")
+    assert publish().keys() == files.keys()
 
 
 def test_a_racers_and_a_teams_results_add_up_to_their_points(run, publish, league, log, chat):
