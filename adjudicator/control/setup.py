@@ -9,7 +9,7 @@ from flask import Blueprint, abort, request
 from adjudicator.control.forms import Reply, blaming, control, lines_of, page
 from adjudicator.control.watching import Plan
 from adjudicator.errors import BadInput
-from adjudicator.net import secrets
+from adjudicator.net import Disconnected, http, secrets
 from adjudicator.net.secrets import BOT_TOKEN
 from adjudicator.output import services
 from adjudicator.settings import file as settings_file
@@ -67,6 +67,10 @@ def follow() -> Reply:
 @contextmanager
 def _trying(token: str) -> Iterator[None]:
     """A bot's token that does not work must not take the place of one that did."""
+    try:
+        http.bot_headers(token)
+    except Disconnected as failure:  # A poster would find that only once the log was remembered.
+        raise BadInput(f"{failure}.") from None
     former = secrets.stored(control.home).get(BOT_TOKEN.name, "")
     secrets.store(control.home, {BOT_TOKEN.name: token})
     try:

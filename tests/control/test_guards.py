@@ -58,11 +58,13 @@ def test_discord_is_connected_and_its_address_is_never_sent_back(host, client, l
         assert not any(TOKEN.encode() in it.read_bytes() for it in league.glob("*.*"))
 
 
-def test_a_channel_that_is_refused_leaves_the_token_and_the_hosts(host, client, league):
+@pytest.mark.parametrize("token", ["mistyped", "no token at all"])
+def test_a_token_that_is_refused_leaves_the_old_one_and_the_hosts(host, client, league, log, token):
     secrets.store(league, kept := {secrets.BOT_TOKEN.name: TOKEN})
     settings = (league / "league.toml").read_text()
     with Guild({2: Story()}) as guild:
-        form = {"other": guild.address(), "token": "mistyped", "host": "Pell"}
+        source = guild.address() if token.isalpha() else str(log)
+        form = {"other": source, "token": token, "host": "Pell"}
         reply = client.post(f"{host.url}log", data=form, timeout=60)
     assert "refuses the bot's token" in reply.json()["problem"]
     assert (secrets.stored(league), (league / "league.toml").read_text()) == (kept, settings)

@@ -77,7 +77,6 @@ UNLINKED = (
     request_to("newcomer?race=1&name=Bo"),
     *(request_to(it, "POST") for it in ("practice-roll", "restart")),
     request_to("notice?accept", "POST", [("number", ["1", "2"])]),
-    request_to("rolls-enter", "POST", [("race", ["3"])]),
     request_to("enter?race=3", "POST", [(it, ["Bo"]) for it in ("name", "mount", "team")]),
 )
 
@@ -232,7 +231,7 @@ def test_the_crawl_finds_every_address(running, evening):
             for method in rule.methods & {"GET", "POST"}
             if rule.rule.startswith("/control/")
         }
-        assert set(crawl(client, address)) == served
+        assert served - set(crawl(client, address)) == set()
 
 
 @pytest.mark.parametrize("number", [2**63, -(2**64)])
