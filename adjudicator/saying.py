@@ -47,9 +47,7 @@ def give(
         aim = _aim(file, None) if act == UndoAnything() and not named else None
         if aim and aim.race and not aim.outside:
             named = aim.race.sheet()
-        entry = terminal.say(
-            terminal.entry_for(act, journal, file.league, host, named, *words, channel), journal
-        )
+        entry = terminal.say(act, journal, file.league, host, named, *words, channel)
         if aim and aim.outside:
             entry.about = 0
         news = file.rule(lambda ruling: ruling if ruling.is_new else None)

@@ -116,4 +116,4 @@ def _equip(number: int, file: LeagueFile) -> None:
         if race := file.league.race_numbered(number):
             for racer in (*_RACERS, Practice.HOST):
                 for act in race.game.assume(racer, race.course):
-                    terminal.say(terminal.entry_for(act, journal, file.league), journal)
+                    terminal.say(act, journal, file.league)

@@ -47,9 +47,19 @@ def time_in(log: Log) -> datetime:
     return log.clock + timedelta(seconds=max(0, int(time.time() - log.written_at)))
 
 
-def say(entry: Entry, journal: Journal) -> Entry:
+def say(
+    act: Act,
+    journal: Journal,
+    league: League,
+    host: str | None = None,
+    named: Sheet | None = None,
+    reason: str = "",
+    on_behalf: str = "",
+    channel: str = "",
+) -> Entry:
     """Adds a command to the end of the journal."""
-    journal.named_at_terminal.update(dict.fromkeys(players_named(journal.add(entry))))
+    entry = journal.add(entry_for(act, journal, league, host, named, reason, on_behalf, channel))
+    journal.named_at_terminal.update(dict.fromkeys(players_named(entry)))
     return entry
 
 
