@@ -212,6 +212,7 @@ class League:
     def unrecord(self, first: int, race: Race) -> None:
         """Drops the rulings from one on, which were made on a copy of a race that stays."""
         del self.changes.rulings[first - self.next_ruling_id :]
+        self.changes.amended[:] = [ruling for ruling in self.changes.amended if ruling.id < first]
         self.next_ruling_id, self.changes.races[race.number] = first, race
 
     def note(self, *facts: Fact) -> None:

@@ -43,7 +43,9 @@ _COMPARED = {
     """,
     "questions": """
         select name, questions.number, kind, state, who, round, racers
-        from questions join races on races.number = race order by 1, 2
+        from questions join races on races.number = race
+        where questions.rowid in (select max(rowid) from questions group by race, number)
+        order by 1, 2
     """,
     "links": "select name, player from links order by 1, 2",
     "adjustments": "select game, racer, team, points, reason from adjustments order by reason",

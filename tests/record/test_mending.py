@@ -434,3 +434,14 @@ def test_a_sheet_is_asked_for_by_part_of_a_name(club):
     assert "Brie" in say(club, "rats Mira")["message"]
     assert "could be Mira Vale or Kira Vale" in say(club, "rats vale")["message"]
     assert say(club, "garage vale")["accepted"]
+
+
+def test_a_refused_correction_strikes_nothing_that_comes_after_it(feed, club, log):
+    """It is tried out with the race's `!undo`, on rulings whose ids then go to later ones."""
+    race = long_race("Cup", "Wren", "Tam")
+    undone = roll("Wren", 20), "<Marshal> !undo"
+    refused = "<Marshal> !rolled Tam 14 of 20 after 2"
+    feed(minecraft(log, *race[:6], *undone, refused, *race[6:]))
+    rulings = club.run("races", 1, "--json").json["races"][0]["rulings"]
+    assert [it["line"] for it in rulings if not it["accepted"]] == [10]
+    assert [it["line"] for it in rulings if it.get("struck")] == [8]
