@@ -235,8 +235,7 @@ def _carry_on_season(file: LeagueFile, imported: Imported, given: str) -> None:
     is_another = season != league.seasons.current and not league.seasons.has_ended(season)
     if given and is_latest and is_another and not file.journal.sources:
         league.settings = file.settings | {"season": ""}
-        entry = terminal.entry_for(d.Season(season), file.journal, league)
-        terminal.say(entry, file.journal).is_imported = True
+        terminal.say(d.Season(season), file.journal, league).is_imported = True
         imported.notes.append(f"New races count towards {season}, until a !season.")
 
 
@@ -295,9 +294,7 @@ def import_spreadsheets(file: LeagueFile, sheets: Mapping[Path, Races], game: st
                 league.settings = settings | {"season": given or _season_on(day, before)}
                 act = Results(game, name, tuple(results), bool(given), day)
                 if _is_new(act := journal.forgotten.masked(act), path, file):
-                    terminal.say(
-                        terminal.entry_for(act, journal, league), journal
-                    ).is_imported = True
+                    terminal.say(act, journal, league).is_imported = True
             file.rule(lambda ruling: None)
             imported.races += file.last.sheets.values()
         # A league that has raced, or has been given a season to race in, stays in its own.
@@ -347,10 +344,7 @@ def _is_new(act: Results, path: Path, file: LeagueFile) -> bool:
 
 def import_roster(file: LeagueFile, path: Path, acts: Mapping[int, d.GameAct]) -> Sequence[Ruling]:
     with file.writing() as journal:
-        row_of = {
-            terminal.say(terminal.entry_for(act, journal, file.league), journal).id: row
-            for row, act in acts.items()
-        }
+        row_of = {terminal.say(act, journal, file.league).id: row for row, act in acts.items()}
         rulings = file.rule(lambda ruling: ruling if ruling.origin.entry in row_of else None)
         if refused := next((ruling for ruling in rulings if ruling.reason), None):
             row = row_of[refused.origin.entry]

@@ -391,10 +391,10 @@ def test_a_reason_does_not_bring_a_forgotten_name_back(club, tmp_path):
 def test_a_correction_says_when_an_ended_seasons_champion_changes(club, tmp_path, text):
     club.take(minecraft(tmp_path / "latest.log", *long_race("Cup", "Wren", "Tam")))
     say(club, "season end")
-    assert "champion" not in mend(club, "penalty Tam 1 late") + mend(club, "undo")
+    assert "champion" not in mend(club, "penalty Tam 1 late") + mend(club, "takeback")
     heir = "nobody" if "void" in text else "Tam"
     assert f"champion of Season 1 is now {heir}, in place of Wren" in mend(club, text)
-    assert f"champion of Season 1 is now Wren, in place of {heir}" in mend(club, "undo")
+    assert f"champion of Season 1 is now Wren, in place of {heir}" in mend(club, "takeback")
 
 
 def test_a_turn_that_was_lost_to_a_deadline_can_be_given_back(club, tmp_path):
@@ -409,7 +409,7 @@ def test_a_turn_that_was_lost_to_a_deadline_can_be_given_back(club, tmp_path):
     mend(club, "alias Tam_7 = Tam")
     assert re.search(r"deadline .*\[Struck\] Tam is out of time", club.run("races", 1).out)
     assert say(club, "status")["paste"] != before
-    mend(club, "undo")
+    mend(club, "takeback")
     mend(club, "undo")
     assert say(club, "status")["paste"] == before
 
