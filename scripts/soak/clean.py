@@ -6,9 +6,8 @@ Each decision that the soaked league has kept is written into them, as if typed 
 import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import closing
-from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -21,11 +20,9 @@ from adjudicator.store.database import FILE_NAME
 from adjudicator.store.league_file import open_copy
 from scripts.simulate import HOST
 from scripts.simulate_posts import Post, Story, discord_export
-from scripts.soak.log import time_of
 from scripts.soak.process import Broken
 
 SETTINGS = Settings().given((HOST,))
-_DAY = timedelta(days=1)
 
 
 def select(league: Path, sql: str) -> list[dict[str, Any]]:
@@ -42,8 +39,8 @@ def entries_of(league: Path) -> tuple[list[Entry], list[Entry]]:
         every = [entry for log in journal.logs.values() for entry in journal.entries_in(log)]
     in_log, in_thread = both = list[Entry](), list[Entry]()
     for entry in sorted(every, key=lambda entry: entry.position):
-        channel = entry.channel if entry.is_heard else races.get(entry.about)
-        if entry.is_heard or (entry.via == "terminal" and entry.has_counted):
+        channel = races.get(entry.about) if entry.via == "terminal" else entry.channel
+        if entry.via != "terminal" or entry.has_counted:
             (in_thread if channel in threads else in_log).extend([entry] * (not entry.same_as))
     return both
 
@@ -57,10 +54,10 @@ def import_cleanly(
     sql = "select number from races order by name like 'Postal%', opening"
     numbers = {row["number"]: number for number, row in enumerate(select(soaked, sql), 1)}
 
-    def decisions(stored: list[Entry], plain: list[Entry], lines: Sequence[bytes] = ()) -> Said:
-        return _decisions(_lines_of(stored, plain, lines), commands, numbers)
+    def decisions(stored: list[Entry], plain: list[Entry]) -> Said:
+        return _decisions(_lines_of(stored, plain), commands, numbers)
 
-    said, log = decisions(in_log, plain_log, lines), []
+    said, log = decisions(in_log, plain_log), []
     for number, line in enumerate(lines, 1):
         chat = (f" [Render thread/INFO]: [CHAT] <{HOST}> {text}\n" for text in said[number])
         log += [line, *(line[:10] + text.encode() for text in chat)]
@@ -77,25 +74,19 @@ Said = dict[int, list[str]]
 """The commands that follow each line or post."""
 
 
-def _lines_of(
-    stored: list[Entry], plain: list[Entry], lines: Sequence[bytes]
-) -> list[tuple[Entry, int]]:
+def _lines_of(stored: list[Entry], plain: list[Entry]) -> list[tuple[Entry, int]]:
     """Each stored entry, with the line of the undamaged source that it is on or after."""
     heard = [entry for entry in stored if entry.is_heard]
     for found, wanted in zip([*heard, None], [*plain, None], strict=False):
         if (found and found.key) != (wanted and wanted.key):
             raise Broken(f"The journal differs.\n  stored {_told(found)}\n  wanted {_told(wanted)}")
     own = {entry.id: twin.line for entry, twin in zip(heard, plain, strict=True)}
-    placed, last, ends = [], None, {*own.values(), len(lines) + 1}
+    placed, line = [], 1
     for entry in stored:
-        last = entry if entry.is_heard else last
-        line = start = own[last.id] if last else 1
-        # A turn may have run out in the chatter between the last act and a decision.
-        while last and lines and line + 1 not in ends:
-            if (time_of(lines[line]) - time_of(lines[start - 1])) % _DAY > entry.time - last.time:
-                break
-            line += 1
-        placed.append((entry, start if entry.is_heard else line))
+        if entry.via == "deadline":  # What was decided since comes after the silence.
+            line = min((later for later in own.values() if later > line), default=line + 1) - 1
+        else:
+            placed.append((entry, line := own.get(entry.id, line)))
     return placed
 
 

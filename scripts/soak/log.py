@@ -13,7 +13,7 @@ _WITNESSES = {"Tam": timedelta(hours=2, seconds=7), "Isolde": timedelta(hours=-5
 """How far each one's clock is from the host's."""
 
 
-def time_of(line: bytes) -> datetime:
+def _time_of(line: bytes) -> datetime:
     return datetime.strptime(line[:10].decode(), "[%H:%M:%S]")
 
 
@@ -78,9 +78,9 @@ class GameLog:
         openings = [at for at, line in enumerate(written) if b"> !race" in line]
         heard = written[openings[-self._chance.randint(2, 3) :][0] :]
         heard.insert(0, heard[0][:10] + f" [Render thread/INFO]: Setting user: {name}\n".encode())
-        lines = (f"[{time_of(line) + offset:%H:%M:%S}]".encode() + line[10:] for line in heard)
-        now = datetime.combine(self._day, time_of(heard[-1]).time())
-        began = now - (time_of(heard[-1]) - time_of(heard[0])) % timedelta(days=1) + offset
+        lines = (f"[{_time_of(line) + offset:%H:%M:%S}]".encode() + line[10:] for line in heard)
+        now = datetime.combine(self._day, _time_of(heard[-1]).time())
+        began = now - (_time_of(heard[-1]) - _time_of(heard[0])) % timedelta(days=1) + offset
         return f"{began.date()}-1.log", b"".join(lines)
 
     def write_lines(self, count: int) -> None:

@@ -97,7 +97,7 @@ class Verdict:
         return {
             it.id: given.get((it.act, it.reason, it.about), Decision(repr(it.act), it.about))
             for it in stored
-            if not it.is_heard
+            if it.via == "terminal"
         }
 
     def _misposted(self, races: Rows, messages: list[Message]) -> Iterator[str]:
