@@ -25,6 +25,7 @@ COMMANDS = (
     *("start", "rolled Tam 14 of 20", "finish", 'race chocobo "Final" top 2 of "Heat" points x2'),
     *("start", "result Bram, Tam because the stewards say so", "dq Tam in race 1"),
     *("reinstate Tam in race 1", "void it was a test in race 3", "rename Bram = Bramble"),
+    *("bonus Tam 3 by mistake", "takeback", "race snail", "entrants roll", "abandon"),
 )
 
 

@@ -266,7 +266,12 @@ def version_4(db: Database) -> None:
     )
 
 
-VERSIONS = ("version_1", "version_2", "version_3", "version_4")
+@migrations()
+def version_5(db: Database) -> None:
+    """Changes no table. Its new kinds of act would look like damage to an older release."""
+
+
+VERSIONS = ("version_1", "version_2", "version_3", "version_4", "version_5")
 
 
 def migrate(db: Database, path: Path, *, back_up: bool) -> None:
