@@ -21,6 +21,7 @@ from adjudicator.store import database
 from adjudicator.store.damage import AUTOMATIC, BY_HAND, Damaged, backups_in, check, has_record
 from adjudicator.store.database import FILE_NAME, DatabaseFile, LeagueDatabase
 from adjudicator.store.erasure import erase
+from adjudicator.store.outbox import Outbox
 from adjudicator.store.record import Record
 from adjudicator.windows import delete
 from parsers.text import decode
@@ -61,6 +62,9 @@ def restore(folder: Path, file: Path) -> Path | None:
     kept = _new_name(folder, _REPLACED)
     forgotten = _forgotten_in(folder)
     record, settings = _read(file, forgotten)
+    with suppress(BadInput, sqlite3.Error), database.copy_of(folder / FILE_NAME) as later:
+        with record.writing():
+            Outbox(record).owe_edits_since(later)
     with database.explained(folder / FILE_NAME), record:
         folder.mkdir(parents=True, exist_ok=True)
         database.overwrite(folder / FILE_NAME, record, lambda old: _write(kept, old, folder))

@@ -76,6 +76,18 @@ class Outbox:
         for (service,) in self._db.execute(services).fetchall():
             self._owe(service, [_NAMES])
 
+    def owe_edits_since(self, later: Database) -> None:
+        """For a backup that replaces a later league, which has edited some of its messages."""
+        services = [name for (name,) in self._db.execute("select name from services")]
+        sent = "select digest, destination, key, message_id from messages where key like 'race %'"
+        sql = """
+            update messages set digest = ?1
+            where destination = ?2 and key = ?3 and message_id = ?4 and digest != ?1
+        """
+        for message in later.execute(sent).fetchall():
+            for service in services if self._db.execute(sql, message).rowcount else ():
+                self._owe(service, [int(message[2].split()[1])])
+
     def _races_under_way(self) -> list[int]:
         sql = f"{_WATCHED_RACES} and status in ('open', 'running')"
         return [race for (race,) in self._db.execute(sql)]

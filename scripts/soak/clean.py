@@ -23,6 +23,8 @@ from scripts.simulate_posts import Post, Story, discord_export
 from scripts.soak.process import Broken
 
 SETTINGS = Settings().given((HOST,))
+_IDLE_WORDS = "I would take the shortcut"
+"""From the host, they make an entry that only shows the time, as a watcher's deadline does."""
 
 
 def select(league: Path, sql: str) -> list[dict[str, Any]]:
@@ -85,8 +87,7 @@ def _lines_of(stored: list[Entry], plain: list[Entry]) -> list[tuple[Entry, int]
     for entry in stored:
         if entry.via == "deadline":  # What was decided since comes after the silence.
             line = min((later for later in own.values() if later > line), default=line + 1) - 1
-        else:
-            placed.append((entry, line := own.get(entry.id, line)))
+        placed.append((entry, line := own.get(entry.id, line)))
     return placed
 
 
@@ -100,8 +101,10 @@ def _decisions(
     """A command names races and entries by their numbers, which differ in the clean league."""
     said, added, new_lines = defaultdict(list), 0, {}
     for entry, line in placed:
-        if not entry.is_heard:
-            added += 1
+        added += not entry.is_heard
+        if entry.via == "deadline":
+            said[line].append(_IDLE_WORDS)
+        elif not entry.is_heard:
             text = re.sub(r"entry (\d+)", lambda it: new_lines[int(it[1])], commands[entry.id])
             words, because, reason = text.partition(" because")
             race = f" in race {numbers[entry.about]}" if entry.about else ""

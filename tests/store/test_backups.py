@@ -11,6 +11,7 @@ import pytest
 
 from adjudicator.net import secrets
 from adjudicator.store import backups
+from tests.output.services.stand_ins import DiscordStandIn
 from tests.support import append
 
 HARMS = {
@@ -142,3 +143,16 @@ def test_a_first_run_that_is_cut_off_leaves_no_damaged_league(run, monkeypatch, 
         assert run("say", "!race snail Lost", fails=None).status == 9
     run("say", "!race snail Cup")
     assert names() == ["Cup"]
+
+
+def test_a_post_is_edited_back_when_a_restore_undoes_its_correction(run, log, chat, monkeypatch):
+    with DiscordStandIn() as webhook:
+        monkeypatch.setenv("ADJUDICATOR_DISCORD_WEBHOOK", webhook.url)
+        run("watch", append(log, chat.race()), "--host", "Marshal", "--once")
+        run("backup", backup := log.with_name("before.zip"))
+        run("say", "!void a mistake", "--race", 1)
+        run("watch", "--once")
+        assert "void" in str(webhook.messages)
+        run("restore", backup)
+        run("watch", "--once")
+        assert "void" not in str(webhook.messages)
