@@ -62,9 +62,12 @@ def restore(folder: Path, file: Path) -> Path | None:
     kept = _new_name(folder, _REPLACED)
     forgotten = _forgotten_in(folder)
     record, settings = _read(file, forgotten)
-    with suppress(BadInput, sqlite3.Error), database.copy_of(folder / FILE_NAME) as later:
-        with record.writing():
-            Outbox(record).owe_edits_since(later)
+    with (
+        suppress(BadInput, sqlite3.Error),
+        database.copy_of(folder / FILE_NAME) as later,
+        record.writing(),
+    ):
+        Outbox(record).owe_edits_since(later)
     with database.explained(folder / FILE_NAME), record:
         folder.mkdir(parents=True, exist_ok=True)
         database.overwrite(folder / FILE_NAME, record, lambda old: _write(kept, old, folder))

@@ -145,7 +145,10 @@ def test_a_first_run_that_is_cut_off_leaves_no_damaged_league(run, monkeypatch, 
     assert names() == ["Cup"]
 
 
-def test_a_post_is_edited_back_when_a_restore_undoes_its_correction(run, log, chat, monkeypatch):
+def test_a_post_is_edited_back_when_a_restore_undoes_its_correction(
+    run, log, chat, monkeypatch, caplog
+):
+    caplog.set_level("WARNING", "werkzeug")
     with DiscordStandIn() as webhook:
         monkeypatch.setenv("ADJUDICATOR_DISCORD_WEBHOOK", webhook.url)
         run("watch", append(log, chat.race()), "--host", "Marshal", "--once")
