@@ -14,12 +14,14 @@ from msgspec.structs import replace
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import game_named
 from adjudicator.games.prose import counted, listed
+from adjudicator.journal.entries import Entry
 from adjudicator.journal.owners import name_owners
 from adjudicator.league.league import League
 from adjudicator.league.seasons import FIRST_SEASON
-from adjudicator.race.acts import Results, Throw
+from adjudicator.race.acts import Kept, Results, Throw
 from adjudicator.race.rulings import Ruling
 from adjudicator.race.sheet import SPREADSHEET, Sheet, in_order_run
+from adjudicator.race.wording import placed
 from adjudicator.reconstruction.card import Card, read_announcement
 from adjudicator.reconstruction.outcome import Reconstructed
 from adjudicator.reconstruction.races import reconstruct
@@ -158,6 +160,7 @@ def _rule(file: LeagueFile, merge: bool) -> tuple[Imported, Refusals, bool]:
         return (ruling.race, bool(ruling.reason), is_roll) if ruling.is_new else None
 
     news = file.rule(note, "merge" if merge else "refuse")
+    merged = list(_merged(file)) if merge else []
     numbers, refused = {race for race, _, _ in news}, sum(refused for _, refused, _ in news)
     sheets = file.last.sheets
     moved = (old for old in file.last.former.finished if old.number in sheets)
@@ -165,12 +168,39 @@ def _rule(file: LeagueFile, merge: bool) -> tuple[Imported, Refusals, bool]:
     races = sorted((s for s in sheets.values() if s.number in numbers), key=attrgetter("opening"))
     notes = [
         *file.last.held_back,
+        *merged,
         *refusals.failed_openings(),
         *_under_another_file([it for it in races if it.number > last_number], last_number, file),
         *_questions(races, file.league),
     ]
     imported = Imported(len(news) - refused, refused, races, notes)
     return imported, refusals, any(is_roll for _, _, is_roll in news)
+
+
+def _merged(file: LeagueFile) -> Iterator[str]:
+    """What a merge has done to finished races. One that no longer finishes keeps its result."""
+    last = file.last
+    for old in sorted(last.former.finished, key=attrgetter("opening")):
+        now = file.record.sheet(old.number)
+        if not now or now.entry != old.entry or now.entrants == old.entrants:
+            continue
+        ending = file.journal.stored(last.former.endings.get(old.number, 0))
+        refused = (it for it in file.record.rulings_in(old.number) if it.reason)
+        has_run_on = any(it.origin.entry in last.former.numbers for it in refused)
+        if ending and (now.is_live or has_run_on):
+            yield from _keep(old, ending, file)
+            last.sheets |= file.last.sheets
+        else:
+            yield f"{now.title} has changed. {placed(old.entrants, now.entrants)}"
+    file.last = last
+
+
+def _keep(old: Sheet, ending: Entry, file: LeagueFile) -> list[str]:
+    """Gives a race its old result, at the place where it had ended, so that the next can open."""
+    kept = terminal.say(Kept(tuple(old.entrants)), file.journal, file.league, named=old)
+    kept.log, kept.post, kept.line = ending.log, ending.post, ending.line
+    kept.at, kept.floor, kept.is_imported = ending.at, ending.floor, True
+    return file.rule(lambda ruling: ruling.message if ruling.origin.entry == kept.id else None)
 
 
 def _under_another_file(

@@ -226,5 +226,5 @@ def _notes(found: Audit, races: list[Race]) -> Iterator[str]:
         if assumed := assumptions(found, race):
             yield f"Assumed in {race.title}, with no earlier record: {' '.join(assumed)}"
     joins = (ruling for race in races if race.game.careers.is_kept for ruling in race.record)
-    if any(isinstance(ruling.act, d.Join) and ruling.reason for ruling in joins):
+    if not found.stored and any(isinstance(it.act, d.Join) and it.reason for it in joins):
         yield "Careers from before these logs count only with --league, or the earlier logs."

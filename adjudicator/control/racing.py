@@ -96,6 +96,8 @@ def enter() -> Reply:
         text = " ".join(f"{word} {in_quotes(it)}" for word, it in parts.items() if it)
         return _give(text, str(number), file)
 
+    if question := request.args.get("no", type=int):
+        control.attend(partial(_give, f"no {question}", str(number)))
     for name in names_in("name", "Name"):
         try:
             said.append(control.attend(partial(give_entry, name)))

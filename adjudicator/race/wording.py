@@ -8,7 +8,7 @@ from adjudicator.games.game import Game
 from adjudicator.games.play import Event, Result
 from adjudicator.games.prose import counted, duration, listed, ordinal
 from adjudicator.race import events as e
-from adjudicator.race.acts import Act, Confirmed, Forgery, Origin, Results, Throw
+from adjudicator.race.acts import Act, Confirmed, Forgery, Kept, Origin, Results, Throw
 from adjudicator.race.events import game_event
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
@@ -162,7 +162,7 @@ def _event(event: Event, who: str, race: Race | None) -> str:
         case e.CareersChanged(_, done, undone):
             return _careers(done, undone)
         case e.Placed(_, before, after):
-            return _placed(before, after)
+            return placed(before, after)
         case e.RuledAgain(_, revived, dropped, reworked):
             return _ruled_again(revived, dropped, reworked)
     assert race
@@ -190,6 +190,8 @@ def _corrected(act: Act, who: str, race: Race) -> str:
             return f"{who} sets the result of {race.title}."
         case d.Void():
             return f"{who} declares {race.title} void."
+        case Kept():
+            return _unfinished(race)
     raise AssertionError(act)
 
 
@@ -200,8 +202,9 @@ def kept(race: Race) -> str:
 def _unfinished(race: Race) -> str:
     owed = race.play.owed if race.play else {}
     dice = [f"a d{due.dice[0]} from {racer}" for racer, due in owed.items()]
+    wanted = listed(dice) or ("a !next" if race.play else "a !start")
     return (
-        f"By its dice {race.title} is not over, for want of {listed(dice) or 'a !next'}. "
+        f"By its dice {race.title} is not over, for want of {wanted}. "
         "It keeps its result until a host settles it, with !rolled, !finish or !result."
     )
 
@@ -216,7 +219,7 @@ def _ruled_again(*changed: Sequence[Ruling]) -> str:
     return " ".join(sentences) or "No other ruling changes."
 
 
-def _placed(before: Sequence[Result], after: Sequence[Result]) -> str:
+def placed(before: Sequence[Result], after: Sequence[Result]) -> str:
     was, now = ({it.racer: _standing(it) for it in results} for results in (before, after))
     if not now:
         return f"It no longer gives {listed([f'{racer} {it}' for racer, it in was.items()])}."

@@ -78,7 +78,9 @@ def enter(
 
 def starting_terms(race: Race, origin: Origin, league: League, retried: Race | None) -> Terms:
     """A race that is ruled on again keeps the terms and the stats that it first started with."""
-    game, first = race.game, retried.terms if retried and retried.play else None
+    record = retried.record if retried else ()
+    has_started = any(type(it.act) is d.Start and not it.reason for it in record)
+    game, first = race.game, retried.terms if retried and has_started else None
     if first and (game.stats is None or first.stats.keys() >= race.entrants.keys()):
         return first
     game = game if first else _as_it_is_now(game, league)

@@ -199,11 +199,10 @@ def _roll(
 
 
 def _roll_to_enter(who: Who, throw: Throw, league: League, race: Race) -> Heard | None:
-    """G1. One who may be an entrant under another name is asked about first."""
+    """G1. One who may be an entrant under another name is asked about, and has to roll again."""
     if is_host(who.name, league, race):
         return None
-    asked = (it for it in league.questions.of(race.number) if it.who == who.name)
-    if alike(who.name, race.entrants) and not any(it.state == "answered" for it in asked):
+    if alike(who.name, race.entrants) and who.name not in race.rollers:
         return Heard(who, replace(throw, racer=who.name))
     return Heard(who, d.Join(mount=first_mount(who.name, league, race)))
 

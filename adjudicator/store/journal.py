@@ -88,6 +88,9 @@ class StoredJournal(Journal):
         )
         return (rows.entry_from(values, self._settings_by_id) for values in found.fetchall())
 
+    def stored(self, entry: int) -> Entry | None:
+        return next(self._load("id = ?", entry), None)
+
     def _settings_by_id(self, number: int) -> Settings:
         if number not in self._settings:
             (snapshot,) = self._db.execute(

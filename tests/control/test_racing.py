@@ -32,6 +32,9 @@ def test_snails_roll_to_enter_and_then_only_roll(host, log, chat, run):
     host.sees("3 entered")
     host.look("entries")
     host.click("Withdraw Isolde")
+    append(log, chat.rolls(("Tam_2", 7)))
+    host.click("No, enter them")
+    host.click("Withdraw Tam_2")
     host.page.keyboard.press("Alt+S")
     host.sees("Waiting for 2 of 2")
 

@@ -94,7 +94,7 @@ def test_a_finished_result_changes_only_with_merge(club, hosts_log, tams_log):
     assert club.results() == [("GP", ["Wren", "Tam"])]
     assert "--merge" in told.out + told.err
 
-    club.take(fuller, "--merge")
+    assert "GP has changed. It now gives Bo 3rd" in club.take(fuller, "--merge").out
     assert club.results() == [("GP", ["Wren", "Tam", "Bo"])]
     assert club.points() == {"Wren": 25, "Tam": 18, "Bo": 15}
 
@@ -253,3 +253,18 @@ def test_a_posts_first_version_stands_when_its_thread_is_imported_again(options,
     edited = [line.replace('"GP" length 2', '"Plate" length 9') for line in race]
     club.take(discord(tmp_path / "second.json", *edited), *options)
     assert club.results() == [("GP", ["Wren", "Tam"])]
+
+
+@pytest.mark.parametrize("later", [[], sprint("Next", "Tam", "Wren")], ids=["last", "not last"])
+def test_a_merge_that_leaves_a_race_unfinished_keeps_its_result(club, hosts_log, tams_log, later):
+    race = long_race("GP", "Wren", "Tam")
+    club.take(hosts_log(*race, *later))
+    before = club.results(), club.points()
+    told = club.take(tams_log(*race[:3], "<Bo> !join", *race[3:], *later), "--merge")
+    assert (club.results(), club.points()) == before
+    assert "GP is not over, for want of a d20 from Bo. It keeps its result" in told.out
+    club.run("say", "--race", "GP", "alias Tam_7 = Tam")
+    club.run("say", "--race", "GP", "rolled Bo 2 of 20")
+    assert (club.results(), club.points()) == before
+    club.run("say", "--race", "GP", "result Bo because it was so")
+    assert ("GP", ["Bo", "Wren", "Tam"]) in club.results()

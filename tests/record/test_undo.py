@@ -6,6 +6,7 @@ from adjudicator.saying import what_undo_takes_back
 from adjudicator.settings.model import Settings
 from adjudicator.store.league_file import open_league
 from tests.record.logs import (
+    drag_race,
     drivers,
     long_race,
     minecraft,
@@ -152,3 +153,22 @@ def test_taking_back_the_start_lets_in_a_racer_who_was_too_late(club, tmp_path):
     late = "<Jo> !join", "<Marshal> !takeback", "<Marshal> !start", *pits("Jo"), "<Marshal> !finish"
     club.take(minecraft(tmp_path / "latest.log", *opening("snail", "Wren", "Tam"), *late))
     assert sorted(club.finishes()[0]) == ["Jo", "Tam", "Wren"]
+
+
+def test_a_start_that_is_struck_and_restored_has_the_stats_that_it_had(club, tmp_path):
+    club.take(minecraft(tmp_path / "latest.log", *drivers("Wren", "Tam"), *drag_race()))
+    before = club.results(), club.garage("Wren")
+    (start,) = (it for it in club.rulings(1) if " starts " in it["message"])
+    say(club, "register Tam car TamCar accel 1 top 900 corner 4 grip 4 control 5")
+    assert "for want of a !start" in say(club, f"strike {start['line']}")
+    say(club, "takeback")
+    assert (club.results(), club.garage("Wren")) == before
+
+
+def test_a_roll_that_did_not_enter_its_roller_does_not_when_ruled_on_again(club, tmp_path):
+    entries = "<Marshal> !entrants roll", *pits("Bo", "Kit", "Bo_2"), "<Marshal> !no"
+    racing = "<Marshal> !start", roll("Bo", 12), roll("Kit", 20), roll("Bo", 3), "<Marshal> !finish"
+    club.take(minecraft(tmp_path / "latest.log", "<Marshal> !race snail", *entries, *racing))
+    (idle,) = (it for it in club.rulings(1) if "rolls 3" in it["message"])
+    say(club, f"strike {idle['line']}")
+    assert club.finishes() == [["Kit", "Bo"]]
