@@ -428,9 +428,11 @@ class Race:
         results = self.declared or as_finished(
             in_order(self._started().positions()), self.entrants, ()
         )
-        for placing in placings:
-            if all(placing.racer != result.racer for result in results):
-                raise refusals.not_entered(placing.racer, can_join=False)
+        # A result that is kept may be from before somebody was found to have raced.
+        lacking = {it.racer for it in placings} - {it.racer for it in results}
+        for racer in lacking - self.entrants.keys():
+            raise refusals.not_entered(racer, can_join=False)
+        results = [*results, *(it for it in as_entered(self.entrants) if it.racer in lacking)]
         out = {it.racer: it for it in placings if not it.place}
         if play := self.play:  # A game may say more of a racer with a place than of one without.
             for racer in (racer for racer in out if racer in play.racers):
