@@ -11,7 +11,7 @@ from adjudicator.audit.findings import Finding, finding_on, in_stage, the_roll
 from adjudicator.games.prose import counted, listed
 from adjudicator.journal.entries import Entry
 from adjudicator.journal.journal import Journal
-from adjudicator.race.acts import Act, Throw
+from adjudicator.race.acts import Act, Needless, Throw
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
 from parsers import declarations as d
@@ -95,11 +95,13 @@ class Testimony(Struct):
                 yield self._finding("roll in one log only", ruling, words, is_guess)
 
     def unconfirmed(self) -> Iterator[Unconfirmed]:
+        claims = (it.act for it in self.race.record if isinstance(it.act, Needless) and it.stands)
+        borne_out = {claim.roll for claim in claims if claim.is_entered}
         for ruling in self.race.record:
             heard_by = self.heard_by(ruling)
             if not heard_by or ruling.is_bystanders or isinstance(ruling.act, _SET_UP):
                 continue
-            if heard_by[0] is not self.witnesses[0]:
+            if heard_by[0] is not self.witnesses[0] and ruling.origin.entry not in borne_out:
                 labels = listed([witness.label for witness in heard_by])
                 yield Unconfirmed(ruling, f"{_named(ruling)}, which is only in {labels}")
             if clash := self._clash(ruling):

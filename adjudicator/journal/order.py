@@ -20,7 +20,8 @@ from adjudicator.journal.passages import (
     passages,
     usual_lag,
 )
-from adjudicator.race.acts import SILENCE, Throw
+from adjudicator.race.acts import SILENCE, StandIn, Throw
+from parsers import declarations as d
 
 _EPOCH = datetime(1970, 1, 1)
 _OVERLAP = timedelta(seconds=5)
@@ -354,6 +355,9 @@ class _Turns:
     def yields(self, one: Entry, other: Entry) -> bool:
         """Players take turns, so it is likelier that whoever has waited longer went first."""
         lag = self._lags.get((one.log, other.log), -1)
+        if one.via == "terminal" and lag >= 0:  # It is for want of a roll that a witness may have.
+            is_earlier = other.time <= one.time and type(other.act) is not d.Open
+            return isinstance(one.act, StandIn) and other.is_heard and is_earlier
         if abs(one.moment - other.moment) > lag or not (one.is_heard and other.is_heard):
             return False
         mine, theirs = (self._last_acted[entry.speaker.name] for entry in (one, other))

@@ -90,6 +90,17 @@ class Confirmed(d.AboutLine, frozen=True):
     """The racer had rolled by then."""
 
 
+class Needless(AboutRacer, frozen=True):
+    """A host's stand-in for a roll that another log has since turned out to have (G9)."""
+
+    roll: int = 0
+    """That roll's entry."""
+    is_entered: bool = False
+    """The host gave its value, and so bears it out."""
+
+
+StandIn = d.Rolled | d.RolledAfter | d.Skip | d.Proxy
+"""What a host does for want of a racer's roll."""
 Mend = d.AboutLine | d.Reinstate
 """A correction that has its race ruled on again."""
 Correction = Mend | d.Undo | d.Disqualify | d.StewardsResult | d.Void

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from adjudicator.games.catalogue import game_of
 from adjudicator.games.play import HOST, Course, Due, Event, Illegal, OutOfTheRace, Play, Result
 from adjudicator.race import events, refusals
-from adjudicator.race.acts import THREAD, Act, Kept, Mend, Origin, Throw
+from adjudicator.race.acts import THREAD, Act, Kept, Mend, Needless, Origin, Throw
 from adjudicator.race.rulings import Refused, Ruling
 from adjudicator.race.sheet import (
     LIVE,
@@ -183,7 +183,7 @@ class Race:
         """Whether such an act can still belong to this race."""
         if self.status == "void":
             return isinstance(act, Mend | d.Undo)
-        if self.is_live or isinstance(act, Mend | d.Undo | d.Void | d.StewardsResult):
+        if self.is_live or isinstance(act, Mend | Needless | d.Undo | d.Void | d.StewardsResult):
             return True
         is_settling = self.unsettled is not None and isinstance(act, _SETTLES)
         return is_settling or (self.status == "finished" and isinstance(act, d.Disqualify))
@@ -258,6 +258,8 @@ class Race:
                 if word not in self.game.dialect.calls:
                     raise refusals.another_games_call(word, self.game)
                 return self._started().call(racer, word)
+            case Needless():
+                return [events.Accepted("G9")]
             case d.Entrants(by_roll):
                 return self._let_rolls_enter(by_roll)
             case d.Start():

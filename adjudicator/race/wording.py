@@ -8,7 +8,7 @@ from adjudicator.games.game import Game
 from adjudicator.games.play import Event, Result
 from adjudicator.games.prose import counted, duration, listed, ordinal
 from adjudicator.race import events as e
-from adjudicator.race.acts import Act, Confirmed, Forgery, Kept, Origin, Results, Throw
+from adjudicator.race.acts import Act, Confirmed, Forgery, Kept, Needless, Origin, Results, Throw
 from adjudicator.race.events import game_event
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Ruling
@@ -24,6 +24,7 @@ _WORDS = {
     d.EndSeason: "season end",
     Confirmed: "yes",
     Forgery: "typed roll",
+    Needless: "stand-in",
 }
 
 
@@ -190,6 +191,11 @@ def _corrected(act: Act, who: str, race: Race) -> str:
             return f"{who} sets the result of {race.title}."
         case d.Void():
             return f"{who} declares {race.title} void."
+        case Needless(racer, roll):
+            found = name_of(next(it for it in race.record[::-1] if it.origin.entry == roll))
+            return (
+                f"{who} had not seen {found}, which counts in place of their stand-in for {racer}."
+            )
         case Kept():
             return _unfinished(race)
     raise AssertionError(act)
@@ -221,14 +227,15 @@ def _ruled_again(*changed: Sequence[Ruling]) -> str:
 
 def placed(before: Sequence[Result], after: Sequence[Result]) -> str:
     was, now = ({it.racer: _standing(it) for it in results} for results in (before, after))
-    if not now:
-        return f"It no longer gives {listed([f'{racer} {it}' for racer, it in was.items()])}."
+    lost = [f"{racer} {it}" for racer, it in was.items() if racer not in now]
     moved = [
         f"{racer} {it}{f' in place of {was[racer]}' if racer in was else ''}"
         for racer, it in now.items()
         if it != was.get(racer)
     ]
-    return f"It now gives {listed(moved)}." if moved else "The places and points are the same."
+    changes = [f"It now gives {listed(moved)}."] if moved else []
+    changes += [f"It no longer gives {listed(lost)}."] if lost else []
+    return " ".join(changes) or "The places and points are the same."
 
 
 def _standing(result: Result) -> str:

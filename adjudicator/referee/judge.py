@@ -17,6 +17,7 @@ from adjudicator.race.acts import (
     Origin,
     Results,
     Revoked,
+    StandIn,
     Throw,
     Waited,
     without_typed_words,
@@ -24,7 +25,7 @@ from adjudicator.race.acts import (
 from adjudicator.race.race import Race
 from adjudicator.race.rulings import Moment, Reason, Refused, Ruling
 from adjudicator.race.sheet import Terms
-from adjudicator.referee import asking, awards, listener
+from adjudicator.referee import asking, awards, listener, stand_ins
 from adjudicator.referee.listener import Heard
 from adjudicator.referee.season_acts import SeasonAct
 from parsers import declarations as d
@@ -190,6 +191,8 @@ class Judge:
                 race.put_under(self._starting_terms(race, origin))
             case d.AboutRacer():
                 act = self._about_entrant(race, act, who)
+                if isinstance(act, StandIn) and origin.via in ("chat", "terminal"):
+                    act = stand_ins.needless(act, self._entry, race) or act
         return act, race.apply(act, who.name, origin)
 
     def _starting_terms(self, race: Race, origin: Origin) -> Terms:

@@ -7,6 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from adjudicator.games.play import Event, Result
+from adjudicator.journal.entries import Entry
 from adjudicator.league.league import League
 from adjudicator.race import events, refusals, replay, wording
 from adjudicator.race.acts import (
@@ -20,7 +21,7 @@ from adjudicator.race.acts import (
 from adjudicator.race.race import Race
 from adjudicator.race.result_only import ResultOnly
 from adjudicator.race.rulings import Ruling
-from adjudicator.referee import listener
+from adjudicator.referee import listener, stand_ins
 from parsers import declarations as d
 
 _NEAREST = 3
@@ -41,7 +42,7 @@ def with_racers(act: Act, race: Race, league: League) -> Act:
     return act
 
 
-def resolved(act: Act, race: Race, league: League) -> tuple[Act, list[Event]]:
+def resolved(act: Act, entry: Entry, race: Race, league: League) -> tuple[Act, list[Event]]:
     """A correction with the act that it is aimed at worked out, and words for that."""
     match act := with_racers(act, race, league):
         case d.Undo(racer):
@@ -62,6 +63,8 @@ def resolved(act: Act, race: Race, league: League) -> tuple[Act, list[Event]]:
                 raise refusals.no_dice(race.title)
             _check_not_void(race)
             after = _pointed_at(race, act)
+            if needless := stand_ins.needless(act, entry, race, after):
+                return needless, []
             return replace(act, line=0, entry=after.origin.entry), [events.Entered("G17", after)]
         case d.Resume() if race.unsettled and not league.is_latest(race):
             raise refusals.later_race(race.title)

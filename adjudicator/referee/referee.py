@@ -169,7 +169,7 @@ class Referee(Judge):
             act = TakenBack(0, taken_back.origin.entry)
             happened: list[Event] = [events.Struck("G8", taken_back, ())]
         else:
-            act, happened = mending.resolved(act, race, league)
+            act, happened = mending.resolved(act, self._entry, race, league)
         if isinstance(act, d.AboutLine):
             race, changes = self._retrial(race).run(act, self._entry)
             happened.append(changes)

@@ -1,0 +1,92 @@
+"""A host stands in for a roll that their log missed, and then a witness's log brings it (G9)."""
+
+import pytest
+from freezegun import freeze_time
+
+from tests.record.logs import minecraft, opening, pits, roll, rolls, when
+
+START = [
+    *opening('snail "GP" length 6', "Wren", "Tam"),
+    *pits("Wren", "Tam"),
+    *rolls("Wren", 14, 3, 16),
+    *rolls("Tam", 7, 18, 2),
+    roll("Wren", 11),
+]
+MISSED = roll("Tam", 13)
+REST = [
+    when("20:02"),
+    *(
+        roll(racer, value)
+        for racer, value in zip(["Wren", "Tam"] * 3, [4, 17, 12, 15, 5, 19], strict=True)
+    ),
+]
+
+
+@pytest.fixture
+def hosts_log(tmp_path):
+    return lambda *lines: minecraft(tmp_path / "host" / "latest.log", *lines)
+
+
+@pytest.fixture
+def tams_log(tmp_path):
+    return lambda *lines: minecraft(tmp_path / "tam" / "latest.log", *lines, user="Tam")
+
+
+def dice(club):
+    """Each roll that counts, with where it left its racer."""
+    return [it["message"] for it in club.rulings(1) if "rolls" in it["message"]]
+
+
+@pytest.fixture
+def truth(other_club, tmp_path):
+    other_club.take(minecraft(tmp_path / "true" / "latest.log", *START, MISSED, *REST))
+    return dice(other_club)
+
+
+@pytest.mark.parametrize(
+    "command", ["rolled Tam 13 of 20", "skip Tam", "rolled Tam 13 of 20 after 14"]
+)
+def test_what_was_said_at_the_terminal_gives_way_to_the_roll(
+    command, club, hosts_log, tams_log, truth
+):
+    club.watch(hosts_log(*START))
+    with freeze_time(when("20:01")):
+        club.run("say", command)
+    club.watch(hosts_log(*START, *REST))
+    club.take(tams_log(*START, MISSED, *REST), "--merge")
+    assert dice(club) == truth
+    assert any("had not seen Tam's 13" in it["message"] for it in club.rulings(1))
+
+
+@pytest.mark.parametrize("command", ["rolled Tam 13 of 20", "skip Tam"])
+def test_what_was_said_in_chat_gives_way_to_the_roll(command, club, hosts_log, tams_log, truth):
+    said = when("20:01"), f"<Marshal> !{command}"
+    club.take(hosts_log(*START, *said, *REST))
+    club.take(tams_log(*START, MISSED, *said, *REST), "--merge")
+    assert dice(club) == truth
+
+
+def test_a_roll_that_was_entered_days_later_counts_once(club, hosts_log, tams_log, truth):
+    club.take(hosts_log(*START, *REST))
+    club.run("say", "--race", "1", "rolled Tam 13 of 20 after 14")
+    club.take(tams_log(*START, MISSED, *REST))
+    assert dice(club) == truth
+
+
+def test_each_of_several_entered_rolls_stands_for_one(club, hosts_log, tams_log):
+    before, burst = START[:9], rolls("Tam", 7, 7)
+    club.watch(hosts_log(*before))
+    with freeze_time(when("20:01")):
+        for value in (7, 7, 2):
+            club.run("say", f"rolled Tam {value} of 20")
+    club.take(tams_log(*before, *burst))
+    tams = [it["message"] for it in club.rulings(1)][len(before) :]
+    assert ["had not seen" in it for it in tams] == [False, False, True, True, False]
+    assert tams[-1].startswith("[Entered by Marshal]")
+
+
+def test_a_roll_that_the_host_had_seen_is_not_the_one_that_they_enter(club, hosts_log, tams_log):
+    lines = [*START, MISSED, "<Marshal> !rolled Tam 13 of 20"]
+    club.take(hosts_log(*lines))
+    club.take(tams_log(*lines))
+    assert club.rulings(1)[-1]["message"].startswith("[Entered by Marshal]")
