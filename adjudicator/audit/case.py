@@ -75,7 +75,7 @@ class Case(Struct):
             return origin.via
         file, is_alone = self.file_of(origin.log) or "", len(self.logs) == 1
         each = (w for it in self.testimonies.values() for w in it.witnesses)
-        labels = (w.label for w in each if file in w.files)
+        labels = (w.label_of(file) for w in each if file in w.files)
         if is_alone and not self.testimonies:
             return f"line {origin.line}"
         if is_public:

@@ -61,7 +61,10 @@ def statement(case: Case, *, is_public: bool = False) -> Statement:
 def _statement(case: Case, is_public: bool) -> Statement:
     assert case.verdict
     verdict, race, folder = case.verdict, case.verdict.race, case.request.league_folder
-    marks = [case.where(verdict.parts_at, is_public=is_public)] if verdict.parts_at else []
+    parting = verdict.parts_at
+    marks = (
+        [case.where(parting, is_public=is_public)] if parting and parting.via != "terminal" else []
+    )
     marks += ["inferred"] * verdict.inferred
     heading = f"Verdict: {verdict.answer}" + (f" ({', '.join(marks)})." if marks else ".")
     named = f"{race.title} ({race.origin.at:%Y-%m-%d %H:%M})" if race else "The result"

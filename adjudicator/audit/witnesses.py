@@ -31,8 +31,11 @@ class Witness(Struct):
 
     @property
     def label(self) -> str:
+        return self.label_of(self.files[0])
+
+    def label_of(self, file: str) -> str:
         """It names no folder, so that it can be handed on."""
-        return f"log {self.number} ({PurePath(self.files[0]).name})"
+        return f"log {self.number} ({PurePath(file).name})"
 
 
 class Unconfirmed(Struct, frozen=True):
@@ -158,12 +161,19 @@ def _named(ruling: Ruling) -> str:
     return f"{ruling.who}'s {what}{in_stage(ruling)}"
 
 
+def _homes(file: str, entries: list[Entry], journal: Journal) -> set[str]:
+    """Where a file is, and the series that it was written in, since it may be a copy."""
+    series = (journal.logs[entry.log or 0].series for entry in entries[:1])
+    return {str(PurePath(file).parent), *filter(None, series)}
+
+
 class Hearing:
     """For each line that was ruled on, every file's entry for its act."""
 
     def __init__(self, files: Sequence[tuple[str, list[Entry]]], lined_up: Journal) -> None:
         """`files` has each one's name and entries, the most trusted first."""
         self._names = [name for name, _ in files]
+        self._homes = {name: _homes(name, entries, lined_up) for name, entries in files}
         acts = defaultdict(list)
         for at, (_, entries) in enumerate(files):
             for entry in entries:
@@ -190,8 +200,8 @@ class Hearing:
             file = self._names[at]
             if any(file in w.files and _acts(w.heard) == _acts(heard) for w in witnesses):
                 continue  # A league's race that was rebuilt from this file is no second witness.
-            # One person's files lie in one folder, and follow each other with no act in common.
-            kin = (w for w in witnesses if PurePath(w.files[0]).parent == PurePath(file).parent)
+            # One person's files are from one folder, and follow each other with no act in common.
+            kin = (w for w in witnesses if self._homes[w.files[0]] & self._homes[file])
             if same := next((w for w in kin if w.heard.keys().isdisjoint(heard)), None):
                 same.files.append(file)
                 same.heard |= heard

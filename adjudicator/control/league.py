@@ -83,6 +83,7 @@ def past_race() -> str:
             "past",
             sheet=shown(sheet),
             view=view,
+            can_resume=bool(race and league.is_latest(race)),
             rulings=shown(file.record.rulings_in(sheet.number)),
             questions=shown([Asked(it.question, it.message, guess=it.guess) for it in asked]),
             posts=_posts(layout.race(shown(sheet), view), line),

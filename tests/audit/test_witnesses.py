@@ -138,6 +138,23 @@ def test_what_a_longer_copy_adds_is_not_the_first_logs_word(run, tmp_path):
         assert run("audit", *logs, "--announced", "Wren").out.startswith(f"Verdict: {answer}")
 
 
+def test_a_copy_of_one_of_the_hosts_files_is_no_second_witness(run, league, tmp_path):
+    first = minecraft(tmp_path / "host" / "2026-03-07-1.log", *OPENING, *DICE[:6])
+    second = minecraft(tmp_path / "host" / "2026-03-07-2.log", when("20:02"), *DICE[6:])
+    run("import", first, second, "--host", "Marshal")
+    copy = minecraft(tmp_path / "sent" / "2026-03-07-1.log", *OPENING, *DICE[:6])
+    report = run("audit", copy, "--league", league, "--announced", "Wren, Tam", "--json").json
+    assert report["verdict"]["answer"] == "supported"
+
+
+def test_a_verdict_cites_the_file_that_has_its_line(run, save, tmp_path):
+    first = minecraft(tmp_path / "host" / "2026-03-07-1.log", *OPENING, *DICE[:6])
+    second = minecraft(tmp_path / "host" / "2026-03-07-2.log", when("20:00:20"), *DICE[6:])
+    logs = first, second, save("tam", OPENING + DICE)
+    post = run("audit", *logs, "--announced", "Tam, Wren", "--post", "text").out
+    assert "of log 1 (2026-03-07-2.log)" in post
+
+
 def test_a_log_that_begins_late_is_one_note_and_no_verdict(run, save):
     late = save("host", DICE[4:], at="20:00:16")
     report = run("audit", late, save("tam", OPENING + DICE), "--announced", "Wren", "--json").json

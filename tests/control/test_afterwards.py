@@ -152,6 +152,21 @@ def test_dropped_logs_are_imported_once_and_audited(host, run, tmp_path):
     )
 
 
+def test_an_audit_gives_the_league_the_true_result_with_a_click(host, run, log, chat, tmp_path):
+    opening = chat.opening('snail "GP"', ("Wren", "Tam", "Bo"))
+    rolls, bos = chat.rolls(("Wren", 20), ("Tam", 5)), chat.rolls(("Bo", 12))
+    end = chat("<Marshal> !finish")
+    append(log, opening + rolls + end)
+    host.sees("GP result", "#paste")
+    host.go("logs")
+    other = append(tmp_path / "bo.log", Chat()("<Bo> Hello") + opening + rolls + bos + end)
+    host.page.locator("[type=file]").set_input_files(other)
+    host.fill("main", The="Tam, Wren")
+    host.click("Audit")
+    host.click("Give the league the true result")
+    assert result(run) == [("Wren", 1), ("Bo", 2), ("Tam", 3)]
+
+
 def test_a_players_log_of_a_race_that_had_no_commands_is_audited(host, log, chat, tmp_path):
     host.open_race(racers=["Wren", "Tam", "Bo", "Kit"])
     host.click("Start the race")

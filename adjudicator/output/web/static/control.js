@@ -69,11 +69,21 @@ async function submit(form, button) {
   if (output) form.reset();
 }
 
+/** A page's text. If there is none to be had, the host is told. */
+async function fetched(address) {
+  try {
+    const response = await fetch(address);
+    if (response.ok) return await response.text();
+  } catch {}
+  tell("That cannot be shown just now.", { isProblem: true });
+  return "";
+}
+
 /** A page that is not live is drawn again after each change that is made from it. */
 async function refresh() {
   const main = document.querySelector("[data-refreshes]");
-  if (!main) return;
-  const html = await (await fetch(location.href)).text();
+  const html = main && (await fetched(location.href));
+  if (!html) return;
   update(main, new DOMParser().parseFromString(html, "text/html").querySelector("main").innerHTML);
 }
 
@@ -108,9 +118,7 @@ document.addEventListener("click", (event) => {
 });
 
 async function openSheet(address, button) {
-  const response = await fetch(address);
-  if (!response.ok) return tell("That cannot be shown just now.", { isProblem: true });
-  const html = await response.text();
+  const html = await fetched(address);
   if (!html.trim()) return;
   sheet.close();
   button?.focus(); // The sheet gives the focus back when it closes.
