@@ -13,7 +13,7 @@ from scripts.benchmark.audits import archives, audit, export, formats, memory, r
 from scripts.benchmark.commands import commands, league, pictures
 from scripts.benchmark.games import own_games, simulate
 from scripts.benchmark.growth import growth
-from scripts.benchmark.live import idle, long_post, page, watch
+from scripts.benchmark.live import control_pages, idle, long_post, page, watch
 from scripts.benchmark.site import site
 from scripts.benchmark.speech import speech
 
@@ -21,7 +21,7 @@ BENCHMARKS = {
     benchmark.__name__: benchmark
     for benchmark in (
         *(audit, rivals, formats, memory, export, archives),
-        *(watch, long_post, idle, page),
+        *(watch, long_post, idle, page, control_pages),
         *(league, site, growth, commands, pictures, accuracy, large_fields, speech),
         *(own_games, simulate),
     )

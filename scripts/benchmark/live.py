@@ -9,17 +9,23 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
+from timeit import repeat
 from typing import BinaryIO
+from urllib.request import urlopen
 
 from adjudicator.games.catalogue import GAMES
-from scripts.benchmark.timing import ADJUDICATOR, run
+from scripts.benchmark.timing import ADJUDICATOR, RUNS, run
 from scripts.simulate import HOST, RACERS, Simulation
 
 _IDLE_SECONDS = 20
 _NOTE_FRAMES = """addEventListener("updated", () =>
   requestAnimationFrame(() => setTimeout(() => (shown ||= Date.now()))))"""
+_PAGES = """
+    now racer?name=Tam tables tables.png races past?race=2 past.png?race=2 players player?name=Tam
+    settings games posting log logs backups
+""".split()
 _PROSE = (
     "She leans on the rail, and watches the rain come in over the orchard.",
     "The shortcut is a death trap, as anybody in the stands will tell you.",
@@ -150,3 +156,20 @@ def page(scratch: Path, seed: int) -> Iterator[str]:
             own = _share_of_a_core(app.pid)
             browsers = _share_of_a_core(*(it["id"] for it in processes["processInfo"]))
             yield f"idle race control: {own:.2%} of a core, and {browsers:.2%} in the browser"
+
+
+def control_pages(scratch: Path, seed: int) -> Iterator[str]:
+    """How long race control takes to answer for each of its pages, while a race is on."""
+    options = "--port", "0", "--no-browser"
+    for game, races in product(GAMES, (30, 300)):
+        simulation = Simulation(seed, mishaps=0)
+        with _watching(scratch, simulation, game, races, *options, command="app") as (app, stream):
+            address = re.search(r"http://\S+", app.stdout.readline())[0]
+            opening = islice(simulation.race(game, RACERS[:6]), 12)
+            stream.writelines(f"{line}\n".encode() for line in opening)
+            each = (f"{page} {1000 * _fetching(address + page):.0f}" for page in _PAGES)
+            yield f"race control's pages with {races} {game} races, in ms: {', '.join(each)}"
+
+
+def _fetching(address: str) -> float:
+    return statistics.median(repeat(lambda: urlopen(address).read(), number=1, repeat=RUNS))
