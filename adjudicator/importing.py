@@ -129,6 +129,7 @@ def import_logs(
         misses = [miss for feed in read for miss in feed.near_misses()]
         changes = (seen.report for feed in read for seen in feed.changes())
         advice = (*refusals.advice(file.settings), *(a for feed in read for a in feed.advice()))
+        imported.notes += _disputed(read, file)
         imported.notes += dict.fromkeys((*changes, *advice, *(miss.advice for miss in misses)))
 
         # A wrong setting may plainly have spoilt the races.
@@ -175,6 +176,16 @@ def _rule(file: LeagueFile, merge: bool) -> tuple[Imported, Refusals, bool]:
     ]
     imported = Imported(len(news) - refused, refused, races, notes)
     return imported, refusals, any(is_roll for _, _, is_roll in news)
+
+
+def _disputed(read: Sequence[Feed], file: LeagueFile) -> Iterator[str]:
+    for log in (feed.log for feed in read if len(file.journal.logs) > 1):
+        if rolls := file.journal.disputed(log):
+            (line, own, other), more = rolls[0], len(rolls) - 1
+            yield (
+                f"{log.name}: line {line} has a roll of {own} where an earlier log has {other}"
+                f"{f', and {more} more differ' * bool(more)}. The earlier log stands."
+            )
 
 
 def _merged(file: LeagueFile) -> Iterator[str]:

@@ -4,8 +4,7 @@ Entries are numbered as they reach the league. So a roll that comes before a hos
 higher number, is from a log that turned up afterwards.
 """
 
-from collections.abc import Iterator
-from itertools import takewhile
+from collections.abc import Iterable, Iterator
 
 from adjudicator.journal.entries import Entry
 from adjudicator.race.acts import Needless, StandIn, Throw
@@ -18,37 +17,30 @@ def needless(
     act: StandIn, entry: Entry, race: Race, after: Ruling | None = None
 ) -> Needless | None:
     """What an act comes to, if its racer had rolled. It is for now, or for `after` a ruling."""
-    unseen = _unseen_rolls(act.racer, entry, race, after or race.record[-1])
+    place = race.record.index(after) + 1 if after else len(race.record)
+    near = list(_unseen(act.racer, entry, reversed(race.record[:place])))[::-1]
+    near += _unseen(act.racer, entry, race.record[place:])
+    if not near:
+        return None
+    claims = [it.act for it in race.record if isinstance(it.act, Needless) and it.stands]
+    for claim in claims:
+        at = next((at for at, (roll, _) in enumerate(near) if roll == claim.roll), None)
+        if at is not None:  # A skip stood in for a whole turn, and so for the rolls before too.
+            del near[at if claim.is_entered else 0 : at + 1]
     if isinstance(act, d.Rolled | d.RolledAfter):
-        found = (
-            it for it, throw in unseen if (throw.value, throw.die) == (act.value, f"d{act.sides}")
-        )
-        return next((Needless(act.racer, it.origin.entry, is_entered=True) for it in found), None)
+        alike = (roll for roll, it in near if (it.value, it.die) == (act.value, f"d{act.sides}"))
+        return next((Needless(act.racer, roll, is_entered=True) for roll in alike), None)
     # A host who is in chat may have had a better log than the league then did.
     is_new_round = race.play is not None and race.play.round > race.rolled_in
-    rolls = [it.origin.entry for it, _ in unseen if entry.via == "terminal" or is_new_round]
-    return Needless(act.racer, rolls[-1]) if rolls else None
+    is_sure = entry.via == "terminal" or is_new_round
+    return Needless(act.racer, near[-1][0]) if near and is_sure else None
 
 
-def _unseen_rolls(
-    racer: str, entry: Entry, race: Race, place: Ruling
-) -> Iterator[tuple[Ruling, Throw]]:
-    """A racer's rolls between the acts of theirs that the host knew of, around some place."""
-    own = [
-        ruling
-        for ruling in race.record
-        if ruling.stands and isinstance(ruling.act, Throw | StandIn | Needless)
-        if ruling.act.racer == racer and not isinstance(ruling.act, d.RolledAfter)
-    ]
-    claims = [it.act for it in own if isinstance(it.act, Needless)]
-    entered = {claim.roll for claim in claims if claim.is_entered}
-    skipped = {claim.roll for claim in claims if not claim.is_entered}
-
-    def is_unseen(it: Ruling) -> bool:
-        is_late = isinstance(it.act, Throw) and it.origin.entry > entry.id
-        return isinstance(it.act, Needless) or (is_late and it.origin.entry not in skipped)
-
-    before = [*takewhile(is_unseen, (it for it in own[::-1] if it.id <= place.id))]
-    for it in (*before[::-1], *takewhile(is_unseen, (it for it in own if it.id > place.id))):
-        if isinstance(it.act, Throw) and it.origin.entry not in entered:
-            yield it, it.act
+def _unseen(racer: str, entry: Entry, rulings: Iterable[Ruling]) -> Iterator[tuple[int, Throw]]:
+    """A racer's rolls by their entries, up to a turn of theirs that the host knew of."""
+    for ruling in rulings:
+        act = ruling.act
+        if isinstance(act, Throw | d.Rolled | d.Skip) and act.racer == racer and ruling.stands:
+            if not (isinstance(act, Throw) and ruling.origin.entry > entry.id):
+                return
+            yield ruling.origin.entry, act

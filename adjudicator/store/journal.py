@@ -277,6 +277,16 @@ class StoredJournal(Journal):
         """For each entry that has just been found in another log too, the one that is ruled on."""
         return {entry.id: entry.same_as for entry in self._window if entry.same_as > 0}
 
+    def disputed(self, log: Log) -> list[tuple[int, int, int]]:
+        """A log's rolls that count with an earlier log's value: the line, its value, and that."""
+        sql = """
+            select own.line, json_extract(own.act, '$.value') as mine,
+                json_extract(cited.act, '$.value') as theirs
+            from entries as own join entries as cited on cited.id = own.same_as
+            where own.log = ? and own.kind = 'Throw' and mine != theirs order by own.line
+        """
+        return self._db.execute(sql, [log.id]).fetchall()
+
     def fill_a_gap(
         self, entries: Container[int], races: Iterable[tuple[int, int]], channels: Container[str]
     ) -> bool:

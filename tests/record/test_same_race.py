@@ -268,3 +268,11 @@ def test_a_merge_that_leaves_a_race_unfinished_keeps_its_result(club, hosts_log,
     assert (club.results(), club.points()) == before
     club.run("say", "--race", "GP", "result Bo because it was so")
     assert ("GP", ["Bo", "Wren", "Tam"]) in club.results()
+
+
+def test_an_import_says_where_a_log_has_another_value(club, hosts_log, tams_log):
+    race = long_race("GP", "Wren", "Tam")
+    club.take(hosts_log(*race))
+    said = club.take(tams_log(*(it.replace("Tam rolled 2 ", "Tam rolled 20 ") for it in race)))
+    assert "line 13 has a roll of 20 where an earlier log has 2. The earlier" in said.out + said.err
+    assert club.finishes() == [["Wren", "Tam"]]
