@@ -110,6 +110,8 @@ class Entry(Struct, kw_only=True, gc=False):
     time: datetime = datetime.min
     """When it was, by the clock of the first log that the league had of its evening."""
     channel: str = ""
+    unheard: tuple[int, ...] = ()
+    """For a stand-in from chat, the race's earlier rolls that some log which has it lacks."""
     ruling: int = 0
     """The id of the first ruling that is on it or after it."""
     verdict: Literal["", "counted", "refused"] = ""
@@ -128,6 +130,10 @@ class Entry(Struct, kw_only=True, gc=False):
     def is_heard(self) -> bool:
         """Whether another person's log could have it too."""
         return self.via == "chat"
+
+    def has_missed(self, roll: int) -> bool:
+        """Whether an earlier entry may have been unknown to whoever gave this one."""
+        return roll > self.id if self.via == "terminal" else roll in self.unheard
 
 
 class ThreadState(Struct, kw_only=True):

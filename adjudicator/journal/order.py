@@ -25,6 +25,8 @@ from parsers import declarations as d
 
 _EPOCH = datetime(1970, 1, 1)
 _OVERLAP = timedelta(seconds=5)
+TICK = 0.001
+"""How far a floor is above the moment of the entry that it follows."""
 LEFT_OUT = -1
 """What an entry is the same as, if it is a guess that a better log has made needless."""
 
@@ -59,7 +61,8 @@ def arrange(
     cut = {log: passages(logs[log], in_log) for log, in_log in by_log.items() if log}
     calls = calls or CloseCalls()
     twins = _twins(cut, changed, calls)
-    _set_channels(cut, twins, logs)
+    witnesses = _witnesses(twins)
+    _set_channels(cut, witnesses, logs)
     _set_times(cut, twins)
     for entry in by_log.get(None, ()):
         entry.moment, entry.time = entry.floor, entry.at
@@ -73,6 +76,7 @@ def arrange(
         if own.same_as != LEFT_OUT:
             own.same_as = 0
             ordered.append(own)
+    _set_unheard(ordered, twins, witnesses)
     return ordered
 
 
@@ -160,18 +164,46 @@ def _leave_out_torn(last: Passage, twins: Twins) -> None:
         end.same_as = LEFT_OUT if any(others) and end.id not in twins else 0
 
 
-def _set_channels(cut: Cut, twins: Twins, logs: Mapping[int, Log]) -> None:
+Witnesses = Mapping[int, set[int]]
+"""For each log, the others that have some of its acts."""
+
+
+def _witnesses(twins: Twins) -> Witnesses:
+    witnesses: dict[int, set[int]] = defaultdict(set)
+    for together in {tuple(entry.log or 0 for entry in group) for group in twins.values()}:
+        for one, other in permutations(together, 2):
+            witnesses[one].add(other)
+    return witnesses
+
+
+def _set_unheard(ordered: Sequence[Entry], twins: Twins, witnesses: Witnesses) -> None:
+    """A log has not missed a roll that is in one of its own earlier files."""
+
+    def logs_with(entry: Entry) -> set[int]:
+        return {twin.log or 0 for twin in twins.get(entry.id, [entry])}
+
+    rolls: dict[str, list[Entry]] = defaultdict(list)
+    for entry in ordered if twins else ():
+        if type(entry.act) is Throw:
+            rolls[entry.channel].append(entry)
+        elif type(entry.act) is d.Open:
+            rolls[entry.channel] = []
+        elif isinstance(entry.act, StandIn) and entry.is_heard:
+            others = [witnesses[log] for log in logs_with(entry)]
+            lacked = (it for it in rolls[entry.channel] if any(map(logs_with(it).issubset, others)))
+            entry.unheard = tuple(it.id for it in lacked)
+
+
+def _set_channels(cut: Cut, witnesses: Witnesses, logs: Mapping[int, Log]) -> None:
     """Logs share a channel if they are of one series or one evening, or one follows another."""
     for first, *_ in cut.values():
         if not first.is_mid_race and _overlaps_its_series(first.log, logs.values()):
             first.log.home = first.log.channel = f"log {first.log.id}"
     firsts = {log.home: log.id for log in sorted(logs.values(), key=lambda log: -log.id)}
     sets = _Sets()
-    witnesses: dict[int, set[int]] = defaultdict(set)
-    for together in {tuple(entry.log or 0 for entry in group) for group in twins.values()}:
-        for one, other in permutations((logs[log] for log in together if not logs[log].thread), 2):
+    for one, other in ((logs[a], logs[b]) for a, each in witnesses.items() for b in each):
+        if not (one.thread or other.thread):
             sets.join(firsts[one.home], firsts[other.home])
-            witnesses[one.id].add(other.id)
 
     def channel_of(log: Log) -> int:
         return sets.of(firsts[log.home if log.id in cut else log.channel])
@@ -206,7 +238,7 @@ def _overlaps_its_series(log: Log, logs: Collection[Log]) -> bool:
 def _prequel(
     first: Passage,
     logs: Collection[Log],
-    witnesses: Mapping[int, set[int]],
+    witnesses: Witnesses,
     channel_of: Callable[[Log], int],
 ) -> Log | None:
     """The log that one goes on from, unless some other is already going on from that."""
@@ -241,15 +273,18 @@ def _set_times(cut: Cut, twins: Twins) -> None:
     for each in sorted(cut.values(), key=lambda each: each[0].log.first_at or each[0].log.clock):
         log = each[0].log
         moment, zone = _start_of(log, *reached.get(log.series, (log, 0.0))), moment_of(_EPOCH, log)
+        by_own_clock = moment
         for passage in each:
             to_sort, to_show = shifts.get(passage.sitting, (0.0, 0.0))
             shift = timedelta(seconds=to_show)
             for entry in passage.entries:
                 if entry.via != "terminal":  # That has its place by its line.
-                    own = (entry.at - _EPOCH).total_seconds() + zone + to_sort
-                    moment = own if own > moment else moment
-                if entry.floor > moment:
-                    moment = entry.floor
+                    own = (entry.at - _EPOCH).total_seconds() + zone
+                    by_own_clock = own if own > by_own_clock else by_own_clock
+                    moment = own + to_sort if own + to_sort > moment else moment
+                if floor := entry.floor:  # One that only follows its own log moves with it.
+                    moment = max(moment, floor + to_sort * (abs(floor - by_own_clock) < 2 * TICK))
+                    by_own_clock = max(by_own_clock, floor)
                 entry.moment, entry.time = moment, entry.at + shift if to_show else entry.at
         reached[log.series or log.id] = log, moment
 

@@ -74,8 +74,8 @@ def _could(act: d.GameAct, who: Who, origin: Origin, league: League, race: Race 
     return who.by_account or not league.players.has_account(who.name)
 
 
-def about_double(throw: Throw, origin: Origin, league: League, race: Race) -> None:
-    _ask(league, race, "double", origin, throw.racer, act=throw)
+def about_double(act: d.AboutRacer, origin: Origin, league: League, race: Race) -> None:
+    _ask(league, race, "double", origin, act.racer, act=act)
 
 
 def about_stranger(act: Act, who: Who, entry: Entry, league: League, race: Race) -> str:
@@ -136,6 +136,10 @@ def _if_open(question: Question, league: League, race: Race | None) -> Iterator[
         case "double", Throw() if _stands(question, since):
             words = f"{who} rolled again at once, and the {act.value} counted for the next round."
             yield OpenQuestion(question, f"{words} Was that a double roll, to be struck?")
+        case "double", d.Skip() | d.Rolled() if _stands(question, since):
+            what = f"skipped {who}" if isinstance(act, d.Skip) else f"entered {act.value} for {who}"
+            words = f"A host {what}, whose last roll is not in every log."
+            yield OpenQuestion(question, f"{words} Was that for the same turn, to be struck?")
         case "round", _ if _is_owed_or_cost_a_roll(question, since):
             words = f"The next round was called while {listed(question.racers)} owed a roll"
             yield OpenQuestion(question, f"{words} for round {question.round}. Is the turn missed?")

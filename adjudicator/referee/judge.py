@@ -17,7 +17,6 @@ from adjudicator.race.acts import (
     Origin,
     Results,
     Revoked,
-    StandIn,
     Throw,
     Waited,
     without_typed_words,
@@ -191,9 +190,17 @@ class Judge:
                 race.put_under(self._starting_terms(race, origin))
             case d.AboutRacer():
                 act = self._about_entrant(race, act, who)
-                if isinstance(act, StandIn) and origin.via in ("chat", "terminal"):
-                    act = stand_ins.needless(act, self._entry, race) or act
+                if isinstance(act, d.Rolled | d.Skip) and origin.via in ("chat", "terminal"):
+                    return self._stand_in(race, act, who, origin)
         return act, race.apply(act, who.name, origin)
+
+    def _stand_in(self, race: Race, act: d.Rolled | d.Skip, who: Who, origin: Origin) -> Outcome:
+        if needless := stand_ins.needless(act, self._entry, race):
+            return needless, race.apply(needless, who.name, origin)
+        happened = race.apply(act, who.name, origin)
+        if stand_ins.missed_turn(act.racer, self._entry, race):
+            asking.about_double(act, origin, self.league, race)
+        return act, happened
 
     def _starting_terms(self, race: Race, origin: Origin) -> Terms:
         return awards.starting_terms(race, origin, self.league, None)

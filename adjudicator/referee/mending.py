@@ -62,9 +62,9 @@ def resolved(act: Act, entry: Entry, race: Race, league: League) -> tuple[Act, l
             if isinstance(race, ResultOnly):
                 raise refusals.no_dice(race.title)
             _check_not_void(race)
-            after = _pointed_at(race, act)
-            if needless := stand_ins.needless(act, entry, race, after):
+            if needless := stand_ins.needless(act, entry, race):
                 return needless, []
+            after = _pointed_at(race, act)
             return replace(act, line=0, entry=after.origin.entry), [events.Entered("G17", after)]
         case d.Resume() if race.unsettled and not league.is_latest(race):
             raise refusals.later_race(race.title)

@@ -13,7 +13,7 @@ from sqlite_utils import Database
 
 from adjudicator.journal.entries import AT_THE_END, Dismissal, Entry, Log
 from adjudicator.journal.journal import Journal, SeenPost
-from adjudicator.journal.order import arrange, moment_of, place_in_log
+from adjudicator.journal.order import TICK, arrange, moment_of, place_in_log
 from adjudicator.journal.passages import WINDOW, runs_in
 from adjudicator.race.acts import SILENCE, Throw, without_typed_words
 from adjudicator.referee.proceedings import Earlier
@@ -22,7 +22,6 @@ from adjudicator.store import rows
 from parsers import declarations as d
 
 _OF_A_GAME = d.Open | d.GameAct
-_TICK = 0.001
 _REACH = WINDOW.total_seconds() + 2 * 3600
 _MOST_APPENDED, _LONGEST_EVENING = 50, 5000
 _TELLING_RUN = 7
@@ -179,7 +178,7 @@ class StoredJournal(Journal):
     def _raise_floors(self, live: Sequence[Entry], end: float) -> None:
         """Puts what has just happened after all else, unless its own time does that."""
         for entry in live:
-            end, entry.floor = max(entry.floor, end + _TICK), 0
+            end, entry.floor = max(entry.floor, end + TICK), 0
             entry.floor = end if self._earliest(entry) < end else 0
 
     def _earliest(self, entry: Entry) -> float:
@@ -228,7 +227,7 @@ class StoredJournal(Journal):
         altered = {
             e.same_as or e.id for e in stored if e.id in self.entries or e.id in self.removed
         }
-        before = [(e.id, e.time, e.channel, e.ruling) for e in stored if not e.same_as]
+        before = [(e.id, e.time, e.channel, e.unheard, e.ruling) for e in stored if not e.same_as]
         kept = {entry.id: entry for entry in stored if entry.id not in self.removed}
         self._window = list((kept | self.entries).values())
         channels = {log: self.logs[log].channel for log in {e.log for e in self._window} if log}
@@ -240,7 +239,7 @@ class StoredJournal(Journal):
         }
         for at, (*was, ruling) in enumerate(before):
             now = ordered[at] if at < len(ordered) else None
-            if not now or now.id in altered or was != [now.id, now.time, now.channel]:
+            if not now or now.id in altered or was != [now.id, now.time, now.channel, now.unheard]:
                 return Due(ordered[at:], first + at, ruling)
         return Due(ordered[len(before) :], first + len(before))
 
@@ -376,6 +375,7 @@ def _derived(entry: Entry) -> tuple[object, ...]:
         entry.moment,
         entry.time,
         entry.channel,
+        entry.unheard,
         entry.ruling,
         entry.verdict,
         entry.race,

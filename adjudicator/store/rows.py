@@ -130,6 +130,7 @@ class _Seldom(msgspec.Struct, omit_defaults=True, gc=False):
     subject: tuple[int, ...] = ()
     on_behalf: str = ""
     dismissal: Dismissal | None = None
+    unheard: tuple[int, ...] = ()
 
 
 _PLAIN = (

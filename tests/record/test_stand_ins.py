@@ -1,5 +1,7 @@
 """A host stands in for a roll that their log missed, and then a witness's log brings it (G9)."""
 
+from datetime import timedelta
+
 import pytest
 from freezegun import freeze_time
 
@@ -58,12 +60,48 @@ def test_what_was_said_at_the_terminal_gives_way_to_the_roll(
     assert any("had not seen Tam's 13" in it["message"] for it in club.rulings(1))
 
 
-@pytest.mark.parametrize("command", ["rolled Tam 13 of 20", "skip Tam"])
-def test_what_was_said_in_chat_gives_way_to_the_roll(command, club, hosts_log, tams_log, truth):
-    said = when("20:01"), f"<Marshal> !{command}"
-    club.take(hosts_log(*START, *said, *REST))
-    club.take(tams_log(*START, MISSED, *said, *REST), "--merge")
+@pytest.mark.parametrize("clock", ["19:59:20", "15:00", "21:00"])
+def test_a_skip_keeps_its_place_whatever_the_witnesss_clock(clock, club, hosts_log, tams_log):
+    club.watch(hosts_log(*START))
+    with freeze_time(when("20:01")):
+        club.run("say", "skip Tam")
+    club.watch(hosts_log(*START, when("20:02"), roll("Wren", 4)))
+    before = club.rulings(1)
+    later = when(clock) + timedelta(seconds=118)
+    club.take(tams_log(when(clock), *START, later, MISSED, roll("Wren", 4)))
+    skip, tams, _ = (it["message"] for it in club.rulings(1)[-3:])
+    assert (skip, tams[:12]) == (before[-2]["message"], "Tam rolls 13")
+
+
+@pytest.mark.parametrize("is_in_both", [True, False])
+def test_a_roll_that_was_entered_in_chat_counts_once(
+    is_in_both, club, hosts_log, tams_log, truth, either_order
+):
+    said = when("20:01"), "<Marshal> !rolled Tam 13 of 20"
+    tams = tams_log(*START, MISSED, *said * is_in_both, *REST)
+    for log in either_order(hosts_log(*START, *said, *REST), tams):
+        club.take(log, "--merge")
     assert dice(club) == truth
+
+
+def test_a_skip_in_chat_is_asked_about(club, hosts_log, tams_log, truth, either_order):
+    said = when("20:01"), "<Marshal> !skip Tam"
+    logs = hosts_log(*START, *said, *REST), tams_log(*START, MISSED, *said, *REST)
+    for log in either_order(*logs):
+        club.take(log, "--merge")
+    assert "A host skipped Tam, whose last roll" in club.run("say", "status").out
+    club.run("say", "--race", "1", "yes")
+    assert dice(club) == truth
+
+
+@pytest.mark.parametrize("command", ["rolled Tam 13 of 20", "skip Tam"])
+def test_a_roll_in_the_hosts_earlier_file_was_not_missed(command, club, tmp_path, either_order):
+    old = minecraft(tmp_path / "host" / "2026-03-07-1.log", *START, MISSED)
+    new = minecraft(tmp_path / "host" / "latest.log", when("20:01"), f"<Marshal> !{command}")
+    for log in either_order(old, new):
+        club.take(log)
+    assert "had not seen" not in club.rulings(1)[-1]["message"]
+    assert club.rulings(1)[-1]["who"] == "Marshal"
 
 
 def test_a_roll_that_was_entered_days_later_counts_once(club, hosts_log, tams_log, truth):
