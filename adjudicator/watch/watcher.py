@@ -49,7 +49,7 @@ class Wakeup(FileSystemEventHandler):
         self._unwatched = set(folders)
         self._woken = threading.Event()
         self._observer = Observer()
-        self._was_woken = True
+        self._was_woken, self._is_owed_a_call = True, False
         self._doubt = 0
 
     @property
@@ -58,8 +58,9 @@ class Wakeup(FileSystemEventHandler):
         return not self._doubt
 
     def note_change(self) -> None:
-        """One was found after the last wait."""
-        self._doubt = max(0, self._doubt - 1) if self._was_woken else _CALLS_TO_REGAIN_TRUST
+        """One was found after the last wait. Its call may be just behind it."""
+        self._is_owed_a_call = not self._was_woken
+        self._doubt = max(0, self._doubt - self._was_woken)
 
     def __enter__(self) -> "Wakeup":
         self._observer.start()
@@ -86,6 +87,9 @@ class Wakeup(FileSystemEventHandler):
                 continue  # Some network drives have no events. The timeout still serves.
         self._was_woken = self._woken.wait(seconds)
         self._woken.clear()
+        if self._is_owed_a_call and not self._was_woken:
+            self._doubt = _CALLS_TO_REGAIN_TRUST
+        self._is_owed_a_call = False
 
 
 _RACING_TICK, _IDLE_TICK = 0.01, 0.1
