@@ -218,7 +218,8 @@ class Race:
             return happened
         if (self.away or not play.owed) and self.status == "running":
             happened += self._move_on(play, was_open, called=type(act) in _OPENS_A_ROUND)
-            is_closed = play.round > self.rolled_in or not self.owed
+            # The host of a drawn race makes every roll, and need not wait between them.
+            is_closed = (play.round > self.rolled_in or not self.owed) and HOST not in self.owed
             # Chat that was pasted all has one time, so nothing in it is at once.
             if type(act) is Throw and is_closed and earlier and earlier.at != origin.at:
                 pace.closing_roll = act, origin.at

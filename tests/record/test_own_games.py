@@ -46,6 +46,13 @@ def result(run):
     ]
 
 
+def test_a_host_who_draws_quickly_is_asked_nothing(sled, run, log, chat, league):
+    sled.write_text('finish = 3\nrolls = "draw"')
+    append(log, chat.opening("sled") + dice(chat, "Marshal 2/2, Marshal 1/2, Marshal 2/2"))
+    report = run("audit", log, "--league", league, "--json").json
+    assert (len(report["races"][0]["rulings"]), report["questions"]) == (7, [])
+
+
 @pytest.mark.parametrize("now", [None, 'roll = "d20"\nrounds = 1', 'based_on = "rat"', "roll ="])
 def test_a_race_outlasts_its_file(raced, sled, run, log, league, tmp_path, now):
     sled.write_text(now) if now else sled.unlink()
