@@ -1,5 +1,6 @@
 """What is derived from a league's journal and stored: rulings, races, careers and facts."""
 
+import sqlite3
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import starmap
@@ -195,7 +196,9 @@ class Record(Past):
 
     def _rulings(self, where: str, *parameters: object) -> list[Ruling]:
         sql = f"select * from rulings where {where} and replaced_by is null order by id"
-        return [rows.ruling_from(row) for row in self._db.query(sql, parameters)]
+        found = self._db.execute(sql, parameters)
+        found.row_factory = sqlite3.Row  # A dict for each would take longer than the ruling.
+        return list(map(rows.ruling_from, found))
 
     def rulings_in(self, race: int) -> list[Ruling]:
         return self._rulings("race = ?", race)
