@@ -26,6 +26,7 @@ from adjudicator.race.replay import Leg, legs_of
 from adjudicator.race.rulings import Ruling
 from adjudicator.race.sheet import Sheet
 from adjudicator.sources.files import open_log
+from parsers.declarations import Call
 from parsers.text import decode, plain
 
 _POINTS = "C1"
@@ -160,8 +161,9 @@ def _rulebooks(case: Case) -> list[Rules]:
 def _source_lines(case: Case) -> dict[tuple[int | None, int], str]:
     wanted = defaultdict(set)
     for ruling in (ruling for race in case.races for ruling in race.record):
-        # Most of a post is prose, and a refused command may have been chatter.
-        is_quotable = not ruling.reason or isinstance(ruling.act, Throw | Forgery)
+        # Most of a post or a spoken call is prose, and a refused command may have been chatter.
+        is_command = not (ruling.reason or isinstance(ruling.act, Call))
+        is_quotable = is_command or isinstance(ruling.act, Throw | Forgery)
         if ruling.line and is_quotable and not ruling.origin.link:
             wanted[ruling.origin.log].add(ruling.origin.line)
     sources, encoding = {}, case.audit.league.settings.reading.encoding

@@ -78,6 +78,13 @@ class Testimony(Struct):
             ends += [f"the last {counted(len(after), 'roll')}"] if after else []
             if ends:
                 yield f"Of {self.race.title}, {witness.label} does not cover {listed(ends, 'or')}."
+        ruled = {ruling.origin.entry for ruling in self.race.record}
+        for entry in (entry for witness in self.witnesses for entry in witness.heard.values()):
+            if isinstance(entry.act, d.AboutLine) and len(ruled.intersection(entry.aims)) > 1:
+                yield (
+                    f"{entry.speaker.name} corrected line {entry.act.line}, which has another act "
+                    "in each log. It is taken to be the first log's, which should be the host's."
+                )
 
     def findings(self, inferred: set[int]) -> Iterator[Finding]:
         """`inferred` has the entries whose place the logs left open."""

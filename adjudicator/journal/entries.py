@@ -111,7 +111,9 @@ class Entry(Struct, kw_only=True, gc=False):
     """When it was, by the clock of the first log that the league had of its evening."""
     channel: str = ""
     unheard: tuple[int, ...] = ()
-    """For a stand-in from chat, the race's earlier rolls that some log which has it lacks."""
+    """For a stand-in or answer in chat, the race's earlier acts that a log which has it lacks."""
+    aims: tuple[int, ...] = ()
+    """The entries that the number in it can mean, the likeliest first. An answer keeps its own."""
     ruling: int = 0
     """The id of the first ruling that is on it or after it."""
     verdict: Literal["", "counted", "refused"] = ""
@@ -131,9 +133,13 @@ class Entry(Struct, kw_only=True, gc=False):
         """Whether another person's log could have it too."""
         return self.via == "chat"
 
-    def has_missed(self, roll: int) -> bool:
+    def has_missed(self, earlier: int) -> bool:
         """Whether an earlier entry may have been unknown to whoever gave this one."""
-        return roll > self.id if self.via == "terminal" else roll in self.unheard
+        return earlier > self.id if self.via == "terminal" else earlier in self.unheard
+
+    def came_without(self, earlier: int) -> bool:
+        """Whether an earlier entry was missed, and only reached the league after this one."""
+        return earlier > self.id and self.has_missed(earlier)
 
 
 class ThreadState(Struct, kw_only=True):

@@ -25,6 +25,8 @@ from parsers import declarations as d
 
 _EPOCH = datetime(1970, 1, 1)
 _OVERLAP = timedelta(seconds=5)
+_FOR_WHAT_WAS_SEEN = d.Open | d.Join | d.Start | d.Undo
+"""At the terminal, these settle the field or strike an act just as the host's log had it."""
 TICK = 0.001
 """How far a floor is above the moment of the entry that it follows."""
 LEFT_OUT = -1
@@ -76,7 +78,7 @@ def arrange(
         if own.same_as != LEFT_OUT:
             own.same_as = 0
             ordered.append(own)
-    _set_unheard(ordered, twins, witnesses)
+    _set_what_hosts_saw(ordered, twins, witnesses)
     return ordered
 
 
@@ -176,22 +178,29 @@ def _witnesses(twins: Twins) -> Witnesses:
     return witnesses
 
 
-def _set_unheard(ordered: Sequence[Entry], twins: Twins, witnesses: Witnesses) -> None:
-    """A log has not missed a roll that is in one of its own earlier files."""
+def _set_what_hosts_saw(ordered: Sequence[Entry], twins: Twins, witnesses: Witnesses) -> None:
+    """A host in chat goes by their own log, which may be any that has their words."""
 
-    def logs_with(entry: Entry) -> set[int]:
-        return {twin.log or 0 for twin in twins.get(entry.id, [entry])}
+    def copies(entry: Entry) -> list[Entry]:
+        return twins.get(entry.id, [entry])
 
-    rolls: dict[str, list[Entry]] = defaultdict(list)
-    for entry in ordered if twins else ():
-        if type(entry.act) is Throw:
-            rolls[entry.channel].append(entry)
-        elif type(entry.act) is d.Open:
-            rolls[entry.channel] = []
-        elif isinstance(entry.act, StandIn) and entry.is_heard:
-            others = [witnesses[log] for log in logs_with(entry)]
-            lacked = (it for it in rolls[entry.channel] if any(map(logs_with(it).issubset, others)))
-            entry.unheard = tuple(it.id for it in lacked)
+    def is_lacked(entry: Entry, by: Entry) -> bool:
+        """A log has not missed an act that is in one of its own earlier files."""
+        return all(it.log in witnesses[by.log or 0] for it in copies(entry))
+
+    def is_on(entry: Entry, line: int, of: Entry) -> bool:
+        return any((it.log, it.line) == (of.log, line) for it in copies(entry))
+
+    so_far: dict[str, list[Entry]] = defaultdict(list)
+    for entry in (entry for entry in ordered if entry.is_heard) if twins else ():
+        act, earlier, own = entry.act, so_far[entry.channel], copies(entry)
+        if type(act) is d.Open:
+            earlier.clear()
+        if isinstance(act, StandIn | d.Answer):
+            entry.unheard = tuple(it.id for it in earlier if any(is_lacked(it, by) for by in own))
+        if isinstance(act, d.AboutLine) and act.line:
+            entry.aims = tuple(it.id for of in own for it in earlier if is_on(it, act.line, of))
+        earlier.append(entry)
 
 
 def _set_channels(cut: Cut, witnesses: Witnesses, logs: Mapping[int, Log]) -> None:
@@ -390,9 +399,9 @@ class _Turns:
     def yields(self, one: Entry, other: Entry) -> bool:
         """Players take turns, so it is likelier that whoever has waited longer went first."""
         lag = self._lags.get((one.log, other.log), -1)
-        if one.via == "terminal" and lag >= 0:  # It is for want of a roll that a witness may have.
+        if one.via == "terminal" and lag >= 0:  # A witness may have more from before it was given.
             is_earlier = other.time <= one.time and type(other.act) is not d.Open
-            return isinstance(one.act, StandIn) and other.is_heard and is_earlier
+            return other.is_heard and is_earlier and not isinstance(one.act, _FOR_WHAT_WAS_SEEN)
         if abs(one.moment - other.moment) > lag or not (one.is_heard and other.is_heard):
             return False
         mine, theirs = (self._last_acted[entry.speaker.name] for entry in (one, other))

@@ -58,6 +58,8 @@ class Questions:
             self.put(replace(question, number=max(earlier, default=0) + 1))
         elif same.state == "dropped":
             self.put(replace(question, number=same.number))
+        elif question.origin.entry < same.origin.entry:  # An answer knows it by the first it had.
+            self.put(replace(same, origin=question.origin))
 
     def put(self, question: Question) -> None:
         self._numbered(question.race)[question.number] = question
@@ -68,4 +70,4 @@ def _subject(question: Question) -> object:
     """What is asked about only once."""
     if question.kind == "name":
         return question.who.casefold()
-    return question.round if question.kind == "round" else question.origin.entry
+    return question.kind, question.round if question.kind == "round" else question.origin.entry

@@ -99,7 +99,7 @@ class Needless(AboutRacer, frozen=True):
     """The host gave its value, and so bears it out."""
 
 
-StandIn = d.Rolled | d.RolledAfter | d.Skip
+StandIn = d.Rolled | d.RolledAfter | d.Skip | d.Proxy
 """What a host does for want of a racer's roll."""
 Mend = d.AboutLine | d.Reinstate
 """A correction that has its race ruled on again."""

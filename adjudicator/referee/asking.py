@@ -1,5 +1,6 @@
 """When the referee asks the host, in what words, and for how long it matters (Q1-Q5)."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -136,9 +137,10 @@ def _if_open(question: Question, league: League, race: Race | None) -> Iterator[
         case "double", Throw() if _stands(question, since):
             words = f"{who} rolled again at once, and the {act.value} counted for the next round."
             yield OpenQuestion(question, f"{words} Was that a double roll, to be struck?")
-        case "double", d.Skip() | d.Rolled() if _stands(question, since):
-            what = f"skipped {who}" if isinstance(act, d.Skip) else f"entered {act.value} for {who}"
-            words = f"A host {what}, whose last roll is not in every log."
+        case "double", d.Skip() | d.Rolled() | d.Proxy() if _stands(question, since):
+            did = "skipped" if isinstance(act, d.Skip) else "rolled for"
+            what = f"entered {act.value} for" if isinstance(act, d.Rolled) else did
+            words = f"A host {what} {who}, whose last roll is not in every log."
             yield OpenQuestion(question, f"{words} Was that for the same turn, to be struck?")
         case "round", _ if _is_owed_or_cost_a_roll(question, since):
             words = f"The next round was called while {listed(question.racers)} owed a roll"
@@ -203,17 +205,29 @@ def _could_be(question: Question, since: Sequence[Ruling], league: League) -> li
 # Answering
 
 
-def answered(answer: d.Answer, league: League, race: Race | None) -> OpenQuestion:
+def answered(answer: d.Answer, entry: Entry, league: League, race: Race | None) -> OpenQuestion:
     """The question that an answer is for. One about the dice may be answered anew by its number."""
     still_open = open_questions(league, race)
-    fitting = [it for it in still_open if answer.number in (0, it.question.number)]
-    if len(fitting) == 1:
-        return fitting[0]
-    for question in league.questions.of(race.number) if race else ():
-        is_of_dice = question.kind != "name" and not isinstance(question.act, d.GameAct)
-        if (question.number, question.state) == (answer.number, "answered") and is_of_dice:
-            return OpenQuestion(question, "")
+    for meant in _readings(answer, entry, league.questions.of(race.number if race else 0)):
+        if len(fitting := [it for it in still_open if it.question in meant]) == 1:
+            return fitting[0]
+        for question in meant if race and answer.number else ():
+            is_of_dice = question.kind != "name" and not isinstance(question.act, d.GameAct)
+            if question.state == "answered" and is_of_dice:
+                return OpenQuestion(question, "")
     raise refusals.which_question([(it.question.number, it.message) for it in still_open])
+
+
+def _readings(answer: d.Answer, entry: Entry, asked: list[Question]) -> Iterator[list[Question]]:
+    """What an answer can be for, the likelier first. Another log may add questions, or end some."""
+    if entry.aims:
+        yield [question for question in asked if question.origin.entry in entry.aims]
+        return
+    unseen = sorted(it.number for it in asked if entry.came_without(it.origin.entry))
+    seen = (question for question in asked if question.number not in unseen)
+    yield [it for it in seen if answer.number in (0, it.number - bisect(unseen, it.number))]
+    if entry.is_heard:  # The log that came later may be the host's.
+        yield [question for question in asked if answer.number in (0, question.number)]
 
 
 def reopen(number: int, league: League, race: Race | None, state: State) -> None:

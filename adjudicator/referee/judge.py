@@ -34,6 +34,7 @@ OUTSIDE_RACES = SeasonAct | d.GameAct | d.Ask | d.Answer | Results | Revoked
 PLAYED = frozenset((Throw, d.Join, d.Start, d.Call))
 """The acts that are only ever part of a race. They are most acts, and need no sorting."""
 
+_ForATurn = d.Rolled | d.Skip | d.Proxy
 Outcome = tuple[Act, list[Event]]
 
 
@@ -190,11 +191,11 @@ class Judge:
                 race.put_under(self._starting_terms(race, origin))
             case d.AboutRacer():
                 act = self._about_entrant(race, act, who)
-                if isinstance(act, d.Rolled | d.Skip) and origin.via in ("chat", "terminal"):
+                if isinstance(act, _ForATurn) and origin.via in ("chat", "terminal"):
                     return self._stand_in(race, act, who, origin)
         return act, race.apply(act, who.name, origin)
 
-    def _stand_in(self, race: Race, act: d.Rolled | d.Skip, who: Who, origin: Origin) -> Outcome:
+    def _stand_in(self, race: Race, act: _ForATurn, who: Who, origin: Origin) -> Outcome:
         if needless := stand_ins.needless(act, self._entry, race):
             return needless, race.apply(needless, who.name, origin)
         happened = race.apply(act, who.name, origin)

@@ -56,7 +56,7 @@ def resolved(act: Act, entry: Entry, race: Race, league: League) -> tuple[Act, l
             _check_not_void(race)
             return act, [events.Struck("G17", _late_before(race, act.entry), ())]
         case d.Strike():
-            target = _to_strike(race, act)
+            target = _to_strike(race, act, entry)
             return d.Strike(0, target.origin.entry), [events.Struck("G17", target, ())]
         case d.RolledAfter():
             if isinstance(race, ResultOnly):
@@ -64,7 +64,7 @@ def resolved(act: Act, entry: Entry, race: Race, league: League) -> tuple[Act, l
             _check_not_void(race)
             if needless := stand_ins.needless(act, entry, race):
                 return needless, []
-            after = _pointed_at(race, act)
+            after = _pointed_at(race, act, entry)
             return replace(act, line=0, entry=after.origin.entry), [events.Entered("G17", after)]
         case d.Resume() if race.unsettled and not league.is_latest(race):
             raise refusals.later_race(race.title)
@@ -103,10 +103,14 @@ def _check_not_void(race: Race) -> None:
         raise refusals.is_over(race.title, race.status)
 
 
-def _pointed_at(race: Race, act: d.AboutLine) -> Ruling:
-    """The ruling that a correction names, by its line or its entry."""
-    own = by_entry(race.record).values()
+def _pointed_at(race: Race, act: d.AboutLine, entry: Entry) -> Ruling:
+    """The ruling that a correction names, by its entry, or by its line in the host's own log."""
+    rulings = by_entry(race.record)
+    if meant := [rulings[aim] for aim in entry.aims if aim in rulings]:
+        return meant[0]
+    own = rulings.values()
     found = [r for r in own if r.origin.entry == act.entry or r.line == act.line]
+    found = [r for r in found if not entry.came_without(r.origin.entry)] or found
     if len(found) > 1:
         choices = [f"entry {r.origin.entry} for {wording.name_of(r)}" for r in found]
         raise refusals.which_act(act.line, choices)
@@ -126,8 +130,8 @@ def by_entry(record: Sequence[Ruling]) -> dict[int, Ruling]:
     return {ruling.origin.entry: ruling for ruling in own}
 
 
-def _to_strike(race: Race, act: d.Strike) -> Ruling:
-    target = _pointed_at(race, act)
+def _to_strike(race: Race, act: d.Strike, entry: Entry) -> Ruling:
+    target = _pointed_at(race, act, entry)
     if target.struck_by:
         raise refusals.already_struck(wording.name_of(target))
     if is_fixed(target, race):

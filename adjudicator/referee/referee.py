@@ -214,7 +214,7 @@ class Referee(Judge):
 
     def _answer(self, answer: d.Answer, who: Who, origin: Origin) -> Outcome:
         league, race = self.league, self._race
-        question = (asked := asking.answered(answer, league, race)).question
+        question = (asked := asking.answered(answer, self._entry, league, race)).question
         earlier = mending.confirmation(race, question.number) if race else None
         if question.state == "answered" and bool(earlier) == answer.is_yes:
             raise refusals.answered_already(question.number)
@@ -238,6 +238,7 @@ class Referee(Judge):
             yes = Confirmed(0, question.origin.entry, question.number, question.kind, is_late)
             act, happened = self._correct(race, yes, who, origin)
         league.questions.put(replace(question, state="answered"))
+        self._entry.aims = (question.origin.entry,)
         rule = asking.RULES[question.kind]
         return act, [events.Answered(rule, question.number, answer.is_yes), *happened]
 

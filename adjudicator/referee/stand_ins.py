@@ -13,7 +13,7 @@ _TURNS = Throw, d.Rolled, d.Skip, Needless
 
 def needless(act: StandIn, entry: Entry, race: Race) -> Needless | None:
     """What a host's act comes to, if it surely was for a roll that has since come to light."""
-    if not isinstance(act, d.Skip) and (same := _same_roll(act, entry, race)):
+    if isinstance(act, d.Rolled | d.RolledAfter) and (same := _same_roll(act, entry, race)):
         return Needless(act.racer, same, is_entered=True)
     # In chat, the log that lacks the roll may be a racer's, and the host may have seen it.
     is_for_last_turn = entry.via == "terminal" and not isinstance(act, d.RolledAfter)

@@ -7,7 +7,7 @@ from adjudicator.errors import BadInput
 from adjudicator.games.prose import listed
 from adjudicator.journal.entries import Entry
 from adjudicator.league.league import League
-from adjudicator.race.acts import Correction, Kept, Mend
+from adjudicator.race.acts import Correction, Kept
 from adjudicator.race.sheet import Sheet
 from adjudicator.store.journal import StoredJournal
 from adjudicator.store.record import Former, Record
@@ -19,6 +19,7 @@ Policy = Literal["merge", "refuse", "follow"]
 Unless it is to "merge", those in the race itself are held back. Any that would change it through
 its racers' careers are refused, or else are made to follow all that the league has.
 """
+_CAREER = "a career that the league already has"
 
 
 def inherited(former: Former, due: Sequence[Entry], cited: Mapping[int, int]) -> dict[int, int]:
@@ -48,8 +49,9 @@ class Disagreement:
         journal: StoredJournal,
         league: League,
         record: Record,
+        ruled: Sequence[Entry],
     ) -> None:
-        self._former, self._sheets = former, sheets
+        self._former, self._sheets, self._ruled = former, sheets, ruled
         self._journal, self._league, self._record = journal, league, record
         self._cited = journal.cited()
         self._changed = [old for old in former.finished if not self._stands(old)]
@@ -69,24 +71,28 @@ class Disagreement:
         return sheet.game, sheet.status, frozenset(places)
 
     def _was_corrected(self, sheet: Sheet) -> bool:
-        """Whether a host has changed the race since its end, in lines that are new."""
-        rulings, last = self._record.rulings_in(sheet.number), self._former.last_serial
-        new = [ruling for ruling in rulings if ruling.serial > last and ruling.stands]
-        is_mended = any(isinstance(ruling.act, Mend | Kept) for ruling in new)
-        return is_mended or (bool(new) and isinstance(new[0].act, Correction))
+        """Whether a host's correction is the first thing in a race that is new."""
+        rulings = [it for it in self._record.rulings_in(sheet.number) if not it.reason]
+        corrections = {it.origin.entry for it in rulings if isinstance(it.act, Correction | Kept)}
+        own = {ruling.origin.entry for ruling in rulings} - self._former.counted
+        # A correction may revive what was refused before it.
+        new = (e for e in self._ruled if e.id in corrections or self._journal.is_new(e))
+        return next((entry.id in corrections for entry in new if entry.id in own), False)
 
-    def _changes_old_careers(self, ruled: Sequence[Entry]) -> bool:
-        """Whether a career's act from before the journal, whose prices were not kept, differs."""
-        reworded = {entry for entry, _ in self._former.verdicts}
-        migrated = (e for e in ruled if e.id in reworded and e.is_heard and e.speaker.is_host)
-        return any(isinstance(entry.act, d.GameAct) for entry in migrated)
+    def _reworded_dealings(self) -> list[Entry]:
+        """The acts of careers that had counted, and are now ruled on in other words."""
+        reworded = {entry for entry, _ in self._former.verdicts} & self._former.counted
+        return [e for e in self._ruled if e.id in reworded and isinstance(e.act, d.GameAct)]
 
-    def settle(self, ruled: Sequence[Entry], policy: Policy) -> str | None:
+    def settle(self, policy: Policy) -> str | None:
         """Takes back or moves the entries that are to blame, and says why. None if none is."""
-        if not (self._changed or self._changes_old_careers(ruled)):
-            return None
+        ruled, dealings = self._ruled, self._reworded_dealings()
+        # One from before the journal would be ruled on at today's prices, as its own were not kept.
+        if not (self._changed or any(it.is_heard and it.speaker.is_host for it in dealings)):
+            done = (e for e in ruled if dealings and e.has_counted and isinstance(e.act, d.GameAct))
+            return self._hold_back(self._journal.missed(done), _CAREER)
         journal, titles = self._journal, listed([sheet.title for sheet in self._changed])
-        what = f"the result of {titles}" if titles else "a career that the league already has"
+        what = f"the result of {titles}" if titles else _CAREER
         numbers = {sheet.number for sheet in self._changed}
         if not numbers <= self._sheets.keys():  # Another log's `!race` has taken its place.
             numbers |= self._sheets.keys() - self._former.numbers.values()
@@ -96,13 +102,7 @@ class Disagreement:
         if journal.fill_a_gap(in_races, ends, {sheet.channel for sheet in self._changed}):
             return None  # No log ever gave that result: it came of joining two across the gap.
         if culprits := [entry for entry in new if entry.id in in_races]:
-            for entry in culprits:
-                journal.withdraw(entry)
-            first, more = culprits[0], f" and {len(culprits) - 1} more" * (len(culprits) > 1)
-            return (
-                f"{journal.name_of(first.log)}: line {first.line}{more} would change {what}, "
-                "which stands. To accept the change, import that log with --merge."
-            )
+            return self._hold_back(culprits, what)
         if policy == "refuse":
             raise BadInput(
                 f"Nothing was imported, since it would change {what}. See what these logs say "
@@ -110,3 +110,14 @@ class Disagreement:
             )
         is_moved = journal.put_last(new)
         return f"Some earlier lines count as of now, to keep {what}." if is_moved else None
+
+    def _hold_back(self, culprits: Sequence[Entry], what: str) -> str | None:
+        if not culprits:
+            return None
+        for entry in culprits:
+            self._journal.withdraw(entry)
+        first, more = culprits[0], f" and {len(culprits) - 1} more" * (len(culprits) > 1)
+        return (
+            f"{self._journal.name_of(first.log)}: line {first.line}{more} would change {what}, "
+            "which stands. To accept the change, import that log with --merge."
+        )

@@ -6,6 +6,7 @@ from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from datetime import timedelta
 from functools import lru_cache
 from itertools import pairwise
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import msgspec
@@ -26,6 +27,9 @@ _REACH = WINDOW.total_seconds() + 2 * 3600
 _MOST_APPENDED, _LONGEST_EVENING = 50, 5000
 _TELLING_RUN = 7
 """So many rolls in a row that are stored already may be of the same race, whatever its date."""
+_RULED_BY = "id", "time", "channel", "unheard", "aims"
+_as_ruled = attrgetter(*_RULED_BY)
+_derived = attrgetter(*_RULED_BY, "position", "same_as", "moment", "ruling", "verdict", "race")
 
 
 class Due(NamedTuple):
@@ -227,7 +231,7 @@ class StoredJournal(Journal):
         altered = {
             e.same_as or e.id for e in stored if e.id in self.entries or e.id in self.removed
         }
-        before = [(e.id, e.time, e.channel, e.unheard, e.ruling) for e in stored if not e.same_as]
+        before = [(_as_ruled(entry), entry.ruling) for entry in stored if not entry.same_as]
         kept = {entry.id: entry for entry in stored if entry.id not in self.removed}
         self._window = list((kept | self.entries).values())
         channels = {log: self.logs[log].channel for log in {e.log for e in self._window} if log}
@@ -237,9 +241,9 @@ class StoredJournal(Journal):
         self.changed_logs |= {
             n: self.logs[n] for n, was in channels.items() if self.logs[n].channel != was
         }
-        for at, (*was, ruling) in enumerate(before):
+        for at, (was, ruling) in enumerate(before):
             now = ordered[at] if at < len(ordered) else None
-            if not now or now.id in altered or was != [now.id, now.time, now.channel, now.unheard]:
+            if not now or now.id in altered or was != _as_ruled(now):
                 return Due(ordered[at:], first + at, ruling)
         return Due(ordered[len(before) :], first + len(before))
 
@@ -285,6 +289,22 @@ class StoredJournal(Journal):
             where own.log = ? and own.kind = 'Throw' and mine != theirs order by own.line
         """
         return self._db.execute(sql, [log.id]).fetchall()
+
+    def missed(self, entries: Iterable[Entry]) -> list[Entry]:
+        """Those that are new, and from a time that another stored log of their channel covers."""
+        new = [entry for entry in entries if self.is_new(entry) and not entry.floor]
+        spans = defaultdict[tuple[int | None, str], list[int]](list)
+        for entry in (e for e in self._window if e.is_heard and not self.is_new(e)) if new else ():
+            spans[entry.log, entry.channel].append(entry.position)
+        covered = [(*whose, min(each), max(each)) for whose, each in spans.items()]
+        return [
+            entry
+            for entry in new
+            if any(
+                log != entry.log and channel == entry.channel and first < entry.position < last
+                for log, channel, first, last in covered
+            )
+        ]
 
     def fill_a_gap(
         self, entries: Container[int], races: Iterable[tuple[int, int]], channels: Container[str]
@@ -366,20 +386,6 @@ class StoredJournal(Journal):
         for log in (None, *self.logs):
             list(self._load("log is ?", log))
         list(map(rows.post_from, self._db.query("select * from posts")))
-
-
-def _derived(entry: Entry) -> tuple[object, ...]:
-    return (
-        entry.position,
-        entry.same_as,
-        entry.moment,
-        entry.time,
-        entry.channel,
-        entry.unheard,
-        entry.ruling,
-        entry.verdict,
-        entry.race,
-    )
 
 
 def _listed(numbers: Iterable[int]) -> str:

@@ -138,9 +138,9 @@ class LeagueFile:
         """False if the rulings show that some entries belong elsewhere, or are to be left out."""
         if policy != "merge" and due.first_ruling is not None:
             disagreement = Disagreement(
-                former, self.last.sheets, self.journal, self.league, self.record
+                former, self.last.sheets, self.journal, self.league, self.record, due.entries
             )
-            if why := disagreement.settle(due.entries, policy):
+            if why := disagreement.settle(policy):
                 self.last.held_back.append(why)
                 return False
         return True

@@ -46,6 +46,8 @@ class Former(Struct):
     """The races that are taken back whole, and not only from part of the way through."""
     verdicts: dict[tuple[int, str], int] = {}
     """Each ruling's serial, by its entry and its words."""
+    counted: set[int] = set()
+    """The entries that were not refused."""
     finished: list[Sheet] = []
     endings: dict[int, int] = {}
     """The last entry from chat that counted in each race, by its number."""
@@ -393,12 +395,14 @@ class Record(Past):
             "(opening >= ?1 or number in (select race from rulings where id >= ?1))",
         )
         sheets = self._sheets(f"(entry or uncorrected != '[]') and {touched}", first)
-        told = db.execute("select entry, message, serial from rulings where id >= ?", [first])
+        sql = "select entry, message, serial, reason from rulings where id >= ?"
+        told = db.execute(sql, [first]).fetchall()
         former = Former(
             self.last_serial(),
             {sheet.entry: sheet.number for sheet in sheets if sheet.entry},
             {sheet.number for sheet in sheets if sheet.entry and sheet.opening >= first},
-            {(entry, message): serial for entry, message, serial in told},
+            {(entry, message): serial for entry, message, serial, _ in told},
+            {entry for entry, *_, reason in told if not reason},
             [s for s in sheets if s.status == "finished" and s.channel != SPREADSHEET],
         )
         last = """

@@ -131,6 +131,7 @@ class _Seldom(msgspec.Struct, omit_defaults=True, gc=False):
     on_behalf: str = ""
     dismissal: Dismissal | None = None
     unheard: tuple[int, ...] = ()
+    aims: tuple[int, ...] = ()
 
 
 _PLAIN = (

@@ -60,6 +60,16 @@ def test_what_was_said_at_the_terminal_gives_way_to_the_roll(
     assert any("had not seen Tam's 13" in it["message"] for it in club.rulings(1))
 
 
+def test_a_roll_that_a_host_made_again_gives_way(club, hosts_log, tams_log, truth):
+    again = when("20:01:05"), roll("Marshal", 20)
+    club.watch(hosts_log(*START))
+    with freeze_time(when("20:01")):
+        club.run("say", "proxy Tam")
+    club.watch(hosts_log(*START, *again, *REST))
+    club.take(tams_log(*START, MISSED, *again, *REST), "--merge")
+    assert dice(club) == truth
+
+
 @pytest.mark.parametrize("clock", ["19:59:20", "15:00", "21:00"])
 def test_a_skip_keeps_its_place_whatever_the_witnesss_clock(clock, club, hosts_log, tams_log):
     club.watch(hosts_log(*START))
