@@ -14,7 +14,6 @@ from msgspec.structs import replace
 from adjudicator.errors import BadInput
 from adjudicator.games.catalogue import game_named
 from adjudicator.games.prose import counted, listed
-from adjudicator.journal.entries import Entry
 from adjudicator.journal.owners import name_owners
 from adjudicator.league.league import League
 from adjudicator.league.seasons import FIRST_SEASON
@@ -158,7 +157,8 @@ def _rule(file: LeagueFile, merge: bool) -> tuple[Imported, Refusals, bool]:
         if ruling.reason and ruling.is_new:
             refusals.note(ruling)
         is_roll = type(ruling.act) is Throw and not ruling.is_bystanders
-        return (ruling.race, bool(ruling.reason), is_roll) if ruling.is_new else None
+        is_news = ruling.is_new and type(ruling.act) is not Kept
+        return (ruling.race, bool(ruling.reason), is_roll) if is_news else None
 
     news = file.rule(note, "merge" if merge else "refuse")
     merged = list(_merged(file)) if merge else []
@@ -189,29 +189,14 @@ def _disputed(read: Sequence[Feed], file: LeagueFile) -> Iterator[str]:
 
 
 def _merged(file: LeagueFile) -> Iterator[str]:
-    """What a merge has done to finished races. One that no longer finishes keeps its result."""
-    last = file.last
-    for old in sorted(last.former.finished, key=attrgetter("opening")):
+    """What a merge has done to finished races."""
+    former = file.last.former
+    for old in sorted(former.finished, key=attrgetter("opening")):
         now = file.record.sheet(old.number)
-        if not now or now.entry != old.entry or now.entrants == old.entrants:
-            continue
-        ending = file.journal.stored(last.former.endings.get(old.number, 0))
-        refused = (it for it in file.record.rulings_in(old.number) if it.reason)
-        has_run_on = any(it.origin.entry in last.former.numbers for it in refused)
-        if ending and (now.is_live or has_run_on):
-            yield from _keep(old, ending, file)
-            last.sheets |= file.last.sheets
-        else:
+        if now and now.entry == old.entry and now.entrants != old.entrants:
             yield f"{now.title} has changed. {placed(old.entrants, now.entrants)}"
-    file.last = last
-
-
-def _keep(old: Sheet, ending: Entry, file: LeagueFile) -> list[str]:
-    """Gives a race its old result, at the place where it had ended, so that the next can open."""
-    kept = terminal.say(Kept(tuple(old.entrants)), file.journal, file.league, named=old)
-    kept.log, kept.post, kept.line = ending.log, ending.post, ending.line
-    kept.at, kept.floor, kept.is_imported = ending.at, ending.floor, True
-    return file.rule(lambda ruling: ruling.message if ruling.origin.entry == kept.id else None)
+        kept = (it for it in file.record.rulings_in(old.number) if type(it.act) is Kept)
+        yield from (it.message for it in kept if it.serial > former.last_serial)
 
 
 def _under_another_file(

@@ -200,7 +200,8 @@ def _in_league(file: "LeagueFile", read: list[Feed]) -> Audit:
         race = file.league.changes.races.get(ruling.race or 0)
         return (ruling, race) if race or ruling.origin.entry in cited else None
 
-    kept = file.rule(keep)
+    # Under other switches, a race that would not finish has no result to keep.
+    kept = file.rule(keep, "accept" if file.overrides else "merge")
     numbers = {ruling.race for ruling, _ in kept if ruling.origin.entry in cited}
     races = {race.number: race for _, race in kept if race and race.number in numbers}
     rulings = [r for r, _ in kept if (r.race is None or r.race in races) and not r.replaced_by]

@@ -91,6 +91,8 @@ def _obstacles(found: Audit, race: Race, announced: Mapping[str, int | None]) ->
     for racer, count in Counter(racer for racers in fits.values() for racer in racers).items():
         if count > 1:
             yield f"It names {racer} twice."
+    if race.unsettled:
+        yield "By its dice the race is not over. It keeps its result until a host settles it."
     if race.status == "open":
         yield "The race never starts in these logs."
 

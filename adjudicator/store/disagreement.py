@@ -1,6 +1,7 @@
 """Keeps what is settled, when a log turns up that would change it (G13)."""
 
 from collections.abc import Mapping, Sequence
+from operator import attrgetter
 from typing import Literal
 
 from adjudicator.errors import BadInput
@@ -9,15 +10,17 @@ from adjudicator.journal.entries import Entry
 from adjudicator.league.league import League
 from adjudicator.race.acts import Correction, Kept
 from adjudicator.race.sheet import Sheet
+from adjudicator.sources import terminal
 from adjudicator.store.journal import StoredJournal
 from adjudicator.store.record import Former, Record
 from parsers import declarations as d
 
-Policy = Literal["merge", "refuse", "follow"]
+Policy = Literal["accept", "merge", "refuse", "follow"]
 """What to do with new entries that would change a finished race.
 
-Unless it is to "merge", those in the race itself are held back. Any that would change it through
-its racers' careers are refused, or else are made to follow all that the league has.
+To "merge" is to "accept" them, but a race that then no longer finishes keeps its result. Otherwise
+those in the race itself are held back. Any that would change it through its racers' careers are
+refused, or else are made to follow all that the league has.
 """
 _CAREER = "a career that the league already has"
 
@@ -54,7 +57,9 @@ class Disagreement:
         self._former, self._sheets, self._ruled = former, sheets, ruled
         self._journal, self._league, self._record = journal, league, record
         self._cited = journal.cited()
-        self._changed = [old for old in former.finished if not self._stands(old)]
+        self._lost = {entry for entry, number in former.numbers.items() if number not in sheets}
+        """The openings of the races that no longer open."""
+        self._changed = [o for o in former.finished if self._runs_on(o) or not self._stands(o)]
 
     def _stands(self, old: Sheet) -> bool:
         """Whether the race that has its number, or else its last roll, has its result too."""
@@ -63,6 +68,11 @@ class Disagreement:
             return True
         heir = self._sheets.get(self._record.race_of(self._cited.get(ending, ending)) or 0)
         return (heir is not None and self._result(heir) == result) or self._was_corrected(old)
+
+    def _runs_on(self, old: Sheet) -> bool:
+        """Whether a race is now still under way when the next is opened."""
+        rulings = self._record.rulings_in(old.number) if self._lost else ()
+        return any(it.reason and it.origin.entry in self._lost for it in rulings)
 
     def _result(self, sheet: Sheet) -> object:
         """What two sheets of one result share. A name may have gained or lost its place."""
@@ -84,6 +94,22 @@ class Disagreement:
         reworded = {entry for entry, _ in self._former.verdicts} & self._former.counted
         return [e for e in self._ruled if e.id in reworded and isinstance(e.act, d.GameAct)]
 
+    def keep_a_result(self) -> bool:
+        """Ends the first race that no longer finishes where it had ended, so the next can open."""
+        journal, former = self._journal, self._former
+        kept = {entry.about for entry in journal.entries.values() if type(entry.act) is Kept}
+        for old in sorted(former.finished, key=attrgetter("opening")):
+            now = self._sheets.get(old.number)
+            is_over = not (now and now.entry == old.entry and (now.is_live or self._runs_on(old)))
+            if is_over or old.number in kept:
+                continue
+            if ending := journal.stored(former.endings.get(old.number, 0)):
+                entry = terminal.say(Kept(tuple(old.entrants)), journal, self._league, named=old)
+                entry.log, entry.post, entry.line = ending.log, ending.post, ending.line
+                entry.at, entry.floor, entry.is_imported = ending.at, 0, True
+                return True
+        return False
+
     def settle(self, policy: Policy) -> str | None:
         """Takes back or moves the entries that are to blame, and says why. None if none is."""
         ruled, dealings = self._ruled, self._reworded_dealings()
@@ -91,7 +117,9 @@ class Disagreement:
         if not (self._changed or any(it.is_heard and it.speaker.is_host for it in dealings)):
             done = (e for e in ruled if dealings and e.has_counted and isinstance(e.act, d.GameAct))
             return self._hold_back(self._journal.missed(done), _CAREER)
-        journal, titles = self._journal, listed([sheet.title for sheet in self._changed])
+        # A race that no longer opens is lost only because the one before it has changed.
+        named = [sheet for sheet in self._changed if sheet.number in self._sheets] or self._changed
+        journal, titles = self._journal, listed([sheet.title for sheet in named])
         what = f"the result of {titles}" if titles else _CAREER
         numbers = {sheet.number for sheet in self._changed}
         if not numbers <= self._sheets.keys():  # Another log's `!race` has taken its place.

@@ -107,7 +107,7 @@ class LeagueFile:
             self._settings_with_raced = self.settings
         self.league.settings = self.settings
 
-    def rule(self, observe: Callable[[Ruling], T | None], policy: Policy = "merge") -> list[T]:
+    def rule(self, observe: Callable[[Ruling], T | None], policy: Policy = "accept") -> list[T]:
         """Rules on all that the journal's news affects, and stores it.
 
         Gives what `observe` made of each ruling, which it is shown as the league then stands.
@@ -135,15 +135,17 @@ class LeagueFile:
         return []
 
     def _stands(self, due: Due, former: Former, policy: Policy) -> bool:
-        """False if the rulings show that some entries belong elsewhere, or are to be left out."""
-        if policy != "merge" and due.first_ruling is not None:
-            disagreement = Disagreement(
-                former, self.last.sheets, self.journal, self.league, self.record, due.entries
-            )
-            if why := disagreement.settle(policy):
-                self.last.held_back.append(why)
-                return False
-        return True
+        """False if the rulings show that some entries are to be moved, left out or added."""
+        if policy == "accept" or due.first_ruling is None:
+            return True
+        disagreement = Disagreement(
+            former, self.last.sheets, self.journal, self.league, self.record, due.entries
+        )
+        if policy == "merge":
+            return not disagreement.keep_a_result()
+        if why := disagreement.settle(policy):
+            self.last.held_back.append(why)
+        return not why
 
     def _rulings(self, referee: Referee, due: Due, former: Former) -> Iterator[Ruling]:
         verdicts, serial, unsaved = former.verdicts, former.last_serial, self.league.changes.rulings

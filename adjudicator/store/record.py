@@ -50,7 +50,7 @@ class Former(Struct):
     """The entries that were not refused."""
     finished: list[Sheet] = []
     endings: dict[int, int] = {}
-    """The last entry from chat that counted in each race, by its number."""
+    """By its number, the last entry from chat that counted in each race without naming it."""
 
 
 class Record(Past):
@@ -407,7 +407,9 @@ class Record(Past):
         )
         last = """
             select race, entry, max(id) from rulings
-            where id >= ? and race and via = 'chat' and reason is null group by race
+            where id >= ? and race and via = 'chat' and reason is null and not exists (
+                select 1 from entries where id = rulings.entry and json_extract(more, '$.about')
+            ) group by race
         """
         former.endings = {race: entry for race, entry, _ in db.execute(last, [first])}
         db.execute("delete from rulings where id >= ?", [first])

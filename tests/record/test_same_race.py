@@ -276,3 +276,33 @@ def test_an_import_says_where_a_log_has_another_value(club, hosts_log, tams_log)
     said = club.take(tams_log(*(it.replace("Tam rolled 2 ", "Tam rolled 20 ") for it in race)))
     assert "line 13 has a roll of 20 where an earlier log has 2. The earlier" in said.out + said.err
     assert club.finishes() == [["Wren", "Tam"]]
+
+
+@pytest.mark.parametrize("in_chat", [[], ["<Marshal> !dq Tam in race 1"]], ids=["plain", "dq"])
+@pytest.mark.parametrize("missed", ["<Bo> !join", roll("Wren", 9)], ids=["join", "roll"])
+def test_a_merge_into_one_race_leaves_the_later_ones_as_they_were(
+    club, feed, hosts_log, tams_log, missed, in_chat
+):
+    race = long_race("GP", "Wren", "Tam")
+    later = [*sprint("Cup", "Tam", "Wren"), *sprint("Plate", "Wren", "Tam"), *in_chat]
+    feed(own := hosts_log(*race, *later))
+    club.run("say", "--race", "Cup", "dq Tam because of salt")
+    before = club.races()[1:]
+    at = 3 if missed.endswith("!join") else 6
+    other = tams_log(*race[:at], missed, *race[at:], *later)
+
+    audited = club.run("audit", own, other, "--only", "Cup", "--announced", "Wren, Tam dq")
+    assert "Verdict: supported" in audited.out
+    assert "the result of GP, which stands" in club.take(other).out
+    club.take(other, "--merge")
+    assert club.races()[1:] == before
+    assert club.races()[0]["status"] == "finished"
+
+
+def test_a_result_that_is_only_kept_supports_no_announcement(club, hosts_log, tams_log):
+    race = long_race("GP", "Wren", "Tam")
+    club.take(own := hosts_log(*race))
+    other = tams_log(*race[:3], "<Bo> !join", *race[3:])
+    told = club.run("audit", own, other, "--announced", "Wren, Tam", fails=None).out
+    assert "Verdict: cannot tell" in told
+    assert "By its dice the race is not over" in told
