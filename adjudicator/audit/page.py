@@ -162,7 +162,7 @@ def _source_lines(case: Case) -> dict[tuple[int | None, int], str]:
     wanted = defaultdict(set)
     for ruling in (ruling for race in case.races for ruling in race.record):
         # Most of a post or a spoken call is prose, and a refused command may have been chatter.
-        is_command = not (ruling.reason or isinstance(ruling.act, Call))
+        is_command = not (ruling.reason or ruling.is_padded or isinstance(ruling.act, Call))
         is_quotable = is_command or isinstance(ruling.act, Throw | Forgery)
         if ruling.line and is_quotable and not ruling.origin.link:
             wanted[ruling.origin.log].add(ruling.origin.line)

@@ -88,6 +88,8 @@ class Entry(Struct, kw_only=True, gc=False):
     """While its race is ruled on again: a host has said that it was a call, after the roll."""
     on_behalf: str = ""
     """The player for whom a host gives it."""
+    is_padded: bool = False
+    """Its line has chatter beside the command."""
     is_for_hosts: bool = False
     needs_game: str = ""
     """Other bots use its word too, so it is ours only in a league that plays this game."""
@@ -265,6 +267,7 @@ def as_given(entry: Entry, parsed: Parsed) -> Entry:
     """Gives an entry what its command says besides the act."""
     command = parsed.command
     entry.about, entry.reason, entry.on_behalf = parsed.race, parsed.reason, parsed.on_behalf
+    entry.is_padded = parsed.is_padded
     entry.is_for_hosts = command.host_only or bool(parsed.race or parsed.on_behalf)
     entry.needs_game = "" if parsed.on_behalf else command.game * command.common_word
     return entry

@@ -141,6 +141,12 @@ def names_nobody() -> Refused:
     return Refused("unclear", "G1", "What follows that command is no racer. Give it by itself.")
 
 
+def briefly(name: str) -> str:
+    """A name that is nobody's, as it may be repeated. A long one may have run on into chatter."""
+    first, *rest = name.split(" ")
+    return f"{first}…" if rest[1:] else name
+
+
 def only(name: str, fitting: Sequence[str], known: Sequence[str], where: str, rule: str) -> str:
     """The one player whom a name fits. Raises Refused if there is none, or several."""
     if len(fitting) == 1:
@@ -153,7 +159,7 @@ def only(name: str, fitting: Sequence[str], known: Sequence[str], where: str, ru
     meant, *reason = _BEFORE_A_REASON.split(name, 1)
     if reason and any(meant.casefold() in other.casefold() for other in known):
         advice = f'To give a reason for a correction, say "{meant} because {reason[0]}".'
-    raise Refused("not-entered", rule, f"Nobody called {name} is in {where}. {advice}")
+    raise Refused("not-entered", rule, f"Nobody called {briefly(name)} is in {where}. {advice}")
 
 
 def which_table(name: str, games: Sequence[str]) -> Refused:

@@ -56,6 +56,8 @@ class Ruling(Struct, gc=False):
     serial: int = 0
     """Grows with each verdict that is new, so that what has been told is not told again."""
     is_imported: bool = False
+    is_padded: bool = False
+    """For an audit: its line has chatter beside the command."""
     is_new: bool = True
     """False if the league had this verdict before the act was ruled on again."""
 

@@ -33,6 +33,8 @@ def decide(
         if fitting:
             name = refusals.only(act.asks_about, fitting, [], "the league", "G2")
             act = replace(act, name=name)
+        elif not league.players.find(act.asks_about, known):
+            act = replace(act, name=refusals.briefly(act.asks_about))
     with refusals.by_rules_of(game):
         happened = careers.decide(act, circumstances(who.name, origin, league, game, race))
     if act.spends and not who.by_account and league.players.has_account(who.name):

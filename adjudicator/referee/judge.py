@@ -250,13 +250,16 @@ class Judge:
             if has_words and not self._may_yet_count(typed, refused):
                 self.dismissals[origin.entry] = Dismissal(reason, refused.rule, message)
         racer = (act.racer if isinstance(act, d.AboutRacer) else "") or who.name * is_players
-        message = addressed(message, racer) if racer not in ("", HOST) else message
+        if racer not in ("", HOST) and (is_players or reason != "not-entered"):
+            message = addressed(message, racer)
         why = [refused.why] if refused.why else []
         return self._record(act, who.name, origin, race, refused.rule, message, reason, why)
 
     def _may_yet_count(self, act: Act, refused: Refused) -> bool:
         """Whether an earlier log, which the league does not have yet, could make it legal."""
         if refused.reason == "not-host" or not isinstance(act, d.Join | d.GameAct):
+            return False
+        if isinstance(act, d.GameAct) and act.asks_about:  # The answer would change nothing.
             return False
         race = self._race
         if refused.rule != "G1" or not (race and race.origin.log == self._entry.log):
@@ -279,6 +282,6 @@ class Judge:
         ruling = Ruling(
             league.next_ruling_id, origin, who, act, number, rule, message, reason, events
         )
-        ruling.is_imported = self._entry.is_imported
+        ruling.is_imported, ruling.is_padded = self._entry.is_imported, self._entry.is_padded
         league.record(ruling, race)
         return ruling

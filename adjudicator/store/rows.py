@@ -132,6 +132,7 @@ class _Seldom(msgspec.Struct, omit_defaults=True, gc=False):
     dismissal: Dismissal | None = None
     unheard: tuple[int, ...] = ()
     aims: tuple[int, ...] = ()
+    is_padded: bool = False
 
 
 _PLAIN = (

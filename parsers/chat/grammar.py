@@ -52,6 +52,7 @@ class Parsed(NamedTuple):
     reason: str = ""
     on_behalf: str = ""
     """The player for whom a host gives it."""
+    is_padded: bool = False
 
 
 class Grammar:
@@ -105,7 +106,7 @@ class Grammar:
         parsed = found and self.command(found[1] or found[3])
         if not (found and parsed) or _HEDGE.match(found[2] or ""):
             return None
-        form = parsed.command
+        form, parsed = parsed.command, parsed._replace(is_padded=True)
         return parsed if form.takes_padding else _malformed(form, f"Say !{form.word} on its own.")
 
     def _for_player(self, form: Command, arguments: str) -> Parsed:
@@ -136,7 +137,9 @@ class Grammar:
                 try:
                     found = _arguments(form).parse_string(each, parse_all=True).as_dict()
                     reason = found.pop("because", reason)
-                    return Parsed(form, form.build(**found), race, reason)
+                    return Parsed(
+                        form, form.build(**found), race, reason, is_padded=each != arguments
+                    )
                 except pp.ParseBaseException as error:
                     failures.append((form, error))
         form, failure = _nearest(failures, arguments)

@@ -3,7 +3,7 @@
 import pytest
 from freezegun import freeze_time
 
-from tests.record.logs import drivers, minecraft, opening, pits, roll, rolls, when
+from tests.record.logs import drivers, minecraft, opening, pits, roll, rolls, sprint, when
 
 SHORT = [*opening('snail "GP" length 2', "Wren", "Tam"), *pits("Wren", "Tam")]
 FORK = [
@@ -143,3 +143,28 @@ def test_a_report_quotes_no_spoken_call(run, both, tmp_path):
     page = report.read_text(encoding="utf-8")
     assert page.count("takes the shortcut") == 2
     assert "Ring me" not in page and "Elm Street" not in page
+
+
+def test_chatter_beside_a_command_is_in_no_report_or_page(club, tmp_path):
+    opened, _, _, start, *dice = sprint("GP", "Wren", "Tam")
+    chat = [
+        opened,
+        "<Wren> ((!join)) sorry, I was at the doctor",
+        "<Tam> !join",
+        start,
+        "<Tam> !away fetching the kids from school",
+        "<Tam> !back",
+        "<Marshal> !skip Wren she is ringing the hospital",
+        "<Tam> !rats Wren is a known cheat",
+        *dice,
+    ]
+    club.take(log := minecraft(tmp_path / "2026-03-07-1.log", *chat))
+    club.run("publish", tmp_path / "site")
+    club.run("audit", log, "--report", report := tmp_path / "report.html")
+
+    for page in (report, tmp_path / "site" / "race-1.html"):
+        words = page.read_text(encoding="utf-8")
+        assert "Nobody called Wren… is in this race." in words
+        assert not [it for it in ("doctor", "school", "hospital", "known cheat") if it in words]
+    assert "&lt;Tam&gt; !back" in report.read_text(encoding="utf-8")
+    assert b"known cheat" not in (club.folder / "league.db").read_bytes()
