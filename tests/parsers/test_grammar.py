@@ -126,7 +126,7 @@ def test_a_malformed_command_gets_a_hint_and_no_guess(text, problem):
     ],
 )
 def test_padding_changes_nothing(bare, padded):
-    assert GRAMMAR.command(padded) == GRAMMAR.command(bare)
+    assert GRAMMAR.command(padded)._replace(is_padded=False) == GRAMMAR.command(bare)
 
 
 @pytest.mark.parametrize(
