@@ -37,7 +37,7 @@ WORDINGS = (
 
 _MEMBERS_ONLY = re.compile(
     r"(?:pm|dm|msg|mail|private|(?:private )?message|tell|from|to|лс|✉\ufe0f?|(?:social ?)?spy"
-    r"|party|team|guild|officer|co-op|clan|faction|ally|nation|town|tc|nc|staff|sc|helpop"
+    r"|party|group|friends|team|guild|officer|co-op|clan|faction|ally|nation|town|tc|nc|staff|sc|helpop"
     r"|(?:admin|mod)(?=.?chat))(?:.?chat)?"
 )
 # As in "Guild > Wren: hi", "Party | Wren: hi" and "<Town> Wren: hi".

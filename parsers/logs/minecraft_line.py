@@ -48,7 +48,7 @@ ROLLS = (
 )
 
 WHISPERS = (
-    r"whisper(?:s|ed)(?: to .+)?|(?:tells|messages) you|You (?:whisper|tell) .+",  # English
+    r"whisper(?:s|ed)(?: to .+)?|(?:tells|messages|to) you|You (?:whisper|tell) .+",  # English
     r"shouts at ya|Ya shout at .+",
     r"flüs\w+(?: .+)?",  # German
     r"(?:vous|te) (?:chuchote|murmure)|Vous (?:chuchotez|murmurez) à .+",  # French
@@ -179,7 +179,7 @@ def untagged(line: ChatLine) -> Sequence[tuple[str, tuple[str, ...]]]:
 
 def is_whisper(line: ChatLine) -> bool:
     """Whether the line is worded as a private message, by the game or by a plugin."""
-    if any(map(_ADDRESSED.search, line.leading)) or _SENT.match(line.rest):
+    if any(map(_ADDRESSED.search, line.leading)) or "to you" in line.tags or _SENT.match(line.rest):
         return True
     if line.frame in ("", "says"):
         head = _HEAD.match(_INSIDE.sub("", line.rest))
