@@ -206,30 +206,29 @@ class Race:
     def _take(self, act: Act, who: str, origin: Origin) -> list[Event]:
         if isinstance(act, d.AboutRacer) and not self._can_be_about(act):
             raise refusals.not_entered(act.racer, self.status == "open")
+        play, pace = self.play, self.pace
+        # A racer who is left alone has nobody to wait for.
+        closing = pace.closing_roll if pace.closing_roll and play and play.running[1:] else None
         was_open = bool(self.owed)
         try:
             happened = self._throw(act) if type(act) is Throw else self._apply(act, who, origin)
         except Illegal as illegal:
             raise refusals.by_game(self.game, illegal.why) from None
-        play, pace = self.play, self.pace
-        earlier, closing = pace.last_heard, pace.closing_roll
         pace.hear(act, origin)
-        if play is None:
+        if (play := self.play) is None:
             return happened
         if (self.away or not play.owed) and self.status == "running":
             happened += self._move_on(play, was_open, called=type(act) in _OPENS_A_ROUND)
             # The host of a drawn race makes every roll, and need not wait between them.
             is_closed = (play.round > self.rolled_in or not self.owed) and HOST not in self.owed
-            # Chat that was pasted all has one time, so nothing in it is at once.
-            if type(act) is Throw and is_closed and earlier and earlier.at != origin.at:
+            if type(act) is Throw and is_closed and not pace.seems_pasted:
                 pace.closing_roll = act, origin.at
             elif origin.via != "inferred":
                 pace.closing_roll = None
-        is_repeat = closing and type(act) is Throw and pace.repeats(closing, act, origin.at)
-        if closing and is_repeat and len(play.running) > 1:
-            happened.append(events.Repeated("Q4", closing[0]))
         if self.clock:
             happened += self._time_turns(self.clock, play.round, act, origin)
+        if closing and type(act) is Throw and pace.repeats(closing, act, origin.at):
+            happened.append(events.Repeated("Q4", closing[0]))
         return happened
 
     def _time_turns(self, clock: TurnClock, round: int, act: Act, origin: Origin) -> list[Event]:

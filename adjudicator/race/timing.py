@@ -13,6 +13,7 @@ MOST_UNANSWERED = 10
 
 _WAKES = Throw, d.Start, d.Resume
 _SECOND, _MINUTE = timedelta(seconds=1), timedelta(minutes=1)
+_MOST_IN_A_SECOND = 3
 
 
 class TurnClock:
@@ -70,6 +71,8 @@ class Pace(Struct, gc=False):
     last_heard: Origin | None = None
     was_silent: bool = False
     has_seconds: bool = False
+    heard_together: int = 0
+    """How many acts in a row have had the latest time."""
     closing_roll: tuple[Throw, datetime] | None = None
     """The roll that has just closed a round, and when."""
 
@@ -79,8 +82,14 @@ class Pace(Struct, gc=False):
         elif origin.via == "chat":
             self.was_silent = self.has_lapsed(origin.at)
         if origin.via == "chat":
-            self.last_heard = origin
+            last, self.last_heard = self.last_heard, origin
+            self.heard_together = self.heard_together + 1 if last and last.at == origin.at else 1
             self.has_seconds = self.has_seconds or origin.at.second > 0
+
+    @property
+    def seems_pasted(self) -> bool:
+        """Chat that was pasted all has one time, so nothing in it is at once."""
+        return self.heard_together > _MOST_IN_A_SECOND
 
     def has_lapsed(self, now: datetime) -> bool:
         """Whether the race has been silent for so long that it waits for a `!resume` (G1)."""

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from tests.record.logs import discord, minecraft, roll, rolls, save, sprint, when
+from tests.record.logs import discord, minecraft, opening, pits, roll, rolls, save, sprint, when
 from tests.support import WatchProcess, append, eventually
 
 GP = sprint("GP", "Wren", "Tam")
@@ -176,3 +176,15 @@ def test_rolls_that_the_game_wrote_late_are_not_late(club, tmp_path):
         assert [each for each in watcher.rulings() if each["via"] == "deadline"] == []
     assert deadline_rulings(club) == []
     assert club.results() == [("GP", ["Wren", "Tam"])]
+
+
+@pytest.mark.parametrize("length", [3, 9], ids=["it wins", "it does not"])
+@pytest.mark.parametrize("tams_time", ["20:01:05", "20:01:10"], ids=["apart", "in one second"])
+def test_a_double_roll_is_asked_about(club, tmp_path, length, tams_time):
+    start = [*opening(f'snail "GP" length {length}', "Tam", "Bo"), *pits("Tam", "Bo")]
+    start += [*rolls("Tam", 10, 10, 5), *rolls("Bo", 10, 10, 5)]
+    at_once = [when("20:01:10"), roll("Bo", 5), when("20:01:10"), roll("Bo", 20)]
+    log = minecraft(tmp_path / "latest.log", *start, when(tams_time), roll("Tam", 5), *at_once)
+    assert "Bo rolled again at once, and the 20 counted" in club.take(log).out
+    assert club.races()[0]["status"] == ("finished" if length == 3 else "running")
+    assert "No longer counted: Bo's 20" in club.run("say", "--race", 1, "yes").out
