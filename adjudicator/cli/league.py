@@ -174,4 +174,4 @@ def restore(file: Path, folder: Path) -> None:
     from adjudicator.store import backups
 
     kept = backups.restore(folder, file)
-    output.show([f"Restored {file}", *([f"What it replaced is kept in {kept}"] if kept else [])])
+    output.show([f"Restored {file}", *([backups.what_follows(str(kept))] if kept else [])])

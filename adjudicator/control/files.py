@@ -128,4 +128,4 @@ def restore() -> Reply:
             kept = backups.restore(control.home, paths[0])
     if control.status().state in ("new", "stopped"):
         control.restart()
-    return {"said": "Restored." + (f" What it replaced is kept in {kept.name}." if kept else "")}
+    return {"said": f"Restored. {backups.what_follows(kept.name)}" if kept else "Restored."}

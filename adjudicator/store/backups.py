@@ -57,6 +57,14 @@ def back_up(folder: Path, file: Path | None = None) -> Path:
     return file
 
 
+def what_follows(kept: str) -> str:
+    """What a host is told of a restore that has replaced a league."""
+    return (
+        "The watcher reads any later chat again, but not what was done from race control or the "
+        f"terminal since, so check those races. What it replaced is kept in {kept}"
+    )
+
+
 def restore(folder: Path, file: Path) -> Path | None:
     """Puts a backup in the league's place. Gives the file that keeps what it replaced, if any."""
     kept = _new_name(folder, _REPLACED)
