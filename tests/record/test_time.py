@@ -186,5 +186,5 @@ def test_a_double_roll_is_asked_about(club, tmp_path, length, tams_time):
     at_once = [when("20:01:10"), roll("Bo", 5), when("20:01:10"), roll("Bo", 20)]
     log = minecraft(tmp_path / "latest.log", *start, when(tams_time), roll("Tam", 5), *at_once)
     assert "Bo rolled again at once, and the 20 counted" in club.take(log).out
-    assert club.races()[0]["status"] == ("finished" if length == 3 else "running")
+    assert ("Bo crosses the line" in club.rulings(1)[-1]["message"]) == (length == 3)
     assert "No longer counted: Bo's 20" in club.run("say", "--race", 1, "yes").out
